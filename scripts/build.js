@@ -1,0 +1,103 @@
+// Builds dist/: the CLI as lazy CommonJS chunks, and the library as an ES module with its types.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { build, transform } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+
+const sources = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
+const sourceHash = createHash("sha256").update(readFileSync("package.json"));
+for (const name of sources.sort()) sourceHash.update(readFileSync(join("src", name)));
+
+const withoutChildProcess = {
+  name: "without-child-process",
+  setup(build) {
+    const path = resolve("scripts/shims/child-process.cjs");
+    build.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path } : null,
+    );
+  },
+};
+
+const common = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  minify: !process.env.CMEM_DEBUG,
+  legalComments: "none",
+  metafile: true,
+  // Some packages' CommonJS builds load their parts in ways that cannot be bundled.
+  mainFields: ["module", "main"],
+  alias: { "@secretlint/profiler": "./scripts/shims/profiler.js" },
+  plugins: [withoutChildProcess],
+  define: {
+    VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
+    BUILD_ID: String(sourceHash.digest().readInt32LE()),
+  },
+};
+
+/** Node's ES module loader is slow to start and esbuild splits only ES modules, so each chunk is converted afterwards. */
+async function buildCli() {
+  const result = await build({ ...common, entryPoints: ["src/main.ts"], outdir: "dist/cli", write: false });
+  mkdirSync("dist/cli", { recursive: true });
+  for (const file of result.outputFiles) {
+    const { code } = await transform(file.text, {
+      format: "cjs",
+      minify: common.minify,
+      supported: { "dynamic-import": false },
+      banner: '(function (module, require, __filename) { "use strict";',
+      footer: "})",
+      define: { "import.meta.url": "__filename", "import.meta.filename": "__filename" },
+    });
+    const path = join("dist/cli", basename(file.path));
+    writeFileSync(path, code);
+    writeFileSync(`${path}.v8`, bytecode(code));
+  }
+  return result;
+}
+
+function bytecode(code) {
+  // V8 compiles a function on its first call; this makes it compile, and so save, all of them.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(code);
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
+
+async function buildLibrary() {
+  if (!existsSync("src/index.ts")) return { metafile: { inputs: {} } };
+  const tsc = "node_modules/typescript/bin/tsc";
+  execFileSync(process.execPath, [tsc, "-p", "scripts/tsconfig.types.json"], { stdio: "inherit" });
+  return build({
+    ...common,
+    entryPoints: ["src/index.ts"],
+    outdir: "dist/library",
+    define: { ...common.define, __filename: "import.meta.filename" },
+    // Bundled CommonJS packages call require, which an ES module lacks.
+    banner: {
+      js: 'import { createRequire as __require } from "node:module"; const require = __require(import.meta.url);',
+    },
+  });
+}
+
+/** Dependencies are bundled, so their licences ship with the bundle. */
+function writeLicences(results) {
+  const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
+  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  const notices = [...packages].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
+}
+
+writeLicences([await buildCli(), await buildLibrary()]);
