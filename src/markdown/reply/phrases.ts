@@ -1,0 +1,57 @@
+// What models write in place of content, and around it.
+
+const SAYS_UNCHANGED =
+  /unchanged|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|^略$|[从处余他]略|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;
+const SAYS_THE_REST =
+  /\b(?:rest|remaining|remainder|existing|previous|other|more|etc)\b|其余|其他|其它|原有|已有|现有/i;
+const ENGLISH_FILLER = new Set(
+  `the a an of this that these those all everything else other others rest remaining remainder existing previous previously
+  prior earlier original old above below before section sections file document entry entries item items bullet bullets
+  point points line lines content contents note notes list text memory here there remain remains stay stays is are was
+  were be has have been kept keep left leave as same unchanged unmodified untouched omitted truncated elided snip snipped
+  for brevity no not change changes changed update updates new further more to in from and it they etc ditto go goes
+  continue continues preserved retained exactly needed overview convention conventions progress known issue issues
+  summary last session`.split(/\s+/),
+);
+const CJK_FILLER =
+  /其余|其他|其它|剩余|余下|以下|以上|上述|此处|这里|本节|该节|本|该|此|章节|部分|内容|条目|记录|各项|原有|已有|现有|之前|先前|原来|原文|保持|维持|保留|不变|未变|变化|变动|变更|改动|修改|更改|更新|省略|照旧|原样|相同|一致|没有|约定|进度|问题|摘要|概况|同上|同前|如前|[从略无未均都与和的暂仍已条项]|残り|以降|なし|ありません|同じ|変更|は/g;
+
+/** Whether a line stands for text that the model left out. "The API is unchanged since v2" is a fact, not this. */
+export function isElision(line: string): boolean {
+  const body = line
+    .trim()
+    .replace(/^(?:[-*+•]|\d+\.|\/\/)\s+/, "")
+    .replace(/^<!--(.*)-->$/, "($1)")
+    .replace(/^[*_]+|[*_]+$/g, "");
+  if (body.length > 120) return false;
+  if (/^[[(（【]?\s*(?:\.{3,}|…+|⋯+|⋮|。{3,})\s*[\])）】]?$/.test(body)) return true;
+  const isSetOff = /^[[(（【<][^\])）】]*[\])）】>][.。]?$/.test(body) || /^(?:\.{3}|…)/.test(body);
+  const words = body
+    .toLowerCase()
+    .replace(CJK_FILLER, " ")
+    .split(/[\s\d.,:;!()[\]<>…—–*_'’"/（）【】，。：；、-]+/)
+    .filter(Boolean);
+  const isAllFiller = words.every((word) => ENGLISH_FILLER.has(word));
+  const bare = body.replace(/[.…()[\]（）【】]/g, "").trim();
+  return SAYS_UNCHANGED.test(bare) ? isSetOff || isAllFiller : isSetOff && isAllFiller && SAYS_THE_REST.test(bare);
+}
+
+/** Splits "Conventions (unchanged)" into its two parts. */
+export function trailingElision(text: string): { rest: string; elided: boolean } {
+  const [tail, inside = ""] = /[[(（]([^[\]()（）\n]{1,60})[\])）][*_.。]*$/.exec(text) ?? [];
+  return tail && SAYS_UNCHANGED.test(inside) && isElision(inside)
+    ? { rest: text.slice(0, -tail.length).replace(/[*_]$/, "").trimEnd(), elided: true }
+    : { rest: text, elided: false };
+}
+
+/** Stands in for an empty section. */
+export const isPlaceholder = (text: string): boolean =>
+  /^[*_([（]*(?:none(?: yet| so far| known)?|nothing(?: yet)?|n\/a|empty|no (?:known )?(?:entries|issues)(?: yet)?|暂无(?:内容|记录|问题|项目记忆)?|[无空])[.。]?[*_)\]）]*[.。]?$/i.test(
+    text,
+  );
+
+/** Addresses the user, as the end of a reply does. */
+export const isChatter = (line: string): boolean =>
+  /^(?:let me know|(?:please )?(?:tell me|feel free)|would you like|do you want|want me to|shall i|should i|if you(?:'d|’d| would| need| want)|i hope|hope (?:this|that)|anything else|is there anything|happy to|i(?:'ve|’ve| have)? (?:added|updated|kept|removed|left)|如需|如有|如果[你您还有需]|若[需有]|希望[这对能]|还有什么|还需要|需要我|请告诉我|以上[是就为]|我已)/i.test(
+    line,
+  );

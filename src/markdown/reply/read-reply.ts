@@ -1,0 +1,103 @@
+import { MemoryError } from "../../errors.js";
+import { looseKey } from "../../memory/normalize.js";
+import type { RewrittenSection } from "../../memory/rewrite.js";
+import { HEADINGS, SECTIONS } from "../../memory/section.js";
+import type { MemoryDocument } from "../document.js";
+import { checkNesting } from "../nesting.js";
+import { cleanReply, withoutReasoning } from "./clean.js";
+import { type Candidate, chooseCandidate, findCandidates } from "./find-rewrite.js";
+import { bareOperations, fencedOperations, quotedIn, type ReplyOperation } from "./operations.js";
+import { type Known, readSection, withoutEcho } from "./read-section.js";
+import { type Region, splitRegions } from "./regions.js";
+
+export type Reply =
+  | { kind: "operations"; operations: ReplyOperation[] }
+  | { kind: "rewrite"; sections: RewrittenSection[]; chatter?: string };
+
+export interface ReplyContext {
+  document: MemoryDocument;
+  /** Text of ours that may come back in a paste, whose operations are only examples. */
+  quoted: readonly string[];
+  /** Takes a rewrite that lacks sections. */
+  partial?: boolean;
+}
+
+function prepare(reply: string): { own: Region[]; echoes: Region[] } {
+  const lines = cleanReply(reply);
+  checkNesting(lines);
+  // Our block is set aside first, since an entry in it may look like anything.
+  const echoes = splitRegions(lines).tagged.filter(({ isEcho }) => isEcho);
+  for (const { offset, lines: inside } of echoes) lines.fill("", offset, offset + inside.length);
+  const { outside, tagged } = splitRegions(withoutReasoning(lines));
+  return { own: [{ lines: outside, offset: 0 }, ...tagged], echoes };
+}
+
+const unechoed = (operation: ReplyOperation): ReplyOperation =>
+  "text" in operation ? { ...operation, text: withoutEcho(operation.text).text } : operation;
+
+function gather(
+  regions: readonly Region[],
+  read: (region: Region) => ReplyOperation[] | undefined,
+): ReplyOperation[] | undefined {
+  const found = regions.map(read).filter((operations) => operations !== undefined);
+  return found.length > 0 ? found.flat().map(unechoed) : undefined;
+}
+
+/** The operations in a reply's `memory` fences alone, for replies that nobody chose to apply. */
+export function readMemoryFences(reply: string, quoted: readonly string[]): ReplyOperation[] {
+  const isQuoted = quotedIn(quoted);
+  return gather(prepare(reply).own, (region) => fencedOperations(region, isQuoted)) ?? [];
+}
+
+/** Finds the update in a reply: `memory` fences, else bare operations, else a rewritten file. */
+export function readReply(reply: string, { document, quoted, partial = false }: ReplyContext): Reply {
+  const { own, echoes } = prepare(reply);
+  const isQuoted = quotedIn([...quoted, document.source]);
+  const operations =
+    gather(own, (region) => fencedOperations(region, isQuoted)) ??
+    gather(own, (region) => bareOperations(region, isQuoted));
+  if (operations) return { kind: "operations", operations };
+
+  const inOrder = (regions: readonly Region[]): Candidate[] =>
+    regions
+      .flatMap((region) => findCandidates(region, region !== own[0]))
+      .sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0));
+  const candidate = chooseCandidate(inOrder(own)) ?? chooseCandidate(inOrder(echoes));
+  if (!candidate) {
+    if (echoes.length > 0) return { kind: "operations", operations: [] };
+    throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
+      hint: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
+    });
+  }
+  return readRewrite(candidate, document, partial);
+}
+
+function readRewrite(candidate: Candidate, document: MemoryDocument, partial: boolean): Reply {
+  const missing = SECTIONS.filter((section) => !candidate.sections.some((text) => text.section === section));
+  if (missing.length > 0 && !partial) {
+    const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`).join(", ");
+    const isCut = candidate.fault?.code === "cut-off";
+    throw new MemoryError("missing-section", `The rewrite lacks ${names}; it ${isCut ? "is" : "may be"} cut off.`, {
+      hint: isCut
+        ? "Copy the whole reply, or ask for it again."
+        : "Ask for the whole file, or take just these sections with --partial.",
+    });
+  }
+  if (candidate.fault) throw candidate.fault;
+  const known = knownText(document);
+  const read = candidate.sections.map((text) => readSection(text, known));
+  const sections = SECTIONS.flatMap((section) => {
+    const parts = read.filter((part) => part.section === section);
+    return parts.length > 0
+      ? { section, entries: parts.flatMap(({ entries }) => entries), elided: parts.some(({ elided }) => elided) }
+      : [];
+  });
+  return { kind: "rewrite", sections, chatter: read.find(({ chatter }) => chatter)?.chatter };
+}
+
+function knownText({ entries }: MemoryDocument): Known {
+  const texts = entries.map(({ text }) => text);
+  const keys = new Set(texts.map(looseKey));
+  const lines = texts.filter((text) => text.includes("\n")).flatMap((text) => text.split("\n").map(looseKey));
+  return { entries: keys, lines: new Set([...keys, ...lines]) };
+}

@@ -1,0 +1,116 @@
+import { MemoryError } from "../../errors.js";
+import { looseKey } from "../../memory/normalize.js";
+import type { RewrittenEntry, RewrittenSection } from "../../memory/rewrite.js";
+import { isIndexLine } from "../archive-index.js";
+import { closesFence, type Fence, fenceOf, isBlank, linesOf } from "../lines.js";
+import { outline, type Piece, syntaxProblems } from "../outline.js";
+import { refuseProblems } from "../problem.js";
+import { cutOff } from "./clean.js";
+import type { SectionText } from "./find-rewrite.js";
+import { isChatter, isElision, isPlaceholder, trailingElision } from "./phrases.js";
+
+/** What the memory already says, by loose key. Text that is there is never taken for debris. */
+export interface Known {
+  entries: ReadonlySet<string>;
+  lines: ReadonlySet<string>;
+}
+
+const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6}|[0-9a-f]{12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
+
+/** `text` without the id that our block shows in front of it, or the remark that it shows behind. */
+export function withoutEcho(text: string): { text: string; echoedId?: string } {
+  const [prefix = "", id = ""] = ECHOED_ID.exec(text) ?? [];
+  const bare = text.slice(prefix.length).replace(/\s\(⚠ [^\n]*\)$/, "");
+  return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
+}
+
+/** Reads one section of a rewrite. `chatter` is the text at its end that addresses the user. */
+export function readSection(text: SectionText, known: Known): RewrittenSection & { chatter?: string } {
+  const { lines, elided } = withoutElisions(text.lines, known);
+  const pieces = placedBelow(text.offset, () => {
+    const parsed = outline(lines);
+    refuseProblems(syntaxProblems(lines, parsed));
+    return parsed;
+  });
+  const end = text.isOpenEnded ? contentEnd(lines, pieces, known, text.section === "summary") : lines.length;
+  const result = { section: text.section, elided: elided || text.elided, entries: [] as RewrittenEntry[] };
+  let group: string | undefined;
+  for (const piece of end < lines.length ? outline(lines.slice(0, end)) : pieces) {
+    if (piece.kind === "heading") group = piece.title || undefined;
+    if (!piece.entry) continue;
+    for (const part of separateEntries(piece, known)) {
+      const echo = withoutEcho(part);
+      const isKnown = known.entries.has(looseKey(echo.text));
+      if (!isKnown && (isPlaceholder(echo.text) || isIndexLine(echo.text))) continue;
+      const { rest, elided } = isKnown ? { rest: echo.text, elided: false } : trailingElision(echo.text);
+      result.elided ||= elided;
+      const { date, tags } = piece.entry;
+      if (rest) result.entries.push({ ...echo, text: rest, date, tags, group, line: text.offset + piece.start + 1 });
+    }
+  }
+  const last = result.entries.at(-1);
+  const chatter =
+    lines
+      .slice(end)
+      .join("\n")
+      .replace(/^[\s*_-]+/, "")
+      .trim() || undefined;
+  if (text.isOpenEnded && !chatter && last && !known.entries.has(looseKey(last.text)) && stopsShort(last.text))
+    throw cutOff("in the middle of an entry", last.line);
+  return { ...result, chatter };
+}
+
+const stopsShort = (text: string): boolean =>
+  /(?:[,，、(（]|\s(?:the|an?|and|or|of|because))$/.test(text) ||
+  (!text.includes("\n") && text.split("`").length % 2 === 0);
+
+function placedBelow<T>(offset: number, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof MemoryError)) throw error;
+    throw new MemoryError(error.code, error.message, { ...error.details, line: offset + (error.details.line ?? 0) });
+  }
+}
+
+function withoutElisions(given: readonly string[], known: Known): { lines: string[]; elided: boolean } {
+  let elided = false;
+  let fence: Fence | undefined;
+  const lines = given.map((line) => {
+    const wasInFence = fence !== undefined;
+    fence = fence ? (closesFence(fence, line) ? undefined : fence) : fenceOf(line);
+    if (wasInFence || isBlank(line)) return line;
+    const { text } = withoutEcho(line.replace(/^\s*(?:[-*+•]|\d+[.)])\s+/, ""));
+    if (!isElision(text) || known.lines.has(looseKey(text))) return line.replace(/^( *)[–·・‣] /, "$1- ");
+    elided = true;
+    return "";
+  });
+  return { lines, elided };
+}
+
+/** Where the reply's closing words begin: after the list, or after a summary's first paragraph. */
+function contentEnd(lines: readonly string[], pieces: readonly Piece[], known: Known, isSummary: boolean): number {
+  const isKnown = (text: string): boolean => known.lines.has(looseKey(withoutEcho(text).text));
+  let previous: Piece | undefined;
+  for (const piece of pieces) {
+    if (piece.kind === "rule") return piece.start;
+    const own = linesOf(lines, piece);
+    const spoken = own.findIndex((line) => isChatter(line) && !isKnown(line));
+    const isNewProse = piece.kind === "text" && !isKnown(own[0] ?? "");
+    const isIntroduced = /[:：]$/.test(previous?.entry?.text ?? "");
+    if (isNewProse && previous && !isIntroduced && (isSummary || previous.kind === "item")) return piece.start;
+    if (spoken >= 0) return piece.start + spoken;
+    if (piece.entry) previous = piece;
+  }
+  return lines.length;
+}
+
+/** Copying rendered text drops the bullets, which leaves several entries in one paragraph. */
+function separateEntries({ entry, kind }: Piece, known: Known): string[] {
+  const text = entry?.text ?? "";
+  if (kind !== "text" || known.entries.has(looseKey(withoutEcho(text).text)) || fenceOf(text.split("\n", 1)[0] ?? ""))
+    return [text];
+  const lines = text.split("\n");
+  const isList = lines.some((line) => ECHOED_ID.test(line) || known.entries.has(looseKey(line)));
+  return isList ? lines.map((line) => line.trim()) : [text];
+}

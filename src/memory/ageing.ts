@@ -1,0 +1,42 @@
+import { daysBefore } from "./dates.js";
+import type { Entry } from "./entry.js";
+import type { Section } from "./section.js";
+
+/** The newest entries of a working section always stay, so that the assistant knows where things stand. */
+const SPARED = 3;
+/** An undated entry is neither the oldest nor the newest. */
+const UNDATED_AGE_DAYS = 14;
+
+export const WORKING_SECTIONS: readonly Section[] = ["progress", "issues"];
+
+export interface Freshness {
+  today: string;
+  /** Ids recalled lately, which go after the others. */
+  used?: ReadonlySet<string>;
+  /** Ids just written or restored, which go last. */
+  fresh?: ReadonlySet<string>;
+}
+
+/** The unpinned entries of `section`, the first to leave first. */
+export function oldestFirst(entries: readonly Entry[], section: Section, { today, used, fresh }: Freshness): Entry[] {
+  const undated = `${daysBefore(today, UNDATED_AGE_DAYS)}+`;
+  const rank = ({ id, date }: Entry): string => `${fresh?.has(id) ? 2 : used?.has(id) ? 1 : 0}${date ?? undated}`;
+  return entries
+    .filter((entry) => entry.section === section && !entry.pinned)
+    .sort((a, b) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
+}
+
+/** The working entries that may make room, in the order in which they do. */
+export const expendable = (entries: readonly Entry[], freshness: Freshness): Entry[] =>
+  WORKING_SECTIONS.flatMap((section) => oldestFirst(entries, section, freshness).slice(0, -SPARED));
+
+/** The smallest count up to `most` for which `fits` holds, or `most`. */
+export function fewest(most: number, fits: (count: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (fits(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

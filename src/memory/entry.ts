@@ -1,0 +1,64 @@
+import type { Section } from "./section.js";
+
+/** What the trailing comment of an entry holds. */
+export interface Metadata {
+  /** The local day, as YYYY-MM-DD. */
+  date: string | null;
+  tags: string[];
+  pinned: boolean;
+  source?: string;
+  /** The id of the entry that this one replaced. */
+  replaces?: string;
+  /** Whatever else someone wrote in the comment. */
+  note?: string;
+}
+
+/** Zero-based lines of a file; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Entry extends Metadata {
+  id: string;
+  section: Section;
+  /** Markdown source, without bullet or metadata. */
+  text: string;
+  /** `-`, `*`, `1.`…, or empty for a block that is no list item. A new entry has none yet and takes the file's. */
+  marker?: string;
+  /** The `###` heading that it stands under. */
+  group?: string;
+  /** Where it stands in the file that it was read from. A new entry has no place yet. */
+  span?: Span;
+}
+
+export type PlacedEntry = Entry & { span: Span };
+
+export const REASONS = ["aged", "replaced", "removed"] as const;
+export type Reason = (typeof REASONS)[number];
+
+export interface ArchivedEntry extends Entry {
+  reason: Reason;
+  /** The file that holds it, such as `archive/2027-01-02-archive.md`, once it is stored. */
+  file?: string;
+}
+
+/** An entry as scripts see it. */
+export type EntryJson = Pick<Entry, "id" | "section" | "text" | "date" | "tags" | "pinned" | "source" | "group"> &
+  Partial<Pick<ArchivedEntry, "reason" | "file">>;
+
+export function entryJson(entry: Entry | ArchivedEntry): EntryJson {
+  const { id, section, text, date, tags, pinned, source, group } = entry;
+  const archived = "reason" in entry ? { reason: entry.reason, file: entry.file } : {};
+  return { id, section, text, date, tags, pinned, source, group, ...archived };
+}
+
+export const SHORT_ID_LENGTH = 6;
+export const shortId = (id: string): string => id.slice(0, SHORT_ID_LENGTH);
+
+/** Shortens the ids of `entries`, leaving whole any that would then be ambiguous. */
+export function idShortener(entries: readonly Pick<Entry, "id">[]): (id: string) => string {
+  const owners = new Map<string, string>();
+  for (const { id } of entries) owners.set(shortId(id), (owners.get(shortId(id)) ?? id) === id ? id : "");
+  return (id) => ((owners.get(shortId(id)) ?? id) === id ? shortId(id) : id);
+}

@@ -1,0 +1,40 @@
+import { hash } from "node:crypto";
+import { MemoryError } from "../errors.js";
+import type { Entry } from "./entry.js";
+import { normalize } from "./normalize.js";
+import type { Section } from "./section.js";
+
+export const digest = (text: string): string => hash("sha256", text).slice(0, 12);
+
+export const entryId = (section: Section, text: string): string => digest(`${section}\n${normalize(text)}`);
+
+/** Gives each later twin of an entry an id of its own. */
+export function withDistinctIds<T extends Entry>(entries: readonly T[]): T[] {
+  const seen = new Map<string, number>();
+  return entries.map((entry) => {
+    const earlier = seen.get(entry.id) ?? 0;
+    seen.set(entry.id, earlier + 1);
+    return earlier === 0 ? entry : { ...entry, id: digest(`${entry.id}\n${earlier}`) };
+  });
+}
+
+/** An id as people copy it, in brackets or capitals, as the prefix to look for. */
+export function idPrefix(given: string): string {
+  const prefix = given.toLowerCase().replace(/[\s[\]#`]/g, "");
+  if (/^[0-9a-f]{1,12}$/.test(prefix)) return prefix;
+  throw unknownId(given);
+}
+
+export const unknownId = (given: string): MemoryError =>
+  new MemoryError("unknown-id", `No entry has the id ${JSON.stringify(given.slice(0, 16))}.`, {
+    hint: "Run `claude-mem list` for the current ids, or `claude-mem list --archived` for the archive's.",
+  });
+
+/** The last of `matches`, which must all be one entry. */
+export function onlyMatch<T extends Entry>(prefix: string, matches: readonly T[]): T | undefined {
+  const ids = [...new Set(matches.map(({ id }) => id))];
+  if (ids.length <= 1) return matches.at(-1);
+  throw new MemoryError("ambiguous-id", `More than one entry has an id that starts with ${prefix}.`, {
+    hint: `Give more digits: ${ids.slice(0, 5).join(", ")}.`,
+  });
+}

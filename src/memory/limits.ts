@@ -1,0 +1,11 @@
+export const MAX_INPUT_BYTES = 2 * 1024 * 1024;
+export const MAX_MEMORY_BYTES = 512 * 1024;
+export const MAX_MEMORY_LINES = 5000;
+export const MAX_NESTING = 16;
+
+/** Past this many lines, a write moves entries to the archive… */
+export const LINE_THRESHOLD = 200;
+/** …until there is room for a while. */
+export const COMFORTABLE_LINES = 180;
+export const ADVISED_TOKENS = 800;
+export const SHORT_BLOCK_TOKENS = 300;

@@ -1,0 +1,60 @@
+import { CJK_LETTERS, printable } from "./text.js";
+
+const SPACE_THAT_MEANS_NOTHING = new RegExp(` (?=[${CJK_LETTERS},;:!?()])|(?<=[${CJK_LETTERS},;:!?()]) `, "g");
+
+/** Folds what typing varies: case, spacing, quotes, full-width forms, nested bullets, a final full stop. Ids rest on it. */
+export function normalize(text: string): string {
+  return plainForms(text)
+    .toLowerCase()
+    .replace(/"/g, "'")
+    .replace(/\n[ \t]*[*+•] /g, "\n- ")
+    .replace(/\s+/g, " ")
+    .replace(SPACE_THAT_MEANS_NOTHING, "")
+    .trim()
+    .replace(/(?<=[^\s.])\.$/, "");
+}
+
+function plainForms(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
+  return text
+    .normalize("NFC")
+    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+    .replace(/[‘’“”„「」『』]/g, "'")
+    .replace(/。/g, ".")
+    .replace(/、/g, ",");
+}
+
+const CITATION = new RegExp(
+  [
+    /:?contentReference\[oaicite:\d+\](?:\{index=\d+\})?/,
+    /\ue200[^\ue201\n]{0,200}\ue201/,
+    /(?:file)?cite(?:turn\d+[a-z]+\d+)+/,
+    /【[^】†\n]{0,60}†[^】\n]{0,100}】/,
+    /\[(?:cite_start|cite_end|(?:cite|citation|oaicite|web):\s?[\d, -]+)\]/,
+    /\[oai_citation[^\]\n]{0,200}\]\([^)\n]{0,500}\)/,
+  ]
+    .map(({ source }) => ` ?${source}`)
+    .join("|"),
+  "g",
+);
+
+/** `text` without citation marks and invisible characters. */
+export const withoutDebris = (text: string): string =>
+  text
+    .replace(CITATION, "")
+    .replace(/[\u200b\u2060\ufeff]/g, "")
+    .replace(/\u00a0/g, " ");
+
+/** Also folds what a chat window or terminal loses: markup, escapes, bullets and all spacing. */
+export function looseKey(text: string): string {
+  const unmarked = withoutDebris(printable(text))
+    .replace(/<!--(?:(?!<!--|-->).)*-->/g, "")
+    .replace(/^[ \t]*(?:```|~~~).*$/gm, "")
+    .replace(/^[ \t]*(?:[-*+•◦>]|\d{1,3}[.)])[ \t]/gm, "")
+    .replace(/&(lt|gt|amp);/g, (_, name: string) => ({ lt: "<", gt: ">" })[name] ?? "&")
+    .replace(/[–—]/g, "-")
+    .replace(/…/g, "...")
+    .replace(/-{2,}/g, "-")
+    .replace(/[*_`\\|]/g, "");
+  return normalize(unmarked).replace(/ /g, "") || text;
+}

@@ -1,0 +1,113 @@
+import { MemoryError } from "../errors.js";
+import { parseDate } from "./dates.js";
+import type { ArchivedEntry, Entry, Reason } from "./entry.js";
+import { parseSection, type Section } from "./section.js";
+import { printable } from "./text.js";
+
+interface Details {
+  tags?: string[];
+  date?: string;
+  source?: string;
+}
+
+/** What a model's reply, a tool call or a library user can ask for. */
+export type PublicOperation =
+  | ({ op: "add"; section: Section; text: string; pinned?: boolean; group?: string } & Details)
+  | ({ op: "update"; id: string; text: string } & Details)
+  | { op: "remove"; id: string }
+  | ({ op: "summary"; text: string } & Details);
+
+export type Operation = (
+  | PublicOperation
+  | { op: "pin" | "unpin" | "restore" | "purge"; id: string }
+  | { op: "archive"; id: string; reason: Reason }
+  | { op: "move"; id: string; section: Section }
+  /** Stores an entry exactly as it is: in the archive if it has a reason, else in the memory. */
+  | { op: "put"; entry: Entry | ArchivedEntry }
+) & {
+  /** The line of the input that asked for it. */
+  line?: number;
+};
+
+const VERBS = new Map<string, PublicOperation["op"]>([
+  ["add", "add"],
+  ["update", "update"],
+  ["remove", "remove"],
+  ["delete", "remove"],
+  ["summary", "summary"],
+]);
+
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+export const verbOf = (fields: Fields): PublicOperation["op"] | undefined =>
+  VERBS.get(
+    String(fields.op ?? fields.action)
+      .trim()
+      .toLowerCase(),
+  );
+
+const malformed = (problem: string): MemoryError =>
+  new MemoryError("bad-operation", problem, {
+    hint: 'An operation looks like {"op":"add","section":"conventions","text":"…"}; update takes id and text, remove an id, summary a text.',
+  });
+
+function required(value: unknown, name: string): string {
+  if (typeof value === "string" || typeof value === "number") return String(value);
+  throw malformed(`An operation lacks "${name}", or it is not a string.`);
+}
+
+function readDetails({ tags, date, source }: Fields): Details {
+  const list = typeof tags === "string" ? tags.split(/[,，]/) : (tags ?? []);
+  if (!Array.isArray(list)) throw malformed('"tags" must be a list of words.');
+  return {
+    ...(list.length > 0 && { tags: list.map((tag) => required(tag, "tags")) }),
+    ...(date ? { date: parseDate(required(date, "date")) } : {}),
+    ...(source ? { source: required(source, "source") } : {}),
+  };
+}
+
+/** @throws {MemoryError} unless `fields`, which come from outside, are a whole operation. */
+export function parseOperation(fields: unknown): PublicOperation {
+  if (!isFields(fields)) throw malformed("An operation must be a JSON object.");
+  const op = verbOf(fields);
+  if (!op) throw malformed('An operation\'s "op" must be add, update, remove or summary.');
+  if (op === "remove") return { op, id: required(fields.id, "id") };
+  const given = fields.text ?? fields.content;
+  const asList =
+    op === "summary" && Array.isArray(given) && given.map((item) => `- ${required(item, "text")}`).join("\n");
+  const rest = { text: required(asList || given, "text"), ...readDetails(fields) };
+  if (op === "summary") return { op, ...rest };
+  if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
+  const section = parseSection(required(fields.section, "section"));
+  return { op, section, ...rest, ...(fields.pinned === true && { pinned: true }) };
+}
+
+/** The facts in `text`: one for each line if it is a flat list, else itself. */
+export function splitFacts(text: string): string[] {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim());
+  return lines.length > 0 && lines.every((line) => /^[-*+•] +\S/.test(line)) ? lines : [text];
+}
+
+/** @throws {MemoryError} `empty-text` if nothing is left to remember. */
+export function cleanText(given: string): string {
+  const text = printable(given.replace(/\r\n?/g, "\n"))
+    .replace(/\p{Surrogate}/gu, "\ufffd")
+    .trim()
+    .replace(/^[-*+•] +(?=[^\n]*$)/, "");
+  if (/^[-*_\s]*$/.test(text))
+    throw new MemoryError("empty-text", "The text is empty.", { hint: "Say what to remember." });
+  // After a bullet, a first line of dashes would read as a horizontal rule.
+  return text.replace(/^(?=[-*][-* \t]*\n)/, "\\");
+}
+
+export function cleanTags(tags: readonly string[]): string[] {
+  const words = tags.map((tag) =>
+    printable(tag)
+      .trim()
+      .replace(/^#+/, "")
+      .replace(/[\s,，;<>"]+/g, "-"),
+  );
+  return [...new Set(words.filter(Boolean))];
+}

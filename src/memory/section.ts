@@ -1,0 +1,62 @@
+import { MemoryError } from "../errors.js";
+
+export const SECTIONS = ["overview", "conventions", "progress", "issues", "summary"] as const;
+export type Section = (typeof SECTIONS)[number];
+export type Language = "en" | "zh";
+/** What a `##` heading of the memory can name. */
+export type Part = Section | "index";
+
+export const HEADINGS: Record<Language, Record<Part, string>> = {
+  en: {
+    overview: "Overview",
+    conventions: "Conventions",
+    progress: "Progress",
+    issues: "Known issues",
+    summary: "Last session",
+    index: "Archive index",
+  },
+  zh: {
+    overview: "项目概况",
+    conventions: "关键约定",
+    progress: "当前进度",
+    issues: "已知问题与踩坑记录",
+    summary: "最近一次对话摘要",
+    index: "归档索引",
+  },
+};
+
+const PARTS: readonly Part[] = [...SECTIONS, "index"];
+const NUMBERING = /^[^a-z\u4e00-\u9fff]*(?:第?[一二三四五六][、.．)）\s]|[ivx]+[.)]\s)?/;
+// Letters of any other script stay, so that only decoration is ignored.
+const DECORATION = /[^a-z\u00c0-\u1fff\u3040-\ud7ff]+/g;
+
+const squeeze = (name: string): string => name.toLowerCase().replace(NUMBERING, "").replace(DECORATION, "");
+
+/** The part that a heading names, in either language or both, however it is decorated. */
+export function partNamed(heading: string): Part | undefined {
+  const name = squeeze(heading);
+  return PARTS.find((part) => {
+    const [en, zh] = [HEADINGS.en[part].toLowerCase().replace(" ", ""), HEADINGS.zh[part]];
+    return [en, zh, en + zh, zh + en].includes(name) || (part !== "index" && part === name);
+  });
+}
+
+/** @throws {MemoryError} `unknown-section`, with the closest name, unless `name` is a section's key or heading. */
+export function parseSection(name: string): Section {
+  const part = partNamed(name);
+  if (part && part !== "index") return part;
+  const closest = closestSection(squeeze(name));
+  throw new MemoryError("unknown-section", `No section is named ${JSON.stringify(name.slice(0, 40))}.`, {
+    hint: `${closest ? `Did you mean ${closest}? ` : ""}The sections are: ${SECTIONS.join(", ")}.`,
+  });
+}
+
+function closestSection(name: string): Section | undefined {
+  const pairs = Array.from(name.slice(1, 40), (letter, index) => name.charAt(index) + letter);
+  const shared = (section: Section): number => {
+    const names = `${section} ${squeeze(HEADINGS.en[section])} ${HEADINGS.zh[section]}`;
+    return pairs.filter((pair) => names.includes(pair)).length;
+  };
+  const best = SECTIONS.reduce((a, b) => (shared(b) > shared(a) ? b : a));
+  return shared(best) > pairs.length * 0.35 ? best : undefined;
+}

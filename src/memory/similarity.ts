@@ -1,0 +1,71 @@
+import { normalize } from "./normalize.js";
+import { CJK_LETTERS } from "./text.js";
+
+const FILLER = new Set(
+  "a an the is are was were be been being to of in on at for by with and or it its as has have now".split(" "),
+);
+const WORD = new RegExp(`([${CJK_LETTERS}]+)|[a-z0-9\\u00c0-\\u1fff]+[+#]*`, "g");
+
+/** The words of `text` that carry meaning, with pairs of characters for CJK. */
+export function features(text: string): Set<string> {
+  const found = new Set<string>();
+  for (const [word, cjk] of normalize(text).matchAll(WORD)) {
+    if (cjk) for (let at = 0; at < Math.max(1, cjk.length - 1); at++) found.add(cjk.slice(at, at + 2));
+    else if (!FILLER.has(word)) found.add(word.replace(/(?<=...)(?:ing|ed|e?s|e)$/, ""));
+  }
+  return found;
+}
+
+export interface Likeness<A, B> {
+  left: A;
+  right: B;
+  /** Dice's coefficient of the two texts' features, from 0 to 1. */
+  score: number;
+  shared: number;
+}
+
+/** A feature that this many texts have says little about which one is meant, and would make the search quadratic. */
+const TOO_COMMON = 64;
+
+/** Each pair of one of `lefts` and one of `rights` that scores at least `least`, the best first. */
+export function alike<A extends { text: string }, B extends { text: string }>(
+  lefts: readonly A[],
+  rights: readonly B[],
+  least: number,
+): Likeness<A, B>[] {
+  if (lefts.length === 0 || rights.length === 0) return [];
+  const holders = new Map<string, { left: A; has: Set<string> }[]>();
+  for (const left of lefts) {
+    const holder = { left, has: features(left.text) };
+    for (const feature of holder.has) holders.get(feature)?.push(holder) ?? holders.set(feature, [holder]);
+  }
+  const pairs: Likeness<A, B>[] = [];
+  for (const right of rights) {
+    const wanted = [...features(right.text)];
+    const lists = wanted.map((feature) => holders.get(feature) ?? []).sort((a, b) => a.length - b.length);
+    // A text that scores `least` shares so many features that one of them is among these rarest.
+    const rarest = lists.slice(0, Math.floor(wanted.length * (1 - least / (2 - least))) + 1);
+    for (const { left, has } of new Set(rarest.flatMap((list) => list.slice(0, TOO_COMMON)))) {
+      const shared = wanted.reduce((sum, feature) => sum + Number(has.has(feature)), 0);
+      const score = (2 * shared) / (has.size + wanted.length);
+      if (score >= least) pairs.push({ left, right, score, shared });
+    }
+  }
+  return pairs.sort((a, b) => b.score - a.score);
+}
+
+/** Pairs each new text with the dropped one that it clearly rewords, as git pairs renames. */
+export function pairRewordings<A extends { text: string }, B extends { text: string }>(
+  dropped: readonly A[],
+  added: readonly B[],
+): Map<B, A> {
+  const pairs = new Map<B, A>();
+  const taken = new Set<A>();
+  for (const { left, right, score, shared } of alike(dropped, added, 0.6)) {
+    // Two words in common are as likely to be two facts on one topic.
+    if (pairs.has(right) || taken.has(left) || (shared < 3 && score < 0.8)) continue;
+    pairs.set(right, left);
+    taken.add(left);
+  }
+  return pairs;
+}
