@@ -1,0 +1,80 @@
+import { type ArchiveDocument, appendEntries, dropEntries, emptyArchive } from "../markdown/archive-file.js";
+import { ARCHIVE_FOLDER, renderIndex } from "../markdown/archive-index.js";
+import type { ArchivedEntry } from "../memory/entry.js";
+import type { Plan } from "../memory/plan.js";
+import type { Language } from "../memory/section.js";
+import { type Archive, summarize } from "./archive.js";
+import { sortArchiveFiles } from "./archive-files.js";
+import type { FileChange } from "./commit.js";
+
+/** A write parses the file that it adds to, so files stay small. */
+const FILE_ENTRIES = 500;
+const FILE_CHARACTERS = 128 * 1024;
+
+export interface ArchivePlan {
+  files: FileChange[];
+  /** The lines of the index afterwards. */
+  index: string[];
+}
+
+const fileName = (day: string, part: number): string =>
+  `${ARCHIVE_FOLDER}/${day}-archive${part > 1 ? `-${part}` : ""}.md`;
+
+/** The archive's files once `archived` have entered and `unarchived` have left. Writes nothing. */
+export function planArchive(
+  archive: Archive,
+  { archived, unarchived }: Pick<Plan, "archived" | "unarchived">,
+  today: string,
+  language: Language,
+): ArchivePlan {
+  const summaries = new Map(archive.summaries().map((summary) => [summary.file, summary]));
+  const existing = new Set(summaries.keys());
+  const grown = grow(archive, existing, archived, today, language);
+  const leaving = new Set(unarchived.map(({ file, id }) => `${file} ${id}`));
+  const files = [...new Set([...grown.keys(), ...unarchived.flatMap(({ file }) => file ?? [])])].map(
+    (name): FileChange => {
+      const before = existing.has(name) ? archive.document(name) : undefined;
+      const during = grown.get(name) ?? (before as ArchiveDocument);
+      const after = dropEntries(
+        during,
+        ({ id, span }) => span.start < (before?.lineCount ?? 0) && leaving.has(`${name} ${id}`),
+      );
+      const isSpent = after.entries.length === 0 && /^\uFEFF?(?:# .*)?\s*$/.test(after.source);
+      if (isSpent) summaries.delete(name);
+      else summaries.set(name, summarize(after));
+      return { name, before: before?.source ?? null, during: during.source, after: isSpent ? null : after.source };
+    },
+  );
+  const index = renderIndex(
+    sortArchiveFiles([...summaries.keys()]).flatMap((file) => summaries.get(file) ?? []),
+    language,
+  );
+  return { files, index };
+}
+
+/** Fills today's latest file, then new ones. */
+function grow(
+  archive: Archive,
+  existing: ReadonlySet<string>,
+  entries: readonly ArchivedEntry[],
+  today: string,
+  language: Language,
+): Map<string, ArchiveDocument> {
+  const grown = new Map<string, ArchiveDocument>();
+  let part = 1;
+  while (existing.has(fileName(today, part + 1))) part++;
+  for (let next = 0; next < entries.length; part++) {
+    const file = fileName(today, part);
+    const document = existing.has(file) ? archive.document(file) : emptyArchive(file, today, language);
+    const first = next;
+    for (
+      let size = document.source.length;
+      next < entries.length && size < FILE_CHARACTERS && document.entries.length + next - first < FILE_ENTRIES;
+      next++
+    ) {
+      size += entries[next]?.text.length ?? 0;
+    }
+    if (next > first) grown.set(file, appendEntries(document, entries.slice(first, next), language));
+  }
+  return grown;
+}

@@ -1,0 +1,53 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type Store, userFolder } from "./store.js";
+
+/** Tells damaged or changed bytes. Loading node:crypto or node:zlib for this would take longer than a whole `inject`. */
+export function checksum(bytes: Buffer): number {
+  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >> 2);
+  let sum = BUILD_ID ^ bytes.length;
+  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ (words[at] as number), 0x9e3779b1);
+  for (const byte of bytes.subarray(words.length * 4)) sum = Math.imul(sum ^ (sum >>> 15) ^ byte, 0x9e3779b1);
+  return sum;
+}
+
+function cacheFolder({ folder, root }: Store): string {
+  // Not the checksum, which differs between builds: purge must find an older build's cache too.
+  const hash = Buffer.from(folder).reduce((sum, byte) => (sum * 257 + byte) % 2 ** 44, 0);
+  return join(userFolder("CACHE"), `${basename(root ?? folder).slice(0, 40)}-${hash.toString(36)}`);
+}
+
+/** What this build saved under `name`, or nothing if that is missing or damaged. */
+export function readCache(store: Store, name: string): Buffer | undefined {
+  try {
+    const bytes = readFileSync(join(cacheFolder(store), name));
+    const body = bytes.subarray(0, -4);
+    return bytes.readInt32LE(body.length) === checksum(body) ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeCache(store: Store, name: string, body: Buffer): void {
+  const path = join(cacheFolder(store), name);
+  const sum = Buffer.alloc(4);
+  sum.writeInt32LE(checksum(body));
+  try {
+    mkdirSync(cacheFolder(store), { recursive: true, mode: 0o700 });
+    writeFileSync(`${path}.${process.pid}`, body);
+    writeFileSync(`${path}.${process.pid}`, sum, { flag: "a" });
+    renameSync(`${path}.${process.pid}`, path);
+  } catch {
+    // Without a cache, everything is only slower.
+  }
+}
+
+export function clearCache(store: Store): void {
+  try {
+    rmSync(cacheFolder(store), { recursive: true, force: true });
+  } catch (error) {
+    // There is no cache where a file stands in place of its folder.
+    if ((error as NodeJS.ErrnoException).code !== "ENOTDIR") throw error;
+  }
+}

@@ -1,0 +1,79 @@
+import { accessSync, constants, existsSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
+import { stage } from "./atomic.js";
+import { pathIn, readStoreFile } from "./files.js";
+import type { Lock } from "./lock.js";
+import { MEMORY_FILE, type Store } from "./store.js";
+
+/** A file's text around a write. Null: there is no such file. */
+export interface FileChange {
+  name: string;
+  before: string | null;
+  /** While memory.md is replaced, an archive file holds both what enters it and what leaves it. */
+  during: string | null;
+  after: string | null;
+}
+
+/** Someone saved a file, or took the lock, since the write read it. Nothing was written. */
+export class Overtaken extends Error {}
+
+export const currentText = (store: Store, name: string): string | null =>
+  readStoreFile(store, name, MAX_ARCHIVE_FILE_BYTES) ?? null;
+
+export const reversed = (files: readonly FileChange[]): FileChange[] =>
+  files.map((file) => ({ ...file, before: file.after, after: file.before }));
+
+interface Step {
+  name: string;
+  from: string | null;
+  to: string | null;
+}
+
+/**
+ * Replaces files so that a crash at any point leaves an entry in both places, never in neither: the archive gains,
+ * then memory.md changes, then the archive loses. A failure takes back the steps before it.
+ */
+export function commit(store: Store, lock: Lock, files: readonly FileChange[]): void {
+  const archives = files.filter(({ name }) => name !== MEMORY_FILE);
+  const steps: Step[] = [
+    ...archives.map(({ name, before, during }) => ({ name, from: before, to: during })),
+    ...files
+      .filter(({ name }) => name === MEMORY_FILE)
+      .map(({ name, before, after }) => ({ name, from: before, to: after })),
+    ...archives.map(({ name, during, after }) => ({ name, from: during, to: after })),
+  ].filter(({ from, to }) => from !== to);
+
+  const done: Step[] = [];
+  try {
+    const staged = steps.map((step, index) => ({
+      step,
+      finish: prepare(store, step, join(lock.scratch, `${process.pid}-${index}`)),
+    }));
+    for (const { step, finish } of staged) {
+      // Editors take no lock, so look once more just before replacing their file.
+      if (!lock.isHeld() || currentText(store, step.name) !== step.from) throw new Overtaken();
+      finish();
+      done.push(step);
+    }
+  } catch (error) {
+    for (const { name, from, to } of done.reverse()) {
+      // Taking back the archive's gains is safe only once memory.md has its entries again.
+      if (currentText(store, name) !== to) break;
+      prepare(store, { name, from: to, to: from }, join(lock.scratch, `${process.pid}-back`))();
+    }
+    throw error;
+  }
+}
+
+function prepare(store: Store, { name, to }: Step, staging: string): () => void {
+  const path = pathIn(store, name);
+  // A rename would replace a file that its owner made read-only.
+  if (existsSync(path)) accessSync(path, constants.W_OK);
+  if (existsSync(dirname(path))) accessSync(dirname(path), constants.W_OK);
+  if (to !== null) return stage(path, to, staging);
+  return () => {
+    unlinkSync(path);
+    if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
+  };
+}

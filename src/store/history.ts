@@ -1,0 +1,120 @@
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { isFields } from "../memory/operation.js";
+import type { Change } from "../memory/plan.js";
+import { isArchiveFile } from "./archive-files.js";
+import { commit, currentText, type FileChange, reversed } from "./commit.js";
+import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
+import type { Lock } from "./lock.js";
+import { MEMORY_FILE, type Store } from "./store.js";
+
+const FOLDER = `${LOCAL_FOLDER}/history`;
+const KEPT = 100;
+
+/** One write. */
+export interface WriteRecord {
+  time: string;
+  command: string;
+  changes: Change[];
+  /** Empty for a write that cannot be undone. */
+  files: FileChange[];
+  /** Identifies the reply that it applied. */
+  digest?: string;
+}
+
+/** `writing` and `undoing` last only while files are being replaced, so finding one means a crash. */
+type State = "writing" | "done" | "undoing" | "undone";
+
+export interface Slot {
+  number: number;
+  state: State;
+}
+
+const nameOf = ({ number, state }: Slot): string => `${FOLDER}/${String(number).padStart(8, "0")}.${state}.json`;
+
+/** Oldest first. */
+export function slots(store: Store): Slot[] {
+  const folder = pathIn(store, FOLDER);
+  return (existsSync(folder) ? readdirSync(folder).sort() : []).flatMap((name) => {
+    const [, number, state] = /^(\d{8})\.(writing|done|undoing|undone)\.json$/.exec(name) ?? [];
+    return number ? { number: Number(number), state: state as State } : [];
+  });
+}
+
+/** Nothing for a record that is damaged, or that a cloned repository planted to reach other files. */
+export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
+  try {
+    const record = JSON.parse(readFileSync(pathIn(store, nameOf(slot)), "utf8")) as WriteRecord;
+    const isOurs = ({ name, before, during, after }: FileChange): boolean =>
+      (name === MEMORY_FILE ? before !== null && after !== null : isArchiveFile(name)) &&
+      [before, during, after].every((text) => text === null || typeof text === "string");
+    const isChange = (change: Change): boolean =>
+      isFields(change.entry) &&
+      [change.kind, change.entry.id, change.entry.text].every((text) => typeof text === "string");
+    return typeof record.time === "string" && record.files.every(isOurs) && record.changes.every(isChange)
+      ? record
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const saveRecord = (store: Store, slot: Slot, record: WriteRecord): void =>
+  writeFileSync(pathIn(store, nameOf(slot)), JSON.stringify(record));
+
+const drop = (store: Store, slot: Slot): void => rmSync(pathIn(store, nameOf(slot)), { force: true, recursive: true });
+
+function mark(store: Store, slot: Slot, state: State): Slot {
+  const next = { ...slot, state };
+  renameSync(pathIn(store, nameOf(slot)), pathIn(store, nameOf(next)));
+  return next;
+}
+
+/** Writes `files`, leaving a record first so that a crash midway can be put right. */
+export function commitRecorded(store: Store, lock: Lock, files: readonly FileChange[], record: WriteRecord): void {
+  ensureLocal(store, "history");
+  const earlier = slots(store);
+  const slot: Slot = { number: ((earlier.at(-1)?.number ?? 0) % 99_999_999) + 1, state: "writing" };
+  try {
+    saveRecord(store, slot, record);
+    commit(store, lock, files);
+  } catch (error) {
+    drop(store, slot);
+    throw error;
+  }
+  mark(store, slot, "done");
+  for (const old of earlier.slice(0, -(KEPT - 1))) drop(store, old);
+}
+
+export function commitUndo(store: Store, lock: Lock, slot: Slot, record: WriteRecord): void {
+  const undoing = mark(store, slot, "undoing");
+  try {
+    commit(store, lock, reversed(record.files));
+  } catch (error) {
+    mark(store, undoing, "done");
+    throw error;
+  }
+  mark(store, undoing, "undone");
+}
+
+/** Finishes an interrupted write or undo if it had replaced memory.md, and otherwise takes it back. */
+export function recover(store: Store, lock: Lock): void {
+  for (const slot of slots(store).filter(({ state }) => state === "writing" || state === "undoing")) {
+    const files = readRecord(store, slot)?.files ?? [];
+    const memory = files.find(({ name }) => name === MEMORY_FILE);
+    const now = currentText(store, MEMORY_FILE);
+    const side = memory && (["before", "after"] as const).find((side) => memory[side] === now);
+    // After a hand edit there is no telling, and the copies in the archive do no harm.
+    const halfway = side
+      ? files.filter((file) => file !== memory && currentText(store, file.name) === file.during)
+      : [];
+    if (side)
+      commit(
+        store,
+        lock,
+        halfway.map((file) => ({ ...file, before: file.during, after: file[side] })),
+      );
+    if (side === "after") mark(store, slot, "done");
+    else if (slot.state === "undoing") mark(store, slot, side ? "undone" : "done");
+    else drop(store, slot);
+  }
+}

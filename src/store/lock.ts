@@ -1,0 +1,115 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { errorCode, MemoryError } from "../errors.js";
+import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
+import { labelOf, type Store } from "./store.js";
+
+// The lock is a folder holding one file named for its owner. Renaming a folder onto one that is not empty fails, and
+// only a dead owner's name is ever unlinked, so two processes that find a stale lock at once cannot both take it.
+
+const WAIT_MS = 120_000;
+/** A process id may have been reused, and one on another machine cannot be asked. */
+const STALE_MS = { here: 60_000, elsewhere: 5_000 };
+
+export interface Lock {
+  /** False once another process has taken this one for dead. */
+  isHeld(): boolean;
+  /** A folder for files that are being written, on the same file system and emptied by each holder. */
+  scratch: string;
+}
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Sandboxes share a host name but not process ids. */
+const machine = (): string =>
+  `${hostname().slice(0, 64)}${attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""}`.replace(/\W/g, "");
+
+function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+  // A killed process keeps its id until its parent collects it.
+  return !/\) [ZX] /.test(attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "");
+}
+
+function isStale(owner: string, here: string): boolean {
+  const [host, pid, since] = owner.split("-");
+  const age = Math.abs(Date.now() - Number(since));
+  return host === here ? !(age < STALE_MS.here && isRunning(Number(pid))) : !(age < STALE_MS.elsewhere);
+}
+
+function tryToTake(local: string, lock: string, here: string): string | undefined {
+  const holders = attempt(() => readdirSync(lock));
+  const stale = holders?.filter((holder) => isStale(holder, here)) ?? [];
+  if (stale.length < (holders?.length ?? 0)) return undefined;
+  for (const holder of stale) rmSync(join(lock, holder), { recursive: true, force: true });
+  // Windows renames onto no folder, even an empty one; and a cloned repository may have a file here.
+  attempt(() => (holders ? rmdirSync(lock) : unlinkSync(lock)));
+
+  const owner = `${here}-${process.pid}-${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  const offer = join(local, `lock-${owner}`);
+  mkdirSync(offer);
+  try {
+    writeFileSync(join(offer, owner), "");
+    renameSync(offer, lock);
+    return owner;
+  } catch (error) {
+    rmSync(offer, { recursive: true, force: true });
+    if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errorCode(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+/** Runs `action` as the memory's only writer. Readers take no lock. */
+export async function withLock<T>(store: Store, action: (lock: Lock) => Promise<T>): Promise<T> {
+  const local = ensureLocal(store);
+  const path = pathIn(store, `${LOCAL_FOLDER}/lock`);
+  const [here, deadline] = [machine(), Date.now() + WAIT_MS];
+  let owner = tryToTake(local, path, here);
+  for (let pause = 4; !owner; pause = Math.min(pause * 1.5, 60)) {
+    if (Date.now() > deadline) {
+      throw new MemoryError("locked", "Other writers have held the memory for two minutes.", {
+        hint: "Try again.",
+        file: labelOf(store, `${LOCAL_FOLDER}/lock`),
+      });
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));
+    owner = tryToTake(local, path, here);
+  }
+  const token = join(path, owner);
+  try {
+    const scratch = ensureLocal(store, "tmp");
+    const abandoned = readdirSync(local).filter(
+      (name) => name.startsWith("lock-") && isStale(name.slice("lock-".length), here),
+    );
+    const litter = [
+      ...abandoned.map((name) => join(local, name)),
+      ...readdirSync(scratch).map((name) => join(scratch, name)),
+    ];
+    for (const item of litter) rmSync(item, { recursive: true, force: true });
+    return await action({ scratch, isHeld: () => existsSync(token) });
+  } finally {
+    attempt(() => unlinkSync(token));
+    attempt(() => rmdirSync(path));
+  }
+}

@@ -1,0 +1,36 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { posix } from "node:path";
+import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
+import type { Store } from "./store.js";
+
+// Notes are small JSON files under local/ that only improve a result. Losing one does no harm, so trouble with them
+// never fails a command; and a cloned repository may have planted one, so readers check what they get.
+
+export function readNote(store: Store, name: string): unknown {
+  try {
+    return JSON.parse(readFileSync(pathIn(store, `${LOCAL_FOLDER}/${name}`), "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeNote(store: Store, name: string, value: unknown): void {
+  try {
+    const json = JSON.stringify(value);
+    if (json === JSON.stringify(readNote(store, name))) return;
+    ensureLocal(store, posix.dirname(name));
+    const staging = pathIn(store, `${LOCAL_FOLDER}/${name}.${process.pid}.tmp`);
+    writeFileSync(staging, json);
+    renameSync(staging, pathIn(store, `${LOCAL_FOLDER}/${name}`));
+  } catch {
+    // A read-only checkout can still be read.
+  }
+}
+
+/** Notes the entries that a model was shown, so that its rewrite is not blamed for omitting others. */
+export const noteShown = (store: Store, ids: readonly string[]): void => writeNote(store, "shown.json", ids);
+
+export function lastShown(store: Store): Set<string> | undefined {
+  const ids = readNote(store, "shown.json");
+  return Array.isArray(ids) ? new Set(ids.map(String)) : undefined;
+}
