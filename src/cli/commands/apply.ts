@@ -1,0 +1,58 @@
+import { MemoryError } from "../../errors.js";
+import { countEntries } from "../../memory/text.js";
+import { type ApplyOptions, type ApplyReceipt, applyReply } from "../../operations/apply.js";
+import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
+import { readInput } from "../input.js";
+import { isTerminal, tell } from "../output.js";
+import { formatReceipt, printReceipt } from "../receipt.js";
+import { type Terminal, withTerminal } from "../terminal.js";
+
+interface Flags extends CommonFlags, ApplyOptions {
+  yes?: boolean;
+  clipboard?: boolean;
+}
+
+type Apply = (options?: ApplyOptions) => Promise<ApplyReceipt>;
+
+export const register: Register = (command) => {
+  describe(
+    command,
+    "Save the memory update in a model's reply",
+    "pbpaste | claude-mem apply",
+    "claude-mem apply reply.md --yes --prune",
+  )
+    .argument("[file]", "the reply (default: standard input)")
+    .option("-y, --yes", "apply without a preview")
+    .option("--prune", "archive the entries that a rewritten file omits")
+    .option("--partial", "take a rewritten file that has only some sections")
+    .option("--clipboard", "read the reply from the clipboard");
+  writing(command).action(async (file: string | undefined, flags: Flags) => {
+    if (file && flags.clipboard) command.error("error: give a file or --clipboard, not both");
+    const store = await storeFor(flags);
+    if (!file && !flags.clipboard && isTerminal(0)) tell("Paste the reply, then press Ctrl-D on an empty line.");
+    const reply = flags.clipboard ? await (await import("../clipboard.js")).paste() : readInput(file);
+    const apply: Apply = (options) => applyReply(store, reply, { ...flags, ...options });
+    const asks = !flags.yes && !flags.dryRun;
+    printReceipt(
+      await (asks ? withTerminal((terminal) => (terminal ? previewAndApply(terminal, apply) : apply())) : apply()),
+      flags,
+    );
+  });
+};
+
+async function previewAndApply(terminal: Terminal, apply: Apply): Promise<ApplyReceipt> {
+  const preview = await apply({ dryRun: true });
+  if (!preview.changed && preview.prunable.length === 0) return { ...preview, dryRun: false };
+  terminal.show(formatReceipt(preview));
+  const declined = new MemoryError("declined", "Nothing was applied.", {
+    hint: "Run it again when the reply is right.",
+  });
+  if (preview.changed && !(await terminal.confirm("Apply these changes?", true))) throw declined;
+  if (preview.prunable.length === 0) return apply();
+  const prune = await terminal.confirm(
+    `Archive the ${countEntries(preview.prunable.length)} that the rewrite dropped?`,
+    false,
+  );
+  if (prune === undefined) throw declined;
+  return apply({ prune });
+}

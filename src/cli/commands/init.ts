@@ -1,0 +1,24 @@
+import { Option } from "commander";
+import type { Language } from "../../memory/section.js";
+import { init, newProjectStore } from "../../operations/init.js";
+import { labelOf, personalStore } from "../../store/store.js";
+import { type CommonFlags, describe, type Register, writing } from "../command.js";
+import { print, printJson, tell } from "../output.js";
+
+export const register: Register = (command) => {
+  describe(command, "Create the memory's files; never overwrites", "claude-mem init --lang zh");
+  command.addOption(
+    new Option("--lang <language>", "the templates' language (default: your locale's)").choices(["en", "zh"]),
+  );
+  writing(command).action((flags: CommonFlags & { lang?: Language }) => {
+    const store = flags.global ? personalStore() : newProjectStore(process.cwd());
+    const created = init(store, { language: flags.lang, dryRun: flags.dryRun });
+    if (flags.json) return printJson({ file: labelOf(store), created });
+    if (created.length === 0) return print(`${labelOf(store)}: no change; it is already there`);
+    print(created.map((file) => `${flags.dryRun ? "Would create" : "Created"} ${file}`).join("\n"));
+    if (flags.global) return;
+    tell(
+      '\nNext:\n  claude-mem add overview "What this project is"\n  claude-mem inject --copy    then paste it into a chat\n  claude-mem setup            or let your assistant do it',
+    );
+  });
+};

@@ -1,0 +1,47 @@
+import { entryJson } from "../../memory/entry.js";
+import { countEntries, estimateTokens } from "../../memory/text.js";
+import { noteInjected, openContext } from "../../operations/inject.js";
+import { countArgument } from "../arguments.js";
+import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { print, printJson, tell } from "../output.js";
+
+interface Flags extends CommonFlags {
+  short?: boolean;
+  budget?: number;
+  rules: boolean;
+  personal: boolean;
+  copy?: boolean;
+}
+
+export const register: Register = (command) => {
+  describe(
+    command,
+    "Print the memory as a block to paste into a chat",
+    "claude-mem inject | pbcopy",
+    "claude-mem inject --short",
+  )
+    .option("--short", "only overview and conventions, in 300 tokens, for a system prompt")
+    .option("--budget <tokens>", "leave out the oldest progress, then issues, to fit", countArgument)
+    .option("--no-rules", "leave out the update rule")
+    .option("--no-personal", "leave out your personal memory")
+    .option("--copy", "copy it to the clipboard instead");
+  reading(command).action(async (flags: Flags) => {
+    const store = await storeFor(flags);
+    const context = await openContext(store, flags);
+    const block = flags.short ? context.short() : context.full();
+    const rule = flags.rules && !flags.short ? context.rule() : "";
+    const text = rule ? `${block.text}\n${rule}` : block.text;
+    if (flags.copy) await (await import("../clipboard.js")).copy(text);
+    noteInjected(store, block);
+    if (flags.json) {
+      const [short, full] = flags.short ? [block, context.full()] : [context.short(), block];
+      return printJson({ short: short.text, full: full.text, rule, omitted: block.omitted.map(entryJson) });
+    }
+    if (!flags.copy) print(text);
+    const omitted = block.omitted.length > 0 ? `, ${block.omitted.length} left out` : "";
+    const ofRule = rule ? `, plus ${estimateTokens(rule)} for the rule` : "";
+    tell(
+      `${flags.copy ? "Copied " : ""}${countEntries(block.shown.length)}${omitted}, about ${estimateTokens(block.text)} tokens${ofRule}`,
+    );
+  });
+};

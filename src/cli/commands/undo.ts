@@ -1,0 +1,22 @@
+import { undo } from "../../operations/history.js";
+import { labelOf } from "../../store/store.js";
+import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
+import { paint, print, printJson } from "../output.js";
+import { changeJson, formatChange } from "../receipt.js";
+
+export const register: Register = (command) => {
+  writing(describe(command, "Take back the latest write; repeat to go further", "claude-mem undo")).action(
+    async (flags: CommonFlags) => {
+      const store = await storeFor(flags);
+      const { changes, ...write } = await undo(store, flags);
+      if (flags.json) printJson({ file: labelOf(store), ...write, changes: changes.map(changeJson) });
+      else
+        print(
+          [
+            `${paint.bold(labelOf(store))}: ${flags.dryRun ? "would undo" : "undid"} ${write.command}`,
+            ...changes.map(formatChange),
+          ].join("\n"),
+        );
+    },
+  );
+};

@@ -1,0 +1,79 @@
+import { fstatSync, writeSync } from "node:fs";
+import { errorCode } from "../errors.js";
+import { printable } from "../memory/text.js";
+
+const [STDOUT, STDERR] = [1, 2];
+/** Stands for ESC in our own colours until users' text has been stripped of the real one. */
+const OWN_ESCAPE = `\uf8ff${Math.random().toString(36).slice(2)}`;
+
+type Paint = (text: string) => string;
+const COLOURS = ["bold", "dim", "red", "green", "yellow", "cyan"] as const;
+
+/** Colours text for a terminal, and leaves it alone otherwise. */
+export const paint = Object.fromEntries(COLOURS.map((name) => [name, (text: string) => text])) as Record<
+  (typeof COLOURS)[number],
+  Paint
+>;
+
+// Touching process.stdout loads Node's streams, which takes as long as a whole command. Pipes and files don't need them.
+export const isTerminal = (descriptor: number): boolean =>
+  fstatSync(descriptor).isCharacterDevice() &&
+  [process.stdin, process.stdout, process.stderr][descriptor]?.isTTY === true;
+
+function wantsColour(descriptor: number): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  return !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal(descriptor));
+}
+
+export async function loadColours(): Promise<void> {
+  if (!wantsColour(STDOUT)) return;
+  const colours = (await import("picocolors")).default.createColors(true);
+  for (const name of COLOURS)
+    paint[name] = (text) =>
+      colours[name]("\0")
+        .replaceAll("\x1b", OWN_ESCAPE)
+        .replace("\0", () => text);
+}
+
+/** `text` as it may reach a terminal: with our colours, and no other control. */
+export const forTerminal = (text: string, hasColour = true): string =>
+  hasColour ? printable(text).replaceAll(OWN_ESCAPE, "\x1b") : printable(text.replaceAll(OWN_ESCAPE, "\x1b"));
+
+function emit(descriptor: number, text: string): void {
+  if (isTerminal(descriptor)) {
+    (descriptor === STDOUT ? process.stdout : process.stderr).write(text);
+    return;
+  }
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      // The reader has what it wanted, as with `| head`.
+      if (["EPIPE", "ECONNRESET", "EOF"].includes(errorCode(error) ?? "")) return;
+      if (errorCode(error) !== "EAGAIN") throw error;
+      pause();
+    }
+  }
+}
+
+/** Waits a moment for a non-blocking pipe. */
+export const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+
+const asLines = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
+
+/** A result, to stdout. */
+export const print = (text: string): void => emit(STDOUT, asLines(forTerminal(text)));
+
+/** Anything else, to stderr. */
+export const tell = (text: string): void =>
+  emit(STDERR, asLines(forTerminal(text, text.includes(OWN_ESCAPE) && wantsColour(STDERR))));
+
+export function printJson(value: unknown): void {
+  // JSON leaves these raw, and terminals obey them.
+  const escaped = JSON.stringify(value).replace(
+    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  emit(STDOUT, `${escaped}\n`);
+}

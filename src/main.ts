@@ -1,0 +1,3 @@
+import { run } from "./cli/program.js";
+
+void run(process.argv.slice(2));

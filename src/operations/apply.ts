@@ -1,0 +1,118 @@
+import { MemoryError } from "../errors.js";
+import { type Reply, readReply } from "../markdown/reply/read-reply.js";
+import { type Entry, shortId } from "../memory/entry.js";
+import { digest } from "../memory/id.js";
+import { MAX_INPUT_BYTES } from "../memory/limits.js";
+import { looseKey } from "../memory/normalize.js";
+import type { Operation } from "../memory/operation.js";
+import { planRewrite } from "../memory/rewrite.js";
+import type { Language } from "../memory/section.js";
+import { countEntries, excerpt } from "../memory/text.js";
+import { maskSecrets } from "../secrets/secrets.js";
+import { tooLarge } from "../store/files.js";
+import { readRecord, slots } from "../store/history.js";
+import { lastShown } from "../store/notes.js";
+import { MEMORY_FILE, type Store } from "../store/store.js";
+import { personalEntries, quotedRules } from "./sources.js";
+import { type Intent, type Receipt, type Snapshot, write } from "./write.js";
+
+export interface ApplyOptions {
+  /** Archives the entries that a rewrite omits. */
+  prune?: boolean;
+  /** Takes a rewrite that has only some sections. */
+  partial?: boolean;
+  dryRun?: boolean;
+}
+
+export interface ApplyReceipt extends Receipt {
+  /** Entries that a rewrite omits and that stay. */
+  kept: Entry[];
+  /** Those of them that `prune` would archive. */
+  prunable: Entry[];
+}
+
+type ReplyIntent = Intent & Partial<Pick<ApplyReceipt, "kept" | "prunable">>;
+
+/** Applies a model's reply, all of it or none. */
+export async function applyReply(store: Store, text: string, options: ApplyOptions = {}): Promise<ApplyReceipt> {
+  if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
+  const replyDigest = digest(`${options.prune} ${text.trim()}`);
+  let intent: ReplyIntent = { operations: [] };
+  let language: Language | undefined;
+  try {
+    const receipt = await write(
+      store,
+      { command: "apply", dryRun: options.dryRun, digest: replyDigest },
+      async (snapshot) => {
+        language = snapshot.document.language;
+        const isRepeat = wasJustApplied(store, replyDigest, snapshot.document.source);
+        const reply = isRepeat
+          ? undefined
+          : readReply(text, { document: snapshot.document, quoted: quotedRules(store), partial: options.partial });
+        intent = reply
+          ? await intentOf(store, reply, snapshot, options)
+          : { operations: [], notices: ["This reply was the last thing applied."] };
+        return intent;
+      },
+    );
+    return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [] };
+  } catch (error) {
+    // An error that names a file is about ours, and the model cannot help with it.
+    throw error instanceof MemoryError && language && !error.details.file
+      ? error.at({ forModel: forModel(error, language) })
+      : error;
+  }
+}
+
+function wasJustApplied(store: Store, replyDigest: string, source: string): boolean {
+  const slot = slots(store).findLast(({ state }) => state === "done");
+  const record = slot && readRecord(store, slot);
+  return (
+    record?.digest === replyDigest && record.files.some(({ name, after }) => name === MEMORY_FILE && after === source)
+  );
+}
+
+async function intentOf(
+  store: Store,
+  reply: Reply,
+  { document, archive }: Snapshot,
+  { prune = false }: ApplyOptions,
+): Promise<ReplyIntent> {
+  const personal = new Set((await personalEntries(store)).map(({ text }) => looseKey(text)));
+  const own = new Set(personal.size > 0 ? document.entries.map(({ text }) => looseKey(text)) : []);
+  const notices: string[] = [];
+  let skipped = 0;
+  const isForProject = (item: Operation | { text: string }): boolean => {
+    const key = personal.size > 0 && "text" in item ? looseKey(item.text) : undefined;
+    const isPersonal = key !== undefined && personal.has(key) && !own.has(key);
+    if (isPersonal) notices[0] = `Skipped ${countEntries(++skipped)} from your personal memory.`;
+    return !isPersonal;
+  };
+  if (reply.kind === "operations") return { operations: reply.operations.filter(isForProject), notices };
+
+  const sections = reply.sections.map((section) => ({ ...section, entries: section.entries.filter(isForProject) }));
+  const { stale, ...planned } = planRewrite(sections, {
+    entries: document.entries,
+    findArchived: archive.find,
+    seen: lastShown(store),
+    prune,
+  });
+  for (const { id, text } of stale)
+    notices.push(`Not brought back from the archive: ${excerpt(text, 60)} (claude-mem restore ${shortId(id)})`);
+  if (reply.chatter)
+    notices.push(`Left out as the reply's closing words: ${excerpt(await maskSecrets(reply.chatter), 80)}`);
+  return { ...planned, notices };
+}
+
+function forModel({ code, message }: MemoryError, language: Language): string {
+  if (language === "en")
+    return `Your memory update was not saved. ${message} Send the whole update again, corrected, as one JSON operation per line in a \`\`\`memory block.`;
+  const causes: Record<string, string> = {
+    "cut-off": "内容被截断了。",
+    "no-update": "回复里没有记忆更新。",
+    secret: "其中含有密钥或密码，请只写它存放在哪里。",
+    "missing-section": `缺少章节 ${message.match(/"[^"]+"/g)?.join("、")}。`,
+    "unknown-id": `没有 id 为 ${message.match(/"[^"]+"/)?.[0]} 的条目。`,
+  };
+  return `记忆更新没有保存：${causes[code] ?? message}请改正后完整重发，在 \`\`\`memory 代码块中每行写一个 JSON 操作。`;
+}

@@ -1,0 +1,56 @@
+import { MemoryError } from "../errors.js";
+import { parseMemory } from "../markdown/document.js";
+import { refuseProblems } from "../markdown/problem.js";
+import type { Entry } from "../memory/entry.js";
+import { entryId } from "../memory/id.js";
+import type { Operation } from "../memory/operation.js";
+import type { Change } from "../memory/plan.js";
+import { pairRewordings } from "../memory/similarity.js";
+import { findSecrets, secretRefusal } from "../secrets/secrets.js";
+import { labelOf, type Store } from "../store/store.js";
+import { type Receipt, write } from "./write.js";
+
+/** Saves a hand-edited copy of memory.md, which was `original` when the editing began. What it drops is archived. */
+export async function saveEdited(
+  store: Store,
+  original: string,
+  edited: string,
+  { dryRun = false } = {},
+): Promise<Receipt> {
+  const document = parseMemory(edited);
+  refuseProblems(document.problems);
+  const secret = (await findSecrets(edited)).find(({ start, end }) => !original.includes(edited.slice(start, end)));
+  if (secret) throw secretRefusal(secret, edited.slice(0, secret.start).split("\n").length);
+
+  return write(store, { command: "edit", dryRun, repairs: true }, ({ document: before }) => {
+    if (before.source !== original) {
+      throw new MemoryError("edited-since", "The memory changed while you were editing.", {
+        hint: "Run `claude-mem edit` again, and carry your changes over.",
+        file: labelOf(store),
+      });
+    }
+    const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] => {
+      const ids = new Set(others.map(({ id }) => id));
+      return entries.filter(({ id }) => !ids.has(id));
+    };
+    // In a broken file, a "dropped entry" may be a conflict marker or the rest of the file inside a fence.
+    const dropped = lacking(before.entries, document.entries).filter(
+      ({ text }) => before.problems.length === 0 || !/^(?:[<=|]{7}|>{7}|```|~~~)/m.test(text),
+    );
+    const added = lacking(document.entries, before.entries);
+    const pairs = pairRewordings(dropped, added);
+    const replaced = new Set(pairs.values());
+    const operations = dropped.map(
+      (entry): Operation => ({
+        op: "put",
+        entry: {
+          ...entry,
+          id: entryId(entry.section, entry.text),
+          reason: replaced.has(entry) ? "replaced" : "removed",
+        },
+      }),
+    );
+    const changes = added.map((entry): Change => ({ kind: "added", entry }));
+    return { operations, replacement: { document, changes } };
+  });
+}

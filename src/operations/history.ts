@@ -1,0 +1,66 @@
+import { MemoryError } from "../errors.js";
+import type { Change } from "../memory/plan.js";
+import { currentText } from "../store/commit.js";
+import { commitUndo, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
+import { labelOf, type Store } from "../store/store.js";
+import { exclusively } from "./write.js";
+
+export interface LoggedWrite {
+  time: string;
+  command: string;
+  changes: Change[];
+  undone: boolean;
+}
+
+/** The latest writes on this machine, newest first. */
+export function log(store: Store, limit = Infinity): LoggedWrite[] {
+  const finished = slots(store).filter(({ state }) => state !== "writing");
+  return finished
+    .reverse()
+    .slice(0, limit)
+    .flatMap((slot) => {
+      const record = readRecord(store, slot);
+      return record?.time
+        ? {
+            time: record.time,
+            command: String(record.command),
+            changes: record.changes,
+            undone: slot.state === "undone",
+          }
+        : [];
+    });
+}
+
+/** Puts back the bytes from before the latest write that still stands, and returns that write. */
+export async function undo(store: Store, { dryRun = false } = {}): Promise<LoggedWrite> {
+  const undone = ({ time, command, changes }: WriteRecord): LoggedWrite => ({ time, command, changes, undone: true });
+  if (dryRun) return undone(undoable(store).record);
+  return exclusively(store, async (lock) => {
+    const { slot, record } = undoable(store);
+    commitUndo(store, lock, slot, record);
+    return undone(record);
+  });
+}
+
+function undoable(store: Store): { slot: Slot; record: WriteRecord } {
+  const slot = slots(store).findLast(({ state }) => state === "done");
+  const record = slot && readRecord(store, slot);
+  if (!slot || !record || record.files.length === 0) {
+    const cause = record ? "A purge, and the writes before it, cannot be undone." : "There is nothing to undo.";
+    throw new MemoryError("nothing-to-undo", cause, {
+      hint: "`claude-mem log` lists this machine's writes; git has the committed ones.",
+    });
+  }
+  const edited = record.files.find(({ name, after }) => currentText(store, name) !== after);
+  if (edited) {
+    throw new MemoryError(
+      "edited-since",
+      `The file was edited after the last write (${record.command}), and undo would overwrite that.`,
+      {
+        hint: "See the write with `claude-mem log`, and reverse it with `remove`, `update` or `restore`.",
+        file: labelOf(store, edited.name),
+      },
+    );
+  }
+  return { slot, record };
+}

@@ -1,0 +1,59 @@
+import { existsSync, linkSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, join } from "node:path";
+import { errorCode, MemoryError } from "../errors.js";
+import type { Language } from "../memory/section.js";
+import { excerpt, hasCjk, printable } from "../memory/text.js";
+import { pathIn, readStoreFile } from "../store/files.js";
+import { labelOf, MEMORY_FILE, projectStore, RULE_FILE, type Store, workTreeTop } from "../store/store.js";
+import { localeLanguage, readTemplate } from "../store/templates.js";
+
+/** Where `init` puts a project's memory: at the top of the work tree, else in `folder`. */
+export function newProjectStore(folder: string): Store {
+  const store = projectStore(workTreeTop(folder) ?? folder);
+  if (!existsSync(homedir()) || store.root !== realpathSync.native(homedir())) return store;
+  throw new MemoryError(
+    "home-folder",
+    "The home folder cannot hold a project's memory: ~/.claude-mem belongs to an unrelated tool.",
+    {
+      hint: "Run this in a project's folder, or use --global for your personal memory.",
+    },
+  );
+}
+
+export interface InitOptions {
+  language?: Language;
+  dryRun?: boolean;
+}
+
+/** Creates whichever of the memory's files are missing, and returns their names. Never overwrites. */
+export function init(store: Store, { language, dryRun = false }: InitOptions = {}): string[] {
+  const missing = [RULE_FILE, MEMORY_FILE].filter((name) => !existsSync(pathIn(store, name)));
+  if (missing.length === 0) return [];
+  const firstHeading = readStoreFile(store, MEMORY_FILE)?.match(/^##.*/m)?.[0];
+  const chosen = language ?? (firstHeading ? (hasCjk(firstHeading) ? "zh" : "en") : localeLanguage());
+  const title = store.root ? excerpt(printable(basename(store.root))) : { en: "Personal", zh: "个人" }[chosen];
+  for (const name of dryRun ? [] : missing) {
+    mkdirSync(store.folder, { recursive: true });
+    createWhole(
+      join(store.folder, name),
+      readTemplate(chosen, name).replace("{{name}}", () => title),
+    );
+  }
+  return missing.reverse().map((name) => labelOf(store, name));
+}
+
+/** Unlike a rename, a link never replaces what another process has just created; and no reader sees half a file. */
+function createWhole(path: string, content: string): void {
+  const staging = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(staging, content, { flag: "wx" });
+    linkSync(staging, path);
+  } catch (error) {
+    // Some file systems have no links.
+    if (["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) writeFileSync(path, content, { flag: "wx" });
+    else if (errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(staging, { force: true });
+  }
+}

@@ -1,0 +1,19 @@
+import type { ArchivedEntry, Entry } from "../memory/entry.js";
+import type { Section } from "../memory/section.js";
+import { readMemory } from "../store/memory-file.js";
+import type { Store } from "../store/store.js";
+
+export interface ListOptions {
+  section?: Section;
+  archived?: boolean;
+}
+
+export async function listEntries(
+  store: Store,
+  { section, archived }: ListOptions = {},
+): Promise<(Entry | ArchivedEntry)[]> {
+  const entries = archived
+    ? (await import("../store/archive.js")).readArchivedEntries(store)
+    : (await readMemory(store)).entries;
+  return entries.filter((entry) => !section || entry.section === section);
+}

@@ -1,0 +1,167 @@
+import { located, MemoryError } from "../errors.js";
+import type { MemoryDocument } from "../markdown/document.js";
+import { refuseProblems } from "../markdown/problem.js";
+import { localDay } from "../memory/dates.js";
+import { type Entry, shortId } from "../memory/entry.js";
+import type { Operation } from "../memory/operation.js";
+import { type Change, plan } from "../memory/plan.js";
+import { isLong, printable } from "../memory/text.js";
+import { secretRefusal, secretsByText } from "../secrets/secrets.js";
+import { type Archive, openArchive } from "../store/archive.js";
+import { type FileChange, Overtaken } from "../store/commit.js";
+import { commitRecorded, recover } from "../store/history.js";
+import { type Lock, withLock } from "../store/lock.js";
+import { cacheDocument, readDocument } from "../store/memory-file.js";
+import { labelOf, MEMORY_FILE, type Store } from "../store/store.js";
+import { noteUse, recentlyUsed } from "../store/usage.js";
+import { forgetPurged } from "./forget.js";
+import { settle } from "./settle.js";
+
+/** The memory as a write finds it, under the lock. */
+export interface Snapshot {
+  document: MemoryDocument;
+  archive: Archive;
+  today: string;
+}
+
+/** What a write is to do. */
+export interface Intent {
+  operations: readonly Operation[];
+  /** A new memory.md to which the operations apply, and how its entries differ from the old one's. */
+  replacement?: { document: MemoryDocument; changes: Change[] };
+  /** Rebuilds the archive index even if the archive stays the same. */
+  reindex?: boolean;
+  notices?: string[];
+}
+
+export interface WriteOptions {
+  /** Names the write in the log. */
+  command: string;
+  dryRun?: boolean;
+  /** The write replaces memory.md, so the one that it finds may be invalid. */
+  repairs?: boolean;
+  digest?: string;
+}
+
+export interface Receipt {
+  file: string;
+  /** Whether any file differs, or would on a dry run. */
+  changed: boolean;
+  dryRun: boolean;
+  changes: Change[];
+  /** Advice, and what was skipped. */
+  notices: string[];
+  lines: number;
+}
+
+type Decide = (snapshot: Snapshot) => Intent | Promise<Intent>;
+
+const ATTEMPTS = 5;
+
+/** Runs `action` under the lock, again if an editor saves in the middle of it. */
+export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>, attempt = 1): Promise<T> {
+  return withLock(store, (lock) => {
+    recover(store, lock);
+    return action(lock);
+  }).catch((error: unknown) => {
+    if (!(error instanceof Overtaken)) throw error;
+    if (attempt < ATTEMPTS) return exclusively(store, action, attempt + 1);
+    throw new MemoryError("busy", "Another program keeps changing the file.", {
+      hint: "Try again once it has finished.",
+      file: labelOf(store),
+    });
+  });
+}
+
+/** The one write path: lock, read, plan, refuse secrets, splice, validate, write the archive and memory.md, receipt. */
+export async function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
+  if (options.dryRun) return (await prepare(store, options, decide)).receipt;
+  return exclusively(store, async (lock) => {
+    const { receipt, files, document, today } = await prepare(store, options, decide);
+    if (!receipt.changed) return receipt;
+    const { changes } = receipt;
+    const isPurge = changes.some(({ kind }) => kind === "purged");
+    const record = { time: new Date().toISOString(), command: options.command, digest: options.digest, changes, files };
+    commitRecorded(store, lock, files, isPurge ? { ...record, changes: [], files: [] } : record);
+    if (isPurge) forgetPurged(store, changes);
+    cacheDocument(store, document);
+    noteUse(
+      store,
+      changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id),
+      today,
+    );
+    return receipt;
+  });
+}
+
+/** Applies operations that are known beforehand. */
+export const applyOperations = (
+  store: Store,
+  operations: readonly Operation[],
+  options: WriteOptions,
+): Promise<Receipt> => write(store, options, () => ({ operations }));
+
+interface Prepared {
+  receipt: Receipt;
+  files: FileChange[];
+  document: MemoryDocument;
+  today: string;
+}
+
+async function prepare(store: Store, options: WriteOptions, decide: Decide): Promise<Prepared> {
+  const [file, today] = [labelOf(store), localDay(new Date())];
+  const found = await readDocument(store);
+  if (!options.repairs) refuseProblems(found.problems, file);
+  const archive = await openArchive(store);
+  const intent = await decide({ document: found, archive, today });
+  const base = intent.replacement?.document ?? found;
+  refuseProblems(base.problems, file);
+
+  const planned = plan(base.entries, intent.operations, { today, findArchived: archive.find });
+  await refuseSecrets(intent.operations);
+  planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
+  const mustSettle = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
+  const context = { archive, today, reindex: intent.reindex, used: () => recentlyUsed(store, today) };
+  const settled = mustSettle
+    ? located({ file }, () => settle(base, planned, context))
+    : { document: found, files: [], changes: [], notices: [] };
+
+  const { document, changes } = settled;
+  const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...settled.files];
+  const notices = [...(intent.notices ?? []), ...settled.notices, ...lengthAdvice(changes)];
+  const changed = files.some(({ before, after }) => before !== after);
+  return {
+    receipt: { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount },
+    files,
+    document,
+    today,
+  };
+}
+
+async function refuseSecrets(operations: readonly Operation[]): Promise<void> {
+  const textOf = (operation: Operation): string => {
+    const {
+      text,
+      tags = [],
+      source,
+      group,
+      note,
+    } = (operation.op === "put" ? operation.entry : operation) as Partial<Entry>;
+    return printable([text, ...tags, source, group, note].filter(Boolean).join("\n"));
+  };
+  // What only moves from the memory to the archive is no news, and `check` reports it.
+  const news = operations.filter((operation) => operation.op !== "put" || !operation.entry.span);
+  for (const [index, secret] of await secretsByText(news.map(textOf))) throw secretRefusal(secret, news[index]?.line);
+}
+
+function lengthAdvice(changes: readonly Change[]): string[] {
+  const long = changes.filter(
+    ({ kind, entry }) => (kind === "added" || kind === "updated") && entry.section !== "summary" && isLong(entry.text),
+  );
+  const ids = long.slice(0, 5).map(({ entry }) => shortId(entry.id));
+  return long.length > 0
+    ? [
+        `Long: ${ids.join(", ")}${long.length > 5 ? "…" : ""}. An entry of up to 30 words or 50 Chinese characters is easier to keep true.`,
+      ]
+    : [];
+}
