@@ -1,0 +1,9 @@
+export { type Capture, capture, captureReply } from "./inbox/capture.js";
+export {
+  type Acceptance,
+  acceptAll,
+  acceptCandidate,
+  listCandidates,
+  type Pending,
+  rejectCandidates,
+} from "./inbox/review.js";

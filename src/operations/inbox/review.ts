@@ -1,0 +1,186 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { MemoryError } from "../../errors.js";
+import type { Entry } from "../../memory/entry.js";
+import type { PublicOperation } from "../../memory/operation.js";
+import { stage } from "../../store/atomic.js";
+import { pathIn } from "../../store/files.js";
+import {
+  type Candidate,
+  noteRejected,
+  readCandidate,
+  removeCandidate,
+  type Slot,
+  scanInbox,
+} from "../../store/inbox.js";
+import { withLock } from "../../store/lock.js";
+import { readDocument, readMemory } from "../../store/memory-file.js";
+import type { Store } from "../../store/store.js";
+import { type Receipt, write } from "../write.js";
+import { targetOf, trialContext, tryOut } from "./trial.js";
+
+/** A candidate, held against the memory as it is now. */
+export interface Pending extends Candidate {
+  /** The entry that it would update or remove. */
+  current?: Entry;
+  /** Why it no longer applies. */
+  problem?: string;
+}
+
+export interface Acceptance {
+  receipt: Receipt;
+  accepted: Candidate[];
+  /** These no longer apply, and stay in the inbox. */
+  steppedOver: Pending[];
+}
+
+type Stored = Candidate & { slot: Slot };
+
+const readSlots = (store: Store, slots: readonly Slot[]): Stored[] =>
+  slots.flatMap((slot) => {
+    const candidate = readCandidate(store, slot);
+    return candidate ? { ...candidate, slot } : [];
+  });
+
+const bare = ({ slot: _slot, ...candidate }: Stored): Candidate => candidate;
+
+const operationOf = ({ operation, target }: Candidate): PublicOperation =>
+  "id" in operation && target ? { ...operation, id: target } : operation;
+
+function findCandidate(store: Store, given: string): Stored {
+  const prefix = given.trim().toLowerCase();
+  const slots = scanInbox(store).slots.filter(({ id }) => prefix && id.startsWith(prefix));
+  const [found, other] = readSlots(store, slots);
+  if (found && !other) return found;
+  const cause = found ? "More than one candidate has an id that starts with" : "No candidate has the id";
+  throw new MemoryError(
+    found ? "ambiguous-id" : "unknown-candidate",
+    `${cause} ${JSON.stringify(given.slice(0, 16))}.`,
+    {
+      hint: "Run `claude-mem inbox` for the ones that are waiting.",
+    },
+  );
+}
+
+/** What waits in the inbox, oldest first. */
+export async function listCandidates(store: Store): Promise<Pending[]> {
+  const candidates = readSlots(store, scanInbox(store).slots).map(bare);
+  if (!candidates.some(({ operation }) => "id" in operation)) return candidates;
+  const { entries } = await readDocument(store);
+  const context = await trialContext(store, candidates.map(operationOf));
+  return candidates.map((candidate) => {
+    const operation = operationOf(candidate);
+    if (!("id" in operation)) return candidate;
+    const trial = tryOut(entries, operation, context);
+    return { ...candidate, current: targetOf(operation, trial), problem: trial.problem?.message };
+  });
+}
+
+export interface AcceptOptions {
+  /** The user's wording, in place of the candidate's. */
+  text?: string;
+  dryRun?: boolean;
+}
+
+/** @throws {MemoryError} if it cannot be applied; it then stays in the inbox. */
+export async function acceptCandidate(
+  store: Store,
+  id: string,
+  { text, dryRun }: AcceptOptions = {},
+): Promise<Receipt> {
+  const candidate = findCandidate(store, id);
+  const operation = operationOf(candidate);
+  const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
+  const receipt = await write(store, { command: "review", dryRun }, () => {
+    // Someone else may have rejected it while this waited for the lock.
+    findCandidate(store, candidate.id);
+    return { operations: [isEdited ? { ...operation, text } : operation] };
+  });
+  if (dryRun) return receipt;
+  // The wording that the user corrected must not come back.
+  if (isEdited) noteRejected(store, candidate.slot);
+  // Only now, so that a crash leaves it in both places; accepting it again changes nothing.
+  removeCandidate(store, candidate.slot);
+  return receipt;
+}
+
+export interface AcceptAllOptions {
+  /** Whole ids; without them, everything that waits. */
+  only?: readonly string[];
+  command?: string;
+  dryRun?: boolean;
+}
+
+/** Accepts whatever still applies, oldest first, as one write that one `undo` takes back. */
+export async function acceptAll(store: Store, options: AcceptAllOptions = {}): Promise<Acceptance> {
+  const { only, command = "review", dryRun } = options;
+  const wanted = only && new Set(only);
+  await readMemory(store);
+  const refused = new Map<string, string>();
+  for (;;) {
+    let [accepted, steppedOver]: [Stored[], (Stored & Pending)[]] = [[], []];
+    try {
+      const receipt = await write(store, { command, dryRun }, ({ document, archive, today }) => {
+        [accepted, steppedOver] = [[], []];
+        let entries: readonly Entry[] = document.entries;
+        const slots = scanInbox(store).slots.filter(({ id }) => wanted?.has(id) ?? true);
+        for (const candidate of readSlots(store, slots)) {
+          const trial = tryOut(entries, operationOf(candidate), { today, findArchived: archive.find });
+          const problem = refused.get(candidate.id) ?? trial.problem?.message;
+          if (problem) steppedOver.push({ ...candidate, problem });
+          else {
+            accepted.push(candidate);
+            entries = trial.entries;
+          }
+        }
+        return { operations: accepted.map(operationOf) };
+      });
+      if (!dryRun) await settleInbox(store, accepted, steppedOver);
+      return { receipt, accepted: accepted.map(bare), steppedOver: steppedOver.map(bare) };
+    } catch (error) {
+      const known = refused.size;
+      if (error instanceof MemoryError) await noteRefusals(store, accepted, refused);
+      if (refused.size === known) throw error;
+    }
+  }
+}
+
+/** Finds the candidates that plan well but cannot be written, such as a text nested too deep. */
+async function noteRefusals(store: Store, candidates: readonly Stored[], refused: Map<string, string>): Promise<void> {
+  for (const { id } of candidates) {
+    await acceptCandidate(store, id, { dryRun: true }).catch((error: unknown) => {
+      if (!(error instanceof MemoryError)) throw error;
+      refused.set(id, error.message);
+    });
+  }
+}
+
+async function settleInbox(store: Store, accepted: readonly Stored[], steppedOver: readonly Stored[]): Promise<void> {
+  for (const { slot } of accepted) removeCandidate(store, slot);
+  const newlyStale = steppedOver.filter(({ stale }) => !stale);
+  if (newlyStale.length === 0) return;
+  await withLock(store, async ({ scratch }) => {
+    for (const { slot, id, operation, source, time, target } of newlyStale) {
+      const path = pathIn(store, slot.name);
+      const json = JSON.stringify({ id, operation, source, time, target, stale: true });
+      if (existsSync(path)) stage(path, json, join(scratch, `${process.pid}-candidate`))();
+    }
+  });
+}
+
+/** Drops candidates for good: the same proposal is not captured again. One unknown id refuses them all. */
+export async function rejectCandidates(
+  store: Store,
+  ids: readonly string[],
+  { dryRun = false }: { dryRun?: boolean } = {},
+): Promise<Candidate[]> {
+  const find = (): Stored[] => ids.map((id) => findCandidate(store, id));
+  if (dryRun) return find().map(bare);
+  return withLock(store, async () =>
+    find().map((candidate) => {
+      noteRejected(store, candidate.slot);
+      removeCandidate(store, candidate.slot);
+      return bare(candidate);
+    }),
+  );
+}

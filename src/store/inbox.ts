@@ -1,0 +1,100 @@
+import { closeSync, lstatSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { MemoryError } from "../errors.js";
+import { type PublicOperation, parseOperation } from "../memory/operation.js";
+import { ensureLocal, LOCAL_FOLDER, parseJson, pathIn, readStoreFile } from "./files.js";
+import type { Store } from "./store.js";
+
+// A cloned repository may bring any file under local/. So candidates live in a folder named for the instant at which
+// this disk got the seal, an empty file; git keeps no times, so a repository can neither know nor choose that name.
+
+const INBOX = `${LOCAL_FOLDER}/inbox`;
+const SEAL = `${INBOX}/seal`;
+const CANDIDATE_FILE = /^\d{15}-([0-9a-f]{12})\.json$/;
+const REJECTION = ".rejected";
+
+/** An operation that waits for review. */
+export interface Candidate {
+  /** The hash of what it asks for. */
+  id: string;
+  operation: PublicOperation;
+  /** Who proposed it. */
+  source: string;
+  /** When, in ISO 8601. */
+  time: string;
+  /** The whole id of the entry that it updates or removes, since a short one may come to match another. */
+  target?: string;
+  /** It was tried, and no longer applied. */
+  stale?: boolean;
+}
+
+/** Where a candidate is kept. Names sort in the order of capture. */
+export interface Slot {
+  id: string;
+  name: string;
+}
+
+function ownFolder(store: Store): string | undefined {
+  const seal = lstatSync(pathIn(store, SEAL), { throwIfNoEntry: false });
+  if (!seal) return undefined;
+  // A downloaded zip or tarball does set times, in whole seconds.
+  return `${INBOX}/${Math.floor(seal.mtimeMs)}${seal.mtimeMs % 1000 === 0 ? `-${seal.ino}` : ""}`;
+}
+
+/** Makes this copy's inbox, and returns its name. Call it under the lock. */
+export function ensureInbox(store: Store): string {
+  ensureLocal(store, "inbox");
+  if (!ownFolder(store)) closeSync(openSync(pathIn(store, SEAL), "a"));
+  const folder = ownFolder(store) as string;
+  ensureLocal(store, folder.slice(LOCAL_FOLDER.length + 1));
+  return folder;
+}
+
+function namesIn(store: Store, folder: string): string[] {
+  const path = pathIn(store, folder);
+  return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path).sort() : [];
+}
+
+/** The waiting candidates, oldest first, and the ids of the rejected. No candidate's file is read. */
+export function scanInbox(store: Store): { slots: Slot[]; rejected: string[] } {
+  const folder = ownFolder(store);
+  const names = folder ? namesIn(store, folder) : [];
+  return {
+    slots: names.flatMap((name) => {
+      const id = CANDIDATE_FILE.exec(name)?.[1];
+      return id ? { id, name: `${folder}/${name}` } : [];
+    }),
+    rejected: names.filter((name) => name.endsWith(REJECTION)).map((name) => name.slice(0, -REJECTION.length)),
+  };
+}
+
+/** How many candidates were captured in another copy of the project. */
+export function countForeign(store: Store): number {
+  const own = ownFolder(store);
+  const others = namesIn(store, INBOX).filter((name) => /^[\d-]+$/.test(name) && `${INBOX}/${name}` !== own);
+  return others.flatMap((name) => namesIn(store, `${INBOX}/${name}`)).filter((name) => CANDIDATE_FILE.test(name))
+    .length;
+}
+
+/** The slot after `last`, even if the clock has gone back. */
+export function nextSlot(folder: string, id: string, last?: Slot): Slot {
+  const order = Math.max(Date.now(), Number.parseInt(last?.name.slice(folder.length + 1) ?? "0", 10) + 1);
+  return { id, name: `${folder}/${String(order).padStart(15, "0")}-${id}.json` };
+}
+
+/** Nothing if the file is damaged, or another process has just dealt with it. */
+export function readCandidate(store: Store, { id, name }: Slot): Candidate | undefined {
+  try {
+    const { operation, source, time, target, stale } = (parseJson(readStoreFile(store, name) ?? "", name) ??
+      {}) as Partial<Candidate>;
+    return { id, operation: parseOperation(operation), source: String(source), time: String(time), target, stale };
+  } catch (error) {
+    if (error instanceof MemoryError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+export const removeCandidate = (store: Store, { name }: Slot): void => rmSync(pathIn(store, name), { force: true });
+
+/** Only the hash is kept, so the text is gone and yet is known when it is proposed again. */
+export const noteRejected = (store: Store, { id }: Slot): void =>
+  writeFileSync(pathIn(store, `${ensureInbox(store)}/${id}${REJECTION}`), "");
