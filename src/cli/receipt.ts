@@ -60,8 +60,11 @@ export const changeJson = ({ kind, entry, previous }: Change): object => ({
   previous: previous && entryJson(previous),
 });
 
+export function receiptJson({ changes, kept, prunable: _prunable, ...rest }: AnyReceipt): object {
+  return { ...rest, changes: changes.map(changeJson), kept: kept?.map(entryJson) };
+}
+
 export function printReceipt(receipt: AnyReceipt, { json }: CommonFlags): void {
-  const { changes, kept, prunable: _prunable, ...rest } = receipt;
-  if (json) printJson({ ...rest, changes: changes.map(changeJson), kept: kept?.map(entryJson) });
+  if (json) printJson(receiptJson(receipt));
   else print(formatReceipt(receipt));
 }

@@ -9,6 +9,10 @@ export interface Terminal {
   show(text: string): void;
   /** Nothing if they cancel. */
   confirm(question: string, initial: boolean): Promise<boolean | undefined>;
+  /** Waits for one of the keys of `choices`, without Enter. Nothing if they cancel. */
+  choose<Key extends string>(question: string, choices: Record<Key, string>): Promise<Key | undefined>;
+  /** Lets them edit one line. Nothing if they cancel. */
+  editLine(question: string, initial: string): Promise<string | undefined>;
 }
 
 const [INPUT, OUTPUT] = process.platform === "win32" ? ["\\\\.\\CONIN$", "\\\\.\\CONOUT$"] : ["/dev/tty", "/dev/tty"];
@@ -32,6 +36,21 @@ export async function withTerminal<T>(action: (terminal: Terminal | undefined) =
       async confirm(message, initialValue) {
         const { confirm, isCancel } = await import("@clack/prompts");
         const answer = await confirm({ ...streams, message, initialValue });
+        return isCancel(answer) ? undefined : answer;
+      },
+      async choose<Key extends string>(message: string, choices: Record<Key, string>) {
+        const { selectKey, isCancel } = await import("@clack/prompts");
+        const options = Object.entries<string>(choices).map(([value, label]) => ({ value, label }));
+        for (;;) {
+          const answer = await selectKey({ ...streams, message, options });
+          if (isCancel(answer)) return undefined;
+          // Enter alone ends the prompt without a choice.
+          if (answer in choices) return answer as Key;
+        }
+      },
+      async editLine(message, initialValue) {
+        const { text, isCancel } = await import("@clack/prompts");
+        const answer = await text({ ...streams, message, initialValue });
         return isCancel(answer) ? undefined : answer;
       },
     });

@@ -62,9 +62,15 @@ function findCandidate(store: Store, given: string): Stored {
   );
 }
 
-/** What waits in the inbox, oldest first. */
-export async function listCandidates(store: Store): Promise<Pending[]> {
-  const candidates = readSlots(store, scanInbox(store).slots).map(bare);
+/** @throws {MemoryError} unless each of `prefixes` starts the id of exactly one candidate. */
+export const wholeIds = (store: Store, prefixes: readonly string[]): string[] => [
+  ...new Set(prefixes.map((prefix) => findCandidate(store, prefix).id)),
+];
+
+/** What waits in the inbox, oldest first; with `only`, just the candidate of that whole id. */
+export async function listCandidates(store: Store, only?: string): Promise<Pending[]> {
+  const slots = scanInbox(store).slots.filter(({ id }) => id === (only ?? id));
+  const candidates = readSlots(store, slots).map(bare);
   if (!candidates.some(({ operation }) => "id" in operation)) return candidates;
   const { entries } = await readDocument(store);
   const context = await trialContext(store, candidates.map(operationOf));
@@ -107,13 +113,15 @@ export async function acceptCandidate(
 export interface AcceptAllOptions {
   /** Whole ids; without them, everything that waits. */
   only?: readonly string[];
+  /** Refuses them all if one no longer applies. */
+  strict?: boolean;
   command?: string;
   dryRun?: boolean;
 }
 
 /** Accepts whatever still applies, oldest first, as one write that one `undo` takes back. */
 export async function acceptAll(store: Store, options: AcceptAllOptions = {}): Promise<Acceptance> {
-  const { only, command = "review", dryRun } = options;
+  const { only, strict, command = "review", dryRun } = options;
   const wanted = only && new Set(only);
   await readMemory(store);
   const refused = new Map<string, string>();
@@ -126,6 +134,7 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
         const slots = scanInbox(store).slots.filter(({ id }) => wanted?.has(id) ?? true);
         for (const candidate of readSlots(store, slots)) {
           const trial = tryOut(entries, operationOf(candidate), { today, findArchived: archive.find });
+          if (strict && trial.problem) throw trial.problem;
           const problem = refused.get(candidate.id) ?? trial.problem?.message;
           if (problem) steppedOver.push({ ...candidate, problem });
           else {
@@ -139,7 +148,7 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
       return { receipt, accepted: accepted.map(bare), steppedOver: steppedOver.map(bare) };
     } catch (error) {
       const known = refused.size;
-      if (error instanceof MemoryError) await noteRefusals(store, accepted, refused);
+      if (error instanceof MemoryError && !strict) await noteRefusals(store, accepted, refused);
       if (refused.size === known) throw error;
     }
   }
