@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { MemoryError } from "../errors.js";
-import { parseDate } from "../memory/dates.js";
+import { localDay, parseDate, parseDateOrAge } from "../memory/dates.js";
 import { parseSection, type Section } from "../memory/section.js";
 
 /** Makes a refusal of an argument count as wrong usage. */
@@ -16,6 +16,9 @@ export function asArgument<T>(parse: (value: string) => T): (value: string) => T
 
 export const sectionArgument: (value: string) => Section = asArgument(parseSection);
 export const dateArgument: (value: string) => string = asArgument(parseDate);
+export const dayOrAgeArgument: (value: string) => string = asArgument((value) =>
+  parseDateOrAge(value, localDay(new Date())),
+);
 
 export function countArgument(value: string): number {
   if (/^[1-9]\d*$/.test(value)) return Number(value);

@@ -69,6 +69,16 @@ export const print = (text: string): void => emit(STDOUT, asLines(forTerminal(te
 export const tell = (text: string): void =>
   emit(STDERR, asLines(forTerminal(text, text.includes(OWN_ESCAPE) && wantsColour(STDERR))));
 
+/** Counts up on one line of a terminal, and in about ten lines elsewhere. */
+export function showProgress(done: number, total: number): void {
+  const text = `Embedding entries: ${done} of ${total}`;
+  const tenth = Math.floor((done / total) * 10);
+  if (isTerminal(STDERR)) emit(STDERR, done < total ? `\r${text}` : "\r\x1b[K");
+  else if (tenth !== lastTenth) tell(text);
+  lastTenth = tenth;
+}
+let lastTenth = -1;
+
 export function printJson(value: unknown): void {
   // JSON leaves these raw, and terminals obey them.
   const escaped = JSON.stringify(value).replace(

@@ -8,6 +8,7 @@ import { shortId } from "../memory/entry.js";
 import { LINE_THRESHOLD, MAX_MEMORY_BYTES } from "../memory/limits.js";
 import { normalize } from "../memory/normalize.js";
 import { isLong } from "../memory/text.js";
+import { resemblances } from "../recall/contradictions.js";
 import { findSecrets } from "../secrets/secrets.js";
 import { deriveFromArchive, listArchiveFiles } from "../store/archive-files.js";
 import { readStoreFile } from "../store/files.js";
@@ -167,6 +168,10 @@ function entryFlaws({ entries, lineCount }: MemoryDocument): Flaw[] {
           `${unread} is no date, or can be read two ways, so the entry counts as undated. Write it as YYYY-MM-DD.`,
         ),
       );
+  }
+  for (const { older, newer } of resemblances(entries)) {
+    const message = `This may outdate line ${(older.span?.start ?? 0) + 1}. If so, run \`claude-mem remove ${shortId(older.id)}\`.`;
+    flaws.push(warning((newer.span?.start ?? 0) + 1, "contradiction", message));
   }
   return flaws;
 }

@@ -59,26 +59,42 @@ export function fullBlock(material: Material, budget?: number): ContextBlock {
   );
 }
 
-/** Overview and conventions within `tokens`. With `recall`, what it picks and the summary come on top. */
-export function shortBlock(
+const inShortBlock = ({ section }: Entry): boolean => SHORT_SECTIONS.includes(section);
+
+/** Overview and conventions within `tokens`. */
+export function shortBlock(material: Material, tokens: number): ContextBlock {
+  const all = [...material.document.entries, ...material.personal].filter(inShortBlock);
+  const limit = { size: tokens, measure: estimateTokens };
+  return fill(
+    material,
+    { sections: SHORT_SECTIONS, full: false },
+    all,
+    byImportance(material).filter(inShortBlock),
+    limit,
+  );
+}
+
+export const summaryOf = ({ document }: Material): Entry[] =>
+  document.entries.filter(({ section }) => section === "summary");
+
+/** The short block, the summary, and what was recalled from the project's memory and the personal one. */
+export function recallingBlock(
   material: Material,
-  tokens: number,
-  recall?: (shown: readonly Entry[]) => readonly Entry[],
+  short: ContextBlock,
+  recalled: readonly Entry[],
+  personal: readonly Entry[],
 ): ContextBlock {
-  const { document, personal } = material;
-  const belongs = ({ section }: Entry): boolean => SHORT_SECTIONS.includes(section);
-  const all = [...document.entries, ...personal].filter(belongs);
-  const short = fill(material, { sections: SHORT_SECTIONS, full: false }, all, byImportance(material).filter(belongs), {
-    size: tokens,
-    measure: estimateTokens,
-  });
-  if (!recall) return short;
-  const summary = document.entries.filter(({ section }) => section === "summary");
-  const recalled = recall([...short.shown, ...summary]);
-  const ids = new Set(recalled.map(({ id }) => id));
+  const ids = new Set([...recalled, ...personal].map(({ id }) => id));
+  const shown = [...short.shown, ...summaryOf(material), ...recalled, ...personal];
+  const all = [...shown, ...short.omitted.filter(({ id }) => !ids.has(id))];
   const layout = { sections: [...SHORT_SECTIONS, "summary" as const], full: false, recalled };
-  const wanted = [...all.filter(({ id }) => !ids.has(id)), ...summary, ...recalled];
-  return compose(material, layout, wanted, new Set([...short.shown, ...summary, ...recalled]), short.hasPreamble);
+  return compose(
+    { ...material, personal: [...material.personal, ...personal] },
+    layout,
+    all,
+    new Set(shown),
+    short.hasPreamble,
+  );
 }
 
 function byImportance({ document: { entries }, personal, today }: Material): Entry[] {

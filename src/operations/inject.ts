@@ -1,10 +1,11 @@
 import { inert } from "../markdown/context-block.js";
 import { localDay } from "../memory/dates.js";
+import type { Entry } from "../memory/entry.js";
 import { readMemory } from "../store/memory-file.js";
 import { noteShown } from "../store/notes.js";
 import { readSettings } from "../store/settings.js";
 import { labelOf, type Store } from "../store/store.js";
-import { type ContextBlock, fullBlock, type Material, shortBlock } from "./context.js";
+import { type ContextBlock, fullBlock, type Material, recallingBlock, shortBlock, summaryOf } from "./context.js";
 import { personalEntries, readRule } from "./sources.js";
 
 export interface InjectOptions extends Pick<Material, "maxBytes" | "markers"> {
@@ -14,11 +15,13 @@ export interface InjectOptions extends Pick<Material, "maxBytes" | "markers"> {
   personal?: boolean;
 }
 
-/** The blocks that a memory can give. Each is built when asked for; none of this writes anything. */
+/** The blocks that a memory can give. Each is built when asked for. */
 export interface Context {
   material: Material;
   full(): ContextBlock;
   short(): ContextBlock;
+  /** The short block, the summary and at most five entries relevant to `text`, whose use is noted. */
+  recalling(text: string): Promise<ContextBlock & { recalled: Entry[]; notices: string[] }>;
   /** The update rule, to follow a block. */
   rule(): string;
 }
@@ -36,10 +39,26 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     maxBytes,
     markers,
   };
+  const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
   return {
     material,
     full: () => fullBlock(material, budget ?? settings.budget),
-    short: () => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget)),
+    short,
+    async recalling(text) {
+      const base = short();
+      const exclude = new Set([...base.shown, ...summaryOf(material)].map(({ id }) => id));
+      const { hits, notices } = await (await import("./recall.js")).recallFor(store, text, {
+        exclude,
+        personal: options.personal,
+      });
+      const from = (isPersonal: boolean): Entry[] =>
+        hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);
+      return {
+        ...recallingBlock(material, base, from(false), from(true)),
+        recalled: hits.map(({ entry }) => entry),
+        notices,
+      };
+    },
     rule: () => {
       const rule = readRule(store, document.language);
       return rule && `<update_rule>\n${inert(rule)}\n</update_rule>\n`;

@@ -2,10 +2,10 @@ import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
 import { refuseProblems } from "../markdown/problem.js";
 import { localDay } from "../memory/dates.js";
-import { type Entry, shortId } from "../memory/entry.js";
+import type { Entry } from "../memory/entry.js";
 import type { Operation } from "../memory/operation.js";
 import { type Change, plan } from "../memory/plan.js";
-import { isLong, printable } from "../memory/text.js";
+import { printable } from "../memory/text.js";
 import { secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { type Archive, openArchive } from "../store/archive.js";
 import { type FileChange, Overtaken } from "../store/commit.js";
@@ -14,6 +14,7 @@ import { type Lock, withLock } from "../store/lock.js";
 import { cacheDocument, readDocument } from "../store/memory-file.js";
 import { labelOf, MEMORY_FILE, type Store } from "../store/store.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
+import { adviceOn } from "./advice.js";
 import { forgetPurged } from "./forget.js";
 import { settle } from "./settle.js";
 
@@ -128,7 +129,7 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
 
   const { document, changes } = settled;
   const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...settled.files];
-  const notices = [...(intent.notices ?? []), ...settled.notices, ...lengthAdvice(changes)];
+  const notices = [...(intent.notices ?? []), ...settled.notices, ...adviceOn(changes, document)];
   const changed = files.some(({ before, after }) => before !== after);
   return {
     receipt: { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount },
@@ -152,16 +153,4 @@ async function refuseSecrets(operations: readonly Operation[]): Promise<void> {
   // What only moves from the memory to the archive is no news, and `check` reports it.
   const news = operations.filter((operation) => operation.op !== "put" || !operation.entry.span);
   for (const [index, secret] of await secretsByText(news.map(textOf))) throw secretRefusal(secret, news[index]?.line);
-}
-
-function lengthAdvice(changes: readonly Change[]): string[] {
-  const long = changes.filter(
-    ({ kind, entry }) => (kind === "added" || kind === "updated") && entry.section !== "summary" && isLong(entry.text),
-  );
-  const ids = long.slice(0, 5).map(({ entry }) => shortId(entry.id));
-  return long.length > 0
-    ? [
-        `Long: ${ids.join(", ")}${long.length > 5 ? "…" : ""}. An entry of up to 30 words or 50 Chinese characters is easier to keep true.`,
-      ]
-    : [];
 }

@@ -1,7 +1,6 @@
-import { localDay, parseDateOrAge } from "../../memory/dates.js";
 import { partNamed, type Section } from "../../memory/section.js";
 import { archiveEntries } from "../../operations/archive.js";
-import { asArgument, sectionArgument } from "../arguments.js";
+import { dayOrAgeArgument, sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { printReceipt } from "../receipt.js";
 
@@ -13,11 +12,7 @@ export const register: Register = (command) => {
     "claude-mem archive --older-than 14d",
   )
     .argument("[id...]", "entries to move; with --older-than, also sections to look in")
-    .option(
-      "--older-than <age>",
-      "unpinned progress and issues older than 14d, 2w, 3m or a date",
-      asArgument((age) => parseDateOrAge(age, localDay(new Date()))),
-    )
+    .option("--older-than <age>", "unpinned progress and issues older than 14d, 2w, 3m or a date", dayOrAgeArgument)
     .option("--section <section>", "where --older-than looks instead", sectionArgument);
   writing(command).action(async (given: string[], flags: CommonFlags & { olderThan?: string; section?: Section }) => {
     const ids = given.filter((word) => !partNamed(word));

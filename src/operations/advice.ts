@@ -1,0 +1,29 @@
+import type { MemoryDocument } from "../markdown/document.js";
+import { shortId } from "../memory/entry.js";
+import type { Change } from "../memory/plan.js";
+import { excerpt, isLong } from "../memory/text.js";
+import { type Resemblance, resemblances } from "../recall/contradictions.js";
+
+const MOST_NAMED = 5;
+
+/** What a receipt says about the entries that were just written. */
+export function adviceOn(changes: readonly Change[], { entries }: MemoryDocument): string[] {
+  const written = new Set(
+    changes.filter(({ kind }) => ["added", "updated", "restored"].includes(kind)).map(({ entry }) => entry.id),
+  );
+  const news = entries.filter(({ id }) => written.has(id));
+  const long = news.filter(({ section, text }) => section !== "summary" && isLong(text)).map(({ id }) => shortId(id));
+  const named = `${long.slice(0, MOST_NAMED).join(", ")}${long.length > MOST_NAMED ? "…" : ""}`;
+  return [
+    ...resemblances(entries, news).slice(0, MOST_NAMED).map(describe),
+    ...(long.length > 0
+      ? [`Long: ${named}. An entry of up to 30 words or 50 Chinese characters is easier to keep true.`]
+      : []),
+  ];
+}
+
+function describe({ older, newer }: Resemblance): string {
+  const text = newer.text.replace(/\s+/g, " ");
+  const quoted = /["$`\\!%]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+  return `${shortId(newer.id)} resembles ${shortId(older.id)}: ${excerpt(older.text)}\n  To replace that one: claude-mem update ${shortId(older.id)} ${quoted}`;
+}

@@ -1,0 +1,53 @@
+import type { Entry } from "../memory/entry.js";
+import { buildSegment, readSegment, type Segment } from "../recall/segment.js";
+import { deriveFromArchive } from "../store/archive-files.js";
+import { checksum, readCache, writeCache } from "../store/cache.js";
+import { readMemory, readMemorySource } from "../store/memory-file.js";
+import { labelOf, type Store } from "../store/store.js";
+
+export type Place = "memory" | "archive" | "personal";
+
+/** One file's index, and where that file is. */
+export interface Source extends Segment {
+  place: Place;
+  file: string;
+  store: Store;
+}
+
+const CACHE = "memory-index";
+const segments = new WeakMap<Buffer, Segment>();
+
+async function memorySegment(store: Store): Promise<Segment> {
+  const stamp = (source: string): Buffer =>
+    Buffer.from(Int32Array.of(checksum(Buffer.from(source)), source.length).buffer);
+  const cached = readCache(store, CACHE);
+  if (cached?.subarray(0, 8).equals(stamp(readMemorySource(store)))) return readSegment(cached.subarray(8));
+  const { source, entries }: { source: string; entries: Entry[] } = await readMemory(store);
+  const data = Buffer.concat([stamp(source), buildSegment(entries)]);
+  writeCache(store, CACHE, data);
+  return readSegment(data.subarray(8));
+}
+
+/** The indexes of a memory's files as they are now, the newest first. */
+export async function sourcesOf(store: Store, isBorrowed = false): Promise<Source[]> {
+  const memory: Source = {
+    ...(await memorySegment(store)),
+    place: isBorrowed ? "personal" : "memory",
+    file: labelOf(store),
+    store,
+  };
+  const derived = await deriveFromArchive(store, "archive-index", async (file, source) => {
+    const { parseValidArchive } = await import("../store/archive.js");
+    return buildSegment(parseValidArchive(store, file, source).entries);
+  });
+  const archive = derived.map(({ file, data }): Source => {
+    if (!segments.has(data)) segments.set(data, readSegment(data));
+    return {
+      ...(segments.get(data) as Segment),
+      place: isBorrowed ? "personal" : "archive",
+      file: labelOf(store, file),
+      store,
+    };
+  });
+  return [memory, ...archive.reverse()];
+}

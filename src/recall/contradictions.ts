@@ -1,0 +1,62 @@
+import type { Entry } from "../memory/entry.js";
+import { normalize } from "../memory/normalize.js";
+import { alike, type Likeness } from "../memory/similarity.js";
+import { CJK_LETTERS } from "../memory/text.js";
+
+/** Two live entries so alike that one probably outdates the other. */
+export interface Resemblance {
+  older: Entry;
+  newer: Entry;
+}
+
+const WORTH_A_LOOK = 0.4;
+const CLOSE = 0.7;
+const UNIT = new RegExp(`[${CJK_LETTERS}]|[^\\s${CJK_LETTERS}]+`, "g");
+
+/** A statement in words. Commands, tables and lists of paths or links resemble each other by nature. */
+const isStatement = ({ text, section }: Entry): boolean =>
+  section !== "summary" &&
+  text.length <= 400 &&
+  !/^(?:```|~~~|\||\[[^\]]*\]\(|\**`[^`]*`\**\s*(?:[-—–:：(（]|$))|[:：]\**$|^[^`]{0,30}[:：] ?`[^`]* [^`]*`|\n\s*(?:[-*+]|\d+\.) /.test(
+    text,
+  );
+
+/** One sentence with another choice in the middle: "Use tabs for indentation", "Use spaces for indentation". */
+function isSameFrame(a: string, b: string): boolean {
+  const [x, y] = [a, b].map((text) => normalize(text).match(UNIT) ?? []) as [string[], string[]];
+  const before = x.findIndex((unit, at) => unit !== y[at]);
+  const after = x.toReversed().findIndex((unit, at) => unit !== y.at(-1 - at));
+  return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
+}
+
+function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
+  // Two headings give two contexts, in which the same words say different things.
+  if (left.group && right.group && left.group !== right.group) return false;
+  if (score >= CLOSE) return shared >= 3 || (shared === 2 && score >= 0.8);
+  return (
+    shared >= 2 &&
+    left.section === "conventions" &&
+    right.section === "conventions" &&
+    isSameFrame(left.text, right.text)
+  );
+}
+
+/** The pairs among `entries` in which the newer is one of `news`, by default any. It only ever suggests. */
+export function resemblances(entries: readonly Entry[], news: readonly Entry[] = entries): Resemblance[] {
+  const position = new Map(entries.map(({ id }, index) => [id, index]));
+  const isNew = new Set(news === entries ? [] : news.map(({ id }) => id));
+  const age = ({ id, date }: Entry): string =>
+    `${Number(isNew.has(id))}${date ?? "0"} ${String(position.get(id)).padStart(6, "0")}`;
+  const pairs = alike(entries.filter(isStatement), news.filter(isStatement), WORTH_A_LOOK).filter(
+    (pair) => pair.left.id !== pair.right.id && isClose(pair),
+  );
+  const relatives = new Map<string, number>();
+  for (const { right } of pairs) relatives.set(right.id, (relatives.get(right.id) ?? 0) + 1);
+  return pairs
+    .filter(({ left, right, score }) => {
+      // Four of a kind are a series, such as steps or modules, not a decision that changed.
+      const isSeries = Math.max(relatives.get(left.id) ?? 0, relatives.get(right.id) ?? 0) > 2 && score < 1;
+      return age(left) < age(right) && !isSeries && normalize(left.text) !== normalize(right.text);
+    })
+    .map(({ left, right }) => ({ older: left, newer: right }));
+}
