@@ -11,6 +11,7 @@ export interface Resemblance {
 
 const WORTH_A_LOOK = 0.4;
 const CLOSE = 0.7;
+const NEARLY_THE_SAME = 0.87;
 const UNIT = new RegExp(`[${CJK_LETTERS}]|[^\\s${CJK_LETTERS}]+`, "g");
 
 /** A statement in words. Commands, tables and lists of paths or links resemble each other by nature. */
@@ -21,17 +22,22 @@ const isStatement = ({ text, section }: Entry): boolean =>
     text,
   );
 
+const unitsOf = (text: string): string[] => normalize(text).match(UNIT) ?? [];
+const labelOf = (text: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalize(text))?.[1];
+
 /** One sentence with another choice in the middle: "Use tabs for indentation", "Use spaces for indentation". */
 function isSameFrame(a: string, b: string): boolean {
-  const [x, y] = [a, b].map((text) => normalize(text).match(UNIT) ?? []) as [string[], string[]];
+  const [x, y] = [unitsOf(a), unitsOf(b)];
   const before = x.findIndex((unit, at) => unit !== y[at]);
   const after = x.toReversed().findIndex((unit, at) => unit !== y.at(-1 - at));
   return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
 }
 
 function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
-  // Two headings give two contexts, in which the same words say different things.
-  if (left.group && right.group && left.group !== right.group) return false;
+  // Two headings, or two labels, give two contexts in which the same words say different things.
+  const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
+  if (differ(left.group, right.group) || differ(labelOf(left.text), labelOf(right.text)))
+    return score >= NEARLY_THE_SAME;
   if (score >= CLOSE) return shared >= 3 || (shared === 2 && score >= 0.8);
   return (
     shared >= 2 &&
