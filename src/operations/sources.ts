@@ -4,7 +4,7 @@ import type { Entry } from "../memory/entry.js";
 import type { Language } from "../memory/section.js";
 import { readStoreFile } from "../store/files.js";
 import { readMemory } from "../store/memory-file.js";
-import { MEMORY_FILE, personalStore, RULE_FILE, type Store } from "../store/store.js";
+import { labelOf, MEMORY_FILE, personalStore, RULE_FILE, type Store } from "../store/store.js";
 import { readTemplate } from "../store/templates.js";
 
 /** The user's personal memory, if there is one and `store` is a project's. */
@@ -21,9 +21,29 @@ export async function personalEntries(store: Store): Promise<Entry[]> {
 export const readRule = (store: Store, language: Language): string =>
   (readStoreFile(store, RULE_FILE) ?? readTemplate(language, RULE_FILE)).replace(/\r\n?/g, "\n").trim();
 
-/** The rules whose examples may come back in a reply. */
-export const quotedRules = (store: Store): string[] => [
-  readStoreFile(store, RULE_FILE) ?? "",
-  readTemplate("en", RULE_FILE),
-  readTemplate("zh", RULE_FILE),
-];
+const AGENT_RULE_FILE = "agent_rule.md";
+/** A longer rule would crowd the memory out of a host's cap. */
+const MAX_AGENT_RULE_BYTES = 3500;
+const OWN_RULE = {
+  en: (file: string): string => `This project has further rules: read ${file} before you write a memory block.`,
+  zh: (file: string): string => `本项目另有规则：写 memory 代码块之前，先读 ${file}。`,
+};
+
+/** The update rule as the user keeps it, and what an agent needs to know besides. An emptied rule asks for nothing. */
+export function readAgentRule(store: Store, language: Language): string {
+  const own = readRule(store, language);
+  if (!own) return "";
+  const stock = (): string => readTemplate(language, RULE_FILE).trim();
+  const parts =
+    Buffer.byteLength(own) > MAX_AGENT_RULE_BYTES
+      ? [stock(), OWN_RULE[language](labelOf(store, RULE_FILE))]
+      : // A hook captures nothing but a memory fence, so a rule that names none gets the stock example.
+        [own, ...(own.includes("```memory") ? [] : stock().split("\n\n").slice(-2))];
+  return [...parts, readTemplate(language, AGENT_RULE_FILE).trim()].join("\n\n");
+}
+
+/** The rules whose examples may come back in a reply, also as a host that escapes angle brackets shows them. */
+export const quotedRules = (store: Store): string[] =>
+  [readStoreFile(store, RULE_FILE) ?? "", readTemplate("en", RULE_FILE), readTemplate("zh", RULE_FILE)].flatMap(
+    (rule) => [rule, rule.replaceAll("<", "&lt;").replaceAll(">", "&gt;")],
+  );

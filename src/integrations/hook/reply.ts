@@ -1,0 +1,41 @@
+import { plural } from "../../memory/text.js";
+import { readSettings } from "../../store/settings.js";
+import { packagePath } from "../../store/templates.js";
+import type { Answer } from "../hosts/host.js";
+import { type Call, GUARD_VARIABLE } from "./call.js";
+
+/** Looser than the reply reader, which only replies that pass this need load. */
+const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;
+
+export async function onReply(call: Call): Promise<Answer> {
+  const { store, host, event } = call;
+  try {
+    if (!MAY_HOLD_BLOCK.test(event.text)) return {};
+    const { captureReply } = await import("../../operations/inbox/capture.js");
+    const source = event.chat ? `${host.name}:${event.chat.slice(0, 36)}` : host.name;
+    const { secret } = (await captureReply(store, event.text, source)).skipped;
+    return secret > 0 ? { message: `claude-mem: dropped ${plural(secret, "proposal")} that held a secret.` } : {};
+  } finally {
+    await countReply(call);
+  }
+}
+
+/** Starts `extract` in the background after every so many replies, if the user has asked for that. */
+async function countReply({ store, event, chat }: Call): Promise<void> {
+  const { extractEvery } = readSettings(store);
+  if (extractEvery === 0 || !event.transcript || (event.turn && event.turn === chat.turn)) return;
+  chat.turn = event.turn;
+  if (++chat.replies < extractEvery) return;
+  chat.replies = 0;
+  const { spawn } = await import("node:child_process");
+  spawn(process.execPath, [packagePath("bin", "claude-mem.js"), "extract", "--", event.transcript], {
+    cwd: store.root,
+    env: { ...process.env, [GUARD_VARIABLE]: "1" },
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  })
+    // The next run reads whatever this one would have.
+    .on("error", () => {})
+    .unref();
+}
