@@ -1,3 +1,4 @@
+export { captureAnyReply } from "./inbox/any-reply.js";
 export { type Capture, capture, captureReply } from "./inbox/capture.js";
 export {
   type Acceptance,
