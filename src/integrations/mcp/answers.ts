@@ -1,0 +1,44 @@
+import { MemoryError } from "../../errors.js";
+import { entryLine, inert } from "../../markdown/context-block.js";
+import { shortId } from "../../memory/entry.js";
+import { looseKey } from "../../memory/normalize.js";
+import type { Operation } from "../../memory/operation.js";
+import type { Change } from "../../memory/plan.js";
+import { excerpt } from "../../memory/text.js";
+import { openContext } from "../../operations/inject.js";
+import { type Hit, type SearchOptions, search } from "../../operations/search.js";
+import { personalEntries } from "../../operations/sources.js";
+import type { Store } from "../../store/store.js";
+
+export const wholeMemory = async (store: Store): Promise<string> => (await openContext(store)).full().text;
+
+export async function recall(store: Store, query: string, options: SearchOptions): Promise<string> {
+  const { hits, notices } = await search(store, query, options);
+  const lines = hits.length > 0 ? hits.map(hitLine) : ["Nothing matches. Try other words, or the other language."];
+  return [...lines, ...notices].join("\n");
+}
+
+function hitLine({ entry, place, shortId }: Hit): string {
+  if (place === "personal") return `${entryLine(entry)} (the user's personal memory; never copy it into the project's)`;
+  const state = "reason" in entry && (entry.reason === "aged" ? "archived" : `${entry.reason}, no longer true`);
+  return `${entryLine(entry, shortId)} (${[entry.section, entry.date, state].filter(Boolean).join(", ")})`;
+}
+
+/** Applies one operation, and gives the receipt in words for a model. */
+export async function change(store: Store, operation: Operation): Promise<string> {
+  const { write } = await import("../../operations/write.js");
+  const { changes, notices } = await write(store, { command: "mcp" }, async ({ document }) => {
+    const key = "text" in operation ? looseKey(operation.text) : undefined;
+    const isSame = ({ text }: { text: string }): boolean => looseKey(text) === key;
+    if (key === undefined || !(await personalEntries(store)).some(isSame) || document.entries.some(isSame))
+      return { operations: [operation] };
+    throw new MemoryError("personal", "This is from the user's personal memory, and the project's is shared.", {
+      hint: "It is remembered already; leave it out.",
+    });
+  });
+  const lines = changes.length > 0 ? changes.map(changeLine) : ["No change: the memory is already so."];
+  return inert([...lines, ...notices].join("\n"));
+}
+
+const changeLine = ({ kind, entry, previous }: Change): string =>
+  `${kind} [${shortId(entry.id)}] ${entry.section}: ${excerpt(entry.text)}${previous ? ` (was [${shortId(previous.id)}])` : ""}`;
