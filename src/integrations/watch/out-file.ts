@@ -1,0 +1,42 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { MemoryError } from "../../errors.js";
+import { noteInjected, openContext } from "../../operations/inject.js";
+import { writeAtomically } from "../../store/atomic.js";
+import { readText } from "../../store/files.js";
+import type { Store } from "../../store/store.js";
+
+export interface OutOptions {
+  short?: boolean;
+  budget?: number;
+  rules?: boolean;
+  /** Off unless asked for, since a file gets committed more easily than a paste. */
+  personal?: boolean;
+}
+
+/** `path` without links, though its last parts may not exist yet. */
+export const realPath = (path: string): string =>
+  existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(resolve(path))), basename(path));
+
+/** @throws {MemoryError} if filling the file would destroy anything but an earlier block. */
+export function checkOutFile(path: string): void {
+  const text = readText(path)?.trim();
+  if (!text || /^<memory>\r?\n[\s\S]*\n<\/(?:memory|update_rule)>$/.test(text)) return;
+  throw new MemoryError("out-file", "The file holds something other than a memory block, which --out would erase.", {
+    hint: "Name a new file, and refer to it from this one.",
+    file: path,
+  });
+}
+
+/** Fills the file with the current block, and says whether that changed it. */
+export async function fillOutFile(store: Store, path: string, options: OutOptions): Promise<boolean> {
+  const context = await openContext(store, { budget: options.budget, personal: options.personal === true });
+  const block = options.short ? context.short() : context.full();
+  const rule = options.short || options.rules === false ? "" : context.rule();
+  const text = rule ? `${block.text}\n${rule}` : block.text;
+  if (readText(path) === text) return false;
+  checkOutFile(path);
+  writeAtomically(path, text);
+  noteInjected(store, block);
+  return true;
+}

@@ -1,0 +1,119 @@
+import { mkdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { watch as watchPaths } from "chokidar";
+import { MemoryError, toMemoryError } from "../../errors.js";
+import { ARCHIVE_FOLDER } from "../../markdown/archive-index.js";
+import { check, type Finding } from "../../operations/check.js";
+import { personalStoreFor } from "../../operations/sources.js";
+import { CONFIG_FILE } from "../../store/settings.js";
+import { isInside, MEMORY_FILE, RULE_FILE, type Store } from "../../store/store.js";
+import { type Drop, DropFolder } from "./drop-folder.js";
+import { checkOutFile, fillOutFile, type OutOptions, realPath } from "./out-file.js";
+
+/** A save is several events, and chokidar drops those that follow another within 50 ms. */
+const SAVE_MS = 100;
+/** A dropped file is taken once it has been the same for this long. */
+const DROP_MS = 500;
+
+export interface WatchOptions extends OutOptions {
+  out?: string;
+  drop?: string;
+}
+
+export type WatchEvent =
+  | { event: "checked"; findings: Finding[] }
+  | { event: "written"; file: string }
+  | ({ event: "dropped" } & Drop)
+  | { event: "failed"; error: MemoryError };
+
+/** Checks the memory now and after each save, and serves `out` and `drop`, for as long as the process lives. */
+export async function watch(store: Store, options: WatchOptions, report: (event: WatchEvent) => void): Promise<void> {
+  const [out, drop] = [options.out, options.drop].map((path) => (path ? realPath(path) : undefined));
+  checkPaths(store, out, drop);
+  const fail = (error: unknown): void => report({ event: "failed", error: toMemoryError(error) });
+  let queue = Promise.resolve();
+  /** A trigger that runs `job` once, a while after it is pulled however often, and never beside another job. */
+  const soon = (delay: number, job: () => Promise<void>): (() => void) => {
+    let isPulled = false;
+    return () => {
+      if (isPulled) return;
+      isPulled = true;
+      setTimeout(() => {
+        isPulled = false;
+        queue = queue.then(job).catch(fail);
+      }, delay);
+    };
+  };
+
+  const folder = drop ? new DropFolder(store, drop) : undefined;
+  const sweep = soon(DROP_MS, async () => {
+    if (await folder?.sweep((dropped) => report({ event: "dropped", ...dropped }))) sweep();
+  });
+  let wasValid = true;
+  const refresh = async (): Promise<void> => {
+    // A file with an error keeps its last good block; one with a secret must not spread it.
+    if (out && wasValid && (await fillOutFile(store, out, options))) report({ event: "written", file: out });
+  };
+  const recheck = soon(SAVE_MS, async () => {
+    const findings = await check(store);
+    const isValid = !findings.some(({ severity }) => severity === "error");
+    if (isValid && !wasValid) {
+      folder?.retryRefused();
+      sweep();
+    }
+    wasValid = isValid;
+    await refresh().catch(fail);
+    report({ event: "checked", findings });
+  });
+
+  const personal = options.personal ? personalStoreFor(store) : undefined;
+  for (const { folder } of personal ? [store, personal] : [store])
+    await observe(folder, (path) => isSource(folder, path), recheck, fail);
+  if (out) {
+    mkdirSync(dirname(out), { recursive: true });
+    await observe(dirname(out), (path) => path === out, soon(SAVE_MS, refresh), fail);
+  }
+  if (drop) {
+    mkdirSync(drop, { recursive: true });
+    await observe(drop, (path) => dirname(path) === drop, sweep, fail);
+  }
+  recheck();
+  sweep();
+}
+
+const isSource = (folder: string, path: string): boolean =>
+  [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(relative(folder, path)) ||
+  isInside(join(folder, ARCHIVE_FOLDER), path);
+
+/**
+ * Watches the folder and not its files, which editors replace by renaming; and from its parent, since a checkout may
+ * replace the folder itself.
+ */
+function observe(
+  folder: string,
+  matters: (path: string) => boolean,
+  onChange: () => void,
+  onError: (error: unknown) => void,
+): Promise<void> {
+  const parent = dirname(folder);
+  const ignored = (given: string): boolean => {
+    const path = join(given);
+    return path !== parent && path !== folder && !matters(path);
+  };
+  const watcher = watchPaths(parent, { ignored, ignoreInitial: true, followSymlinks: false });
+  return new Promise((resolve) => watcher.on("all", onChange).on("error", onError).on("ready", resolve));
+}
+
+function checkPaths(store: Store, out?: string, drop?: string): void {
+  if (out && (isSource(store.folder, out) || dirname(out) === drop)) {
+    throw new MemoryError("out-file", "--out cannot be one of the memory's own files, or lie in the --drop folder.", {
+      hint: "Name another file, such as .claude-mem/local/context.md.",
+    });
+  }
+  if (out) checkOutFile(out);
+  if (drop && (isInside(drop, store.folder) || isSource(store.folder, drop))) {
+    throw new MemoryError("drop-folder", "--drop moves files away, so it cannot be a folder that holds the memory.", {
+      hint: "Name a folder that is only for replies, such as .claude-mem/local/drop.",
+    });
+  }
+}
