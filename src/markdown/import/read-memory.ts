@@ -1,0 +1,34 @@
+import type { ArchivedEntry, Entry } from "../../memory/entry.js";
+import { partNamed } from "../../memory/section.js";
+import { isIndexLine } from "../archive-index.js";
+import type { MemoryDocument } from "../document.js";
+import { type Find, RANK, type Reading } from "./find.js";
+import type { Passages } from "./passages.js";
+import { type Origin, readNotes } from "./read-notes.js";
+
+/** An entry of another memory, as it is. */
+export function asFind({ id: _id, span, ...given }: Entry & Partial<ArchivedEntry>): Find {
+  const { reason, file: _file, ...entry } = given;
+  const isWorking = entry.section === "progress" || entry.section === "issues";
+  const rank = entry.pinned ? RANK.essential : isWorking ? RANK.background : RANK.rule;
+  return { entry, rank, reason, line: span && span.start + 1 };
+}
+
+/** Another memory.md: its entries, and whatever people wrote around them. `hints` are the templates' own comments. */
+export function readMemoryFile(document: MemoryDocument, read: Passages, origin: Origin, hints: string): Reading {
+  const entryLines = new Set(document.entries.map(({ span }) => span.start + 1));
+  const around = read.passages.filter(
+    ({ kind, line, entry: { text } }) =>
+      !entryLines.has(line) &&
+      !isIndexLine(text) &&
+      !(kind === "aside" && hints.includes(text)) &&
+      !(kind === "empty-heading" && partNamed(text)),
+  );
+  const title = /(?:memory|记忆)$/i.test(read.title ?? "") ? undefined : read.title;
+  const preamble = around.map((passage) => ({
+    ...passage,
+    headings: passage.headings.length > 0 ? passage.headings : ["Overview"],
+  }));
+  const { finds } = readNotes({ ...read, passages: preamble, title }, origin);
+  return { finds: [...finds, ...document.entries.map(asFind)], remarks: [], isMemory: true };
+}

@@ -1,0 +1,138 @@
+import type { MemoryDocument } from "../../markdown/document.js";
+import type { Find } from "../../markdown/import/find.js";
+import { chooseStayers } from "../../markdown/import/fit.js";
+import { splitLines } from "../../markdown/lines.js";
+import { renderedLineCount } from "../../markdown/render-memory.js";
+import type { Entry } from "../../memory/entry.js";
+import { entryId, withDistinctIds } from "../../memory/id.js";
+import { normalize } from "../../memory/normalize.js";
+import type { Operation } from "../../memory/operation.js";
+import { SECTIONS } from "../../memory/section.js";
+import type { Store } from "../../store/store.js";
+import { type Intent, type Receipt, type Snapshot, write } from "../write.js";
+import type { Source } from "./discover.js";
+import { readSources, type SourceReading, templateText } from "./read-source.js";
+
+/** What became of one source's entries. */
+export interface SourceTally {
+  file: string;
+  added: number;
+  archived: number;
+  /** Already in the memory, its archive, or an earlier source. */
+  known: number;
+}
+
+export interface ImportReceipt extends Receipt {
+  sources: SourceTally[];
+}
+
+/** The archive index is never longer than this. */
+const LONGEST_INDEX = ["1", "2", "3", "4", "5"];
+
+/** Imports `sources` in one write, so that one undo reverts it. Never changes a source. */
+export async function importSources(
+  store: Store,
+  sources: readonly Source[],
+  { dryRun = false } = {},
+): Promise<ImportReceipt> {
+  const readings = await readSources(sources);
+  const notices = readings.flatMap(({ source, remarks }) =>
+    remarks.map(({ line, message }) => `${source.name}${line ? `:${line}` : ""}: ${message}`),
+  );
+  let tallies: SourceTally[] = [];
+  const receipt = await write(store, { command: "import", dryRun }, (snapshot) => {
+    const decided = restoration(readings, snapshot) ?? merger(readings, snapshot);
+    tallies = decided.tallies;
+    return { ...decided, notices };
+  });
+  return { ...receipt, sources: tallies };
+}
+
+type Decision = Intent & { tallies: SourceTally[] };
+
+const entryOf = ({ entry }: Find): Entry => ({ ...entry, id: entryId(entry.section, entry.text) });
+const archiving = (find: Find): Operation => ({
+  op: "put",
+  entry: { ...entryOf(find), reason: find.reason ?? "aged" },
+});
+
+/** An export read into a memory that nobody has written in becomes that memory. */
+function restoration(readings: readonly SourceReading[], { document, archive }: Snapshot): Decision | undefined {
+  const [only] = readings;
+  if (readings.length > 1 || !only?.layout || archive.summaries().length > 0 || !isUntouched(document))
+    return undefined;
+  const { layout, finds, source } = only;
+  // What stands around the entries has a line, and is in the layout already.
+  const archived = finds.filter(({ reason, line }) => reason && !line);
+  return {
+    replacement: { document: layout, changes: layout.entries.map((entry) => ({ kind: "added", entry })) },
+    operations: archived.map(archiving),
+    tallies: [{ file: source.name, added: layout.entries.length, archived: archived.length, known: 0 }],
+  };
+}
+
+function isUntouched({ source, entries }: MemoryDocument): boolean {
+  const template = new Set(splitLines(templateText()));
+  return (
+    entries.length === 0 &&
+    splitLines(source).every((line, row) => template.has(line) || (row === 0 && /^# /.test(line)))
+  );
+}
+
+function merger(readings: readonly SourceReading[], snapshot: Snapshot): Decision {
+  const { document } = snapshot;
+  const news = newFinds(readings, snapshot);
+  const finds = news.flat();
+  const stayers = chooseStayers(finds, {
+    bytesUsed: Buffer.byteLength(document.source),
+    linesWith: (chosen, hasLeavers) =>
+      renderedLineCount(
+        document,
+        [...document.entries, ...chosen.map(entryOf)],
+        hasLeavers ? LONGEST_INDEX : undefined,
+      ),
+  });
+  // A short block or a host's cap takes a section from its top, so the groups that matter most go there.
+  const staying = finds.filter((find) => stayers.has(find)).sort((a, b) => (a.groupRank ?? 0) - (b.groupRank ?? 0));
+  const leaving = finds.filter((find) => !stayers.has(find));
+  return {
+    operations: [
+      ...withDistinctIds(staying.map(entryOf)).map((entry): Operation => ({ op: "put", entry })),
+      ...leaving.map(archiving),
+    ],
+    tallies: readings.map(({ source, finds: all }, index) => {
+      const own = news[index] ?? [];
+      const added = own.filter((find) => stayers.has(find)).length;
+      return { file: source.name, added, archived: own.length - added, known: all.length - own.length };
+    }),
+  };
+}
+
+/** For each source, what neither the memory nor its archive has in any section, nor an earlier source. */
+function newFinds(readings: readonly SourceReading[], { document, archive }: Snapshot): Find[][] {
+  const live = new Set(document.entries.map(({ text }) => normalize(text)));
+  const hasArchive = archive.summaries().length > 0;
+  const isArchived = (text: string): boolean =>
+    hasArchive && SECTIONS.some((section) => archive.find(entryId(section, text)).length > 0);
+  const hasSummary = document.entries.some(({ section }) => section === "summary");
+  const [earlier, headings] = [new Set<string>(), new Set<string | undefined>([undefined])];
+
+  return readings.map(({ finds, isMemory }) => {
+    const unknown = finds
+      .map((find) => ({ find, key: normalize(find.entry.text) }))
+      .filter(({ find, key }) => !live.has(key) && !isArchived(find.entry.text));
+    for (const { find, key } of unknown) if (!earlier.has(key)) headings.add(find.entry.group);
+    const here = new Set<string>();
+    const news = unknown.flatMap(({ find, key }): Find | [] => {
+      const { section, group } = find.entry;
+      const shelved: Find = { ...find, reason: find.reason ?? "aged" };
+      // A repeat is kept, in the archive, only for the sake of a heading that would be lost without it.
+      if (earlier.has(key)) return headings.size < headings.add(group).size ? shelved : [];
+      // The same words under another heading say something else.
+      if (!isMemory && here.size === here.add(`${section}\n${group}\n${key}`).size) return [];
+      return section === "summary" && hasSummary ? shelved : find;
+    });
+    for (const { find, key } of unknown) if (!find.reason) earlier.add(key);
+    return news;
+  });
+}
