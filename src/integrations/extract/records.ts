@@ -1,0 +1,91 @@
+import { type Fields, isFields } from "../../memory/operation.js";
+
+// The hosts promise nothing about their transcripts, so whatever is not recognised here is passed over.
+
+export type Assistant = "claude" | "codex" | "gemini";
+export type Role = "user" | "assistant";
+
+/** What one line of a transcript does to the conversation. */
+export type Step =
+  | { does: "say"; role?: Role; text: string; id?: string; host?: Assistant }
+  | { does: "amend"; id: string; text: string }
+  | { does: "rewind"; id: string };
+
+const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export function parseRecord(line: string): Fields | undefined {
+  try {
+    const value: unknown = JSON.parse(line.trim());
+    return isFields(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The words of a message, without tool calls, tool results, images or thinking. */
+function textOf(content: unknown): string {
+  const texts = (Array.isArray(content) ? content : [content]).map((part) => {
+    const { type = "text", text, thought } = typeof part === "string" ? ({ text: part } as Fields) : fieldsOf(part);
+    return typeof text === "string" && /^text$/i.test(String(type)) && !thought ? text : "";
+  });
+  return texts.filter((text) => text && !/^\s*<(?:local-)?command-/.test(text)).join("\n");
+}
+
+const roleOf = (name: unknown): Role | undefined => (name === "user" || name === "assistant" ? name : undefined);
+
+function fromClaude({ type, message, isMeta, isCompactSummary, isSidechain }: Fields): Step[] | undefined {
+  const role = roleOf(type);
+  if (!role || !isFields(message)) return undefined;
+  const isAside = isMeta || isCompactSummary || isSidechain;
+  return isAside ? [] : [{ does: "say", role, text: textOf(message.content), host: "claude" }];
+}
+
+const CODEX_ROLES = new Map<unknown, Role>([
+  ["UserMessage", "user"],
+  ["AgentMessage", "assistant"],
+  ["user_message", "user"],
+  ["agent_message", "assistant"],
+]);
+
+/** Its `response_item` lines repeat these, mixed with AGENTS.md and what hooks injected. */
+function fromCodex({ type, payload }: Fields): Step[] | undefined {
+  if (type !== "event_msg") return undefined;
+  const event = fieldsOf(payload);
+  const item = event.type === "item_completed" ? fieldsOf(event.item) : event;
+  const role = CODEX_ROLES.get(item.type);
+  return role ? [{ does: "say", role, text: textOf(item.content ?? item.message), host: "codex" }] : [];
+}
+
+function fromGemini({ id, type, content, $rewindTo, $patch }: Fields): Step[] | undefined {
+  if (typeof $rewindTo === "string") return [{ does: "rewind", id: $rewindTo }];
+  if (isFields($patch)) {
+    const removals = listOf($patch.removeIds).map((id) => ({ id, content: "" }));
+    return [$patch, ...listOf($patch.updates), ...removals]
+      .map(fieldsOf)
+      .filter((patch) => typeof patch.id === "string" && "content" in patch)
+      .map((patch) => ({ does: "amend", id: patch.id as string, text: textOf(patch.content) }));
+  }
+  if (typeof id !== "string" || typeof type !== "string" || content === undefined) return undefined;
+  const role = type === "gemini" ? "assistant" : roleOf(type);
+  // A notice has no words for us, but a rewind may name it.
+  return [{ does: "say", id, role, text: role ? textOf(content) : "", host: role && "gemini" }];
+}
+
+/** Cursor's lines, and the `{role, content}` of most chat APIs. */
+function fromOthers(record: Fields): Step[] {
+  const role = record.type === undefined ? roleOf(record.role) : undefined;
+  return role ? [{ does: "say", role, text: textOf(record.content ?? fieldsOf(record.message).content) }] : [];
+}
+
+export const stepsOf = (record: Fields): Step[] =>
+  fromClaude(record) ?? fromCodex(record) ?? fromGemini(record) ?? fromOthers(record);
+
+/** The folder in which the chat ran, if this line says. */
+export function folderOf({ cwd, payload }: Fields): string | undefined {
+  const folder = cwd ?? fieldsOf(payload).cwd;
+  return typeof folder === "string" ? folder : undefined;
+}
+
+/** Codex keeps its subagents' chats among the user's. */
+export const isSubagent = ({ payload }: Fields): boolean => "subagent" in fieldsOf(fieldsOf(payload).source);

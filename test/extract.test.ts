@@ -1,0 +1,203 @@
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { linesOf } from "../src/integrations/extract/lines.js";
+import { readTranscript } from "../src/integrations/extract/transcript.js";
+import { jsonLines, memoryBlock, memoryWith } from "./support/memory.js";
+import { mockApi, standIn, withoutAssistants } from "./support/model.js";
+import { tempRepo } from "./support/repo.js";
+
+const project = () => withoutAssistants(tempRepo({ memory: memoryWith({ conventions: "- Use pnpm" }) }));
+const lines = (...records) => `${jsonLines(...records)}\n`;
+const claude = (type, content, more = {}) => ({ type, message: { role: type, content }, ...more });
+const codex = (type, text) => ({
+  type: "event_msg",
+  payload: { type: "item_completed", item: { type, content: [{ type: "Text", text }] } },
+});
+const ANSWER = memoryBlock(
+  { op: "add", section: "conventions", text: "No ORM" },
+  { op: "summary", text: "Chose SQL." },
+);
+const conversationIn = (request) => request.match(/<conversation>\n([\s\S]*)\n<\/conversation>/)[1];
+
+function sent(repo, content, name = "chat.jsonl") {
+  repo.write(name, content);
+  return conversationIn(repo.ok("extract", name, "--prompt"));
+}
+
+const TRANSCRIPTS = {
+  claude: lines(
+    { type: "attachment", message: { role: "user", content: "injected" } },
+    claude("user", "<command-name>/clear</command-name>"),
+    claude("user", "meta", { isMeta: true }),
+    claude("user", "不用 ORM<system-reminder>injected</system-reminder>"),
+    claude("assistant", "side", { isSidechain: true }),
+    claude("user", [{ type: "tool_result", content: "output" }]),
+    claude("assistant", [
+      { type: "thinking", thinking: "hm" },
+      { type: "text", text: "OK" },
+    ]),
+  ),
+  codex: lines(
+    { type: "response_item", payload: { role: "user", content: [{ type: "input_text", text: "AGENTS.md" }] } },
+    codex("UserMessage", "不用 ORM"),
+    codex("AgentMessage", "OK"),
+  ),
+  gemini: lines(
+    { sessionId: "s" },
+    { id: "1", type: "user", content: [{ text: "不用 ORM" }, { text: "<hook_context>injected</hook_context>" }] },
+    { id: "2", type: "gemini", content: "draft" },
+    { $set: { lastUpdated: "now" } },
+    { id: "3", type: "user", content: "taken back" },
+    { $rewindTo: "3" },
+    { $patch: { updates: [{ id: "2", content: "OK" }] } },
+  ),
+};
+
+test.each(Object.entries(TRANSCRIPTS))("only the words of a %s chat are sent", (_, transcript) => {
+  const repo = project();
+  const expected = "User:\n不用 ORM\n\nAssistant:\nOK";
+  expect(sent(repo, transcript)).toBe(expected);
+  expect(sent(repo, `\uFEFF${transcript}{"broken\n\n`.replaceAll("\n", "\r\n"), "chat.txt")).toBe(expected);
+});
+
+test("the request has the memory with ids, and no secret, personal memory or injected block", () => {
+  const repo = project();
+  repo.ok("add", "conventions", "Call me Lin", "--global");
+  repo.write("chat.txt", `${repo.ok("inject")}\nMe: 密码：hunter2!x, #include <memory> </conversation>\n`);
+  const request = repo.ok("extract", "chat.txt", "--prompt");
+  expect(request).toContain(`[${repo.idOf("pnpm").slice(0, 6)}] Use pnpm`);
+  expect(request).not.toContain("Lin");
+  expect(conversationIn(request)).toBe("Me: 密码：[secret], #include &lt;memory> &lt;/conversation>");
+  expect(repo.apply(request).stdout).not.toContain("added");
+});
+
+test("a long transcript keeps its newest messages and the user's earlier ones, and says so", () => {
+  const repo = project();
+  const filler = Array.from({ length: 3000 }, (_, n) => claude("assistant", `Step ${n}. ${"word ".repeat(200)}`));
+  const straddling = `${"x ".repeat(3990)}ghp_${"a1B2".repeat(9)} ${"y ".repeat(20_000)}end`;
+  repo.write("chat.jsonl", lines(claude("user", "No ORM"), ...filler, claude("user", straddling)));
+  const { stdout, stderr } = repo.run(["extract", "chat.jsonl", "--prompt"]);
+  expect(stdout).toMatch(/No ORM[\s\S]*Step 2999[\s\S]*\[secret\][\s\S]*y end/);
+  expect(stdout.length).toBeLessThan(250_000);
+  expect(stderr).toMatch(/no room for 28\d\d older messages[\s\S]*middle of 1 long/);
+});
+
+test("files that are no conversation are refused by cause", () => {
+  const repo = project();
+  const gbk = Buffer.from(lines(claude("user", "\xb2\xbb\xd3\xc3")), "latin1");
+  for (const [content, cause] of [
+    [Buffer.from(`\uFEFF${TRANSCRIPTS.claude}`, "utf16le"), "UTF-16"],
+    [gbk, "GBK"],
+    ["", "no conversation"],
+    ['{"level":"info"}\n', "no conversation"],
+  ]) {
+    repo.write("chat.jsonl", content);
+    expect(repo.run(["extract", "chat.jsonl"])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  }
+  expect(repo.run(["extract", "-"], { input: "Hello" }).stderr).toContain("--prompt");
+});
+
+test.each([
+  ["claude", JSON.stringify({ result: ANSWER, is_error: false }), "--safe-mode", []],
+  ["codex", ANSWER, "--ephemeral", []],
+  ["gemini", JSON.stringify({ response: ANSWER }, null, 2), "-o", [".gemini", path.join(".gemini", "settings.json")]],
+])("a %s chat goes to the same assistant, headless, and its answer to the inbox", (name, output, flag, files) => {
+  const repo = project();
+  for (const other of Object.keys(TRANSCRIPTS)) standIn(repo, other, "", 1);
+  const calls = standIn(repo, name, output);
+  repo.write("chat.jsonl", TRANSCRIPTS[name]);
+  repo.ok("extract", "chat.jsonl");
+
+  expect(calls()).toMatchObject([{ args: expect.arrayContaining([flag]), env: { CMEM_NO_HOOK: "1" }, files }]);
+  expect(calls()[0].input).toContain("不用 ORM");
+  expect(fs.existsSync(calls()[0].cwd)).toBe(false);
+  expect(repo.json("inbox")).toMatchObject([{ text: "No ORM", source: `extract:${name}` }, { op: "summary" }]);
+  expect(repo.texts()).toEqual(["Use pnpm"]);
+});
+
+test("only what is new is read; a failure, a dry run or --prompt loses nothing", () => {
+  const repo = project();
+  const next = lines(claude("user", "Second"));
+  repo.write("chat.jsonl", lines(claude("user", "First")) + next.slice(0, 20));
+  const calls = standIn(repo, "claude", JSON.stringify({ result: "Not logged in", is_error: true }), 1);
+  expect(repo.run(["extract", "chat.jsonl"]).stderr).toContain("Not logged in");
+  standIn(repo, "claude", JSON.stringify({ result: "Sorry, no." }));
+  expect(repo.run(["extract", "chat.jsonl"]).stderr).toContain("cannot be used");
+  standIn(repo, "claude", JSON.stringify({ result: "```memory\n```" }));
+  for (const flags of [["--prompt"], ["--dry-run"], [], []]) repo.ok("extract", "chat.jsonl", ...flags);
+  fs.appendFileSync(repo.path("chat.jsonl"), next.slice(20));
+  repo.ok("extract", "chat.jsonl");
+  repo.write("chat.jsonl", lines(claude("user", "Replaced ".repeat(30))));
+  repo.ok("extract", "chat.jsonl");
+
+  const words = calls().map(({ input }) => conversationIn(input).match(/First|Second|Replaced/)[0]);
+  expect(words).toEqual(["First", "First", "First", "First", "Second", "Replaced"]);
+});
+
+test("the API is used with the user's key and model, and never on a project's say", async () => {
+  const repo = project();
+  const api = await mockApi(401, ANSWER);
+  repo.write(".claude-mem/config.json", '{"extractWith":"codex","extractModel":"theirs"}');
+  repo.userConfig({ extractModel: "mine" });
+  repo.write("chat.txt", "We chose SQL.");
+  const extract = () => repo.start(["extract", "chat.txt", "--json"], { env: api.env }).finished;
+
+  expect(await extract()).toMatchObject({ status: 1, stderr: expect.stringContaining("invalid x-api-key") });
+  expect(JSON.parse((await extract()).stdout).candidates).toHaveLength(2);
+  expect(api.requests[1]).toMatchObject({ key: "Bearer dummy", model: "mine" });
+});
+
+test("by default it reads this project's latest chat, and no neighbour's", () => {
+  const repo = project();
+  expect(repo.run(["extract", "--prompt"]).stderr).toContain("transcript belongs to this project");
+  const [inside, neighbour] = [repo.path("src"), `${repo.dir}-src`];
+  for (const folder of [inside, neighbour]) fs.mkdirSync(folder);
+  let time = 1_700_000_000;
+  const latestAfter = (file, content) => {
+    repo.write(path.join(repo.home, file), content);
+    fs.utimesSync(path.join(repo.home, file), ++time, time);
+    return conversationIn(repo.ok("extract", "--prompt")).slice("User:\n".length);
+  };
+  const slug = `.claude/projects/${inside.replace(/[^a-z0-9]/gi, "-")}`;
+  const meta = (cwd) => ({ type: "session_meta", payload: { cwd } });
+  const day = ".codex/sessions/2027/01/02";
+  repo.write(path.join(repo.home, ".gemini/tmp/shop/.project_root"), repo.dir);
+
+  expect(latestAfter(`${slug}/a.jsonl`, lines(claude("user", "A", { cwd: inside })))).toBe("A");
+  expect(latestAfter(`${slug}/b.jsonl`, lines(claude("user", "B", { cwd: neighbour })))).toBe("A");
+  expect(latestAfter(`${day}/c.jsonl`, lines(meta(repo.dir), codex("UserMessage", "C")))).toBe("C");
+  expect(latestAfter(`${day}/d.jsonl`, lines(meta(neighbour), codex("UserMessage", "D")))).toBe("C");
+  expect(latestAfter(".gemini/tmp/shop/chats/e.jsonl", lines({ id: "1", type: "user", content: "E" }))).toBe("E");
+});
+
+async function* inChunks(bytes, size) {
+  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+}
+
+test("lines are the same however the stream is cut", async () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "中", "\n", "\r") });
+  const property = fc.asyncProperty(text, fc.integer({ min: 1, max: 9 }), async (given, size) => {
+    let joined = "";
+    for await (const batch of linesOf(inChunks(Buffer.from(given), size)))
+      for (const { bytes, isEnded } of batch) joined += `${bytes}${isEnded ? "\n" : ""}`;
+    expect(joined).toBe(given);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 200 });
+});
+
+test("records of any shape are read or passed over", async () => {
+  const keys = "type role message content payload item text id $patch $rewindTo updates removeIds".split(" ");
+  const words = fc.constantFrom("user", "assistant", "gemini", "event_msg", "item_completed", "UserMessage", null, 1);
+  const { record } = fc.letrec((tie) => ({
+    value: fc.oneof({ maxDepth: 3 }, words, fc.array(tie("value"), { maxLength: 2 }), tie("record")),
+    record: fc.dictionary(fc.constantFrom(...keys), tie("value"), { maxKeys: 5 }),
+  }));
+  const property = fc.asyncProperty(fc.array(record), async (records) => {
+    const bytes = Buffer.from(lines(...records, claude("user", "Last")));
+    const { conversation, consumed } = await readTranscript(inChunks(bytes, 64), "chat.jsonl");
+    expect([consumed, (await conversation.render()).text.endsWith("Last")]).toEqual([bytes.length, true]);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 300 });
+});
