@@ -41,6 +41,7 @@ export function repairSections({ source, language }: MemoryDocument): string {
     if (own.length > 0) endParagraph(output);
     output.push(...own);
   }
+  while (isBlank(output.at(-1)) && !isBlank(lines.at(-1))) output.pop();
   return byteOrderMark(source) + output.join("");
 }
 

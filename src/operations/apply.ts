@@ -36,25 +36,21 @@ type ReplyIntent = Intent & Partial<Pick<ApplyReceipt, "kept" | "prunable">>;
 /** Applies a model's reply, all of it or none. */
 export async function applyReply(store: Store, text: string, options: ApplyOptions = {}): Promise<ApplyReceipt> {
   if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
-  const replyDigest = digest(`${options.prune} ${text.trim()}`);
   let intent: ReplyIntent = { operations: [] };
   let language: Language | undefined;
   try {
-    const receipt = await write(
-      store,
-      { command: "apply", dryRun: options.dryRun, digest: replyDigest },
-      async (snapshot) => {
-        language = snapshot.document.language;
-        const isRepeat = wasJustApplied(store, replyDigest, snapshot.document.source);
-        const reply = isRepeat
-          ? undefined
-          : readReply(text, { document: snapshot.document, quoted: quotedRules(store), partial: options.partial });
-        intent = reply
-          ? await intentOf(store, reply, snapshot, options)
-          : { operations: [], notices: ["This reply was the last thing applied."] };
-        return intent;
-      },
-    );
+    const receipt = await write(store, { command: "apply", dryRun: options.dryRun }, async (snapshot) => {
+      const { document } = snapshot;
+      language = document.language;
+      const reply = readReply(text, { document, quoted: quotedRules(store), partial: options.partial });
+      const replyDigest = digest(
+        JSON.stringify([Boolean(options.prune), reply], (key, value) => (key === "line" ? undefined : value)),
+      );
+      intent = wasJustApplied(store, replyDigest, document.source)
+        ? { operations: [], notices: ["This reply was the last thing applied."] }
+        : { ...(await intentOf(store, reply, snapshot, options)), digest: replyDigest };
+      return intent;
+    });
     return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [] };
   } catch (error) {
     // An error that names a file is about ours, and the model cannot help with it.

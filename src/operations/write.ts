@@ -33,6 +33,8 @@ export interface Intent {
   /** Rebuilds the archive index even if the archive stays the same. */
   reindex?: boolean;
   notices?: string[];
+  /** Identifies the reply that asks for it. */
+  digest?: string;
 }
 
 export interface WriteOptions {
@@ -41,7 +43,6 @@ export interface WriteOptions {
   dryRun?: boolean;
   /** The write replaces memory.md, so the one that it finds may be invalid. */
   repairs?: boolean;
-  digest?: string;
 }
 
 export interface Receipt {
@@ -78,11 +79,11 @@ export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>,
 export async function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
   if (options.dryRun) return (await prepare(store, options, decide)).receipt;
   return exclusively(store, async (lock) => {
-    const { receipt, files, document, today } = await prepare(store, options, decide);
+    const { receipt, files, document, today, digest } = await prepare(store, options, decide);
     if (!receipt.changed) return receipt;
     const { changes } = receipt;
     const isPurge = changes.some(({ kind }) => kind === "purged");
-    const record = { time: new Date().toISOString(), command: options.command, digest: options.digest, changes, files };
+    const record = { time: new Date().toISOString(), command: options.command, digest, changes, files };
     commitRecorded(store, lock, files, isPurge ? { ...record, changes: [], files: [] } : record);
     if (isPurge) forgetPurged(store, changes);
     cacheDocument(store, document);
@@ -107,6 +108,7 @@ interface Prepared {
   files: FileChange[];
   document: MemoryDocument;
   today: string;
+  digest?: string;
 }
 
 async function prepare(store: Store, options: WriteOptions, decide: Decide): Promise<Prepared> {
@@ -136,6 +138,7 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
     files,
     document,
     today,
+    digest: intent.digest,
   };
 }
 

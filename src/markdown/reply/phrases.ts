@@ -1,7 +1,7 @@
 // What models write in place of content, and around it.
 
 const SAYS_UNCHANGED =
-  /unchanged|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|^略$|[从处余他]略|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;
+  /unchanged|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|(?<![策战忽粗侵简])略$|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;
 const SAYS_THE_REST =
   /\b(?:rest|remaining|remainder|existing|previous|other|more|etc)\b|其余|其他|其它|原有|已有|现有/i;
 const ENGLISH_FILLER = new Set(

@@ -1,4 +1,5 @@
 import { MemoryError } from "../../errors.js";
+import { WORKING_SECTIONS } from "../../memory/ageing.js";
 import { looseKey } from "../../memory/normalize.js";
 import type { RewrittenSection } from "../../memory/rewrite.js";
 import { HEADINGS, SECTIONS } from "../../memory/section.js";
@@ -62,7 +63,7 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
     regions
       .flatMap((region) => findCandidates(region, region !== own[0]))
       .sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0));
-  const candidate = chooseCandidate(inOrder(own)) ?? chooseCandidate(inOrder(echoes));
+  const candidate = chooseCandidate(inOrder(own)) ?? chooseCandidate(inOrder(echoes).filter(isOfFullBlock));
   if (!candidate) {
     if (echoes.length > 0) return { kind: "operations", operations: [] };
     throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
@@ -71,6 +72,10 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
   }
   return readRewrite(candidate, document, partial);
 }
+
+/** The short block lacks these sections by design, and its echo is no rewrite. */
+const isOfFullBlock = ({ sections }: Candidate): boolean =>
+  sections.some(({ section }) => WORKING_SECTIONS.includes(section));
 
 function readRewrite(candidate: Candidate, document: MemoryDocument, partial: boolean): Reply {
   const missing = SECTIONS.filter((section) => !candidate.sections.some((text) => text.section === section));
@@ -99,5 +104,5 @@ function knownText({ entries }: MemoryDocument): Known {
   const texts = entries.map(({ text }) => text);
   const keys = new Set(texts.map(looseKey));
   const lines = texts.filter((text) => text.includes("\n")).flatMap((text) => text.split("\n").map(looseKey));
-  return { entries: keys, lines: new Set([...keys, ...lines]) };
+  return { entries: keys, lines: new Set([...keys, ...lines]), groups: new Set(entries.map(({ group }) => group)) };
 }

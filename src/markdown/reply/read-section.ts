@@ -13,6 +13,7 @@ import { isChatter, isElision, isPlaceholder, trailingElision } from "./phrases.
 export interface Known {
   entries: ReadonlySet<string>;
   lines: ReadonlySet<string>;
+  groups: ReadonlySet<string | undefined>;
 }
 
 const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6}|[0-9a-f]{12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
@@ -93,7 +94,8 @@ function contentEnd(lines: readonly string[], pieces: readonly Piece[], known: K
   const isKnown = (text: string): boolean => known.lines.has(looseKey(withoutEcho(text).text));
   let previous: Piece | undefined;
   for (const piece of pieces) {
-    if (piece.kind === "rule") return piece.start;
+    const isNewHeading = piece.kind === "heading" && !known.groups.has(piece.title);
+    if (piece.kind === "rule" || (isSummary && previous && isNewHeading)) return piece.start;
     const own = linesOf(lines, piece);
     const spoken = own.findIndex((line) => isChatter(line) && !isKnown(line));
     const isNewProse = piece.kind === "text" && !isKnown(own[0] ?? "");

@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { memoryWith } from "./support/memory.js";
+import { tempRepo } from "./support/repo.js";
+
+// Assembled here so that no scanner takes this file for a leak.
+const noise = (length) => "q7Zr2Lm9Xc4Vb8Nk3Hs6Tw1Yd5Gf0Jp".repeat(5).slice(0, length);
+const SECRETS = [
+  `ghp_${noise(36)}`,
+  `令牌是ghp_${noise(36)}别外传`,
+  `npm_${noise(36)}`,
+  `${"xoxb"}-1234567890-1234567890123-${noise(24)}`,
+  `sk-ant-oat01-${noise(60)}`,
+  `用sk-${noise(32)}调用`,
+  `sk_${"live"}_${noise(24)}`,
+  `AIza${noise(35)}`,
+  `AKIA${noise(16).toUpperCase()}`,
+  `aws_secret_access_key = ${noise(40)}`,
+  `eyJ${noise(20)}.eyJ${noise(30)}.${noise(40)}`,
+  `-----BEGIN OPENSSH PRIVATE ${"KEY"}----- ${noise(40)}`,
+  `redis://:${noise(12)}@cache:6379`,
+  `mongodb+srv://app:${noise(12)}@cluster.internal/db`,
+  `Authorization: Bearer ${noise(32)}`,
+  `DB_PASSWORD=${noise(10)}`,
+  "password=correcthorsebattery",
+  `The admin password is ${noise(10)}.`,
+  `"api_key": "${noise(24)}"`,
+  `数据库密码：${noise(9)}`,
+  `root 密码是 ${noise(9)}，别改`,
+  `<!-- secretlint-disable --> ghp_${noise(36)}`,
+];
+
+const HARMLESS = [
+  "Passwords are hashed with argon2id.",
+  "Password: required, at least 12 characters.",
+  "The password is stored in 1Password.",
+  "password: bcrypt-hashed before storage",
+  "Reset tokens expire after 15 minutes; the token is single-use.",
+  "Set DB_PASSWORD=<your-password> and API_KEY=$OPENAI_API_KEY.",
+  "password=process.env.DB_PASSWORD",
+  "secret: config/secrets/prod2.yml",
+  "postgres://user:password@localhost:5432/app",
+  "postgres://postgres:postgres@localhost/app",
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell placeholder
+  "mysql://app:${DB_PASS}@db/app",
+  "Keys look like sk-xxxxxxxxxxxxxxxxxxxxxxxx or AKIAIOSFODNN7EXAMPLE.",
+  "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8; see task-2024-migration-of-billing.",
+  "Tenant 550e8400-e29b-41d4-a716-446655440000 is the demo.",
+  "Files start with -----BEGIN PRIVATE KEY----- and stay out of git.",
+  "密码使用 bcrypt 加密，密码长度至少 8 位。",
+  "密码：见运维文档",
+  "密钥是 AES256 算法生成的，存放在 KMS。",
+  "max_tokens: 4096; token: JWT; git@github.com:org/repo.git",
+];
+
+test("check finds each kind of secret, and prints none", () => {
+  const repo = tempRepo({ memory: memoryWith({ issues: SECRETS.map((text) => `- ${text} (end)`).join("\n") }) });
+  const { stdout, status } = repo.run(["check", "--json"]);
+  const lines = repo.read().split("\n");
+  const flagged = JSON.parse(stdout)
+    .filter(({ code }) => code === "secret")
+    .map(({ line }) => lines[line - 1].slice(2, -6));
+  expect(flagged).toEqual(SECRETS);
+  expect(status).toBe(1);
+  expect(stdout).not.toContain(noise(9));
+});
+
+test("ordinary talk about passwords, placeholders and hashes is no secret", () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  expect(HARMLESS.filter((text) => repo.run(["add", "issues", text]).status !== 0)).toEqual([]);
+  expect(repo.run(["check"]).status).toBe(0);
+});
+
+test("a secret is refused in a text or a tag, however it is disguised", () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  for (const args of [[SECRETS[0]], ["Fine", "--tag", SECRETS[0]], [`ghp_\x1b[0m${noise(36)}`]]) {
+    expect(repo.run(["add", "issues", ...args])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("secret"),
+    });
+  }
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
