@@ -1,0 +1,138 @@
+import type { ArchivedEntry, Entry, Metadata } from "./entry.js";
+import { entryId } from "./id.js";
+import { normalize } from "./normalize.js";
+import { SECTIONS } from "./section.js";
+import { pairRewordings } from "./similarity.js";
+import { changed, type Sides } from "./three-way.js";
+
+/** One side of a merge. */
+export interface Branch {
+  entries: readonly Entry[];
+  /** What it archived since the base, by id, as far as that is known. */
+  archived: ReadonlyMap<string, ArchivedEntry>;
+}
+
+/** An entry on each side that has it. */
+export type Versions = Partial<Sides<Entry>>;
+
+export interface MergedEntry {
+  versions: Versions;
+  entry: Entry;
+  /** The side whose text it has. */
+  side: "ours" | "theirs";
+  /** Both sides edited it, each in its own way. `entry` is then ours. */
+  isConflict: boolean;
+}
+
+/** The entries that stay. `findsEdits` is false for an archive, where a different text is a different entry. */
+export function mergeEntries(base: readonly Entry[], ours: Branch, theirs: Branch, findsEdits = true): MergedEntry[] {
+  const byOrigin = new Map<string, Versions>(base.map((entry) => [entry.id, { base: entry }]));
+  for (const [side, branch] of [
+    ["ours", ours],
+    ["theirs", theirs],
+  ] as const) {
+    const edits = findsEdits ? findEdits(base, branch) : undefined;
+    for (const entry of branch.entries) {
+      const origin = (edits?.get(entry) ?? entry).id;
+      byOrigin.set(origin, { ...byOrigin.get(origin), [side]: entry });
+    }
+  }
+  // The same text can also be reached by an edit on one side, and by an addition or another edit on the other.
+  const byId = new Map<string, MergedEntry>();
+  const conflicts: MergedEntry[] = [];
+  for (const merged of [...byOrigin.values()].flatMap((versions) => decide(versions, ours, theirs) ?? [])) {
+    const twin = byId.get(merged.entry.id);
+    if (merged.isConflict) conflicts.push(merged);
+    else if (!twin) byId.set(merged.entry.id, merged);
+    else {
+      const [first, second] = twin.entry.text >= merged.entry.text ? [twin, merged] : [merged, twin];
+      byId.set(merged.entry.id, {
+        ...first,
+        entry: { ...first.entry, ...mergeMetadata(undefined, first.entry, second.entry) },
+      });
+    }
+  }
+  return [...byId.values(), ...conflicts];
+}
+
+/** The ids that `entry` replaced, the latest first. */
+function lineage(entry: Entry, { archived }: Branch): string[] {
+  const ids = new Set<string>();
+  for (let id = entry.replaces; id && !ids.has(id); id = archived.get(id)?.replaces) ids.add(id);
+  return [...ids];
+}
+
+/** Pairs a branch's new entries with those of the base that they are edits of. A summary is replaced, never edited. */
+function findEdits(base: readonly Entry[], branch: Branch): Map<Entry, Entry> {
+  const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] => {
+    const ids = new Set(others.map(({ id }) => id));
+    return entries.filter(({ id, section }) => !ids.has(id) && section !== "summary");
+  };
+  const dropped = new Map(lacking(base, branch.entries).map((entry) => [entry.id, entry]));
+  const added = new Set(lacking(branch.entries, base));
+  const edits = new Map<Entry, Entry>();
+  const pair = (entry: Entry, previous?: Entry): void => {
+    if (!previous || !dropped.delete(previous.id)) return;
+    edits.set(entry, previous);
+    added.delete(entry);
+  };
+  for (const entry of added) pair(entry, dropped.get(lineage(entry, branch).find((id) => dropped.has(id)) ?? ""));
+  // What aged or was removed has no successor, however like it a new entry is.
+  for (const id of dropped.keys())
+    if ((branch.archived.get(id)?.reason ?? "replaced") !== "replaced") dropped.delete(id);
+  const byText = new Map([...dropped.values()].map((entry) => [normalize(entry.text), entry]));
+  for (const entry of added) pair(entry, byText.get(normalize(entry.text)));
+  for (const section of SECTIONS) {
+    const within = (entries: Iterable<Entry>): Entry[] => [...entries].filter((entry) => entry.section === section);
+    for (const [entry, previous] of pairRewordings(within(dropped.values()), within(added))) pair(entry, previous);
+  }
+  return edits;
+}
+
+function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): MergedEntry | undefined {
+  const { base, ours, theirs } = versions;
+  if (!ours || !theirs) {
+    const [entry, side, other] = ours ? [ours, "ours" as const, theirBranch] : [theirs, "theirs" as const, ourBranch];
+    return entry && (!base || outlives(entry, base, other)) ? { versions, entry, side, isConflict: false } : undefined;
+  }
+  const [oursIsLater, theirsIsLater] = [
+    ours.id !== theirs.id && lineage(ours, ourBranch).includes(theirs.id),
+    ours.id !== theirs.id && lineage(theirs, theirBranch).includes(ours.id),
+  ];
+  const areRivals =
+    base !== undefined && new Set([base.text, ours.text, theirs.text]).size === 3 && ours.id !== theirs.id;
+  if (areRivals && oursIsLater === theirsIsLater) return { versions, entry: ours, side: "ours", isConflict: true };
+  const text = areRivals
+    ? (oursIsLater ? ours : theirs).text
+    : changed({ base: base?.text, ours: ours.text, theirs: theirs.text });
+  const section = changed({ base: base?.section, ours: ours.section, theirs: theirs.section }) ?? ours.section;
+  const side = text === ours.text ? "ours" : "theirs";
+  const chosen = side === "ours" ? ours : theirs;
+  const entry = { ...chosen, ...mergeMetadata(base, ours, theirs), section, id: entryId(section, chosen.text) };
+  // Twins have ids of their own, which the text does not give.
+  if (section === chosen.section) entry.id = chosen.id;
+  if (ours.text !== theirs.text) entry.replaces = chosen.replaces;
+  return { versions, entry, side, isConflict: false };
+}
+
+/** An edit beats a removal or ageing. A pin or a fresh date beats only ageing, which it would have prevented. */
+function outlives(entry: Entry, base: Entry, other: Branch): boolean {
+  if (entry.text !== base.text || entry.section !== base.section) return true;
+  const isWanted = (entry.pinned && !base.pinned) || (entry.date ?? "") > (base.date ?? "");
+  return isWanted && other.archived.get(base.id)?.reason === "aged";
+}
+
+function mergeMetadata(base: Metadata | undefined, ours: Metadata, theirs: Metadata): Metadata {
+  const field = <K extends keyof Metadata>(key: K): Metadata[K] =>
+    changed({ base: base?.[key], ours: ours[key], theirs: theirs[key] }) as Metadata[K];
+  const isKept = (tag: string): boolean =>
+    !base?.tags.includes(tag) || (ours.tags.includes(tag) && theirs.tags.includes(tag));
+  return {
+    date: field("date"),
+    tags: [...new Set([...ours.tags, ...theirs.tags])].filter(isKept),
+    pinned: field("pinned"),
+    source: field("source"),
+    replaces: field("replaces"),
+    note: field("note"),
+  };
+}
