@@ -1,22 +1,53 @@
-import { parseMemory } from "../markdown/document.js";
+import { renderIndex } from "../markdown/archive-index.js";
+import { type MemoryDocument, parseMemory } from "../markdown/document.js";
+import { indexLines } from "../markdown/merge/index-summaries.js";
+import { renderMemory } from "../markdown/render-memory.js";
 import { isRepairable, repairSections } from "../markdown/repair.js";
+import { entryId } from "../memory/id.js";
+import type { Operation } from "../memory/operation.js";
+import { withPaths } from "../memory/paths.js";
+import type { Change } from "../memory/plan.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { readDocument } from "../store/memory-file.js";
 import type { Store } from "../store/store.js";
 import { indexFlaws } from "./check.js";
+import { type StalePath, stalePaths } from "./stale-paths.js";
 import { type Receipt, write } from "./write.js";
 
 /** Repairs what is unambiguous, dropping no text. Nothing if the memory needs a person first. */
 export async function fix(store: Store, { dryRun = false } = {}): Promise<Receipt | undefined> {
   const found = await readDocument(store);
   if (found.problems.length > 0 && !isRepairable(found)) return undefined;
-  return write(store, { command: "check --fix", dryRun, repairs: true }, ({ document: before }) => {
-    const document = isRepairable(before) ? parseMemory(repairSections(before)) : before;
-    const reindex = indexFlaws(document, listArchiveFiles(store)).length > 0;
+  return write(store, { command: "check --fix", dryRun, repairs: true }, async ({ document: before, archive }) => {
+    const repaired = isRepairable(before) ? parseMemory(repairSections(before)) : before;
+    const { document, changes, operations } = withRenames(repaired, await stalePaths(store, repaired));
+    const reindex =
+      indexFlaws(document, listArchiveFiles(store)).length > 0 ||
+      indexLines(document).join() !== renderIndex(archive.summaries(), document.language).join();
     const notices = [
       ...before.problems.map(({ message }) => `Repaired: ${message}`),
       ...(reindex ? ["Rebuilt the archive index."] : []),
     ];
-    return { operations: [], replacement: { document, changes: [] }, reindex, notices };
+    return { operations, replacement: { document, changes }, reindex, notices };
   });
+}
+
+/** Unlike `update`, this keeps each entry's date and shape: the fact is as old as it was, and a table stays one. */
+function withRenames(
+  document: MemoryDocument,
+  stale: readonly StalePath[],
+): { document: MemoryDocument; changes: Change[]; operations: Operation[] } {
+  const changes: Change[] = [];
+  const operations: Operation[] = [];
+  const entries = document.entries.map((previous) => {
+    const moves = stale.flatMap(({ id, start, end, to }) => (id === previous.id && to ? { start, end, to } : []));
+    if (moves.length === 0) return previous;
+    const text = withPaths(previous.text, moves);
+    const entry = { ...previous, id: entryId(previous.section, text), text, replaces: previous.id };
+    changes.push({ kind: "updated", entry });
+    const id = entryId(previous.section, previous.text);
+    operations.push({ op: "put", entry: { ...previous, id, reason: "replaced" } });
+    return entry;
+  });
+  return { document: renderMemory(document, entries), changes, operations };
 }

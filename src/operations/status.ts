@@ -1,9 +1,12 @@
+import { join, relative } from "node:path";
 import type { Entry } from "../memory/entry.js";
 import { ADVISED_TOKENS, COMFORTABLE_LINES, LINE_THRESHOLD } from "../memory/limits.js";
 import { SECTIONS, type Section } from "../memory/section.js";
 import { countEntries, estimateTokens } from "../memory/text.js";
 import { listArchiveFiles } from "../store/archive-files.js";
-import type { Store } from "../store/store.js";
+import { checksum } from "../store/cache.js";
+import { cachedBy, gitState } from "../store/git-state.js";
+import { MEMORY_FILE, type Store, workTreeTop } from "../store/store.js";
 import { openContext } from "./inject.js";
 
 export interface Usage {
@@ -20,6 +23,10 @@ export interface Status extends Usage {
   archive: { files: number; entries: number };
   /** Overview and conventions that the short block has no room for. */
   shortOmits: Entry[];
+  /** Entries that name a path that is gone. */
+  staleEntries: number;
+  /** Commits since the one that last changed the memory. */
+  commitsSince: number;
   /** What to do next, the most pressing first. */
   next: string[];
 }
@@ -51,13 +58,41 @@ export async function status(store: Store): Promise<Status> {
     sections: Object.fromEntries(sections) as Status["sections"],
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
     shortOmits: context.short().omitted,
+    staleEntries: context.material.remarks?.size ?? 0,
+    commitsSince: await commitsSince(store, document.source),
   };
   return { ...figures, next: nextSteps(figures) };
 }
 
-function nextSteps({ entries, lines, tokens, shortOmits }: Omit<Status, "next">): string[] {
+/** Zero without git, and while the memory has changes that are not committed. */
+async function commitsSince(store: Store, source: string): Promise<number> {
+  const top = store.root && workTreeTop(store.root);
+  const state = top && gitState(top);
+  if (!top || !state) return 0;
+  return cachedBy(store, "commits-since", `${state.head} ${checksum(Buffer.from(source))}`, async () => {
+    const { git, unlessGitFails } = await import("../store/git.js");
+    const file = `:(literal)${relative(top, join(store.folder, MEMORY_FILE))}`;
+    const count = (): number => {
+      if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", file])) return 0;
+      const last = git(top, ["rev-list", "-1", "HEAD", "--", file]);
+      const project = `:(literal)${relative(top, store.root ?? top)}`;
+      // In a monorepo, only the project's own commits can have outdated its memory.
+      return last
+        ? Number(git(top, ["rev-list", "--count", `${last}..HEAD`, "--", ...(top === store.root ? [] : [project])]))
+        : 0;
+    };
+    return unlessGitFails(count) ?? 0;
+  });
+}
+
+const MANY_COMMITS = 30;
+
+function nextSteps({ entries, lines, tokens, shortOmits, staleEntries, commitsSince }: Omit<Status, "next">): string[] {
   const steps = [
     entries === 0 && 'Say what the project is: claude-mem add overview "…"',
+    staleEntries > 0 && `A path is gone in ${countEntries(staleEntries)}. See which: claude-mem check`,
+    commitsSince >= MANY_COMMITS &&
+      `${commitsSince} commits have passed since the memory changed. See that it still holds: claude-mem list`,
     lines > LINE_THRESHOLD &&
       "The next write moves old entries to the archive. To choose them yourself: claude-mem archive ID",
     lines > COMFORTABLE_LINES &&

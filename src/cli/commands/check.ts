@@ -1,3 +1,4 @@
+import { Option } from "commander";
 import { plural } from "../../memory/text.js";
 import { check, type Finding } from "../../operations/check.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
@@ -7,19 +8,40 @@ import { formatReceipt } from "../receipt.js";
 interface Flags extends CommonFlags {
   fix?: boolean;
   strict?: boolean;
+  staged?: boolean;
 }
 
 export const register: Register = (command) => {
-  describe(command, "Check the memory's structure, secrets and links", "claude-mem check --fix")
+  describe(
+    command,
+    "Check the memory's structure, secrets, links and paths",
+    "claude-mem check --fix",
+    "claude-mem check --staged",
+  )
+    .addOption(
+      new Option("--staged", "check what the next commit holds, as the pre-commit hook does").conflicts([
+        "fix",
+        "global",
+      ]),
+    )
     .option("--fix", "repair what is unambiguous, dropping no text")
     .option("--strict", "fail on warnings too");
   writing(command).action(async (flags: Flags) => {
+    if (flags.staged) return reportStaged(flags);
     const store = await storeFor(flags);
     const receipt = flags.fix ? await (await import("../../operations/fix.js")).fix(store, flags) : undefined;
     if (receipt) (flags.json ? tell : print)(formatReceipt(receipt));
     report(await check(store), flags);
   });
 };
+
+async function reportStaged(flags: Flags): Promise<void> {
+  const { touchesMemory, findings } = await (await import("../../operations/check-staged.js")).checkStaged(
+    process.cwd(),
+  );
+  // This runs on every commit, so it speaks only when it has something to say.
+  if (findings.length > 0 || flags.json) report(findings, { ...flags, strict: flags.strict && touchesMemory });
+}
 
 function report(findings: readonly Finding[], { json, strict }: Flags): void {
   const errors = findings.filter(({ severity }) => severity === "error").length;

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, type Pair, parseDocument, stringify } from "yaml";
 import { MemoryError } from "../../errors.js";
 import { lineEnding } from "../../markdown/lines.js";
@@ -19,8 +18,8 @@ export const findLefthookConfig = (top: string): string | undefined =>
 
 interface Format {
   parse(text: string): unknown;
-  /** Sets the value under `keys`, whose parent exists, or deletes it. */
-  set(text: string, keys: string[], value: unknown): string;
+  add(text: string): string;
+  remove(text: string): string;
 }
 
 const valueAt = (config: unknown, keys: readonly string[]): unknown =>
@@ -29,26 +28,12 @@ const valueAt = (config: unknown, keys: readonly string[]): unknown =>
 /** Loads what edits a config in the format of `path`. The editor adds or removes our command, and keeps the rest. */
 export async function lefthookEditor(path: string, remove: boolean): Promise<(text: string) => string> {
   const format = path.endsWith(".toml") ? await toml() : /\.jsonc?$/.test(path) ? await json() : YAML;
-  const without = (text: string): string => {
-    const config = format.parse(text);
-    if (!valueAt(config, KEYS)) return text;
-    let keys = KEYS;
-    while (keys.length > 1 && Object.keys(valueAt(config, keys.slice(0, -1)) as Fields).length === 1)
-      keys = keys.slice(0, -1);
-    return format.set(text, keys, undefined);
-  };
-  const withCommand = (text: string): string => {
-    const config = format.parse(text);
-    const missing = KEYS.findIndex((_, at) => !valueAt(config, KEYS.slice(0, at + 1)));
-    if (missing < 0) return text;
-    const value = KEYS.slice(missing + 1).reduceRight<unknown>((inner, key) => ({ [key]: inner }), COMMAND);
-    return format.set(text, KEYS.slice(0, missing + 1), value);
-  };
+  const commandIn = (text: string): unknown => valueAt(format.parse(text), KEYS);
   return (text) => {
     try {
-      const edited = remove ? without(text) : withCommand(text);
-      if (edited === text || isDeepStrictEqual(valueAt(format.parse(edited), KEYS), remove ? undefined : COMMAND))
-        return edited || "\n";
+      if (Boolean(commandIn(text)) !== remove) return text;
+      const edited = remove ? format.remove(text) : format.add(text);
+      if (valueAt(commandIn(edited), ["run"]) === (remove ? undefined : CHECK_COMMAND)) return edited || "\n";
     } catch {
       // Refused below.
     }
@@ -65,51 +50,59 @@ const YAML: Format = {
     if (document.errors[0]) throw document.errors[0];
     return document.toJS();
   },
-  // Printing the document again would restyle it, so lines are spliced wherever its maps are in block style.
-  set(text, keys, value) {
-    const document = parseDocument(text);
-    const parent = document.getIn(keys.slice(0, -1), true);
-    const lineStart = (at: number): number => text.slice(0, at).lastIndexOf("\n") + 1;
-    const startOf = ({ key }: Pair): number => (isNode(key) && key.range?.[0]) || 0;
-    const lines = (indent: number): string =>
-      stringify({ [keys.at(-1) as string]: value }, { lineWidth: 0 })
-        .replace(/^(?=.)/gm, " ".repeat(indent))
-        .replaceAll("\n", lineEnding(text));
-    if (document.contents === null) return text + (/[^\n]$/.test(text) ? lineEnding(text) : "") + lines(0);
-    if (isMap(parent) && !parent.flow) {
-      const own = parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1));
-      const end = text.slice(0, (isNode(own?.value) ? own.value : parent).range?.[1]).trimEnd().length;
-      const next = text.indexOf("\n", end) + 1 || text.length;
-      const first = startOf(own ?? (parent.items[0] as Pair));
-      const added = value === undefined ? "" : lines(text.slice(lineStart(first), first).replace("\uFEFF", "").length);
-      const head = text.slice(0, own ? lineStart(first) : next);
-      return head + (/[^\n]$/.test(head) ? lineEnding(text) : "") + added + text.slice(next);
-    }
-    if (value === undefined) document.deleteIn(keys);
-    else document.setIn(keys, value);
-    return document.toString({ lineWidth: 0 });
+  add(text) {
+    const config = YAML.parse(text);
+    const present = KEYS.findIndex((_, at) => !valueAt(config, KEYS.slice(0, at + 1)));
+    const value = KEYS.slice(present + 1).reduceRight<unknown>((inner, key) => ({ [key]: inner }), COMMAND);
+    return setInYaml(text, KEYS.slice(0, present + 1), value);
+  },
+  remove(text) {
+    const config = YAML.parse(text);
+    const holdsOthers = (depth: number): boolean =>
+      Object.keys(valueAt(config, KEYS.slice(0, depth)) as Fields).length > 1;
+    return setInYaml(text, KEYS.slice(0, ([2, 1].find(holdsOthers) ?? 0) + 1), undefined);
   },
 };
 
+/** Sets or deletes a key whose parent exists. Printing the document would restyle it, so block maps are spliced. */
+function setInYaml(text: string, keys: readonly string[], value: unknown): string {
+  const document = parseDocument(text);
+  const parent = document.getIn(keys.slice(0, -1), true);
+  const lineStart = (at: number): number => text.slice(0, at).lastIndexOf("\n") + 1;
+  const startOf = ({ key }: Pair): number => (isNode(key) && key.range?.[0]) || 0;
+  const lines = (indent: number): string =>
+    stringify({ [keys.at(-1) as string]: value }, { lineWidth: 0 })
+      .replace(/^(?=.)/gm, " ".repeat(indent))
+      .replaceAll("\n", lineEnding(text));
+  if (document.contents === null) return text + (/[^\n]$/.test(text) ? lineEnding(text) : "") + lines(0);
+  if (isMap(parent) && !parent.flow) {
+    const own = parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1));
+    const end = text.slice(0, (isNode(own?.value) ? own.value : parent).range?.[1]).trimEnd().length;
+    const next = text.indexOf("\n", end) + 1 || text.length;
+    const first = startOf(own ?? (parent.items[0] as Pair));
+    const added = value === undefined ? "" : lines(text.slice(lineStart(first), first).replace("\uFEFF", "").length);
+    const head = text.slice(0, own ? lineStart(first) : next);
+    return head + (/[^\n]$/.test(head) ? lineEnding(text) : "") + added + text.slice(next);
+  }
+  if (value === undefined) document.deleteIn(keys);
+  else document.setIn(keys, value);
+  return document.toString({ lineWidth: 0 });
+}
+
 async function json(): Promise<Format> {
-  const { applyEdits, modify, parse } = await import("jsonc-parser");
-  return {
-    parse,
-    set: (text, keys, value) =>
-      applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
-  };
+  const { addAt, parseJsonc, removeAt } = await import("../setup/json-edit.js");
+  return { parse: parseJsonc, add: (text) => addAt(text, KEYS, COMMAND), remove: (text) => removeAt(text, KEYS) };
 }
 
 async function toml(): Promise<Format> {
-  const { parse, patch } = await import("@decimalturn/toml-patch");
+  const { addTable, parseToml } = await import("../setup/toml-edit.js");
+  const add = (text: string): string => addTable(text, `${HOOK}.commands`, "claude-mem", COMMAND);
   return {
-    parse: (text) => structuredClone(parse(text)),
-    set(text, keys, value) {
-      const config: unknown = parse(text);
-      const parent = valueAt(config, keys.slice(0, -1)) as Fields;
-      if (value === undefined) delete parent[keys.at(-1) as string];
-      else parent[keys.at(-1) as string] = value;
-      return patch(text, config);
+    parse: parseToml,
+    add,
+    remove(text) {
+      const table = add("").replaceAll("\n", lineEnding(text));
+      return text.replace(lineEnding(text) + table, "").replace(table, "");
     },
   };
 }

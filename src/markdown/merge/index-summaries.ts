@@ -1,5 +1,12 @@
 import { mapSides, type Sides } from "../../memory/three-way.js";
 import { type ArchiveSummary, linkedFiles } from "../archive-index.js";
+import type { MemoryDocument } from "../document.js";
+import { linesOf, splitLines } from "../lines.js";
+
+export const indexLines = ({ source, index }: MemoryDocument): string[] => {
+  const lines = splitLines(source);
+  return (index?.links ?? []).flatMap((span) => linesOf(lines, span));
+};
 
 /** What the lines of an index say about each file. */
 function readIndex(lines: readonly string[]): Map<string, ArchiveSummary> {
@@ -12,19 +19,18 @@ function readIndex(lines: readonly string[]): Map<string, ArchiveSummary> {
 }
 
 /**
- * The merged archive as far as three indexes can tell, in no order. An entry that both sides put in the same file is
- * counted twice, so this serves only for files that cannot be read.
+ * The merged archive as far as three indexes can tell, the latest file first. It serves for files that cannot be read.
+ * The `leftBoth` entries that both sides took out of the memory are taken to be in the latest file that both added to.
  */
-export function mergeSummaries(indexes: Sides<readonly string[]>): ArchiveSummary[] {
+export function mergeSummaries(indexes: Sides<readonly string[]>, leftBoth: number): ArchiveSummary[] {
   const sides = mapSides(indexes, readIndex);
+  let uncounted = leftBoth;
   return [...new Set([...sides.ours.keys(), ...sides.theirs.keys()])].flatMap((file) => {
     const { base, ours, theirs } = mapSides(sides, (side) => side.get(file) ?? { file, count: 0, topics: [] });
-    const isSame = ours.count === theirs.count && ours.topics.join() === theirs.topics.join();
-    const count = isSame ? ours.count : ours.count + theirs.count - base.count;
-    const topics = [...new Set([...theirs.topics, ...ours.topics])].slice(
-      0,
-      Math.max(ours.topics.length, theirs.topics.length),
-    );
-    return count > 0 ? { file, count, topics } : [];
+    const shared = Math.max(0, Math.min(uncounted, ours.count - base.count, theirs.count - base.count));
+    uncounted -= shared;
+    const count = ours.count + theirs.count - base.count - shared;
+    const most = Math.max(ours.topics.length, theirs.topics.length);
+    return count > 0 ? { file, count, topics: [...new Set([...theirs.topics, ...ours.topics])].slice(0, most) } : [];
   });
 }

@@ -7,11 +7,11 @@ import { changed, mapSides, type Sides } from "../../memory/three-way.js";
 import { type ArchiveDocument, parseArchive } from "../archive-file.js";
 import { type ArchiveSummary, renderIndex } from "../archive-index.js";
 import { type MemoryDocument, parseMemory } from "../document.js";
-import { byteOrderMark, lineEnding, linesOf, splitLines } from "../lines.js";
+import { byteOrderMark, lineEnding, splitLines } from "../lines.js";
 import { type Problem, refuseProblems } from "../problem.js";
 import { contentKey, sameEntries } from "../splice.js";
 import { arrange, type Placed } from "./arrange.js";
-import { mergeSummaries } from "./index-summaries.js";
+import { indexLines, mergeSummaries } from "./index-summaries.js";
 import { printUnits } from "./print.js";
 import { INDEX, type Parsed, type Unit } from "./units.js";
 
@@ -41,19 +41,15 @@ export function mergeMemory(sources: Sides<string>, { archived, summaries }: Arc
   const indexes = mapSides(documents, indexLines);
   const texts = mapSides(indexes, (lines) => lines.join("\n"));
   const language = changed(mapSides(documents, (document) => document.language));
-  const suggested = mergeSummaries(indexes);
+  const staying = new Set([...documents.ours.entries, ...documents.theirs.entries].map(({ id }) => id));
+  const suggested = mergeSummaries(indexes, documents.base.entries.filter(({ id }) => !staying.has(id)).length);
   const links =
     texts.ours === texts.base || texts.theirs === texts.base
       ? splitLines(changed(texts))
-      : renderIndex(summaries?.(suggested) ?? suggested, language);
+      : renderIndex(summaries?.(suggested) ?? suggested.toReversed(), language);
   const title = `## ${HEADINGS[language].index}`;
   return finish(documents, withIndex(placed, documents, links, title), tail, merged, parseMemory);
 }
-
-const indexLines = ({ source, index }: MemoryDocument): string[] => {
-  const lines = splitLines(source);
-  return (index?.links ?? []).flatMap((span) => linesOf(lines, span));
-};
 
 /** `placed` with `links` for the index's generated lines. */
 function withIndex(

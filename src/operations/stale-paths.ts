@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { MemoryDocument } from "../markdown/document.js";
+import { shortId } from "../memory/entry.js";
+import type { Language } from "../memory/section.js";
+import { checksum } from "../store/cache.js";
+import { cachedBy, gitState } from "../store/git-state.js";
+import { type Store, workTreeTop } from "../store/store.js";
+import type { Flaw } from "./check.js";
+
+/** A path that an entry names, which git once tracked and which is gone. */
+export interface StalePath {
+  /** The entry's. */
+  id: string;
+  line: number;
+  path: string;
+  /** Where it stands in the entry's text. */
+  start: number;
+  end: number;
+  /** The commit that took it away, or null if that is only staged. */
+  commit: string | null;
+  /** What to write instead, if it was renamed and there is no doubt to what. */
+  to?: string;
+}
+
+/** With the places, from the top of the work tree, that tell whether it still holds. */
+export interface Traced extends StalePath {
+  oldPlaces: string[];
+  newPlace?: string;
+}
+
+/** The longest that `quick` waits for git, which matters only the first time in a very long history. */
+const PATIENCE_MS = 2000;
+
+/**
+ * The stale paths in `document`'s entries, in order. Nothing without git, in a shallow clone, or for a personal memory.
+ * `quick` leaves out what is only staged, so that git runs only after HEAD or the memory has changed.
+ */
+export async function stalePaths(store: Store, document: MemoryDocument, { quick = false } = {}): Promise<StalePath[]> {
+  const top = store.root && workTreeTop(store.root);
+  const state = top && gitState(top);
+  if (!top || !state) return [];
+  const key = [state.head, quick || state.index, checksum(Buffer.from(document.source))].join(" ");
+  const traced = await cachedBy(store, quick ? "stale-quick" : "stale", key, async () =>
+    (await import("./trace-paths.js")).traceInHistory(store, top, document, quick ? PATIENCE_MS : undefined),
+  );
+  // Files come and go without git's knowing.
+  return traced
+    .filter(({ oldPlaces }) => !oldPlaces.some((place) => existsSync(join(top, place))))
+    .map(({ oldPlaces: _, newPlace, ...stale }) =>
+      newPlace && !existsSync(join(top, newPlace)) ? { ...stale, to: undefined } : stale,
+    );
+}
+
+/** What to tell a model about each entry, by id. */
+export function staleRemarks(stale: readonly StalePath[], language: Language): Map<string, string> {
+  const remarks = new Map<string, Set<string>>();
+  for (const { id, path, to } of stale) {
+    const [moved, gone] = language === "zh" ? ["已移至", "已不存在"] : ["is now", "no longer exists"];
+    remarks.set(id, (remarks.get(id) ?? new Set<string>()).add(to ? `${path} ${moved} ${to}` : `${path} ${gone}`));
+  }
+  return new Map([...remarks].map(([id, own]) => [id, [...own].join("; ")]));
+}
+
+/** What to tell a person. */
+export function describeStale({ id, path, commit, to }: StalePath): string {
+  const when = commit ? `in commit ${commit.slice(0, 7)}` : "in the staged changes";
+  return to
+    ? `${path} was renamed to ${to} ${when}. Run \`claude-mem check --fix\`.`
+    : `${path} was deleted or moved ${when}. Update or remove the entry ${shortId(id)}.`;
+}
+
+export function staleFlaws(stale: readonly StalePath[]): Flaw[] {
+  const firsts = new Map(stale.toReversed().map((item) => [`${item.id} ${item.path}`, item]));
+  return [...firsts.values()]
+    .reverse()
+    .map((item) => ({ line: item.line, severity: "warning", code: "stale-path", message: describeStale(item) }));
+}
