@@ -1,0 +1,51 @@
+// Seeded, made-up facts whose words are as unevenly common as real ones.
+
+const WORDS = {
+  en: `service order payment cache queue retry worker deploy schema index token session user invoice refund webhook
+    report export import migration test build release branch config timeout limit batch stream client server gateway
+    ledger search upload image email schedule backup replica shard metric alert trace region tenant plan quota coupon`.split(
+    /\s+/,
+  ),
+  zh: `服务 订单 支付 缓存 队列 重试 任务 部署 表结构 索引 会话 用户 发票 退款 回调 报表 导出 导入 迁移 测试 构建 发布 分支 配置 超时 限流
+    批量 客户端 网关 账本 搜索 上传 图片 邮件 定时 备份 副本 分片 指标 告警 链路 机房 租户 套餐 配额 优惠券`.split(
+    /\s+/,
+  ),
+};
+const GLUE = {
+  en: ["the", "uses", "for", "in", "must", "after", "with", "never"],
+  zh: ["的", "使用", "必须", "在", "之后", "不要", "，"],
+};
+const SYLLABLES = {
+  en: "ba ce di fo gu ka le mi no pu ra se ti vo zu lan ter mon dex rin".split(" "),
+  zh: [..."安北程东方光海金兰明宁平青山天文星云中州"],
+};
+
+export function factMaker(language) {
+  let state = 20270102;
+  const random = () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const word = () => {
+    const rank = Math.floor(8000 ** random());
+    return (
+      WORDS[language][rank - 1] ??
+      Array.from(rank.toString(20), (digit) => SYLLABLES[language][Number.parseInt(digit, 20)]).join("")
+    );
+  };
+  return () => {
+    const words = Array.from({ length: 7 + Math.floor(random() * 4) }, () =>
+      random() < 0.4 ? [pick(GLUE[language]), word()] : word(),
+    ).flat();
+    return language === "zh"
+      ? `${words.join("")}。`
+      : `${words.join(" ").replace(/^./, (first) => first.toUpperCase())}.`;
+  };
+}
+
+export const QUERIES = { en: "refund webhook timeout", zh: "退款回调超时" };
+export const PROMPTS = {
+  en: "The refund webhook keeps hitting a timeout after the last deploy. Can you find out why, and add a retry?",
+  zh: "上次部署之后退款回调总是超时，帮我查一下原因，再加上重试。",
+};

@@ -1,0 +1,105 @@
+// What is timed. `peer` names the peer's tool for the same job. `before` and `after` run untimed, and leave the memory as it was.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const [READ, SEARCH, WRITE] = ["read_graph", "search_nodes", "create_entities"];
+
+export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt }) {
+  const undo = () => run(["undo"]);
+  const write = (...args) => ({ peer: WRITE, args, after: undo });
+  const block = () =>
+    `Done.\n\n\`\`\`memory\n${JSON.stringify({ op: "add", section: "progress", text: fact() })}\n\`\`\`\n`;
+  const event = (name, fields) =>
+    JSON.stringify({ hook_event_name: name, session_id: String(Math.random()), cwd, ...fields });
+  const memory = () => readFileSync(join(cwd, ".claude-mem/memory.md"), "utf8");
+  const file = (name, content) => {
+    writeFileSync(join(home, name), content);
+    return join(home, name);
+  };
+  const withLine = (text) => memory().replace("\n- ", `\n- ${text}\n- `);
+  const capture = () => run(["hook"], event("Stop", { last_assistant_message: block() }));
+  const clearInbox = () => git("clean", "-qfdx", ".claude-mem/local/inbox");
+
+  return {
+    inject: { peer: READ, args: ["inject"], isHeadline: true },
+    "hook: start": {
+      peer: READ,
+      args: ["hook"],
+      input: () => event("SessionStart", { source: "startup" }),
+      isHeadline: true,
+    },
+    "hook: prompt": {
+      peer: SEARCH,
+      args: ["hook"],
+      input: () => event("UserPromptSubmit", { prompt }),
+      isHeadline: true,
+    },
+    "hook: reply": {
+      peer: READ,
+      args: ["hook"],
+      input: () => event("Stop", { last_assistant_message: fact() }),
+      isHeadline: true,
+    },
+    "hook: reply with a block": {
+      peer: WRITE,
+      args: ["hook"],
+      input: () => event("Stop", { last_assistant_message: block() }),
+      after: clearInbox,
+      isHeadline: true,
+    },
+    search: { peer: SEARCH, args: ["search", query], isHeadline: true },
+    add: { ...write("add", "progress", fact()), isHeadline: true },
+    apply: { ...write("apply", "--yes"), input: block, isHeadline: true },
+    "apply, a rewrite": { ...write("apply", "--yes"), input: () => withLine(fact()) },
+    "inject --for": { peer: SEARCH, args: ["inject", "--for", prompt] },
+    update: write("update", id, fact()),
+    remove: write("remove", id),
+    pin: write("pin", id),
+    unpin: { ...write("unpin", id), before: () => run(["pin", id]), after: () => [undo(), undo()] },
+    summary: write("summary", fact()),
+    archive: write("archive", id),
+    restore: { ...write("restore", id), before: () => run(["archive", id]), after: () => [undo(), undo()] },
+    undo: { peer: WRITE, args: ["undo"], before: () => run(["pin", id]), editable: false },
+    purge: { peer: WRITE, args: ["purge", id, "--yes"], after: () => git("checkout", "-q", ".claude-mem/memory.md") },
+    edit: { ...write("edit"), env: () => ({ EDITOR: `cp "${file("edited.md", withLine(fact()))}"` }) },
+    review: { ...write("review", "--accept-all"), before: capture },
+    import: write("import", file("AGENTS.md", `## Rules\n\n- ${fact()}\n- ${fact()}\n`), "--yes"),
+    "merge-driver": {
+      peer: WRITE,
+      args: ["merge-driver", ...["base", "ours", "theirs"].map((name) => join(home, name))],
+      before: () => [file("base", memory()), file("ours", withLine(fact())), file("theirs", withLine(fact()))],
+    },
+    list: { peer: READ, args: ["list"] },
+    "list --archived": { peer: READ, args: ["list", "--archived"] },
+    status: { peer: READ, args: ["status"] },
+    check: { peer: READ, args: ["check"] },
+    "check --staged": {
+      peer: READ,
+      args: ["check", "--staged"],
+      before: () => [run(["pin", id]), git("add", "-u")],
+      after: () => [undo(), git("add", "-u")],
+      editable: false,
+    },
+    log: { peer: READ, args: ["log", "--limit", "3"] },
+    inbox: { peer: READ, args: ["inbox"], before: capture, after: clearInbox },
+    export: { peer: READ, args: ["export"], after: () => git("clean", "-qf", "AGENTS.md") },
+    "export --json": { peer: READ, args: ["export", "--json"] },
+    "extract --prompt": {
+      peer: READ,
+      args: ["extract", "--prompt", "--all", file("chat.txt", Array.from({ length: 200 }, fact).join("\n"))],
+    },
+    init: { peer: READ, args: ["init"] },
+    "setup claude": { peer: READ, args: ["setup", "claude", "--dry-run"] },
+    "setup git": { peer: READ, args: ["setup", "git", "--dry-run"] },
+    resolve: { peer: READ, args: ["resolve"], mayFail: true },
+    doctor: { peer: READ, args: ["doctor"], mayFail: true },
+    "--help": { peer: READ, args: ["--help"] },
+  };
+}
+
+export function peerArguments(tool, { query, fact }) {
+  if (tool === SEARCH) return { query };
+  return tool === WRITE
+    ? { entities: [{ name: `new ${Math.random()}`, entityType: "fact", observations: [fact()] }] }
+    : {};
+}
