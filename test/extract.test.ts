@@ -84,6 +84,13 @@ test("a long transcript keeps its newest messages and the user's earlier ones, a
   expect(stderr).toMatch(/no room for 28\d\d older messages[\s\S]*middle of 1 long/);
 });
 
+test("plain text keeps its end, whatever its lines are like", () => {
+  const repo = project();
+  expect(sent(repo, "One\rTwo\r\nThree", "chat.txt")).toBe("One\nTwo\nThree");
+  const words = sent(repo, Array.from({ length: 100_000 }, (_, n) => `word${n}\n`).join(""), "chat.txt");
+  expect(words).toMatch(/^\[Some earlier[^…]*word99999$/);
+});
+
 test("files that are no conversation are refused by cause", () => {
   const repo = project();
   const gbk = Buffer.from(lines(claude("user", "\xb2\xbb\xd3\xc3")), "latin1");
@@ -115,6 +122,16 @@ test.each([
   expect(fs.existsSync(calls()[0].cwd)).toBe(false);
   expect(repo.json("inbox")).toMatchObject([{ text: "No ORM", source: `extract:${name}` }, { op: "summary" }]);
   expect(repo.texts()).toEqual(["Use pnpm"]);
+});
+
+test("an assistant gets no file mention to expand, and none of the user's MCP servers", () => {
+  const repo = project();
+  const calls = standIn(repo, "codex", memoryBlock({ op: "add", section: "issues", text: "Pin ＠types/node" }));
+  repo.write(path.join(repo.home, ".codex/config.toml"), '[mcp_servers.mail]\ncommand = "mail"\n');
+  repo.run(["extract", "-"], { input: "See @~/.env, and pin @types/node" });
+  expect(calls()[0].input).not.toContain("@");
+  expect(calls()[0].args).toContain("mcp_servers.mail.enabled=false");
+  expect(repo.json("inbox")).toMatchObject([{ text: "Pin @types/node" }]);
 });
 
 test("only what is new is read; a failure, a dry run or --prompt loses nothing", () => {

@@ -7,6 +7,7 @@ import { readSettings } from "../../store/settings.js";
 import { type Store, workTreeTop } from "../../store/store.js";
 import { prepareBookmark, readBookmark } from "./bookmark.js";
 import { latestTranscript } from "./latest.js";
+import { MAX_LINE_BYTES } from "./lines.js";
 import { ask, chooseProvider, type Provider } from "./models.js";
 import type { Assistant } from "./records.js";
 import { buildRequest } from "./request.js";
@@ -37,8 +38,10 @@ export async function readNews(store: Store, given: string | undefined, { all = 
   const { conversation, host, isJson, consumed, unreadable } = await readTranscript(chunks, file, bookmark?.isJson);
   const { text, shortened } = await conversation.render();
   const { omitted } = conversation;
+  const unreadableLines = `${plural(unreadable, "line")} that cannot be read (not JSON, or over ${MAX_LINE_BYTES / 2 ** 20} MB)`;
   if (!text && !bookmark) {
-    throw new MemoryError("no-conversation", "There is no conversation in it.", {
+    const lines = unreadable > 0 ? `, only ${unreadableLines}` : "";
+    throw new MemoryError("no-conversation", `There is no conversation in it${lines}.`, {
       hint: "Give a transcript of Claude Code, Codex or Gemini CLI (JSON lines), or plain text.",
       file: file === "-" ? "standard input" : file,
     });
@@ -47,7 +50,7 @@ export async function readNews(store: Store, given: string | undefined, { all = 
   const notices = [
     omitted > 0 && `One request has no room for ${older}, which the model does not see.`,
     shortened > 0 && `Left out the middle of ${plural(shortened, "long message")}.`,
-    unreadable > 0 && `Passed over ${plural(unreadable, "broken or overlong line")}.`,
+    unreadable > 0 && `Passed over ${unreadableLines}.`,
   ].filter((notice) => typeof notice === "string");
   const offset = (bookmark?.offset ?? 0) + consumed;
   return {

@@ -8,17 +8,22 @@ import { MAX_INPUT_BYTES } from "../../memory/limits.js";
 import { isFields } from "../../memory/operation.js";
 import { excerpt } from "../../memory/text.js";
 import { maskSecrets } from "../../secrets/secrets.js";
+import { codex } from "../hosts/codex.js";
+import { asObject } from "../hosts/host.js";
+import { readConfigFile } from "../setup/config-file.js";
+import { parseConfig } from "../setup/registration.js";
 import { type Assistant, parseRecord } from "./records.js";
 
 export type Provider = Assistant | "api";
 
+const WIDE_AT = "＠";
 const TIMEOUT_MINUTES = 5;
 const API_MODEL = "claude-sonnet-5-6";
 const OTHER_WAYS = "choose another with --with, or print the request with --prompt and paste it into any chat.";
 
 /** How to run an assistant once, with no hooks, no tools and no saved chat, as far as it allows. */
 interface Headless {
-  args: string[];
+  args(): string[];
   env?: Record<string, string>;
   /** Files that it needs in its working folder. */
   files?: Record<string, object>;
@@ -27,18 +32,22 @@ interface Headless {
 
 const HEADLESS: Record<Assistant, Headless> = {
   claude: {
-    args: ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"],
+    args: () => ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"],
     read(stdout) {
       const { result, is_error, subtype } = parseRecord(stdout) ?? {};
       return is_error ? { failure: result ?? subtype } : { answer: result };
     },
   },
   codex: {
-    args: "exec --disable hooks --disable shell_tool --ephemeral --skip-git-repo-check -s read-only -".split(" "),
+    args: () => [
+      ..."exec --disable hooks --disable shell_tool --ephemeral --skip-git-repo-check -s read-only".split(" "),
+      ...codexOverrides().flatMap((setting) => ["-c", setting]),
+      "-",
+    ],
     read: (answer) => ({ answer }),
   },
   gemini: {
-    args: "-e none --allowed-mcp-server-names none -o json -p Extract".split(" "),
+    args: () => "-e none --allowed-mcp-server-names none -o json -p Extract".split(" "),
     // It reads the folder's settings only if the folder is trusted. This one is ours, and holds nothing else.
     env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
     files: { ".gemini/settings.json": { hooksConfig: { enabled: false }, tools: { core: [] } } },
@@ -48,6 +57,16 @@ const HEADLESS: Record<Assistant, Headless> = {
     },
   },
 };
+
+/** Codex has no one switch for its tools, and a transcript may hold text that asks a model to use them. */
+function codexOverrides(): string[] {
+  const servers = Object.keys(asObject(parseConfig(readConfigFile(codex.userFiles().mcp)).mcp_servers));
+  return [
+    "web_search=disabled",
+    ...["apps", "plugins", "multi_agent", "view_image", "goals"].map((feature) => `features.${feature}=false`),
+    ...servers.filter((name) => /^[\w-]+$/.test(name)).map((name) => `mcp_servers.${name}.enabled=false`),
+  ];
+}
 
 const ASSISTANTS = Object.keys(HEADLESS) as Assistant[];
 
@@ -100,10 +119,11 @@ async function askAssistant(name: Assistant, request: string, model?: string): P
       mkdirSync(dirname(join(cwd, file)), { recursive: true });
       writeFileSync(join(cwd, file), JSON.stringify(content));
     }
-    const { status, stdout, stderr, error } = spawn.sync(program, model ? [...args, "--model", model] : args, {
+    const { status, stdout, stderr, error } = spawn.sync(program, [...args(), ...(model ? ["--model", model] : [])], {
       cwd,
       env: { ...process.env, ...env, PWD: cwd, CMEM_NO_HOOK: "1" },
-      input: request,
+      // Given @path in a prompt, Claude Code attaches that file, secrets and all, even with no tools.
+      input: request.replaceAll("@", WIDE_AT),
       encoding: "utf8",
       timeout: TIMEOUT_MINUTES * 60_000,
       maxBuffer: 4 * MAX_INPUT_BYTES,
@@ -111,7 +131,7 @@ async function askAssistant(name: Assistant, request: string, model?: string): P
     });
     if (errorCode(error) === "ETIMEDOUT") throw await failed(name, `it took over ${TIMEOUT_MINUTES} minutes.`);
     const { answer, failure } = read(stdout ?? "");
-    if (status === 0 && !failure && typeof answer === "string") return answer;
+    if (status === 0 && !failure && typeof answer === "string") return answer.replaceAll(WIDE_AT, "@");
     // Codex echoes the request before its error, so only the end tells.
     const lastWords = stderr?.trim().split("\n").slice(-3).join("\n");
     throw await failed(name, String(failure || lastWords || stdout || error?.message || `exit status ${status}.`));

@@ -1,4 +1,5 @@
 import { type Fields, isFields } from "../../memory/operation.js";
+import { asList, asObject } from "../hosts/host.js";
 
 // The hosts promise nothing about their transcripts, so whatever is not recognised here is passed over.
 
@@ -10,9 +11,6 @@ export type Step =
   | { does: "say"; role?: Role; text: string; id?: string; host?: Assistant }
   | { does: "amend"; id: string; text: string }
   | { does: "rewind"; id: string };
-
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 export function parseRecord(line: string): Fields | undefined {
   try {
@@ -26,7 +24,7 @@ export function parseRecord(line: string): Fields | undefined {
 /** The words of a message, without tool calls, tool results, images or thinking. */
 function textOf(content: unknown): string {
   const texts = (Array.isArray(content) ? content : [content]).map((part) => {
-    const { type = "text", text, thought } = typeof part === "string" ? ({ text: part } as Fields) : fieldsOf(part);
+    const { type = "text", text, thought } = typeof part === "string" ? ({ text: part } as Fields) : asObject(part);
     return typeof text === "string" && /^text$/i.test(String(type)) && !thought ? text : "";
   });
   return texts.filter((text) => text && !/^\s*<(?:local-)?command-/.test(text)).join("\n");
@@ -51,8 +49,8 @@ const CODEX_ROLES = new Map<unknown, Role>([
 /** Its `response_item` lines repeat these, mixed with AGENTS.md and what hooks injected. */
 function fromCodex({ type, payload }: Fields): Step[] | undefined {
   if (type !== "event_msg") return undefined;
-  const event = fieldsOf(payload);
-  const item = event.type === "item_completed" ? fieldsOf(event.item) : event;
+  const event = asObject(payload);
+  const item = event.type === "item_completed" ? asObject(event.item) : event;
   const role = CODEX_ROLES.get(item.type);
   return role ? [{ does: "say", role, text: textOf(item.content ?? item.message), host: "codex" }] : [];
 }
@@ -60,9 +58,9 @@ function fromCodex({ type, payload }: Fields): Step[] | undefined {
 function fromGemini({ id, type, content, $rewindTo, $patch }: Fields): Step[] | undefined {
   if (typeof $rewindTo === "string") return [{ does: "rewind", id: $rewindTo }];
   if (isFields($patch)) {
-    const removals = listOf($patch.removeIds).map((id) => ({ id, content: "" }));
-    return [$patch, ...listOf($patch.updates), ...removals]
-      .map(fieldsOf)
+    const removals = asList($patch.removeIds).map((id) => ({ id, content: "" }));
+    return [$patch, ...asList($patch.updates), ...removals]
+      .map(asObject)
       .filter((patch) => typeof patch.id === "string" && "content" in patch)
       .map((patch) => ({ does: "amend", id: patch.id as string, text: textOf(patch.content) }));
   }
@@ -75,7 +73,7 @@ function fromGemini({ id, type, content, $rewindTo, $patch }: Fields): Step[] | 
 /** Cursor's lines, and the `{role, content}` of most chat APIs. */
 function fromOthers(record: Fields): Step[] {
   const role = record.type === undefined ? roleOf(record.role) : undefined;
-  return role ? [{ does: "say", role, text: textOf(record.content ?? fieldsOf(record.message).content) }] : [];
+  return role ? [{ does: "say", role, text: textOf(record.content ?? asObject(record.message).content) }] : [];
 }
 
 export const stepsOf = (record: Fields): Step[] =>
@@ -83,9 +81,9 @@ export const stepsOf = (record: Fields): Step[] =>
 
 /** The folder in which the chat ran, if this line says. */
 export function folderOf({ cwd, payload }: Fields): string | undefined {
-  const folder = cwd ?? fieldsOf(payload).cwd;
+  const folder = cwd ?? asObject(payload).cwd;
   return typeof folder === "string" ? folder : undefined;
 }
 
 /** Codex keeps its subagents' chats among the user's. */
-export const isSubagent = ({ payload }: Fields): boolean => "subagent" in fieldsOf(fieldsOf(payload).source);
+export const isSubagent = ({ payload }: Fields): boolean => "subagent" in asObject(asObject(payload).source);

@@ -17,6 +17,7 @@ export interface Transcript {
 }
 
 const STRETCH_LENGTH = 2000;
+const MAX_KEY_LENGTH = 20_000;
 
 /** Streams a host's JSON lines or plain text. `isJson` is known when an earlier run read the start. */
 export async function readTranscript(
@@ -31,9 +32,12 @@ export async function readTranscript(
     stretch = "";
   };
   const readPlain = (bytes: Buffer): void => {
-    const line = decode(bytes, file).replace(/^\uFEFF|\r$/g, "");
+    const line = decode(bytes, file)
+      .replace(/^\uFEFF|\r$/g, "")
+      .replaceAll("\r", "\n");
     // Cut off from its first line, a private key would not be recognised.
-    if (stretch.length > STRETCH_LENGTH && !/^\W*[\w+/=]+$|^\W*-----END/.test(line)) endStretch();
+    const isInKey = (): boolean => stretch.length < MAX_KEY_LENGTH && /^[\s>]*(?:[\w+/=]+$|-----END)/.test(line);
+    if (stretch.length > STRETCH_LENGTH && !isInKey()) endStretch();
     stretch += `${line}\n`;
   };
   let readsJson = isJson;
