@@ -16,7 +16,7 @@ test("--out follows saves, rename-saves and a replaced folder, and outlasts a br
   const repo = tempRepo({ memory: withRule("First") });
   repo.ok("add", "conventions", "Call me Lin", "--global");
   const output = await watching(repo, "--out", "notes/block.md");
-  const shows = (text) => eventually(() => expect(repo.read("notes/block.md")).toContain(text));
+  const shows = (text) => eventually(() => expect(repo.read("notes/block.md"), output.stdout).toContain(text));
   expect(repo.read("notes/block.md")).toBe(repo.ok("inject", "--no-personal"));
 
   for (const text of ["Second", "Third"]) {

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../../errors.js";
 import { noteInjected, openContext } from "../../operations/inject.js";
+import { findSecrets } from "../../secrets/secrets.js";
 import { writeAtomically } from "../../store/atomic.js";
 import { readText } from "../../store/files.js";
 import type { Store } from "../../store/store.js";
@@ -35,6 +36,8 @@ export async function fillOutFile(store: Store, path: string, options: OutOption
   const rule = options.short || options.rules === false ? "" : context.rule();
   const text = rule ? `${block.text}\n${rule}` : block.text;
   if (readText(path) === text) return false;
+  // It may have been saved since the last check; the next one reports it.
+  if ((await findSecrets(text)).length > 0) return false;
   checkOutFile(path);
   writeAtomically(path, text);
   noteInjected(store, block);

@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { watch as watchPaths } from "chokidar";
 import { MemoryError, toMemoryError } from "../../errors.js";
 import { ARCHIVE_FOLDER } from "../../markdown/archive-index.js";
 import { check, type Finding } from "../../operations/check.js";
@@ -8,6 +7,7 @@ import { personalStoreFor } from "../../operations/sources.js";
 import { CONFIG_FILE } from "../../store/settings.js";
 import { isInside, MEMORY_FILE, RULE_FILE, type Store } from "../../store/store.js";
 import { type Drop, DropFolder } from "./drop-folder.js";
+import { observe } from "./observe.js";
 import { checkOutFile, fillOutFile, type OutOptions, realPath } from "./out-file.js";
 
 /** A save is several events, and chokidar drops those that follow another within 50 ms. */
@@ -51,7 +51,7 @@ export async function watch(store: Store, options: WatchOptions, report: (event:
   });
   let wasValid = true;
   const refresh = async (): Promise<void> => {
-    // A file with an error keeps its last good block; one with a secret must not spread it.
+    // While the memory has an error, the last good block stays.
     if (out && wasValid && (await fillOutFile(store, out, options))) report({ event: "written", file: out });
   };
   const recheck = soon(SAVE_MS, async () => {
@@ -84,25 +84,6 @@ export async function watch(store: Store, options: WatchOptions, report: (event:
 const isSource = (folder: string, path: string): boolean =>
   [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(relative(folder, path)) ||
   isInside(join(folder, ARCHIVE_FOLDER), path);
-
-/**
- * Watches the folder and not its files, which editors replace by renaming; and from its parent, since a checkout may
- * replace the folder itself.
- */
-function observe(
-  folder: string,
-  matters: (path: string) => boolean,
-  onChange: () => void,
-  onError: (error: unknown) => void,
-): Promise<void> {
-  const parent = dirname(folder);
-  const ignored = (given: string): boolean => {
-    const path = join(given);
-    return path !== parent && path !== folder && !matters(path);
-  };
-  const watcher = watchPaths(parent, { ignored, ignoreInitial: true, followSymlinks: false });
-  return new Promise((resolve) => watcher.on("all", onChange).on("error", onError).on("ready", resolve));
-}
 
 function checkPaths(store: Store, out?: string, drop?: string): void {
   if (out && (isSource(store.folder, out) || dirname(out) === drop)) {
