@@ -73,6 +73,17 @@ test("the user's rule counts, and an emptied one asks for nothing", () => {
   expect(start().context).toMatch(/<\/memory>\n$/);
 });
 
+test("each start shows the memory, the personal memory and the budget as they are then", () => {
+  const { repo, start } = chat(memoryWith({ progress: bullets(20) }));
+  expect(start().context).toBe(start().context);
+  repo.write(MEMORY, repo.read().replace("Step 0", "Step Z"));
+  expect(start().context).toContain("Step Z");
+  repo.write(".claude-mem/config.json", '{"budget": 100}');
+  expect(start().context).not.toContain("Step Z");
+  repo.ok("add", "--global", "conventions", "I prefer short answers.");
+  expect(start().context).toContain("I prefer short answers.");
+});
+
 test("a prompt recalls what the chat has not seen, once, and again after compaction", () => {
   const { repo, start, prompt } = chat();
   repo.ok("archive", repo.idOf("Stripe"));

@@ -6,15 +6,12 @@ import { parseJson } from "../store/files.js";
 import { readInput } from "./input.js";
 import { isTerminal, printJson, tell } from "./output.js";
 
-/** Prompts carry pasted files, and Gemini CLI sends the prompt again with the reply. */
-const MAX_EVENT_BYTES = 16 * 1024 * 1024;
-
 /** Never fails: to a host, some exit codes mean that the user's prompt must be blocked. */
 export async function runHook(): Promise<void> {
   if (process.env[GUARD_VARIABLE]) return;
   try {
     if (isTerminal(0)) return tell("Assistants run this, with an event on stdin. To try it: claude-mem doctor");
-    const input = asObject(parseJson(readInput(undefined, MAX_EVENT_BYTES).trim() || "{}", "the hook's input"));
+    const input = asObject(parseJson(readInput().trim() || "{}", "the hook's input"));
     const { output, probe } = process.env[PROBE_VARIABLE]
       ? await probeHook(input)
       : { output: await answerHook(input), probe: undefined };

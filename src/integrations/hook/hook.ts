@@ -77,10 +77,10 @@ export async function probeHook(input: JsonObject): Promise<{ output?: JsonObjec
     const store = projectOf(event);
     const probe = { version: VERSION, folder: store?.folder };
     if (!store || moment !== "start") return { probe };
-    const { text, block } = await (await import("./start.js")).openingFor(store, host);
+    const { text, shown, omitted } = await (await import("./opening.js")).openingFor(store, host);
     return {
       output: host.formatAnswer({ context: text }, name),
-      probe: { ...probe, entries: block.shown.length, omitted: block.omitted.length },
+      probe: { ...probe, entries: shown.length, omitted },
     };
   } catch (error) {
     return { probe: { version: VERSION, error: describeError(error) } };
