@@ -1,8 +1,9 @@
 import { Argument } from "commander";
+import { MemoryError } from "../../errors.js";
 import type { Host } from "../../integrations/hosts/host.js";
 import { HOSTS } from "../../integrations/hosts/hosts.js";
 import type { FileChange, SetupResult } from "../../integrations/setup/setup.js";
-import { findProject, requireProject, workTreeTop } from "../../store/store.js";
+import { findProject, workTreeTop } from "../../store/store.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
 
@@ -47,10 +48,13 @@ async function setUpHosts(name: string | undefined, flags: Flags): Promise<void>
   if (results.length > 0 && !flags.remove && !flags.dryRun) tell("To check that it works: claude-mem doctor");
 }
 
-function projectRoot({ remove }: Flags): string | undefined {
-  const here = process.cwd();
+function projectRoot({ remove }: Flags): string {
   // The memory may have been deleted before its hooks.
-  return (remove && !findProject(here) && workTreeTop(here)) || requireProject(here).root;
+  const root = findProject(process.cwd())?.root ?? (remove ? workTreeTop(process.cwd()) : undefined);
+  if (root) return root;
+  throw new MemoryError("no-project", "There is no project memory here or above.", {
+    hint: "Run `claude-mem init` in your project first, or add --user for all your projects.",
+  });
 }
 
 async function choose(found: Host[], { yes, dryRun, remove, user }: Flags): Promise<Host[]> {

@@ -1,20 +1,22 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
 import which from "which";
 import { BIN_NAME } from "../hosts/host.js";
 import { type Finding, fine, warning } from "./finding.js";
 
 const SHORT_NAME = "claude-mem";
 
-/** Tells by where it lies, since running an unknown program could do anything. */
+const MAX_WRAPPER_BYTES = 16 * 1024;
+
+/** Tells by where it leads, since running an unknown program could do anything. */
 function isOurs(path: string): boolean {
   const real = realpathSync.native(path);
-  if (/[\\/]node_modules[\\/]claude-mem[\\/]/.test(real)) return false;
-  if (/[\\/]bin[\\/]claude-mem\.js$/.test(real) && existsSync(join(real, "../../templates/en/agent_rule.md")))
-    return true;
-  // Windows and version managers install wrappers, not links; ours come as a pair.
-  const twin = which.sync(BIN_NAME, { path: dirname(path), nothrow: true });
-  return twin !== null && !/[\\/]bin[\\/]claude-mem\.js$/.test(realpathSync.native(twin));
+  if (existsSync(join(real, "../../templates/en/agent_rule.md"))) return true;
+  // On Windows and with pnpm it is a script that names its package.
+  if (statSync(real).size <= MAX_WRAPPER_BYTES) return readFileSync(real, "utf8").includes(BIN_NAME);
+  // A version manager links every name to its own program.
+  const twin = which.sync(BIN_NAME, { nothrow: true });
+  return twin !== null && realpathSync.native(twin) === real;
 }
 
 /** Whether our two names on the PATH lead to us. */
