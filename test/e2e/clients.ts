@@ -1,0 +1,86 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import spawn from "cross-spawn";
+import { PROJECT } from "../support/repo.js";
+
+const PACKAGES = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.4", "@google/gemini-cli@0.72.0"];
+/** Kept between runs, since the clients take a gigabyte. */
+const FOLDER = process.env.CMEM_E2E_CLIENTS ?? path.join(os.homedir(), ".cache", "claude-mem-md-e2e");
+
+export function installClients() {
+  const stamp = path.join(FOLDER, "installed");
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === PACKAGES.join()) return;
+  fs.mkdirSync(FOLDER, { recursive: true });
+  const run = (command, ...args) => {
+    const { status, stdout, stderr, error } = spawn.sync(command, args, { cwd: FOLDER, encoding: "utf8" });
+    if (status !== 0) throw new Error(`Could not install the clients into ${FOLDER}:\n${error ?? stdout + stderr}`);
+  };
+  run("npm", "install", "--prefix", FOLDER, "--no-audit", "--no-fund", "--ignore-scripts", ...PACKAGES);
+  // The one install script that is needed: it links Claude Code's binary into place.
+  run(process.execPath, "node_modules/@anthropic-ai/claude-code/install.cjs");
+  fs.writeFileSync(stamp, PACKAGES.join());
+}
+
+const WITH_LOOPBACK = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"];
+
+/** The command that puts another in a network with nothing but loopback: as root, or else in a user namespace. */
+export const ISOLATION =
+  [
+    ["unshare", "--net", ...WITH_LOOPBACK],
+    ["unshare", "--net", "--map-root-user", ...WITH_LOOPBACK],
+  ].find(([command, ...args]) => spawnSync(command, [...args, "true"]).status === 0) ?? [];
+
+/** How each is run headless against the mock. The switches that skip trust prompts are for tests only. */
+const CLIENTS = {
+  claude: {
+    args: (prompt, resume) => ["-p", prompt, ...(resume ? ["--continue"] : [])],
+    env: { ANTHROPIC_BASE_URL: "$URL", ANTHROPIC_API_KEY: "dummy", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+  },
+  codex: {
+    args: (prompt, resume) => [
+      "exec",
+      "--trust",
+      "--dangerously-bypass-hook-trust",
+      ...[
+        "-c",
+        "model_provider=mock",
+        "-c",
+        'model_providers.mock={name="mock",base_url="$URL/v1",env_key="MOCK_API_KEY"}',
+      ],
+      ...(resume ? ["resume", "--last"] : []),
+      prompt,
+    ],
+    env: { MOCK_API_KEY: "dummy" },
+  },
+  gemini: {
+    args: (prompt, resume) => ["-m", "gemini-2.5-flash", "-p", prompt, ...(resume ? ["--resume", "latest"] : [])],
+    env: { GOOGLE_GEMINI_BASE_URL: "$URL", GEMINI_API_KEY: "dummy", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+  },
+};
+
+export function prepareHome(repo) {
+  const settings = {
+    security: { auth: { selectedType: "gemini-api-key" } },
+    privacy: { usageStatisticsEnabled: false },
+  };
+  repo.write(path.join(repo.home, ".gemini/settings.json"), JSON.stringify(settings));
+}
+
+/** Gives a real client one prompt, with only the scratch environment, and returns what it sent to the model. */
+export function ask(repo, name, prompt, { reply = "ok", cwd = repo.dir, resume = false, promptTokens = 1 } = {}) {
+  const job = {
+    command: path.join(FOLDER, "node_modules/.bin", name),
+    args: CLIENTS[name].args(prompt, resume),
+    env: { ...repo.env, ...CLIENTS[name].env },
+    reply,
+    promptTokens,
+  };
+  const [command, ...args] = [...ISOLATION, process.execPath, path.join(PROJECT, "test/e2e/mock-model.js")];
+  const mock = repo.exec(command, args, { cwd, input: JSON.stringify(job) });
+  if (mock.status !== 0) throw new Error(`The mock failed: ${mock.error ?? mock.stderr}`);
+  const { status, output, requests } = JSON.parse(mock.stdout);
+  if (status !== 0) throw new Error(`${name} exited with ${status}:\n${output}`);
+  return { output: output as string, requests: requests as string[], sent: (requests.at(-1) ?? "") as string };
+}
