@@ -31,6 +31,14 @@ test.each([
   ["comments come and go", "<!-- old -->\n\n- a", "- a", "<!-- old -->\n\n- a\n\n<!-- new -->", "- a\n\n<!-- new -->"],
   ["a new order stays", "- a\n- b\n- c", "- a\n- b\n- c\n- d", "- c\n- a\n- b", "- c\n- a\n- b\n- d"],
   ["a loose list stays loose", "* a\n\n* b", "* a\n\n* b\n\n* c", "* a\n\n* b\n\n* d", "* a\n\n* b\n\n* c\n\n* d"],
+  ["reformatting brings nothing back", "- a\n  * b\n- c", "- c", "- a\n  - b\n- c", "- c"],
+  [
+    "reformatting yields to an edit",
+    "- red green\n  blue",
+    "- red green blue",
+    "- red green\n  blue pink",
+    "- red green\n  blue pink",
+  ],
   ["new paragraphs stay apart", "", "One.", "二。", "One.\n\n二。"],
   [
     "metadata merges by field",

@@ -181,3 +181,37 @@ test("outside a repository, the three versions alone give the index", () => {
   expect(repo.run(["merge-driver", ...files], { cwd: repo.top }).status).toBe(0);
   expect(repo.read("../1")).toContain("-archive.md) 4 entries");
 });
+
+test("after a squash, what the branch has since replaced stays out; a revert brings it back", () => {
+  const add = (repo) => repo.ok("add", "issues", "The cache is cold.");
+  const repo = diverged(add, (repo) => [add(repo), update("cache", "Warm-up takes a minute.")(repo)]);
+  expect(merge(repo).status).toBe(0);
+  expect(repo.texts("issues")).toEqual(["Warm-up takes a minute."]);
+
+  for (const part of ["Step 1", "Step 2"]) {
+    repo.ok("remove", repo.idOf(part));
+    repo.commit();
+  }
+  repo.git("revert", "--no-edit", "HEAD~");
+  expect(repo.texts("progress").slice(1, 3)).toEqual(["Step 1 is done.", "Step 3 is done."]);
+  expectRightIndex(repo);
+});
+
+test("a driver merges a project in a subfolder, with CRLF checked out", () => {
+  const repo = tempRepo();
+  repo.git("config", "core.autocrlf", "true");
+  repo.write(`apps/订单 app/${MEMORY}`, BASE.replaceAll("\n", "\r\n"));
+  repo.ok("setup", "git");
+  repo.commit();
+  const run = (...args) => repo.ok("-C", "apps/订单 app", ...args);
+  const ids = JSON.parse(run("list", "progress", "--json")).map(({ id }) => id);
+  for (const [at, branch] of ["topic", "second"].entries()) {
+    repo.git("checkout", "-qb", branch, "main");
+    run("archive", ids[at], ids[2]);
+    run("add", "issues", branch);
+    repo.commit();
+  }
+  expect(merge(repo).status).toBe(0);
+  expect(run("check", "--fix", "--dry-run")).toContain("no change");
+  expect(repo.read(`apps/订单 app/${MEMORY}`)).toMatch(/^(?:.*\r\n)*- .* 3 entries.*\r\n$/);
+});

@@ -3,7 +3,7 @@ import { entryId } from "./id.js";
 import { normalize } from "./normalize.js";
 import { SECTIONS } from "./section.js";
 import { pairRewordings } from "./similarity.js";
-import { changed, type Sides } from "./three-way.js";
+import { areRivals, changed, type Sides } from "./three-way.js";
 
 /** One side of a merge. */
 export interface Branch {
@@ -89,37 +89,41 @@ function findEdits(base: readonly Entry[], branch: Branch): Map<Entry, Entry> {
   return edits;
 }
 
+/** What an edit changes, and a formatter does not. */
+const wording = ({ text }: Entry): string => text.replace(/\n[ \t]*[-*+] /g, "-").replace(/\s+|(?<=--)-+/g, "");
+
 function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): MergedEntry | undefined {
   const { base, ours, theirs } = versions;
   if (!ours || !theirs) {
     const [entry, side, other] = ours ? [ours, "ours" as const, theirBranch] : [theirs, "theirs" as const, ourBranch];
-    return entry && (!base || outlives(entry, base, other)) ? { versions, entry, side, isConflict: false } : undefined;
+    return entry && outlives(entry, base, other) ? { versions, entry, side, isConflict: false } : undefined;
   }
-  const [oursIsLater, theirsIsLater] = [
-    ours.id !== theirs.id && lineage(ours, ourBranch).includes(theirs.id),
-    ours.id !== theirs.id && lineage(theirs, theirBranch).includes(ours.id),
-  ];
-  const areRivals =
-    base !== undefined && new Set([base.text, ours.text, theirs.text]).size === 3 && ours.id !== theirs.id;
-  if (areRivals && oursIsLater === theirsIsLater) return { versions, entry: ours, side: "ours", isConflict: true };
-  const text = areRivals
-    ? (oursIsLater ? ours : theirs).text
-    : changed({ base: base?.text, ours: ours.text, theirs: theirs.text });
+  const words = { base: base && wording(base), ours: wording(ours), theirs: wording(theirs) };
+  const texts = words.ours === words.theirs ? { base: base?.text, ours: ours.text, theirs: theirs.text } : words;
+  let isOurs = changed(texts) === texts.ours;
+  if (base && ours.id !== theirs.id && areRivals(words)) {
+    // One side may have made the other's edit, and then a further one.
+    isOurs = lineage(ours, ourBranch).includes(theirs.id);
+    if (isOurs === lineage(theirs, theirBranch).includes(ours.id))
+      return { versions, entry: ours, side: "ours", isConflict: true };
+  }
+  const chosen = isOurs ? ours : theirs;
   const section = changed({ base: base?.section, ours: ours.section, theirs: theirs.section }) ?? ours.section;
-  const side = text === ours.text ? "ours" : "theirs";
-  const chosen = side === "ours" ? ours : theirs;
-  const entry = { ...chosen, ...mergeMetadata(base, ours, theirs), section, id: entryId(section, chosen.text) };
-  // Twins have ids of their own, which the text does not give.
-  if (section === chosen.section) entry.id = chosen.id;
-  if (ours.text !== theirs.text) entry.replaces = chosen.replaces;
-  return { versions, entry, side, isConflict: false };
+  const id = section === chosen.section ? chosen.id : entryId(section, chosen.text);
+  const entry = { ...chosen, ...mergeMetadata(base, ours, theirs), section, id };
+  if (words.ours !== words.theirs) entry.replaces = chosen.replaces;
+  return { versions, entry, side: isOurs ? "ours" : "theirs", isConflict: false };
 }
 
-/** An edit beats a removal or ageing. A pin or a fresh date beats only ageing, which it would have prevented. */
-function outlives(entry: Entry, base: Entry, other: Branch): boolean {
-  if (entry.text !== base.text || entry.section !== base.section) return true;
-  const isWanted = (entry.pinned && !base.pinned) || (entry.date ?? "") > (base.date ?? "");
-  return isWanted && other.archived.get(base.id)?.reason === "aged";
+/** Whether an entry that only one side has stays. An edit beats a removal or ageing; a pin or a fresh date only ageing. */
+function outlives(entry: Entry, base: Entry | undefined, other: Branch): boolean {
+  const archived = other.archived.get((base ?? entry).id);
+  const isNewerThan = (earlier: Entry): boolean =>
+    (entry.pinned && !earlier.pinned) || (entry.date ?? "") > (earlier.date ?? "");
+  // After a squash or a cherry-pick both sides had an entry that the base lacks, and one may have let it go since.
+  if (!base) return !archived || isNewerThan(archived);
+  if (wording(entry) !== wording(base) || entry.section !== base.section) return true;
+  return isNewerThan(base) && archived?.reason === "aged";
 }
 
 function mergeMetadata(base: Metadata | undefined, ours: Metadata, theirs: Metadata): Metadata {

@@ -70,10 +70,14 @@ export function archiveKnowledge(
     ]);
   };
   const touched = read(sortArchiveFiles(names).filter((name) => new Set(Object.values(blobsOf(name))).size > 1));
-  const archivedBy = (side: "ours" | "theirs"): Map<string, ArchivedEntry> =>
-    new Map(
-      touched.flatMap(([name, texts]) => parseArchive(name, texts[side]).entries.map((entry) => [entry.id, entry])),
-    );
+  const archivedBy = (side: "ours" | "theirs"): Map<string, ArchivedEntry> => {
+    const entries = touched.flatMap(([name, texts]) => {
+      if (texts[side] === texts.base) return [];
+      const earlier = new Set(parseArchive(name, texts.base).entries.map(({ id }) => id));
+      return parseArchive(name, texts[side]).entries.filter(({ id }) => !earlier.has(id));
+    });
+    return new Map(entries.map((entry) => [entry.id, entry]));
+  };
 
   return {
     archived: { ours: archivedBy("ours"), theirs: archivedBy("theirs") },
