@@ -1,5 +1,12 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], exclude: ["test/e2e/**"], testTimeout: 120_000 },
+  // The build defines these; a few tests import the source instead.
+  define: { VERSION: '"0.0.0"', BUILD_ID: "0" },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/e2e/**"],
+    testTimeout: 120_000,
+    execArgv: ["--max-old-space-size=512"],
+  },
 });

@@ -28,14 +28,12 @@ export function createFixture(size, language) {
     project.run(["apply", "--yes"], operations.map((operation) => JSON.stringify(operation)).join("\n"));
   for (let start = LIVE; start < size; start += BATCH) {
     apply(
-      texts
-        .slice(start, start + BATCH)
-        .map((text, n) => ({
-          op: "add",
-          section: "progress",
-          text,
-          date: daysAgo(60 + Math.floor((size - start - n) / 100)),
-        })),
+      texts.slice(start, start + BATCH).map((text, n) => ({
+        op: "add",
+        section: "progress",
+        text,
+        date: daysAgo(60 + Math.floor((size - start - n) / 100)),
+      })),
     );
   }
   if (size > LIVE) project.run(["archive", ...JSON.parse(project.run(["list", "--json"])).map(({ id }) => id)]);

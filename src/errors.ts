@@ -34,6 +34,15 @@ export function located<T>(details: Partial<ErrorDetails>, action: () => T): T {
   }
 }
 
+/** The result of `action`, or nothing if it fails. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
 const NO_PERMISSION: [string, string] = ["Permission denied", "Give your user access to it, then try again."];

@@ -8,7 +8,6 @@ import writeFileAtomic from "write-file-atomic";
  */
 export function stage(target: string, content: string, staging: string): () => void {
   const stats = statSync(target, { throwIfNoEntry: false });
-  mkdirSync(dirname(target), { recursive: true });
   writeFileAtomic.sync(
     staging,
     content,
@@ -19,7 +18,10 @@ export function stage(target: string, content: string, staging: string): () => v
     rmSync(staging);
     throw Object.assign(new Error("short write"), { code: "ENOSPC", path: target });
   }
-  return () => renameSync(staging, target);
+  return () => {
+    if (!stats) mkdirSync(dirname(target), { recursive: true });
+    renameSync(staging, target);
+  };
 }
 
 /** Replaces any file whole or not at all. A link at `path` is replaced, so pass a real path. */

@@ -1,5 +1,16 @@
-import { accessSync, constants, existsSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  unlinkSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../errors.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { stage } from "./atomic.js";
 import { pathIn, readStoreFile } from "./files.js";
@@ -51,9 +62,7 @@ export function commit(store: Store, lock: Lock, files: readonly FileChange[]): 
       finish: prepare(store, step, join(lock.scratch, `${process.pid}-${index}`)),
     }));
     for (const { step, finish } of staged) {
-      // Editors take no lock, so look once more just before replacing their file.
-      if (!lock.isHeld() || currentText(store, step.name) !== step.from) throw new Overtaken();
-      finish();
+      replaceUnlessSaved(store, lock, step, finish);
       done.push(step);
     }
   } catch (error) {
@@ -63,6 +72,21 @@ export function commit(store: Store, lock: Lock, files: readonly FileChange[]): 
       prepare(store, { name, from: to, to: from }, join(lock.scratch, `${process.pid}-back`))();
     }
     throw error;
+  }
+}
+
+/** Editors take no lock. So look just before replacing their file, and afterwards at the old one, through a second link. */
+function replaceUnlessSaved(store: Store, lock: Lock, { name, from }: Step, finish: () => void): void {
+  const [path, old] = [pathIn(store, name), join(lock.scratch, `${process.pid}-old`)];
+  const isLinked = name === MEMORY_FILE && attempt(() => [linkSync(path, old)]) !== undefined;
+  try {
+    if (!lock.isHeld() || currentText(store, name) !== from) throw new Overtaken();
+    finish();
+    if (!isLinked || readFileSync(old, "utf8") === from) return;
+    renameSync(old, path);
+    throw new Overtaken();
+  } finally {
+    if (isLinked) attempt(() => unlinkSync(old));
   }
 }
 

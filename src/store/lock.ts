@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { errorCode, MemoryError } from "../errors.js";
+import { attempt, errorCode, MemoryError } from "../errors.js";
 import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
 import { labelOf, type Store } from "./store.js";
 
@@ -28,14 +28,6 @@ export interface Lock {
   isHeld(): boolean;
   /** A folder for files that are being written, on the same file system and emptied by each holder. */
   scratch: string;
-}
-
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Sandboxes share a host name but not process ids. */

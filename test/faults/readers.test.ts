@@ -1,0 +1,180 @@
+// Throws generated and mutated input at each reader that we wrote. In process, since starting the CLI 100,000 times would take an hour.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { MemoryError } from "../../src/errors.js";
+import { readTranscript } from "../../src/integrations/extract/transcript.js";
+import { parseMemory } from "../../src/markdown/document.js";
+import { mergeArchive, mergeMemory } from "../../src/markdown/merge/merge-files.js";
+import { formatMetadata, parseMetadata } from "../../src/markdown/metadata.js";
+import { renderMemory } from "../../src/markdown/render-memory.js";
+import { isRepairable, repairSections } from "../../src/markdown/repair.js";
+import { readReply } from "../../src/markdown/reply/read-reply.js";
+import { plan } from "../../src/memory/plan.js";
+import { planRewrite } from "../../src/memory/rewrite.js";
+import { readSources } from "../../src/operations/import/read-source.js";
+import { anyMemory } from "../support/arbitraries.js";
+import { jsonLines, memoryBlock } from "../support/memory.js";
+import { CHINESE, ENGLISH, seenByModel } from "../support/replies.js";
+import { IS_LONG, report, SEED, seeded, TIMEOUT } from "./campaign.js";
+
+const RUNS = IS_LONG ? 17_000 : 300;
+const { below, pick } = seeded();
+const SPLINTERS = [
+  "```",
+  "```memory\n",
+  "~~~\n",
+  "<!--",
+  "-->",
+  "\n## Progress\n",
+  "\n### ",
+  "\n- ",
+  "\n    ",
+  "\n> ",
+  "<memory>\n",
+  "</memory>\n",
+  "<think>",
+  "{",
+  "}",
+  "[",
+  "]",
+  '"',
+  "“",
+  "\\",
+  ",",
+  ":",
+  "null",
+  "\r",
+  "\t",
+  "\x1b[",
+  "\ud83d",
+  "中",
+  "…",
+  "\n=======\n",
+  "\n---\n",
+  "|",
+  "2026-13-45",
+  "#",
+  "pinned",
+  'source:"',
+  "__proto__",
+  "\n\n",
+];
+
+function mutate(text) {
+  let result = text;
+  for (let count = below(4); count >= 0; count--) {
+    const [at, length] = [below(result.length + 1), below(60)];
+    const [before, piece, after] = [result.slice(0, at), result.slice(at, at + length), result.slice(at + length)];
+    result = pick([
+      before + pick(SPLINTERS) + piece + after,
+      before + pick(SPLINTERS) + piece + after,
+      before + after,
+      before + piece + piece + after,
+      before + pick(SPLINTERS).repeat(length) + after,
+      before,
+    ]);
+  }
+  return result;
+}
+
+const memories = [ENGLISH, CHINESE, ...fc.sample(anyMemory(3), { seed: SEED, numRuns: 60 })];
+const document = parseMemory(ENGLISH);
+const operations = [
+  { op: "add", section: "issues", text: "很慢 slow", tags: ["a"], date: "2026-01-01", source: "chat" },
+  { op: "update", id: document.entries[1].id, text: "New\nline" },
+  { op: "summary", text: "- a\n- b" },
+];
+const replies = [
+  memoryBlock(...operations),
+  JSON.stringify(operations, null, 2),
+  seenByModel(ENGLISH),
+  `Here:\n\`\`\`md\n${CHINESE}\`\`\`\nBye`,
+];
+const transcript = jsonLines(
+  { type: "user", message: { role: "user", content: "hi" } },
+  {
+    type: "event_msg",
+    payload: { type: "item_completed", item: { type: "AgentMessage", content: [{ type: "Text", text: "ok" }] } },
+  },
+  { id: "1", type: "gemini", content: "<hook_context>x</hook_context>" },
+  { $rewindTo: "1" },
+);
+const imports = [
+  "---\ndescription: Rules\nglobs: src/**\n---\n# Style\n\n## Rules\n\n- One\n  - nested\n\n| a |\n|---|\n\n## 已知问题\n\n```sh\nmake\n```\n",
+  jsonLines(
+    { type: "entity", name: "Api", entityType: "module", observations: ["Is slow"] },
+    { type: "relation", from: "a", to: "b", relationType: "calls" },
+  ),
+  ...memories.slice(0, 6),
+];
+const ARCHIVE =
+  "# Archive\n\n## Progress (aged)\n\n- One <!-- 2026-01-01 -->\n\n### Group\n\n- Two\n\n## Known issues (removed)\n\nThree\n";
+const context = { today: "2027-01-01", findArchived: () => [] };
+
+const READERS = {
+  replies() {
+    const reply = readReply(mutate(pick(replies)), { document, quoted: [], partial: below(2) === 0 });
+    const asked =
+      reply.kind === "operations"
+        ? reply
+        : planRewrite(reply.sections, { ...context, entries: document.entries, prune: true });
+    const { entries, archived } = plan(document.entries, asked.operations, context);
+    const texts = [...renderMemory(document, entries).entries, ...archived].map(({ text }) => text);
+    expect(texts).toEqual(expect.arrayContaining(document.entries.map(({ text }) => text)));
+  },
+  memories() {
+    const parsed = parseMemory(mutate(pick(memories)));
+    const words = (text) => text.match(/w\d+/g)?.sort();
+    if (isRepairable(parsed)) expect(words(repairSections(parsed))).toEqual(words(parsed.source));
+    expect(new Set(parsed.entries.map(({ id }) => id)).size).toBe(parsed.entries.length);
+  },
+  metadata() {
+    const metadata = parseMetadata(
+      mutate('2026-11-03 #db #中文 pinned source:"a b" replaces:0123456789ab ask first').replace(/[\r\n]/g, " "),
+    );
+    const { date, tags, pinned } = metadata;
+    expect(parseMetadata(formatMetadata({ ...metadata, note: undefined }))).toMatchObject({ date, tags, pinned });
+  },
+  async transcripts() {
+    const bytes = Buffer.from(mutate(transcript));
+    const cut = below(bytes.length);
+    const { consumed } = await readTranscript(
+      [bytes.subarray(0, cut), bytes.subarray(cut)],
+      pick(["chat.jsonl", "chat.txt"]),
+    );
+    expect(consumed).toBeLessThanOrEqual(bytes.length);
+  },
+  async imports() {
+    const [{ finds }] = await readSources([{ name: pick(["CLAUDE.md", "notes"]), text: mutate(pick(imports)) }]);
+    expect(finds.filter(({ entry }) => !entry.text.trim())).toEqual([]);
+  },
+  merges() {
+    const [merge, base] = below(4) === 0 ? [mergeArchive, ARCHIVE] : [mergeMemory, pick(memories)];
+    const { source, conflicts } = merge({
+      base,
+      ours: mutate(base),
+      theirs: below(2) ? mutate(base) : `${base}\n- Theirs\n`,
+    });
+    if (merge === mergeMemory && !conflicts) expect(parseMemory(source).problems).toEqual([]);
+  },
+};
+
+test.each(Object.keys(READERS))(
+  "mutated %s are handled or clearly refused",
+  async (name) => {
+    const refusals = {};
+    for (let run = 0; run < RUNS; run++) {
+      try {
+        await READERS[name]();
+      } catch (error) {
+        if (!(error instanceof MemoryError)) throw error;
+        expect(error.details.hint).not.toBe("");
+        refusals[error.code] = (refusals[error.code] ?? 0) + 1;
+      }
+    }
+    const refused = Object.values(refusals).reduce((sum, count) => sum + count, 0);
+    report(`${name}: ${RUNS - refused} handled, ${refused} refused ${JSON.stringify(refusals)}`);
+    expect(refused).toBeLessThan(RUNS * 0.9);
+  },
+  TIMEOUT,
+);
