@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
+import { buildPage, bundledOpen } from "./build-page.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -37,7 +38,7 @@ const common = {
   // Some packages' CommonJS builds load their parts in ways that cannot be bundled.
   mainFields: ["module", "main"],
   alias: { "@secretlint/profiler": "./scripts/shims/profiler.js" },
-  plugins: [withoutChildProcess],
+  plugins: [bundledOpen, withoutChildProcess],
   define: {
     VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
     BUILD_ID: String(sourceHash.digest().readInt32LE()),
@@ -100,4 +101,4 @@ function writeLicences(results) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
 }
 
-writeLicences([await buildCli(), await buildLibrary()]);
+writeLicences([await buildCli(), await buildLibrary(), await buildPage()]);

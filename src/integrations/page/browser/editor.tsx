@@ -1,0 +1,84 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Refusal } from "../routes.js";
+import type { Input } from "./client.js";
+import type { Draft } from "./drafts.js";
+import { keepingFocus } from "./keyboard.js";
+import { Button, RefusalNote } from "./parts.js";
+import { useSession } from "./session.js";
+import type { WriteName } from "./writer.js";
+
+/** A way to save a draft. */
+export type Saving = { [Name in WriteName]: { label: string; name: Name; input: Input<Name> } }[WriteName];
+
+export const asNewEntry = ({ section, group, text }: Draft, label: string): Saving => ({
+  label,
+  name: "add",
+  input: { section, group, text },
+});
+
+export const SUBMIT_KEYS = /Mac/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl Enter";
+export const isSubmit = ({ key, ctrlKey, metaKey, isComposing }: KeyboardEvent): boolean =>
+  key === "Enter" && (ctrlKey || metaKey) && !isComposing;
+
+interface Props {
+  draft: Draft;
+  /** The text that it started from. */
+  original: string;
+  /** The first is the main one, and has the shortcut. */
+  ways: [Saving, ...Saving[]];
+  /** Says that what it started from has changed. The user then has to choose, so the shortcut is off. */
+  conflict?: ComponentChildren;
+}
+
+export function Editor({ draft, original, ways, conflict }: Props): VNode {
+  const { words, drafts, write } = useSession();
+  const [refusal, setRefusal] = useState<Refusal>();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const buttons = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(draft.text.length, draft.text.length);
+  }, []);
+
+  const isEmpty = !draft.text.trim();
+  const save = ({ name, input }: Saving): Promise<void> =>
+    write(name, input, { onDone: () => drafts.drop(draft.key), onRefusal: setRefusal });
+  const cancel = (): Promise<void> => keepingFocus(() => void drafts.drop(draft.key));
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (isSubmit(event) && !conflict && !isEmpty) void save(ways[0]);
+    if (event.key !== "Escape" || event.isComposing) return;
+    event.preventDefault();
+    // One stray key must not throw typed text away.
+    if (draft.text === original) void cancel();
+    else buttons.current?.querySelector<HTMLElement>(".quiet")?.focus();
+  };
+  return (
+    <div class="editor">
+      <textarea
+        ref={field}
+        aria-label={words.entryText}
+        placeholder={words.hints[draft.section]}
+        rows={Math.min(16, draft.text.split("\n").length + 1)}
+        value={draft.text}
+        onInput={({ currentTarget }) => drafts.put({ ...draft, text: currentTarget.value })}
+        onKeyDown={onKeyDown}
+      />
+      <div role="status">{conflict}</div>
+      {refusal && !(conflict && refusal.code === "stale") && <RefusalNote refusal={refusal} words={words} />}
+      <div class="buttons" ref={buttons}>
+        {ways.map((way, index) => (
+          <Button
+            key={way.label}
+            label={way.label}
+            look={index === 0 ? "primary" : undefined}
+            disabled={isEmpty}
+            onClick={() => save(way)}
+          />
+        ))}
+        <Button label={words.cancel} look="quiet" onClick={cancel} />
+        {!conflict && <kbd>{SUBMIT_KEYS}</kbd>}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import type { Calls } from "../calls.js";
+import type { Refusal } from "../routes.js";
+import type { State } from "../state.js";
+import { type Answer, ask, type Input, type Output } from "./client.js";
+
+const POLL_MS = 500;
+
+export interface Live {
+  /** The last that could be read. */
+  state?: State;
+  /** Why there is no newer one. */
+  trouble?: Refusal;
+  refresh(): Promise<void>;
+}
+
+/** The memory, following the disk. */
+export function useLive(): Live {
+  const [live, setLive] = useState<Omit<Live, "refresh">>({});
+  const shown = useRef("");
+  const queue = useRef(Promise.resolve());
+
+  // One at a time, so that a slow answer never replaces a newer one.
+  const refresh = useCallback(() => {
+    queue.current = queue.current.then(async () => {
+      const revision = await ask("revision", {});
+      if (JSON.stringify(revision) === shown.current) return;
+      shown.current = JSON.stringify(revision);
+      const { value, refusal } = revision.refusal ? revision : await ask("state", {});
+      if (refusal && !revision.refusal) shown.current = "";
+      setLive(({ state }) => ({ state: value ?? state, trouble: refusal }));
+    });
+    return queue.current;
+  }, []);
+
+  useEffect(() => {
+    let timer: number;
+    const poll = async (): Promise<void> => {
+      if (!document.hidden || !shown.current) await refresh();
+      timer = window.setTimeout(poll, POLL_MS);
+    };
+    // Stale paths also depend on the project's other files, which the revision doesn't cover.
+    const reread = (): void => {
+      shown.current = "";
+    };
+    void poll();
+    addEventListener("focus", reread);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("focus", reread);
+    };
+  }, [refresh]);
+
+  return { ...live, refresh };
+}
+
+/** The answer to a question, asked again when `state` changes. The last one stays until the next is in. */
+export function useAnswer<Name extends keyof Calls>(
+  name: Name,
+  input: Input<Name> | undefined,
+  state: State,
+  delay = 0,
+): Partial<Answer<Output<Name>>> & { isCurrent: boolean } {
+  const question = input && JSON.stringify([name, input]);
+  const [last, setLast] = useState<{ question: string; answer: Answer<Output<Name>> }>();
+  useEffect(() => {
+    if (!input || !question) return setLast(undefined);
+    let isWanted = true;
+    const timer = setTimeout(async () => {
+      const answer = await ask(name, input);
+      if (isWanted) setLast({ question, answer });
+    }, delay);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [question, state]);
+  return { ...(question ? last?.answer : undefined), isCurrent: last?.question === question };
+}

@@ -1,0 +1,6 @@
+import { render } from "preact";
+import { App } from "./app.js";
+import { listenForKeys } from "./keyboard.js";
+
+listenForKeys();
+render(<App />, document.body);

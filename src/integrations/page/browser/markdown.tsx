@@ -1,0 +1,111 @@
+// Entries become elements token by token and never pass through HTML, so nothing in one can run or load.
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
+
+/** Inline parsing is quadratic on some texts. */
+const LONGEST_RENDERED = 10_000;
+
+interface Props {
+  text: string;
+  /** Stretches of `text` to highlight. */
+  matches?: readonly (readonly [number, number])[];
+}
+
+export function Markdown({ text, matches }: Props): VNode {
+  return useMemo(() => {
+    const pattern = patternOf(matches?.map(([start, end]) => text.slice(start, end)) ?? []);
+    const tokens = lex(text);
+    return (
+      <div class="markdown">{tokens ? render(tokens, pattern) : <p class="plain">{highlight(text, pattern)}</p>}</div>
+    );
+  }, [text, matches]);
+}
+
+function lex(text: string): Token[] | undefined {
+  try {
+    return text.length <= LONGEST_RENDERED ? Lexer.lex(text) : undefined;
+  } catch {
+    // Nested too deep for the stack.
+    return undefined;
+  }
+}
+
+function patternOf(words: readonly string[]): RegExp | undefined {
+  const longestFirst = [...new Set(words)].sort((a, b) => b.length - a.length);
+  const escaped = longestFirst.map((word) =>
+    word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/^[a-z]/, "(?<![a-z])$&"),
+  );
+  return words.length > 0 ? new RegExp(`(${escaped.join("|")})`) : undefined;
+}
+
+const highlight = (text: string, pattern?: RegExp): ComponentChildren =>
+  pattern ? text.split(pattern).map((part, index) => (index % 2 ? <mark>{part}</mark> : part)) : text;
+
+const decodeEntities = (text: string): string =>
+  text.replace(/&#?\w{1,32};/g, (name) => new DOMParser().parseFromString(name, "text/html").body.textContent || " ");
+
+function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
+  const inside = (parent: { tokens: Token[] }): ComponentChildren => render(parent.tokens, pattern);
+  const row = (cells: Tokens.TableCell[], Cell: "th" | "td"): VNode => (
+    <tr>
+      {cells.map((cell) => (
+        <Cell style={{ textAlign: cell.align }}>{inside(cell)}</Cell>
+      ))}
+    </tr>
+  );
+  return (tokens as MarkedToken[]).map((token): ComponentChildren => {
+    switch (token.type) {
+      case "space":
+        return null;
+      case "text":
+        return token.tokens ? render(token.tokens, pattern) : highlight(decodeEntities(token.text), pattern);
+      case "escape":
+        return token.text;
+      case "paragraph":
+        return <p>{inside(token)}</p>;
+      case "heading":
+        return <p class="heading">{inside(token)}</p>;
+      case "blockquote":
+      case "strong":
+      case "em":
+      case "del":
+        return <token.type>{inside(token)}</token.type>;
+      case "br":
+      case "hr":
+        return <token.type />;
+      case "checkbox":
+        return token.checked ? "☑ " : "☐ ";
+      case "codespan":
+        return <code>{highlight(token.text, pattern)}</code>;
+      case "code":
+        return <pre>{highlight(token.text, pattern)}</pre>;
+      case "list": {
+        const items = token.items.map((item) => <li>{inside(item)}</li>);
+        return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+      }
+      case "table":
+        return (
+          <div class="table">
+            <table>
+              <thead>{row(token.header, "th")}</thead>
+              <tbody>{token.rows.map((cells) => row(cells, "td"))}</tbody>
+            </table>
+          </div>
+        );
+      case "link":
+        return /^(?:https?:\/\/|mailto:)/i.test(token.href) ? (
+          <a href={token.href} title={token.href} target="_blank" rel="noreferrer">
+            {inside(token)}
+          </a>
+        ) : (
+          <span class="reference" title={token.href}>
+            {inside(token)}
+          </span>
+        );
+      default:
+        // HTML, images and link definitions show as they were typed.
+        return <span class="plain">{highlight(token.raw, pattern)}</span>;
+    }
+  });
+}

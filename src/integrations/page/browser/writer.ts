@@ -1,0 +1,54 @@
+import { useRef, useState } from "preact/hooks";
+import type { Calls, Outcome } from "../calls.js";
+import type { Refusal } from "../routes.js";
+import { type Answer, ask, type Input, type Output } from "./client.js";
+import { keepingFocus } from "./keyboard.js";
+
+export type WriteName = { [Name in keyof Calls]: Output<Name> extends Outcome ? Name : never }[keyof Calls];
+export type Report = Answer<Outcome> & { name: WriteName };
+
+interface Handlers {
+  onDone?(): void;
+  /** Without it, a refusal is reported like any outcome. */
+  onRefusal?(refusal: Refusal): void;
+}
+
+export interface Writer {
+  write<Name extends WriteName>(name: Name, input: Input<Name>, handlers?: Handlers): Promise<void>;
+  /** Takes back this page's own latest write, if it has made one. */
+  undo?(): void;
+  report?: Report;
+  dismiss(): void;
+}
+
+export function useWriter(refresh: () => Promise<void>): Writer {
+  const [report, setReport] = useState<Report>();
+  const [own, setOwn] = useState<string[]>([]);
+  const running = useRef(new Set<string>());
+
+  const write: Writer["write"] = async (name, input, { onDone, onRefusal } = {}) => {
+    // A double click asks once.
+    const request = JSON.stringify([name, input]);
+    if (running.current.has(request)) return;
+    running.current.add(request);
+    await keepingFocus(async () => {
+      const answer = (await ask(name, input)) as Answer<Outcome>;
+      const { value, refusal } = answer;
+      if (value) onDone?.();
+      await refresh();
+      if (refusal && onRefusal) onRefusal(refusal);
+      else setReport({ ...answer, name });
+      const undone = value && "time" in input ? input.time : undefined;
+      setOwn((times) => [...times.filter((time) => time !== undone), ...(value?.time ? [value.time] : [])]);
+      return value?.changes[0]?.entry.id;
+    });
+    running.current.delete(request);
+  };
+  const time = own.at(-1);
+  return {
+    write,
+    undo: time ? () => void write("undo", { time }) : undefined,
+    report,
+    dismiss: () => setReport(undefined),
+  };
+}

@@ -1,0 +1,40 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { localDay } from "../../memory/dates.js";
+import { digest } from "../../memory/id.js";
+import { personalStoreFor } from "../../operations/sources.js";
+import { listArchiveFiles } from "../../store/archive-files.js";
+import { gitState } from "../../store/git-state.js";
+import { slots } from "../../store/history.js";
+import { scanInbox } from "../../store/inbox.js";
+import { readMemorySource } from "../../store/memory-file.js";
+import { CONFIG_FILE, userConfigPath } from "../../store/settings.js";
+import { MEMORY_FILE, RULE_FILE, type Store, workTreeTop } from "../../store/store.js";
+
+/**
+ * Differs whenever something that the page shows may have changed. An open page asks for it often; unlike file events,
+ * that also works on network and container mounts, and costs nothing while no page is in sight.
+ */
+export function revisionOf(store: Store): string {
+  const personal = personalStoreFor(store);
+  const paths = [
+    ...[RULE_FILE, CONFIG_FILE, ...listArchiveFiles(store)].map((name) => join(store.folder, name)),
+    ...(personal ? [join(personal.folder, MEMORY_FILE)] : []),
+    userConfigPath(),
+  ];
+  const stamps = paths.map((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return [path, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
+  });
+  const top = store.root && workTreeTop(store.root);
+  return digest(
+    JSON.stringify([
+      readMemorySource(store),
+      stamps,
+      top && gitState(top),
+      slots(store),
+      scanInbox(store).slots,
+      localDay(new Date()),
+    ]),
+  );
+}

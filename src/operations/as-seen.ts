@@ -1,0 +1,83 @@
+// Writes asked for from a view, which may have fallen behind the files. Each is refused unless it would still do what
+// the user saw.
+import { isDeepStrictEqual } from "node:util";
+import { MemoryError } from "../errors.js";
+import type { Entry } from "../memory/entry.js";
+import { digest } from "../memory/id.js";
+import type { Operation } from "../memory/operation.js";
+import { commitUndo, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
+import type { Store } from "../store/store.js";
+import { type ApplyOptions, type ApplyReceipt, applyReply } from "./apply.js";
+import { type LoggedWrite, log, undo } from "./history.js";
+import { acceptAll, acceptCandidate } from "./inbox.js";
+import { exclusively, type Receipt, write } from "./write.js";
+
+const stale = (message: string, code = "stale"): MemoryError =>
+  new MemoryError(code, message, { hint: "Nothing was written. Look at what is there now, then try again." });
+
+/** Ids ignore case and punctuation, so only the exact text tells whether someone has edited an entry. */
+export const changeAsSeen = (store: Store, operation: Operation & { id: string }, seen: string): Promise<Receipt> =>
+  write(store, { command: operation.op }, ({ document }) => {
+    if (document.entries.find(({ id }) => id === operation.id)?.text === seen) return { operations: [operation] };
+    throw stale("The entry has changed since it was shown.");
+  });
+
+/** Names what a write does, so that a preview can be held against it. */
+export const effectOf = ({ changes }: Receipt): string =>
+  digest(JSON.stringify(changes.map(({ kind, entry, previous }) => [kind, entry.section, entry.text, previous?.text])));
+
+export async function applyAsSeen(
+  store: Store,
+  reply: string,
+  options: ApplyOptions,
+  effect: string,
+): Promise<ApplyReceipt> {
+  if (effectOf(await applyReply(store, reply, { ...options, dryRun: true })) !== effect)
+    throw stale("The memory has changed since the preview.");
+  return applyReply(store, reply, options);
+}
+
+/** `seen` holds the texts that candidates were shown to replace or remove. One may also replace another's. */
+function refuseUnseenLoss({ changes }: Receipt, seen: readonly string[]): void {
+  const lost = changes.flatMap(({ kind, entry, previous }): Entry[] =>
+    previous ? [previous] : kind === "replaced" || kind === "removed" ? [entry] : [],
+  );
+  const written = new Set(
+    changes.filter(({ kind }) => kind === "added" || kind === "updated").map(({ entry }) => entry.text),
+  );
+  if (lost.some(({ text }) => !seen.includes(text) && !written.has(text)))
+    throw stale("The entry has changed since it was shown.");
+}
+
+export async function acceptAsSeen(store: Store, id: string, seen: readonly string[], text?: string): Promise<Receipt> {
+  refuseUnseenLoss(await acceptCandidate(store, id, { text, dryRun: true }), seen);
+  return acceptCandidate(store, id, { text });
+}
+
+export async function acceptAllAsSeen(
+  store: Store,
+  only: readonly string[],
+  seen: readonly string[],
+): Promise<Receipt> {
+  refuseUnseenLoss((await acceptAll(store, { only, dryRun: true })).receipt, seen);
+  return (await acceptAll(store, { only })).receipt;
+}
+
+/** How many other writes may slip in before a writer has looked up its own. */
+const LOOK_BACK = 10;
+
+/** The time under which the log has the write that gave `receipt`. */
+export function timeOf(store: Store, { changed, changes }: Receipt): string | undefined {
+  const stored: unknown = JSON.parse(JSON.stringify(changes));
+  return changed ? log(store, LOOK_BACK).find((write) => isDeepStrictEqual(write.changes, stored))?.time : undefined;
+}
+
+/** Undoes the write made at `time`, and never one that came after it. */
+export const undoAsSeen = (store: Store, time: string): Promise<LoggedWrite> =>
+  exclusively(store, async (lock) => {
+    const latest = await undo(store, { dryRun: true });
+    if (latest.time !== time) throw stale(`That is no longer the latest write; "${latest.command}" is.`, "newer-write");
+    const slot = slots(store).findLast(({ state }) => state === "done") as Slot;
+    commitUndo(store, lock, slot, readRecord(store, slot) as WriteRecord);
+    return latest;
+  });
