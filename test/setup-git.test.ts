@@ -140,6 +140,7 @@ test("with husky, the check goes in the committed script", () => {
 
 test.each([
   ["lefthook.yml", "# only a comment\n"],
+  ["lefthook.yml", "pre-commit:\n  parallel: true"],
   [
     "lefthook.yml",
     "pre-commit:\r\n    commands:\r\n        lint:   # why\r\n            run: 'x'\r\n\r\n# next\r\npre-push: {}\r\n",

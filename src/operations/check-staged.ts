@@ -6,7 +6,7 @@ import { gitRecords, indexFiles, type PathChange, readBlobs, requireWorkTree, st
 import { CONFIG_FILE } from "../store/settings.js";
 import { MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../store/store.js";
 import { archiveFlaws, type Finding, type Flaw, findingsIn, indexFlaws, memoryFlaws, secretFlaws } from "./check.js";
-import { staleFlaws, type Traced } from "./stale-paths.js";
+import { inEntries, type StalePath, staleFlaws } from "./stale-paths.js";
 import { leavesItsPath, tracePaths } from "./trace-paths.js";
 
 export interface StagedCheck {
@@ -71,11 +71,9 @@ function flawsOf(name: string, source: string, archive: readonly string[]): Prom
   return secretFlaws(source);
 }
 
-const movedPaths = (top: string, project: string, { entries }: MemoryDocument, departures: PathChange[]): Traced[] =>
-  tracePaths(entries, {
-    top,
-    project,
-    deletions: () => departures,
-    tracked: () => gitRecords(top, ["ls-files", "-z"]),
-    renames: () => departures,
-  });
+function movedPaths(top: string, project: string, document: MemoryDocument, departures: PathChange[]): StalePath[] {
+  const tracked = (): string[] => gitRecords(top, ["ls-files", "-z"]);
+  const past = { top, project, tracked, deletions: () => departures, renames: () => departures };
+  const texts = document.entries.map(({ text }) => text);
+  return inEntries(document, tracePaths(texts, past));
+}

@@ -15,6 +15,7 @@ import { readStoreFile } from "../store/files.js";
 import { readDocument } from "../store/memory-file.js";
 import { CONFIG_FILE, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
 import { labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../store/store.js";
+import { staleFlaws, stalePaths } from "./stale-paths.js";
 
 export interface Finding {
   file: string;
@@ -52,7 +53,11 @@ export async function check(store: Store): Promise<Finding[]> {
     findingsIn(labelOf(store, name), inspect);
   let archived: Finding[] = [];
   return [
-    ...(await inFile(MEMORY_FILE, async () => memoryFlaws(await readDocument(store), listArchiveFiles(store)))),
+    ...(await inFile(MEMORY_FILE, async () => {
+      const document = await readDocument(store);
+      const stale = document.problems.length === 0 ? await stalePaths(store, document) : [];
+      return [...(await memoryFlaws(document, listArchiveFiles(store))), ...staleFlaws(stale)];
+    })),
     ...(await inFile(RULE_FILE, () => secretFlaws(readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""))),
     ...(await inFile(CONFIG_FILE, async () => [
       ...ignoredSettings(readProjectConfig(store).ignored),

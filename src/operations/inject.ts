@@ -7,6 +7,7 @@ import { readSettings } from "../store/settings.js";
 import { labelOf, type Store } from "../store/store.js";
 import { type ContextBlock, fullBlock, type Material, recallingBlock, shortBlock, summaryOf } from "./context.js";
 import { personalEntries, readRule } from "./sources.js";
+import { stalePaths, staleRemarks } from "./stale-paths.js";
 
 export interface InjectOptions extends Pick<Material, "maxBytes" | "markers"> {
   /** Tokens for whichever block is asked for. */
@@ -38,6 +39,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     today: localDay(new Date()),
     maxBytes,
     markers,
+    remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
   };
   const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
   return {

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import type { MemoryDocument } from "../markdown/document.js";
 import { shortId } from "../memory/entry.js";
 import type { Language } from "../memory/section.js";
-import { checksum } from "../store/cache.js";
-import { cachedBy, gitState } from "../store/git-state.js";
+import { gitState, readKeyed, writeKeyed } from "../store/git-state.js";
 import { type Store, workTreeTop } from "../store/store.js";
 import type { Flaw } from "./check.js";
 
@@ -24,33 +23,53 @@ export interface StalePath {
 }
 
 /** With the places, from the top of the work tree, that tell whether it still holds. */
-export interface Traced extends StalePath {
+export interface Traced extends Omit<StalePath, "id" | "line"> {
   oldPlaces: string[];
   newPlace?: string;
 }
 
-/** The longest that `quick` waits for git, which matters only the first time in a very long history. */
-const PATIENCE_MS = 2000;
+/** What is stale in each entry, by its text. */
+export type Traces = Map<string, Traced[]>;
 
 /**
  * The stale paths in `document`'s entries, in order. Nothing without git, in a shallow clone, or for a personal memory.
- * `quick` leaves out what is only staged, so that git runs only after HEAD or the memory has changed.
+ * `quick` leaves out what is only staged, so that git runs only after HEAD has moved, or for a new entry.
  */
 export async function stalePaths(store: Store, document: MemoryDocument, { quick = false } = {}): Promise<StalePath[]> {
   const top = store.root && workTreeTop(store.root);
   const state = top && gitState(top);
   if (!top || !state) return [];
-  const key = [state.head, quick || state.index, checksum(Buffer.from(document.source))].join(" ");
-  const traced = await cachedBy(store, quick ? "stale-quick" : "stale", key, async () =>
-    (await import("./trace-paths.js")).traceInHistory(store, top, document, quick ? PATIENCE_MS : undefined),
-  );
+  const [cache, key] = quick ? ["stale-quick", state.head] : ["stale", `${state.head} ${state.index}`];
+  const traces: Traces = new Map(readKeyed<[string, Traced[]][]>(store, cache, key));
+  const texts = document.entries.map(({ text }) => text);
+  const fresh = texts.filter((text) => !traces.has(text));
+  const found = fresh.length > 0 && (await import("./trace-paths.js")).traceInHistory(store, top, fresh, quick);
+  if (found) {
+    for (const text of fresh) traces.set(text, found.get(text) ?? []);
+    writeKeyed(
+      store,
+      cache,
+      key,
+      texts.map((text) => [text, traces.get(text)]),
+    );
+  }
   // Files come and go without git's knowing.
-  return traced
-    .filter(({ oldPlaces }) => !oldPlaces.some((place) => existsSync(join(top, place))))
+  const exists = (place: string): boolean => existsSync(join(top, place));
+  return inEntries(document, traces)
+    .filter(({ oldPlaces }) => !oldPlaces.some(exists))
     .map(({ oldPlaces: _, newPlace, ...stale }) =>
-      newPlace && !existsSync(join(top, newPlace)) ? { ...stale, to: undefined } : stale,
+      newPlace && !exists(newPlace) ? { ...stale, to: undefined } : stale,
     );
 }
+
+export const inEntries = ({ entries }: MemoryDocument, traces: Traces): (StalePath & Traced)[] =>
+  entries.flatMap(({ id, span, text }) =>
+    (traces.get(text) ?? []).map((traced) => ({
+      id,
+      line: span.start + text.slice(0, traced.start).split("\n").length,
+      ...traced,
+    })),
+  );
 
 /** What to tell a model about each entry, by id. */
 export function staleRemarks(stale: readonly StalePath[], language: Language): Map<string, string> {

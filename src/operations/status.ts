@@ -5,7 +5,7 @@ import { SECTIONS, type Section } from "../memory/section.js";
 import { countEntries, estimateTokens } from "../memory/text.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { checksum } from "../store/cache.js";
-import { cachedBy, gitState } from "../store/git-state.js";
+import { gitState, readKeyed, writeKeyed } from "../store/git-state.js";
 import { MEMORY_FILE, type Store, workTreeTop } from "../store/store.js";
 import { openContext } from "./inject.js";
 
@@ -69,20 +69,21 @@ async function commitsSince(store: Store, source: string): Promise<number> {
   const top = store.root && workTreeTop(store.root);
   const state = top && gitState(top);
   if (!top || !state) return 0;
-  return cachedBy(store, "commits-since", `${state.head} ${checksum(Buffer.from(source))}`, async () => {
-    const { git, unlessGitFails } = await import("../store/git.js");
-    const file = `:(literal)${relative(top, join(store.folder, MEMORY_FILE))}`;
-    const count = (): number => {
-      if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", file])) return 0;
-      const last = git(top, ["rev-list", "-1", "HEAD", "--", file]);
-      const project = `:(literal)${relative(top, store.root ?? top)}`;
-      // In a monorepo, only the project's own commits can have outdated its memory.
-      return last
-        ? Number(git(top, ["rev-list", "--count", `${last}..HEAD`, "--", ...(top === store.root ? [] : [project])]))
-        : 0;
-    };
-    return unlessGitFails(count) ?? 0;
+  const key = `${state.head} ${checksum(Buffer.from(source))}`;
+  const known = readKeyed<number>(store, "commits-since", key);
+  if (known !== undefined) return known;
+  const { git, unlessGitFails } = await import("../store/git.js");
+  const pathspec = (path: string): string => `:(literal)${relative(top, path)}`;
+  const file = pathspec(join(store.folder, MEMORY_FILE));
+  // In a monorepo, only the project's own commits can have outdated its memory.
+  const project = store.root && store.root !== top ? [pathspec(store.root)] : [];
+  const count = unlessGitFails(() => {
+    if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", file])) return 0;
+    const last = git(top, ["rev-list", "-1", "HEAD", "--", file]);
+    return last ? Number(git(top, ["rev-list", "--count", `${last}..HEAD`, "--", ...project])) : 0;
   });
+  writeKeyed(store, "commits-since", key, count);
+  return count ?? 0;
 }
 
 const MANY_COMMITS = 30;

@@ -1,11 +1,9 @@
 import { relative, sep } from "node:path";
-import type { MemoryDocument } from "../markdown/document.js";
-import type { PlacedEntry } from "../memory/entry.js";
 import { type Mention, matchPaths, mentionsIn, saysItIsGone } from "../memory/paths.js";
 import { type Deletion, readDeletions, readRenames } from "../store/deletions.js";
 import { gitRecords, orNo, type PathChange, stagedChanges, unlessGitFails } from "../store/git.js";
 import type { Store } from "../store/store.js";
-import type { Traced } from "./stale-paths.js";
+import type { Traced, Traces } from "./stale-paths.js";
 
 /** What is known of a repository's files. */
 export interface Past {
@@ -21,8 +19,17 @@ export interface Past {
 
 export const leavesItsPath = ({ status }: PathChange): boolean => status === "D" || status === "R";
 
-/** With a `timeout`, only commits count; without, what is staged counts too. */
-export function traceInHistory(store: Store, top: string, document: MemoryDocument, timeout?: number): Traced[] {
+/** The longest that a quick look waits for git, which matters only the first time in a very long history. */
+const PATIENCE_MS = 2000;
+
+/** Nothing if git cannot tell. If `quick`, only commits count; otherwise what is staged counts too. */
+export function traceInHistory(
+  store: Store,
+  top: string,
+  texts: readonly string[],
+  quick: boolean,
+): Traces | undefined {
+  const timeout = quick ? PATIENCE_MS : undefined;
   let staged: PathChange[] = [];
   const past: Past = {
     top,
@@ -30,13 +37,13 @@ export function traceInHistory(store: Store, top: string, document: MemoryDocume
       .replaceAll(sep, "/")
       .replace(/.$/, "$&/"),
     deletions() {
-      if (!timeout) staged = stagedChanges(top).filter(leavesItsPath);
+      if (!quick) staged = stagedChanges(top).filter(leavesItsPath);
       return [...staged, ...readDeletions(store, top, timeout)];
     },
-    tracked: () => gitRecords(top, timeout ? ["ls-tree", "-r", "-z", "--name-only", "HEAD"] : ["ls-files", "-z"]),
+    tracked: () => gitRecords(top, quick ? ["ls-tree", "-r", "-z", "--name-only", "HEAD"] : ["ls-files", "-z"]),
     renames: (commits) => [...staged, ...readRenames(top, commits.filter(Boolean), timeout)],
   };
-  return unlessGitFails(() => tracePaths(document.entries, past)) ?? [];
+  return unlessGitFails(() => tracePaths(texts, past));
 }
 
 type Match = { file: Deletion; whole: string };
@@ -44,13 +51,13 @@ type Match = { file: Deletion; whole: string };
 const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|__pycache__|\.next)(?:\/|$)/;
 
 /** A path is stale if no tracked file ends with it now, but one did once. Most words with a slash are no path at all. */
-export function tracePaths(entries: readonly PlacedEntry[], past: Past): Traced[] {
-  const mentioned = entries.map((entry) => ({ entry, mentions: mentionsIn(entry.text) }));
+export function tracePaths(texts: readonly string[], past: Past): Traces {
+  const mentioned = texts.map((text) => ({ text, mentions: mentionsIn(text) }));
   const mentions = new Map(mentioned.flatMap(({ mentions }) => mentions.map((mention) => [mention.path, mention])));
-  if (mentions.size === 0) return [];
+  if (mentions.size === 0) return new Map();
   const deletions = past.deletions();
   const once = matchPaths(mentions.keys(), deletions, ({ path }) => path);
-  if (once.size === 0) return [];
+  if (once.size === 0) return new Map();
   const tracked = past.tracked();
   const now = matchPaths(mentions.keys(), tracked, (path) => path);
 
@@ -68,7 +75,7 @@ export function tracePaths(entries: readonly PlacedEntry[], past: Past): Traced[
       ?.some((match) => match.whole.startsWith(scope) && (scope === past.project || isMeant(match)));
     if (meant.length > 0 && !isThere) gone.set(name, inProject.length > 0 ? inProject : meant);
   }
-  if (gone.size === 0) return [];
+  if (gone.size === 0) return new Map();
   const left = [...gone.values()].flat().map(({ file }) => file);
   const fates = followRenames(left, deletions, new Set(tracked), past);
   const input = left.map(({ path }) => `./${path}\0`).join("");
@@ -76,25 +83,27 @@ export function tracePaths(entries: readonly PlacedEntry[], past: Past): Traced[
     unlessGitFails(() => gitRecords(past.top, ["check-ignore", "--stdin", "-z"], { input, accept: orNo })),
   );
 
-  return mentioned.flatMap(({ entry, mentions }) => {
-    const traced: Traced[] = [];
-    const claimed: Mention[] = [];
-    for (const mention of mentions) {
-      const matches = gone.get(mention.path);
-      const overlaps = claimed.some(({ start, end }) => start < mention.end && mention.start < end);
-      if (matches || now.has(mention.path)) claimed.push(mention);
-      if (!matches || overlaps || matches.every(({ file }) => ignored.has(`./${file.path}`))) continue;
-      const found = trace(entry, mention, matches, fates, past.project);
-      // "Moved a.ts to b.ts" and "Removed a.ts" are still true.
-      const isTold = found.to
-        ? mentions.some(
-            ({ path }) => `/${found.newPlace}`.endsWith(`/${path}`) && !`/${mention.path}`.endsWith(`/${path}`),
-          )
-        : saysItIsGone(entry.text, mention) || BUILD_OUTPUT.test(mention.path);
-      if (!isTold) traced.push(found);
-    }
-    return traced.sort((a, b) => a.start - b.start);
-  });
+  const traceText = (text: string, readings: readonly Mention[]): Traced[] => {
+    // Of readings that overlap, the longest that names a real file is the one meant.
+    const real: Mention[] = [];
+    for (const reading of readings.filter(({ path }) => gone.has(path) || now.has(path)))
+      if (!real.some(({ start, end }) => start < reading.end && reading.start < end)) real.push(reading);
+    return real
+      .sort((a, b) => a.start - b.start)
+      .flatMap((mention) => {
+        const matches = gone.get(mention.path);
+        if (!matches || matches.every(({ file }) => ignored.has(`./${file.path}`))) return [];
+        const found = trace(mention, matches, fates, past.project);
+        // "Moved a.ts to b.ts" and "Removed a.ts" are still true.
+        const isTold = found.to
+          ? real.some(
+              ({ path }) => `/${found.newPlace}`.endsWith(`/${path}`) && !`/${mention.path}`.endsWith(`/${path}`),
+            )
+          : saysItIsGone(text, mention) || BUILD_OUTPUT.test(mention.path);
+        return isTold ? [] : found;
+      });
+  };
+  return new Map(mentioned.map(({ text, mentions }) => [text, traceText(text, mentions)]));
 }
 
 /** Where each file is now, through any number of renames. Nothing for one that was deleted on the way. */
@@ -121,7 +130,6 @@ function followRenames(
 }
 
 function trace(
-  entry: PlacedEntry,
   { path, start, end }: Mention,
   matches: readonly Match[],
   fates: ReadonlyMap<Deletion, string>,
@@ -147,8 +155,6 @@ function trace(
   // A file's name is the repository's text, and must not break the line or the entry that it is put in.
   const to = place && !/[\p{Cc}`<>]/u.test(place) ? place.slice(base.length) : undefined;
   return {
-    id: entry.id,
-    line: entry.span.start + entry.text.slice(0, start).split("\n").length,
     path,
     start,
     end,

@@ -1,6 +1,7 @@
 import { MemoryError } from "../errors.js";
 import { readCache, writeCache } from "./cache.js";
 import { FIND_RENAMES, git, orNo, type PathChange, pathChanges, unlessGitFails } from "./git.js";
+import { gitState } from "./git-state.js";
 import type { Store } from "./store.js";
 
 /** A file that left its path in a commit or, if that is empty, in the index. */
@@ -15,11 +16,20 @@ interface History {
 const CACHE = "deletions";
 const LOG = ["log", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature", "--no-color"];
 
+const tooSlow = (): MemoryError =>
+  new MemoryError("git-timeout", "The history takes long to read.", {
+    hint: "Run `claude-mem check` to read it once.",
+  });
+
 /** Every deletion in the history of HEAD, the latest first. Only the commits that differ from last time are read. */
 export function readDeletions(store: Store, top: string, timeout?: number): Deletion[] {
-  const head = git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: orNo });
+  const read = gitState(top)?.head ?? "";
+  const head = /^[0-9a-f]+$/.test(read)
+    ? read
+    : git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: orNo });
   const known = JSON.parse(readCache(store, CACHE)?.toString() ?? "null") as History | null;
-  if (!head || (known?.deletions === null && timeout)) return [];
+  if (!head) return [];
+  if (known?.deletions === null && timeout) throw tooSlow();
   const options = { timeout, offline: true };
   const log = (range: string): [string, string][] =>
     pathChanges(top, [...LOG, range], options).map(({ commit, path }) => [commit, path]);
@@ -35,7 +45,8 @@ export function readDeletions(store: Store, top: string, timeout?: number): Dele
     if (!(error instanceof MemoryError) || error.code !== "git-timeout") throw error;
   }
   if (deletions !== known?.deletions) writeCache(store, CACHE, Buffer.from(JSON.stringify({ head, deletions })));
-  return (deletions ?? []).map(([commit, path]) => ({ commit, path }));
+  if (!deletions) throw tooSlow();
+  return deletions.map(([commit, path]) => ({ commit, path }));
 }
 
 /** The renames in `commits`. Finding them compares contents, so it is done only for the few commits that matter. */

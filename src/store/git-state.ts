@@ -13,7 +13,7 @@ const textOf = (path: string): string =>
   statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8").trim() : "";
 
 export interface GitState {
-  /** Differs whenever HEAD is another commit. */
+  /** Differs whenever HEAD is another commit. It is that commit's id, unless the branch is packed. */
   head: string;
   /** Differs whenever something was staged. */
   index: string;
@@ -37,11 +37,11 @@ export function gitState(top: string): GitState | undefined {
   }
 }
 
-/** What `compute` gives, cached under `name` for as long as `key` stays the same. */
-export async function cachedBy<T>(store: Store, name: string, key: string, compute: () => Promise<T>): Promise<T> {
+/** What was cached under `name`, if that was for the same `key`. */
+export function readKeyed<T>(store: Store, name: string, key: string): T | undefined {
   const cached = JSON.parse(readCache(store, name)?.toString() ?? "null") as { key: string; value: T } | null;
-  if (cached?.key === key) return cached.value;
-  const value = await compute();
-  writeCache(store, name, Buffer.from(JSON.stringify({ key, value })));
-  return value;
+  return cached?.key === key ? cached.value : undefined;
 }
+
+export const writeKeyed = (store: Store, name: string, key: string, value: unknown): void =>
+  writeCache(store, name, Buffer.from(JSON.stringify({ key, value })));

@@ -71,6 +71,7 @@ function readScript(path: string): string | undefined {
 }
 
 function writeScript(path: string, script: string): void {
+  mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, script);
   if (!isExecutable(path)) chmodSync(path, 0o755);
 }

@@ -32,7 +32,8 @@ export async function lefthookEditor(path: string, remove: boolean): Promise<(te
   return (text) => {
     try {
       if (Boolean(commandIn(text)) !== remove) return text;
-      const edited = remove ? format.remove(text) : format.add(text);
+      const ending = /[^\n]$/.test(text) ? /\r?\n$/ : "";
+      const edited = format[remove ? "remove" : "add"](text).replace(ending, "");
       if (valueAt(commandIn(edited), ["run"]) === (remove ? undefined : CHECK_COMMAND)) return edited || "\n";
     } catch {
       // Refused below.
