@@ -88,7 +88,7 @@ export function findExport(lines: readonly string[]): Span | undefined {
 }
 
 /** `source` with `block` in place of the one that it has, else at its end. No other byte changes. */
-export function withExport(source: string, block: readonly string[]): string {
+export function withExport(source: string, block: readonly string[], file: string): string {
   const [lines, raw, eol] = [splitLines(source), rawLines(source), lineEnding(source)];
   const span = findExport(lines);
   if (span) {
@@ -96,7 +96,7 @@ export function withExport(source: string, block: readonly string[]): string {
     const ending = /[\r\n]*$/.exec(raw[span.end - 1] ?? "")?.[0];
     return byteOrderMark(source) + raw.toSpliced(span.start, span.end - span.start, block.join(eol) + ending).join("");
   }
-  refuseProblems(syntaxProblems([], parseBlocks(lines)));
+  refuseProblems(syntaxProblems([], parseBlocks(lines)), file);
   const gap = (/[^\r\n\uFEFF]$/.test(source) ? eol : "") + (isBlank(lines.at(-1)) ? "" : eol);
   return source + gap + block.join(eol) + eol;
 }

@@ -68,7 +68,7 @@ export async function exportBlock(store: Store, file?: string, { dryRun = false 
   const block = renderExport(document, labelOf(store));
   await refuseSecretIn(block.join("\n"), document, labelOf(store));
   const before = readText(path, { label });
-  const after = located({ file: label }, () => withExport(before ?? startOf(path), block));
+  const after = located({ file: label }, () => withExport(before ?? startOf(path), block, label));
   if (after !== before && !dryRun) writeAtomically(path, after);
   return { file: label, changed: after !== before, entries: document.entries.length };
 }

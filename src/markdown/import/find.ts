@@ -1,7 +1,7 @@
 import type { Entry, Reason } from "../../memory/entry.js";
 
 /** How much an assistant needs something in front of it. When room runs out, the highest number leaves first. */
-export const RANK = { essential: 0, rule: 1, background: 2, reference: 3, history: 4 } as const;
+export const RANK = { essential: 0, rule: 1, practice: 2, background: 3, reference: 4, history: 5 } as const;
 export type Rank = (typeof RANK)[keyof typeof RANK];
 
 /** An entry found in another tool's file. */
@@ -32,6 +32,9 @@ export const secretRemark = (kind: string, line?: number): Remark => ({
   line,
   message: `Skipped a block that holds a secret (${kind}).`,
 });
+
+/** Joins a source's nested headings into one group. */
+export const PATH_SEPARATOR = " › ";
 
 export const lineCount = (text: string): number => text.split("\n").length;
 export const isNumbered = ({ marker }: Pick<Entry, "marker">): boolean => /^\d/.test(marker ?? "");

@@ -1,5 +1,5 @@
 import { COMFORTABLE_LINES, LINE_THRESHOLD, MAX_MEMORY_BYTES } from "../../memory/limits.js";
-import { type Find, isNumbered, lineCount, RANK, type Rank } from "./find.js";
+import { type Find, isNumbered, lineCount, PATH_SEPARATOR, RANK, type Rank } from "./find.js";
 
 /** Neighbours that stay or leave together: the steps of a numbered list, or a handful of bullets. */
 interface Bundle {
@@ -35,13 +35,13 @@ export function chooseStayers(finds: readonly Find[], { linesWith, bytesUsed }: 
     const equals = takingTurns(bundles.filter((candidate) => candidate.rank === rank));
     const all = [...chosen, ...equals.flatMap((candidate) => candidate.finds)];
     // Rules may use the last line. Other things leave room for what the next sessions will add.
-    if (fits(all, rank <= RANK.rule ? LINE_THRESHOLD : COMFORTABLE_LINES)) {
+    if (fits(all, rank <= RANK.practice ? LINE_THRESHOLD : COMFORTABLE_LINES)) {
       chosen = all;
       continue;
     }
     const halfway = (linesWith([], true) + LINE_THRESHOLD) / 2;
     const limit =
-      rank <= RANK.rule ? Math.min(LINE_THRESHOLD, Math.max(COMFORTABLE_LINES, halfway)) : COMFORTABLE_LINES;
+      rank <= RANK.practice ? Math.min(LINE_THRESHOLD, Math.max(COMFORTABLE_LINES, halfway)) : COMFORTABLE_LINES;
     let misses = 0;
     for (const { finds: more } of equals) {
       if (fits([...chosen, ...more], limit)) chosen.push(...more);
@@ -74,16 +74,17 @@ function bundle(finds: readonly Find[]): Bundle[] {
   return bundles;
 }
 
-/** Each section of each file takes turns, newest first, so that no long one crowds out the others. */
+/** The main headings of each file take turns, newest first, so that no long one crowds out the others. */
 function takingTurns(bundles: readonly Bundle[]): Bundle[] {
   const first = ({ finds }: Bundle): Find["entry"] => (finds[0] as Find).entry;
   const taken = new Map<string, number>();
   return bundles
     .toSorted((a, b) => (first(b).date ?? "").localeCompare(first(a).date ?? ""))
     .map((candidate) => {
-      const { source, section } = first(candidate);
-      const turn = taken.get(`${section} ${source}`) ?? 0;
-      taken.set(`${section} ${source}`, turn + candidate.lines / (section === "conventions" ? CONVENTIONS_SHARE : 1));
+      const { source, section, group } = first(candidate);
+      const subject = `${section} ${source} ${group?.split(PATH_SEPARATOR, 1)[0]}`;
+      const turn = (taken.get(subject) ?? 0) + candidate.lines / (section === "conventions" ? CONVENTIONS_SHARE : 1);
+      taken.set(subject, turn);
       return { candidate, turn };
     })
     .sort((a, b) => a.turn - b.turn)

@@ -1,8 +1,8 @@
+import { MemoryError } from "../../errors.js";
 import type { Entry } from "../../memory/entry.js";
 import { excerpt } from "../../memory/text.js";
 import { asItem, dedent, fenceOf, linesOf } from "../lines.js";
 import { outline, type Piece, syntaxProblems } from "../outline.js";
-import { refuseProblems } from "../problem.js";
 import { isElision } from "../reply/phrases.js";
 import { isNumbered, lineCount, type Remark, secretRemark } from "./find.js";
 
@@ -57,7 +57,7 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
     const own = linesOf(lines, piece);
     const secret = own.map((_, row) => secrets.get(piece.start + row)).find(Boolean);
     if (secret) remarks.push(secretRemark(secret, piece.start + 1));
-    if (piece.kind === "front-matter") result.frontMatter = own;
+    if (piece.kind === "front-matter") result.frontMatter = own.filter((_, row) => !secrets.has(row));
     if (piece.kind === "heading") {
       const title = secret ? "" : (piece.title ?? "");
       if ((open.at(-1)?.depth ?? 0) >= (piece.depth ?? 0)) closeHeading();
@@ -66,7 +66,7 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
       path = open.flatMap((heading) => heading.title || []);
       isUsed = false;
     } else if (!secret && own.some((line) => WORD.test(line) || (piece.entry && line.trim()))) {
-      if (!fenceOf(own[0] ?? "")) refuseConflict(lines, piece);
+      if (!fenceOf(own[0] ?? "")) refuseConflict(own, piece.start);
       if (piece.unclosed)
         remarks.push({
           line: piece.start + 1,
@@ -80,10 +80,11 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
   return result;
 }
 
-function refuseConflict(lines: readonly string[], piece: Piece): void {
-  const problems = syntaxProblems(linesOf(lines, piece), []);
-  const hint = "Finish the merge, then import again.";
-  refuseProblems(problems.map((problem) => ({ ...problem, line: problem.line + piece.start, hint })));
+function refuseConflict(lines: readonly string[], start: number): void {
+  const [conflict] = syntaxProblems(lines, []);
+  if (!conflict) return;
+  const { code, message, line } = conflict;
+  throw new MemoryError(code, message, { hint: "Finish the merge, then import again.", line: start + line });
 }
 
 /** A model that rewrote the file may have left "[... rest unchanged ...]" in it. */

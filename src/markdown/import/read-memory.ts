@@ -14,21 +14,29 @@ export function asFind({ id: _id, span, ...given }: Entry & Partial<ArchivedEntr
   return { entry, rank, reason, line: span && span.start + 1 };
 }
 
-/** Another memory.md: its entries, and whatever people wrote around them. `hints` are the templates' own comments. */
+/** Another memory.md. `hints` are the templates' own comments. */
 export function readMemoryFile(document: MemoryDocument, read: Passages, origin: Origin, hints: string): Reading {
+  const skipped = new Set(read.remarks.map(({ line }) => line));
+  const entries = document.entries.map(asFind).filter(({ line }) => !skipped.has(line));
+  return {
+    finds: [...aroundEntries(document, read, origin, hints), ...entries],
+    remarks: read.remarks,
+    isMemory: true,
+  };
+}
+
+/** What people wrote in a memory.md that is no entry, such as text above the first section. */
+export function aroundEntries(document: MemoryDocument, read: Passages, origin: Origin, hints: string): Find[] {
   const entryLines = new Set(document.entries.map(({ span }) => span.start + 1));
-  const around = read.passages.filter(
-    ({ kind, line, entry: { text } }) =>
-      !entryLines.has(line) &&
-      !isIndexLine(text) &&
-      !(kind === "aside" && hints.includes(text)) &&
-      !(kind === "empty-heading" && partNamed(text)),
-  );
+  const passages = read.passages
+    .filter(
+      ({ kind, line, entry: { text } }) =>
+        !entryLines.has(line) &&
+        !isIndexLine(text) &&
+        !(kind === "aside" && hints.includes(text)) &&
+        !(kind === "empty-heading" && partNamed(text)),
+    )
+    .map((passage) => (passage.headings.length > 0 ? passage : { ...passage, headings: ["Overview"] }));
   const title = /(?:memory|记忆)$/i.test(read.title ?? "") ? undefined : read.title;
-  const preamble = around.map((passage) => ({
-    ...passage,
-    headings: passage.headings.length > 0 ? passage.headings : ["Overview"],
-  }));
-  const { finds } = readNotes({ ...read, passages: preamble, title }, origin);
-  return { finds: [...finds, ...document.entries.map(asFind)], remarks: [], isMemory: true };
+  return readNotes({ ...read, passages, title }, origin).finds;
 }

@@ -1,7 +1,7 @@
 import { readDate } from "../../memory/dates.js";
 import { partNamed } from "../../memory/section.js";
 import { estimateTokens } from "../../memory/text.js";
-import { type Find, lineCount, RANK, type Rank, type Reading } from "./find.js";
+import { type Find, lineCount, PATH_SEPARATOR, RANK, type Rank, type Reading } from "./find.js";
 import { type FrontMatter, readFrontMatter } from "./front-matter.js";
 import { joinLeadIns, type Passage, type Passages } from "./passages.js";
 import { isCommanding, TOPICS, type Topic, topicOf, topicUnder } from "./topics.js";
@@ -15,13 +15,14 @@ export interface Origin {
   siblings: ReadonlySet<string>;
 }
 
-export const PATH_SEPARATOR = " › ";
 /** A fence or table longer than this is something to look up. */
 const LISTING_LINES = { commands: 30, other: 12 };
+const ESSENTIAL_TOKENS = 100;
 const UNKNOWN: Topic = { section: "overview", rank: RANK.background };
 
 const ABOUT_THE_FILE =
   /^(?:this (?:file|document) (?:provides|gives|contains) (?:\w+ )?(?:guidance|instructions|context) (?:to|for) |[本此该这]个?文[件档]为.{0,60}提供.{0,20}(?:指导|指引|指南)|このファイルは.{0,100}(?:ガイダンス|ガイド|指針)を提供)/i;
+const SHOUTED = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT)\b/;
 const INCLUDE = /^@\S*(?:AGENTS|CLAUDE|GEMINI|claude-mem\/memory)\.md$/;
 
 /** The file that a line of an index, such as Claude's MEMORY.md, points to. */
@@ -32,7 +33,8 @@ export const indexTarget = (text: string): string | undefined =>
 export function readNotes({ passages, title, frontMatter, remarks }: Passages, origin: Origin): Reading {
   const about = readFrontMatter(frontMatter);
   const fileName = origin.name.split("/").at(-1) ?? "";
-  const subject = title === fileName ? undefined : (title ?? about.name ?? about.description);
+  const subject =
+    title && /\.md$/.test(title) && fileName.endsWith(title) ? undefined : (title ?? about.name ?? about.description);
   const fallback = fileTopic(about, fileName, title);
   const scope = about.scope ?? origin.scope;
   const finds: Find[] = [];
@@ -41,7 +43,7 @@ export function readNotes({ passages, title, frontMatter, remarks }: Passages, o
   const isShelved = (passage: Passage): boolean => isBesideThePoint(passage, origin);
   // The title is said once, in the first heading; a rule that holds for some files only says so in each.
   const titled = runs.find((run) => !run.every(isShelved)) ?? runs[0];
-  let essentials = 0;
+  const spent = new Map<Topic, number>();
 
   for (const run of runs) {
     const { headings } = run[0] as Passage;
@@ -55,10 +57,11 @@ export function readNotes({ passages, title, frontMatter, remarks }: Passages, o
     for (const passage of run) {
       const { entry, line } = passage;
       let rank = rankOf(passage, topic);
-      // A few sentences say what the project is; the rest of a long introduction must not crowd out rules.
-      if (topic === TOPICS.intro && rank === RANK.essential && !isShelved(passage)) {
-        if (essentials > 200) rank = RANK.background;
-        essentials += estimateTokens(entry.text) + 10;
+      // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
+      if (topic.section === "overview" && rank === RANK.essential && !isShelved(passage)) {
+        const tokens = spent.get(topic) ?? 0;
+        if (tokens > ESSENTIAL_TOKENS && !entry.pinned) rank = RANK.background;
+        spent.set(topic, tokens + estimateTokens(entry.text) + 10);
       }
       finds.push({
         entry: {
@@ -106,7 +109,8 @@ function fileTopic({ type, description }: FrontMatter, fileName: string, title?:
     name.replace(/\.\w+$|(?:(?:agent|copilot|ai|repository|project)[- ])?(?:instructions|guidelines|rules)/gi, "");
   const named = topicOf(telling(fileName)) ?? topicOf(telling(title));
   if (type !== "project") return named === TOPICS.intro || named === TOPICS.habits ? undefined : named;
-  return [named, topicOf(description ?? "")].includes(TOPICS.issues) ? TOPICS.issues : TOPICS.current;
+  const told = [named, topicOf(description ?? "")];
+  return [TOPICS.issues, TOPICS.plans].find((topic) => told.includes(topic)) ?? TOPICS.current;
 }
 
 /** Where no heading tells, the wording does. A file without headings is a list of rules. */
@@ -121,12 +125,15 @@ function guessTopic(run: readonly Passage[], fallback: Topic | undefined, hasHea
 function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Rank {
   if (pinned || kind === "summary") return RANK.essential;
   if (topic === TOPICS.history) return topic.rank;
+  if (topic.section === "conventions" && SHOUTED.test(text) && lineCount(text) <= LISTING_LINES.commands)
+    return RANK.essential;
   const isListing = /^\s*(?:```|~~~|\|)/m.test(text);
   const longest =
     topic === TOPICS.commands || topic.section === "issues" ? LISTING_LINES.commands : LISTING_LINES.other;
   if (isListing && (lineCount(text) > longest || /mermaid|[├└┌]/.test(text))) return RANK.reference;
   // A rule is a rule, whatever it stands under.
-  return !isListing && topic.rank > RANK.rule && isCommanding(text) ? RANK.rule : topic.rank;
+  if (!isListing && topic.rank > RANK.practice && isCommanding(text)) return RANK.practice;
+  return topic.rank;
 }
 
 /** Words that are kept, in the archive, but that would tell an assistant nothing. */

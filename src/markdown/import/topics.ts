@@ -58,13 +58,13 @@ export const TOPICS = {
     "progress",
     RANK.rule,
     `current(?:ly)? (?:work|focus|status|state|tasks?|sprint|priorities), ^(?:project )?status$, progress, next steps?,
-    what's (?:next|left), to ?dos?, ^tasks?$, wip, active (?:work|context|tasks)`,
+    what's next, to ?dos?, ^tasks?$, wip, active (?:work|context|tasks)`,
     "[进進][度展捗] 当前(?:状态|工作|任务|重点) 现状 待办 下一步 进行中 現状 現在の 次のステップ",
   ),
   plans: topic(
     "progress",
     RANK.background,
-    "roadmap, backlog, planned, future, milestones?, recent, upcoming, follow ?ups?, next",
+    "what's left, roadmap, backlog, planned, future, milestones?, recent, upcoming, follow ?ups?, next",
     "路线图 计划 规划 里程碑 最近 近期 今後 予定 ロードマップ",
   ),
   commands: topic(
@@ -75,7 +75,7 @@ export const TOPICS = {
   ),
   process: topic(
     "conventions",
-    RANK.rule,
+    RANK.practice,
     `^workflows?, (?:git|dev|development|release|review|issue|pr|tdd) (?:workflow|process), test(?:s|ing)?(?! results),
     commits?, branch(?:es|ing)?, pull requests?, prs?, git, version control, code (?:review|quality), lint(?:ing)?,
     formatting, security, safety, error handling, package manage(?:r|ment)`,
@@ -97,12 +97,17 @@ export const TOPICS = {
     what (?:is )?this, project (?:context|scope|info\\w*)`,
     "概[述况況览覽要] [简簡]介 介绍 背景 项目(?:说明|信息|定位) 目的 はじめに について",
   ),
-  stack: topic("overview", RANK.rule, "stack, technolog(?:y|ies)", "技[术術][栈棧] 技术选型 技術スタック 使用技術"),
+  stack: topic(
+    "overview",
+    RANK.essential,
+    "stack, technolog(?:y|ies)",
+    "技[术術][栈棧] 技术选型 技術スタック 使用技術",
+  ),
   background: topic(
     "overview",
     RANK.background,
     "architecture, goals?, users?, audience, team, people, person, organi[sz]ation, features, vision, product, requirements",
-    "架[构構] 目[标標] 用户 团队 人员 功能 需求 アーキテクチャ 機能",
+    "架[构構] 目[标標] 用户 团队 人员 (?:^|核心|主要)功能$ 特性 需求 アーキテクチャ 機能",
   ),
   habits: topic(
     "conventions",
@@ -140,12 +145,14 @@ export const topicUnder = (headings: readonly string[]): Topic | undefined =>
     if (outer === TOPICS.history || (outer === TOPICS.strict && inner !== TOPICS.issues)) return outer;
     if (UNMISTAKABLE.includes(inner)) return inner;
     if (EMBRACING.includes(outer) || outer === TOPICS.rules) return outer;
+    if (outer === TOPICS.commands && inner.section === "conventions") return outer;
+    if (outer === TOPICS.process && inner.section === "overview") return outer;
     // Something that is mentioned in passing, such as a test script in a list of files, is not thereby a rule.
     return outer.rank > inner.rank && outer !== TOPICS.habits && inner !== TOPICS.commands ? outer : inner;
   }, undefined);
 
 const COMMANDING =
-  /\b(?:must|never|always|do not|don['’]t|should(?: not)?|avoid|prefer)\b|^\W*(?:use|keep|follow|no)\s|必须|必須|禁止|严禁|不要|不得|不能|务必|一律|切勿|避免|[すいる]こと。?$|ください/i;
+  /\b(?:must|never|always|do not|don['’]t|should(?: not)?|avoid|prefer)\b|^\W*(?:use|keep|follow)\s|必须|必須|禁止|严禁|不要|不得|不能|务必|一律|切勿|避免|[すいる]こと。?$|ください/i;
 
 /** Whether a sentence tells its reader what to do. */
 export const isCommanding = (text: string): boolean => COMMANDING.test(text);

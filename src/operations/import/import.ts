@@ -1,6 +1,8 @@
 import type { MemoryDocument } from "../../markdown/document.js";
 import type { Find } from "../../markdown/import/find.js";
 import { chooseStayers } from "../../markdown/import/fit.js";
+import { readPassages } from "../../markdown/import/passages.js";
+import { aroundEntries } from "../../markdown/import/read-memory.js";
 import { splitLines } from "../../markdown/lines.js";
 import { renderedLineCount } from "../../markdown/render-memory.js";
 import type { Entry } from "../../memory/entry.js";
@@ -36,14 +38,11 @@ export async function importSources(
   { dryRun = false } = {},
 ): Promise<ImportReceipt> {
   const readings = await readSources(sources);
-  const notices = readings.flatMap(({ source, remarks }) =>
-    remarks.map(({ line, message }) => `${source.name}${line ? `:${line}` : ""}: ${message}`),
-  );
   let tallies: SourceTally[] = [];
   const receipt = await write(store, { command: "import", dryRun }, (snapshot) => {
     const decided = restoration(readings, snapshot) ?? merger(readings, snapshot);
     tallies = decided.tallies;
-    return { ...decided, notices };
+    return decided;
   });
   return { ...receipt, sources: tallies };
 }
@@ -56,17 +55,21 @@ const archiving = (find: Find): Operation => ({
   entry: { ...entryOf(find), reason: find.reason ?? "aged" },
 });
 
+const noticesOf = ({ source, remarks }: SourceReading): string[] =>
+  remarks.map(({ line, message }) => `${source.name}${line ? `:${line}` : ""}: ${message}`);
+
 /** An export read into a memory that nobody has written in becomes that memory. */
 function restoration(readings: readonly SourceReading[], { document, archive }: Snapshot): Decision | undefined {
   const [only] = readings;
   if (readings.length > 1 || !only?.layout || archive.summaries().length > 0 || !isUntouched(document))
     return undefined;
   const { layout, finds, source } = only;
-  // What stands around the entries has a line, and is in the layout already.
+  // Whatever has a line is in the layout already.
   const archived = finds.filter(({ reason, line }) => reason && !line);
   return {
     replacement: { document: layout, changes: layout.entries.map((entry) => ({ kind: "added", entry })) },
     operations: archived.map(archiving),
+    notices: noticesOf({ ...only, remarks: only.remarks.filter(({ line }) => !line) }),
     tallies: [{ file: source.name, added: layout.entries.length, archived: archived.length, known: 0 }],
   };
 }
@@ -100,6 +103,7 @@ function merger(readings: readonly SourceReading[], snapshot: Snapshot): Decisio
       ...withDistinctIds(staying.map(entryOf)).map((entry): Operation => ({ op: "put", entry })),
       ...leaving.map(archiving),
     ],
+    notices: readings.flatMap(noticesOf),
     tallies: readings.map(({ source, finds: all }, index) => {
       const own = news[index] ?? [];
       const added = own.filter((find) => stayers.has(find)).length;
@@ -110,7 +114,9 @@ function merger(readings: readonly SourceReading[], snapshot: Snapshot): Decisio
 
 /** For each source, what neither the memory nor its archive has in any section, nor an earlier source. */
 function newFinds(readings: readonly SourceReading[], { document, archive }: Snapshot): Find[][] {
-  const live = new Set(document.entries.map(({ text }) => normalize(text)));
+  const own = readPassages(splitLines(document.source), new Map());
+  const around = aroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
+  const live = new Set([...document.entries, ...around].map(({ text }) => normalize(text)));
   const hasArchive = archive.summaries().length > 0;
   const isArchived = (text: string): boolean =>
     hasArchive && SECTIONS.some((section) => archive.find(entryId(section, text)).length > 0);

@@ -53,8 +53,10 @@ function checked<T>(schema: z.ZodMiniType<T>, value: unknown, what: string, line
 /** Reads our own export, or the reference MCP memory server's graph. */
 export function readJson(text: string, name: string): Backup | Reading {
   const lines = splitLines(text);
-  const isLines = /^\s*\{.*"type"\s*:\s*"(?:entity|relation)"/.test(lines.find((line) => line.trim()) ?? "");
-  if (isLines && !text.includes(`"format":"${EXPORT_FORMAT}"`)) {
+  const isLines = /^\s*\{(?!\s*"(?:entities|relations)").*"type"\s*:\s*"(?:entity|relation)"/.test(
+    lines.find((line) => line.trim()) ?? "",
+  );
+  if (isLines) {
     const finds = lines.flatMap((line, row) =>
       line.trim() ? graphFinds(parseLine(line, name, row + 1), name, row + 1) : [],
     );
