@@ -273,7 +273,10 @@ describe("sources", () => {
     ["y", ["Use tabs."]],
   ])("a terminal gets a preview, and the answer %s counts", async (key, texts) => {
     const repo = repoWith({ "CLAUDE.md": "- Use tabs." });
-    const child = spawn("script", ["-qec", `node "${BIN}" import`, "/dev/null"], { cwd: repo.dir, env: repo.env });
+    const child = spawn("script", ["-qec", `stty cols 100 rows 40; node "${BIN}" import`, "/dev/null"], {
+      cwd: repo.dir,
+      env: repo.env,
+    });
     onTestFinished(() => void child.kill());
     let screen = "";
     child.stdout.setEncoding("utf8").on("data", (text) => {

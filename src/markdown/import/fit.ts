@@ -9,8 +9,6 @@ interface Bundle {
 }
 
 const BUNDLE_LINES = { bullets: 8, steps: 60 };
-/** Conventions get this many lines for each line of another section. */
-const CONVENTIONS_SHARE = 3;
 /** Once this many bundles have not fitted, the memory is full. */
 const MISSES = 40;
 
@@ -83,7 +81,7 @@ function takingTurns(bundles: readonly Bundle[]): Bundle[] {
     .map((candidate) => {
       const { source, section, group } = first(candidate);
       const subject = `${section} ${source} ${group?.split(PATH_SEPARATOR, 1)[0]}`;
-      const turn = (taken.get(subject) ?? 0) + candidate.lines / (section === "conventions" ? CONVENTIONS_SHARE : 1);
+      const turn = (taken.get(subject) ?? 0) + candidate.lines;
       taken.set(subject, turn);
       return { candidate, turn };
     })

@@ -118,6 +118,8 @@ function guessTopic(run: readonly Passage[], fallback: Topic | undefined, hasHea
   const sentences = run.filter(({ kind }) => kind === "item" || kind === "prose");
   const commanding = sentences.filter(({ entry }) => isCommanding(entry.text)).length;
   const isRules = commanding > 0 && commanding * 3 >= sentences.length;
+  // Not everything in a file about the work in hand is that work.
+  if (fallback === TOPICS.current && run[0]?.headings.length) return TOPICS.plans;
   if (fallback && fallback !== TOPICS.intro && !(isRules && fallback.section === "overview")) return fallback;
   return isRules || !hasHeadings ? TOPICS.rules : (fallback ?? UNKNOWN);
 }
