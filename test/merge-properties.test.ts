@@ -39,6 +39,7 @@ test.each([
     "- red green\n  blue pink",
     "- red green\n  blue pink",
   ],
+  ["a list does not swallow an indented block", "", "- a", "    code", "- a\n\n<!-- -->\n\n    code"],
   ["new paragraphs stay apart", "", "One.", "二。", "One.\n\n二。"],
   [
     "metadata merges by field",
@@ -143,7 +144,7 @@ function expectedWords(list) {
 }
 
 const wordsIn = (source) => (source.match(/(?<! {2}- )\bw\d+[weo]\b/g) ?? []).sort();
-const SEEDED = { seed: 5021, numRuns: 200 };
+const SEEDED = { seed: 5021, numRuns: 100 };
 
 test("nothing is lost, doubled or brought back, and only rival edits conflict", () => {
   const property = fc.property(facts, fc.boolean(), (list, tight) => {

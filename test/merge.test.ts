@@ -215,3 +215,16 @@ test("a driver merges a project in a subfolder, with CRLF checked out", () => {
   expect(run("check", "--fix", "--dry-run")).toContain("no change");
   expect(repo.read(`apps/订单 app/${MEMORY}`)).toMatch(/^(?:.*\r\n)*- .* 3 entries.*\r\n$/);
 });
+
+test("resolve corrects an index that git merged without a conflict, and can be undone", () => {
+  const remove = (part) => (repo) => repo.ok("remove", repo.idOf(part));
+  const repo = diverged(remove("pnpm"), remove("Step 3"), { driver: false });
+  merge(repo);
+  const conflicted = repo.files();
+  expect(repo.read()).toContain("-archive.md) 1 entry");
+  repo.ok("resolve");
+  expect(repo.git("show", `:${MEMORY}`)).toContain("-archive.md) 2 entries");
+  expectRightIndex(repo);
+  repo.ok("undo");
+  expect(repo.files()).toEqual(conflicted);
+});

@@ -207,10 +207,13 @@ test("commit -a is checked, as are secrets in the archive and an archive file th
   expect(repo.run(["check", "--staged"]).stdout).toContain("which is missing");
 });
 
-test("the entry published for the pre-commit framework fails on a broken memory", () => {
+test("the entry published for the pre-commit framework fails on a broken memory, unless the tool is missing", () => {
   const [{ entry }] = parse(fs.readFileSync(path.join(PROJECT, ".pre-commit-hooks.yaml"), "utf8"));
   const repo = tempRepo();
   repo.write(MEMORY, BROKEN);
   repo.git("add", "-A");
   expect(repo.exec("sh", ["-c", entry])).toMatchObject({ status: 1, stdout: expect.stringContaining("is missing") });
+  fs.rmSync(path.join(repo.top, "bin/claude-mem-md"));
+  repo.env.PATH = "/usr/bin:/bin";
+  expect(repo.exec("sh", ["-c", entry]).status).toBe(0);
 });
