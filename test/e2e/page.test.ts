@@ -239,6 +239,23 @@ test("candidates are accepted, reworded and rejected", async () => {
     expect(repo.read()).toContain(text);
 });
 
+test("a double click or a held key decides one candidate, not the next as well", async () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  propose(repo, memoryBlock(...["One.", "Two.", "Three."].map((text) => ({ op: "add", section: "issues", text }))));
+  const { page, row, act, focused } = await visit(repo, "inbox");
+  await act("One.", "Reject");
+  await row("One.").waitFor({ state: "detached" });
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await row("Two.").focus();
+  await page.keyboard.down("a");
+  await eventually(focused).toContain("Three.");
+  await page.keyboard.down("a");
+  await page.reload();
+  expect(repo.texts()).toEqual(["Two."]);
+  expect(repo.json("inbox")).toMatchObject([{ text: "Three." }]);
+});
+
 test("search explains its ranking and restores; the timeline shows that and undoes it", async () => {
   const { repo } = example();
   const before = repo.files();

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { MemoryError } from "../../errors.js";
 import { SECTIONS } from "../../memory/section.js";
+import { adviceOn } from "../../operations/advice.js";
 import { applyReply } from "../../operations/apply.js";
 import {
   acceptAllAsSeen,
@@ -14,6 +15,7 @@ import {
 } from "../../operations/as-seen.js";
 import { rejectCandidates } from "../../operations/inbox.js";
 import { applyOperations, type Receipt } from "../../operations/write.js";
+import { readDocument } from "../../store/memory-file.js";
 import { noteShown } from "../../store/notes.js";
 import type { Store } from "../../store/store.js";
 import { archivePage, searchPage, timeline } from "./listings.js";
@@ -39,7 +41,10 @@ function call<Shape extends z.core.$ZodShape, Result>(
 
 async function outcome(store: Store, writing: Promise<Receipt>): Promise<Outcome> {
   const receipt = await writing;
-  return { changes: receipt.changes, notices: receipt.notices, time: timeOf(store, receipt) };
+  // Advice names ids and commands; the page says the same on the entries and in its own words.
+  const advice = adviceOn(receipt.changes, await readDocument(store));
+  const notices = receipt.notices.filter((notice) => !advice.includes(notice));
+  return { changes: receipt.changes, notices, time: timeOf(store, receipt) };
 }
 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];

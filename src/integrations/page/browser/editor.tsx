@@ -42,8 +42,13 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
   }, []);
 
   const isEmpty = !draft.text.trim();
-  const save = ({ name, input }: Saving): Promise<void> =>
-    write(name, input, { onDone: () => drafts.drop(draft.key), onRefusal: setRefusal });
+  // A saved draft is dropped, so nothing may be typed into it meanwhile.
+  const [isSaving, setSaving] = useState(false);
+  const save = async ({ name, input }: Saving): Promise<void> => {
+    setSaving(true);
+    await write(name, input, { onDone: () => drafts.drop(draft.key), onRefusal: setRefusal });
+    setSaving(false);
+  };
   const cancel = (): Promise<void> => keepingFocus(() => void drafts.drop(draft.key));
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isSubmit(event) && !conflict && !isEmpty) void save(ways[0]);
@@ -60,6 +65,7 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
         aria-label={words.entryText}
         placeholder={words.hints[draft.section]}
         rows={Math.min(16, draft.text.split("\n").length + 1)}
+        readOnly={isSaving}
         value={draft.text}
         onInput={({ currentTarget }) => drafts.put({ ...draft, text: currentTarget.value })}
         onKeyDown={onKeyDown}

@@ -120,9 +120,14 @@ export const Heading = ({
   </header>
 );
 
+/** By the second click of a double click, the next row may have moved under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}
+
 /** An item of a list that `j` and `k` step through. */
 export const Row = ({ id, kind = "", children }: { id: string; kind?: string; children: ComponentChildren }): VNode => (
-  <li class={`row ${kind}`} data-row={id} tabIndex={-1}>
+  <li class={`row ${kind}`} data-row={id} tabIndex={-1} onClickCapture={ignoreSecondClick}>
     {children}
   </li>
 );

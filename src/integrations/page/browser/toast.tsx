@@ -1,12 +1,16 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Change } from "../../../memory/plan.js";
+import { isLong } from "../../../memory/text.js";
 import { Button, RefusalNote } from "./parts.js";
 import { useSession } from "./session.js";
 import type { Words } from "./words/en.js";
 import type { WriteName } from "./writer.js";
 
 const SHOWN_MS = 6000;
+
+const isLongNews = ({ kind, entry }: Change): boolean =>
+  (kind === "added" || kind === "updated") && entry.section !== "summary" && isLong(entry.text);
 
 function summarize(name: WriteName, changes: readonly Change[], words: Words): string {
   if (name === "undo") return words.undone;
@@ -16,7 +20,7 @@ function summarize(name: WriteName, changes: readonly Change[], words: Words): s
   return [...counts].map(([kind, count]) => words.counted(words.kinds[kind], count)).join(" · ") || words.noChange;
 }
 
-/** The receipt of the last write. One with advice or a refusal stays until it is dismissed. */
+/** The receipt of the last write. One with notices or a refusal stays until it is dismissed. */
 export function Toast(): VNode {
   const { report, dismiss, undo, words } = useSession();
   useEffect(() => {
@@ -33,9 +37,9 @@ export function Toast(): VNode {
             <div>
               <strong>{summarize(report.name, report.value.changes, words)}</strong>
               {report.value.notices.map((notice) => (
-                // What follows a notice's first line is a command for the terminal.
-                <p class="muted">{notice.split("\n", 1)[0]}</p>
+                <p class="muted">{notice}</p>
               ))}
+              {report.value.changes.some(isLongNews) && <p class="muted">{words.long}</p>}
             </div>
           )}
           {report.value?.time && <Button label={words.undo} icon="undo" onClick={undo} />}

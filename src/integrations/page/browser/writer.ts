@@ -34,11 +34,12 @@ export function useWriter(refresh: () => Promise<void>): Writer {
     await keepingFocus(async () => {
       const answer = (await ask(name, input)) as Answer<Outcome>;
       const { value, refusal } = answer;
-      if (value) onDone?.();
       await refresh();
+      if (value) onDone?.();
       if (refusal && onRefusal) onRefusal(refusal);
       else setReport({ ...answer, name });
-      const undone = value && "time" in input ? input.time : undefined;
+      // An undo is tried once: if it is refused, that write is no longer the page's to take back.
+      const undone = "time" in input ? input.time : undefined;
       setOwn((times) => [...times.filter((time) => time !== undone), ...(value?.time ? [value.time] : [])]);
       return value?.changes[0]?.entry.id;
     });

@@ -49,7 +49,7 @@ export function Gauge(): VNode {
                 <SectionName section={section} />
               </th>
               <td>{sections[section].lines}</td>
-              <td>{sections[section].tokens}</td>
+              <td>{sections[section].tokens.toLocaleString(words.locale)}</td>
             </tr>
           ))}
           <tr>

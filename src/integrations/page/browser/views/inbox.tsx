@@ -79,7 +79,14 @@ function CandidateRow({ candidate, draft, isGone, index }: Props): VNode {
         <span class={`badge ${BADGES[operation.op]}`}>{words.proposals[operation.op]}</span>
         {section && <SectionName section={section} />}
         <span>{source}</span>
-        <time>{new Date(time).toLocaleString(words.locale, { dateStyle: "medium", timeStyle: "short" })}</time>
+        <time>
+          {new Date(time).toLocaleString(words.locale, {
+            month: "short",
+            day: "numeric",
+            hour: "numeric",
+            minute: "2-digit",
+          })}
+        </time>
       </div>
       {seen.map((former) => (
         <Former text={former} />
@@ -91,7 +98,7 @@ function CandidateRow({ candidate, draft, isGone, index }: Props): VNode {
           conflict={obstacle}
           ways={[
             obstacle
-              ? asNewEntry(draft, words.saveAsNew)
+              ? asNewEntry(draft, words.addTo(words.sections[draft.section]))
               : { label: words.accept, name: "accept", input: { id, seen, text: draft.text } },
           ]}
         />

@@ -51,6 +51,7 @@ export const en = {
   undo: "Undo",
   undone: "Undone",
   noChange: "Nothing to change",
+  long: "An entry of up to 30 words is easier to keep true.",
   copy: "Copy",
   copied: "Copied",
   copyFailed: "The browser refused",
@@ -77,7 +78,8 @@ export const en = {
   blocks: { full: "Full", short: "Short" },
   withRule: "With the update rule",
   shortHolds: "Overview and conventions only",
-  blockSize: (entries: number, tokens: number): string => `${countEntries(entries)}, ~${tokens} tokens`,
+  blockSize: (entries: number, tokens: number): string =>
+    `${countEntries(entries)}, ~${tokens.toLocaleString("en")} tokens`,
   plusRule: (tokens: number): string => `, plus ${tokens} for the rule`,
   allFit: "all fit",
   leftOut: (count: number): string => `${countEntries(count)} left out for lack of room`,

@@ -53,6 +53,7 @@ export const zh: Words = {
   undo: "撤销",
   undone: "已撤销",
   noChange: "没有改动",
+  long: "每条不超过 50 字，更容易保持准确。",
   copy: "复制",
   copied: "已复制",
   copyFailed: "浏览器拒绝复制",
