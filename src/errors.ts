@@ -21,7 +21,12 @@ export class MemoryError extends Error {
 
   /** The same refusal, placed by a caller that knows more. Details already set win. */
   at(details: Partial<ErrorDetails>): MemoryError {
-    return new MemoryError(this.code, this.message, { ...details, ...this.details });
+    const own = Object.entries(this.details).filter(([, value]) => value !== undefined);
+    return new MemoryError(this.code, this.message, {
+      hint: this.details.hint,
+      ...details,
+      ...Object.fromEntries(own),
+    });
   }
 }
 
@@ -78,3 +83,11 @@ export function describeError(error: unknown): string {
   const place = file ? `${file}${line ? `:${line}` : ""}: ` : line ? `line ${line}: ` : "";
   return [place + message, hint, ...(forModel ? ["Paste this back to the model:", `  ${forModel}`] : [])].join("\n");
 }
+
+export const tooLarge = (limit: number, file?: string): MemoryError => {
+  const size = limit < 1024 * 1024 ? `${limit / 1024} KB` : `${limit / 1024 / 1024} MB`;
+  return new MemoryError("too-large", `The text is larger than the limit of ${size}.`, {
+    hint: "Split it, or leave out what is not memory.",
+    file,
+  });
+};

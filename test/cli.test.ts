@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { bullets, memoryBlock, memoryWith } from "./support/memory.js";
 import { BIN, MEMORY, PROJECT, tempRepo } from "./support/repo.js";
+import { hasScript, onTerminal } from "./support/terminal.js";
 
 test("init uses the top of the work tree and the locale's language, and never overwrites", () => {
   const repo = tempRepo();
@@ -66,34 +67,22 @@ test("a closed pipe is no error", () => {
   });
 });
 
-/** Runs a shell command on a pseudo-terminal, typing each answer once its question shows. */
-function onTerminal(repo, command, answers = [], env = {}) {
-  const wait = (question) => `until grep -q '${question}' screen; do sleep 0.05; done`;
-  const typing = answers.map(([question, keys]) => `${wait(question)}; sleep 0.2; printf '${keys}'`).join("; ");
-  repo.write("screen", "");
-  repo.exec(
-    "bash",
-    [
-      "-c",
-      `{ ${typing || ":"}; ${wait("finished")}; } | script -qfc "stty cols 100; ${command}; echo finished" /dev/null > screen`,
-    ],
-    { env: { TERM: "xterm", ...env } },
-  );
-  return repo.read("screen");
-}
-
-test("a terminal gets colour, unless NO_COLOR is set", () => {
+test.runIf(hasScript)("a terminal gets colour, unless NO_COLOR is set", async () => {
   const repo = tempRepo({ memory: memoryWith({ overview: "A" }) });
-  expect(onTerminal(repo, "claude-mem list")).toContain("\x1b[");
-  expect(onTerminal(repo, "claude-mem list", [], { NO_COLOR: "1" })).not.toContain("\x1b[");
+  expect((await onTerminal(repo, "claude-mem list", [])).screen).toContain("\x1b[");
+  expect((await onTerminal(repo, "claude-mem list", [], { NO_COLOR: "1" })).screen).not.toContain("\x1b[");
 });
 
-test("with a terminal, apply previews and asks, though the reply comes through a pipe", () => {
+test.runIf(hasScript)("with a terminal, apply previews and asks, though the reply comes through a pipe", async () => {
   const repo = tempRepo({ memory: memoryWith({ progress: "- Dropped" }) });
   repo.write("reply", memoryWith({ issues: "- Fresh" }));
-  expect(onTerminal(repo, "cat reply | claude-mem apply", [["Apply these", "n"]])).toContain("Fresh");
+  const command = "stty cols 0 rows 0; cat reply | claude-mem apply";
+  expect(await onTerminal(repo, command, [["Apply these", "n"]])).toMatchObject({
+    status: 1,
+    screen: expect.stringContaining("Fresh"),
+  });
   expect(repo.texts()).toEqual(["Dropped"]);
-  onTerminal(repo, "cat reply | claude-mem apply", [
+  await onTerminal(repo, command, [
     ["Apply these", "y"],
     ["Archive the", "y"],
   ]);

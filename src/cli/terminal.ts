@@ -19,7 +19,11 @@ const [INPUT, OUTPUT] = process.platform === "win32" ? ["\\\\.\\CONIN$", "\\\\.\
 
 function openStreams(): Pick<Terminal, "input" | "output"> | undefined {
   try {
-    return { input: new ReadStream(openSync(INPUT, "r+")), output: new WriteStream(openSync(OUTPUT, "r+")) };
+    const [input, output] = [new ReadStream(openSync(INPUT, "r+")), new WriteStream(openSync(OUTPUT, "r+"))];
+    // A pseudo-terminal may have no size, and prompts would then wrap after every letter.
+    output.columns ||= 80;
+    output.rows ||= 24;
+    return { input, output };
   } catch {
     return undefined;
   }

@@ -4,7 +4,7 @@ import { unified } from "unified";
 import type { Span } from "../memory/entry.js";
 import { partNamed } from "../memory/section.js";
 import { closesFence, fenceOf, headingOf, isBlank } from "./lines.js";
-import { checkNesting } from "./nesting.js";
+import { checkLineCount, checkNesting } from "./nesting.js";
 
 /** One top-level piece of a Markdown file. */
 export interface Block extends Span {
@@ -70,8 +70,19 @@ function parseFolded(lines: readonly string[]): Block[] | undefined {
   return blocks;
 }
 
+const TELLING_LENGTH = 200;
+const TELLING_LATER = [/-->/, /\?>/, /\]\]>/, /<\/(?:script|pre|style|textarea)>/i, /`/, /[^-*_=~`\s]/];
+
+/** remark's time goes by the character, and past a line's start it matters only what could end HTML or spoil a fence or rule. */
+function abridged(line: string): string {
+  if (line.length <= TELLING_LENGTH) return line;
+  const rest = line.slice(TELLING_LENGTH - 12);
+  return line.slice(0, TELLING_LENGTH) + TELLING_LATER.map((pattern) => pattern.exec(rest)?.[0] ?? "").join("");
+}
+
 function parseRows(lines: readonly string[], rows: readonly number[]): Block[] {
-  const tree = parser.parse(rows.map((row) => lines[row]).join("\n"));
+  checkLineCount(rows.length);
+  const tree = parser.parse(rows.map((row) => abridged(lines[row] as string)).join("\n"));
   const nodes = tree.children.flatMap((node): RootContent[] => (node.type === "list" ? node.children : [node]));
   const starts = nodes.map((node) => (node.position?.start.line ?? 1) - 1);
   return nodes.map((node, index) => {

@@ -2,7 +2,7 @@ import { MemoryError } from "../errors.js";
 import type { PlacedEntry, Span } from "../memory/entry.js";
 import { entryId, withDistinctIds } from "../memory/id.js";
 import { MAX_MEMORY_BYTES, MAX_MEMORY_LINES } from "../memory/limits.js";
-import { HEADINGS, type Language, type Part, partNamed, SECTIONS, type Section } from "../memory/section.js";
+import { HEADINGS, type Language, PARTS, type Part, partNamed, SECTIONS, type Section } from "../memory/section.js";
 import { excerpt, hasCjk } from "../memory/text.js";
 import { isIndexLine } from "./archive-index.js";
 import { splitLines } from "./lines.js";
@@ -101,7 +101,6 @@ function readSections(pieces: readonly Piece[]): Pick<MemoryDocument, "entries" 
 const FIX = "Run `claude-mem check --fix`, or correct it by hand.";
 
 function structureProblems(pieces: readonly Piece[], language: Language, lineCount: number): Problem[] {
-  const order: readonly Part[] = [...SECTIONS, "index"];
   const named = (part: Part): string => `"## ${HEADINGS[language][part]}"`;
   const problems: Problem[] = [];
   const found = new Map<Part, number>();
@@ -116,13 +115,13 @@ function structureProblems(pieces: readonly Piece[], language: Language, lineCou
         `"## ${excerpt(piece.title ?? "", 40)}" is not one of the five sections; use ### to group entries.`,
       );
     else if (found.has(part)) report("repeated-section", `${named(part)} occurs again, after line ${found.get(part)}.`);
-    else if (order.indexOf(part) < order.indexOf(latest))
+    else if (PARTS.indexOf(part) < PARTS.indexOf(latest))
       report("misplaced-section", `${named(part)} must come before ${named(latest)}.`);
     else latest = part;
     if (part && !found.has(part)) found.set(part, piece.start + 1);
   }
   for (const section of SECTIONS.filter((section) => !found.has(section))) {
-    const next = order.slice(order.indexOf(section)).find((part) => found.has(part));
+    const next = PARTS.slice(PARTS.indexOf(section)).find((part) => found.has(part));
     const line = (next && found.get(next)) ?? Math.max(1, lineCount);
     problems.push({ line, code: "missing-section", message: `The section ${named(section)} is missing.`, hint: FIX });
   }

@@ -1,5 +1,5 @@
 import { MemoryError } from "../errors.js";
-import { MAX_NESTING } from "../memory/limits.js";
+import { MAX_NESTING, MAX_PARSED_LINES } from "../memory/limits.js";
 
 const CONTAINER = /[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))/y;
 
@@ -8,6 +8,13 @@ export const tooDeep = (line: number): MemoryError =>
     hint: "Flatten it, or leave it out.",
     line,
   });
+
+export function checkLineCount(count: number): void {
+  if (count <= MAX_PARSED_LINES) return;
+  throw new MemoryError("too-large", "The text has more lines than the limit of 20,000.", {
+    hint: "Split it, or leave out what is not memory.",
+  });
+}
 
 /** Refuses deep lists and quotes before remark sees them, since it takes quadratic time on them. */
 export function checkNesting(lines: readonly string[]): void {

@@ -1,9 +1,7 @@
-import { HEADINGS, type Part, partNamed, SECTIONS } from "../memory/section.js";
+import { HEADINGS, PARTS, type Part, partNamed } from "../memory/section.js";
 import { type MemoryDocument, partOf } from "./document.js";
 import { byteOrderMark, isBlank, lineEnding, rawLines, splitLines } from "./lines.js";
 import { outline, type Piece } from "./outline.js";
-
-const ORDER: readonly Part[] = [...SECTIONS, "index"];
 
 export const isRepairable = ({ problems }: MemoryDocument): boolean =>
   problems.length > 0 && problems.every(({ code }) => code.endsWith("-section"));
@@ -36,7 +34,7 @@ export function repairSections({ source, language }: MemoryDocument): string {
   }
 
   const output = bodies.get("preamble") as string[];
-  for (const part of ORDER) {
+  for (const part of PARTS) {
     const own = bodies.get(part) ?? (part === "index" ? [] : [`## ${HEADINGS[language][part]}${eol}`]);
     if (own.length > 0) endParagraph(output);
     output.push(...own);

@@ -21,9 +21,12 @@ export interface Freshness {
 export function oldestFirst(entries: readonly Entry[], section: Section, { today, used, fresh }: Freshness): Entry[] {
   const undated = `${daysBefore(today, UNDATED_AGE_DAYS)}+`;
   const rank = ({ id, date }: Entry): string => `${fresh?.has(id) ? 2 : used?.has(id) ? 1 : 0}${date ?? undated}`;
-  return entries
-    .filter((entry) => entry.section === section && !entry.pinned)
-    .sort((a, b) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
+  const own = entries.filter((entry) => entry.section === section && !entry.pinned);
+  // People write their most important rules first.
+  const typed = section === "conventions" ? own.filter(({ date }) => !date).reverse() : own.filter(({ date }) => !date);
+  return [...own.filter(({ date }) => date), ...typed].sort((a, b) =>
+    rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b)),
+  );
 }
 
 /** The working entries that may make room, in the order in which they do. */

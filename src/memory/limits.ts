@@ -1,6 +1,8 @@
 export const MAX_INPUT_BYTES = 2 * 1024 * 1024;
 export const MAX_MEMORY_BYTES = 512 * 1024;
 export const MAX_MEMORY_LINES = 5000;
+/** Of any Markdown, not counting a flat list's: the parser slows down more than linearly. */
+export const MAX_PARSED_LINES = 20_000;
 export const MAX_NESTING = 16;
 
 /** Past this many lines, a write moves entries to the archive… */

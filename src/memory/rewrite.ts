@@ -82,7 +82,7 @@ function compare({ section, entries, elided }: RewrittenSection, context: Rewrit
     const flattened = multiLine
       .map(({ key }) => ({ key, parts: partsThatSpell(key, keys, at) }))
       .find(({ parts }) => parts > 0);
-    const start = key.replace(/\.{2,}$/, "");
+    const start = key.replace(/(?<!\.)\.{2,}$/, "");
     const abridged = elided || start !== key ? current.find((other) => other.key.startsWith(start)) : undefined;
     present.add((flattened ?? abridged)?.key ?? key);
     if (flattened) at += flattened.parts - 1;

@@ -25,21 +25,22 @@ export const HEADINGS: Record<Language, Record<Part, string>> = {
   },
 };
 
-const PARTS: readonly Part[] = [...SECTIONS, "index"];
+/** In the order of the file. */
+export const PARTS: readonly Part[] = [...SECTIONS, "index"];
 const NUMBERING = /^[^a-z\u4e00-\u9fff]*(?:第?[一二三四五六][、.．)）\s]|[ivx]+[.)]\s)?/;
 // Letters of any other script stay, so that only decoration is ignored.
 const DECORATION = /[^a-z\u00c0-\u1fff\u3040-\ud7ff]+/g;
 
 const squeeze = (name: string): string => name.toLowerCase().replace(NUMBERING, "").replace(DECORATION, "");
 
-/** The part that a heading names, in either language or both, however it is decorated. */
-export function partNamed(heading: string): Part | undefined {
-  const name = squeeze(heading);
-  return PARTS.find((part) => {
-    const [en, zh] = [HEADINGS.en[part].toLowerCase().replace(" ", ""), HEADINGS.zh[part]];
-    return [en, zh, en + zh, zh + en].includes(name) || (part !== "index" && part === name);
-  });
+const PARTS_BY_NAME = new Map<string, Part>(SECTIONS.map((section) => [section, section]));
+for (const part of PARTS) {
+  const [en, zh] = [HEADINGS.en[part].toLowerCase().replace(" ", ""), HEADINGS.zh[part]];
+  for (const name of [en, zh, en + zh, zh + en]) PARTS_BY_NAME.set(name, part);
 }
+
+/** The part that a heading names, in either language or both, however it is decorated. */
+export const partNamed = (heading: string): Part | undefined => PARTS_BY_NAME.get(squeeze(heading));
 
 /** @throws {MemoryError} `unknown-section`, with the closest name, unless `name` is a section's key or heading. */
 export function parseSection(name: string): Section {

@@ -19,7 +19,7 @@ export function estimateTokens(text: string): number {
 /** Over about 50 Chinese characters or 30 words, or the like in a mix. */
 export function isLong(text: string): boolean {
   const cjk = text.length - text.replace(CJK_RUN, "").length;
-  const words = text.replace(CJK_RUN, " ").match(/\S+/g)?.length ?? 0;
+  const words = text.replace(CJK_RUN, " ").match(/[\w\u00c0-\u1fff]\S*/g)?.length ?? 0;
   return cjk / 50 + words / 30 > 1;
 }
 

@@ -2,18 +2,15 @@ import { MemoryError } from "../errors.js";
 import { type Reply, readReply } from "../markdown/reply/read-reply.js";
 import { type Entry, shortId } from "../memory/entry.js";
 import { digest } from "../memory/id.js";
-import { MAX_INPUT_BYTES } from "../memory/limits.js";
-import { looseKey } from "../memory/normalize.js";
-import type { Operation } from "../memory/operation.js";
 import { planRewrite } from "../memory/rewrite.js";
 import type { Language } from "../memory/section.js";
 import { countEntries, excerpt } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
-import { tooLarge } from "../store/files.js";
 import { readRecord, slots } from "../store/history.js";
 import { lastShown } from "../store/notes.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
-import { personalEntries, quotedRules } from "./sources.js";
+import { personalTest } from "./personal-echo.js";
+import { quotedRules } from "./sources.js";
 import { type Intent, type Receipt, type Snapshot, write } from "./write.js";
 
 export interface ApplyOptions {
@@ -35,7 +32,6 @@ type ReplyIntent = Intent & Partial<Pick<ApplyReceipt, "kept" | "prunable">>;
 
 /** Applies a model's reply, all of it or none. */
 export async function applyReply(store: Store, text: string, options: ApplyOptions = {}): Promise<ApplyReceipt> {
-  if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
   let intent: ReplyIntent = { operations: [] };
   let language: Language | undefined;
   try {
@@ -74,16 +70,11 @@ async function intentOf(
   { document, archive }: Snapshot,
   { prune = false }: ApplyOptions,
 ): Promise<ReplyIntent> {
-  const personal = new Set((await personalEntries(store)).map(({ text }) => looseKey(text)));
-  const own = new Set(personal.size > 0 ? document.entries.map(({ text }) => looseKey(text)) : []);
-  const notices: string[] = [];
-  let skipped = 0;
-  const isForProject = (item: Operation | { text: string }): boolean => {
-    const key = personal.size > 0 && "text" in item ? looseKey(item.text) : undefined;
-    const isPersonal = key !== undefined && personal.has(key) && !own.has(key);
-    if (isPersonal) notices[0] = `Skipped ${countEntries(++skipped)} from your personal memory.`;
-    return !isPersonal;
-  };
+  const isPersonal = await personalTest(store, document.entries);
+  const isForProject = (item: object): boolean => !isPersonal(item);
+  const given = reply.kind === "operations" ? reply.operations : reply.sections.flatMap(({ entries }) => entries);
+  const skipped = given.filter(isPersonal).length;
+  const notices = skipped > 0 ? [`Skipped ${countEntries(skipped)} from your personal memory.`] : [];
   if (reply.kind === "operations") return { operations: reply.operations.filter(isForProject), notices };
 
   const sections = reply.sections.map((section) => ({ ...section, entries: section.entries.filter(isForProject) }));

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { tooLarge } from "../errors.js";
 import { type MemoryDocument, parseMemory } from "../markdown/document.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
-import { decode, tooLarge } from "../store/files.js";
+import { decode } from "../store/files.js";
 import { gitRecords, indexFiles, type PathChange, readBlobs, requireWorkTree, stagedChanges } from "../store/git.js";
 import { CONFIG_FILE } from "../store/settings.js";
 import { MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../store/store.js";

@@ -12,8 +12,6 @@ export interface Material extends Pick<BlockContent, "markers" | "remarks"> {
   /** Names memory.md to the model. */
   file: string;
   today: string;
-  /** A host's own cap on the block, in UTF-8 bytes. */
-  maxBytes?: number;
 }
 
 export interface ContextBlock {
@@ -33,9 +31,9 @@ type Layout = Pick<BlockContent, "sections" | "full"> & { recalled?: readonly En
 
 const SHORT_SECTIONS: readonly Section[] = ["overview", "conventions"];
 
-/** Every entry, unless a budget or the host's cap forces some out. */
-export function fullBlock(material: Material, budget?: number): ContextBlock {
-  const { document, personal, today, maxBytes } = material;
+/** Every entry, unless a budget or a host's cap on its UTF-8 bytes forces some out. */
+export function fullBlock(material: Material, budget?: number, maxBytes?: number): ContextBlock {
+  const { document, personal, today } = material;
   const layout = { sections: SECTIONS, full: true };
   const all = [...document.entries, ...personal];
   let block = compose(material, layout, all, new Set(all));

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
@@ -69,10 +69,7 @@ export async function exportBlock(store: Store, file?: string, { dryRun = false 
   await refuseSecretIn(block.join("\n"), document, labelOf(store));
   const before = readText(path, { label });
   const after = located({ file: label }, () => withExport(before ?? startOf(path), block, label));
-  if (after !== before && !dryRun) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeAtomically(path, after);
-  }
+  if (after !== before && !dryRun) writeAtomically(path, after);
   return { file: label, changed: after !== before, entries: document.entries.length };
 }
 

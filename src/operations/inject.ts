@@ -9,7 +9,7 @@ import { type ContextBlock, fullBlock, type Material, recallingBlock, shortBlock
 import { personalEntries, readRule } from "./sources.js";
 import { stalePaths, staleRemarks } from "./stale-paths.js";
 
-export interface InjectOptions extends Pick<Material, "maxBytes" | "markers"> {
+export interface InjectOptions extends Pick<Material, "markers"> {
   /** Tokens for whichever block is asked for. */
   budget?: number;
   /** False leaves the personal memory out. */
@@ -19,7 +19,8 @@ export interface InjectOptions extends Pick<Material, "maxBytes" | "markers"> {
 /** The blocks that a memory can give. Each is built when asked for. */
 export interface Context {
   material: Material;
-  full(): ContextBlock;
+  /** `maxBytes` is a host's own cap. */
+  full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
   /** The short block, the summary and at most five entries relevant to `text`, whose use is noted. */
   recalling(text: string): Promise<ContextBlock & { recalled: Entry[]; notices: string[] }>;
@@ -31,20 +32,19 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
   const settings = readSettings(store);
   const document = await readMemory(store);
   const personal = settings.personal && options.personal !== false ? await personalEntries(store) : [];
-  const { maxBytes, markers, budget } = options;
+  const { markers, budget } = options;
   const material: Material = {
     document,
     personal,
     file: labelOf(store),
     today: localDay(new Date()),
-    maxBytes,
     markers,
     remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
   };
   const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
   return {
     material,
-    full: () => fullBlock(material, budget ?? settings.budget),
+    full: (maxBytes) => fullBlock(material, budget ?? settings.budget, maxBytes),
     short,
     async recalling(text) {
       const base = short();

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { tooLarge } from "../errors.js";
 import { ARCHIVE_FOLDER } from "../markdown/archive-index.js";
 import { checksum, readCache, writeCache } from "./cache.js";
-import { decode, pathIn, tooLarge } from "./files.js";
+import { decode, pathIn } from "./files.js";
 import { labelOf, type Store } from "./store.js";
 
 /** Ours roll over long before this; it bounds a file from elsewhere. */

@@ -9,6 +9,7 @@ import type { FileChange } from "./commit.js";
 
 /** A write parses the file that it adds to, so files stay small. */
 const FILE_ENTRIES = 500;
+const FILE_LINES = 2000;
 const FILE_CHARACTERS = 128 * 1024;
 
 export interface ArchivePlan {
@@ -67,12 +68,11 @@ function grow(
     const file = fileName(today, part);
     const document = existing.has(file) ? archive.document(file) : emptyArchive(file, today, language);
     const first = next;
-    for (
-      let size = document.source.length;
-      next < entries.length && size < FILE_CHARACTERS && document.entries.length + next - first < FILE_ENTRIES;
-      next++
-    ) {
-      size += entries[next]?.text.length ?? 0;
+    let [count, lines, size] = [document.entries.length, document.lineCount, document.source.length];
+    while (next < entries.length && count++ < FILE_ENTRIES && lines < FILE_LINES && size < FILE_CHARACTERS) {
+      const { text } = entries[next++] as ArchivedEntry;
+      lines += text.split("\n").length;
+      size += text.length;
     }
     if (next > first) grown.set(file, appendEntries(document, entries.slice(first, next), language));
   }

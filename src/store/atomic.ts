@@ -25,5 +25,7 @@ export function stage(target: string, content: string, staging: string): () => v
 }
 
 /** Replaces any file whole or not at all. A link at `path` is replaced, so pass a real path. */
-export const writeAtomically = (path: string, content: string): void =>
+export function writeAtomically(path: string, content: string): void {
+  mkdirSync(dirname(path), { recursive: true });
   stage(path, content, `${path}.${process.pid}.tmp`)();
+}

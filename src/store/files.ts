@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MemoryError } from "../errors.js";
+import { MemoryError, tooLarge } from "../errors.js";
 import { MAX_INPUT_BYTES } from "../memory/limits.js";
 import { isInside, labelOf, linkRefusal, type Store } from "./store.js";
 
@@ -41,14 +41,6 @@ export function decode(bytes: Buffer, file?: string): string {
     line,
   });
 }
-
-export const tooLarge = (limit: number, file?: string): MemoryError => {
-  const size = limit < 1024 * 1024 ? `${limit / 1024} KB` : `${limit / 1024 / 1024} MB`;
-  return new MemoryError("too-large", `The text is larger than the limit of ${size}.`, {
-    hint: "Split it, or leave out what is not memory.",
-    file,
-  });
-};
 
 /** The text of any file that a user gave, or nothing if it is not there. */
 export function readText(path: string, { label = path, limit = MAX_INPUT_BYTES } = {}): string | undefined {

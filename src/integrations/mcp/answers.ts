@@ -1,13 +1,12 @@
 import { MemoryError } from "../../errors.js";
 import { entryLine, inert } from "../../markdown/context-block.js";
 import { shortId } from "../../memory/entry.js";
-import { looseKey } from "../../memory/normalize.js";
 import type { Operation } from "../../memory/operation.js";
 import type { Change } from "../../memory/plan.js";
 import { excerpt } from "../../memory/text.js";
 import { openContext } from "../../operations/inject.js";
+import { personalTest } from "../../operations/personal-echo.js";
 import { type Hit, type SearchOptions, search } from "../../operations/search.js";
-import { personalEntries } from "../../operations/sources.js";
 import type { Store } from "../../store/store.js";
 
 export const wholeMemory = async (store: Store): Promise<string> => (await openContext(store)).full().text;
@@ -28,10 +27,8 @@ function hitLine({ entry, place, shortId }: Hit): string {
 export async function change(store: Store, operation: Operation): Promise<string> {
   const { write } = await import("../../operations/write.js");
   const { changes, notices } = await write(store, { command: "mcp" }, async ({ document }) => {
-    const key = "text" in operation ? looseKey(operation.text) : undefined;
-    const isSame = ({ text }: { text: string }): boolean => looseKey(text) === key;
-    if (key === undefined || !(await personalEntries(store)).some(isSame) || document.entries.some(isSame))
-      return { operations: [operation] };
+    const isPersonal = await personalTest(store, document.entries);
+    if (!isPersonal(operation)) return { operations: [operation] };
     throw new MemoryError("personal", "This is from the user's personal memory, and the project's is shared.", {
       hint: "It is remembered already; leave it out.",
     });

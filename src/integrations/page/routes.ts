@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { type ErrorDetails, toMemoryError } from "../../errors.js";
+import { type ErrorDetails, toMemoryError, tooLarge } from "../../errors.js";
 import { MAX_INPUT_BYTES } from "../../memory/limits.js";
-import { parseJson, tooLarge } from "../../store/files.js";
+import { parseJson } from "../../store/files.js";
 import type { Store } from "../../store/store.js";
 import { packagePath } from "../../store/templates.js";
 import { CALLS } from "./calls.js";

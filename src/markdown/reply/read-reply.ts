@@ -4,12 +4,12 @@ import { looseKey } from "../../memory/normalize.js";
 import type { RewrittenSection } from "../../memory/rewrite.js";
 import { HEADINGS, SECTIONS } from "../../memory/section.js";
 import type { MemoryDocument } from "../document.js";
-import { checkNesting } from "../nesting.js";
-import { cleanReply, withoutReasoning } from "./clean.js";
+import { checkLineCount } from "../nesting.js";
+import { gather, splitReply } from "./fences.js";
 import { type Candidate, chooseCandidate, findCandidates } from "./find-rewrite.js";
 import { bareOperations, fencedOperations, quotedIn, type ReplyOperation } from "./operations.js";
-import { type Known, readSection, withoutEcho } from "./read-section.js";
-import { type Region, splitRegions } from "./regions.js";
+import { type Known, readSection } from "./read-section.js";
+import type { Region } from "./regions.js";
 
 export type Reply =
   | { kind: "operations"; operations: ReplyOperation[] }
@@ -23,42 +23,16 @@ export interface ReplyContext {
   partial?: boolean;
 }
 
-function prepare(reply: string): { own: Region[]; echoes: Region[] } {
-  const lines = cleanReply(reply);
-  checkNesting(lines);
-  // Our block is set aside first, since an entry in it may look like anything.
-  const echoes = splitRegions(lines).tagged.filter(({ isEcho }) => isEcho);
-  for (const { offset, lines: inside } of echoes) lines.fill("", offset, offset + inside.length);
-  const { outside, tagged } = splitRegions(withoutReasoning(lines));
-  return { own: [{ lines: outside, offset: 0 }, ...tagged], echoes };
-}
-
-const unechoed = (operation: ReplyOperation): ReplyOperation =>
-  "text" in operation ? { ...operation, text: withoutEcho(operation.text).text } : operation;
-
-function gather(
-  regions: readonly Region[],
-  read: (region: Region) => ReplyOperation[] | undefined,
-): ReplyOperation[] | undefined {
-  const found = regions.map(read).filter((operations) => operations !== undefined);
-  return found.length > 0 ? found.flat().map(unechoed) : undefined;
-}
-
-/** The operations in a reply's `memory` fences alone, for replies that nobody chose to apply. */
-export function readMemoryFences(reply: string, quoted: readonly string[]): ReplyOperation[] {
-  const isQuoted = quotedIn(quoted);
-  return gather(prepare(reply).own, (region) => fencedOperations(region, isQuoted)) ?? [];
-}
-
 /** Finds the update in a reply: `memory` fences, else bare operations, else a rewritten file. */
 export function readReply(reply: string, { document, quoted, partial = false }: ReplyContext): Reply {
-  const { own, echoes } = prepare(reply);
+  const { own, echoes } = splitReply(reply);
   const isQuoted = quotedIn([...quoted, document.source]);
   const operations =
     gather(own, (region) => fencedOperations(region, isQuoted)) ??
     gather(own, (region) => bareOperations(region, isQuoted));
   if (operations) return { kind: "operations", operations };
 
+  checkLineCount(own[0]?.lines.length ?? 0);
   const inOrder = (regions: readonly Region[]): Candidate[] =>
     regions
       .flatMap((region) => findCandidates(region, region !== own[0]))

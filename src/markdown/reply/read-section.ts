@@ -6,6 +6,7 @@ import { closesFence, type Fence, fenceOf, isBlank, linesOf } from "../lines.js"
 import { outline, type Piece, syntaxProblems } from "../outline.js";
 import { refuseProblems } from "../problem.js";
 import { cutOff } from "./clean.js";
+import { ECHOED_ID, withoutEcho } from "./echo.js";
 import type { SectionText } from "./find-rewrite.js";
 import { isChatter, isElision, isPlaceholder, trailingElision } from "./phrases.js";
 
@@ -14,15 +15,6 @@ export interface Known {
   entries: ReadonlySet<string>;
   lines: ReadonlySet<string>;
   groups: ReadonlySet<string | undefined>;
-}
-
-const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6}|[0-9a-f]{12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
-
-/** `text` without the id that our block shows in front of it, or the remark that it shows behind. */
-export function withoutEcho(text: string): { text: string; echoedId?: string } {
-  const [prefix = "", id = ""] = ECHOED_ID.exec(text) ?? [];
-  const bare = text.slice(prefix.length).replace(/\s\(⚠ [^\n]*\)$/, "");
-  return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
 }
 
 /** Reads one section of a rewrite. `chatter` is the text at its end that addresses the user. */

@@ -1,5 +1,5 @@
 import { basename, dirname, posix } from "node:path";
-import { MemoryError } from "../../errors.js";
+import { MemoryError, tooLarge } from "../../errors.js";
 import { type MemoryDocument, parseMemory } from "../../markdown/document.js";
 import { findExport } from "../../markdown/export-block.js";
 import { type Find, type Reading, secretRemark } from "../../markdown/import/find.js";
@@ -13,7 +13,7 @@ import { partNamed, SECTIONS } from "../../memory/section.js";
 import { printable } from "../../memory/text.js";
 import { findSecrets, secretsByText } from "../../secrets/secrets.js";
 import { readArchivedEntries } from "../../store/archive.js";
-import { readText, tooLarge } from "../../store/files.js";
+import { readText } from "../../store/files.js";
 import { MEMORY_FILE, storeAt } from "../../store/store.js";
 import { readTemplate } from "../../store/templates.js";
 import { exportedEntry } from "../export.js";

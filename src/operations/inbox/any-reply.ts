@@ -1,9 +1,7 @@
 import { readReply } from "../../markdown/reply/read-reply.js";
-import { MAX_INPUT_BYTES } from "../../memory/limits.js";
 import type { PublicOperation } from "../../memory/operation.js";
 import { planRewrite, type RewrittenSection } from "../../memory/rewrite.js";
 import { openArchive } from "../../store/archive.js";
-import { tooLarge } from "../../store/files.js";
 import { readMemory } from "../../store/memory-file.js";
 import { lastShown } from "../../store/notes.js";
 import type { Store } from "../../store/store.js";
@@ -20,7 +18,6 @@ export async function captureAnyReply(
   source: string,
   options?: CaptureOptions,
 ): Promise<Capture> {
-  if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
   const reply = readReply(text, { document: await readMemory(store), quoted: quotedRules(store) });
   const operations = reply.kind === "operations" ? reply.operations : await operationsOf(store, reply.sections);
   return capture(store, operations, source, options);

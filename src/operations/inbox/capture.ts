@@ -1,21 +1,21 @@
 import { join } from "node:path";
 import { MemoryError } from "../../errors.js";
-import { readMemoryFences } from "../../markdown/reply/read-reply.js";
+import { readMemoryFences } from "../../markdown/reply/fences.js";
 import type { Entry } from "../../memory/entry.js";
 import { digest } from "../../memory/id.js";
-import { MAX_INPUT_BYTES } from "../../memory/limits.js";
-import { looseKey, normalize } from "../../memory/normalize.js";
+import { normalize } from "../../memory/normalize.js";
 import { cleanText, type PublicOperation, parseOperation } from "../../memory/operation.js";
 import { excerpt, printable } from "../../memory/text.js";
 import { maskSecrets, secretsByText } from "../../secrets/secrets.js";
 import { stage } from "../../store/atomic.js";
-import { pathIn, tooLarge } from "../../store/files.js";
+import { pathIn } from "../../store/files.js";
 import { type Candidate, ensureInbox, nextSlot, readCandidate, removeCandidate, scanInbox } from "../../store/inbox.js";
 import { type Lock, withLock } from "../../store/lock.js";
 import { readDocument, readMemorySource } from "../../store/memory-file.js";
 import { readSettings } from "../../store/settings.js";
 import type { Store } from "../../store/store.js";
-import { personalEntries, quotedRules } from "../sources.js";
+import { personalTest } from "../personal-echo.js";
+import { quotedRules } from "../sources.js";
 import type { Receipt } from "../write.js";
 import { targetOf, trialContext, tryOut } from "./trial.js";
 
@@ -44,7 +44,6 @@ export async function captureReply(
   source: string,
   options?: CaptureOptions,
 ): Promise<Capture> {
-  if (Buffer.byteLength(reply) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
   return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]), source, options);
 }
 
@@ -86,7 +85,7 @@ async function screen(
   );
   // A memory that is being repaired still takes proposals.
   let entries: readonly Entry[] = (await readDocument(store)).entries;
-  const personal = new Set((await personalEntries(store)).map(({ text }) => looseKey(text)));
+  const isPersonal = await personalTest(store, entries);
   const context = await trialContext(store, operations);
   const time = new Date().toISOString();
   return operations.flatMap((operation, index) => {
@@ -95,7 +94,7 @@ async function screen(
       return [];
     };
     if (secrets.has(index)) return skip("secret");
-    if ("text" in operation && personal.has(looseKey(operation.text))) return skip("personal");
+    if (isPersonal(operation)) return skip("personal");
     const trial = tryOut(entries, operation, context);
     if (trial.problem?.code === "empty-text") return skip("empty");
     if (!trial.problem && trial.changes.every(({ kind }) => kind === "refreshed")) return skip("duplicate");

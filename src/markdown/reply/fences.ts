@@ -1,0 +1,36 @@
+import { tooLarge } from "../../errors.js";
+import { MAX_INPUT_BYTES } from "../../memory/limits.js";
+import { checkNesting } from "../nesting.js";
+import { cleanReply, withoutReasoning } from "./clean.js";
+import { withoutEcho } from "./echo.js";
+import { fencedOperations, quotedIn, type ReplyOperation } from "./operations.js";
+import { type Region, splitRegions } from "./regions.js";
+
+/** The model's own words, untagged first, and the blocks of ours that came back with them. */
+export function splitReply(reply: string): { own: Region[]; echoes: Region[] } {
+  if (Buffer.byteLength(reply) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
+  const lines = cleanReply(reply);
+  checkNesting(lines);
+  // Our block is set aside first, since an entry in it may look like anything.
+  const echoes = splitRegions(lines).tagged.filter(({ isEcho }) => isEcho);
+  for (const { offset, lines: inside } of echoes) lines.fill("", offset, offset + inside.length);
+  const { outside, tagged } = splitRegions(withoutReasoning(lines));
+  return { own: [{ lines: outside, offset: 0 }, ...tagged], echoes };
+}
+
+const unechoed = (operation: ReplyOperation): ReplyOperation =>
+  "text" in operation ? { ...operation, text: withoutEcho(operation.text).text } : operation;
+
+export function gather(
+  regions: readonly Region[],
+  read: (region: Region) => ReplyOperation[] | undefined,
+): ReplyOperation[] | undefined {
+  const found = regions.map(read).filter((operations) => operations !== undefined);
+  return found.length > 0 ? found.flat().map(unechoed) : undefined;
+}
+
+/** The operations in a reply's `memory` fences alone, for replies that nobody chose to apply. */
+export function readMemoryFences(reply: string, quoted: readonly string[]): ReplyOperation[] {
+  const isQuoted = quotedIn(quoted);
+  return gather(splitReply(reply).own, (region) => fencedOperations(region, isQuoted)) ?? [];
+}
