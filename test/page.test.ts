@@ -20,7 +20,8 @@ test("everything needs the token, which is new each time", async () => {
   const other = await startPage(repo);
   expect(url.href).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[0-9a-f]{32}$/);
   for (const query of ["", "?token=", url.search.slice(0, -1), other.url.search]) {
-    for (const file of ["/", "/page.js", "/style.css"]) expect((await request(file + query)).status).toBe(403);
+    for (const file of ["/", "/page.js", "/style.css", "/changes"])
+      expect((await request(file + query)).status).toBe(403);
     expect((await request(`/api/add${query}`, { body: ADD })).status).toBe(403);
   }
   expect((await request(url.href)).status).toBe(200);
@@ -140,6 +141,19 @@ test("a reply or a candidate is refused if it would replace text that the user h
   expect(await call("accept", { id: inbox[0].id, seen: ["Chose pnpm."] })).toMatchObject({ code: "stale" });
   expect(await call("acceptAll", { ids: [inbox[0].id], seen: ["Chose pnpm."] })).toMatchObject({ code: "stale" });
   expect(repo.texts("summary")).toEqual(["Chose bun."]);
+});
+
+test("a hand edit and a proposal are each announced to a waiting page", async () => {
+  const { repo, url, request } = await served();
+  const count = async (seen) => Number((await request(`/changes${url.search}&seen=${seen}`)).text);
+  for (const change of [
+    () => propose(repo, memoryBlock({ op: "add", section: "issues", text: "Mail is slow." })),
+    () => repo.write(MEMORY, memory.replace("Use pnpm", "Use bun")),
+  ]) {
+    const seen = await count(-1);
+    change();
+    await expect.poll(() => count(seen), { timeout: 20_000 }).toBeGreaterThan(seen);
+  }
 });
 
 test("looking changes neither the files nor the revision", async () => {

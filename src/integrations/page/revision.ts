@@ -11,10 +11,7 @@ import { readMemorySource } from "../../store/memory-file.js";
 import { CONFIG_FILE, userConfigPath } from "../../store/settings.js";
 import { MEMORY_FILE, RULE_FILE, type Store, workTreeTop } from "../../store/store.js";
 
-/**
- * Differs whenever something that the page shows may have changed. An open page asks for it often; unlike file events,
- * that also works on network and container mounts, and costs nothing while no page is in sight.
- */
+/** Differs whenever something that the page shows may have changed. Cheap, since an open page asks often. */
 export function revisionOf(store: Store): string {
   const personal = personalStoreFor(store);
   const paths = [

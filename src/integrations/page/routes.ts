@@ -7,6 +7,7 @@ import { parseJson } from "../../store/files.js";
 import type { Store } from "../../store/store.js";
 import { packagePath } from "../../store/templates.js";
 import { CALLS } from "./calls.js";
+import type { Changes } from "./changes.js";
 import { guard, type Keys, policy } from "./guard.js";
 
 /** A refusal, as the browser gets it. */
@@ -22,12 +23,13 @@ const ASSETS = [
   ["/icon.svg", "icon.svg", "image/svg+xml"],
 ] as const;
 
-export function createRoutes(store: Store, keys: Keys): Hono {
+export function createRoutes(store: Store, keys: Keys, changes: Changes): Hono {
   const app = new Hono().use(policy, guard(keys));
   for (const [path, file, type] of ASSETS) {
     const text = readFileSync(packagePath("dist", "page", file), "utf8").replaceAll("%TOKEN%", keys.token);
     app.get(path, (c) => c.body(text, 200, { "Content-Type": `${type}; charset=utf-8` }));
   }
+  app.get("/changes", async (c) => c.json(await changes.after(Number(c.req.query("seen")))));
   const limit = bodyLimit({
     // JSON's escapes can double a text.
     maxSize: MAX_INPUT_BYTES * 2,

@@ -5,6 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { errorCode, MemoryError } from "../../errors.js";
 import { readMemory } from "../../store/memory-file.js";
 import type { Store } from "../../store/store.js";
+import { Changes } from "./changes.js";
 import { createKeys, LOOPBACK } from "./guard.js";
 import { createRoutes } from "./routes.js";
 
@@ -21,8 +22,8 @@ export interface Page {
 /** Serves the page for as long as the process lives. @throws {MemoryError} if the memory is broken or the port taken. */
 export async function servePage(store: Store, port?: number): Promise<Page> {
   await readMemory(store);
-  const keys = createKeys();
-  const server = createServer(getRequestListener(createRoutes(store, keys).fetch));
+  const [keys, changes] = [createKeys(), new Changes()];
+  const server = createServer(getRequestListener(createRoutes(store, keys, changes).fetch));
   await listen(server, port ?? USUAL_PORT).catch((error: unknown) => {
     if (port === undefined) return listen(server, 0);
     const cause = { EADDRINUSE: "is already in use", EACCES: "is not open to your user" }[errorCode(error) ?? ""];
@@ -31,6 +32,7 @@ export async function servePage(store: Store, port?: number): Promise<Page> {
       hint: "Give another with --port, or leave the option out to take a free one.",
     });
   });
+  await changes.follow(store);
   const origin = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
   return {
     url: `${origin}/?token=${keys.token}`,

@@ -22,3 +22,11 @@ export async function ask<Name extends keyof Calls>(name: Name, input: Input<Nam
     return { refusal: OFFLINE };
   }
 }
+
+const RETRY_MS = 1000;
+
+/** Waits until the files may have changed, and returns what to pass next time. */
+export const nextChange = (seen: number): Promise<number> =>
+  fetch(`/changes?token=${TOKEN}&seen=${seen}`)
+    .then((response): Promise<number> => response.json())
+    .catch(() => new Promise((resolve) => setTimeout(resolve, RETRY_MS, seen)));

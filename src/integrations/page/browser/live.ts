@@ -2,9 +2,7 @@ import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Calls } from "../calls.js";
 import type { Refusal } from "../routes.js";
 import type { State } from "../state.js";
-import { type Answer, ask, type Input, type Output } from "./client.js";
-
-const POLL_MS = 500;
+import { type Answer, ask, type Input, nextChange, type Output } from "./client.js";
 
 export interface Live {
   /** The last that could be read. */
@@ -34,21 +32,20 @@ export function useLive(): Live {
   }, []);
 
   useEffect(() => {
-    let timer: number;
-    const poll = async (): Promise<void> => {
-      if (!document.hidden || !shown.current) await refresh();
-      timer = window.setTimeout(poll, POLL_MS);
-    };
+    // This lasts as long as the page does.
+    void (async () => {
+      for (let seen = 0; ; seen = await nextChange(seen)) {
+        await refresh();
+        // Browsers allow a server only a few connections, so a hidden tab holds none.
+        if (document.hidden)
+          await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+      }
+    })();
     // Stale paths also depend on the project's other files, which the revision doesn't cover.
-    const reread = (): void => {
+    addEventListener("focus", () => {
       shown.current = "";
-    };
-    void poll();
-    addEventListener("focus", reread);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("focus", reread);
-    };
+      void refresh();
+    });
   }, [refresh]);
 
   return { ...live, refresh };
