@@ -109,3 +109,12 @@ test("text typed below the index is kept, and reaches the model", () => {
   repo.ok("archive", repo.idOf("B"));
   expect(repo.ok("inject")).toContain("Appended by a script");
 });
+
+test("an aged entry can still be corrected or retired by its id, as after a recall", () => {
+  const repo = tempRepo({ memory: memoryWith({ progress: "- Port is 80\n- Host is alpha" }) });
+  const [port, host] = [repo.idOf("Port"), repo.idOf("Host")];
+  repo.ok("archive", port, host);
+  repo.apply(jsonLines({ op: "update", id: port, text: "Port is 443" }, { op: "remove", id: host }));
+  expect(repo.json("search", "port host").map(({ text }) => text)).toEqual(["Port is 443"]);
+  expect(repo.json("list", "--archived").map(({ reason }) => reason)).toEqual(["replaced", "removed"]);
+});

@@ -115,3 +115,11 @@ test("the bundle runs without its saved bytecode's Node version", () => {
   // Another V8 flag makes V8 reject the bytecode, as another version would.
   expect(repo.exec(process.execPath, ["--no-opt", BIN, "add", "issues", "B"]).stdout).toContain(MEMORY);
 });
+
+test("completion offers commands, flags and sections", () => {
+  const repo = tempRepo({ git: false });
+  expect(repo.ok("complete", "zsh")).toContain("#compdef claude-mem");
+  expect(repo.ok("complete", "--", "inj")).toMatch(/^inject\t/);
+  expect(repo.ok("complete", "--", "inject", "--sh")).toMatch(/^--short\t/);
+  expect(repo.ok("complete", "--", "add", "con")).toMatch(/^conventions\t/);
+});

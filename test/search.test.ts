@@ -179,3 +179,23 @@ test("no edit, checkout or damage to the cache gives a stale result", async () =
   fs.writeFileSync(cache, "");
   expect(alphas()).toEqual(["alpha one", "alpha two"]);
 });
+
+test("text that aged on one branch and was replaced on another is not found", () => {
+  const repo = tempRepo({ memory: memoryWith({ progress: "- Port is 80" }) });
+  repo.ok("update", repo.idOf("Port"), "Port is 443");
+  repo.write(".claude-mem/archive/2026-01-01-archive.md", "## Progress (aged)\n\n- Port is 80\n");
+  expect(found(repo, "port")).toEqual(["Port is 443"]);
+});
+
+test("a recalled entry is marked when the file that it names has moved", () => {
+  const repo = tempRepo({ memory: memoryWith({ progress: "- Invoices are rendered by src/invoice.ts" }) });
+  repo.write("src/invoice.ts", "export {};\n");
+  repo.ok("archive", repo.idOf("Invoices"));
+  repo.commit();
+  repo.git("mv", "src/invoice.ts", "src/bill.ts");
+  repo.commit();
+  const prompt = "how are invoices rendered?";
+  const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "a", cwd: repo.dir, prompt });
+  for (const output of [repo.ok("inject", "--for", prompt), repo.run(["hook"], { input }).stdout])
+    expect(output).toContain("is now src/bill.ts");
+});

@@ -25,21 +25,20 @@ async function createProgram(asked?: string): Promise<Command> {
       "\nExample:\n  claude-mem inject | pbcopy    before a chat\n  pbpaste | claude-mem apply    after it",
     )
     .helpCommand(false)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ writeOut: print, writeErr: tell, getOutHasColors: () => false, getErrHasColors: () => false })
     .exitOverride()
     .on("option:C", changeFolder);
   const isKnown = Object.values(GROUPS).some((names) => names.includes(asked ?? ""));
   for (const [group, names] of Object.entries(GROUPS)) {
     for (const name of names.filter((name) => !isKnown || name === asked)) {
-      // TODO(all commands): drop the catch once every command has its file.
-      const loaded = (await (async () => import(`./commands/${name}.ts`))().catch((error) => {
-        if (!String(error).includes("Module not found in bundle")) throw error;
-      })) as { register: Register } | undefined;
-      loaded?.register(
+      const { register } = (await import(`./commands/${name}.ts`)) as { register: Register };
+      register(
         program.command(name).helpGroup(group).showHelpAfterError(`Run \`claude-mem ${name} --help\` for an example.`),
       );
     }
   }
+  if (!isKnown) (await import("./completion.js")).addCompletion(program);
   return program;
 }
 

@@ -1,6 +1,6 @@
+import { type Change, changeJson } from "../memory/change.js";
 import { type Entry, entryJson, shortId } from "../memory/entry.js";
 import { LINE_THRESHOLD } from "../memory/limits.js";
-import type { Change } from "../memory/plan.js";
 import { countEntries, excerpt } from "../memory/text.js";
 import type { ApplyReceipt } from "../operations/apply.js";
 import type { Receipt } from "../operations/write.js";
@@ -53,12 +53,6 @@ export function formatReceipt({
     ...notices.map(paint.yellow),
   ].join("\n");
 }
-
-export const changeJson = ({ kind, entry, previous }: Change): object => ({
-  kind,
-  entry: entryJson(kind === "purged" ? { ...entry, text: "" } : entry),
-  previous: previous && entryJson(previous),
-});
 
 export function receiptJson({ changes, kept, prunable: _prunable, ...rest }: AnyReceipt): object {
   return { ...rest, changes: changes.map(changeJson), kept: kept?.map(entryJson) };

@@ -1,26 +1,9 @@
 import { located, MemoryError } from "../errors.js";
+import type { Change } from "./change.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { entryId, idPrefix, onlyMatch, unknownId } from "./id.js";
 import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
 import type { Section } from "./section.js";
-
-export interface Change {
-  kind:
-    | "added"
-    | "updated"
-    | "refreshed"
-    | "moved"
-    | "pinned"
-    | "unpinned"
-    | "restored"
-    | "purged"
-    | "archived"
-    | "replaced"
-    | "removed";
-  entry: Entry;
-  /** What an updated or moved entry was before. */
-  previous?: Entry;
-}
 
 export interface PlanContext {
   today: string;
@@ -109,7 +92,7 @@ class Draft {
 
   private update(operation: Of<"update">): void {
     const text = cleanText(operation.text);
-    const previous = this.findLive(operation.id);
+    const previous = this.findLive(operation.id) ?? this.reviveAged(operation.id);
     if (!previous) {
       // The same update, seen a second time.
       const replaced = this.findArchived(operation.id);
@@ -138,6 +121,13 @@ class Draft {
     );
   }
 
+  /** A model is shown recalled entries with their ids, and what has only aged is still open to correction. */
+  private reviveAged(id: string): Entry | undefined {
+    if (this.findArchived(id)?.reason !== "aged") return undefined;
+    this.restore(id);
+    return this.findLive(id);
+  }
+
   private replaceSummary(operation: Of<"summary">): void {
     const facts = new Map(splitFacts(operation.text).map((text) => [entryId("summary", cleanText(text)), text]));
     for (const entry of this.inSection("summary")) {
@@ -149,8 +139,11 @@ class Draft {
   }
 
   private archive(id: string, reason: Reason): void {
-    const entry = this.findLive(id);
-    if (!entry && !this.findArchived(id)) throw unknownId(id);
+    const found = this.findLive(id) ?? this.findArchived(id);
+    if (!found) throw unknownId(id);
+    // An aged entry is still found by search, so removing it has to mark it.
+    const isAged = "reason" in found && found.reason === "aged" && reason !== "aged";
+    const entry = isAged ? this.takeFromArchive(found.id) : this.findLive(id);
     if (entry) this.changes.push({ kind: reason === "aged" ? "archived" : reason, entry: this.leave(entry, reason) });
   }
 

@@ -1,6 +1,6 @@
 import type { MemoryDocument } from "../markdown/document.js";
+import type { Change } from "../memory/change.js";
 import { shortId } from "../memory/entry.js";
-import type { Change } from "../memory/plan.js";
 import { excerpt, isLong } from "../memory/text.js";
 import { type Resemblance, resemblances } from "../recall/contradictions.js";
 

@@ -5,15 +5,14 @@ import { MemoryError } from "../errors.js";
 import type { Entry } from "../memory/entry.js";
 import { digest } from "../memory/id.js";
 import type { Operation } from "../memory/operation.js";
-import { commitUndo, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
 import type { Store } from "../store/store.js";
 import { type ApplyOptions, type ApplyReceipt, applyReply } from "./apply.js";
-import { type LoggedWrite, log, undo } from "./history.js";
+import { log } from "./history.js";
 import { acceptAll, acceptCandidate } from "./inbox.js";
-import { exclusively, type Receipt, write } from "./write.js";
+import { type Receipt, write } from "./write.js";
 
-const stale = (message: string, code = "stale"): MemoryError =>
-  new MemoryError(code, message, { hint: "Nothing was written. Look at what is there now, then try again." });
+const stale = (message: string): MemoryError =>
+  new MemoryError("stale", message, { hint: "Nothing was written. Look at what is there now, then try again." });
 
 /** Ids ignore case and punctuation, so only the exact text tells whether someone has edited an entry. */
 export const changeAsSeen = (store: Store, operation: Operation & { id: string }, seen: string): Promise<Receipt> =>
@@ -71,13 +70,3 @@ export function timeOf(store: Store, { changed, changes }: Receipt): string | un
   const stored: unknown = JSON.parse(JSON.stringify(changes));
   return changed ? log(store, LOOK_BACK).find((write) => isDeepStrictEqual(write.changes, stored))?.time : undefined;
 }
-
-/** Undoes the write made at `time`, and never one that came after it. */
-export const undoAsSeen = (store: Store, time: string): Promise<LoggedWrite> =>
-  exclusively(store, async (lock) => {
-    const latest = await undo(store, { dryRun: true });
-    if (latest.time !== time) throw stale(`That is no longer the latest write; "${latest.command}" is.`, "newer-write");
-    const slot = slots(store).findLast(({ state }) => state === "done") as Slot;
-    commitUndo(store, lock, slot, readRecord(store, slot) as WriteRecord);
-    return latest;
-  });

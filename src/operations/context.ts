@@ -20,6 +20,7 @@ export interface ContextBlock {
   /** What belongs in the block but did not fit. The block counts these. */
   omitted: Entry[];
   hasPreamble: boolean;
+  layout: Layout;
 }
 
 interface Limit {
@@ -72,27 +73,30 @@ export function shortBlock(material: Material, tokens: number): ContextBlock {
   );
 }
 
-export const summaryOf = ({ document }: Material): Entry[] =>
-  document.entries.filter(({ section }) => section === "summary");
+/** `short` and, on top of its limit, the summary. */
+export function withSummary(material: Material, { shown, omitted, hasPreamble }: ContextBlock): ContextBlock {
+  const all = [...shown, ...material.document.entries.filter(({ section }) => section === "summary")];
+  return compose(
+    material,
+    { sections: [...SHORT_SECTIONS, "summary"], full: false },
+    [...all, ...omitted],
+    new Set(all),
+    hasPreamble,
+  );
+}
 
-/** The short block, the summary, and what was recalled from the project's memory and the personal one. */
-export function recallingBlock(
+/** `base`, and what was recalled from the project's memory and from the personal one. */
+export function withRecalled(
   material: Material,
-  short: ContextBlock,
+  base: ContextBlock,
   recalled: readonly Entry[],
   personal: readonly Entry[],
 ): ContextBlock {
   const ids = new Set([...recalled, ...personal].map(({ id }) => id));
-  const shown = [...short.shown, ...summaryOf(material), ...recalled, ...personal];
-  const all = [...shown, ...short.omitted.filter(({ id }) => !ids.has(id))];
-  const layout = { sections: [...SHORT_SECTIONS, "summary" as const], full: false, recalled };
-  return compose(
-    { ...material, personal: [...material.personal, ...personal] },
-    layout,
-    all,
-    new Set(shown),
-    short.hasPreamble,
-  );
+  const shown = [...base.shown, ...recalled, ...personal];
+  const all = [...shown, ...base.omitted.filter(({ id }) => !ids.has(id))];
+  const withPersonal = { ...material, personal: [...material.personal, ...personal] };
+  return compose(withPersonal, { ...base.layout, recalled }, all, new Set(shown), base.hasPreamble);
 }
 
 function byImportance({ document: { entries }, personal, today }: Material): Entry[] {
@@ -181,5 +185,5 @@ function compose(
     remarks,
     shows: (entry) => chosen.has(entry),
   });
-  return { text, shown: all.filter((entry) => chosen.has(entry)), omitted, hasPreamble: preamble };
+  return { text, shown: all.filter((entry) => chosen.has(entry)), omitted, hasPreamble: preamble, layout };
 }

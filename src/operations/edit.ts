@@ -1,10 +1,10 @@
 import { MemoryError } from "../errors.js";
 import { parseMemory } from "../markdown/document.js";
 import { refuseProblems } from "../markdown/problem.js";
+import type { Change } from "../memory/change.js";
 import type { Entry } from "../memory/entry.js";
 import { entryId } from "../memory/id.js";
 import type { Operation } from "../memory/operation.js";
-import type { Change } from "../memory/plan.js";
 import { pairRewordings } from "../memory/similarity.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
 import { labelOf, type Store } from "../store/store.js";

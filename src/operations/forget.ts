@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Change } from "../memory/change.js";
 import type { Entry } from "../memory/entry.js";
-import type { Change } from "../memory/plan.js";
 import { clearCache } from "../store/cache.js";
 import { ensureLocal } from "../store/files.js";
 import { readRecord, saveRecord, slots } from "../store/history.js";

@@ -1,5 +1,5 @@
 import { MemoryError } from "../errors.js";
-import type { Change } from "../memory/plan.js";
+import type { Change } from "../memory/change.js";
 import { currentText } from "../store/commit.js";
 import { commitUndo, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
 import { labelOf, type Store } from "../store/store.js";
@@ -12,6 +12,13 @@ export interface LoggedWrite {
   undone: boolean;
 }
 
+const logged = ({ time, command, changes }: WriteRecord, undone: boolean): LoggedWrite => ({
+  time,
+  command: String(command),
+  changes,
+  undone,
+});
+
 /** The latest writes on this machine, newest first. */
 export function log(store: Store, limit = Infinity): LoggedWrite[] {
   const finished = slots(store).filter(({ state }) => state !== "writing");
@@ -20,35 +27,39 @@ export function log(store: Store, limit = Infinity): LoggedWrite[] {
     .slice(0, limit)
     .flatMap((slot) => {
       const record = readRecord(store, slot);
-      return record?.time
-        ? {
-            time: record.time,
-            command: String(record.command),
-            changes: record.changes,
-            undone: slot.state === "undone",
-          }
-        : [];
+      return record?.time ? logged(record, slot.state === "undone") : [];
     });
 }
 
+export interface UndoOptions {
+  dryRun?: boolean;
+  /** Refuses unless the latest write is the one made then. */
+  time?: string;
+}
+
 /** Puts back the bytes from before the latest write that still stands, and returns that write. */
-export async function undo(store: Store, { dryRun = false } = {}): Promise<LoggedWrite> {
-  const undone = ({ time, command, changes }: WriteRecord): LoggedWrite => ({ time, command, changes, undone: true });
-  if (dryRun) return undone(undoable(store).record);
+export async function undo(store: Store, { dryRun, time }: UndoOptions = {}): Promise<LoggedWrite> {
+  const undone = (record: WriteRecord): LoggedWrite => logged(record, true);
+  if (dryRun) return undone(undoable(store, time).record);
   return exclusively(store, async (lock) => {
-    const { slot, record } = undoable(store);
+    const { slot, record } = undoable(store, time);
     commitUndo(store, lock, slot, record);
     return undone(record);
   });
 }
 
-function undoable(store: Store): { slot: Slot; record: WriteRecord } {
+function undoable(store: Store, time?: string): { slot: Slot; record: WriteRecord } {
   const slot = slots(store).findLast(({ state }) => state === "done");
   const record = slot && readRecord(store, slot);
   if (!slot || !record || record.files.length === 0) {
     const cause = record ? "A purge, and the writes before it, cannot be undone." : "There is nothing to undo.";
     throw new MemoryError("nothing-to-undo", cause, {
       hint: "`claude-mem log` lists this machine's writes; git has the committed ones.",
+    });
+  }
+  if (time !== undefined && record.time !== time) {
+    throw new MemoryError("newer-write", `That is no longer the latest write; "${record.command}" is.`, {
+      hint: "Nothing was written. Look at what is there now, then try again.",
     });
   }
   const edited = record.files.find(({ name, after }) => currentText(store, name) !== after);

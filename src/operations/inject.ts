@@ -5,7 +5,7 @@ import { readMemory } from "../store/memory-file.js";
 import { noteShown } from "../store/notes.js";
 import { readSettings } from "../store/settings.js";
 import { labelOf, type Store } from "../store/store.js";
-import { type ContextBlock, fullBlock, type Material, recallingBlock, shortBlock, summaryOf } from "./context.js";
+import { type ContextBlock, fullBlock, type Material, shortBlock, withRecalled, withSummary } from "./context.js";
 import { personalEntries, readRule } from "./sources.js";
 import { stalePaths, staleRemarks } from "./stale-paths.js";
 
@@ -22,8 +22,8 @@ export interface Context {
   /** `maxBytes` is a host's own cap. */
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
-  /** The short block, the summary and at most five entries relevant to `text`, whose use is noted. */
-  recalling(text: string): Promise<ContextBlock & { recalled: Entry[]; notices: string[] }>;
+  /** The short block and the summary, or the full block, and at most five entries relevant to `text`, whose use is noted. */
+  recalling(text: string, isFull?: boolean): Promise<ContextBlock & { recalled: Entry[]; notices: string[] }>;
   /** The update rule, to follow a block. */
   rule(): string;
 }
@@ -42,21 +42,23 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
   };
   const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
+  const full = (maxBytes?: number): ContextBlock => fullBlock(material, budget ?? settings.budget, maxBytes);
   return {
     material,
-    full: (maxBytes) => fullBlock(material, budget ?? settings.budget, maxBytes),
+    full,
     short,
-    async recalling(text) {
-      const base = short();
-      const exclude = new Set([...base.shown, ...summaryOf(material)].map(({ id }) => id));
-      const { hits, notices } = await (await import("./recall.js")).recallFor(store, text, {
-        exclude,
+    async recalling(text, isFull = false) {
+      const base = isFull ? full() : withSummary(material, short());
+      const { recallFor, remarksOn } = await import("./recall.js");
+      const { hits, notices } = await recallFor(store, text, {
+        exclude: new Set(base.shown.map(({ id }) => id)),
         personal: options.personal,
       });
+      const remarks = new Map([...(material.remarks ?? []), ...(await remarksOn(store, hits, document.language))]);
       const from = (isPersonal: boolean): Entry[] =>
         hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);
       return {
-        ...recallingBlock(material, base, from(false), from(true)),
+        ...withRecalled({ ...material, remarks }, base, from(false), from(true)),
         recalled: hits.map(({ entry }) => entry),
         notices,
       };

@@ -99,6 +99,8 @@ function hitsFor(
       const matched = query.filter(({ term }) => terms.has(term));
       const isCopy = found.has(entry.id) && !("reason" in entry && entry.reason !== "aged");
       if (isCopy || (matched.length === 0 && parts.meaning === 0)) continue;
+      const namesakes = sharingShortId(entry.id, sources);
+      if (!options.all && isOutdated(entry, namesakes)) continue;
       const explanation = {
         ...parts,
         terms: [...new Set(matched.filter(({ finds }) => finds).map(({ label }) => label))],
@@ -109,7 +111,7 @@ function hitsFor(
         place: source.place,
         file: source.file,
         line: (entry.span?.start ?? 0) + 1,
-        shortId: entry.id,
+        shortId: namesakes.every(({ id }) => id === entry.id) ? shortId(entry.id) : entry.id,
         matches: [],
         explanation,
       };
@@ -129,17 +131,23 @@ function hitsFor(
     if (!gated && hits.length < limit && candidates.length === depth) continue;
     return hits.slice(0, limit).map((hit) => ({
       ...hit,
-      shortId: unambiguous(hit.entry.id, sources),
+
       matches: matchesIn(hit.entry.text, query),
     }));
   }
 }
 
-function unambiguous(id: string, sources: readonly Source[]): string {
+function sharingShortId(id: string, sources: readonly Source[]): (Entry | ArchivedEntry)[] {
   const wanted = shortIdNumber(id);
+  const found: (Entry | ArchivedEntry)[] = [];
   for (const source of sources) {
     for (let at = source.shortIds.indexOf(wanted); at >= 0; at = source.shortIds.indexOf(wanted, at + 1))
-      if (source.entry(at).id !== id) return id;
+      found.push(source.entry(at));
   }
-  return shortId(id);
+  return found;
 }
+
+/** After a merge, what aged on one branch may have been replaced on the other. */
+const isOutdated = (entry: Entry | ArchivedEntry, others: readonly (Entry | ArchivedEntry)[]): boolean =>
+  "reason" in entry &&
+  others.some((other) => other.id === entry.id && "reason" in other && other.reason === "replaced");

@@ -1,10 +1,11 @@
 import type { MemoryDocument } from "../markdown/document.js";
 import { renderedLineCount, renderMemory } from "../markdown/render-memory.js";
 import { expendable, type Freshness, fewest, oldestFirst } from "../memory/ageing.js";
+import type { Change } from "../memory/change.js";
 import type { ArchivedEntry, Entry } from "../memory/entry.js";
 import { entryId } from "../memory/id.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../memory/limits.js";
-import type { Change, Plan } from "../memory/plan.js";
+import type { Plan } from "../memory/plan.js";
 import { HEADINGS, SECTIONS, type Section } from "../memory/section.js";
 import { plural } from "../memory/text.js";
 import type { Archive } from "../store/archive.js";

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { MemoryDocument } from "../markdown/document.js";
-import { shortId } from "../memory/entry.js";
+import { type PlacedEntry, shortId } from "../memory/entry.js";
 import type { Language } from "../memory/section.js";
 import { gitState, readKeyed, writeKeyed } from "../store/git-state.js";
 import { type Store, workTreeTop } from "../store/store.js";
@@ -28,6 +27,11 @@ export interface Traced extends Omit<StalePath, "id" | "line"> {
   newPlace?: string;
 }
 
+type Placed = { entries: readonly PlacedEntry[] };
+
+/** Verdicts are kept for this many texts besides the ones asked about, since the memory and recalls take turns. */
+const OTHERS_KEPT = 500;
+
 /** What is stale in each entry, by its text. */
 export type Traces = Map<string, Traced[]>;
 
@@ -35,7 +39,7 @@ export type Traces = Map<string, Traced[]>;
  * The stale paths in `document`'s entries, in order. Nothing without git, in a shallow clone, or for a personal memory.
  * `quick` leaves out what is only staged, so that git runs only after HEAD has moved, or for a new entry.
  */
-export async function stalePaths(store: Store, document: MemoryDocument, { quick = false } = {}): Promise<StalePath[]> {
+export async function stalePaths(store: Store, document: Placed, { quick = false } = {}): Promise<StalePath[]> {
   const top = store.root && workTreeTop(store.root);
   const state = top && gitState(top);
   if (!top || !state) return [];
@@ -46,12 +50,7 @@ export async function stalePaths(store: Store, document: MemoryDocument, { quick
   const found = fresh.length > 0 && (await import("./trace-paths.js")).traceInHistory(store, top, fresh, quick);
   if (found) {
     for (const text of fresh) traces.set(text, found.get(text) ?? []);
-    writeKeyed(
-      store,
-      cache,
-      key,
-      texts.map((text) => [text, traces.get(text)]),
-    );
+    writeKeyed(store, cache, key, [...traces].slice(-(texts.length + OTHERS_KEPT)));
   }
   // Files come and go without git's knowing.
   const exists = (place: string): boolean => existsSync(join(top, place));
@@ -62,7 +61,7 @@ export async function stalePaths(store: Store, document: MemoryDocument, { quick
     );
 }
 
-export const inEntries = ({ entries }: MemoryDocument, traces: Traces): (StalePath & Traced)[] =>
+export const inEntries = ({ entries }: Placed, traces: Traces): (StalePath & Traced)[] =>
   entries.flatMap(({ id, span, text }) =>
     (traces.get(text) ?? []).map((traced) => ({
       id,

@@ -1,10 +1,11 @@
 import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
 import { refuseProblems } from "../markdown/problem.js";
+import type { Change } from "../memory/change.js";
 import { localDay } from "../memory/dates.js";
 import type { Entry } from "../memory/entry.js";
 import type { Operation } from "../memory/operation.js";
-import { type Change, plan } from "../memory/plan.js";
+import { plan } from "../memory/plan.js";
 import { printable } from "../memory/text.js";
 import { secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { type Archive, openArchive } from "../store/archive.js";

@@ -46,6 +46,7 @@ export function decode(bytes: Buffer, file?: string): string {
 export function readText(path: string, { label = path, limit = MAX_INPUT_BYTES } = {}): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
+  if (stats.isDirectory()) throw Object.assign(new Error("a folder"), { code: "EISDIR", path: label });
   if (stats.size > limit) throw tooLarge(limit, label);
   return decode(readFileSync(path), label);
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import type { Change } from "../memory/change.js";
 import { isFields } from "../memory/operation.js";
-import type { Change } from "../memory/plan.js";
 import { isArchiveFile } from "./archive-files.js";
 import { commit, currentText, type FileChange, reversed } from "./commit.js";
 import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";

@@ -1,9 +1,10 @@
+import { changeJson } from "../../memory/change.js";
 import { localDay } from "../../memory/dates.js";
 import { type LoggedWrite, log } from "../../operations/history.js";
 import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
-import { changeJson, formatChange } from "../receipt.js";
+import { formatChange } from "../receipt.js";
 
 export const register: Register = (command) => {
   describe(command, "Show the latest writes on this machine", "claude-mem log --limit 3").option(

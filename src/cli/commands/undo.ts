@@ -1,8 +1,9 @@
+import { changeJson } from "../../memory/change.js";
 import { undo } from "../../operations/history.js";
 import { labelOf } from "../../store/store.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { paint, print, printJson } from "../output.js";
-import { changeJson, formatChange } from "../receipt.js";
+import { formatChange } from "../receipt.js";
 
 export const register: Register = (command) => {
   writing(describe(command, "Take back the latest write; repeat to go further", "claude-mem undo")).action(

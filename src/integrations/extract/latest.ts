@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MemoryError } from "../../errors.js";
+import { claudeSlug } from "../../store/host-folders.js";
 import { findProject, isInside } from "../../store/store.js";
 import { claude } from "../hosts/claude.js";
 import { codex } from "../hosts/codex.js";
@@ -24,7 +25,7 @@ function pathsIn(folder: string, recursive = false): string[] {
 }
 
 function ofClaude(root: string): Found[] {
-  const slug = root.replace(/[^A-Za-z0-9]/g, "-");
+  const slug = claudeSlug(root);
   return pathsIn(join(claude.userFolder(), "projects"))
     .filter((project) => basename(project).startsWith(slug.slice(0, SLUG_LENGTH)))
     .flatMap((project) => pathsIn(project))

@@ -8,6 +8,7 @@ import { MAX_INPUT_BYTES } from "../../memory/limits.js";
 import { isFields } from "../../memory/operation.js";
 import { excerpt } from "../../memory/text.js";
 import { maskSecrets } from "../../secrets/secrets.js";
+import { GUARD_VARIABLE } from "../hook/call.js";
 import { codex } from "../hosts/codex.js";
 import { asObject } from "../hosts/host.js";
 import { readConfigFile } from "../setup/config-file.js";
@@ -121,7 +122,7 @@ async function askAssistant(name: Assistant, request: string, model?: string): P
     }
     const { status, stdout, stderr, error } = spawn.sync(program, [...args(), ...(model ? ["--model", model] : [])], {
       cwd,
-      env: { ...process.env, ...env, PWD: cwd, CMEM_NO_HOOK: "1" },
+      env: { ...process.env, ...env, PWD: cwd, [GUARD_VARIABLE]: "1" },
       // Given @path in a prompt, Claude Code attaches that file, secrets and all, even with no tools.
       input: request.replaceAll("@", WIDE_AT),
       encoding: "utf8",

@@ -1,7 +1,7 @@
 import { entryLine, WORDING } from "../../markdown/context-block.js";
 import type { Language } from "../../memory/section.js";
 import { excerpt } from "../../memory/text.js";
-import { recallFor } from "../../operations/recall.js";
+import { recallFor, remarksOn } from "../../operations/recall.js";
 import type { Hit } from "../../operations/search.js";
 import { readMemory } from "../../store/memory-file.js";
 import { type Answer, MAX_CONTEXT_BYTES, markersFor } from "../hosts/host.js";
@@ -55,9 +55,10 @@ async function recall({ host, event, store, chat }: Call, room: number): Promise
   // It opens as the full block does, which is how the reply reader knows an echo of it.
   const block = (lines: readonly string[]): string =>
     [open, WORDING[language].opening, "", `## ${WORDING[language].recalled}`, "", ...lines, close, ""].join("\n");
+  const remarks = await remarksOn(store, hits, language);
   const lines: string[] = [];
   for (const hit of hits) {
-    const line = recalledLine(hit, language);
+    const line = recalledLine(hit, language, remarks.get(hit.entry.id));
     if (Buffer.byteLength(block([...lines, line])) > room) continue;
     lines.push(line);
     chat.seen.push(hit.entry.id);
@@ -65,7 +66,7 @@ async function recall({ host, event, store, chat }: Call, room: number): Promise
   return lines.length > 0 ? block(lines) : "";
 }
 
-function recalledLine({ entry, place, shortId }: Hit, language: Language): string {
+function recalledLine({ entry, place, shortId }: Hit, language: Language, remark?: string): string {
   const labels = LABELS[language];
   const isLong = Buffer.byteLength(entry.text) > MAX_ENTRY_BYTES;
   const notes = [
@@ -81,5 +82,6 @@ function recalledLine({ entry, place, shortId }: Hit, language: Language): strin
       text: notes.length > 0 ? `(${notes.join("; ")})${text.includes("\n") ? "\n" : " "}${text}` : text,
     },
     place === "personal" ? undefined : shortId,
+    remark,
   );
 }

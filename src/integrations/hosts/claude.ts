@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { claudeFolder } from "../../store/host-folders.js";
 import { COMMON_PROTOCOL } from "./common-protocol.js";
 import type { Host } from "./host.js";
 
@@ -8,7 +9,7 @@ export const claude: Host = {
   name: "claude",
   title: "Claude Code",
   programs: ["claude"],
-  userFolder: () => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"),
+  userFolder: claudeFolder,
   // The shared file serves teammates, but only the local one is read in a subfolder. Identical commands run once.
   projectFiles: (root) => ({
     hooks: [join(root, ".claude/settings.json"), join(root, ".claude/settings.local.json")],

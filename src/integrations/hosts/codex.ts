@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { codexFolder } from "../../store/host-folders.js";
 import { COMMON_PROTOCOL } from "./common-protocol.js";
 import { asObject, asText, type Host, type HostFiles } from "./host.js";
 
@@ -13,7 +13,7 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   programs: ["codex"],
-  userFolder: () => process.env.CODEX_HOME || join(homedir(), ".codex"),
+  userFolder: codexFolder,
   projectFiles: (root) => filesIn(join(root, ".codex")),
   userFiles: () => filesIn(codex.userFolder()),
   rejectsComments: true,

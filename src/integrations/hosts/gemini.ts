@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { geminiFolder } from "../../store/host-folders.js";
 import { COMMON_PROTOCOL, commandHook } from "./common-protocol.js";
 import { asList, asObject, asText, HOOK_COMMAND, type Host, type HostFiles } from "./host.js";
 
@@ -19,7 +19,7 @@ export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
   programs: ["gemini"],
-  userFolder: () => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini"),
+  userFolder: geminiFolder,
   projectFiles: (root) => filesIn(join(root, ".gemini")),
   userFiles: () => filesIn(gemini.userFolder()),
   events: { start: "SessionStart", prompt: "BeforeAgent", reply: "AfterAgent" },

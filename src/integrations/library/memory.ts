@@ -1,4 +1,5 @@
 import { MemoryError, toMemoryError } from "../../errors.js";
+import { changeJson } from "../../memory/change.js";
 import { parseDate } from "../../memory/dates.js";
 import { entryJson } from "../../memory/entry.js";
 import { isFields, type PublicOperation, parseOperation } from "../../memory/operation.js";
@@ -73,15 +74,7 @@ async function apply(store: Store, update: string | readonly PublicOperation[], 
               dryRun: how.dryRun,
             },
           );
-    return {
-      changed,
-      changes: changes.map(({ kind, entry, previous }) => ({
-        kind,
-        entry: entryJson(entry),
-        previous: previous && entryJson(previous),
-      })),
-      notices,
-    };
+    return { changed, changes: changes.map(changeJson), notices };
   } catch (error) {
     // Most replies in a chat have nothing to remember.
     if (error instanceof MemoryError && error.code === "no-update") return { changed: false, changes: [], notices: [] };

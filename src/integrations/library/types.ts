@@ -1,7 +1,8 @@
 // Consumers compile these, so they name nothing from Node or from a package.
+
+import type { ChangeJson } from "../../memory/change.js";
 import type { EntryJson } from "../../memory/entry.js";
 import type { PublicOperation } from "../../memory/operation.js";
-import type { Change } from "../../memory/plan.js";
 import type { Language, Section } from "../../memory/section.js";
 
 export interface OpenOptions {
@@ -49,7 +50,7 @@ export interface ApplyOptions {
 
 export interface Receipt {
   changed: boolean;
-  changes: { kind: Change["kind"]; entry: EntryJson; previous?: EntryJson }[];
+  changes: ChangeJson[];
   /** Advice, and what was skipped. */
   notices: string[];
 }

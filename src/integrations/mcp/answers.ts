@@ -1,11 +1,12 @@
 import { MemoryError } from "../../errors.js";
 import { entryLine, inert } from "../../markdown/context-block.js";
+import type { Change } from "../../memory/change.js";
 import { shortId } from "../../memory/entry.js";
 import type { Operation } from "../../memory/operation.js";
-import type { Change } from "../../memory/plan.js";
 import { excerpt } from "../../memory/text.js";
 import { openContext } from "../../operations/inject.js";
 import { personalTest } from "../../operations/personal-echo.js";
+import { remarksOn } from "../../operations/recall.js";
 import { type Hit, type SearchOptions, search } from "../../operations/search.js";
 import type { Store } from "../../store/store.js";
 
@@ -13,14 +14,18 @@ export const wholeMemory = async (store: Store): Promise<string> => (await openC
 
 export async function recall(store: Store, query: string, options: SearchOptions): Promise<string> {
   const { hits, notices } = await search(store, query, options);
-  const lines = hits.length > 0 ? hits.map(hitLine) : ["Nothing matches. Try other words, or the other language."];
+  const remarks = await remarksOn(store, hits, "en");
+  const lines =
+    hits.length > 0
+      ? hits.map((hit) => hitLine(hit, remarks.get(hit.entry.id)))
+      : ["Nothing matches. Try other words, or the other language."];
   return [...lines, ...notices].join("\n");
 }
 
-function hitLine({ entry, place, shortId }: Hit): string {
+function hitLine({ entry, place, shortId }: Hit, remark?: string): string {
   if (place === "personal") return `${entryLine(entry)} (the user's personal memory; never copy it into the project's)`;
   const state = "reason" in entry && (entry.reason === "aged" ? "archived" : `${entry.reason}, no longer true`);
-  return `${entryLine(entry, shortId)} (${[entry.section, entry.date, state].filter(Boolean).join(", ")})`;
+  return `${entryLine(entry, shortId, remark)} (${[entry.section, entry.date, state].filter(Boolean).join(", ")})`;
 }
 
 /** Applies one operation, and gives the receipt in words for a model. */

@@ -11,10 +11,12 @@ import { change, recall, wholeMemory } from "./answers.js";
 /** Asked at each call: a server set up for the user also starts outside any project, and before `init`. */
 type FindStore = () => Promise<Store>;
 
-// Hosts defer tool descriptions but always send this, so it says when to call them.
-const INSTRUCTIONS = `The project's memory: decisions, conventions, progress and pitfalls from earlier sessions, shared with the team through git.
-Call recall before you decide something that may have been settled, and when the user refers to earlier work; it also finds archived facts. If you have not been shown the memory, call recall with no query.
-Call remember when the user confirms a lasting fact or asks you to remember one. When a fact changes, call update; when it stops being true, forget. Never store secrets, guesses or code listings.`;
+// Hosts defer tool descriptions but always send this, so it says when to call them. Codex sends only its first line.
+const INSTRUCTIONS = [
+  "The project's shared memory. Call recall before you decide something that may have been settled, or when the user refers to earlier work; call remember when the user confirms a lasting fact.",
+  "It holds decisions, conventions, progress and pitfalls, and recall also finds archived ones. If you have not been shown the memory, call recall with no query.",
+  "When a fact changes, call update; when it stops being true, forget. Never store secrets, guesses or code listings.",
+].join("\n");
 
 const id = z.string().describe("The entry's id, as shown in brackets, such as 3fa2c1.");
 const text = z.string().max(MAX_MEMORY_BYTES);

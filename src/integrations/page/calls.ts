@@ -11,8 +11,8 @@ import {
   changeAsSeen,
   effectOf,
   timeOf,
-  undoAsSeen,
 } from "../../operations/as-seen.js";
+import { undo } from "../../operations/history.js";
 import { rejectCandidates } from "../../operations/inbox.js";
 import { applyOperations, type Receipt } from "../../operations/write.js";
 import { readDocument } from "../../store/memory-file.js";
@@ -95,7 +95,7 @@ export const CALLS = {
     return { changes: [], notices: [] };
   }),
   undo: call({ time: text }, async (store, { time }): Promise<Outcome> => {
-    await undoAsSeen(store, time);
+    await undo(store, { time });
     return { changes: [], notices: [] };
   }),
 };

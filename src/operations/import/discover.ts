@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../../errors.js";
+import { claudeFolder, claudeSlug, codexFolder, geminiFolder } from "../../store/host-folders.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store, workTreeTop } from "../../store/store.js";
 
 /** A file to import. */
@@ -33,15 +33,14 @@ const PROJECT_PLACES = [
 const MAX_FILES = 1000;
 
 const slashed = (path: string): string => path.split(sep).join("/");
-const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
 /** What `import` reads when it is given no path. */
 export function discoverSources({ root }: Store): Source[] {
   if (root) return distinct([...projectSources(root), ...autoMemory(root)]);
   const personal = [
     join(claudeFolder(), "CLAUDE.md"),
-    join(process.env.CODEX_HOME || join(homedir(), ".codex"), "AGENTS.md"),
-    join(homedir(), ".gemini", "GEMINI.md"),
+    join(codexFolder(), "AGENTS.md"),
+    join(geminiFolder(), "GEMINI.md"),
   ];
   return distinct(personal.filter(existsSync).map((path) => ({ path, name: basename(path) })));
 }
@@ -117,7 +116,7 @@ function filesAt(path: string, top: string, found: string[] = [], seen = new Set
 /** Claude Code keeps one for a repository, shared by its worktrees, in a folder named after the main checkout. */
 function autoMemory(root: string): Source[] {
   return [...new Set([root, mainCheckout(root)])].flatMap((project) => {
-    const folder = join(claudeFolder(), "projects", project.replace(/[^a-zA-Z0-9]/g, "-"), "memory");
+    const folder = join(claudeFolder(), "projects", claudeSlug(project), "memory");
     return (existsSync(folder) ? filesAt(folder, realpathSync.native(folder)) : []).map((path) => ({
       path,
       name: `auto-memory/${slashed(relative(folder, path))}`,

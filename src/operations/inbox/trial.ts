@@ -1,8 +1,9 @@
 import { MemoryError } from "../../errors.js";
+import type { Change } from "../../memory/change.js";
 import { localDay } from "../../memory/dates.js";
 import type { Entry } from "../../memory/entry.js";
 import type { PublicOperation } from "../../memory/operation.js";
-import { type Change, type PlanContext, plan } from "../../memory/plan.js";
+import { type PlanContext, plan } from "../../memory/plan.js";
 import type { Store } from "../../store/store.js";
 
 /** What one operation would do, or why it cannot. */

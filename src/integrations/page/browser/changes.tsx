@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Change } from "../../../memory/plan.js";
+import type { Change } from "../../../memory/change.js";
 import { Markdown } from "./markdown.js";
 import { SectionName } from "./parts.js";
 import { useSession } from "./session.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Change } from "../../../memory/plan.js";
+import type { Change } from "../../../memory/change.js";
 import { isLong } from "../../../memory/text.js";
 import { Button, RefusalNote } from "./parts.js";
 import { useSession } from "./session.js";
