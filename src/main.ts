@@ -1,5 +1,10 @@
 const args = process.argv.slice(2);
 
 // The hook runs on every prompt and has no options, so it does without the option parser.
-if (args.length === 1 && args[0] === "hook") void import("./cli/run-hook.js").then(({ runHook }) => runHook());
-else void import("./cli/program.js").then(({ run }) => run(args));
+const finished =
+  args.length === 1 && args[0] === "hook"
+    ? import("./cli/run-hook.js").then(({ runHook }) => runHook())
+    : import("./cli/program.js").then(({ run }) => run(args));
+
+// With nothing left to wait for, leaving at once saves the milliseconds in which Node tidies its heap.
+void finished.then(() => process.getActiveResourcesInfo().length === 0 && process.exit());

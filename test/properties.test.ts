@@ -3,6 +3,7 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { expect, test } from "vitest";
 import { parseBlocks } from "../src/markdown/blocks.js";
+import { parseMemory } from "../src/markdown/document.js";
 import { anyMemory, anyText, SECTIONS } from "./support/arbitraries.js";
 import { jsonLines } from "./support/memory.js";
 import { MEMORY, tempRepo } from "./support/repo.js";
@@ -67,6 +68,22 @@ test(
 );
 
 test(
+  "an earlier version of the file never changes how the next is read",
+  () => {
+    const property = fc.property(anyMemory(), anyMemory(), fc.nat(), (memory, other, at) => {
+      const lines = memory.split("\n");
+      const row = at % lines.length;
+      for (const next of [other, lines.toSpliced(row, 1).join("\n"), lines.toSpliced(row, 0, lines[row]).join("\n")]) {
+        expect(parseMemory(next, parseMemory(memory))).toEqual(parseMemory(next));
+        expect(parseMemory(memory, parseMemory(next))).toEqual(parseMemory(memory));
+      }
+    });
+    fc.assert(property, { ...settings, numRuns: RUNS * 5 });
+  },
+  30_000 * RUNS,
+);
+
+test(
   "inject | apply changes nothing",
   () => {
     const repo = tempRepo({ git: false });
@@ -80,12 +97,18 @@ test(
 );
 
 test(
-  "showing remark only the last line of a run of bullets finds the same blocks as showing it all",
+  "showing remark abridged lines, and only the last of a run of bullets, finds the same blocks as showing it all",
   () => {
     const anyLine = fc.constantFrom(
       "- a",
       "- a",
       "- b -->",
+      "text -->",
+      "<pre>",
+      "- b </pre>",
+      `\`\`\`${"x".repeat(250)}\``,
+      `${"-".repeat(250)}x`,
+      "*".repeat(250),
       "* c",
       "- ```",
       "- # h",

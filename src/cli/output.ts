@@ -1,5 +1,5 @@
-import { fstatSync, writeSync } from "node:fs";
-import { errorCode } from "../errors.js";
+import { fstatSync, statSync, writeSync } from "node:fs";
+import { attempt, errorCode } from "../errors.js";
 import { printable } from "../memory/text.js";
 
 const [STDOUT, STDERR] = [1, 2];
@@ -16,9 +16,11 @@ export const paint = Object.fromEntries(COLOURS.map((name) => [name, (text: stri
 >;
 
 // Touching process.stdout loads Node's streams, which takes as long as a whole command. Pipes and files don't need them.
-export const isTerminal = (descriptor: number): boolean =>
-  fstatSync(descriptor).isCharacterDevice() &&
-  [process.stdin, process.stdout, process.stderr][descriptor]?.isTTY === true;
+export function isTerminal(descriptor: number): boolean {
+  const stats = fstatSync(descriptor);
+  if (!stats.isCharacterDevice() || stats.rdev === attempt(() => statSync("/dev/null").rdev)) return false;
+  return process[(["stdin", "stdout", "stderr"] as const)[descriptor] ?? "stdout"].isTTY === true;
+}
 
 function wantsColour(descriptor: number): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -1,10 +1,8 @@
-import type { RootContent } from "mdast";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
 import type { Span } from "../memory/entry.js";
 import { partNamed } from "../memory/section.js";
 import { closesFence, fenceOf, headingOf, isBlank } from "./lines.js";
-import { checkLineCount, checkNesting } from "./nesting.js";
+import { checkNesting } from "./nesting.js";
+import { type Bone, bonesOf, type Skeleton } from "./skeleton.js";
 
 /** One top-level piece of a Markdown file. */
 export interface Block extends Span {
@@ -16,21 +14,14 @@ export interface Block extends Span {
   unclosed?: "fence" | "comment";
 }
 
-// Only the layout of blocks matters here, and inline syntax is most of the parser's work.
-const INLINE =
-  "attention autolink characterEscape characterReference codeText definition hardBreakEscape htmlText labelEnd labelStartImage labelStartLink";
-const parser = unified()
-  .use(remarkParse)
-  .data("micromarkExtensions", [{ disable: { null: INLINE.split(" ") } }]);
-
 const PLAIN_BULLET = /^[-*+] (?![-*_\s]*$)/;
 
 /** The top-level blocks of a file, in order. */
-export function parseBlocks(lines: readonly string[]): Block[] {
+export function parseBlocks(lines: readonly string[], skeleton: Skeleton = {}): Block[] {
   checkNesting(lines);
   const body = frontMatterEnd(lines);
   const standard = lines.map((line, index) => (index < body ? "" : asCommonMark(line)));
-  const blocks = parseFolded(standard) ?? parseRows(standard, [...standard.keys()]);
+  const blocks = parseFolded(standard, skeleton) ?? parseRows(standard, [...standard.keys()], skeleton);
   return body > 0 ? [{ kind: "front-matter", start: 0, end: body }, ...blocks] : blocks;
 }
 
@@ -51,14 +42,12 @@ function asCommonMark(line: string): string {
  * A bullet line directly above another is a whole item, or is part of whatever holds the one below it. So remark is
  * shown only the last line of each such run, which makes a long list nearly free.
  */
-function parseFolded(lines: readonly string[]): Block[] | undefined {
+function parseFolded(lines: readonly string[], skeleton: Skeleton): Block[] | undefined {
   const isBullet = lines.map((line) => PLAIN_BULLET.test(line));
   const isFolded = (row: number): boolean => isBullet[row] === true && isBullet[row + 1] === true;
   const blocks: Block[] = [];
-  for (const block of parseRows(
-    lines,
-    [...lines.keys()].filter((row) => !isFolded(row)),
-  )) {
+  const rows = [...lines.keys()].filter((row) => !isFolded(row));
+  for (const block of parseRows(lines, rows, skeleton)) {
     // A hidden line may be the one that ends a stretch of HTML.
     const isHtml = block.kind !== "item" && /^\s*</.test(lines[block.start] ?? "");
     if (isHtml && isBullet.slice(block.start, block.end).includes(true)) return undefined;
@@ -70,31 +59,17 @@ function parseFolded(lines: readonly string[]): Block[] | undefined {
   return blocks;
 }
 
-const TELLING_LENGTH = 200;
-const TELLING_LATER = [/-->/, /\?>/, /\]\]>/, /<\/(?:script|pre|style|textarea)>/i, /`/, /[^-*_=~`\s]/];
-
-/** remark's time goes by the character, and past a line's start it matters only what could end HTML or spoil a fence or rule. */
-function abridged(line: string): string {
-  if (line.length <= TELLING_LENGTH) return line;
-  const rest = line.slice(TELLING_LENGTH - 12);
-  return line.slice(0, TELLING_LENGTH) + TELLING_LATER.map((pattern) => pattern.exec(rest)?.[0] ?? "").join("");
-}
-
-function parseRows(lines: readonly string[], rows: readonly number[]): Block[] {
-  checkLineCount(rows.length);
-  const tree = parser.parse(rows.map((row) => abridged(lines[row] as string)).join("\n"));
-  const nodes = tree.children.flatMap((node): RootContent[] => (node.type === "list" ? node.children : [node]));
-  const starts = nodes.map((node) => (node.position?.start.line ?? 1) - 1);
-  return nodes.map((node, index) => {
-    const start = rows[starts[index] ?? 0] ?? 0;
-    let last = (starts[index + 1] ?? rows.length) - 1;
-    while (isBlank(lines[rows[last] ?? start])) last--;
-    const end = (rows[last] ?? start) + 1;
+function parseRows(lines: readonly string[], rows: readonly number[], skeleton: Skeleton): Block[] {
+  const shown = rows.map((row) => lines[row] as string);
+  return bonesOf(shown, skeleton).map((node, index, nodes) => {
+    let last = (nodes[index + 1]?.line ?? rows.length) - 1;
+    while (last > node.line && isBlank(shown[last])) last--;
+    const [start, end] = [rows[node.line] as number, (rows[last] as number) + 1];
     return { start, end, ...classify(node, lines.slice(start, end)) };
   });
 }
 
-function classify(node: RootContent, lines: readonly string[]): Omit<Block, keyof Span> {
+function classify(node: Bone, lines: readonly string[]): Omit<Block, keyof Span> {
   const first = lines[0] ?? "";
   switch (node.type) {
     case "listItem":

@@ -8,6 +8,7 @@ import { isIndexLine } from "./archive-index.js";
 import { splitLines } from "./lines.js";
 import { outline, type Piece, syntaxProblems } from "./outline.js";
 import type { Problem } from "./problem.js";
+import type { Skeleton } from "./skeleton.js";
 
 /** A section's own stretch, or a `###` group's. */
 export interface Area {
@@ -32,16 +33,21 @@ export interface MemoryDocument {
   /** The archive index's heading and generated lines. */
   index?: { heading: Span; links: Span[] };
   problems: Problem[];
+  skeleton: Skeleton;
 }
 
 export const partOf = (piece: Piece): Part | undefined =>
   piece.depth === 2 ? partNamed(piece.title ?? "") : undefined;
 
-/** @throws {MemoryError} only past a limit; anything else that is wrong is among the document's problems. */
-export function parseMemory(source: string): MemoryDocument {
+/**
+ * An `earlier` version of the file spares some of the work, and never changes the result.
+ * @throws {MemoryError} only past a limit; anything else that is wrong is among the document's problems.
+ */
+export function parseMemory(source: string, earlier?: MemoryDocument): MemoryDocument {
   const lines = splitLines(source);
   checkSize(Buffer.byteLength(source), lines.length);
-  const pieces = outline(lines);
+  const skeleton = { ...earlier?.skeleton };
+  const pieces = outline(lines, skeleton);
   const first = pieces.find(partOf);
   const language = hasCjk(first?.title ?? "") ? "zh" : "en";
   const syntax = syntaxProblems(lines, pieces);
@@ -50,7 +56,8 @@ export function parseMemory(source: string): MemoryDocument {
     lineCount: lines.length,
     language,
     preamble: preambleOf(lines, pieces, first?.start ?? lines.length),
-    ...readSections(pieces),
+    skeleton,
+    ...readSections(pieces, idsOf(earlier?.entries ?? [])),
     problems: syntax.length > 0 ? syntax : structureProblems(pieces, language, lines.length),
   };
 }
@@ -72,7 +79,18 @@ function preambleOf(lines: readonly string[], pieces: readonly Piece[], end: num
     .trim();
 }
 
-function readSections(pieces: readonly Piece[]): Pick<MemoryDocument, "entries" | "areas" | "index"> {
+type IdOf = (section: Section, text: string) => string;
+
+/** Looks ids up before it hashes. A twin's id depends on the entries above it, so none is taken over. */
+function idsOf(entries: readonly PlacedEntry[]): IdOf {
+  const known = new Map(entries.map((entry) => [entry.text, entry]));
+  return (section, text) => {
+    const entry = known.get(text);
+    return entry?.section === section && !entry.isTwin ? entry.id : entryId(section, text);
+  };
+}
+
+function readSections(pieces: readonly Piece[], idOf: IdOf): Pick<MemoryDocument, "entries" | "areas" | "index"> {
   const entries: PlacedEntry[] = [];
   const areas: Area[] = [];
   let index: MemoryDocument["index"];
@@ -88,7 +106,7 @@ function readSections(pieces: readonly Piece[]): Pick<MemoryDocument, "entries" 
     else if (inIndex && entry && isIndexLine(entry.text)) index?.links.push({ start, end });
     else if (entry) {
       // Text typed below the index counts as part of the last section, as it would without an index.
-      entries.push({ ...entry, id: entryId(area.section, entry.text), section: area.section, group: area.group });
+      entries.push({ ...entry, id: idOf(area.section, entry.text), section: area.section, group: area.group });
       if (!inIndex) area.end = end;
     } else if (inIndex) continue;
     else if (piece.kind === "heading")

@@ -4,6 +4,7 @@ import { type EntrySource, readEntry } from "./entry-lines.js";
 import { linesOf } from "./lines.js";
 import { isEmpty, parseMetadata } from "./metadata.js";
 import type { Problem } from "./problem.js";
+import type { Skeleton } from "./skeleton.js";
 
 /** A block, with what it says if it is an entry. */
 export interface Piece extends Block {
@@ -11,9 +12,9 @@ export interface Piece extends Block {
 }
 
 /** The blocks of any Markdown file, with each entry read. */
-export function outline(lines: readonly string[]): Piece[] {
+export function outline(lines: readonly string[], skeleton?: Skeleton): Piece[] {
   const blocks: Block[] = [];
-  for (const block of parseBlocks(lines)) {
+  for (const block of parseBlocks(lines, skeleton)) {
     const above = blocks.at(-1);
     if (above && isMetadataOf(above, block, lines)) above.end = block.end;
     else blocks.push(block);

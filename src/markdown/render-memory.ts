@@ -18,7 +18,7 @@ export function renderMemory(
   const edits = editsFor(document, entries, index);
   if (edits.length === 0) return document;
   return spliceChecked(document.source, document.entries, edits, (source) => {
-    const next = parseMemory(source);
+    const next = parseMemory(source, document);
     return next.problems.length === 0 && sameEntries(entries, next.entries, contentKey) ? next : undefined;
   });
 }

@@ -28,6 +28,8 @@ export interface Entry extends Metadata {
   marker?: string;
   /** The `###` heading that it stands under. */
   group?: string;
+  /** An entry above it has the same text, so its id is not the plain hash. */
+  isTwin?: boolean;
   /** Where it stands in the file that it was read from. A new entry has no place yet. */
   span?: Span;
 }

@@ -14,7 +14,7 @@ export function withDistinctIds<T extends Entry>(entries: readonly T[]): T[] {
   return entries.map((entry) => {
     const earlier = seen.get(entry.id) ?? 0;
     seen.set(entry.id, earlier + 1);
-    return earlier === 0 ? entry : { ...entry, id: digest(`${entry.id}\n${earlier}`) };
+    return earlier === 0 ? entry : { ...entry, id: digest(`${entry.id}\n${earlier}`), isTwin: true };
   });
 }
 

@@ -41,7 +41,7 @@ export async function sourcesOf(store: Store, isBorrowed = false): Promise<Sourc
     return buildSegment(parseValidArchive(store, file, source).entries);
   });
   const archive = derived.map(({ file, data }): Source => {
-    if (!segments.has(data)) segments.set(data, readSegment(data));
+    if (!segments.has(data)) segments.set(data, readSegment(data, file));
     return {
       ...(segments.get(data) as Segment),
       place: isBorrowed ? "personal" : "archive",

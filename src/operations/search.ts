@@ -95,7 +95,7 @@ function hitsFor(
     for (const { segment, number, score, ...parts } of candidates) {
       const source = sources[segment] as Source;
       const entry = source.entry(number);
-      const terms = new Set(entryTerms(entry).terms);
+      const terms = entryTerms(entry);
       const matched = query.filter(({ term }) => terms.has(term));
       const isCopy = found.has(entry.id) && !("reason" in entry && entry.reason !== "aged");
       if (isCopy || (matched.length === 0 && parts.meaning === 0)) continue;

@@ -1,6 +1,6 @@
 import type { Entry } from "../memory/entry.js";
 import { normalize } from "../memory/normalize.js";
-import { alike, type Likeness } from "../memory/similarity.js";
+import { alike, features, type Likeness } from "../memory/similarity.js";
 import { CJK_LETTERS } from "../memory/text.js";
 
 /** Two live entries so alike that one probably outdates the other. */
@@ -47,13 +47,23 @@ function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolea
   );
 }
 
+/** For a write of a fact or two, a search for their words spares taking every entry apart. */
+function sharingWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
+  if (news.length > 2) return entries;
+  const words = news.flatMap(({ text }) => [...features(text)]);
+  return entries.filter(({ text }) => {
+    const lower = text.toLowerCase();
+    return words.reduce((count, word) => count + Number(lower.includes(word)), 0) >= Math.max(2, words.length / 8);
+  });
+}
+
 /** The pairs among `entries` in which the newer is one of `news`, by default any. It only ever suggests. */
 export function resemblances(entries: readonly Entry[], news: readonly Entry[] = entries): Resemblance[] {
   const position = new Map(entries.map(({ id }, index) => [id, index]));
   const isNew = new Set(news === entries ? [] : news.map(({ id }) => id));
   const age = ({ id, date }: Entry): string =>
     `${Number(isNew.has(id))}${date ?? "0"} ${String(position.get(id)).padStart(6, "0")}`;
-  const pairs = alike(entries.filter(isStatement), news.filter(isStatement), WORTH_A_LOOK).filter(
+  const pairs = alike(sharingWords(entries, news).filter(isStatement), news.filter(isStatement), WORTH_A_LOOK).filter(
     (pair) => pair.left.id !== pair.right.id && isClose(pair),
   );
   const relatives = new Map<string, number>();

@@ -1,7 +1,7 @@
 import { DAY_MS } from "../memory/dates.js";
-import { type ArchivedEntry, type Entry, SHORT_ID_LENGTH } from "../memory/entry.js";
+import { type ArchivedEntry, type Entry, type Reason, SHORT_ID_LENGTH } from "../memory/entry.js";
 import { SECTIONS } from "../memory/section.js";
-import { dateTerms, prefixTerms, tagTerm, tokenize } from "./terms.js";
+import { dateTerms, prefixTerms, type Token, tagTerm, tokenize } from "./terms.js";
 
 // A segment is the inverted index of one file, as 32-bit integers that are searched where they lie, so that loading
 // it costs nothing for each entry. After the three counts come the columns below, and then each entry as JSON.
@@ -39,36 +39,83 @@ function hashOf(term: string): number {
   return hash;
 }
 
-/** The terms of an entry, with repeats, and how many of them are its text. */
-export function entryTerms({ text, tags, group, date }: Entry): { terms: string[]; length: number } {
-  const tokens = tokenize(tags.length > 0 || group ? [text, ...tags, group].join("\n") : text);
-  const terms = [...tags.map(tagTerm), ...(date ? dateTerms(date) : [])];
-  for (const token of tokens) terms.push(token.term, ...prefixTerms(token));
-  return { terms, length: tokens.length };
+const tokensOf = ({ text, tags, group }: Entry): Token[] =>
+  tokenize(tags.length > 0 || group ? [text, ...tags, group].join("\n") : text);
+const labelsOf = ({ tags, date }: Entry): string[] => [...tags.map(tagTerm), ...(date ? dateTerms(date) : [])];
+const termsOf = (token: Token): string[] => [token.term, ...prefixTerms(token)];
+
+export const entryTerms = (entry: Entry): Set<string> =>
+  new Set([...labelsOf(entry), ...tokensOf(entry).flatMap(termsOf)]);
+
+type Row = [Entry["id"], Entry["section"], string, Entry["date"], string[], number, number, ...(string | undefined)[]];
+
+/** Half the size of the entry as JSON. Whether it is pinned is among its traits. */
+function toRow(entry: Entry | ArchivedEntry): string {
+  const { id, section, text, date, tags, span, marker, group, source } = entry;
+  const row: Row = [
+    id,
+    section,
+    text,
+    date,
+    tags,
+    span?.start ?? 0,
+    span?.end ?? 0,
+    marker,
+    "reason" in entry ? entry.reason : "",
+  ];
+  if (group || source) row.push(group, source);
+  return JSON.stringify(row);
+}
+
+function fromRow(json: string, pinned: boolean, file?: string): Entry | ArchivedEntry {
+  const [id, section, text, date, tags, start, end, marker, reason, group, source] = JSON.parse(json) as Row;
+  const entry = {
+    id,
+    section,
+    text,
+    date,
+    tags,
+    pinned,
+    span: { start, end },
+    marker,
+    group: group ?? undefined,
+    source: source ?? undefined,
+  };
+  return reason ? { ...entry, reason: reason as Reason, file } : entry;
+}
+
+function post(postings: number[], number: number): void {
+  const last = postings.length > 0 ? (postings[postings.length - 1] as number) : -1;
+  if (last >> 8 !== number) postings.push((number << 8) | 1);
+  else if ((last & 255) < 255) postings[postings.length - 1] = last + 1;
 }
 
 export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffer {
   const byTerm = new Map<number, number[]>();
+  const listOf = (term: string): number[] => {
+    const hash = hashOf(term);
+    return byTerm.get(hash) ?? (byTerm.set(hash, []).get(hash) as number[]);
+  };
+  const listsByToken = new Map<string, number[][]>();
   const lengths = entries.map((entry, number) => {
-    const { terms, length } = entryTerms(entry);
-    for (const term of terms) {
-      const hash = hashOf(term);
-      const postings = byTerm.get(hash);
-      const last = postings?.[postings.length - 1] ?? -1;
-      if (!postings) byTerm.set(hash, [(number << 8) | 1]);
-      else if (last >> 8 !== number) postings.push((number << 8) | 1);
-      else if ((last & 255) < 255) postings[postings.length - 1] = last + 1;
+    const tokens = tokensOf(entry);
+    for (let at = 0; at < tokens.length; at++) {
+      const token = tokens[at] as Token;
+      const lists =
+        listsByToken.get(token.term) ??
+        (listsByToken.set(token.term, termsOf(token).map(listOf)).get(token.term) as number[][]);
+      for (let next = 0; next < lists.length; next++) post(lists[next] as number[], number);
     }
-    return length;
+    for (const label of labelsOf(entry)) post(listOf(label), number);
+    return tokens.length;
   });
   const terms = Int32Array.from(byTerm.keys()).sort();
-  const postings: number[] = [];
+  const lists = Array.from(terms, (hash) => byTerm.get(hash) as number[]);
   const starts = [0];
-  for (const hash of terms) {
-    for (const posting of byTerm.get(hash) as number[]) postings.push(posting);
-    starts.push(postings.length);
-  }
-  const json = entries.map((entry) => JSON.stringify(entry));
+  for (const { length } of lists) starts.push((starts.at(-1) as number) + length);
+  const postings = new Int32Array(starts.at(-1) as number);
+  lists.forEach((list, index) => void postings.set(list, starts[index]));
+  const json = entries.map(toRow);
   const offsets = [0];
   for (const text of json) offsets.push((offsets.at(-1) as number) + Buffer.byteLength(text));
   const columns = [
@@ -93,8 +140,8 @@ export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffe
   ]);
 }
 
-/** `data` must start on a 4-byte boundary. */
-export function readSegment(data: Buffer): Segment {
+/** `data` must start on a 4-byte boundary. `file` is the archive file that it indexes. */
+export function readSegment(data: Buffer, file?: string): Segment {
   let at = data.byteOffset;
   const column = (length: number): Int32Array => {
     at += length * 4;
@@ -120,7 +167,12 @@ export function readSegment(data: Buffer): Segment {
   const json = data.subarray(at - data.byteOffset);
   return {
     ...segment,
-    entry: (number) => JSON.parse(json.toString("utf8", offsets[number], offsets[number + 1])) as Entry,
+    entry: (number) =>
+      fromRow(
+        json.toString("utf8", offsets[number], offsets[number + 1]),
+        Boolean((segment.traits[number] as number) & PINNED),
+        file,
+      ),
   };
 }
 

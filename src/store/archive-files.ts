@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { tooLarge } from "../errors.js";
 import { ARCHIVE_FOLDER } from "../markdown/archive-index.js";
-import { checksum, readCache, writeCache } from "./cache.js";
+import { checksum } from "./cache.js";
 import { decode, pathIn } from "./files.js";
+import { aligned, type Derived, type Remembered, readPacks, writePacks } from "./packs.js";
 import { labelOf, type Store } from "./store.js";
 
 /** Ours roll over long before this; it bounds a file from elsewhere. */
@@ -27,18 +28,6 @@ export function sortArchiveFiles(names: readonly string[]): string[] {
   return keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, name]) => name);
 }
 
-/** Something computed from one archive file. */
-export interface Derived {
-  file: string;
-  data: Buffer;
-}
-
-interface Remembered extends Derived {
-  /** Empty while the file's times cannot be trusted. */
-  stamp: string;
-  sum: number;
-}
-
 /** A long-running process reads each cache once. */
 const inProcess = new Map<string, Remembered[]>();
 const IN_PROCESS_LIMIT = 8;
@@ -57,7 +46,7 @@ export async function deriveFromArchive(
   const files = listArchiveFiles(store);
   if (files.length === 0) return [];
   const key = `${name} ${store.folder}`;
-  const before = inProcess.get(key) ?? unpack(readCache(store, name));
+  const before = inProcess.get(key) ?? readPacks(store, name);
   const known = new Map(before.map((item) => [item.file, item]));
   const folder = pathIn(store, ARCHIVE_FOLDER);
   const current: Remembered[] = [];
@@ -75,36 +64,14 @@ export async function deriveFromArchive(
     const stamp = Date.now() - Math.max(stats.ctimeMs, stats.mtimeMs) > TIMESTAMP_GRAIN_MS ? stampOf(stats) : "";
     const bytes = readFileSync(direct);
     const sum = checksum(bytes);
-    if (earlier?.sum === sum) current.push(earlier.stamp === stamp ? earlier : { ...earlier, stamp });
+    if (earlier?.sum === sum) current.push(earlier.stamp === stamp ? earlier : { ...earlier, stamp, isSettled: false });
     else current.push({ file, stamp, sum, data: aligned(await derive(file, decode(bytes, labelOf(store, file)))) });
   }
-  if (current.length !== before.length || current.some((item, index) => item !== before[index]))
-    writeCache(store, name, pack(current));
+  const present = new Set(files);
+  const hasShrunk = before.some(({ file }) => !present.has(file));
+  if (hasShrunk || current.some((item) => item !== known.get(item.file))) writePacks(store, name, current, hasShrunk);
   inProcess.delete(key);
   inProcess.set(key, current);
   if (inProcess.size > IN_PROCESS_LIMIT) inProcess.delete(inProcess.keys().next().value as string);
   return current;
-}
-
-const aligned = (data: Buffer): Buffer => (data.byteOffset % 4 === 0 ? data : Buffer.from(new Uint8Array(data).buffer));
-const padding = (length: number): number => -length & 3;
-
-function pack(items: readonly Remembered[]): Buffer {
-  const header = Buffer.from(
-    `${JSON.stringify(items.map(({ file, stamp, sum, data }) => [file, stamp, sum, data.length]))}\n`,
-  );
-  return Buffer.concat(
-    [header, ...items.map(({ data }) => data)].flatMap((part) => [part, Buffer.alloc(padding(part.length))]),
-  );
-}
-
-function unpack(packed: Buffer | undefined): Remembered[] {
-  if (!packed) return [];
-  let end = packed.indexOf("\n") + 1;
-  const header = JSON.parse(packed.toString("utf8", 0, end)) as [string, string, number, number][];
-  return header.map(([file, stamp, sum, length]) => {
-    const start = end + padding(end);
-    end = start + length;
-    return { file, stamp, sum, data: aligned(packed.subarray(start, end)) };
-  });
 }

@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { attempt } from "../errors.js";
 import { type Store, userFolder } from "./store.js";
 
 /** Tells damaged or changed bytes. Loading node:crypto or node:zlib for this would take longer than a whole `inject`. */
@@ -37,6 +38,8 @@ export function writeCache(store: Store, name: string, body: Buffer): void {
     mkdirSync(cacheFolder(store), { recursive: true, mode: 0o700 });
     writeFileSync(`${path}.${process.pid}`, body);
     writeFileSync(`${path}.${process.pid}`, sum, { flag: "a" });
+    // Renaming over a file makes ext4 flush the new one first, which a cache has no need of.
+    attempt(() => unlinkSync(path));
     renameSync(`${path}.${process.pid}`, path);
   } catch {
     // Without a cache, everything is only slower.

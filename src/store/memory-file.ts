@@ -23,7 +23,7 @@ export async function readDocument(store: Store): Promise<MemoryDocument> {
   const cached = JSON.parse(readCache(store, CACHE)?.toString() ?? "null") as MemoryDocument | null;
   if (cached?.source === source) return cached;
   const { parseMemory } = await import("../markdown/document.js");
-  const document = located({ file: labelOf(store) }, () => parseMemory(source));
+  const document = located({ file: labelOf(store) }, () => parseMemory(source, cached ?? undefined));
   cacheDocument(store, document);
   return document;
 }

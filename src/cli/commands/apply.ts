@@ -5,7 +5,7 @@ import { type CommonFlags, describe, type Register, storeFor, writing } from "..
 import { readInput } from "../input.js";
 import { isTerminal, tell } from "../output.js";
 import { formatReceipt, printReceipt } from "../receipt.js";
-import { type Terminal, withTerminal } from "../terminal.js";
+import type { Terminal } from "../terminal.js";
 
 interface Flags extends CommonFlags, ApplyOptions {
   yes?: boolean;
@@ -32,11 +32,9 @@ export const register: Register = (command) => {
     if (!file && !flags.clipboard && isTerminal(0)) tell("Paste the reply, then press Ctrl-D on an empty line.");
     const reply = flags.clipboard ? await (await import("../clipboard.js")).paste() : readInput(file);
     const apply: Apply = (options) => applyReply(store, reply, { ...flags, ...options });
-    const asks = !flags.yes && !flags.dryRun;
-    printReceipt(
-      await (asks ? withTerminal((terminal) => (terminal ? previewAndApply(terminal, apply) : apply())) : apply()),
-      flags,
-    );
+    if (flags.yes || flags.dryRun) return printReceipt(await apply(), flags);
+    const { withTerminal } = await import("../terminal.js");
+    printReceipt(await withTerminal((terminal) => (terminal ? previewAndApply(terminal, apply) : apply())), flags);
   });
 };
 
