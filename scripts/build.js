@@ -1,13 +1,14 @@
 // Builds dist/: the CLI as lazy CommonJS chunks, and the library as an ES module with its types.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
 import { buildPage, bundledOpen } from "./build-page.js";
+import { coreChunk } from "./core-chunk.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -47,7 +48,8 @@ const common = {
 
 /** Node's ES module loader is slow to start and esbuild splits only ES modules, so each chunk is converted afterwards. */
 async function buildCli() {
-  const result = await build({ ...common, entryPoints: ["src/main.ts"], outdir: "dist/cli", write: false });
+  const plugins = [...common.plugins, await coreChunk()];
+  const result = await build({ ...common, plugins, entryPoints: ["src/main.ts"], outdir: "dist/cli", write: false });
   mkdirSync("dist/cli", { recursive: true });
   for (const file of result.outputFiles) {
     const { code } = await transform(file.text, {
@@ -65,16 +67,18 @@ async function buildCli() {
   return result;
 }
 
+/** Larger chunks are SDKs, of which a run uses little. */
+const EAGER_LIMIT = 100_000;
+
 function bytecode(code) {
   // V8 compiles a function on its first call; this makes it compile, and so save, all of them.
-  setFlagsFromString("--no-lazy");
+  if (code.length < EAGER_LIMIT) setFlagsFromString("--no-lazy");
   const script = new Script(code);
   setFlagsFromString("--lazy");
   return script.createCachedData();
 }
 
 async function buildLibrary() {
-  if (!existsSync("src/index.ts")) return { metafile: { inputs: {} } };
   const tsc = "node_modules/typescript/bin/tsc";
   execFileSync(process.execPath, [tsc, "-p", "scripts/tsconfig.types.json"], { stdio: "inherit" });
   return build({

@@ -94,7 +94,7 @@ test("a large archive rolls over, and the index stays short while reaching every
     jsonLines(...Array.from({ length: 9000 }, (_, n) => ({ op: "add", section: "progress", text: `Item ${n}` }))),
   );
   const index = repo.read().split("## Archive index\n\n")[1];
-  expect(Object.keys(repo.files())).toContain(ARCHIVE.replace(".md", "-18.md"));
+  expect(Object.keys(repo.files())).toContain(ARCHIVE.replace(".md", "-30.md"));
   expect(lineCount(index)).toBe(5);
   expect(index).toContain("](archive/)");
   expect(repo.texts().length + repo.texts("--archived").length).toBe(9000);

@@ -199,3 +199,11 @@ test("a recalled entry is marked when the file that it names has moved", () => {
   for (const output of [repo.ok("inject", "--for", prompt), repo.run(["hook"], { input }).stdout])
     expect(output).toContain("is now src/bill.ts");
 });
+
+test("--explain names the query's own words", () => {
+  expect(
+    tempRepo({ memory: STORE })
+      .json("search", "账本服务 refunding testing", "--explain")
+      .map(({ explanation }) => explanation.terms),
+  ).toEqual([["账本服务"], ["refunding"]]);
+});

@@ -47,16 +47,20 @@ export interface BlockContent {
 
 /** Keeps users' text from closing the block, or passing for the rule that follows it. */
 export const inert = (text: string): string =>
-  printable(text)
-    .replace(/<(?=\s*\/?\s*(?:memory|update_rule)\s*(?:>|\s[^<>\n]*>))/gi, "&lt;")
-    .replace(/\[(?=\/?memory\](?!\())/gi, "\\[");
+  !/[<[\0-\x1f\x7f-\x9f\u202a-\u2069]/.test(text)
+    ? text
+    : printable(text)
+        .replace(/<(?=\s*\/?\s*(?:memory|update_rule)\s*(?:>|\s[^<>\n]*>))/gi, "&lt;")
+        .replace(/\[(?=\/?memory\](?!\())/gi, "\\[");
 
 /** One entry of a block. It is always a list item, so that nothing in it can pass for a section. */
 export function entryLine({ text, marker = "" }: Entry, id?: string, remark?: string): string {
+  const bullet = marker.length > 1 ? marker : "-";
+  if (!remark && !text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}`;
   const needsOwnLine = text.includes("\n") && /^(?:```|~~~|[|>#\s]|[-*+] )/.test(text);
   const separator = needsOwnLine ? "\n" : " ";
   const parts = [id && `[${id}]`, inert(text), remark && `(⚠ ${inert(remark)})`].filter(Boolean);
-  return asItem(/^\d/.test(marker) ? marker : "-", parts.join(separator)).join("\n");
+  return asItem(bullet, parts.join(separator)).join("\n");
 }
 
 export function renderBlock(content: BlockContent): string {

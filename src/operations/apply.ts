@@ -11,14 +11,13 @@ import { lastShown } from "../store/notes.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
 import { personalTest } from "./personal-echo.js";
 import { quotedRules } from "./sources.js";
-import { type Intent, type Receipt, type Snapshot, write } from "./write.js";
+import { type Intent, type Receipt, type Snapshot, type WriteOptions, write } from "./write.js";
 
-export interface ApplyOptions {
+export interface ApplyOptions extends Pick<WriteOptions, "dryRun" | "approve"> {
   /** Archives the entries that a rewrite omits. */
   prune?: boolean;
   /** Takes a rewrite that has only some sections. */
   partial?: boolean;
-  dryRun?: boolean;
 }
 
 export interface ApplyReceipt extends Receipt {
@@ -35,18 +34,22 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
   let intent: ReplyIntent = { operations: [] };
   let language: Language | undefined;
   try {
-    const receipt = await write(store, { command: "apply", dryRun: options.dryRun }, async (snapshot) => {
-      const { document } = snapshot;
-      language = document.language;
-      const reply = readReply(text, { document, quoted: quotedRules(store), partial: options.partial });
-      const replyDigest = digest(
-        JSON.stringify([Boolean(options.prune), reply], (key, value) => (key === "line" ? undefined : value)),
-      );
-      intent = wasJustApplied(store, replyDigest, document.source)
-        ? { operations: [], notices: ["This reply was the last thing applied."] }
-        : { ...(await intentOf(store, reply, snapshot, options)), digest: replyDigest };
-      return intent;
-    });
+    const receipt = await write(
+      store,
+      { command: "apply", dryRun: options.dryRun, approve: options.approve },
+      async (snapshot) => {
+        const { document } = snapshot;
+        language = document.language;
+        const reply = readReply(text, { document, quoted: quotedRules(store), partial: options.partial });
+        const replyDigest = digest(
+          JSON.stringify([Boolean(options.prune), reply], (key, value) => (key === "line" ? undefined : value)),
+        );
+        intent = wasJustApplied(store, replyDigest, document.source)
+          ? { operations: [], notices: ["This reply was the last thing applied."] }
+          : { ...(await intentOf(store, reply, snapshot, options)), digest: replyDigest };
+        return intent;
+      },
+    );
     return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [] };
   } catch (error) {
     // An error that names a file is about ours, and the model cannot help with it.

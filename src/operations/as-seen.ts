@@ -25,15 +25,11 @@ export const changeAsSeen = (store: Store, operation: Operation & { id: string }
 export const effectOf = ({ changes }: Receipt): string =>
   digest(JSON.stringify(changes.map(({ kind, entry, previous }) => [kind, entry.section, entry.text, previous?.text])));
 
-export async function applyAsSeen(
-  store: Store,
-  reply: string,
-  options: ApplyOptions,
-  effect: string,
-): Promise<ApplyReceipt> {
-  if (effectOf(await applyReply(store, reply, { ...options, dryRun: true })) !== effect)
-    throw stale("The memory has changed since the preview.");
-  return applyReply(store, reply, options);
+export function applyAsSeen(store: Store, reply: string, options: ApplyOptions, effect: string): Promise<ApplyReceipt> {
+  const approve = (receipt: Receipt): void => {
+    if (effectOf(receipt) !== effect) throw stale("The memory has changed since the preview.");
+  };
+  return applyReply(store, reply, { ...options, approve });
 }
 
 /** `seen` holds the texts that candidates were shown to replace or remove. One may also replace another's. */
@@ -48,19 +44,15 @@ function refuseUnseenLoss({ changes }: Receipt, seen: readonly string[]): void {
     throw stale("The entry has changed since it was shown.");
 }
 
-export async function acceptAsSeen(store: Store, id: string, seen: readonly string[], text?: string): Promise<Receipt> {
-  refuseUnseenLoss(await acceptCandidate(store, id, { text, dryRun: true }), seen);
-  return acceptCandidate(store, id, { text });
-}
+export const acceptAsSeen = (store: Store, id: string, seen: readonly string[], text?: string): Promise<Receipt> =>
+  acceptCandidate(store, id, { text, approve: (receipt) => refuseUnseenLoss(receipt, seen) });
 
-export async function acceptAllAsSeen(
+export const acceptAllAsSeen = async (
   store: Store,
   only: readonly string[],
   seen: readonly string[],
-): Promise<Receipt> {
-  refuseUnseenLoss((await acceptAll(store, { only, dryRun: true })).receipt, seen);
-  return (await acceptAll(store, { only })).receipt;
-}
+): Promise<Receipt> =>
+  (await acceptAll(store, { only, approve: (receipt) => refuseUnseenLoss(receipt, seen) })).receipt;
 
 /** How many other writes may slip in before a writer has looked up its own. */
 const LOOK_BACK = 10;

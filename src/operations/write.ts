@@ -44,6 +44,8 @@ export interface WriteOptions {
   dryRun?: boolean;
   /** The write replaces memory.md, so the one that it finds may be invalid. */
   repairs?: boolean;
+  /** Sees the receipt before anything is written, under the lock, and may throw to refuse it. */
+  approve?(receipt: Receipt): void;
 }
 
 export interface Receipt {
@@ -81,6 +83,7 @@ export async function write(store: Store, options: WriteOptions, decide: Decide)
   if (options.dryRun) return (await prepare(store, options, decide)).receipt;
   return exclusively(store, async (lock) => {
     const { receipt, files, document, today, digest } = await prepare(store, options, decide);
+    options.approve?.(receipt);
     if (!receipt.changed) return receipt;
     const { changes } = receipt;
     const isPurge = changes.some(({ kind }) => kind === "purged");

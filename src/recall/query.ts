@@ -4,8 +4,8 @@ import { CJK_PARTICLES, CJK_SMALL_TALK, SMALL_TALK } from "./vocabulary.js";
 
 export interface QueryTerm {
   term: string;
-  /** How it is shown in an explanation. */
-  label: string;
+  /** The words of the query, if it stands for a date. */
+  date?: string;
   weight: number;
   /** An entry with this term is a result. The others only reorder results. */
   finds: boolean;
@@ -57,7 +57,6 @@ function termsOf(token: Token, text: string, withoutSmallTalk: string, inPairs: 
   const label = text.slice(start, end);
   const plain = {
     term,
-    label,
     weight: 1,
     finds: true,
     isTopic: withoutSmallTalk.slice(start, end) === label,
@@ -74,7 +73,6 @@ function termsOf(token: Token, text: string, withoutSmallTalk: string, inPairs: 
     ...prefixes.map((prefix) => ({
       ...plain,
       term: prefix,
-      label: `${prefix.slice(1)}…`,
       weight: PARTIAL_WEIGHT / prefixes.length,
       finds: prefix === `^${term}`,
       isTopic: false,
@@ -92,7 +90,7 @@ const NUMERIC_DATE = /(?<!\d)(?:\d{4}-(\d\d)(?:-(\d\d))?|(\d\d?) ?月(?: ?(\d\d?
 function datesIn(text: string): QueryTerm[] {
   const term = (value: string, label: string): QueryTerm => ({
     term: value,
-    label: `dated ${label}`,
+    date: label,
     weight: 1,
     finds: true,
     isTopic: false,
@@ -126,4 +124,12 @@ export function matchesIn(text: string, query: readonly QueryTerm[]): [start: nu
     else ranges.push([token.start, token.end]);
   }
   return ranges;
+}
+
+/** The query's own words that an entry with `terms` matches. */
+export function matchedWords(text: string, query: readonly QueryTerm[], terms: ReadonlySet<string>): string[] {
+  const matched = query.filter(({ term }) => terms.has(term));
+  const start = text.slice(0, LONGEST_QUERY);
+  const words = matchesIn(start, matched).map((range) => start.slice(...range));
+  return [...new Set([...words, ...matched.flatMap(({ date }) => date ?? [])])];
 }

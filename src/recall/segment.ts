@@ -30,7 +30,7 @@ export const PINNED = 8;
 export const RETIRED = 16;
 
 export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
-export const shortIdNumber = (id: string): number => Number.parseInt(id.slice(0, SHORT_ID_LENGTH), 16);
+const shortIdNumber = (id: string): number => Number.parseInt(id.slice(0, SHORT_ID_LENGTH), 16);
 
 /** FNV-1a. A result is checked against its text afterwards, so a collision finds nothing. */
 function hashOf(term: string): number {
@@ -190,4 +190,26 @@ export function postingsOf(segments: readonly Segment[], term: string): Int32Arr
     }
     return terms[low] === hash ? postings.subarray(starts[low], starts[low + 1]) : NONE;
   });
+}
+
+/** Past this many look-ups, indexing the ids beats scanning for each. */
+const SCANS_BEFORE_INDEXING = 200;
+
+/** Finds the entries whose short id is that of a given one, itself included. */
+export function namesakeFinder(segments: readonly Segment[]): (id: string) => (Entry | ArchivedEntry)[] {
+  let scans = 0;
+  let holders: Map<number, Segment[]> | undefined;
+  return (id) => {
+    if (++scans === SCANS_BEFORE_INDEXING) {
+      holders = new Map();
+      for (const segment of segments)
+        for (const short of new Set(segment.shortIds)) holders.set(short, [...(holders.get(short) ?? []), segment]);
+    }
+    const wanted = shortIdNumber(id);
+    const found: (Entry | ArchivedEntry)[] = [];
+    for (const { shortIds, entry } of holders ? (holders.get(wanted) ?? []) : segments) {
+      for (let at = shortIds.indexOf(wanted); at >= 0; at = shortIds.indexOf(wanted, at + 1)) found.push(entry(at));
+    }
+    return found;
+  };
 }

@@ -8,7 +8,7 @@ import { sortArchiveFiles } from "./archive-files.js";
 import type { FileChange } from "./commit.js";
 
 /** A write parses the file that it adds to, so files stay small. */
-const FILE_ENTRIES = 500;
+const FILE_ENTRIES = 300;
 const FILE_LINES = 2000;
 const FILE_CHARACTERS = 128 * 1024;
 

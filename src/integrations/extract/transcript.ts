@@ -71,7 +71,8 @@ function looksLikeJson(lines: readonly Line[], file: string): boolean {
   const starts = lines.slice(0, 50).map(({ bytes }) => bytes?.toString("utf8", 0, 40).trim() ?? '{"');
   // UTF-16 has NUL bytes, and is refused as plain text.
   if (starts.some((start) => start.includes("\0"))) return false;
-  const records = starts.filter((start) => /^\{\s*"/.test(start));
+  // A saved reply is text, however many operations it holds.
+  const records = starts.filter((start) => /^\{\s*"(?!(?:op|action)")/.test(start));
   return /\.(?:jsonl|ndjson)$/i.test(file) || records.length > starts.filter(Boolean).length / 2;
 }
 

@@ -16,7 +16,7 @@ import {
 import { withLock } from "../../store/lock.js";
 import { readDocument, readMemory } from "../../store/memory-file.js";
 import type { Store } from "../../store/store.js";
-import { type Receipt, write } from "../write.js";
+import { type Receipt, type WriteOptions, write } from "../write.js";
 import { targetOf, trialContext, tryOut } from "./trial.js";
 
 /** A candidate, held against the memory as it is now. */
@@ -82,7 +82,9 @@ export async function listCandidates(store: Store, only?: string): Promise<Pendi
   });
 }
 
-export interface AcceptOptions {
+type Guard = Pick<WriteOptions, "approve">;
+
+export interface AcceptOptions extends Guard {
   /** The user's wording, in place of the candidate's. */
   text?: string;
   dryRun?: boolean;
@@ -92,12 +94,12 @@ export interface AcceptOptions {
 export async function acceptCandidate(
   store: Store,
   id: string,
-  { text, dryRun }: AcceptOptions = {},
+  { text, dryRun, approve }: AcceptOptions = {},
 ): Promise<Receipt> {
   const candidate = findCandidate(store, id);
   const operation = operationOf(candidate);
   const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
-  const receipt = await write(store, { command: "review", dryRun }, () => {
+  const receipt = await write(store, { command: "review", dryRun, approve }, () => {
     // Someone else may have rejected it while this waited for the lock.
     findCandidate(store, candidate.id);
     return { operations: [isEdited ? { ...operation, text } : operation] };
@@ -110,7 +112,7 @@ export async function acceptCandidate(
   return receipt;
 }
 
-export interface AcceptAllOptions {
+export interface AcceptAllOptions extends Guard {
   /** Whole ids; without them, everything that waits. */
   only?: readonly string[];
   /** Refuses them all if one no longer applies. */
@@ -121,14 +123,14 @@ export interface AcceptAllOptions {
 
 /** Accepts whatever still applies, oldest first, as one write that one `undo` takes back. */
 export async function acceptAll(store: Store, options: AcceptAllOptions = {}): Promise<Acceptance> {
-  const { only, strict, command = "review", dryRun } = options;
+  const { only, strict, command = "review", dryRun, approve } = options;
   const wanted = only && new Set(only);
   await readMemory(store);
   const refused = new Map<string, string>();
   for (;;) {
     let [accepted, steppedOver]: [Stored[], (Stored & Pending)[]] = [[], []];
     try {
-      const receipt = await write(store, { command, dryRun }, ({ document, archive, today }) => {
+      const receipt = await write(store, { command, dryRun, approve }, ({ document, archive, today }) => {
         [accepted, steppedOver] = [[], []];
         let entries: readonly Entry[] = document.entries;
         const slots = scanInbox(store).slots.filter(({ id }) => wanted?.has(id) ?? true);
