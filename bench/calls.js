@@ -61,7 +61,7 @@ export async function measureCalls(fixture, runs, isWanted) {
   for (const [name, { tool, call, before, after }] of Object.entries(calls).filter(([name]) => isWanted(name))) {
     const samples = { ours: [], peer: [] };
     // The first rounds warm both sides up.
-    for (let run = -5; run < runs; run++) {
+    for (let run = -10; run < runs; run++) {
       const theirs = await timed(() => peer.call(tool, peerArguments(tool, fixture)));
       await before?.();
       await memory.list();

@@ -45,13 +45,15 @@ function timePeer(fixture, tool, measuresMemory) {
   return value;
 }
 
+const byPart = (a, b) => a.length - b.length || (a < b ? -1 : 1);
+
 /** Each sets up a state of the cache, and returns what takes that back. */
 const CACHES = {
   warm: () => {},
   // As after a pull or a hand edit: memory.md and the newest archive file differ from the cached ones.
   stale({ cwd }) {
     const archive = join(cwd, ".claude-mem/archive");
-    const newest = existsSync(archive) ? readdirSync(archive).sort().slice(-1) : [];
+    const newest = existsSync(archive) ? readdirSync(archive).sort(byPart).slice(-1) : [];
     const files = [join(cwd, ".claude-mem/memory.md"), ...newest.map((name) => join(archive, name))];
     const before = files.map((file) => readFileSync(file));
     for (const file of files) appendFileSync(file, "\n");

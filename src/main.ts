@@ -7,4 +7,5 @@ const finished =
     : import("./cli/program.js").then(({ run }) => run(args));
 
 // With nothing left to wait for, leaving at once saves the milliseconds in which Node tidies its heap.
-void finished.then(() => process.getActiveResourcesInfo().length === 0 && process.exit());
+// The MCP server returns before it starts to read.
+void finished.then(() => !args.includes("mcp") && process.getActiveResourcesInfo().length === 0 && process.exit());

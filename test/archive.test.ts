@@ -91,13 +91,13 @@ test("--older-than takes dated progress and issues, unless a section is named", 
 test("a large archive rolls over, and the index stays short while reaching every file", () => {
   const repo = tempRepo({ memory: memoryWith() });
   repo.apply(
-    jsonLines(...Array.from({ length: 9000 }, (_, n) => ({ op: "add", section: "progress", text: `Item ${n}` }))),
+    jsonLines(...Array.from({ length: 16_000 }, (_, n) => ({ op: "add", section: "progress", text: `Item ${n}` }))),
   );
   const index = repo.read().split("## Archive index\n\n")[1];
-  expect(Object.keys(repo.files())).toContain(ARCHIVE.replace(".md", "-30.md"));
+  expect(Object.keys(repo.files())).toContain(ARCHIVE.replace(".md", "-10.md"));
   expect(lineCount(index)).toBe(5);
   expect(index).toContain("](archive/)");
-  expect(repo.texts().length + repo.texts("--archived").length).toBe(9000);
+  expect(repo.texts().length + repo.texts("--archived").length).toBe(16_000);
   repo.ok("restore", repo.idOf("Item 0", "--archived"));
   expect(repo.texts()).toContain("Item 0");
 });

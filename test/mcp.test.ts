@@ -1,21 +1,7 @@
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { connect } from "./support/mcp.js";
 import { memoryWith } from "./support/memory.js";
-import { BIN, MEMORY, tempRepo } from "./support/repo.js";
-
-async function connect(repo) {
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp"], cwd: repo.dir, env: repo.env }),
-  );
-  onTestFinished(() => client.close());
-  const call = async (name, values = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: values });
-    return `${isError ? "ERROR " : ""}${content[0].text}`;
-  };
-  return { client, call };
-}
+import { MEMORY, tempRepo } from "./support/repo.js";
 
 const idIn = (text) => text.match(/\[([0-9a-f]{6})\]/)[1];
 

@@ -9,6 +9,8 @@ import type { FileChange } from "./commit.js";
 
 /** A write parses the file that it adds to, so files stay small. */
 const FILE_ENTRIES = 300;
+/** No later write adds to the files that one batch fills, and every write looks at each file's times. */
+const BATCH_FILE_ENTRIES = 1000;
 const FILE_LINES = 2000;
 const FILE_CHARACTERS = 128 * 1024;
 
@@ -68,8 +70,9 @@ function grow(
     const file = fileName(today, part);
     const document = existing.has(file) ? archive.document(file) : emptyArchive(file, today, language);
     const first = next;
+    const most = !existing.has(file) && entries.length - next > BATCH_FILE_ENTRIES ? BATCH_FILE_ENTRIES : FILE_ENTRIES;
     let [count, lines, size] = [document.entries.length, document.lineCount, document.source.length];
-    while (next < entries.length && count++ < FILE_ENTRIES && lines < FILE_LINES && size < FILE_CHARACTERS) {
+    while (next < entries.length && count++ < most && lines < FILE_LINES && size < FILE_CHARACTERS) {
       const { text } = entries[next++] as ArchivedEntry;
       lines += text.split("\n").length;
       size += text.length;

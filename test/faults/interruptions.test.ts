@@ -2,18 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { bullets, jsonLines, memoryBlock, memoryWith } from "../support/memory.js";
+import { propose } from "../support/page.js";
 import { BIN, MEMORY, tempRepo } from "../support/repo.js";
 import { IS_LONG, report, seeded, TIMEOUT } from "./campaign.js";
 
 const INJECT = path.join(import.meta.dirname, "inject.cjs");
-const propose = (repo, text) =>
-  repo.run(["hook"], {
-    input: JSON.stringify({
-      hook_event_name: "Stop",
-      cwd: repo.dir,
-      last_assistant_message: memoryBlock({ op: "add", section: "issues", text }),
-    }),
-  });
 
 /** Each prepares a repository with 180 entries and an archive, and gives the command to interrupt. */
 const SCENARIOS = {
@@ -32,7 +25,7 @@ const SCENARIOS = {
   restoring: (repo) => ({ args: ["restore", repo.idOf("Step 0 ", "--archived"), repo.idOf("Step 1 ", "--archived")] }),
   undoing: () => ({ args: ["undo"] }),
   reviewing(repo) {
-    propose(repo, "Proposed");
+    propose(repo, memoryBlock({ op: "add", section: "issues", text: "Proposed" }));
     return { args: ["review", "--accept-all"] };
   },
 };
