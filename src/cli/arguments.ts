@@ -4,7 +4,7 @@ import { localDay, parseDate, parseDateOrAge } from "../memory/dates.js";
 import { parseSection, type Section } from "../memory/section.js";
 
 /** Makes a refusal of an argument count as wrong usage. */
-export function asArgument<T>(parse: (value: string) => T): (value: string) => T {
+function asArgument<T>(parse: (value: string) => T): (value: string) => T {
   return (value) => {
     try {
       return parse(value);

@@ -4,7 +4,7 @@ import { ARCHIVE_FOLDER, linkedFiles } from "../markdown/archive-index.js";
 import { type MemoryDocument, parseMemory } from "../markdown/document.js";
 import { splitLines } from "../markdown/lines.js";
 import type { Problem } from "../markdown/problem.js";
-import { shortId } from "../memory/entry.js";
+import { type PlacedEntry, shortId } from "../memory/entry.js";
 import { LINE_THRESHOLD, MAX_MEMORY_BYTES } from "../memory/limits.js";
 import { normalize } from "../memory/normalize.js";
 import { isLong } from "../memory/text.js";
@@ -51,7 +51,6 @@ export async function findingsIn(file: string, inspect: () => Flaw[] | Promise<F
 export async function check(store: Store): Promise<Finding[]> {
   const inFile = (name: string, inspect: () => Flaw[] | Promise<Flaw[]>): Promise<Finding[]> =>
     findingsIn(labelOf(store, name), inspect);
-  let archived: Finding[] = [];
   return [
     ...(await inFile(MEMORY_FILE, async () => {
       const document = await readDocument(store);
@@ -64,15 +63,15 @@ export async function check(store: Store): Promise<Finding[]> {
       ...(await secretFlaws(readStoreFile(store, CONFIG_FILE) ?? "")),
     ])),
     ...(await findingsIn(userConfigPath(), () => ignoredSettings(readUserConfig().ignored))),
-    ...(await inFile(ARCHIVE_FOLDER, async () => {
-      const derived = await deriveFromArchive(store, "findings", async (file, source) =>
-        Buffer.from(JSON.stringify(await inFile(file, () => archiveFlaws(file, source)))),
-      );
-      archived = derived.flatMap(({ data }) => JSON.parse(data.toString()) as Finding[]);
-      return [];
-    })),
-    ...archived,
+    ...(await archiveFindings(store).catch((error: unknown) => inFile(ARCHIVE_FOLDER, () => Promise.reject(error)))),
   ];
+}
+
+async function archiveFindings(store: Store): Promise<Finding[]> {
+  const derived = await deriveFromArchive(store, "findings", async (file, source) =>
+    Buffer.from(JSON.stringify(await findingsIn(labelOf(store, file), () => archiveFlaws(file, source)))),
+  );
+  return derived.flatMap(({ data }) => JSON.parse(data.toString()) as Finding[]);
 }
 
 const ignoredSettings = (keys: readonly string[]): Flaw[] =>
@@ -84,27 +83,29 @@ const ignoredSettings = (keys: readonly string[]): Flaw[] =>
     ),
   );
 
-export async function secretFlaws(source: string): Promise<Flaw[]> {
+export async function secretFlaws(source: string, entries: readonly PlacedEntry[] = []): Promise<Flaw[]> {
   let [line, counted] = [1, 0];
   return (await findSecrets(source)).map(({ kind, start }) => {
     for (; counted < start; counted++) if (source[counted] === "\n") line++;
+    const holder = entries.find(({ span }) => span.start < line && line <= span.end);
+    const step = holder ? `Erase the entry with \`claude-mem purge ${holder.id}\`` : "Delete it";
     return asError({
       line,
       code: "secret",
       message: `A secret is here (${kind}).`,
-      hint: "Erase the entry with `claude-mem purge ID`, and replace the secret if it was ever pushed.",
+      hint: `${step}, and replace the secret if it was ever pushed.`,
     });
   });
 }
 
-export const archiveFlaws = async (file: string, source: string): Promise<Flaw[]> => [
-  ...parseArchive(file, source).problems.map(asError),
-  ...(await secretFlaws(source)),
-];
+export async function archiveFlaws(file: string, source: string): Promise<Flaw[]> {
+  const { problems, entries } = parseArchive(file, source);
+  return [...problems.map(asError), ...(await secretFlaws(source, entries))];
+}
 
 export async function memoryFlaws(given: MemoryDocument | string, archiveFiles: readonly string[]): Promise<Flaw[]> {
   const document = typeof given === "string" ? parseMemory(given) : given;
-  const errors = [...document.problems.map(asError), ...(await secretFlaws(document.source))];
+  const errors = [...document.problems.map(asError), ...(await secretFlaws(document.source, document.entries))];
   return document.problems.length > 0
     ? errors
     : [...errors, ...indexFlaws(document, archiveFiles), ...entryFlaws(document)];

@@ -81,7 +81,7 @@ export function staleRemarks(stale: readonly StalePath[], language: Language): M
 }
 
 /** What to tell a person. */
-export function describeStale({ id, path, commit, to }: StalePath): string {
+function describeStale({ id, path, commit, to }: StalePath): string {
   const when = commit ? `in commit ${commit.slice(0, 7)}` : "in the staged changes";
   return to
     ? `${path} was renamed to ${to} ${when}. Run \`claude-mem check --fix\`.`

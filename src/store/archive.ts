@@ -21,7 +21,7 @@ export function parseValidArchive(store: Store, file: string, source: string): A
   return document;
 }
 
-export const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
+const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
   parseValidArchive(store, file, readStoreFile(store, file, MAX_ARCHIVE_FILE_BYTES) ?? "");
 
 export const readArchivedEntries = (store: Store): StoredEntry[] =>

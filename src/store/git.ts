@@ -17,7 +17,7 @@ export interface GitOptions {
 export const orNo = (status: number): boolean => status <= 1;
 
 /** @throws {MemoryError} `git`, with git's own words; `git-timeout` past the timeout. */
-export function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
+function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
   const { input = "", accept = (status) => status === 0, timeout, offline } = options;
   const env = offline ? { ...process.env, GIT_NO_LAZY_FETCH: "1" } : process.env;
   const { status, stdout, stderr, error } = spawnSync("git", args, {
