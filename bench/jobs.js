@@ -1,4 +1,5 @@
-// What is timed. `peer` names the peer's tool for the same job. `before` and `after` run untimed, and leave the memory as it was.
+// What is timed. `peer` names the peer's tool for the same job.
+// `after` takes back the job, and `finally` what `before` did; none of them is timed.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -55,10 +56,10 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
     update: write("update", id, fact()),
     remove: write("remove", id),
     pin: write("pin", id),
-    unpin: { ...write("unpin", id), before: () => run(["pin", id]), after: () => [undo(), undo()] },
+    unpin: { ...write("unpin", id), before: () => run(["pin", id]), finally: undo },
     summary: write("summary", fact()),
     archive: write("archive", id),
-    restore: { ...write("restore", id), before: () => run(["archive", id]), after: () => [undo(), undo()] },
+    restore: { ...write("restore", id), before: () => run(["archive", id]), finally: undo },
     undo: { peer: WRITE, args: ["undo"], before: () => run(["pin", id]), editable: false },
     purge: { peer: WRITE, args: ["purge", id, "--yes"], after: () => git("checkout", "-q", ".claude-mem/memory.md") },
     edit: { ...write("edit"), env: () => ({ EDITOR: `cp "${file("edited.md", withLine(fact()))}"` }) },

@@ -82,6 +82,7 @@ function timeJob(fixture, job, cache, measuresMemory) {
   });
   job.after?.();
   restore?.();
+  job.finally?.();
   return value;
 }
 

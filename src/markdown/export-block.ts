@@ -47,7 +47,7 @@ const codeFinder = unified()
     { disable: { null: ["attention", "labelStartImage", "labelStartLink", "labelEnd", "definition"] } },
   ]);
 /** Also after markup, since a host that parses Markdown sees the start of a text there. */
-const MENTION = /\\[\s\S]|`|(?<=^|[\s*_~[>|)])@[^\s`*|\\，。；：、！？）]*[^\s`*|\\，。；：、！？）_~\]).,;:!?'"]/g;
+const MENTION = /\\[\s\S]|`|(?<=^|[\s*_~[>|)])@[^\s`*|\\\]，。；：、！？）]*[^\s`*|\\，。；：、！？）_~\]).,;:!?'"]/g;
 
 /** Claude Code and Gemini CLI replace `@path` with that file's text, except in code. So each becomes code. */
 function withoutFileImports(markdown: string): string {

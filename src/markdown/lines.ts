@@ -52,3 +52,5 @@ export function asItem(marker: string, text: string): string[] {
   const indent = " ".repeat(marker.length + 1);
   return text.split("\n").map((line, index) => (index === 0 ? `${marker} ${line}` : line && indent + line));
 }
+
+export const hasConflictMarker = (text: string): boolean => /^(?:<{7}|>{7}|\|{7})(?: |\r?$)/m.test(text);

@@ -1,7 +1,7 @@
 import type { Span } from "../memory/entry.js";
 import { type Block, parseBlocks } from "./blocks.js";
 import { type EntrySource, readEntry } from "./entry-lines.js";
-import { linesOf } from "./lines.js";
+import { hasConflictMarker, linesOf } from "./lines.js";
 import { isEmpty, parseMetadata } from "./metadata.js";
 import type { Problem } from "./problem.js";
 import type { Skeleton } from "./skeleton.js";
@@ -38,7 +38,7 @@ function isMetadataOf(above: Block, block: Block, lines: readonly string[]): boo
 
 /** What makes any of our files unsafe to read or write: remark parses all of these without complaint. */
 export function syntaxProblems(lines: readonly string[], pieces: readonly Piece[]): Problem[] {
-  const marker = lines.findIndex((line) => /^(?:<{7}|>{7}|\|{7})(?: |$)/.test(line));
+  const marker = lines.findIndex(hasConflictMarker);
   if (marker >= 0) {
     const hint = "Run `claude-mem resolve`, or keep the right lines and delete the markers.";
     return [{ line: marker + 1, code: "conflict", message: "A merge conflict marker is in the file.", hint }];

@@ -3,6 +3,7 @@ import { entryId } from "./id.js";
 import { normalize } from "./normalize.js";
 import { SECTIONS } from "./section.js";
 import { pairRewordings } from "./similarity.js";
+import { CJK_LETTERS } from "./text.js";
 import { areRivals, changed, type Sides } from "./three-way.js";
 
 /** One side of a merge. */
@@ -89,8 +90,22 @@ function findEdits(base: readonly Entry[], branch: Branch): Map<Entry, Entry> {
   return edits;
 }
 
-/** What an edit changes, and a formatter does not. */
-const wording = ({ text }: Entry): string => text.replace(/\n[ \t]*[-*+] /g, "-").replace(/\s+|(?<=--)-+/g, "");
+const CODE = /(^[ \t]*(?:```|~~~)[\s\S]*?^[ \t]*(?:```|~~~)|`[^`\n]+`)/m;
+const PADDING = new RegExp(` (?=[|${CJK_LETTERS}])|(?<=[|${CJK_LETTERS}]) |(?<=--)-+`, "g");
+
+/** What an edit changes, and a formatter does not: all but bullets, wrapping and table padding. Code counts to the letter. */
+const wording = ({ text }: Entry): string =>
+  text
+    .split(CODE)
+    .map((part, at) =>
+      at % 2
+        ? part
+        : part
+            .replace(/\n[ \t]*[-*+] /g, " - ")
+            .replace(/\s+/g, " ")
+            .replace(PADDING, ""),
+    )
+    .join("");
 
 function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): MergedEntry | undefined {
   const { base, ours, theirs } = versions;

@@ -1,6 +1,7 @@
 import { MemoryError } from "../errors.js";
 import { parseDate } from "./dates.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
+import { type Fields, isFields } from "./fields.js";
 import { parseSection, type Section } from "./section.js";
 import { printable } from "./text.js";
 
@@ -37,10 +38,6 @@ const VERBS = new Map<string, PublicOperation["op"]>([
   ["summary", "summary"],
 ]);
 
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 export const verbOf = (fields: Fields): PublicOperation["op"] | undefined =>
   VERBS.get(
     String(fields.op ?? fields.action)

@@ -43,6 +43,8 @@ function readMention(text: string, from: number, to: number): Mention | undefine
   const [, lead = "", bare = "", slash] = /^((?:\.\.?[\\/])+|@(?=\w))?(.*?)([\\/]?)\.*$/.exec(written) ?? [];
   const path = bare.replaceAll("\\", "/");
   const looksLikePath = Boolean(slash) || /\.[a-z]\w*$|(?:^|\/)[A-Z]\w+file$/i.test(path);
+  // Node.js and Next.js are products, unless they are written as code.
+  if (/^[A-Z][a-z]+\.js$/.test(written.replace(/\.$/, "")) && !before.endsWith("`")) return undefined;
   // A leading slash makes it a route, or a path outside the repository.
   if (!path || /^[/~]|[*?]/.test(path) || !(looksLikePath || path.includes("/"))) return undefined;
   return { path, start: from + lead.length, end: from + lead.length + bare.length, looksLikePath };

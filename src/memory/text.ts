@@ -37,3 +37,6 @@ export function excerpt(text: string, length = 100): string {
 
 export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 export const countEntries = (count: number): string => plural(count, "entry", "entries");
+
+/** Stands for a secret in text that is shown or sent. */
+export const MASK = "[secret]";

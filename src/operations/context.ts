@@ -1,4 +1,4 @@
-import { type BlockContent, entryLine, renderBlock, WORDING } from "../markdown/context-block.js";
+import { type BlockContent, entryLine, inert, renderBlock, WORDING } from "../markdown/context-block.js";
 import type { MemoryDocument } from "../markdown/document.js";
 import { expendable, fewest, oldestFirst } from "../memory/ageing.js";
 import type { Entry } from "../memory/entry.js";
@@ -12,6 +12,8 @@ export interface Material extends Pick<BlockContent, "markers" | "remarks"> {
   /** Names memory.md to the model. */
   file: string;
   today: string;
+  /** Further things that the block should say about itself. */
+  notes?: readonly string[];
 }
 
 export interface ContextBlock {
@@ -171,6 +173,7 @@ function compose(
     omitted.length > 0 && wording.omitted(omitted.length, file),
     elsewhere > 0 && wording.elsewhere(elsewhere),
     !preamble && wording.preamble(file),
+    ...(material.notes ?? []).map(inert),
     full && document.index && wording.archive,
   ].filter((note) => typeof note === "string");
   const text = renderBlock({

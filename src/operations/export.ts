@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
 import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
 import { renderExport, withExport } from "../markdown/export-block.js";
@@ -11,7 +11,7 @@ import { readArchivedEntries } from "../store/archive.js";
 import { writeAtomically } from "../store/atomic.js";
 import { readText } from "../store/files.js";
 import { readMemory } from "../store/memory-file.js";
-import { isInside, labelOf, type Store } from "../store/store.js";
+import { isInside, labelOf, realPath, type Store } from "../store/store.js";
 
 export const EXPORT_FORMAT = "claude-mem-md";
 
@@ -79,12 +79,6 @@ async function refuseSecretIn(block: string, { source }: MemoryDocument, file: s
   const start = block.slice(secret.start, secret.end).split("\n", 1)[0] as string;
   throw secretRefusal(secret, splitLines(source).findIndex((line) => line.includes(start)) + 1).at({ file });
 }
-
-/** Where a path leads, though its last parts may not exist yet. */
-const realPath = (path: string): string =>
-  lstatSync(path, { throwIfNoEntry: false }) || dirname(path) === path
-    ? realpathSync.native(path)
-    : join(realPath(dirname(path)), basename(path));
 
 /** AGENTS.md is often a link to CLAUDE.md, but in a cloned repository it could lead anywhere. */
 function writablePath(store: Store, root: string, given: string, file: string): string {

@@ -2,6 +2,8 @@ import { MemoryError } from "../errors.js";
 import type { Change } from "../memory/change.js";
 import { currentText } from "../store/commit.js";
 import { commitUndo, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
+import type { Candidate } from "../store/inbox.js";
+import { addCandidates } from "../store/inbox-writes.js";
 import { labelOf, type Store } from "../store/store.js";
 import { exclusively } from "./write.js";
 
@@ -10,6 +12,8 @@ export interface LoggedWrite {
   command: string;
   changes: Change[];
   undone: boolean;
+  /** How many proposals an undo returns to the inbox. */
+  proposals?: number;
 }
 
 const logged = ({ time, command, changes }: WriteRecord, undone: boolean): LoggedWrite => ({
@@ -39,14 +43,22 @@ export interface UndoOptions {
 
 /** Puts back the bytes from before the latest write that still stands, and returns that write. */
 export async function undo(store: Store, { dryRun, time }: UndoOptions = {}): Promise<LoggedWrite> {
-  const undone = (record: WriteRecord): LoggedWrite => logged(record, true);
+  const undone = (record: WriteRecord): LoggedWrite => ({
+    ...logged(record, true),
+    proposals: proposalsOf(record).length || undefined,
+  });
   if (dryRun) return undone(undoable(store, time).record);
   return exclusively(store, async (lock) => {
     const { slot, record } = undoable(store, time);
+    // First, so that a crash leaves them in both places.
+    addCandidates(store, lock, proposalsOf(record));
     commitUndo(store, lock, slot, record);
     return undone(record);
   });
 }
+
+const proposalsOf = ({ proposals }: WriteRecord): Candidate[] =>
+  Array.isArray(proposals) ? proposals.filter((candidate) => /^[0-9a-f]{12}$/.test(candidate?.id)) : [];
 
 function undoable(store: Store, time?: string): { slot: Slot; record: WriteRecord } {
   const slot = slots(store).findLast(({ state }) => state === "done");

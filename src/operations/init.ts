@@ -1,17 +1,17 @@
-import { existsSync, linkSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { errorCode, MemoryError } from "../errors.js";
 import type { Language } from "../memory/section.js";
 import { excerpt, hasCjk, printable } from "../memory/text.js";
 import { pathIn, readStoreFile } from "../store/files.js";
-import { labelOf, MEMORY_FILE, projectStore, RULE_FILE, type Store, workTreeTop } from "../store/store.js";
+import { labelOf, MEMORY_FILE, projectStore, RULE_FILE, realPath, type Store, workTreeTop } from "../store/store.js";
 import { localeLanguage, readTemplate } from "../store/templates.js";
 
-/** Where `init` puts a project's memory: at the top of the work tree, else in `folder`. */
-export function newProjectStore(folder: string): Store {
-  const store = projectStore(workTreeTop(folder) ?? folder);
-  if (!existsSync(homedir()) || store.root !== realpathSync.native(homedir())) return store;
+/** A project that may get a memory. */
+export function claimableStore(root: string): Store {
+  const store = projectStore(root);
+  if (store.root !== realPath(homedir())) return store;
   throw new MemoryError(
     "home-folder",
     "The home folder cannot hold a project's memory: ~/.claude-mem belongs to an unrelated tool.",
@@ -20,6 +20,9 @@ export function newProjectStore(folder: string): Store {
     },
   );
 }
+
+/** Where `init` puts a project's memory: at the top of the work tree, else in `folder`. */
+export const newProjectStore = (folder: string): Store => claimableStore(workTreeTop(folder) ?? folder);
 
 export interface InitOptions {
   language?: Language;

@@ -1,12 +1,12 @@
 import { inert } from "../markdown/context-block.js";
 import { localDay } from "../memory/dates.js";
 import type { Entry } from "../memory/entry.js";
-import { readMemory } from "../store/memory-file.js";
+import { maskedDocument, readMemory } from "../store/memory-file.js";
 import { noteShown } from "../store/notes.js";
 import { readSettings } from "../store/settings.js";
 import { labelOf, type Store } from "../store/store.js";
 import { type ContextBlock, fullBlock, type Material, shortBlock, withRecalled, withSummary } from "./context.js";
-import { personalEntries, readRule } from "./sources.js";
+import { fromPersonal, readRule } from "./sources.js";
 import { stalePaths, staleRemarks } from "./stale-paths.js";
 
 export interface InjectOptions extends Pick<Material, "markers"> {
@@ -19,6 +19,8 @@ export interface InjectOptions extends Pick<Material, "markers"> {
 /** The blocks that a memory can give. Each is built when asked for. */
 export interface Context {
   material: Material;
+  /** For the user. */
+  notices: string[];
   /** `maxBytes` is a host's own cap. */
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
@@ -30,8 +32,14 @@ export interface Context {
 
 export async function openContext(store: Store, options: InjectOptions = {}): Promise<Context> {
   const settings = readSettings(store);
-  const document = await readMemory(store);
-  const personal = settings.personal && options.personal !== false ? await personalEntries(store) : [];
+  const found = await readMemory(store);
+  const document = maskedDocument(found);
+  const { items: personal, notices } =
+    settings.personal && options.personal !== false
+      ? await fromPersonal(store, async (own) => maskedDocument(await readMemory(own)).entries)
+      : { items: [], notices: [] };
+  const secrets =
+    found.masked.length > 0 ? ["A secret in the memory is masked. `claude-mem check` says where it is."] : [];
   const { markers, budget } = options;
   const material: Material = {
     document,
@@ -39,12 +47,14 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     file: labelOf(store),
     today: localDay(new Date()),
     markers,
+    notes: notices,
     remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
   };
   const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
   const full = (maxBytes?: number): ContextBlock => fullBlock(material, budget ?? settings.budget, maxBytes);
   return {
     material,
+    notices: [...notices, ...secrets],
     full,
     short,
     async recalling(text, isFull = false) {

@@ -2,7 +2,7 @@ import { posix, relative, sep } from "node:path";
 import { located, MemoryError } from "../errors.js";
 import { type ArchiveSummary, renderIndex } from "../markdown/archive-index.js";
 import { parseMemory } from "../markdown/document.js";
-import { lineEnding, splitLines } from "../markdown/lines.js";
+import { hasConflictMarker, lineEnding, splitLines } from "../markdown/lines.js";
 import { type MergedFile, mergeArchive, mergeMemory } from "../markdown/merge/merge-files.js";
 import { renderMemory } from "../markdown/render-memory.js";
 import { mapSides, type Sides } from "../memory/three-way.js";
@@ -23,8 +23,6 @@ export interface Resolved {
 }
 
 type Resolution = FileChange & { conflicts: number };
-
-const MARKER = /^(?:<{7}|>{7}|\|{7})(?: |\r?$)/m;
 
 /** Merges the memory's conflicted files entry by entry, from the versions in git's index. */
 export async function resolve(store: Store, { dryRun = false } = {}): Promise<Resolved[]> {
@@ -65,7 +63,7 @@ function unmergedFiles(store: Store, top: string, folder: string): Map<string, S
 function planResolution(store: Store, top: string, folder: string): Resolution[] {
   const unmerged = unmergedFiles(store, top, folder);
   const current = currentText(store, MEMORY_FILE) ?? "";
-  if (unmerged.size === 0 && MARKER.test(current))
+  if (unmerged.size === 0 && hasConflictMarker(current))
     throw new MemoryError(
       "no-conflict",
       "The file has conflict markers, but git no longer holds the versions in conflict.",
@@ -120,8 +118,8 @@ function refuseHandEdits(file: string, current: string, sides: Sides<string>, me
   const versions = Object.values(mapSides(sides, splitLines)).concat([splitLines(merged)]);
   const known = new Set(["", "=======", ...versions.flat()]);
   const lines = splitLines(current);
-  const typed = lines.findIndex((line) => !known.has(line) && !MARKER.test(line));
-  const isSettled = !MARKER.test(current) && !versions.some((version) => version.join("\n") === lines.join("\n"));
+  const typed = lines.findIndex((line) => !known.has(line) && !hasConflictMarker(line));
+  const isSettled = !hasConflictMarker(current) && !versions.some((version) => version.join("\n") === lines.join("\n"));
   if (typed < 0 && !isSettled) return;
   throw new MemoryError("edited-since", "This file was edited after the conflict, and merging again would undo that.", {
     hint: `Finish by hand and run \`git add ${file}\`, or start over with \`git checkout --merge -- ${file}\`.`,

@@ -5,7 +5,7 @@ import { noteUse } from "../store/usage.js";
 import { type Hit, type HitOptions, hitFinder } from "./hits.js";
 import type { Meaning, MeaningOptions } from "./meaning.js";
 import { sourcesOf } from "./search-index.js";
-import { personalStoreFor } from "./sources.js";
+import { fromPersonal } from "./sources.js";
 
 export { DEFAULT_LIMIT, type Hit } from "./hits.js";
 
@@ -33,16 +33,20 @@ export async function searchEach(
 ): Promise<SearchResult[]> {
   const settings = readSettings(store);
   const today = localDay(new Date());
-  const personal = settings.personal && options.personal !== false ? personalStoreFor(store) : undefined;
-  const sources = [...(await sourcesOf(store)), ...(personal ? await sourcesOf(personal, true) : [])];
+  const personal =
+    settings.personal && options.personal !== false
+      ? await fromPersonal(store, (own) => sourcesOf(own, true))
+      : undefined;
+  const sources = [...(await sourcesOf(store)), ...(personal?.items ?? [])];
   const meaning: Meaning | undefined = settings.embeddingsUrl
     ? await (await import("./meaning.js")).measureMeaning(sources, queries, settings, options)
     : undefined;
 
+  const notices = [...(personal?.notices ?? []), ...(meaning?.notice ? [meaning.notice] : [])];
   const hitsFor = hitFinder(sources, { ...settings, today }, options);
   const results = queries.map((text, index): SearchResult => {
     const hits = hitsFor(text, meaning?.closeness?.(index));
-    return { hits, notices: meaning?.notice && index === 0 ? [meaning.notice] : [] };
+    return { hits, notices: index === 0 ? notices : [] };
   });
   const used = results.flatMap(({ hits }) =>
     hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry.id),

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Entry } from "../memory/entry.js";
+import { describeError } from "../errors.js";
 import type { Language } from "../memory/section.js";
 import { readStoreFile } from "../store/files.js";
-import { readMemory } from "../store/memory-file.js";
 import { labelOf, MEMORY_FILE, personalStore, RULE_FILE, type Store } from "../store/store.js";
 import { readTemplate } from "../store/templates.js";
 
@@ -13,9 +12,17 @@ export function personalStoreFor(store: Store): Store | undefined {
   return personal && existsSync(join(personal.folder, MEMORY_FILE)) ? personal : undefined;
 }
 
-export async function personalEntries(store: Store): Promise<Entry[]> {
-  const personal = personalStoreFor(store);
-  return personal ? (await readMemory(personal)).entries : [];
+/** What `read` makes of the personal memory. A fault in it must not take a project's memory down too. */
+export async function fromPersonal<T>(
+  store: Store,
+  read: (personal: Store) => Promise<T[]>,
+): Promise<{ items: T[]; notices: string[] }> {
+  try {
+    const personal = personalStoreFor(store);
+    return { items: personal ? await read(personal) : [], notices: [] };
+  } catch (error) {
+    return { items: [], notices: [`The personal memory is left out. ${describeError(error).replace("\n", " ")}`] };
+  }
 }
 
 export const readRule = (store: Store, language: Language): string =>

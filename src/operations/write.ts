@@ -1,23 +1,20 @@
 import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
-import { refuseProblems } from "../markdown/problem.js";
 import type { Change } from "../memory/change.js";
 import { localDay } from "../memory/dates.js";
-import type { Entry } from "../memory/entry.js";
 import type { Operation } from "../memory/operation.js";
 import { plan } from "../memory/plan.js";
-import { printable } from "../memory/text.js";
-import { secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { type Archive, openArchive } from "../store/archive.js";
 import { type FileChange, Overtaken } from "../store/commit.js";
-import { commitRecorded, recover } from "../store/history.js";
+import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
 import { type Lock, withLock } from "../store/lock.js";
-import { cacheDocument, readDocument } from "../store/memory-file.js";
+import { cacheDocument, readDocument, refuseMemoryProblems, type ScannedDocument } from "../store/memory-file.js";
 import { labelOf, MEMORY_FILE, type Store } from "../store/store.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn } from "./advice.js";
-import { forgetPurged } from "./forget.js";
+import { forgetPurged, remainingCopies } from "./forget.js";
 import { settle } from "./settle.js";
+import { refuseSecrets, withoutSecrets } from "./write-secrets.js";
 
 /** The memory as a write finds it, under the lock. */
 export interface Snapshot {
@@ -27,15 +24,13 @@ export interface Snapshot {
 }
 
 /** What a write is to do. */
-export interface Intent {
+export interface Intent extends Pick<WriteRecord, "digest" | "proposals"> {
   operations: readonly Operation[];
   /** A new memory.md to which the operations apply, and how its entries differ from the old one's. */
   replacement?: { document: MemoryDocument; changes: Change[] };
   /** Rebuilds the archive index even if the archive stays the same. */
   reindex?: boolean;
   notices?: string[];
-  /** Identifies the reply that asks for it. */
-  digest?: string;
 }
 
 export interface WriteOptions {
@@ -82,20 +77,17 @@ export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>,
 export async function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
   if (options.dryRun) return (await prepare(store, options, decide)).receipt;
   return exclusively(store, async (lock) => {
-    const { receipt, files, document, today, digest } = await prepare(store, options, decide);
-    options.approve?.(receipt);
+    const { receipt, files, document, today, found, intent } = await prepare(store, options, decide);
     if (!receipt.changed) return receipt;
     const { changes } = receipt;
+    const [time, { digest, proposals }] = [new Date().toISOString(), intent];
     const isPurge = changes.some(({ kind }) => kind === "purged");
-    const record = { time: new Date().toISOString(), command: options.command, digest, changes, files };
-    commitRecorded(store, lock, files, isPurge ? { ...record, changes: [], files: [] } : record);
+    const record = isPurge ? { changes: [], files: [] } : { changes, files, digest, proposals };
+    commitRecorded(store, lock, files, { time, command: options.command, ...record });
     if (isPurge) forgetPurged(store, changes);
-    cacheDocument(store, document);
-    noteUse(
-      store,
-      changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id),
-      today,
-    );
+    await cacheDocument(store, document, found);
+    const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
+    noteUse(store, restored, today);
     return receipt;
   });
 }
@@ -112,17 +104,18 @@ interface Prepared {
   files: FileChange[];
   document: MemoryDocument;
   today: string;
-  digest?: string;
+  found: ScannedDocument;
+  intent: Intent;
 }
 
 async function prepare(store: Store, options: WriteOptions, decide: Decide): Promise<Prepared> {
   const [file, today] = [labelOf(store), localDay(new Date())];
   const found = await readDocument(store);
-  if (!options.repairs) refuseProblems(found.problems, file);
+  if (!options.repairs) refuseMemoryProblems(store, found);
   const archive = await openArchive(store);
   const intent = await decide({ document: found, archive, today });
   const base = intent.replacement?.document ?? found;
-  refuseProblems(base.problems, file);
+  refuseMemoryProblems(store, base);
 
   const planned = plan(base.entries, intent.operations, { today, findArchived: archive.find });
   await refuseSecrets(intent.operations);
@@ -135,29 +128,14 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
 
   const { document, changes } = settled;
   const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...settled.files];
-  const notices = [...(intent.notices ?? []), ...settled.notices, ...adviceOn(changes, document)];
+  const notices = [
+    ...(intent.notices ?? []),
+    ...settled.notices,
+    ...adviceOn(changes, document),
+    ...remainingCopies(store, changes, document, archive),
+  ];
   const changed = files.some(({ before, after }) => before !== after);
-  return {
-    receipt: { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount },
-    files,
-    document,
-    today,
-    digest: intent.digest,
-  };
-}
-
-async function refuseSecrets(operations: readonly Operation[]): Promise<void> {
-  const textOf = (operation: Operation): string => {
-    const {
-      text,
-      tags = [],
-      source,
-      group,
-      note,
-    } = (operation.op === "put" ? operation.entry : operation) as Partial<Entry>;
-    return printable([text, ...tags, source, group, note].filter(Boolean).join("\n"));
-  };
-  // What only moves from the memory to the archive is no news, and `check` reports it.
-  const news = operations.filter((operation) => operation.op !== "put" || !operation.entry.span);
-  for (const [index, secret] of await secretsByText(news.map(textOf))) throw secretRefusal(secret, news[index]?.line);
+  const receipt = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
+  options.approve?.(receipt);
+  return { receipt: withoutSecrets(receipt, found), files, document, today, found, intent };
 }

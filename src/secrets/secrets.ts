@@ -1,4 +1,5 @@
 import { MemoryError } from "../errors.js";
+import { MASK, printable } from "../memory/text.js";
 import { findByPattern, type Secret } from "./patterns.js";
 
 export type { Secret };
@@ -23,7 +24,7 @@ export async function findSecrets(text: string): Promise<Secret[]> {
 
 export async function maskSecrets(text: string): Promise<string> {
   const secrets = await findSecrets(text);
-  const pieces = secrets.map(({ start }, index) => `${text.slice(secrets[index - 1]?.end ?? 0, start)}[secret]`);
+  const pieces = secrets.map(({ start }, index) => `${text.slice(secrets[index - 1]?.end ?? 0, start)}${MASK}`);
   return pieces.join("") + text.slice(secrets.at(-1)?.end ?? 0);
 }
 
@@ -38,6 +39,14 @@ export async function secretsByText(texts: readonly string[]): Promise<Map<numbe
     if (!found.has(index)) found.set(index, { ...secret, start: secret.start - start, end: secret.end - start });
   }
   return found;
+}
+
+/** Those of `texts` that hold a secret, each with its masked form. */
+export async function maskEach(texts: readonly string[]): Promise<[text: string, masked: string][]> {
+  const holders = [...(await secretsByText(texts.map(printable))).keys()].map((index) => texts[index] as string);
+  return Promise.all(
+    holders.map(async (text): Promise<[string, string]> => [text, await maskSecrets(printable(text))]),
+  );
 }
 
 export const secretRefusal = ({ kind }: Secret, line?: number): MemoryError =>

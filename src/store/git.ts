@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
 import { errorCode, MemoryError } from "../errors.js";
 import { workTreeTop } from "./store.js";
 
@@ -20,8 +21,9 @@ export const orNo = (status: number): boolean => status <= 1;
 function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
   const { input = "", accept = (status) => status === 0, timeout, offline } = options;
   const env = offline ? { ...process.env, GIT_NO_LAZY_FETCH: "1" } : process.env;
-  const { status, stdout, stderr, error } = spawnSync("git", args, {
-    cwd: top,
+  const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
+    // Windows looks for a program in the working folder first, where a cloned repository could have put one.
+    cwd: dirname(process.execPath),
     input,
     env,
     timeout,

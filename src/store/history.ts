@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import type { Change } from "../memory/change.js";
-import { isFields } from "../memory/operation.js";
+import { isFields } from "../memory/fields.js";
 import { isArchiveFile } from "./archive-files.js";
 import { commit, currentText, type FileChange, reversed } from "./commit.js";
 import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
+import type { Candidate } from "./inbox.js";
 import type { Lock } from "./lock.js";
 import { MEMORY_FILE, type Store } from "./store.js";
 
@@ -19,6 +20,8 @@ export interface WriteRecord {
   files: FileChange[];
   /** Identifies the reply that it applied. */
   digest?: string;
+  /** What it took from the inbox, which an undo returns. */
+  proposals?: Candidate[];
 }
 
 /** `writing` and `undoing` last only while files are being replaced, so finding one means a crash. */

@@ -23,6 +23,8 @@ export interface Candidate {
   time: string;
   /** The whole id of the entry that it updates or removes, since a short one may come to match another. */
   target?: string;
+  /** For a summary, the ids of the one that it was meant to replace. */
+  over?: string;
   /** It was tried, and no longer applied. */
   stale?: boolean;
 }
@@ -84,9 +86,17 @@ export function nextSlot(folder: string, id: string, last?: Slot): Slot {
 /** Nothing if the file is damaged, or another process has just dealt with it. */
 export function readCandidate(store: Store, { id, name }: Slot): Candidate | undefined {
   try {
-    const { operation, source, time, target, stale } = (parseJson(readStoreFile(store, name) ?? "", name) ??
+    const { operation, source, time, target, over, stale } = (parseJson(readStoreFile(store, name) ?? "", name) ??
       {}) as Partial<Candidate>;
-    return { id, operation: parseOperation(operation), source: String(source), time: String(time), target, stale };
+    return {
+      id,
+      operation: parseOperation(operation),
+      source: String(source),
+      time: String(time),
+      target,
+      over,
+      stale,
+    };
   } catch (error) {
     if (error instanceof MemoryError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { MemoryError } from "../errors.js";
+import { isFields } from "../memory/fields.js";
 import { SHORT_BLOCK_TOKENS } from "../memory/limits.js";
 import { parseJson, readStoreFile, readText } from "./files.js";
 import { labelOf, type Store, userFolder } from "./store.js";
@@ -76,7 +77,7 @@ export interface ConfigFile {
 
 function parseConfig(text: string | undefined, file: string, allowed: ReadonlyMap<string, Kind>): ConfigFile {
   const json = text?.trim() ? parseJson(text, file) : {};
-  if (typeof json !== "object" || json === null || Array.isArray(json)) {
+  if (!isFields(json)) {
     throw new MemoryError("bad-setting", "The settings must be one JSON object.", {
       hint: 'Write them as in {"budget": 800}.',
       file,

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../errors.js";
 
 export const MEMORY_FOLDER = ".claude-mem";
@@ -27,6 +27,13 @@ export function userFolder(kind: keyof typeof XDG_DEFAULTS): string {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Where a path leads, though its last parts may not exist yet. A link to nothing is an error. */
+export function realPath(given: string): string {
+  const path = resolve(given);
+  const isThere = lstatSync(path, { throwIfNoEntry: false }) || dirname(path) === path;
+  return isThere ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
 }
 
 export const linkRefusal = (file: string): MemoryError =>

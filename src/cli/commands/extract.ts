@@ -1,4 +1,6 @@
 import { Option } from "commander";
+import { describeError } from "../../errors.js";
+import { noteFailure } from "../../integrations/extract/last-failure.js";
 import { candidateJson, describeCapture, formatCandidates } from "../candidates.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
@@ -46,7 +48,11 @@ export const register: Register = (command) => {
     const capture = await extract(store, reading, {
       ...flags,
       onAsk: (provider) => tell(`Asking ${provider === "api" ? "the Anthropic API" : provider} about ${file}`),
+    }).catch((error: unknown) => {
+      noteFailure(store, describeError(error));
+      throw error;
     });
+    if (capture && !flags.dryRun) noteFailure(store, "");
     const { captured = [], skipped, receipt } = capture ?? {};
     if (flags.json) {
       const candidates = captured.map(candidateJson);

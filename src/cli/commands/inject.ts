@@ -31,7 +31,7 @@ export const register: Register = (command) => {
     const store = await storeFor(flags);
     const context = await openContext(store, flags);
     const recalling = flags.for === undefined ? undefined : await context.recalling(flags.for);
-    for (const notice of recalling?.notices ?? []) tell(notice);
+    for (const notice of new Set([...context.notices, ...(recalling?.notices ?? [])])) tell(notice);
     const block = recalling ?? (flags.short ? context.short() : context.full());
     const rule = flags.rules && !flags.short && !recalling ? context.rule() : "";
     const text = rule ? `${block.text}\n${rule}` : block.text;

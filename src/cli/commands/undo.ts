@@ -1,4 +1,5 @@
 import { changeJson } from "../../memory/change.js";
+import { plural } from "../../memory/text.js";
 import { undo } from "../../operations/history.js";
 import { labelOf } from "../../store/store.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
@@ -16,6 +17,9 @@ export const register: Register = (command) => {
           [
             `${paint.bold(labelOf(store))}: ${flags.dryRun ? "would undo" : "undid"} ${write.command}`,
             ...changes.map(formatChange),
+            ...(write.proposals
+              ? [`${plural(write.proposals, "proposal")} went back to the inbox; \`claude-mem review\` decides.`]
+              : []),
           ].join("\n"),
         );
     },

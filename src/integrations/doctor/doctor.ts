@@ -1,6 +1,7 @@
 import { countEntries, estimateTokens, excerpt } from "../../memory/text.js";
 import { openContext } from "../../operations/inject.js";
 import { labelOf, type Store } from "../../store/store.js";
+import { lastFailure } from "../extract/last-failure.js";
 import { lastDelivery } from "../hook/chats.js";
 import { BIN_NAME, HOOK_COMMAND, type Host, type JsonObject, MAX_CONTEXT_BYTES } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
@@ -35,19 +36,27 @@ type FoundHook = InstalledHook & { file: ConfigFile; isUsers: boolean };
 /** Tries every host that has our hooks, for this project or for the user. Changes nothing. */
 export async function diagnose(store: Store): Promise<Diagnosis> {
   const hosts = HOSTS.flatMap((host) => examine(host, store, store.root ?? store.folder) ?? []);
-  const findings = [await checkMemory(store), ...checkPrograms()];
+  const findings = [...(await checkMemory(store)), ...checkPrograms()];
+  const failed = lastFailure(store);
+  if (failed)
+    findings.push(
+      warning("extract", `The last extract failed: ${excerpt(failed, 300)}`, "Run `claude-mem extract` to try again."),
+    );
   if (hosts.length === 0)
     findings.push(failure("not-set-up", "No assistant has the hooks.", "Run `claude-mem setup`."));
   const all = [...findings, ...hosts.flatMap((host) => host.findings)];
   return { ok: all.every(({ level }) => level !== "error"), findings, hosts };
 }
 
-async function checkMemory(store: Store): Promise<Finding> {
+async function checkMemory(store: Store): Promise<Finding[]> {
   try {
-    const { entries } = (await openContext(store)).material.document;
-    return fine("memory", `${labelOf(store)} is valid and has ${countEntries(entries.length)}.`);
+    const { material, notices } = await openContext(store);
+    return [
+      fine("memory", `${labelOf(store)} is valid and has ${countEntries(material.document.entries.length)}.`),
+      ...notices.map((notice) => warning("memory", notice, "Correct the file.")),
+    ];
   } catch (error) {
-    return failureFrom("memory", error);
+    return [failureFrom("memory", error)];
   }
 }
 
@@ -121,9 +130,7 @@ function tryHooks(
     for (const hook of byCommand.values()) {
       if (!maySafelyRun(hook)) {
         const message = `Not tried, since it is not the standard command: ${excerpt(hook.command)} (${hook.file.label})`;
-        findings.push(
-          warning("hook-untried", message, `Read it, or replace it: ${setUp} with --remove, then without.`),
-        );
+        findings.push(warning("hook-untried", message, `Read it and try it yourself, or delete it and run ${setUp}.`));
         continue;
       }
       const result = runProbe(host, hook, store, root);

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from "../../memory/operation.js";
+import { type Fields, isFields } from "../../memory/fields.js";
 import { asList, asObject } from "../hosts/host.js";
 
 // The hosts promise nothing about their transcripts, so whatever is not recognised here is passed over.

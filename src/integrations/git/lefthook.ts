@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isMap, isNode, isScalar, type Pair, parseDocument, stringify } from "yaml";
 import { MemoryError } from "../../errors.js";
 import { lineEnding } from "../../markdown/lines.js";
-import { type Fields, isFields } from "../../memory/operation.js";
+import { type Fields, isFields } from "../../memory/fields.js";
 import { CHECK_COMMAND, HOOK } from "./hook.js";
 
 const KEYS = [HOOK, "commands", "claude-mem"];

@@ -1,9 +1,9 @@
-import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { lstatSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
 import { MemoryError } from "../../errors.js";
 import { writeAtomically } from "../../store/atomic.js";
 import { readText } from "../../store/files.js";
-import { isInside } from "../../store/store.js";
+import { isInside, realPath } from "../../store/store.js";
 
 /** One thing that `setup git` looks after. All are planned before any is done, so a refusal changes nothing. */
 export interface Step {
@@ -18,7 +18,7 @@ export const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoE
 
 /** Changes a file that came with the repository. Empty text stands for no file. */
 export function editTracked(top: string, what: Step["what"], path: string, edit: (text: string) => string): Step {
-  const real = existsSync(path) ? realpathSync.native(path) : join(realpathSync.native(dirname(path)), basename(path));
+  const real = realPath(path);
   if (!isInside(top, real) || isInside(join(top, ".git"), real))
     throw new MemoryError("link", "This is a link that leaves the work tree, so it is neither read nor written.", {
       hint: "Replace the link with a real file.",

@@ -1,3 +1,5 @@
+import { isFields } from "../../memory/fields.js";
+
 /** The program that hosts run. The bin `claude-mem` may be another tool's. */
 export const BIN_NAME = "claude-mem-md";
 /** Without `|| exit 0`, a teammate who lacks the program would have every Gemini prompt blocked. */
@@ -9,8 +11,7 @@ export type Moment = "start" | "prompt" | "reply";
 export type Scope = "project" | "user";
 export type JsonObject = Record<string, unknown>;
 
-export const asObject = (value: unknown): JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
+export const asObject = (value: unknown): JsonObject => (isFields(value) ? value : {});
 export const asText = (value: unknown): string => (typeof value === "string" ? value : "");
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 

@@ -1,10 +1,9 @@
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../../errors.js";
 import type { Language } from "../../memory/section.js";
-import { init, newProjectStore } from "../../operations/init.js";
+import { claimableStore, init } from "../../operations/init.js";
 import { clearCache } from "../../store/cache.js";
 import { pathIn } from "../../store/files.js";
 import { labelOf, linkRefusal, MEMORY_FOLDER, projectStore, type Store, storeAt } from "../../store/store.js";
@@ -40,10 +39,7 @@ function userStore(project: Store, userId: string): Store {
 export function ensureStore(folder: string, userId?: string, language?: Language): Store {
   const root = rootOf(folder);
   mkdirSync(root, { recursive: true });
-  const isHome = existsSync(homedir()) && realpathSync.native(root) === realpathSync.native(homedir());
-  // That refuses the home folder, and says why.
-  if (isHome) newProjectStore(root);
-  const project = projectStore(root);
+  const project = claimableStore(root);
   const store = userId === undefined ? project : userStore(project, userId);
   const ignore = pathIn(project, `${USERS}/.gitignore`);
   if (userId !== undefined && !existsSync(ignore)) {

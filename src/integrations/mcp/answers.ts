@@ -1,19 +1,32 @@
 import { MemoryError } from "../../errors.js";
 import { entryLine, inert } from "../../markdown/context-block.js";
 import type { Change } from "../../memory/change.js";
-import { shortId } from "../../memory/entry.js";
+import { idShortener, shortId } from "../../memory/entry.js";
 import type { Operation } from "../../memory/operation.js";
 import { excerpt } from "../../memory/text.js";
 import { openContext } from "../../operations/inject.js";
 import { personalTest } from "../../operations/personal-echo.js";
-import { remarksOn } from "../../operations/recall.js";
-import { type Hit, type SearchOptions, search } from "../../operations/search.js";
+import { remarksOn, searchForModel } from "../../operations/recall.js";
+import type { Hit, SearchOptions } from "../../operations/search.js";
+import { tagTerm } from "../../recall/terms.js";
 import type { Store } from "../../store/store.js";
 
 export const wholeMemory = async (store: Store): Promise<string> => (await openContext(store)).full().text;
 
+/** The current entries of a section or with a tag, or else the whole memory. */
+export async function browse(store: Store, { section, tag }: SearchOptions): Promise<string> {
+  if (!section && !tag) return wholeMemory(store);
+  const { entries } = (await openContext(store)).material.document;
+  const wanted = entries.filter(
+    (entry) =>
+      (!section || entry.section === section) && (!tag || entry.tags.some((own) => tagTerm(own) === tagTerm(tag))),
+  );
+  const shorten = idShortener(entries);
+  return wanted.map((entry) => entryLine(entry, shorten(entry.id))).join("\n") || "Nothing matches.";
+}
+
 export async function recall(store: Store, query: string, options: SearchOptions): Promise<string> {
-  const { hits, notices } = await search(store, query, options);
+  const { hits, notices } = await searchForModel(store, query, options);
   const remarks = await remarksOn(store, hits, "en");
   const lines =
     hits.length > 0

@@ -6,7 +6,7 @@ import { MAX_MEMORY_BYTES } from "../../memory/limits.js";
 import { SECTIONS } from "../../memory/section.js";
 import { printable } from "../../memory/text.js";
 import type { Store } from "../../store/store.js";
-import { change, recall, wholeMemory } from "./answers.js";
+import { browse, change, recall, wholeMemory } from "./answers.js";
 
 /** Asked at each call: a server set up for the user also starts outside any project, and before `init`. */
 type FindStore = () => Promise<Store>;
@@ -49,7 +49,7 @@ function createServer(findStore: FindStore): McpServer {
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     ({ query = "", ...options }) =>
-      answer((store) => (query.trim() ? recall(store, query, options) : wholeMemory(store))),
+      answer((store) => (query.trim() ? recall(store, query, options) : browse(store, options))),
   );
   server.registerTool(
     "remember",

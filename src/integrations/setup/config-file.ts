@@ -1,8 +1,7 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { located, MemoryError } from "../../errors.js";
 import { readText } from "../../store/files.js";
-import { isInside } from "../../store/store.js";
+import { isInside, realPath as resolveLinks } from "../../store/store.js";
 import { type ConfigText, emptyConfig, parseConfig } from "./registration.js";
 
 export interface ConfigFile extends ConfigText {
@@ -15,11 +14,6 @@ export interface ConfigFile extends ConfigText {
 
 /** Claude Code keeps its state in ~/.claude.json too, which grows to many megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
-
-function resolveLinks(path: string): string {
-  if (existsSync(path) || lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
-  return join(resolveLinks(dirname(path)), basename(path));
-}
 
 /**
  * Reads a host's settings file; one of a project is given with the project's `root`.

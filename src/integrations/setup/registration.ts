@@ -50,8 +50,12 @@ export function withHooks(host: Host, { text }: ConfigText): string {
     .reduce((now, event) => addAt(now, ["hooks", event, -1], host.hookEntry), keyed);
 }
 
+/** The user has joined a command of their own to ours, so it is not ours to delete. */
+export const doesMore = (command: string): boolean =>
+  /[;&|\n]/.test(command.replace(/\s*\|\|\s*(?:exit 0|true)\s*$/, ""));
+
 export function withoutHooks(host: Host, file: ConfigText): string {
-  const installed = installedHooks(parseJsonc(file.text));
+  const installed = installedHooks(parseJsonc(file.text)).filter(({ command }) => !doesMore(command));
   const text = installed.reduceRight((now, { path }) => removeAt(now, path), file.text);
   const isBare = installed.length > 0 && text.replace(/\s/g, "") === JSON.stringify(host.hooksFileKeys);
   return isBare ? emptyConfig(file.path) : text;

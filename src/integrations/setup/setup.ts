@@ -1,15 +1,17 @@
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import spawn from "cross-spawn";
 import which from "which";
 import { located } from "../../errors.js";
 import { writeAtomically } from "../../store/atomic.js";
+import { git, orNo, unlessGitFails } from "../../store/git.js";
 import { workTreeTop } from "../../store/store.js";
 import { BIN_NAME, type Host, type Scope } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";
 import {
+  doesMore,
   emptyConfig,
+  installedHooks,
   isSkipped,
   parseConfig,
   withHooks,
@@ -62,7 +64,7 @@ export function setup(hosts: readonly Host[], options: SetupOptions): SetupResul
         host: host.name,
         scope: root ? "project" : "user",
         files: changes.map(({ file, action, holds }) => ({ file, action, holds })),
-        next: remove ? [] : nextSteps(host, changes, root),
+        next: remove ? leftovers(changes) : nextSteps(host, changes, root),
       };
     });
 }
@@ -109,13 +111,22 @@ function save({ action, config: { realPath }, after }: PlannedChange, root?: str
 
 /** A host has git ignore its personal file only if it created the file itself. */
 function keepOutOfGit(root: string, name: string): void {
-  const git = (...args: string[]) => spawn.sync("git", args, { cwd: root, encoding: "utf8" });
-  const NOT_IGNORED = 1;
-  if (git("check-ignore", "--quiet", "--no-index", name).status !== NOT_IGNORED) return;
-  const exclude = resolve(root, git("rev-parse", "--git-path", "info/exclude").stdout.trim());
+  const path = unlessGitFails(() => {
+    const isIgnored = git(root, ["check-ignore", "--no-index", name], { accept: orNo }) !== "";
+    return isIgnored ? undefined : git(root, ["rev-parse", "--git-path", "info/exclude"]);
+  });
+  if (!path) return;
+  const exclude = resolve(root, path);
   mkdirSync(dirname(exclude), { recursive: true });
   appendFileSync(exclude, `\n**/${name}\n`);
 }
+
+const leftovers = (changes: readonly PlannedChange[]): string[] =>
+  changes.flatMap(({ config, file }) =>
+    installedHooks(parseConfig(config))
+      .filter(({ command }) => doesMore(command))
+      .map(({ event }) => `The ${event} hook in ${file} also runs a command of yours, so it stays. Edit it by hand.`),
+  );
 
 function nextSteps(host: Host, changes: readonly PlannedChange[], root?: string): string[] {
   return [

@@ -1,5 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../../errors.js";
 import { noteInjected, openContext } from "../../operations/inject.js";
 import { findSecrets } from "../../secrets/secrets.js";
@@ -14,10 +12,6 @@ export interface OutOptions {
   /** Off unless asked for, since a file gets committed more easily than a paste. */
   personal?: boolean;
 }
-
-/** `path` without links, though its last parts may not exist yet. */
-export const realPath = (path: string): string =>
-  existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(resolve(path))), basename(path));
 
 /** @throws {MemoryError} if filling the file would destroy anything but an earlier block. */
 export function checkOutFile(path: string): void {
@@ -36,7 +30,7 @@ export async function fillOutFile(store: Store, path: string, options: OutOption
   const rule = options.short || options.rules === false ? "" : context.rule();
   const text = rule ? `${block.text}\n${rule}` : block.text;
   if (readText(path) === text) return false;
-  // It may have been saved since the last check; the next one reports it.
+  // The rule is not masked as entries are; the next check reports it.
   if ((await findSecrets(text)).length > 0) return false;
   checkOutFile(path);
   writeAtomically(path, text);

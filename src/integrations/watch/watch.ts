@@ -5,10 +5,10 @@ import { ARCHIVE_FOLDER } from "../../markdown/archive-index.js";
 import { check, type Finding } from "../../operations/check.js";
 import { personalStoreFor } from "../../operations/sources.js";
 import { CONFIG_FILE } from "../../store/settings.js";
-import { isInside, MEMORY_FILE, RULE_FILE, type Store } from "../../store/store.js";
+import { isInside, MEMORY_FILE, RULE_FILE, realPath, type Store } from "../../store/store.js";
 import { type Drop, DropFolder } from "./drop-folder.js";
 import { observe } from "./observe.js";
-import { checkOutFile, fillOutFile, type OutOptions, realPath } from "./out-file.js";
+import { checkOutFile, fillOutFile, type OutOptions } from "./out-file.js";
 
 /** A save is several events, and chokidar drops those that follow another within 50 ms. */
 const SAVE_MS = 100;

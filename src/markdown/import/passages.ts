@@ -1,7 +1,7 @@
 import { MemoryError } from "../../errors.js";
 import type { Entry } from "../../memory/entry.js";
 import { excerpt } from "../../memory/text.js";
-import { asItem, dedent, fenceOf, linesOf } from "../lines.js";
+import { asItem, dedent, fenceOf, hasConflictMarker, linesOf } from "../lines.js";
 import { outline, type Piece, syntaxProblems } from "../outline.js";
 import { isElision } from "../reply/phrases.js";
 import { isNumbered, lineCount, type Remark, secretRemark } from "./find.js";
@@ -25,7 +25,6 @@ export interface Passages {
 }
 
 const WORD = /[\p{L}\p{N}]/u;
-const CONFLICT = /^(?:<{7}|>{7}|\|{7})(?: |$)/m;
 const plain = (text: string): Passage["entry"] => ({ text, date: null, tags: [], pinned: false });
 
 function fenced(lines: readonly string[], info = ""): string {
@@ -115,7 +114,10 @@ function passageOf({ kind, entry, unclosed }: Piece, lines: readonly string[]): 
   const text = isIndentedCode ? fenced(body) : [...body, ...(fence && unclosed ? [fence.mark] : [])].join("\n").trim();
   const shape = isIndentedCode || fence ? "code" : rows.length > 1 && body.every((row) => row[0] === "|") && "table";
   // A list item can hold any text, and needs no blank lines around it.
-  return { kind: shape || "prose", entry: { ...rest, text, marker: shape && !CONFLICT.test(text) ? "" : undefined } };
+  return {
+    kind: shape || "prose",
+    entry: { ...rest, text, marker: shape && !hasConflictMarker(text) ? "" : undefined },
+  };
 }
 
 /** Longer than this, a list stays a list of entries, and its lead-in becomes their heading. */

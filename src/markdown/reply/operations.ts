@@ -1,12 +1,6 @@
 import { located, MemoryError } from "../../errors.js";
-import {
-  type Fields,
-  isFields,
-  type Operation,
-  type PublicOperation,
-  parseOperation,
-  verbOf,
-} from "../../memory/operation.js";
+import { type Fields, isFields } from "../../memory/fields.js";
+import { type Operation, type PublicOperation, parseOperation, verbOf } from "../../memory/operation.js";
 import { closesFence, type Fence, fenceOf } from "../lines.js";
 import { cutOff } from "./clean.js";
 import { findObjects, type JsonObject, parseObject } from "./json-objects.js";

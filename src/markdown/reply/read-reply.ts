@@ -56,11 +56,17 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, partial: bo
   if (missing.length > 0 && !partial) {
     const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`).join(", ");
     const isCut = candidate.fault?.code === "cut-off";
-    throw new MemoryError("missing-section", `The rewrite lacks ${names}; it ${isCut ? "is" : "may be"} cut off.`, {
-      hint: isCut
-        ? "Copy the whole reply, or ask for it again."
-        : "Ask for the whole file, or take just these sections with --partial.",
-    });
+    // Any answer may have an "Overview" or a "Summary".
+    const isProse = candidate.sections.every(({ section }) => section === "overview" || section === "summary");
+    throw new MemoryError(
+      isProse ? "no-update" : "missing-section",
+      `The rewrite lacks ${names}; it ${isCut ? "is" : "may be"} cut off.`,
+      {
+        hint: isCut
+          ? "Copy the whole reply, or ask for it again."
+          : "Ask for the whole file, or take just these sections with --partial.",
+      },
+    );
   }
   if (candidate.fault) throw candidate.fault;
   const known = knownText(document);

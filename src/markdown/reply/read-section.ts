@@ -1,6 +1,7 @@
 import { MemoryError } from "../../errors.js";
 import { looseKey } from "../../memory/normalize.js";
 import type { RewrittenEntry, RewrittenSection } from "../../memory/rewrite.js";
+import { MASK } from "../../memory/text.js";
 import { isIndexLine } from "../archive-index.js";
 import { closesFence, type Fence, fenceOf, isBlank, linesOf } from "../lines.js";
 import { outline, type Piece, syntaxProblems } from "../outline.js";
@@ -35,6 +36,9 @@ export function readSection(text: SectionText, known: Known): RewrittenSection &
       const echo = withoutEcho(part);
       const isKnown = known.entries.has(looseKey(echo.text));
       if (!isKnown && (isPlaceholder(echo.text) || isIndexLine(echo.text))) continue;
+      // The model saw this entry masked, so it cannot have rewritten it.
+      result.elided ||= !isKnown && echo.text.includes(MASK);
+      if (!isKnown && echo.text.includes(MASK)) continue;
       const { rest, elided } = isKnown ? { rest: echo.text, elided: false } : trailingElision(echo.text);
       result.elided ||= elided;
       const { date, tags } = piece.entry;

@@ -1,15 +1,13 @@
-import { join } from "node:path";
 import { MemoryError } from "../../errors.js";
 import { readMemoryFences } from "../../markdown/reply/fences.js";
 import type { Entry } from "../../memory/entry.js";
-import { digest } from "../../memory/id.js";
+import { digest, entryId } from "../../memory/id.js";
 import { normalize } from "../../memory/normalize.js";
 import { cleanText, type PublicOperation, parseOperation } from "../../memory/operation.js";
 import { excerpt, printable } from "../../memory/text.js";
 import { maskSecrets, secretsByText } from "../../secrets/secrets.js";
-import { stage } from "../../store/atomic.js";
-import { pathIn } from "../../store/files.js";
-import { type Candidate, ensureInbox, nextSlot, readCandidate, removeCandidate, scanInbox } from "../../store/inbox.js";
+import { type Candidate, readCandidate, removeCandidate, scanInbox } from "../../store/inbox.js";
+import { addCandidates } from "../../store/inbox-writes.js";
 import { type Lock, withLock } from "../../store/lock.js";
 import { readDocument, readMemorySource } from "../../store/memory-file.js";
 import { readSettings } from "../../store/settings.js";
@@ -17,7 +15,7 @@ import type { Store } from "../../store/store.js";
 import { personalTest } from "../personal-echo.js";
 import { quotedRules } from "../sources.js";
 import type { Receipt } from "../write.js";
-import { targetOf, trialContext, tryOut } from "./trial.js";
+import { summaryIds, targetOf, trialContext, tryOut } from "./trial.js";
 
 const MAX_OPERATIONS = 1000;
 
@@ -61,15 +59,21 @@ export async function capture(
   }
   const result: Capture = { captured: [], skipped: { duplicate: 0, rejected: 0, secret: 0, personal: 0, empty: 0 } };
   if (operations.length === 0) return result;
-  const proposed = await screen(store, operations, excerpt(printable(await maskSecrets(source))), result);
-  if (proposed.length === 0) return result;
-  if (dryRun) admit(store, proposed, result);
-  else await withLock(store, async (lock) => admit(store, proposed, result, lock));
+  const screened = await screen(store, operations, excerpt(printable(await maskSecrets(source))), result);
+  if (screened.proposed.length + screened.affirmed.size === 0) return result;
+  if (dryRun) admit(store, screened, result);
+  else await withLock(store, async (lock) => admit(store, screened, result, lock));
   if (dryRun || result.captured.length === 0 || !readSettings(store).autoApply) return result;
   // Through the inbox even so: what cannot be applied then waits there.
   const { acceptAll } = await import("./review.js");
   const { receipt } = await acceptAll(store, { only: result.captured.map(({ id }) => id), command: "capture" });
   return { ...result, receipt };
+}
+
+interface Screened {
+  proposed: Candidate[];
+  /** The ids of entries that were proposed again as they are. */
+  affirmed: Set<string>;
 }
 
 /** The operations that are safe, and news to the memory. */
@@ -78,7 +82,7 @@ async function screen(
   given: readonly PublicOperation[],
   source: string,
   { skipped }: Capture,
-): Promise<Candidate[]> {
+): Promise<Screened> {
   const operations = given.map((operation) => parseOperation({ ...operation, source }));
   const secrets = await secretsByText(
     operations.map((operation) => printable(Object.values(operation).flat().join("\n"))),
@@ -88,7 +92,8 @@ async function screen(
   const isPersonal = await personalTest(store, entries);
   const context = await trialContext(store, operations);
   const time = new Date().toISOString();
-  return operations.flatMap((operation, index) => {
+  const [affirmed, over] = [new Set<string>(), summaryIds(entries)];
+  const proposed = operations.flatMap((operation, index) => {
     const skip = (cause: keyof typeof skipped): [] => {
       skipped[cause]++;
       return [];
@@ -97,13 +102,24 @@ async function screen(
     if (isPersonal(operation)) return skip("personal");
     const trial = tryOut(entries, operation, context);
     if (trial.problem?.code === "empty-text") return skip("empty");
-    if (!trial.problem && trial.changes.every(({ kind }) => kind === "refreshed")) return skip("duplicate");
+    if (!trial.problem && trial.changes.every(({ kind }) => kind === "refreshed")) {
+      if (operation.op === "add") affirmed.add(entryId(operation.section, cleanText(operation.text)));
+      return skip("duplicate");
+    }
     entries = trial.entries;
     // Purge looks for the text as the memory would hold it.
     const clean = "text" in operation ? { ...operation, text: cleanText(operation.text) } : operation;
     const target = targetOf(operation, trial)?.id;
-    return { id: candidateId(clean, target), operation: clean, source, time, target };
+    return {
+      id: candidateId(clean, target),
+      operation: clean,
+      source,
+      time,
+      target,
+      ...(operation.op === "summary" && { over }),
+    };
   });
+  return { proposed, affirmed };
 }
 
 /** A fact is the same fact whatever its section, tags or source. */
@@ -117,12 +133,10 @@ const candidateId = (operation: PublicOperation, target?: string): string =>
   );
 
 /** Stores the candidates that are neither waiting nor rejected. Without a lock, it only counts them. */
-function admit(store: Store, proposed: readonly Candidate[], { captured, skipped }: Capture, lock?: Lock): void {
+function admit(store: Store, { proposed, affirmed }: Screened, { captured, skipped }: Capture, lock?: Lock): void {
   const { slots, rejected } = scanInbox(store);
   const [waiting, refused] = [new Map(slots.map((slot) => [slot.id, slot])), new Set(rejected)];
-  const folder = lock && ensureInbox(store);
   const taken = new Set<string>();
-  let last = slots.at(-1);
   for (const candidate of proposed) {
     const earlier = waiting.get(candidate.id);
     if (refused.has(candidate.id)) skipped.rejected++;
@@ -130,10 +144,16 @@ function admit(store: Store, proposed: readonly Candidate[], { captured, skipped
     else {
       taken.add(candidate.id);
       captured.push(candidate);
-      if (!folder) continue;
-      if (earlier) removeCandidate(store, earlier);
-      last = nextSlot(folder, candidate.id, last);
-      stage(pathIn(store, last.name), JSON.stringify(candidate), join(lock.scratch, `${process.pid}-candidate`))();
+      if (lock && earlier) removeCandidate(store, earlier);
     }
+  }
+  if (!lock) return;
+  addCandidates(store, lock, captured);
+
+  // A chat that corrects itself knows only the entry's old id, so its last word on an entry replaces its earlier ones.
+  const corrected = new Set(captured.flatMap(({ target }) => target ?? []));
+  for (const slot of corrected.size + affirmed.size > 0 ? slots.filter(({ id }) => !taken.has(id)) : []) {
+    const { target = "", operation } = readCandidate(store, slot) ?? {};
+    if (corrected.has(target) || (operation?.op === "remove" && affirmed.has(target))) removeCandidate(store, slot);
   }
 }

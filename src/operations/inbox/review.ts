@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { MemoryError } from "../../errors.js";
 import type { Entry } from "../../memory/entry.js";
 import type { PublicOperation } from "../../memory/operation.js";
-import { stage } from "../../store/atomic.js";
 import { pathIn } from "../../store/files.js";
 import {
   type Candidate,
@@ -13,11 +11,12 @@ import {
   type Slot,
   scanInbox,
 } from "../../store/inbox.js";
+import { saveCandidate } from "../../store/inbox-writes.js";
 import { withLock } from "../../store/lock.js";
 import { readDocument, readMemory } from "../../store/memory-file.js";
 import type { Store } from "../../store/store.js";
 import { type Receipt, type WriteOptions, write } from "../write.js";
-import { targetOf, trialContext, tryOut } from "./trial.js";
+import { isOvertaken, targetOf, trialContext, tryOut } from "./trial.js";
 
 /** A candidate, held against the memory as it is now. */
 export interface Pending extends Candidate {
@@ -102,7 +101,10 @@ export async function acceptCandidate(
   const receipt = await write(store, { command: "review", dryRun, approve }, () => {
     // Someone else may have rejected it while this waited for the lock.
     findCandidate(store, candidate.id);
-    return { operations: [isEdited ? { ...operation, text } : operation] };
+    return {
+      operations: [isEdited ? { ...operation, text } : operation],
+      proposals: isEdited ? [] : [bare(candidate)],
+    };
   });
   if (dryRun) return receipt;
   // The wording that the user corrected must not come back.
@@ -137,14 +139,18 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
         for (const candidate of readSlots(store, slots)) {
           const trial = tryOut(entries, operationOf(candidate), { today, findArchived: archive.find });
           if (strict && trial.problem) throw trial.problem;
-          const problem = refused.get(candidate.id) ?? trial.problem?.message;
+          const isLate = !strict && isOvertaken(candidate, document.entries);
+          const problem = isLate
+            ? "A newer summary was written since."
+            : (refused.get(candidate.id) ?? trial.problem?.message);
           if (problem) steppedOver.push({ ...candidate, problem });
           else {
             accepted.push(candidate);
             entries = trial.entries;
           }
         }
-        return { operations: accepted.map(operationOf) };
+        // What was applied unasked was never reviewed, and undoing it is the review.
+        return { operations: accepted.map(operationOf), proposals: command === "review" ? accepted.map(bare) : [] };
       });
       if (!dryRun) await settleInbox(store, accepted, steppedOver);
       return { receipt, accepted: accepted.map(bare), steppedOver: steppedOver.map(bare) };
@@ -166,15 +172,17 @@ async function noteRefusals(store: Store, candidates: readonly Stored[], refused
   }
 }
 
-async function settleInbox(store: Store, accepted: readonly Stored[], steppedOver: readonly Stored[]): Promise<void> {
+async function settleInbox(
+  store: Store,
+  accepted: readonly Stored[],
+  steppedOver: readonly (Stored & Pending)[],
+): Promise<void> {
   for (const { slot } of accepted) removeCandidate(store, slot);
   const newlyStale = steppedOver.filter(({ stale }) => !stale);
   if (newlyStale.length === 0) return;
-  await withLock(store, async ({ scratch }) => {
-    for (const { slot, id, operation, source, time, target } of newlyStale) {
-      const path = pathIn(store, slot.name);
-      const json = JSON.stringify({ id, operation, source, time, target, stale: true });
-      if (existsSync(path)) stage(path, json, join(scratch, `${process.pid}-candidate`))();
+  await withLock(store, async (lock) => {
+    for (const { slot, problem: _problem, ...candidate } of newlyStale) {
+      if (existsSync(pathIn(store, slot.name))) saveCandidate(store, lock, slot, { ...candidate, stale: true });
     }
   });
 }

@@ -4,6 +4,7 @@ import { localDay } from "../../memory/dates.js";
 import type { Entry } from "../../memory/entry.js";
 import type { PublicOperation } from "../../memory/operation.js";
 import { type PlanContext, plan } from "../../memory/plan.js";
+import type { Candidate } from "../../store/inbox.js";
 import type { Store } from "../../store/store.js";
 
 /** What one operation would do, or why it cannot. */
@@ -33,4 +34,19 @@ export async function trialContext(store: Store, operations: readonly PublicOper
     ? await (await import("../../store/archive.js")).openArchive(store)
     : undefined;
   return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []) };
+}
+
+const summaryOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ section }) => section === "summary");
+export const summaryIds = (entries: readonly Entry[]): string =>
+  summaryOf(entries)
+    .map(({ id }) => id)
+    .join();
+
+/** A proposed summary that would replace a newer one: from a later day, or written since by someone's own hand. */
+export function isOvertaken({ over, time }: Candidate, entries: readonly Entry[]): boolean {
+  if (over === undefined || over === summaryIds(entries)) return false;
+  const day = localDay(new Date(time));
+  return summaryOf(entries).some(
+    ({ id, date, source }) => !over.includes(id) && ((date ?? "") > day || !source || source === "mcp"),
+  );
 }
