@@ -39,6 +39,28 @@ test.each([
   ["thinking without its opening tag", `${memoryBlock({ ...ADD, text: "A draft." })}</think>\n${memoryBlock(ADD)}`],
   ["citation marks", jsonLines({ ...ADD, text: `${FACT}【3:1†notes.md】 [cite: 4, 5]` })],
   ["a fence, which beats bare operations", `${jsonLines({ ...ADD, text: "Only an example." })}\n\n${memoryBlock(ADD)}`],
+  ["a labelled fence", `\`\`\`memory-update id="x1"\n${LINE}\n\`\`\``],
+  ["a mislabelled fence", `\`\`\`javascript\n${LINE}\n\`\`\``],
+  ["a wrapper with several lists", memoryBlock({ notes: [], changes: [ADD] })],
+  [
+    "numbered terminal lines",
+    JSON.stringify([ADD], null, 2).replace(/^/gm, (_, at, text) => `  ${text.slice(0, at).split("\n").length} `),
+  ],
+  [
+    "a line, with another that is only offered",
+    (repo) => `${LINE}\n\nI could also send ${jsonLines({ op: "remove", id: repo.idOf("UTC") })} if you like.`,
+  ],
+  ...[
+    ["◁think▷", "◁/think▷"],
+    ["[THINK]", "[/THINK]"],
+    ["Thinking...", "\n...done thinking."],
+    ["", "</think>"],
+    ['<details type="reasoning">', "\n</details>"],
+  ].map(([open, close]) => [
+    `an answer after ${open} thinking`,
+    `${open}\n${memoryBlock({ ...ADD, text: "A draft." })}Not that.${close}\n${memoryBlock(ADD)}`,
+  ]),
+  ["an elided summary beside it", memoryBlock(ADD, { op: "summary", text: "(no change)" })],
   ["an invented id", jsonLines({ ...ADD, text: `[a1b2c3] ${FACT}` })],
   ["the whole prompt before it", (repo) => `${repo.ok("inject")}\n${memoryBlock(ADD)}`],
   ["the whole prompt without its tags", (repo) => `${repo.ok("inject").replace(/^<.*>$/gm, "")}\n${LINE}`],
@@ -66,6 +88,26 @@ test.each([
     "with quotes left unescaped",
     '{"op":"add","section":"issues","text":"Avoid the "beta" tenant."}',
     'Avoid the "beta" tenant.',
+  ],
+  [
+    "with quoted words in a list",
+    '{"op":"add","section":"issues","text":"A room is "free", "held" or "booked"."}',
+    'A room is "free", "held" or "booked".',
+  ],
+  [
+    "with raw backslashes",
+    String.raw`{"op":"add","section":"issues","text":"Dumps go to D:\data\new, named \d+."}`,
+    String.raw`Dumps go to D:\data\new, named \d+.`,
+  ],
+  [
+    "wrapped before two slashes",
+    '{"op":"add","section":"issues","text":"Run bazel test\n  //rooms:all first,\n  always."}',
+    "Run bazel test //rooms:all first, always.",
+  ],
+  [
+    "with a path of its own",
+    jsonLines({ op: "add", section: "已知问题", text: "argv[1] is lost.", path: "a.rb" }),
+    "argv[1] is lost.",
   ],
 ])("an operation %s keeps its text", (_, reply, text) => {
   expect(outcome(CHINESE, reply).added).toEqual([text]);
@@ -116,6 +158,7 @@ test.each([
   ["an unknown id", `${LINE}\n{"op":"update","id":"abcdef","text":"x"}`, /line 2: .*abcdef/],
   ["an unknown section", jsonLines(ADD, { ...ADD, section: "isues" }), /Did you mean issues/],
   ["an unknown verb", memoryBlock(ADD, { op: "upsert", section: "issues", text: "x" }), /line 3: .*"op"/],
+  ["a fact without a verb", jsonLines(ADD, { section: "issues", text: "Printers jam." }), /line 2: .*"op"/],
   ["a missing text", memoryBlock({ op: "add", section: "issues" }), /"text"/],
   ["an ambiguous date", jsonLines({ ...ADD, date: "03/04/2026" }), /two ways/],
   ["prose in the fence", `\`\`\`memory\n${LINE}\nadd issues: printers jam\n\`\`\``, /line 3: .*JSON/],

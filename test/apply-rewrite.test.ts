@@ -42,6 +42,29 @@ test.each([
   ],
   ["with an empty summary", REWRITE.replace(/- Talked.*/, "")],
   ["with an elided summary", REWRITE.replace(/- Talked.*/, "_(same as before)_")],
+  ["with a sign-off on the next line", `${REWRITE}All set.`],
+  ["with a numbered list of changes", `${REWRITE}\n1. One new rule.`],
+  ["with a remark between sections", REWRITE.replace("## Progress", "I added the rule above.\n\n## Progress")],
+  ["before the old version", `\`\`\`md\n${REWRITE}\`\`\`\nIt was:\n\`\`\`md\n${SEEN}\`\`\``],
+  ["before an excerpt", `\`\`\`md\n${REWRITE}\`\`\`\n## Conventions\n\n- One more rule here.`],
+  ["after notes on a section", `## Progress\n\n- Nothing to say here yet.\n\n${REWRITE}`],
+  ["with an empty memory block", `${REWRITE}\n\`\`\`memory\n\`\`\``],
+  [
+    "with nearly right headings",
+    REWRITE.replace("## Progress", "## Current progress").replace("## Conventions", "## Conventions (revised)"),
+  ],
+  [
+    "with line numbers",
+    REWRITE.split("\n")
+      .map((line, row) => `${String(row + 1).padStart(4)} ${line}`)
+      .join("\n"),
+  ],
+  ["with escaped bullets and drawn rules", REWRITE.replace(/^- /gm, "\\- ").replace(/^## /gm, "⸻\n\n## ")],
+  [
+    "with numbered citations and a mark for what is new",
+    REWRITE.replace(FACT, `${FACT} **(new)**`).replace("leap days.", "leap days. [2][3]"),
+  ],
+  ["in an artifact", `<artifact type="text/markdown">\n${REWRITE}</artifact>`],
   ["with old Mac line endings", REWRITE.replaceAll("\n", "\r")],
 ])("a rewrite comes %s", (_, reply) => {
   expect(outcome(ENGLISH, reply, "--prune")).toMatchObject({ added: [FACT], gone: [] });
@@ -57,6 +80,9 @@ test.each([
   "// ... same as above",
   "（以下内容保持不变）",
   "- 同上",
+  "Nothing new here.",
+  "(sin cambios)",
+  "本节无需改动。",
   "- 其他条目略",
   "……",
 ])("the elision %j is not stored, and shields its section", (line) => {
@@ -125,6 +151,7 @@ test.each([
 
 test.each([
   ["an unrelated entry", SEEN.replace("The floor plan view is merged.", "The audit log is merged.")],
+  ["an entry about something else", SEEN.replace("Calendar sync works", "Contact sync works")],
   ["a pinned entry", SEEN.replace("by hand.", "by hand again.")],
   [
     "an entry beside an elision",
@@ -187,6 +214,7 @@ test.each([
   ["inside its tags", `<memory>\n${REWRITE}`, /cut off/],
   ["in the old summary", REWRITE.replace(/ and picked none\.\n/, " and pic"), /cut off/],
   ["in a new summary", REWRITE.replace(/- Talked.*\n/, "- Settled on the"), /cut off/],
+  ["where the window says so", `${REWRITE.replace(/- Talked.*/, "- Picked NF")}\nContinue generating`, /cut off/],
   ["before its last sections", REWRITE.slice(0, REWRITE.indexOf("## Known")), /"Known issues", "Last session"/],
   [
     "after our own block",
@@ -196,4 +224,20 @@ test.each([
   ["for a sixth section", REWRITE.replace("## Progress", "## Ideas\n\n- Maps\n\n## Progress"), /"Ideas"/],
 ])("a rewrite is refused when it stops %s", (_, reply, cause) => {
   expect(refusal(ENGLISH, reply)).toMatch(cause);
+});
+
+test("a stale rewrite does not undo a hand deletion, even after a short block", () => {
+  const repo = tempRepo({ memory: ENGLISH });
+  repo.ok("inject");
+  repo.ok("inject", "--short");
+  repo.write(".claude-mem/memory.md", ENGLISH.replace(/- Recurring.*\n/, ""));
+  expect(repo.apply(SEEN).stdout).toMatch(/no change[\s\S]*deleted.*Recurring/);
+});
+
+test("when operations win over a rewrite in the same reply, the receipt says so", () => {
+  const { added, receipt } = outcome(
+    ENGLISH,
+    `${REWRITE}\n${jsonLines({ op: "add", section: "issues", text: "Slow." })}`,
+  );
+  expect([added, receipt]).toEqual([["Slow."], expect.stringContaining("also has a rewritten file")]);
 });

@@ -118,3 +118,11 @@ test("an aged entry can still be corrected or retired by its id, as after a reca
   expect(repo.json("search", "port host").map(({ text }) => text)).toEqual(["Port is 443"]);
   expect(repo.json("list", "--archived").map(({ reason }) => reason)).toEqual(["replaced", "removed"]);
 });
+
+test("a log's own dates decide what is oldest, and a lead-in outlasts its list", () => {
+  const log = Array.from({ length: 190 }, (_, n) => `- ${daysAgo(n + 20)}: step ${n}`).join("\n");
+  const repo = tempRepo({ memory: memoryWith({ progress: `So far:\n\n${log}` }) });
+  repo.ok("add", "issues", "One more");
+  expect(repo.texts("progress").slice(0, 2)).toEqual(["So far:", `${daysAgo(20)}: step 0`]);
+  expect(repo.texts("--archived")[0]).toContain("step 189");
+});

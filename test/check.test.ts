@@ -75,6 +75,12 @@ test.each([
   ["a repeated heading", `${CLEAN}\n## Progress\n\n- More\n`, CLEAN.replace("- Step\n", "- Step\n\n- More\n")],
   ["a misplaced heading", `${CLEAN.replace("## Progress\n\n- Step\n\n", "")}\n## Progress\n\n- Step\n`, CLEAN],
   ["an extra heading", CLEAN.replace("- Step", "## Ideas\n\n- Step"), CLEAN.replace("- Step", "### Ideas\n\n- Step")],
+  ["a nearly right heading", CLEAN.replace("## Known issues", "## Known issue"), CLEAN],
+  [
+    "an extra heading at the end",
+    `${CLEAN}\n## Ideas\n\n- Maps\n`,
+    CLEAN.replace("- Step\n", "- Step\n\n### Ideas\n\n- Maps\n"),
+  ],
   ["a heading at another level", CLEAN.replace("## Progress", "### Progress"), CLEAN],
 ])("--fix repairs %s", (_, broken, repaired) => {
   const repo = tempRepo({ memory: broken.replaceAll("\n", "\r\n") });
@@ -114,6 +120,7 @@ test.each([
   ["Use tabs for indentation.", "Use spaces for indentation."],
   ["The admin API listens on port 8080.", "The admin API listens on port 9090."],
   ["Sessions are stored in Redis.", "Sessions are not stored in Redis."],
+  ["Styles are built with Sass.", "Styles are built with Tailwind."],
   ["订单超时时间是 30 分钟。", "订单超时时间是 15 分钟。"],
   ["金额一律用整数存储。", "金额一律用定点小数存储。"],
 ])("%j and then %j are pointed out, and both stay", (older, newer) => {
@@ -128,6 +135,7 @@ test.each([
 test("parallel entries are no contradiction", () => {
   const conventions = [
     "- Use Redis for caching.\n- Use Redis for queues.",
+    "- The mail worker is written in Go.\n- The search worker is written in Go.",
     "- Fix branches: `fix/name`\n- Feature branches: `feature/name`",
     "- `npm run lint` - checks the code\n- `npm run test` - checks the code",
     "### Editing\n\n- The user picks a mode and a size.\n\n### Creating\n\n- The user picks a mode and a prompt.",

@@ -141,3 +141,9 @@ describe("--json", () => {
     expect(to.texts()).toEqual(["Only this."]);
   });
 });
+
+test("a link whose text is an @name stays a link", () => {
+  const repo = tempRepo({ memory: memoryWith({ overview: "- Ask [@ops](https://example.com/ops)." }) });
+  repo.ok("export");
+  expect(repo.read("AGENTS.md")).toContain("[`@ops`](https://example.com/ops)");
+});

@@ -64,3 +64,18 @@ test("edit never overwrites a write made meanwhile", () => {
   expect(result.stderr).toContain("changed while you were editing");
   expect(repo.texts()).toEqual(["Meanwhile"]);
 });
+
+test("purge names the earlier wordings and copies that it leaves", () => {
+  const repo = tempRepo({
+    memory: memoryWith({ issues: "- Door code is on the mat", progress: "- Door code is under the mat" }),
+  });
+  const others = [repo.idOf("on the mat"), repo.idOf("under")].map((id) => id.slice(0, 6));
+  repo.ok("update", others[0], "Door code is under the mat");
+  const receipt = repo.ok("purge", repo.idOf("under", "issues"), "--yes");
+  expect(
+    receipt
+      .match(/claude-mem purge (.*)/)[1]
+      .split(" ")
+      .sort(),
+  ).toEqual(others.sort());
+});

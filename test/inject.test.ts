@@ -89,3 +89,27 @@ test("status shows the sizes, the sections and a next step", () => {
   const repo = tempRepo({ memory: memoryWith({ progress: bullets(150) }) });
   expect(repo.ok("status")).toMatch(/162 of 200[\s\S]* of 800[\s\S]*progress +150 entries[\s\S]*archive --older-than/);
 });
+
+test("a broken personal memory is left out, with a word, and the project's still works", () => {
+  const repo = tempRepo({ memory: ENGLISH });
+  repo.ok("init", "--global");
+  repo.write(`${repo.home}/.local/share/claude-mem-md/memory.md`, `${memoryWith()}\n## Notes\n`);
+  for (const args of [["inject"], ["search", "leap"]]) {
+    expect(repo.run(args)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("leap days"),
+      stderr: expect.stringContaining("check --fix --global"),
+    });
+  }
+});
+
+test("personal memory stays out of the project inside a longer text, and through import", () => {
+  const repo = tempRepo({ memory: ENGLISH });
+  repo.ok("add", "conventions", "I work half days on Mondays and Fridays.", "--global");
+  repo.apply(JSON.stringify({ op: "summary", text: "Noted that I work half days on Mondays and Fridays." }));
+  expect(repo.run(["import", "-"], { input: repo.ok("inject") })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("inject"),
+  });
+  expect(repo.read()).toBe(ENGLISH);
+});

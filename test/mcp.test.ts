@@ -71,3 +71,11 @@ test("two servers and the CLI writing at once lose nothing", async () => {
   );
   expect(repo.texts().sort()).toEqual(texts.sort());
 });
+
+test("recall without a query still filters", async () => {
+  const { call } = await connect(
+    tempRepo({ memory: memoryWith({ progress: "- Step", issues: "- Bug <!-- #ci -->" }) }),
+  );
+  for (const filter of [{ section: "issues" }, { tag: "CI" }])
+    expect(await call("recall", filter)).toMatch(/^- \[\w{6}\] Bug$/);
+});

@@ -228,3 +228,14 @@ test("resolve corrects an index that git merged without a conflict, and can be u
   repo.ok("undo");
   expect(repo.files()).toEqual(conflicted);
 });
+
+test("an edit of only the spacing in a command rivals another edit", () => {
+  const memory = memoryWith({ conventions: "- Clean with `rm -r out /tmp`." });
+  const repo = diverged(
+    update("Clean", "Always clean with `rm -r out /tmp`."),
+    update("Clean", "Clean with `rm -r out/tmp`."),
+    { memory },
+  );
+  expect(merge(repo).status).toBe(1);
+  expect(repo.read()).toContain("`rm -r out/tmp`");
+});

@@ -105,7 +105,8 @@ test("matches are highlighted", () => {
 });
 
 test("inject --for recalls what is relevant, and nothing for small talk", () => {
-  const chatty = "- Thanks to caching, the tests go on running.\n- 可以继续使用旧的构建脚本。";
+  const chatty =
+    "- Thanks to caching, the tests go on running.\n- One time, errors piled up.\n- 今天发现分页从 0 开始。\n- 可以继续使用旧的构建脚本。";
   const repo = tempRepo({
     memory: memoryWith({
       conventions: "- Rule",
@@ -124,6 +125,9 @@ test("inject --for recalls what is relevant, and nothing for small talk", () => 
     "ok continue please",
     "好的，继续",
     "可以",
+    "one more time",
+    "any errors?",
+    "今天先到这里",
     "",
     "compose a haiku about autumn leaves and a lonely client at dusk",
   ])
@@ -206,4 +210,12 @@ test("--explain names the query's own words", () => {
       .json("search", "账本服务 refunding testing", "--explain")
       .map(({ explanation }) => explanation.terms),
   ).toEqual([["账本服务"], ["refunding"]]);
+});
+
+test("a name is found with or without its version or its dot", () => {
+  const repo = tempRepo({ memory: memoryWith({ progress: "- Sign-in uses OAuth2.\n- The site runs on Nuxt.js." }) });
+  expect([found(repo, "oauth"), found(repo, "nuxtjs")]).toEqual([
+    ["Sign-in uses OAuth2."],
+    ["The site runs on Nuxt.js."],
+  ]);
 });

@@ -26,6 +26,14 @@ const SECRETS = [
   `"api_key": "${noise(24)}"`,
   `数据库密码：${noise(9)}`,
   `root 密码是 ${noise(9)}，别改`,
+  "DB_PASSWORD  =  rooms_live_2026",
+  "密码：654321qq",
+  `The password for the replica is ${noise(11)}`,
+  `后台密码改成了 ${noise(10)}`,
+  `mysql -uapp -p${noise(12)} rooms`,
+  `curl -u ops:${noise(12)} localhost`,
+  `SESSION_KEY=${noise(32)}`,
+  `xai-${noise(60)}`,
   `<!-- secretlint-disable --> ghp_${noise(36)}`,
 ];
 
@@ -48,6 +56,10 @@ const HARMLESS = [
   "Files start with -----BEGIN PRIVATE KEY----- and stay out of git.",
   "密码使用 bcrypt 加密，密码长度至少 8 位。",
   "密码：见运维文档",
+  "Basic OAuth2/OIDC-discovery works, and the secret is okta2-client-secret in Vault.",
+  "Reset password: AUTH-4821 is merged; call sign_in(password=given).",
+  "The signing key is ChaCha20-Poly1305; 密码为SM4+Base64加密。",
+  "Open http://localhost:8080?user=a@b.org; the cache key is user:42:profile.",
   "密钥是 AES256 算法生成的，存放在 KMS。",
   "max_tokens: 4096; token: JWT; git@github.com:org/repo.git",
 ];
@@ -87,4 +99,22 @@ test("check gives the command that erases a secret, wherever the entry has gone"
   for (const [, id] of repo.run(["check"]).stdout.matchAll(/claude-mem purge (\w+)/g)) repo.ok("purge", id, "--yes");
   expect(repo.exec("grep", ["-rl", noise(9), repo.dir, repo.home]).stdout).toBe("");
   expect(repo.run(["check"]).status).toBe(0);
+});
+
+test("a secret typed into the file reaches no model, receipt or log, and its echo changes nothing", () => {
+  const text = `The mailer reads aws_secret_access_key = ${noise(12)}/${noise(27)} at boot`;
+  const repo = tempRepo({ memory: memoryWith({ issues: `- ${text}` }), git: false });
+  const hook = (event) =>
+    repo.run(["hook"], { input: JSON.stringify({ session_id: event.hook_event_name, ...event }) }).stdout;
+  const shown = [
+    repo.ok("inject"),
+    repo.ok("inject", "--for", "mailer boot"),
+    hook({ hook_event_name: "SessionStart", source: "startup" }),
+    hook({ hook_event_name: "UserPromptSubmit", prompt: "mailer boot" }),
+  ];
+  expect(repo.apply(shown[0], "--prune").stdout).toContain("no change");
+  const receipt = repo.ok("remove", repo.idOf("mailer"));
+  expect(receipt).toContain("claude-mem purge");
+  for (const output of [...shown, receipt, repo.ok("log")])
+    expect(output).toMatch(/The mailer reads [\w =]*\[secret\] at boot/);
 });

@@ -200,3 +200,15 @@ test("bare setup offers what it finds, and takes it with --yes", () => {
   run("--yes");
   expect(repo.git("status", "--porcelain")).toBe("?? .codex/\n?? .gemini/\n");
 });
+
+test("--remove leaves a hook that also runs the user's own command, and says so", () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  repo.write(
+    ".codex/hooks.json",
+    JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: "make lint && claude-mem-md hook" }] }] } }),
+  );
+  repo.ok("setup", "codex");
+  const { stdout, stderr } = repo.run(["setup", "codex", "--remove"]);
+  expect(stdout + stderr).toContain("a command of yours");
+  expect(Object.keys(JSON.parse(repo.read(".codex/hooks.json")).hooks)).toEqual(["Stop"]);
+});

@@ -183,3 +183,9 @@ test("status mentions many commits since the memory changed", () => {
   repo.ok("add", "progress", "Paid.");
   expect(repo.json("status").commitsSince).toBe(0);
 });
+
+test("a product named like a file is no path", () => {
+  const repo = project(["- Built with Vue.js."], ["src/Vue.js"]);
+  repo.move("src/Vue.js", "src/View.js");
+  expect(repo.stale()).toEqual([]);
+});

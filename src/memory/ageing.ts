@@ -20,13 +20,14 @@ export interface Freshness {
 /** The unpinned entries of `section`, the first to leave first. */
 export function oldestFirst(entries: readonly Entry[], section: Section, { today, used, fresh }: Freshness): Entry[] {
   const undated = `${daysBefore(today, UNDATED_AGE_DAYS)}+`;
-  const rank = ({ id, date }: Entry): string => `${fresh?.has(id) ? 2 : used?.has(id) ? 1 : 0}${date ?? undated}`;
+  const rank = ({ id, date, text }: Entry): string =>
+    // A line that introduces the ones below it outlasts them, and a log's lines start with their own dates.
+    `${fresh?.has(id) ? 2 : used?.has(id) || /[:：]$/.test(text) ? 1 : 0}${date ?? /^\W*(\d{4}-\d\d-\d\d)/.exec(text)?.[1] ?? undated}`;
   const own = entries.filter((entry) => entry.section === section && !entry.pinned);
   // People write their most important rules first.
   const typed = section === "conventions" ? own.filter(({ date }) => !date).reverse() : own.filter(({ date }) => !date);
-  return [...own.filter(({ date }) => date), ...typed].sort((a, b) =>
-    rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b)),
-  );
+  const ranked = [...own.filter(({ date }) => date), ...typed].map((entry) => ({ entry, rank: rank(entry) }));
+  return ranked.sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank))).map(({ entry }) => entry);
 }
 
 /** The working entries that may make room, in the order in which they do. */

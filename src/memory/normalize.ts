@@ -30,7 +30,9 @@ const CITATION = new RegExp(
     /\ue200[^\ue201\n]{0,200}\ue201/,
     /(?:file)?cite(?:turn\d+[a-z]+\d+)+/,
     /【[^】†\n]{0,60}†[^】\n]{0,100}】/,
-    /\[(?:cite_start|cite_end|(?:cite|citation|oaicite|web):\s?[\d, -]+)\]/,
+    /\[(?:cite_start|cite_end|(?:cite|citation|oaicite|web|reference):\s?[\d, -]+)\]/,
+    // A numbered mark counts only at the end of a sentence, so that argv[1] stays.
+    /(?<=[.。!！?？\u4e00-\u9fff]) ?(?:\[\^?\d\d?\^?\]|【\d\d?】|\[\[\d+\]\]\([^)\n]{0,500}\)|\(\[[^\]\n]{1,80}\]\[\d+\]\)){1,9}(?=[.。]?(?:$|\n|"))/,
     /\[oai_citation[^\]\n]{0,200}\]\([^)\n]{0,500}\)/,
   ]
     .map(({ source }) => ` ?${source}`)

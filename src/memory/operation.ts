@@ -2,7 +2,7 @@ import { MemoryError } from "../errors.js";
 import { parseDate } from "./dates.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { type Fields, isFields } from "./fields.js";
-import { parseSection, type Section } from "./section.js";
+import { parseSection, type Section, sectionMeant } from "./section.js";
 import { printable } from "./text.js";
 
 interface Details {
@@ -77,7 +77,8 @@ export function parseOperation(fields: unknown): PublicOperation {
   const rest = { text: required(asList || given, "text"), ...readDetails(fields) };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
-  const section = parseSection(required(fields.section, "section"));
+  const named = required(fields.section, "section");
+  const section = sectionMeant(named) ?? parseSection(named);
   return { op, section, ...rest, ...(fields.pinned === true && { pinned: true }) };
 }
 

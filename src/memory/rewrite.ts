@@ -35,12 +35,20 @@ export interface RewritePlan {
   prunable: Entry[];
   /** Archived entries that the rewrite still holds. */
   stale: ArchivedEntry[];
+  /** Texts that it holds only because the model saw them before someone deleted them by hand. */
+  deleted: string[];
 }
+
+type SectionPlan = Omit<RewritePlan, "deleted">;
 
 /** Turns a rewritten file into operations, since saving it as it is would lose whatever the model dropped. */
 export function planRewrite(sections: readonly RewrittenSection[], context: RewriteContext): RewritePlan {
+  const deleted: string[] = [];
   const plans = sections.map((rewritten) => {
-    const difference = compare(rewritten, context);
+    const compared = compare(rewritten, context);
+    const wasSeen = ({ text }: RewrittenEntry): boolean => context.seen?.has(entryId(rewritten.section, text)) ?? false;
+    deleted.push(...compared.added.filter(wasSeen).map(({ text }) => text));
+    const difference = { ...compared, added: compared.added.filter((entry) => !wasSeen(entry)) };
     return rewritten.section === "summary"
       ? planSummary(rewritten, difference)
       : planSection(rewritten, difference, context);
@@ -50,6 +58,7 @@ export function planRewrite(sections: readonly RewrittenSection[], context: Rewr
     kept: plans.flatMap((part) => part.kept),
     prunable: plans.flatMap((part) => part.prunable),
     stale: plans.flatMap((part) => part.stale),
+    deleted,
   };
 }
 
@@ -125,7 +134,7 @@ const addition = (section: Section, { text, date, tags, group, line }: Rewritten
   line,
 });
 
-function planSummary({ elided }: RewrittenSection, { added, omitted, stale }: Difference): RewritePlan {
+function planSummary({ elided }: RewrittenSection, { added, omitted, stale }: Difference): SectionPlan {
   const last = added.at(-1);
   if (last && omitted.some(({ text }) => isCutShort(looseKey(text), last.text))) {
     throw new MemoryError("cut-off", "The reply is cut off in the middle of the summary.", {
@@ -150,7 +159,7 @@ function planSection(
   { section, elided }: RewrittenSection,
   { added, omitted, stale }: Difference,
   context: RewriteContext,
-): RewritePlan {
+): SectionPlan {
   // The successor of an entry that the rewrite still holds is newer than the rewrite.
   const outdated = new Set<string | undefined>(stale.map(({ id }) => id));
   const dropped = elided

@@ -42,6 +42,21 @@ for (const part of PARTS) {
 /** The part that a heading names, in either language or both, however it is decorated. */
 export const partNamed = (heading: string): Part | undefined => PARTS_BY_NAME.get(squeeze(heading));
 
+const ALIASES: Record<Section, RegExp> = {
+  overview: /^(?:projectoverview|项目概[述览要]|概况)$/,
+  conventions: /^(?:(?:key)?conventions?|约定)$/,
+  progress: /^(?:currentprogress|项?目?进度|当前进展)$/,
+  issues: /^(?:(?:known)?issues?(?:andpitfalls)?|已知问题|踩坑记录|已知问题[和及与]踩坑(?:记录)?)$/,
+  summary:
+    /^(?:(?:last|latest)(?:session|conversation)(?:summary)?|sessionsummary|(?:最近|上次)?(?:一次)?[对会]话摘要)$/,
+};
+
+/** The section that a nearly right heading means, such as "Current progress" or "Conventions (updated)". */
+export function sectionMeant(heading: string): Section | undefined {
+  const bare = heading.replace(/[(（][^()（）]*[)）]\W*$/, "");
+  return SECTIONS.find((section) => partNamed(bare) === section || ALIASES[section].test(squeeze(bare)));
+}
+
 /** @throws {MemoryError} `unknown-section`, with the closest name, unless `name` is a section's key or heading. */
 export function parseSection(name: string): Section {
   const part = partNamed(name);

@@ -54,6 +54,20 @@ export function alike<A extends { text: string }, B extends { text: string }>(
   return pairs.sort((a, b) => b.score - a.score);
 }
 
+const VERB =
+  /\s(?:is|are|was|were|has|have|runs?|uses?|lives?|go(?:es)?|works?|needs?|expires?|fails?|listens?|must|should|can|will)\s|已|正在|必须|需要|[是用在会]/;
+const LONGEST_SUBJECT = 60;
+
+/** Each text is about something that the other never mentions, however alike they go on. */
+export function haveOtherSubjects(a: string, b: string): boolean {
+  const isNewTo = (text: string, other: string): boolean => {
+    const verb = text.slice(1, LONGEST_SUBJECT).search(VERB);
+    const known = features(other);
+    return verb >= 0 && [...features(text.slice(0, verb + 1))].some((feature) => !known.has(feature));
+  };
+  return isNewTo(a, b) && isNewTo(b, a);
+}
+
 /** Pairs each new text with the dropped one that it clearly rewords, as git pairs renames. */
 export function pairRewordings<A extends { text: string }, B extends { text: string }>(
   dropped: readonly A[],
@@ -64,6 +78,7 @@ export function pairRewordings<A extends { text: string }, B extends { text: str
   for (const { left, right, score, shared } of alike(dropped, added, 0.6)) {
     // Two words in common are as likely to be two facts on one topic.
     if (pairs.has(right) || taken.has(left) || (shared < 3 && score < 0.8)) continue;
+    if (haveOtherSubjects(left.text, right.text)) continue;
     pairs.set(right, left);
     taken.add(left);
   }

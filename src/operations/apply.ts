@@ -78,10 +78,11 @@ async function intentOf(
   const given = reply.kind === "operations" ? reply.operations : reply.sections.flatMap(({ entries }) => entries);
   const skipped = given.filter(isPersonal).length;
   const notices = skipped > 0 ? [`Skipped ${countEntries(skipped)} from your personal memory.`] : [];
+  if (reply.passedOver) notices.push(`Not applied: the reply also has ${reply.passedOver}.`);
   if (reply.kind === "operations") return { operations: reply.operations.filter(isForProject), notices };
 
   const sections = reply.sections.map((section) => ({ ...section, entries: section.entries.filter(isForProject) }));
-  const { stale, ...planned } = planRewrite(sections, {
+  const { stale, deleted, ...planned } = planRewrite(sections, {
     entries: document.entries,
     findArchived: archive.find,
     seen: lastShown(store),
@@ -89,8 +90,12 @@ async function intentOf(
   });
   for (const { id, text } of stale)
     notices.push(`Not brought back from the archive: ${excerpt(text, 60)} (claude-mem restore ${shortId(id)})`);
+  for (const text of deleted)
+    notices.push(
+      `Not brought back, since it was deleted after the model saw it: ${excerpt(await maskSecrets(text), 60)}`,
+    );
   if (reply.chatter)
-    notices.push(`Left out as the reply's closing words: ${excerpt(await maskSecrets(reply.chatter), 80)}`);
+    notices.push(`Left out as the model's own remarks: ${excerpt(await maskSecrets(reply.chatter), 80)}`);
   return { ...planned, notices };
 }
 

@@ -47,12 +47,19 @@ function refuseUnseenLoss({ changes }: Receipt, seen: readonly string[]): void {
 export const acceptAsSeen = (store: Store, id: string, seen: readonly string[], text?: string): Promise<Receipt> =>
   acceptCandidate(store, id, { text, approve: (receipt) => refuseUnseenLoss(receipt, seen) });
 
-export const acceptAllAsSeen = async (
+export async function acceptAllAsSeen(
   store: Store,
   only: readonly string[],
   seen: readonly string[],
-): Promise<Receipt> =>
-  (await acceptAll(store, { only, approve: (receipt) => refuseUnseenLoss(receipt, seen) })).receipt;
+): Promise<Receipt> {
+  const { receipt, steppedOver } = await acceptAll(store, {
+    only,
+    approve: (planned) => refuseUnseenLoss(planned, seen),
+  });
+  const problems = steppedOver.flatMap(({ problem }) => problem ?? []);
+  if (!receipt.changed && problems[0]) throw stale(problems[0]);
+  return { ...receipt, notices: [...receipt.notices, ...problems] };
+}
 
 /** How many other writes may slip in before a writer has looked up its own. */
 const LOOK_BACK = 10;

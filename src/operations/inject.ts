@@ -2,7 +2,7 @@ import { inert } from "../markdown/context-block.js";
 import { localDay } from "../memory/dates.js";
 import type { Entry } from "../memory/entry.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
-import { noteShown } from "../store/notes.js";
+import { lastShown, noteShown } from "../store/notes.js";
 import { readSettings } from "../store/settings.js";
 import { labelOf, type Store } from "../store/store.js";
 import { type ContextBlock, fullBlock, type Material, shortBlock, withRecalled, withSummary } from "./context.js";
@@ -80,9 +80,8 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
   };
 }
 
-/** Call once a block has gone to a model, so that its rewrite is judged by what it saw. */
-export const noteInjected = (store: Store, { shown }: ContextBlock): void =>
-  noteShown(
-    store,
-    shown.map(({ id }) => id),
-  );
+/** Call once a block has gone to a model, so that its rewrite is judged by what it saw. A short one replaces no full one. */
+export function noteInjected(store: Store, { shown, layout }: ContextBlock): void {
+  const earlier = layout.full ? [] : (lastShown(store) ?? []);
+  noteShown(store, [...new Set([...earlier, ...shown.map(({ id }) => id)])]);
+}

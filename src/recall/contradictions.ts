@@ -1,6 +1,6 @@
 import type { Entry } from "../memory/entry.js";
 import { normalize } from "../memory/normalize.js";
-import { alike, features, type Likeness } from "../memory/similarity.js";
+import { alike, features, haveOtherSubjects, type Likeness } from "../memory/similarity.js";
 import { CJK_LETTERS } from "../memory/text.js";
 
 /** Two live entries so alike that one probably outdates the other. */
@@ -9,7 +9,7 @@ export interface Resemblance {
   newer: Entry;
 }
 
-const WORTH_A_LOOK = 0.4;
+const WORTH_A_LOOK = 0.33;
 const CLOSE = 0.7;
 const NEARLY_THE_SAME = 0.87;
 const UNIT = new RegExp(`[${CJK_LETTERS}]|[^\\s${CJK_LETTERS}]+`, "g");
@@ -33,11 +33,24 @@ function isSameFrame(a: string, b: string): boolean {
   return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
 }
 
+const BEFORE_A_VALUE = /^(?:is|are|uses?|with|to|after|in|on|at|via|through|[用是为到存期])$/;
+
+/** One sentence with another ending: "Tests run with Jest", "Tests run with Vitest". */
+function hasOtherValue(a: string, b: string): boolean {
+  const [x, y] = [unitsOf(a), unitsOf(b)];
+  const same = x.findIndex((unit, at) => unit !== y[at]);
+  const isOrder = /^(?:never|don't|do|avoid|add|see|use|不|禁)$/.test(x[0] ?? "");
+  const introduces = BEFORE_A_VALUE.test(x[same - 1] ?? "") || [x, y].every((units) => /^v?\d/.test(units[same] ?? ""));
+  return same >= 3 && same < y.length && !isOrder && introduces && Math.max(x.length, y.length) - same <= 3;
+}
+
 function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
   // Two headings, or two labels, give two contexts in which the same words say different things.
   const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
   if (differ(left.group, right.group) || differ(labelOf(left.text), labelOf(right.text)))
     return score >= NEARLY_THE_SAME;
+  if (haveOtherSubjects(left.text, right.text)) return false;
+  if (hasOtherValue(left.text, right.text)) return true;
   if (score >= CLOSE) return shared >= 3 || (shared === 2 && score >= 0.8);
   return (
     shared >= 2 &&
@@ -53,7 +66,7 @@ function sharingWords(entries: readonly Entry[], news: readonly Entry[]): readon
   const words = news.flatMap(({ text }) => [...features(text)]);
   return entries.filter(({ text }) => {
     const lower = text.toLowerCase();
-    return words.reduce((count, word) => count + Number(lower.includes(word)), 0) >= Math.max(2, words.length / 8);
+    return words.reduce((count, word) => count + Number(lower.includes(word)), 0) >= Math.max(1, words.length / 8);
   });
 }
 

@@ -1,6 +1,6 @@
 import { MONTHS } from "../memory/dates.js";
 import { dayTerm, monthTerm, prefixTerms, type Token, tokenize, yearTerm } from "./terms.js";
-import { CJK_PARTICLES, CJK_SMALL_TALK, SMALL_TALK } from "./vocabulary.js";
+import { CJK_PARTICLES, CJK_SMALL_TALK, EVERYDAY_WORDS, SMALL_TALK } from "./vocabulary.js";
 
 export interface QueryTerm {
   term: string;
@@ -11,6 +11,8 @@ export interface QueryTerm {
   finds: boolean;
   /** It says what the query is about, so it counts towards relevance. */
   isTopic: boolean;
+  /** How much it says about the topic: little for an everyday word, much for an acronym or identifier. */
+  specificity?: number;
   /** It is capitalised in the middle of a sentence. */
   isName: boolean;
 }
@@ -19,6 +21,7 @@ export interface QueryTerm {
 const LONGEST_QUERY = 4000;
 const QUESTION_FRAME = /\b(?:what|which) (?:kind|type|sort)s? of\b/gi;
 const PARTIAL_WEIGHT = 0.5;
+const EVERYDAY = 0.5;
 const PARTICLE_WEIGHT = 0.15;
 
 export function parseQuery(given: string): QueryTerm[] {
@@ -29,7 +32,13 @@ export function parseQuery(given: string): QueryTerm[] {
   const inPairs = new Set(
     tokens.flatMap(({ kind, start, term }) => (kind === "pair" && !hasParticle(term) ? [start, start + 1] : [])),
   );
-  const found = [...tokens.flatMap((token) => termsOf(token, text, withoutSmallTalk, inPairs)), ...datesIn(text)];
+  const everyday = new Set(
+    tokens.flatMap(({ kind, term, start }) => (kind === "pair" && EVERYDAY_WORDS.has(term) ? [start, start + 1] : [])),
+  );
+  const found = [
+    ...tokens.flatMap((token) => termsOf(token, text, { withoutSmallTalk, inPairs, everyday })),
+    ...datesIn(text),
+  ];
   const merged = new Map<string, QueryTerm & { count: number }>();
   for (const term of found) {
     const earlier = merged.get(term.term);
@@ -52,7 +61,20 @@ export function parseQuery(given: string): QueryTerm[] {
 const hasParticle = (term: string): boolean =>
   CJK_PARTICLES.includes(term.charAt(0)) || CJK_PARTICLES.includes(term.at(-1) as string);
 
-function termsOf(token: Token, text: string, withoutSmallTalk: string, inPairs: ReadonlySet<number>): QueryTerm[] {
+interface Surroundings {
+  /** The query with Chinese small talk blanked. */
+  withoutSmallTalk: string;
+  /** The places of characters that are in a likely word, and in an everyday one. */
+  inPairs: ReadonlySet<number>;
+  everyday: ReadonlySet<number>;
+}
+
+function specificityOf(word: string, kind: Token["kind"]): number {
+  if (EVERYDAY_WORDS.has(word.toLowerCase()) || /^\d\d$/.test(word)) return EVERYDAY;
+  return kind === "word" && /.[A-Z]|[a-z]\d|[+#]/.test(word) ? 1.5 : 1;
+}
+
+function termsOf(token: Token, text: string, { withoutSmallTalk, inPairs, everyday }: Surroundings): QueryTerm[] {
   const { term, kind, start, end } = token;
   const label = text.slice(start, end);
   const plain = {
@@ -61,6 +83,7 @@ function termsOf(token: Token, text: string, withoutSmallTalk: string, inPairs: 
     finds: true,
     isTopic: withoutSmallTalk.slice(start, end) === label,
     isName: false,
+    specificity: everyday.has(start) && everyday.has(end - 1) ? EVERYDAY : specificityOf(label, kind),
   };
   if (kind === "character")
     return [{ ...plain, weight: PARTIAL_WEIGHT, finds: !inPairs.has(start) && !hasParticle(term), isTopic: false }];

@@ -52,6 +52,10 @@ export function tokenize(text: string): Token[] {
     }
     if (cjk || (whole !== word && /n['’]t$/.test(whole))) continue;
     addWord(word, match.index);
+    // OAuth2 is found by "oauth", and Next.js by "nextjs".
+    const versioned = word.charCodeAt(word.length - 1) <= 57 && /^([A-Za-z]{2,})\d+$/.exec(word)?.[1];
+    if (versioned && /.[A-Z]/.test(versioned)) addWord(versioned, match.index);
+    if (text.startsWith(".js", RUN.lastIndex) && /^[A-Z]/.test(word)) addWord(`${word}js`, match.index);
     if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d/.test(word))
       for (const part of word.matchAll(CAMEL_PART)) addWord(part[0], match.index + part.index);
   }

@@ -22,7 +22,7 @@ export const IRREGULAR_FORMS = new Map(
 );
 
 /** Particles and pronouns: a pair of characters with one of these is rarely a word. */
-export const CJK_PARTICLES = "的了是我你您他她它们吗呢吧啊呀哦哈嘿哇嗯这那么什怎很也都就和のはがをにでとも";
+export const CJK_PARTICLES = "的了是我你您他她它们吗呢吧啊呀哦哈嘿哇嗯这那哪么什怎很也都就和のはがをにでとも";
 /** Too common to mean much alone, though they are parts of many words. */
 export const CJK_COMMON = `${CJK_PARTICLES}在有不个一要会能好得着过给让把被对与及或`;
 
@@ -36,3 +36,14 @@ export const SMALL_TALK = words(
 );
 export const CJK_SMALL_TALK =
   /谢谢|多谢|感谢|辛苦|麻烦|继续|接着|好的|可以|不行|不错|不对|不用|没问题|没错|明白|知道|收到|你好|请问|帮我|帮忙|一下|看看|试试|再试|再来|重试一次|下一步|然后|现在|开始|等等|稍等|这样|怎么样|怎么|如何|为什么|什么|应该|需要|还是|就行|ありがとう|続けて|お願い/g;
+
+/** Everyday words, which any memory has somewhere. They add to the evidence for an entry, but are none alone. */
+export const EVERYDAY_WORDS = words(
+  `add afternoon already answer ask bad big broken bug bye call code come commit day delete done drop end error errors
+  evening fail failed fails file files find finish finished first forget half happen happened hour idea issue last later
+  leave line little long lot maybe mean mind minute minutes moment morning move new night old open part pass point
+  problem push put question quick read ready remove request rest run say second seconds send set short side small soon
+  step stuff test tests time today tomorrow turn update user users figure week write yesterday
+  完成 问题 今天 明天 昨天 天气 解决 已经 还有 没有 时候 时间 东西 事情 地方 觉得 感觉 一个 一些 一点 一次 这里 那里 结束 出错 报错 失败
+  成功 错误 修改 处理 代码 文件 提交 运行 测试 暂时 发现 比较 合适 原因 休息 下班 再见 用户 反馈 排查 设计 通过 支持 执行 优化 重复 分钟 小时 下周 上周 回答 功能 方案 情况`,
+);

@@ -15,7 +15,7 @@ export const register: Register = (command) => {
       else
         print(
           [
-            `${paint.bold(labelOf(store))}: ${flags.dryRun ? "would undo" : "undid"} ${write.command}`,
+            `${paint.bold(labelOf(store))}: ${flags.dryRun ? "would undo" : "undid"} ${write.command}${changes.length > 0 ? ", taking back:" : ""}`,
             ...changes.map(formatChange),
             ...(write.proposals
               ? [`${plural(write.proposals, "proposal")} went back to the inbox; \`claude-mem review\` decides.`]

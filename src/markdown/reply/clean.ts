@@ -5,8 +5,11 @@ import { splitLines } from "../lines.js";
 
 /** The mark with which a terminal client opens a reply, when what follows is not a list item. */
 const SPEAKER = /^(?:[⏺✦]\ufe0f? |[●•] (?=#|```|~~~|<|\{|\[[\s{]|\[$|\*\*[^*]+\*\*:?$))/;
-const REASONING = /^\s*<(think|thinking|thought|reasoning|scratchpad)>/i;
-const REASONING_END = /<\/(?:think|thinking|thought|reasoning|scratchpad)>/i;
+const TAGS = "think|thinking|thought|reasoning|scratchpad";
+const REASONING = new RegExp(`^\\s*(?:<(?:${TAGS})>|◁think▷|\\[think\\]|<details[^>]*reasoning)`, "i");
+const REASONING_END = new RegExp(`</(?:${TAGS})>|◁/think▷|\\[/think\\]|^\\.{3}done thinking\\.`, "i");
+/** Drawn between parts of a reply, or around it, by chat windows and terminals. */
+const FURNITURE = /^\s*(?:⸻|[─━═]{3,}|:::.*|<\/?(?:ant)?artifact\b.*>|<\/(?:file|document|answer|output)>)$/i;
 
 export const cutOff = (where: string, line?: number): MemoryError =>
   new MemoryError("cut-off", `The reply is cut off ${where}.`, {
@@ -17,7 +20,26 @@ export const cutOff = (where: string, line?: number): MemoryError =>
 /** The lines of a reply without what a chat window or terminal added. Each keeps its number. */
 export function cleanReply(reply: string): string[] {
   const lines = splitLines(reply).map((line) => withoutDebris(printable(line)).trimEnd());
-  return unframed(lines).map((line) => line.replace(SPEAKER, "  "));
+  return unnumbered(unframed(lines)).map((line) =>
+    FURNITURE.test(line) ? "---" : withPlainBullet(line.replace(SPEAKER, "  ")),
+  );
+}
+
+const withPlainBullet = (line: string): string =>
+  line.replace(/^\t(?=(?:[•◦]|\d+\.)\t)/, "").replace(/^(\s*)(?:\\([-*+]) |[•●◦▪](?=\S))/, "$1- ");
+
+/** Takes off the line numbers that some terminals print beside code. */
+function unnumbered(lines: readonly string[]): string[] {
+  const result = [...lines];
+  const numberAt = (row: number): number => Number(/^ *(\d+)(?: |$)/.exec(lines[row] ?? "")?.[1]);
+  for (let row = 0; row < lines.length; row++) {
+    let count = 0;
+    while (numberAt(row + count) === count + 1) count++;
+    if (count < 4 || !lines.slice(row, row + count).some((line) => /^ *\d+ +(?:##|[{[]$|\{")/.test(line))) continue;
+    for (let at = row; at < row + count; at++) result[at] = lines[at]?.replace(/^ *\d+ ?/, "") ?? "";
+    row += count - 1;
+  }
+  return result;
 }
 
 /** Takes off a quote's `>` or a terminal box's sides, if they run down the whole paste or a whole stretch of it. */
@@ -31,6 +53,10 @@ function unframed(lines: readonly string[]): string[] {
   return isQuoted ? lines.map((line) => line.replace(/^\s*[>▌┃] ?/, "")) : [...lines];
 }
 
+/** A tag amid a sentence, or in a string, is being talked about. */
+const isClosingAlone = (line: string, { index, 0: tag }: RegExpExecArray): boolean =>
+  !line.slice(0, index).trim() || (line.endsWith(tag) && /[.。!?]$/.test(line.slice(0, index)));
+
 /** Blanks the model's thinking, which may hold drafts that it then rejected. */
 export function withoutReasoning(lines: readonly string[]): string[] {
   const result = [...lines];
@@ -38,9 +64,10 @@ export function withoutReasoning(lines: readonly string[]): string[] {
   let blankedUpTo = 0;
   lines.forEach((line, row) => {
     if (opened === undefined && REASONING.test(line)) opened = row;
-    const end = REASONING_END.exec(line);
+    const isDetails = opened !== undefined && /<details/i.test(lines[opened] ?? "");
+    const end = (isDetails ? /<\/details>/i : REASONING_END).exec(line);
     // Some chat windows show only the closing tag.
-    if (!end || (opened === undefined && (blankedUpTo > 0 || line.slice(0, end.index).trim()))) return;
+    if (!end || (opened === undefined && (blankedUpTo > 0 || !isClosingAlone(line, end)))) return;
     result.fill("", opened ?? 0, row);
     result[row] = line.slice(end.index + end[0].length);
     [opened, blankedUpTo] = [undefined, row + 1];

@@ -3,7 +3,8 @@ import { MAX_INPUT_BYTES } from "../../memory/limits.js";
 import { checkNesting } from "../nesting.js";
 import { cleanReply, withoutReasoning } from "./clean.js";
 import { withoutEcho } from "./echo.js";
-import { fencedOperations, quotedIn, type ReplyOperation } from "./operations.js";
+import { fencedOperations, type IsQuoted, quotedIn, type ReplyOperation } from "./operations.js";
+import { isElision } from "./phrases.js";
 import { type Region, splitRegions } from "./regions.js";
 
 /** The model's own words, untagged first, and the blocks of ours that came back with them. */
@@ -18,19 +19,22 @@ export function splitReply(reply: string): { own: Region[]; echoes: Region[] } {
   return { own: [{ lines: outside, offset: 0 }, ...tagged], echoes };
 }
 
-const unechoed = (operation: ReplyOperation): ReplyOperation =>
-  "text" in operation ? { ...operation, text: withoutEcho(operation.text).text } : operation;
+/** Without echoed ids, and without operations that only say that nothing changed. */
+export const tidied = (operations: readonly ReplyOperation[]): ReplyOperation[] =>
+  operations.flatMap((operation) => {
+    if (!("text" in operation)) return operation;
+    return isElision(operation.text) ? [] : { ...operation, text: withoutEcho(operation.text).text };
+  });
 
-export function gather(
-  regions: readonly Region[],
-  read: (region: Region) => ReplyOperation[] | undefined,
-): ReplyOperation[] | undefined {
-  const found = regions.map(read).filter((operations) => operations !== undefined);
-  return found.length > 0 ? found.flat().map(unechoed) : undefined;
+/** Nothing if the regions have no `memory` fence of their own. */
+export function inMemoryFences(regions: readonly Region[], isQuoted: IsQuoted): ReplyOperation[] | undefined {
+  const found = regions
+    .map((region) => fencedOperations(region, isQuoted))
+    .filter((operations) => operations !== undefined);
+  return found.length > 0 ? tidied(found.flat()) : undefined;
 }
 
 /** The operations in a reply's `memory` fences alone, for replies that nobody chose to apply. */
 export function readMemoryFences(reply: string, quoted: readonly string[]): ReplyOperation[] {
-  const isQuoted = quotedIn(quoted);
-  return gather(splitReply(reply).own, (region) => fencedOperations(region, isQuoted)) ?? [];
+  return inMemoryFences(splitReply(reply).own, quotedIn(quoted)) ?? [];
 }

@@ -1,5 +1,5 @@
 import { MemoryError } from "../../errors.js";
-import { partNamed, type Section } from "../../memory/section.js";
+import { partNamed, SECTIONS, type Section, sectionMeant } from "../../memory/section.js";
 import { excerpt } from "../../memory/text.js";
 import { WORDING } from "../context-block.js";
 import { closesFence, dedent, type Fence, fenceOf, headingOf, isBlank } from "../lines.js";
@@ -13,6 +13,8 @@ export interface SectionText extends Region {
   elided: boolean;
   /** No fence, tag or heading marks its end, so the reply's closing words may be in it. */
   isOpenEnded: boolean;
+  /** It was copied as displayed, without its Markdown. */
+  isRendered: boolean;
 }
 
 /** One version of the file in a reply. */
@@ -40,7 +42,7 @@ function headingAt(lines: readonly string[], row: number): Heading | undefined {
   const marked = headingOf(text.replace(/^\\(?=#)/, "").replace(/^#\\#/, "##"));
   if (!marked && (text.length > 60 || /^(?:[-+•|>]|\* )/.test(text))) return undefined;
   const { rest: title, elided } = trailingElision(marked?.title ?? text);
-  const part = partNamed(title);
+  const part = partNamed(title) ?? (marked ? sectionMeant(title) : undefined);
   if (!marked && !part) return undefined;
   return {
     style: marked?.depth ?? 0,
@@ -160,7 +162,7 @@ class Scanner {
     return isUnfinished || (after.fenceRow < lines.length && isIntroduced);
   }
 
-  private onHeading({ section, title, elided, indent }: Heading, row: number): void {
+  private onHeading({ section, title, elided, indent, style }: Heading, row: number): void {
     const isEnclosed = this.isTagged || this.wrapper !== undefined;
     const line = this.region.offset + row + 1;
     const isRepeat = this.candidate?.sections.some((text) => text.section === section);
@@ -168,16 +170,18 @@ class Scanner {
     if (!section) {
       if (this.candidate && !isAppendix(title) && (isEnclosed || (!wasLast && this.lookAhead(row).section)))
         this.candidate.fault ??= extraSection(title, line);
-      this.text = undefined;
+      // Under a heading of its own, what follows an open-ended file is the reply's closing words.
+      if (wasLast && !isEnclosed && !isAppendix(title) && this.text) this.text.lines.push("---", title);
+      else this.text = undefined;
       return;
     }
-    if (isRepeat && (section === "overview" || (!isEnclosed && wasLast))) this.finish();
+    if ((section === "overview" && (isRepeat || !isEnclosed)) || (isRepeat && !isEnclosed && wasLast)) this.finish();
     if (this.text) this.text.isOpenEnded = false;
     if (!this.candidate) {
       this.candidate = { sections: [] };
       this.candidates.push(this.candidate);
     }
-    this.text = { section, elided, lines: [], offset: line, isOpenEnded: !isEnclosed };
+    this.text = { section, elided, lines: [], offset: line, isOpenEnded: !isEnclosed, isRendered: style === 0 };
     this.candidate.sections.push(this.text);
     this.indent = indent;
   }
@@ -194,21 +198,21 @@ const extraSection = (title: string, line: number): MemoryError =>
     line,
   });
 
-/** The version that counts: the last real one. Sections that come in several fences are one version. */
-export function chooseCandidate(candidates: readonly Candidate[]): Candidate | undefined {
+/** The versions that may count, the latest first. Sections that come in order in several fences are one version. */
+export function rankCandidates(candidates: readonly Candidate[]): Candidate[] {
+  const place = (text?: SectionText): number => SECTIONS.indexOf(text?.section ?? "overview");
   const joined: Candidate[] = [];
   for (const candidate of candidates) {
     const previous = joined.at(-1);
-    const overlaps = previous?.sections.some(({ section }) =>
-      candidate.sections.some((text) => text.section === section),
-    );
-    if (!previous || overlaps) joined.push({ ...candidate, sections: [...candidate.sections] });
+    if (!previous || place(previous.sections.at(-1)) >= place(candidate.sections[0])) joined.push({ ...candidate });
     else
       Object.assign(previous, {
         sections: [...previous.sections, ...candidate.sections],
         fault: previous.fault ?? candidate.fault,
       });
   }
-  // A lone "## Summary" after the file is the model describing its work.
-  return joined.findLast(({ sections }) => sections.some(({ section }) => section !== "summary")) ?? joined.at(-1);
+  // A few sections after the file, or a lone "Summary", are the model describing its work.
+  const whole = joined.filter(({ sections }) => sections.length > 1 && sections[0]?.section === "overview");
+  const partial = joined.filter(({ sections }) => sections.some(({ section }) => section !== "summary"));
+  return ([whole, partial].find((list) => list.length > 0) ?? joined).toReversed();
 }

@@ -1,23 +1,40 @@
-import { jsonrepair } from "jsonrepair";
+import { attempt } from "../../errors.js";
 import { MAX_NESTING } from "../../memory/limits.js";
 import { CJK_LETTERS } from "../../memory/text.js";
 import { tooDeep } from "../nesting.js";
 import type { Region } from "./regions.js";
+
+// General JSON repairers drop backslashes and finish cut-off text. A memory must get the model's words or nothing, so
+// this mends only the syntax around strings.
 
 export interface JsonObject {
   source: string;
   line: number;
   /** Its closing brace is there. */
   isWhole: boolean;
+  /** Nothing unless it is whole and can be read. */
+  value?: unknown;
   /** Where it starts and ends in the region's text. */
   start: number;
   end: number;
 }
 
-/** Longer than any operation; the repairing parser takes quadratic time. */
-const LONGEST_REPAIR = 20_000;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”“", "”": "”", "‘": "’" };
+const PUNCTUATION: Record<string, string> = { "，": ",", "：": ":", "\\": "" };
+/** What may follow a string. Any other quote is one that the model forgot to escape. */
+const AFTER = {
+  key: /\s*[:：]/y,
+  item: /\s*(?:[,，]|\\?\]|$)/y,
+  value: /\s*(?:[,，]\s*(?:\/\/.*\s*)?(?:\}|$|["“”'‘][^"“”'‘’\n]{0,80}["“”'’]\s*[:：]|\w+\s*:)|\}|\/\/|$)/y,
+};
+/** A fence, a new paragraph or a new object: whatever was open there was left unfinished. */
+const INTERRUPTION = /\n(?:\s{0,200}(?:```|~~~)[^`\n]*(?:\n|$)|\n\S|\{["“])/y;
 const WRAP = new RegExp(`([${CJK_LETTERS}，。；：、])?\\n[ \\t]*([${CJK_LETTERS}，。；：、])?`, "g");
+
+function isAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
 
 /** Everything in a region that starts like a JSON object. One pass, whatever the text. */
 export function findObjects({ lines, offset }: Region): JsonObject[] {
@@ -27,62 +44,75 @@ export function findObjects({ lines, offset }: Region): JsonObject[] {
   let [line, counted] = [offset + 1, 0];
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     for (; counted < match.index; counted++) if (text[counted] === "\n") line++;
-    const { end, isWhole } = objectEnd(text, match.index, line);
-    objects.push({ source: text.slice(match.index, end), line, isWhole, start: match.index, end });
+    const { end, json } = readObject(text, match.index, line);
+    const value = json === undefined ? undefined : attempt((): unknown => JSON.parse(json));
+    objects.push({
+      source: text.slice(match.index, end),
+      line,
+      isWhole: json !== undefined,
+      value,
+      start: match.index,
+      end,
+    });
     opening.lastIndex = end;
   }
   return objects;
 }
 
-function objectEnd(text: string, start: number, line: number): { end: number; isWhole: boolean } {
-  const interruption = /\n(?:\s{0,200}(?:```|~~~)[^`\n]*(?:\n|$)|\n\S|\{["“])/y;
-  let depth = 0;
-  let closers: string | undefined;
+/** The object at `start` as strict JSON, unless it never closes. */
+function readObject(text: string, start: number, line: number): { end: number; json?: string } {
+  const open: string[] = [];
+  let [json, between, isKey] = ["", "", false];
   for (let at = start; at < text.length; at++) {
-    const character = text[at] as string;
-    interruption.lastIndex = at;
-    const continuesArray = depth > 1 && !closers && text[at + 1] === "{";
-    if (character === "\n" && !continuesArray && interruption.test(text)) return { end: at, isWhole: false };
-    if (closers) {
-      if (character === "\\") at++;
-      // A quote that the model forgot to escape is followed by more words.
-      else if (closers.includes(character) && /^\s*(?:[,:}\]，：]|$)/.test(text.slice(at + 1, at + 40)))
-        closers = undefined;
+    const character = PUNCTUATION[text[at] as string] ?? (text[at] as string);
+    const inArray = open.at(-1) === "[";
+    if (character === "\n" && !(inArray && text[at + 1] === "{") && isAt(INTERRUPTION, text, at)) return { end: at };
+    if (character in CLOSERS) {
+      const end = stringEnd(text, at, AFTER[inArray ? "item" : isKey ? "key" : "value"]);
+      if (text[end] === undefined || text[end] === "\n") return { end };
+      [json, between] = [json + strictSyntax(between) + strictString(text.slice(at + 1, end)), ""];
+      at = end;
+      continue;
+    }
+    between += character;
+    if (character === "/" && text[at + 1] === "/") {
+      between = between.slice(0, -1);
+      while (at + 1 < text.length && text[at + 1] !== "\n") at++;
     } else if (character === "{" || character === "[") {
-      if (++depth > MAX_NESTING) throw tooDeep(line);
-    } else if (character === "}" || character === "]") {
-      if (--depth === 0) return { end: at + 1, isWhole: true };
-    } else closers = CLOSERS[character];
+      if (open.push(character) > MAX_NESTING) throw tooDeep(line);
+    } else if ((character === "}" || character === "]") && open.pop() && open.length === 0)
+      return { end: at + 1, json: json + strictSyntax(between) };
+    if ("{,:".includes(character) && character) isKey = character !== ":";
   }
-  return { end: text.length, isWhole: false };
+  return { end: text.length };
 }
 
-/** The value of a whole object, forgiving wrapped lines, curly quotes and trailing commas. Nothing if it has none. */
-export function parseObject(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return source.length > LONGEST_REPAIR ? undefined : parseRepaired(source);
+/** Where the string that opens at `start` closes, or is interrupted. */
+function stringEnd(text: string, start: number, after: RegExp): number {
+  const closers = CLOSERS[text[start] as string] as string;
+  for (let at = start + 1; at < text.length; at++) {
+    const character = text[at] as string;
+    if (character === "\\") at++;
+    else if (
+      character === "\n" ? isAt(INTERRUPTION, text, at) : closers.includes(character) && isAt(after, text, at + 1)
+    )
+      return at;
   }
+  return text.length;
 }
 
-function parseRepaired(source: string): unknown {
+const strictSyntax = (between: string): string =>
+  between.length < 2 ? between : between.replace(/,\s*(?=[}\]])/g, "").replace(/\b([a-z]+)\s*:/gi, '"$1":');
+
+function strictString(inside: string): string {
+  if (!/["\\\n\t]/.test(inside)) return `"${inside}"`;
   // A terminal wraps Chinese anywhere, and other text at a space.
-  const unwrapped = source
-    .replace(/\n[ \t]*\/\/.*/g, "")
-    .replace(WRAP, (_, before = "", after = "") => before + (before && after ? "" : " ") + after);
-  const punctuated = unwrapped.replace(
-    /(["”])\s*([：，])\s*(?=["“[]\w*["”]?)/g,
-    (whole, quote: string, mark: string, at: number) => {
-      const isSyntax =
-        /["“](?:op|action|section|id|text|content|tags)$/.test(unwrapped.slice(Math.max(0, at - 9), at)) ||
-        /^["“][a-z]+["”]\s*[:：]/.test(unwrapped.slice(at + whole.length, at + whole.length + 14));
-      return isSyntax ? quote + (mark === "：" ? ":" : ",") : whole;
-    },
-  );
-  try {
-    return JSON.parse(jsonrepair(punctuated));
-  } catch {
-    return undefined;
-  }
+  const unwrapped = inside.replace(WRAP, (_, before = "", after = "") => before + (before && after ? "" : " ") + after);
+  // One backslash that is no escape, as in C:\app\new or \d+, shows that none was meant as one.
+  const isRaw = /\\[^"'\\/bfnrtu]|\\u(?![0-9a-fA-F]{4})/.test(unwrapped.replaceAll("\\\\", ""));
+  const mended = unwrapped.replace(/\\.|["\t]/g, (piece) => {
+    if (piece.length === 1) return JSON.stringify(piece).slice(1, -1);
+    return piece === "\\'" ? "'" : isRaw && !/["\\]/.test(piece.charAt(1)) ? `\\${piece}` : piece;
+  });
+  return `"${mended}"`;
 }

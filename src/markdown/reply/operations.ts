@@ -1,9 +1,9 @@
-import { located, MemoryError } from "../../errors.js";
+import { attempt, located, MemoryError } from "../../errors.js";
 import { type Fields, isFields } from "../../memory/fields.js";
-import { type Operation, type PublicOperation, parseOperation, verbOf } from "../../memory/operation.js";
+import { type Operation, type PublicOperation, parseOperation } from "../../memory/operation.js";
 import { closesFence, type Fence, fenceOf } from "../lines.js";
 import { cutOff } from "./clean.js";
-import { findObjects, type JsonObject, parseObject } from "./json-objects.js";
+import { findObjects, type JsonObject } from "./json-objects.js";
 import type { Region } from "./regions.js";
 
 export type ReplyOperation = PublicOperation & Pick<Operation, "line">;
@@ -16,11 +16,11 @@ interface Fenced extends Region {
 /** Tells whether an operation is only a quotation, of the rule's example or of an entry. */
 export type IsQuoted = (fields: Fields) => boolean;
 
-const isMemoryFence = (info: string): boolean => /^(?:jsonl?[\s:]+)?(?:claude-)?memory(?:[\s:]+jsonl?)?$/.test(info);
-const isDataFence = (info: string): boolean => /^(?:|json\w*|ndjson|text|txt|plain\w*|markdown|md)$/.test(info);
-const NAMES_A_VERB = /["“'‘]?\b(?:op|action)["”'’]?\s*[:：]/;
+export const isMemoryFence = (info: string): boolean =>
+  /^(?:jsonl?[\s:]+)?(?:claude-)?memory(?![a-z\d]|\.(?!md|json))/.test(info);
+export const NAMES_A_VERB = /["“'‘]?\b(?:op|action)["”'’]?\s*[:：]/;
 
-function fencesIn({ lines, offset }: Region): Fenced[] {
+export function fencesIn({ lines, offset }: Region): Fenced[] {
   const fences: Fenced[] = [];
   let open: { fence: Fence; fenced: Fenced } | undefined;
   lines.forEach((line, row) => {
@@ -77,54 +77,21 @@ const notJson = (line: number): MemoryError =>
     line,
   });
 
-/** An object, or the objects in its list if it only wraps them, as `{"operations": […]}` does. */
-function fieldsIn({ source, isWhole, line }: JsonObject): Fields[] {
+/** An object, or what it holds if it only wraps operations, as `{"operations": […], "summary": "…"}` does. */
+export function fieldsIn({ value, isWhole, line }: JsonObject): Fields[] {
   if (!isWhole) throw cutOff("in the middle of an operation", line);
-  const value = parseObject(source);
   if (!isFields(value)) throw notJson(line);
-  const wrapped =
-    "op" in value || "action" in value
-      ? undefined
-      : Object.values(value).find((member) => Array.isArray(member) && member.every(isFields));
-  return (wrapped as Fields[] | undefined) ?? [value];
+  const lists = Object.values(value).filter(
+    (member): member is Fields[] => Array.isArray(member) && member.every(isFields),
+  );
+  if ("op" in value || "action" in value || "section" in value || lists.length === 0) return [value];
+  return [
+    ...lists.flat(),
+    ...(typeof value.summary === "string" && value.summary ? [{ op: "summary", text: value.summary }] : []),
+  ];
 }
 
-/** Other JSON has `op` and `action` keys too: patches, API calls, logs. */
-function looksLikeOurs(fields: Fields): boolean {
-  if ("path" in fields || "value" in fields) return false;
-  const hasId = /^[[#]?[0-9a-f]{4,12}\]?$/i.test(String(fields.id));
-  const hasText = "text" in fields || "content" in fields;
-  const verb = verbOf(fields);
-  if (verb === undefined) return ("op" in fields || "action" in fields) && hasText && ("section" in fields || hasId);
-  return "op" in fields || "section" in fields || hasId || verb === "summary";
-}
-
-/** The operations that stand bare, or in a JSON fence, amid other text. */
-export function bareOperations(region: Region, isQuoted: IsQuoted): ReplyOperation[] | undefined {
-  const lines = [...region.lines];
-  const fences = fencesIn(region);
-  for (const { info, offset, lines: code } of fences) {
-    if (!isDataFence(info) && !isMemoryFence(info))
-      lines.fill("", offset - region.offset, offset - region.offset + code.length);
-  }
-  const objects = findObjects({ lines, offset: region.offset });
-  const found = objects
-    .filter(({ source }) => NAMES_A_VERB.test(source) && !/["'](?:path|value)["']\s*:/.test(source))
-    .flatMap((object) => fieldsIn(object).map((fields) => ({ fields, line: object.line, object })))
-    .filter(({ fields }) => looksLikeOurs(fields) && !isQuoted(fields));
-  const [first, last] = [found[0]?.object, found.at(-1)?.object];
-  if (!first || !last) return undefined;
-
-  const text = lines.join("\n");
-  const isOpenArray = text.slice(0, first.start).trimEnd().endsWith("[") && !text.includes("]", last.end);
-  const isOpenFence = fences.some(({ isClosed, offset }) => !isClosed && offset < last.line);
-  const next = objects[objects.indexOf(last) + 1];
-  const isOpenObject = next && !next.isWhole && /^[\s,]*$/.test(text.slice(last.end, next.start));
-  if (isOpenArray || isOpenFence || isOpenObject) throw cutOff("before the end of its operations", last.line);
-  return found.map(toOperation);
-}
-
-const toOperation = ({ fields, line }: { fields: Fields; line: number }): ReplyOperation => ({
+export const toOperation = ({ fields, line }: { fields: Fields; line: number }): ReplyOperation => ({
   ...located({ line }, () => parseOperation(fields)),
   line,
 });
@@ -136,8 +103,14 @@ export function quotedIn(texts: readonly string[]): IsQuoted {
   const sources = texts
     .flatMap((text) => text.match(/\{[^{}]*\}/g) ?? [])
     .filter((source) => NAMES_A_VERB.test(source));
-  const quoted = new Set(sources.map(parseObject).filter(isFields).map(keyOf));
+  const quoted = new Set(
+    sources
+      .map((source) => attempt((): unknown => JSON.parse(source)))
+      .filter(isFields)
+      .map(keyOf),
+  );
   // A model that copies the example's blanks has not filled them in.
   return (fields) =>
-    quoted.has(keyOf(fields)) || /^<(?:id|one short fact|一条简短事实)>$/.test(String(fields.id ?? fields.text));
+    quoted.has(keyOf(fields)) ||
+    /^(?:<(?:id|one short fact|一条简短事实)>|\.{3}|…)$/.test(String(fields.id ?? fields.text));
 }

@@ -1,9 +1,7 @@
 // What models write in place of content, and around it.
 
 const SAYS_UNCHANGED =
-  /unchanged|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|(?<![策战忽粗侵简])略$|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;
-const SAYS_THE_REST =
-  /\b(?:rest|remaining|remainder|existing|previous|other|more|etc)\b|其余|其他|其它|原有|已有|现有/i;
+  /unchanged|\bnothing (?:changed|new)|\bcarr(?:y|ies|ied) over|\bsee above|^etc$|[不未][變改]|无需|无新增|相同|一致|沿用|赘述|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|(?<![策战忽粗侵简])略$|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;
 const ENGLISH_FILLER = new Set(
   `the a an of this that these those all everything else other others rest remaining remainder existing previous previously
   prior earlier original old above below before section sections file document entry entries item items bullet bullets
@@ -11,29 +9,31 @@ const ENGLISH_FILLER = new Set(
   were be has have been kept keep left leave as same unchanged unmodified untouched omitted truncated elided snip snipped
   for brevity no not change changes changed update updates new further more to in from and it they etc ditto go goes
   continue continues preserved retained exactly needed overview convention conventions progress known issue issues
-  summary last session`.split(/\s+/),
+  summary last session nothing version carry carries carried over see code time`.split(/\s+/),
 );
 const CJK_FILLER =
-  /其余|其他|其它|剩余|余下|以下|以上|上述|此处|这里|本节|该节|本|该|此|章节|部分|内容|条目|记录|各项|原有|已有|现有|之前|先前|原来|原文|保持|维持|保留|不变|未变|变化|变动|变更|改动|修改|更改|更新|省略|照旧|原样|相同|一致|没有|约定|进度|问题|摘要|概况|同上|同前|如前|[从略无未均都与和的暂仍已条项]|残り|以降|なし|ありません|同じ|変更|は/g;
+  /其餘|不變|无需|新增|上一版|上次|本次|版本|不再|赘述|沿用|未作|其余|其他|其它|剩余|余下|以下|以上|上述|此处|这里|本节|该节|本|该|此|章节|部分|内容|条目|记录|各项|原有|已有|现有|之前|先前|原来|原文|保持|维持|保留|不变|未变|变化|变动|变更|改动|修改|更改|更新|省略|照旧|原样|相同|一致|没有|约定|进度|问题|摘要|概况|同上|同前|如前|[从略无未均都与和的暂仍已条项]|残り|以降|なし|ありません|同じ|変更|は/g;
+
+const SEPARATORS = /[\s\d.,:;!()[\]<>…—–*_'’"/（）【】，。：；、-]+/;
 
 /** Whether a line stands for text that the model left out. "The API is unchanged since v2" is a fact, not this. */
 export function isElision(line: string): boolean {
+  if (line.length > 200) return false;
   const body = line
     .trim()
     .replace(/^(?:[-*+•]|\d+\.|\/\/)\s+/, "")
-    .replace(/^<!--(.*)-->$/, "($1)")
-    .replace(/^[*_]+|[*_]+$/g, "");
+    .replace(/^<!--(.*)-->$/, "<$1>")
+    .replace(/^[*_`]+|[*_`]+$/g, "");
   if (body.length > 120) return false;
   if (/^[[(（【]?\s*(?:\.{3,}|…+|⋯+|⋮|。{3,})\s*[\])）】]?$/.test(body)) return true;
-  const isSetOff = /^[[(（【<][^\])）】]*[\])）】>][.。]?$/.test(body) || /^(?:\.{3}|…)/.test(body);
-  const words = body
-    .toLowerCase()
-    .replace(CJK_FILLER, " ")
-    .split(/[\s\d.,:;!()[\]<>…—–*_'’"/（）【】，。：；、-]+/)
-    .filter(Boolean);
+  // Whatever its language, a line that is all one aside is a remark on the text and no fact.
+  if (/^[[(（【][^[\]()（）【】`]*[\])）】][.。]?$/.test(body) && !/^\[[ x]?\]|^\[[0-9a-f]{6,12}\]$/.test(body))
+    return true;
+  const isSetOff = /^<?\s*(?:\.{3}|…)/.test(body) || /^<[^<>]*>$/.test(body);
+  const words = body.toLowerCase().replace(CJK_FILLER, " ").split(SEPARATORS).filter(Boolean);
   const isAllFiller = words.every((word) => ENGLISH_FILLER.has(word));
   const bare = body.replace(/[.…()[\]（）【】]/g, "").trim();
-  return SAYS_UNCHANGED.test(bare) ? isSetOff || isAllFiller : isSetOff && isAllFiller && SAYS_THE_REST.test(bare);
+  return SAYS_UNCHANGED.test(bare) ? isSetOff || isAllFiller : isSetOff && isAllFiller;
 }
 
 /** Splits "Conventions (unchanged)" into its two parts. */
@@ -46,8 +46,14 @@ export function trailingElision(text: string): { rest: string; elided: boolean }
 
 /** Stands in for an empty section. */
 export const isPlaceholder = (text: string): boolean =>
-  /^[*_([（]*(?:none(?: yet| so far| known)?|nothing(?: yet)?|n\/a|empty|no (?:known )?(?:entries|issues)(?: yet)?|暂无(?:内容|记录|问题|项目记忆)?|[无空])[.。]?[*_)\]）]*[.。]?$/i.test(
+  /^[*_([（]*(?:(?:none|nothing|no)(?: (?:yet|so|far|known|open|current|currently|at|this|the|time|moment|for|now|to|report|entries|items|issues|recorded))*|n\/a|tbd|empty|(?:目前)?暂?[无没]有?(?:已知|内容|记录|问题|项目记忆)*|空)[.。]?[*_)\]）]*[.。]?$/i.test(
     text,
+  );
+
+/** What a chat window says when a reply ran out of room. */
+export const saysItStopped = (text: string): boolean =>
+  /continue generating|max(?:imum)? (?:output )?(?:length|tokens)|(?:response|output|message) (?:was |is )?(?:truncated|interrupted|cut off)|继续生成|已停止|长度(?:上限|限制)/i.test(
+    text.slice(0, 200),
   );
 
 /** Addresses the user, as the end of a reply does. */

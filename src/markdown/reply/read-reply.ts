@@ -1,19 +1,26 @@
-import { MemoryError } from "../../errors.js";
+import { attempt, MemoryError } from "../../errors.js";
 import { WORKING_SECTIONS } from "../../memory/ageing.js";
 import { looseKey } from "../../memory/normalize.js";
 import type { RewrittenSection } from "../../memory/rewrite.js";
 import { HEADINGS, SECTIONS } from "../../memory/section.js";
 import type { MemoryDocument } from "../document.js";
 import { checkLineCount } from "../nesting.js";
-import { gather, splitReply } from "./fences.js";
-import { type Candidate, chooseCandidate, findCandidates } from "./find-rewrite.js";
-import { bareOperations, fencedOperations, quotedIn, type ReplyOperation } from "./operations.js";
+import { bareOperations } from "./bare-operations.js";
+import { inMemoryFences, splitReply, tidied } from "./fences.js";
+import { type Candidate, findCandidates, rankCandidates } from "./find-rewrite.js";
+import { quotedIn, type ReplyOperation } from "./operations.js";
 import { type Known, readSection } from "./read-section.js";
 import type { Region } from "./regions.js";
 
-export type Reply =
+export type Reply = (
   | { kind: "operations"; operations: ReplyOperation[] }
-  | { kind: "rewrite"; sections: RewrittenSection[]; chatter?: string };
+  | { kind: "rewrite"; sections: RewrittenSection[] }
+) & {
+  /** Text that addresses the user, and was left out. */
+  chatter?: string;
+  /** Another update in the same reply, which gave way to this one. */
+  passedOver?: "mentioned operations" | "a rewritten file";
+};
 
 export interface ReplyContext {
   document: MemoryDocument;
@@ -27,31 +34,53 @@ export interface ReplyContext {
 export function readReply(reply: string, { document, quoted, partial = false }: ReplyContext): Reply {
   const { own, echoes } = splitReply(reply);
   const isQuoted = quotedIn([...quoted, document.source]);
-  const operations =
-    gather(own, (region) => fencedOperations(region, isQuoted)) ??
-    gather(own, (region) => bareOperations(region, isQuoted));
-  if (operations) return { kind: "operations", operations };
+  const fenced = inMemoryFences(own, isQuoted);
+  const bare = fenced?.length ? [] : own.map((region) => bareOperations(region, isQuoted));
+  const operations = fenced?.length ? fenced : tidied(bare.flatMap(({ standing }) => standing));
+  const mentions = bare.some(({ mentions }) => mentions > 0) ? "mentioned operations" : undefined;
+  const candidatesIn = (regions: readonly Region[]): Candidate[] => {
+    for (const { lines } of regions) checkLineCount(lines.length);
+    const found = regions.flatMap((region) => findCandidates(region, region !== own[0]));
+    return rankCandidates(found.sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0)));
+  };
+  if (operations.length > 0) {
+    const hasRewrite = attempt(() => candidatesIn(own.slice(0, 1)))?.some(
+      ({ sections }) => sections.length >= SECTIONS.length,
+    );
+    return { kind: "operations", operations, passedOver: hasRewrite ? "a rewritten file" : mentions };
+  }
 
-  checkLineCount(own[0]?.lines.length ?? 0);
-  const inOrder = (regions: readonly Region[]): Candidate[] =>
-    regions
-      .flatMap((region) => findCandidates(region, region !== own[0]))
-      .sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0));
-  const candidate = chooseCandidate(inOrder(own)) ?? chooseCandidate(inOrder(echoes).filter(isOfFullBlock));
-  if (!candidate) {
+  const written = candidatesIn(own);
+  const isRewrite = written.some(({ sections }) => partial || sections.length > 2);
+  const mentioned = isRewrite || fenced ? [] : tidied(bare.flatMap(({ mentioned }) => mentioned()));
+  if (mentioned.length > 0 || (fenced && !isRewrite)) return { kind: "operations", operations: mentioned };
+  const [latest, ...earlier] = written.length > 0 ? written : candidatesIn(echoes).filter(isOfFullBlock);
+  if (!latest) {
     if (echoes.length > 0) return { kind: "operations", operations: [] };
     throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
       hint: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
     });
   }
-  return readRewrite(candidate, document, partial);
+  // The old file may be quoted after the new one, for comparison.
+  const known = knownText(document);
+  const read = (candidate: Candidate): Rewrite => readRewrite(candidate, document, known, partial);
+  const hasNews = (rewrite?: Rewrite): boolean =>
+    Boolean(rewrite?.sections.some(({ entries }) => entries.some(({ text }) => !known.entries.has(looseKey(text)))));
+  const last = read(latest);
+  const chosen =
+    earlier.length === 0 || hasNews(last)
+      ? last
+      : (earlier.map((candidate) => attempt(() => read(candidate))).find(hasNews) ?? last);
+  return { ...chosen, passedOver: mentions };
 }
+
+type Rewrite = Reply & { kind: "rewrite" };
 
 /** The short block lacks these sections by design, and its echo is no rewrite. */
 const isOfFullBlock = ({ sections }: Candidate): boolean =>
   sections.some(({ section }) => WORKING_SECTIONS.includes(section));
 
-function readRewrite(candidate: Candidate, document: MemoryDocument, partial: boolean): Reply {
+function readRewrite(candidate: Candidate, document: MemoryDocument, known: Known, partial: boolean): Rewrite {
   const missing = SECTIONS.filter((section) => !candidate.sections.some((text) => text.section === section));
   if (missing.length > 0 && !partial) {
     const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`).join(", ");
@@ -69,7 +98,6 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, partial: bo
     );
   }
   if (candidate.fault) throw candidate.fault;
-  const known = knownText(document);
   const read = candidate.sections.map((text) => readSection(text, known));
   const sections = SECTIONS.flatMap((section) => {
     const parts = read.filter((part) => part.section === section);

@@ -14,7 +14,7 @@ export interface Regions {
   tagged: (Region & { isEcho: boolean })[];
 }
 
-const OPENING = /^\s*(?:<(memory|update_rule)(?:\s[^<>]*)?>|\[(memory)\]$)/i;
+const OPENING = /^\s*(?:<(memory|update_rule)(?:\s[^<>]*)?>(?! [a-z\u4e00-\u9fff])|\[(memory)\]$)/i;
 
 /** Sets apart the tagged stretches of a reply, which are often our own output coming back. */
 export function splitRegions(lines: readonly string[]): Regions {
