@@ -17,12 +17,13 @@ const sources = readdirSync("src", { recursive: true }).filter((name) => name.en
 const sourceHash = createHash("sha256").update(readFileSync("package.json"));
 for (const name of sources.sort()) sourceHash.update(readFileSync(join("src", name)));
 
-const withoutChildProcess = {
-  name: "without-child-process",
+/** These load Node's streams, a millisecond or two: commander for subprocesses, write-file-atomic to name a file. */
+const UNUSED = { "node:child_process": "commander", worker_threads: "write-file-atomic" };
+const withoutUnused = {
+  name: "without-unused",
   setup(build) {
-    const path = resolve("scripts/shims/child-process.cjs");
-    build.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path } : null,
+    build.onResolve({ filter: /child_process$|worker_threads$/ }, ({ path, importer }) =>
+      importer.split(/[\\/]/).includes(UNUSED[path]) ? { path: resolve("scripts/shims/empty.cjs") } : null,
     );
   },
 };
@@ -39,7 +40,7 @@ const common = {
   // Some packages' CommonJS builds load their parts in ways that cannot be bundled.
   mainFields: ["module", "main"],
   alias: { "@secretlint/profiler": "./scripts/shims/profiler.js" },
-  plugins: [bundledOpen, withoutChildProcess],
+  plugins: [bundledOpen, withoutUnused],
   define: {
     VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
     BUILD_ID: String(sourceHash.digest().readInt32LE()),

@@ -1,10 +1,11 @@
-import { hash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2.js";
 import { MemoryError } from "../errors.js";
 import type { Entry } from "./entry.js";
 import { normalize } from "./normalize.js";
 import type { Section } from "./section.js";
 
-export const digest = (text: string): string => hash("sha256", text).slice(0, 12);
+// Most runs hash a line or two, which takes far less time than starting node:crypto.
+export const digest = (text: string): string => Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, 6);
 
 export const entryId = (section: Section, text: string): string => digest(`${section}\n${normalize(text)}`);
 

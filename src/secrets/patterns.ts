@@ -70,13 +70,18 @@ const LABELLED: readonly [kind: string, pattern: RegExp, isSecret: (value: strin
   ["a key or token", after(`(?:${KEY})${SAYS}`), (value) => value.length >= 16 && isRandom(value)],
 ];
 
+// Compiling the patterns takes longer than the rest of a scan, and most text has no use for them.
+const MAY_HOLD_A_TOKEN = /[\w+/%-]{16}|eyJ/;
+const MAY_HOLD_A_LABEL =
+  /pass|pw|secret|key|token|\bsk|bearer|basic|:\/\/|@tcp|mysql|curl|redis-|identified|login|credentials|[密秘令パ]/i;
+
 export function findByPattern(text: string): Secret[] {
-  const tokens = TOKENS.flatMap(([kind, pattern]) =>
+  const tokens = (MAY_HOLD_A_TOKEN.test(text) ? TOKENS : []).flatMap(([kind, pattern]) =>
     Array.from(text.matchAll(pattern))
       .filter(([value]) => !isPlaceholder(kind === "a private key" ? value.slice(0, 60) : value))
       .map(({ 0: value, index }) => ({ kind, start: index, end: index + value.trimEnd().length })),
   );
-  const labelled = LABELLED.flatMap(([kind, pattern, isSecret]) =>
+  const labelled = (MAY_HOLD_A_LABEL.test(text) ? LABELLED : []).flatMap(([kind, pattern, isSecret]) =>
     Array.from(text.matchAll(pattern)).flatMap((match) => {
       const value = (match[1] ?? "").replace(/[.:?)*\]}]{1,3}$/, "");
       const start = match.indices?.[1]?.[0] ?? match.index;

@@ -43,6 +43,10 @@ const UNITS = [
   "aB",
   "【",
   "1 ",
+  "key: ",
+  "mysql ",
+  "。[1]",
+  '{"a":"b"}',
 ];
 const OPTIONS = { env: { NODE_OPTIONS: "--max-old-space-size=512" }, timeout: 60_000 };
 const fill = (unit, bytes) => unit.repeat(Math.floor(bytes / Buffer.byteLength(unit)));

@@ -1,2 +1,0 @@
-// commander loads child_process for a feature that we don't use, which would cost every run a millisecond or two.
-module.exports = {};

@@ -1,0 +1,2 @@
+// Stands in for a built-in module that a dependency loads but never uses for us.
+module.exports = {};
