@@ -14,7 +14,7 @@ async function watching(repo, ...args) {
 
 test("--out follows saves, rename-saves and a replaced folder, and outlasts a broken file", async () => {
   const repo = tempRepo({ memory: withRule("First") });
-  repo.ok("add", "conventions", "Call me Lin", "--global");
+  repo.ok("add", "conventions", "Keep answers short", "--global");
   const output = await watching(repo, "--out", "notes/block.md");
   const shows = (text) => eventually(() => expect(repo.read("notes/block.md"), output.stdout).toContain(text));
   expect(repo.read("notes/block.md")).toBe(repo.ok("inject", "--no-personal"));

@@ -21,6 +21,8 @@ export interface Context {
   material: Material;
   /** For the user. */
   notices: string[];
+  /** Someone has typed a secret into the file. Blocks show it masked. */
+  hasSecret: boolean;
   /** `maxBytes` is a host's own cap. */
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
@@ -55,6 +57,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
   return {
     material,
     notices: [...notices, ...secrets],
+    hasSecret: secrets.length > 0,
     full,
     short,
     async recalling(text, isFull = false) {

@@ -30,8 +30,8 @@ export async function fillOutFile(store: Store, path: string, options: OutOption
   const rule = options.short || options.rules === false ? "" : context.rule();
   const text = rule ? `${block.text}\n${rule}` : block.text;
   if (readText(path) === text) return false;
-  // The rule is not masked as entries are; the next check reports it.
-  if ((await findSecrets(text)).length > 0) return false;
+  // It may have been saved since the last check; the next one reports it.
+  if (context.hasSecret || (await findSecrets(rule)).length > 0) return false;
   checkOutFile(path);
   writeAtomically(path, text);
   noteInjected(store, block);
