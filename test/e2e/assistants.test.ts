@@ -78,7 +78,7 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
     const { sent } = ask(repo, name, "hi");
     expect(count(sent, CONVENTION)).toBe(1);
     // The first line of the instructions that the server gives on connecting; Codex sends no more.
-    expect(sent).toContain("decisions, conventions, progress and pitfalls");
+    expect(sent).toContain("Call recall before you decide");
   });
 });
 

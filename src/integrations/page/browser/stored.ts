@@ -1,4 +1,4 @@
-import { type Dispatch, type StateUpdater, useEffect, useState } from "preact/hooks";
+import { type Dispatch, type StateUpdater, useLayoutEffect, useState } from "preact/hooks";
 import { TOKEN } from "./client.js";
 
 type Stored<T> = [T, Dispatch<StateUpdater<T>>];
@@ -11,7 +11,8 @@ function useStored<T>(storage: "localStorage" | "sessionStorage", key: string, i
       return initial;
     }
   });
-  useEffect(() => {
+  // At once, since a reload may come before the next frame.
+  useLayoutEffect(() => {
     try {
       window[storage].setItem(key, JSON.stringify(value));
     } catch {
