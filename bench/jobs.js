@@ -71,9 +71,9 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
       before: () => [file("base", memory()), file("ours", withLine(fact())), file("theirs", withLine(fact()))],
     },
     list: { peer: READ, args: ["list"] },
-    "list --archived": { peer: READ, args: ["list", "--archived"] },
+    "list --archived": { peer: READ, args: ["list", "--archived"], warmUp: ["list", "summary", "--archived"] },
     status: { peer: READ, args: ["status"] },
-    check: { peer: READ, args: ["check"] },
+    check: { peer: READ, args: ["check"], warmUp: ["check"] },
     "check --staged": {
       peer: READ,
       args: ["check", "--staged"],
@@ -84,7 +84,7 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
     log: { peer: READ, args: ["log", "--limit", "3"] },
     inbox: { peer: READ, args: ["inbox"], before: capture, after: clearInbox },
     export: { peer: READ, args: ["export"], after: () => git("clean", "-qf", "AGENTS.md") },
-    "export --json": { peer: READ, args: ["export", "--json"] },
+    "export --json": { peer: READ, args: ["export", "--json"], warmUp: ["list", "summary", "--archived"] },
     "extract --prompt": {
       peer: READ,
       args: ["extract", "--prompt", "--all", file("chat.txt", Array.from({ length: 200 }, fact).join("\n"))],

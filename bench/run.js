@@ -20,10 +20,12 @@ const { values: flags, positionals } = parseArgs({
     sizes: { type: "string" },
     languages: text("en,zh"),
     caches: text("warm,stale,none"),
-    runs: text("7"),
+    runs: text("9"),
   },
 });
 const sizes = (flags.sizes ?? (flags.all ? "20,150,10000,100000" : "150,10000")).split(",").map(Number);
+const runs = Number(flags.runs);
+const fewerRuns = Math.ceil(runs / 3);
 const caches = flags.caches.split(",");
 const isWanted = (name, isHeadline) => (flags.only ? new RegExp(flags.only).test(name) : flags.all || isHeadline);
 
@@ -48,7 +50,7 @@ if (!existsSync(PEER))
     stdio: ["ignore", 2, 2],
   });
 console.log(
-  `\nNode ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Medians of ${flags.runs} runs in ms; in brackets, the peer's time over ours.`,
+  `\nNode ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Medians in ms, of ${runs} runs (${fewerRuns} for the jobs that only --all adds); in brackets, the peer's time over ours.`,
 );
 
 const callRows = [];
@@ -70,7 +72,7 @@ for (const size of sizes) {
     for (const [name, job] of Object.entries(jobsFor(fixture)).filter(([name, job]) =>
       isWanted(name, job.isHeadline),
     )) {
-      const { node, peer, megabytes, ...times } = measureJob(fixture, job, caches, Number(flags.runs));
+      const { node, peer, megabytes, ...times } = measureJob(fixture, job, caches, job.isHeadline ? runs : fewerRuns);
       printRow([
         name,
         size,
@@ -82,7 +84,7 @@ for (const size of sizes) {
         ms(megabytes.peer),
       ]);
     }
-    const calls = await measureCalls(fixture, Number(flags.runs), (name) => isWanted(name, name === "mcp: recall"));
+    const calls = await measureCalls(fixture, runs, (name) => isWanted(name, name === "mcp: recall"));
     callRows.push(...calls.map(([name, ours, peer]) => [name, size, language, ms(peer), against(ours, peer)]));
   }
 }

@@ -7,7 +7,7 @@ import { lineEnding, splitLines } from "../markdown/lines.js";
 import { renderMemory } from "../markdown/render-memory.js";
 import { type ArchivedEntry, type Entry, type EntryJson, entryJson } from "../memory/entry.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
-import { readArchivedEntries } from "../store/archive.js";
+import { allArchived } from "../store/archived-entries.js";
 import { writeAtomically } from "../store/atomic.js";
 import { readText } from "../store/files.js";
 import { readMemory } from "../store/memory-file.js";
@@ -40,7 +40,7 @@ export async function exportJson(store: Store): Promise<MemoryExport> {
     format: EXPORT_FORMAT,
     version: 1,
     entries: document.entries.map(exportedEntry),
-    archive: readArchivedEntries(store).map(exportedEntry),
+    archive: (await allArchived(store)).map(exportedEntry),
     markdown: source.trimEnd() + lineEnding(source),
   };
 }

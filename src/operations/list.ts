@@ -1,5 +1,6 @@
 import type { ArchivedEntry, Entry } from "../memory/entry.js";
 import type { Section } from "../memory/section.js";
+import { allArchived } from "../store/archived-entries.js";
 import { readMemory } from "../store/memory-file.js";
 import type { Store } from "../store/store.js";
 
@@ -12,8 +13,6 @@ export async function listEntries(
   store: Store,
   { section, archived }: ListOptions = {},
 ): Promise<(Entry | ArchivedEntry)[]> {
-  const entries = archived
-    ? (await import("../store/archive.js")).readArchivedEntries(store)
-    : (await readMemory(store)).entries;
+  const entries = archived ? await allArchived(store) : (await readMemory(store)).entries;
   return entries.filter((entry) => !section || entry.section === section);
 }

@@ -8,6 +8,7 @@ import { openContext } from "../../operations/inject.js";
 import { type StalePath, stalePaths } from "../../operations/stale-paths.js";
 import { type Status, status } from "../../operations/status.js";
 import { resemblances } from "../../recall/contradictions.js";
+import { readMemory } from "../../store/memory-file.js";
 import type { Store } from "../../store/store.js";
 
 export interface MarkedEntry extends Entry {
@@ -45,7 +46,8 @@ const previewOf = ({ text, shown, omitted }: ContextBlock): Preview => ({
 
 export async function stateOf(store: Store): Promise<State> {
   const context = await openContext(store);
-  const { document } = context.material;
+  // The previews mask a secret as `inject` does, but its entry has to be shown as it is to be edited.
+  const document = await readMemory(store);
   const marked = new Map(
     document.entries.map((entry): [string, MarkedEntry] => [entry.id, { ...entry, stalePaths: [], rivals: [] }]),
   );
