@@ -66,11 +66,7 @@ const CACHES = {
 function timeJob(fixture, job, cache, measuresMemory) {
   job.before?.();
   if (cache !== "none") {
-    for (const args of [
-      ["status"],
-      job.peer === "search_nodes" && ["search", "warm"],
-      job.args[0] === "check" && ["check"],
-    ])
+    for (const args of [["status"], job.peer === "search_nodes" && ["search", "warm"], job.warmUp])
       if (args) fixture.run(args);
   }
   const restore = CACHES[cache](fixture);

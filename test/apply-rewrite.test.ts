@@ -105,6 +105,7 @@ test.each([
   "The booking API is unchanged since v2.",
   "Keep the rest of the config the same.",
   "旧接口的返回格式保持不变。",
+  "(Tentative: book by the half hour)",
 ])("%j is a fact, not an elision", (fact) => {
   expect(outcome(ENGLISH, SEEN.replace("- To deploy", `- ${fact}\n- To deploy`)).added).toEqual([fact]);
 });

@@ -23,7 +23,9 @@ export function splitReply(reply: string): { own: Region[]; echoes: Region[] } {
 export const tidied = (operations: readonly ReplyOperation[]): ReplyOperation[] =>
   operations.flatMap((operation) => {
     if (!("text" in operation)) return operation;
-    return isElision(operation.text) ? [] : { ...operation, text: withoutEcho(operation.text).text };
+    return operation.op !== "add" && isElision(operation.text)
+      ? []
+      : { ...operation, text: withoutEcho(operation.text).text };
   });
 
 /** Nothing if the regions have no `memory` fence of their own. */

@@ -16,6 +16,10 @@ const CJK_FILLER =
 
 const SEPARATORS = /[\s\d.,:;!()[\]<>…—–*_'’"/（）【】，。：；、-]+/;
 
+/** A short line that is all in brackets. Whatever its language, it is a remark on the text and no fact. */
+export const isAside = (text: string): boolean =>
+  /^[*_`]*[[(（【][^[\]()（）【】`:：]{2,100}[\])）】][*_`]*[.。]?$/.test(text) && !/^\[[0-9a-f]{6,12}\]$/.test(text);
+
 /** Whether a line stands for text that the model left out. "The API is unchanged since v2" is a fact, not this. */
 export function isElision(line: string): boolean {
   if (line.length > 200) return false;
@@ -26,10 +30,7 @@ export function isElision(line: string): boolean {
     .replace(/^[*_`]+|[*_`]+$/g, "");
   if (body.length > 120) return false;
   if (/^[[(（【]?\s*(?:\.{3,}|…+|⋯+|⋮|。{3,})\s*[\])）】]?$/.test(body)) return true;
-  // Whatever its language, a line that is all one aside is a remark on the text and no fact.
-  if (/^[[(（【][^[\]()（）【】`]*[\])）】][.。]?$/.test(body) && !/^\[[ x]?\]|^\[[0-9a-f]{6,12}\]$/.test(body))
-    return true;
-  const isSetOff = /^<?\s*(?:\.{3}|…)/.test(body) || /^<[^<>]*>$/.test(body);
+  const isSetOff = isAside(body) || /^<?\s*(?:\.{3}|…)/.test(body) || /^<[^<>]*>$/.test(body);
   const words = body.toLowerCase().replace(CJK_FILLER, " ").split(SEPARATORS).filter(Boolean);
   const isAllFiller = words.every((word) => ENGLISH_FILLER.has(word));
   const bare = body.replace(/[.…()[\]（）【】]/g, "").trim();

@@ -105,7 +105,7 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, known: Know
       ? { section, entries: parts.flatMap(({ entries }) => entries), elided: parts.some(({ elided }) => elided) }
       : [];
   });
-  return { kind: "rewrite", sections, chatter: read.find(({ chatter }) => chatter)?.chatter };
+  return { kind: "rewrite", sections, chatter: read.flatMap(({ chatter }) => chatter ?? []).join(" ") || undefined };
 }
 
 function knownText({ entries }: MemoryDocument): Known {

@@ -9,7 +9,7 @@ import { refuseProblems } from "../problem.js";
 import { cutOff } from "./clean.js";
 import { ECHOED_ID, withoutEcho } from "./echo.js";
 import type { SectionText } from "./find-rewrite.js";
-import { isChatter, isElision, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
+import { isAside, isChatter, isElision, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
 
 /** What the memory already says, by loose key. Text that is there is never taken for debris. */
 export interface Known {
@@ -20,7 +20,7 @@ export interface Known {
 
 /** Reads one section of a rewrite. `chatter` is the text at its end that addresses the user. */
 export function readSection(text: SectionText, known: Known): RewrittenSection & { chatter?: string } {
-  const { lines, elided } = withoutElisions(text.lines, known);
+  const { lines, elided, asides } = withoutElisions(text.lines, known);
   const pieces = placedBelow(text.offset, () => {
     const parsed = outline(lines);
     refuseProblems(syntaxProblems(lines, parsed));
@@ -28,7 +28,6 @@ export function readSection(text: SectionText, known: Known): RewrittenSection &
   });
   const end = text.isOpenEnded ? contentEnd(lines, pieces, known, text.section === "summary") : lines.length;
   const result = { section: text.section, elided: elided || text.elided, entries: [] as RewrittenEntry[] };
-  const asides: string[] = [];
   let group: string | undefined;
   for (const piece of end < lines.length ? outline(lines.slice(0, end)) : pieces) {
     if (piece.kind === "heading") group = piece.title || undefined;
@@ -88,19 +87,26 @@ function placedBelow<T>(offset: number, read: () => T): T {
   }
 }
 
-function withoutElisions(given: readonly string[], known: Known): { lines: string[]; elided: boolean } {
+function withoutElisions(
+  given: readonly string[],
+  known: Known,
+): { lines: string[]; elided: boolean; asides: string[] } {
   let elided = false;
+  const asides: string[] = [];
   let fence: Fence | undefined;
   const lines = given.map((line) => {
     const wasInFence = fence !== undefined;
     fence = fence ? (closesFence(fence, line) ? undefined : fence) : fenceOf(line);
     if (wasInFence || isBlank(line)) return line;
     const { text } = withoutEcho(line.replace(/^\s*(?:[-*+•]|\d+[.)])\s+/, ""));
-    if (!isElision(text) || known.lines.has(looseKey(text))) return line.replace(/^( *)[–·・‣] /, "$1- ");
+    const isKnownPhrase = isElision(text);
+    if (!(isKnownPhrase || isAside(text)) || known.lines.has(looseKey(text)))
+      return line.replace(/^( *)[–·・‣] /, "$1- ");
+    if (!isKnownPhrase) asides.push(text);
     elided = true;
     return "";
   });
-  return { lines, elided };
+  return { lines, elided, asides };
 }
 
 /** Where the reply's closing words begin: after the list, or after a summary's first paragraph. */
