@@ -39,13 +39,15 @@ test("a capture waits out of git's sight, and accept-all is one write with its s
 
 test("what is known, waiting, rejected, secret or personal is not captured", () => {
   const repo = project();
-  repo.ok("add", "conventions", "Call me Lin", "--global");
+  repo.ok("add", "conventions", "Keep answers terse", "--global");
   const [first] = capture(repo, add("Use tabs"), add("Dates are UTC")).captured;
   repo.ok("review", "--reject", first.id.slice(0, 6));
 
   const { skipped } = capture(
     repo,
-    ...["use PNPM.", "dates are utc", "Call me Lin", "password=hunter2!x", " ", "New", "new"].map((text) => add(text)),
+    ...["use PNPM.", "dates are utc", "Keep answers terse", "password=hunter2!x", " ", "New", "new"].map((text) =>
+      add(text),
+    ),
     add("use tabs.", "progress"),
   );
 
