@@ -40,10 +40,10 @@ test("a hand edit shows in the next call, and a broken file is named", async () 
 
 test("refusals reach the model, and write nothing", async () => {
   const repo = tempRepo({ memory: memoryWith() });
-  repo.ok("add", "conventions", "Call me Lin", "--global");
+  repo.ok("add", "conventions", "Keep answers terse", "--global");
   const { call } = await connect(repo);
   expect(await call("remember", { section: "issues", text: "password=hunter2!x" })).toMatch(/^ERROR.*secret/);
-  expect(await call("remember", { section: "issues", text: "call me Lin." })).toMatch(/^ERROR.*personal/);
+  expect(await call("remember", { section: "issues", text: "keep answers terse." })).toMatch(/^ERROR.*personal/);
   expect(await call("remember", { section: "nowhere", text: "x" })).toMatch(/^ERROR.*conventions/);
   expect(await call("forget", { id: "ffffff" })).toMatch(/^ERROR No entry/);
   expect(repo.git("status", "--porcelain")).toBe("");
