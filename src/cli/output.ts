@@ -1,6 +1,6 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
 import { attempt, errorCode } from "../errors.js";
-import { printable } from "../memory/text.js";
+import { escapeCharacter, printable } from "../memory/text.js";
 
 const [STDOUT, STDERR] = [1, 2];
 /** Stands for ESC in our own colours until users' text has been stripped of the real one. */
@@ -83,9 +83,6 @@ let lastTenth = -1;
 
 export function printJson(value: unknown): void {
   // JSON leaves these raw, and terminals obey them.
-  const escaped = JSON.stringify(value).replace(
-    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  const escaped = JSON.stringify(value).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escapeCharacter);
   emit(STDOUT, `${escaped}\n`);
 }

@@ -1,5 +1,6 @@
 import { readDate } from "../memory/dates.js";
 import type { Metadata } from "../memory/entry.js";
+import { escapeCharacter } from "../memory/text.js";
 
 const WORD = /(?:source|replaces):"(?:[^"\\]|\\.)*"|[^\s,，;]+/gi;
 /** "3 November 2026" is the most words that a date takes. */
@@ -48,8 +49,6 @@ export function formatMetadata({ date, tags, pinned, source, replaces, note }: M
   ];
   return words.filter(Boolean).join(" ");
 }
-
-const escapeCharacter = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Angle brackets are escaped so that a value cannot close the comment. */
 const quote = (value: string): string =>

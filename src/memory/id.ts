@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { MemoryError } from "../errors.js";
-import type { Entry } from "./entry.js";
+import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { normalize } from "./normalize.js";
 import type { Section } from "./section.js";
 
@@ -17,6 +17,19 @@ export function withDistinctIds<T extends Entry>(entries: readonly T[]): T[] {
     seen.set(entry.id, earlier + 1);
     return earlier === 0 ? entry : { ...entry, id: digest(`${entry.id}\n${earlier}`), isTwin: true };
   });
+}
+
+/** `entry` on its way to the archive, under its plain id: twins are told apart only while they are in the memory. */
+export const asArchived = (entry: Entry, reason: Reason): ArchivedEntry => ({
+  ...entry,
+  id: entryId(entry.section, entry.text),
+  reason,
+});
+
+/** Those of `entries` whose id none of `others` has. */
+export function missingFrom(entries: readonly Entry[], others: readonly Entry[]): Entry[] {
+  const ids = new Set(others.map(({ id }) => id));
+  return entries.filter(({ id }) => !ids.has(id));
 }
 
 /** An id as people copy it, in brackets or capitals, as the prefix to look for. */

@@ -1,5 +1,5 @@
 import type { ArchivedEntry, Entry, Metadata } from "./entry.js";
-import { entryId } from "./id.js";
+import { entryId, missingFrom } from "./id.js";
 import { normalize } from "./normalize.js";
 import { SECTIONS } from "./section.js";
 import { pairRewordings } from "./similarity.js";
@@ -65,10 +65,8 @@ function lineage(entry: Entry, { archived }: Branch): string[] {
 
 /** Pairs a branch's new entries with those of the base that they are edits of. A summary is replaced, never edited. */
 function findEdits(base: readonly Entry[], branch: Branch): Map<Entry, Entry> {
-  const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] => {
-    const ids = new Set(others.map(({ id }) => id));
-    return entries.filter(({ id, section }) => !ids.has(id) && section !== "summary");
-  };
+  const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] =>
+    missingFrom(entries, others).filter(({ section }) => section !== "summary");
   const dropped = new Map(lacking(base, branch.entries).map((entry) => [entry.id, entry]));
   const added = new Set(lacking(branch.entries, base));
   const edits = new Map<Entry, Entry>();

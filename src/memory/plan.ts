@@ -1,7 +1,7 @@
 import { located, MemoryError } from "../errors.js";
 import type { Change } from "./change.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
-import { entryId, idPrefix, onlyMatch, unknownId } from "./id.js";
+import { asArchived, entryId, idPrefix, onlyMatch, unknownId } from "./id.js";
 import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
 import type { Section } from "./section.js";
 
@@ -196,8 +196,7 @@ class Draft {
 
   private leave(entry: Entry, reason: Reason): ArchivedEntry {
     this.live.delete(entry.id);
-    // Twins are told apart only while they are in the memory.
-    return this.store({ ...entry, id: entryId(entry.section, entry.text), reason, span: undefined });
+    return this.store({ ...asArchived(entry, reason), span: undefined });
   }
 
   private store(entry: ArchivedEntry): ArchivedEntry {

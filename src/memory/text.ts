@@ -8,6 +8,10 @@ const TERMINAL_CONTROL =
 /** `text` without anything that a terminal would obey. */
 export const printable = (text: string): string => text.replace(TERMINAL_CONTROL, "");
 
+/** One UTF-16 unit as a JSON escape. */
+export const escapeCharacter = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 export const hasCjk = (text: string): boolean => text.search(CJK_RUN) >= 0;
 
 /** One token for each CJK character or four others. */

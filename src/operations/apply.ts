@@ -6,7 +6,7 @@ import { planRewrite } from "../memory/rewrite.js";
 import type { Language } from "../memory/section.js";
 import { countEntries, excerpt } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
-import { readRecord, slots } from "../store/history.js";
+import { latestWrite } from "../store/history.js";
 import { lastShown } from "../store/notes.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
 import { personalTest } from "./personal-echo.js";
@@ -60,8 +60,7 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
 }
 
 function wasJustApplied(store: Store, replyDigest: string, source: string): boolean {
-  const slot = slots(store).findLast(({ state }) => state === "done");
-  const record = slot && readRecord(store, slot);
+  const record = latestWrite(store)?.record;
   return (
     record?.digest === replyDigest && record.files.some(({ name, after }) => name === MEMORY_FILE && after === source)
   );

@@ -2,8 +2,7 @@ import { MemoryError } from "../errors.js";
 import { parseMemory } from "../markdown/document.js";
 import { refuseProblems } from "../markdown/problem.js";
 import type { Change } from "../memory/change.js";
-import type { Entry } from "../memory/entry.js";
-import { entryId } from "../memory/id.js";
+import { asArchived, missingFrom } from "../memory/id.js";
 import type { Operation } from "../memory/operation.js";
 import { pairRewordings } from "../memory/similarity.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
@@ -29,26 +28,15 @@ export async function saveEdited(
         file: labelOf(store),
       });
     }
-    const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] => {
-      const ids = new Set(others.map(({ id }) => id));
-      return entries.filter(({ id }) => !ids.has(id));
-    };
     // In a broken file, a "dropped entry" may be a conflict marker or the rest of the file inside a fence.
-    const dropped = lacking(before.entries, document.entries).filter(
+    const dropped = missingFrom(before.entries, document.entries).filter(
       ({ text }) => before.problems.length === 0 || !/^(?:[<=|]{7}|>{7}|```|~~~)/m.test(text),
     );
-    const added = lacking(document.entries, before.entries);
+    const added = missingFrom(document.entries, before.entries);
     const pairs = pairRewordings(dropped, added);
     const replaced = new Set(pairs.values());
     const operations = dropped.map(
-      (entry): Operation => ({
-        op: "put",
-        entry: {
-          ...entry,
-          id: entryId(entry.section, entry.text),
-          reason: replaced.has(entry) ? "replaced" : "removed",
-        },
-      }),
+      (entry): Operation => ({ op: "put", entry: asArchived(entry, replaced.has(entry) ? "replaced" : "removed") }),
     );
     const changes = added.map((entry): Change => ({ kind: "added", entry }));
     return { operations, replacement: { document, changes } };

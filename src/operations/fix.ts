@@ -4,7 +4,7 @@ import { indexLines } from "../markdown/merge/index-summaries.js";
 import { renderMemory } from "../markdown/render-memory.js";
 import { isRepairable, repairSections } from "../markdown/repair.js";
 import type { Change } from "../memory/change.js";
-import { entryId } from "../memory/id.js";
+import { asArchived, entryId } from "../memory/id.js";
 import type { Operation } from "../memory/operation.js";
 import { withPaths } from "../memory/paths.js";
 import { listArchiveFiles } from "../store/archive-files.js";
@@ -45,8 +45,7 @@ function withRenames(
     const text = withPaths(previous.text, moves);
     const entry = { ...previous, id: entryId(previous.section, text), text, replaces: previous.id };
     changes.push({ kind: "updated", entry });
-    const id = entryId(previous.section, previous.text);
-    operations.push({ op: "put", entry: { ...previous, id, reason: "replaced" } });
+    operations.push({ op: "put", entry: asArchived(previous, "replaced") });
     return entry;
   });
   return { document: renderMemory(document, entries), changes, operations };

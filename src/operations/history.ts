@@ -1,7 +1,7 @@
 import { MemoryError } from "../errors.js";
 import type { Change } from "../memory/change.js";
 import { currentText } from "../store/commit.js";
-import { commitUndo, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
+import { commitUndo, latestWrite, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
 import type { Candidate } from "../store/inbox.js";
 import { addCandidates } from "../store/inbox-writes.js";
 import { labelOf, type Store } from "../store/store.js";
@@ -61,8 +61,7 @@ const proposalsOf = ({ proposals }: WriteRecord): Candidate[] =>
   Array.isArray(proposals) ? proposals.filter((candidate) => /^[0-9a-f]{12}$/.test(candidate?.id)) : [];
 
 function undoable(store: Store, time?: string): { slot: Slot; record: WriteRecord } {
-  const slot = slots(store).findLast(({ state }) => state === "done");
-  const record = slot && readRecord(store, slot);
+  const { slot, record } = latestWrite(store) ?? {};
   if (!slot || !record || record.files.length === 0) {
     const cause = record ? "A purge, and the writes before it, cannot be undone." : "There is nothing to undo.";
     throw new MemoryError("nothing-to-undo", cause, {

@@ -3,7 +3,7 @@ import { renderedLineCount, renderMemory } from "../markdown/render-memory.js";
 import { expendable, type Freshness, fewest, oldestFirst } from "../memory/ageing.js";
 import type { Change } from "../memory/change.js";
 import type { ArchivedEntry, Entry } from "../memory/entry.js";
-import { entryId } from "../memory/id.js";
+import { asArchived } from "../memory/id.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../memory/limits.js";
 import type { Plan } from "../memory/plan.js";
 import { HEADINGS, SECTIONS, type Section } from "../memory/section.js";
@@ -51,12 +51,7 @@ export function settle(base: MemoryDocument, planned: Plan, context: SettleConte
     indexLines = index?.length ?? 0;
     leaving = chooseLeavers(planned.entries, freshness, (chosen) => renderedLineCount(base, without(chosen), index));
     if (leaving.length === 0 && aged.length === 0) break;
-    aged = leaving.map((entry) => ({
-      ...entry,
-      id: entryId(entry.section, entry.text),
-      reason: "aged",
-      span: undefined,
-    }));
+    aged = leaving.map((entry) => ({ ...asArchived(entry, "aged"), span: undefined }));
     archive = archiveWith(aged);
   }
   const document = renderMemory(base, without(leaving), archive?.index);

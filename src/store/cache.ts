@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { attempt } from "../errors.js";
 import { type Store, userFolder } from "./store.js";
 
-/** Tells damaged or changed bytes. Loading node:crypto or node:zlib for this would take longer than a whole `inject`. */
+/** Tells damaged or changed bytes. For a small cache, loading node:crypto or node:zlib would cost more than the sum. */
 export function checksum(bytes: Buffer): number {
   const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
   const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >> 2);

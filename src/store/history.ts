@@ -61,6 +61,13 @@ export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
   }
 }
 
+/** The newest write that was not undone, unless its record is unreadable. */
+export function latestWrite(store: Store): { slot: Slot; record: WriteRecord } | undefined {
+  const slot = slots(store).findLast(({ state }) => state === "done");
+  const record = slot && readRecord(store, slot);
+  return record && { slot, record };
+}
+
 export const saveRecord = (store: Store, slot: Slot, record: WriteRecord): void =>
   writeFileSync(pathIn(store, nameOf(slot)), JSON.stringify(record));
 
