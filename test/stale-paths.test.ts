@@ -189,3 +189,25 @@ test("a product named like a file is no path", () => {
   repo.move("src/Vue.js", "src/View.js");
   expect(repo.stale()).toEqual([]);
 });
+
+test("a file moved or deleted by a merge commit itself is stale, and a merged move keeps its own commit", () => {
+  const repo = project(
+    ["- See `src/a.ts`.", "- See `src/b.ts`.", "- See `src/c.ts`."],
+    ["src/a.ts", "src/b.ts", "src/c.ts"],
+  );
+  const head = () => repo.git("rev-parse", "HEAD").slice(0, 7);
+  repo.git("checkout", "-qb", "side");
+  repo.move("src/c.ts", "lib/z.ts");
+  repo.commit();
+  const side = head();
+  repo.git("checkout", "-q", "-");
+  repo.git("merge", "-q", "--no-ff", "--no-commit", "side");
+  repo.move("src/a.ts", "lib/x.ts");
+  repo.git("rm", "-q", "src/b.ts");
+  repo.commit();
+  expect(repo.stale()).toEqual([
+    expect.stringContaining(`src/a.ts was renamed to lib/x.ts in commit ${head()}`),
+    expect.stringContaining(`src/b.ts was deleted or moved in commit ${head()}`),
+    expect.stringContaining(`src/c.ts was renamed to lib/z.ts in commit ${side}`),
+  ]);
+});

@@ -14,7 +14,8 @@ interface History {
 }
 
 const CACHE = "deletions";
-const LOG = ["log", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature", "--no-color"];
+// Without -c, log skips what a merge commit deleted by itself.
+const LOG = ["log", "-c", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature", "--no-color"];
 
 const tooSlow = (): MemoryError =>
   new MemoryError("git-timeout", "The history takes long to read.", {
@@ -51,7 +52,7 @@ export function readDeletions(store: Store, top: string, timeout?: number): Dele
 
 /** The renames in `commits`. Finding them compares contents, so it is done only for the few commits that matter. */
 export function readRenames(top: string, commits: readonly string[], timeout?: number): PathChange[] {
-  const args = ["diff-tree", "--stdin", "-r", "--diff-filter=R", ...FIND_RENAMES];
+  const args = ["diff-tree", "--stdin", "-r", "-m", "--diff-filter=R", ...FIND_RENAMES];
   const options = { input: `${commits.join("\n")}\n`, offline: true, timeout };
   return (commits.length > 0 && unlessGitFails(() => pathChanges(top, args, options))) || [];
 }
