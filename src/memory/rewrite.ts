@@ -1,7 +1,7 @@
 import { MemoryError } from "../errors.js";
 import type { ArchivedEntry, Entry } from "./entry.js";
 import { entryId } from "./id.js";
-import { looseKey } from "./normalize.js";
+import { looseKey } from "./loose-key.js";
 import type { Operation } from "./operation.js";
 import type { Section } from "./section.js";
 import { alike, pairRewordings } from "./similarity.js";

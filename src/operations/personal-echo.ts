@@ -1,5 +1,5 @@
 import type { Entry } from "../memory/entry.js";
-import { looseKey } from "../memory/normalize.js";
+import { looseKey } from "../memory/loose-key.js";
 import { estimateTokens } from "../memory/text.js";
 import { readDocument } from "../store/memory-file.js";
 import type { Store } from "../store/store.js";

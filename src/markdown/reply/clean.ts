@@ -1,5 +1,5 @@
 import { MemoryError } from "../../errors.js";
-import { withoutDebris } from "../../memory/normalize.js";
+import { withoutDebris } from "../../memory/loose-key.js";
 import { printable } from "../../memory/text.js";
 import { splitLines } from "../lines.js";
 

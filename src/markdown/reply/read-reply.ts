@@ -1,6 +1,6 @@
 import { attempt, MemoryError } from "../../errors.js";
 import { WORKING_SECTIONS } from "../../memory/ageing.js";
-import { looseKey } from "../../memory/normalize.js";
+import { looseKey } from "../../memory/loose-key.js";
 import type { RewrittenSection } from "../../memory/rewrite.js";
 import { HEADINGS, SECTIONS } from "../../memory/section.js";
 import type { MemoryDocument } from "../document.js";

@@ -1,5 +1,5 @@
 import { MemoryError } from "../../errors.js";
-import { looseKey } from "../../memory/normalize.js";
+import { looseKey } from "../../memory/loose-key.js";
 import type { RewrittenEntry, RewrittenSection } from "../../memory/rewrite.js";
 import { MASK } from "../../memory/text.js";
 import { isIndexLine } from "../archive-index.js";
