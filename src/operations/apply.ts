@@ -77,7 +77,7 @@ async function intentOf(
   const given = reply.kind === "operations" ? reply.operations : reply.sections.flatMap(({ entries }) => entries);
   const skipped = given.filter(isPersonal).length;
   const notices = skipped > 0 ? [`Skipped ${countEntries(skipped)} from your personal memory.`] : [];
-  if (reply.passedOver) notices.push(`Not applied: the reply also has ${reply.passedOver}.`);
+  for (const notice of reply.notices) notices.push(await maskSecrets(notice));
   if (reply.kind === "operations") return { operations: reply.operations.filter(isForProject), notices };
 
   const sections = reply.sections.map((section) => ({ ...section, entries: section.entries.filter(isForProject) }));

@@ -37,6 +37,9 @@ export function inMemoryFences(regions: readonly Region[], isQuoted: IsQuoted): 
 }
 
 /** The operations in a reply's `memory` fences alone, for replies that nobody chose to apply. */
-export function readMemoryFences(reply: string, quoted: readonly string[]): ReplyOperation[] {
-  return inMemoryFences(splitReply(reply).own, quotedIn(quoted)) ?? [];
+export function readMemoryFences(
+  reply: string,
+  quoted: readonly string[],
+): { operations: ReplyOperation[]; notices: string[] } {
+  return { operations: inMemoryFences(splitReply(reply).own, quotedIn(quoted)) ?? [], notices: [] };
 }

@@ -18,8 +18,8 @@ export type Reply = (
 ) & {
   /** Text that addresses the user, and was left out. */
   chatter?: string;
-  /** Another update in the same reply, which gave way to this one. */
-  passedOver?: "mentioned operations" | "a rewritten file";
+  /** What was changed or passed over in reading the reply. They quote it, so secrets must be masked. */
+  notices: string[];
 };
 
 export interface ReplyContext {
@@ -37,7 +37,9 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
   const fenced = inMemoryFences(own, isQuoted);
   const bare = fenced?.length ? [] : own.map((region) => bareOperations(region, isQuoted));
   const operations = fenced?.length ? fenced : tidied(bare.flatMap(({ standing }) => standing));
-  const mentions = bare.some(({ mentions }) => mentions > 0) ? "mentioned operations" : undefined;
+  const mentions = bare.some(({ mentions }) => mentions > 0)
+    ? ["Not applied: the reply also has mentioned operations."]
+    : [];
   const candidatesIn = (regions: readonly Region[]): Candidate[] => {
     for (const { lines } of regions) checkLineCount(lines.length);
     const found = regions.flatMap((region) => findCandidates(region, region !== own[0]));
@@ -47,16 +49,20 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
     const hasRewrite = attempt(() => candidatesIn(own.slice(0, 1)))?.some(
       ({ sections }) => sections.length >= SECTIONS.length,
     );
-    return { kind: "operations", operations, passedOver: hasRewrite ? "a rewritten file" : mentions };
+    return {
+      kind: "operations",
+      operations,
+      notices: hasRewrite ? ["Not applied: the reply also has a rewritten file."] : mentions,
+    };
   }
 
   const written = candidatesIn(own);
   const isRewrite = written.some(({ sections }) => partial || sections.length > 2);
   const mentioned = isRewrite || fenced ? [] : tidied(bare.flatMap(({ mentioned }) => mentioned()));
-  if (mentioned.length > 0 || (fenced && !isRewrite)) return { kind: "operations", operations: mentioned };
+  if (mentioned.length > 0 || (fenced && !isRewrite)) return { kind: "operations", operations: mentioned, notices: [] };
   const [latest, ...earlier] = written.length > 0 ? written : candidatesIn(echoes).filter(isOfFullBlock);
   if (!latest) {
-    if (echoes.length > 0) return { kind: "operations", operations: [] };
+    if (echoes.length > 0) return { kind: "operations", operations: [], notices: [] };
     throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
       hint: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
     });
@@ -71,7 +77,7 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
     earlier.length === 0 || hasNews(last)
       ? last
       : (earlier.map((candidate) => attempt(() => read(candidate))).find(hasNews) ?? last);
-  return { ...chosen, passedOver: mentions };
+  return { ...chosen, notices: mentions };
 }
 
 type Rewrite = Reply & { kind: "rewrite" };
@@ -105,7 +111,12 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, known: Know
       ? { section, entries: parts.flatMap(({ entries }) => entries), elided: parts.some(({ elided }) => elided) }
       : [];
   });
-  return { kind: "rewrite", sections, chatter: read.flatMap(({ chatter }) => chatter ?? []).join(" ") || undefined };
+  return {
+    kind: "rewrite",
+    notices: [],
+    sections,
+    chatter: read.flatMap(({ chatter }) => chatter ?? []).join(" ") || undefined,
+  };
 }
 
 function knownText({ entries }: MemoryDocument): Known {

@@ -20,7 +20,7 @@ export async function captureAnyReply(
 ): Promise<Capture> {
   const reply = readReply(text, { document: await readMemory(store), quoted: quotedRules(store) });
   const operations = reply.kind === "operations" ? reply.operations : await operationsOf(store, reply.sections);
-  return capture(store, operations, source, options);
+  return capture(store, operations, source, options, reply.notices);
 }
 
 /** What a rewrite adds or rewords. The entries that it omits stay. */

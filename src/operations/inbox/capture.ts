@@ -24,6 +24,8 @@ export interface Capture {
   captured: Candidate[];
   /** How many operations were left out, by cause. */
   skipped: Record<"duplicate" | "rejected" | "secret" | "personal" | "empty", number>;
+  /** What was changed or passed over in reading the reply. */
+  notices: string[];
   /** Under the `autoApply` setting, what went on into the memory. */
   receipt?: Receipt;
 }
@@ -42,7 +44,8 @@ export async function captureReply(
   source: string,
   options?: CaptureOptions,
 ): Promise<Capture> {
-  return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]), source, options);
+  const { operations, notices } = readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]);
+  return capture(store, operations, source, options, notices);
 }
 
 /** Puts operations in the inbox. Once this resolves, they are on the disk. */
@@ -51,13 +54,19 @@ export async function capture(
   operations: readonly PublicOperation[],
   source: string,
   { dryRun = false }: CaptureOptions = {},
+  notices: readonly string[] = [],
 ): Promise<Capture> {
   if (operations.length > MAX_OPERATIONS) {
     throw new MemoryError("too-large", `The reply has more than the limit of ${MAX_OPERATIONS} operations.`, {
       hint: "Split it, or give it to `claude-mem apply`.",
     });
   }
-  const result: Capture = { captured: [], skipped: { duplicate: 0, rejected: 0, secret: 0, personal: 0, empty: 0 } };
+  const result: Capture = {
+    captured: [],
+    skipped: { duplicate: 0, rejected: 0, secret: 0, personal: 0, empty: 0 },
+    notices: [],
+  };
+  for (const notice of notices) result.notices.push(await maskSecrets(notice));
   if (operations.length === 0) return result;
   const screened = await screen(store, operations, excerpt(printable(await maskSecrets(source))), result);
   if (screened.proposed.length + screened.affirmed.size === 0) return result;
