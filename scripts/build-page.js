@@ -1,5 +1,4 @@
 // Builds dist/page/: everything that the browser loads for `claude-mem ui`.
-import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const SOURCE = "src/integrations/page/browser";
@@ -22,13 +21,3 @@ export const buildPage = () =>
     legalComments: "none",
     metafile: true,
   });
-
-/** `open` looks for a script beside itself, unless it has no URL: then it knows that it is bundled. */
-export const bundledOpen = {
-  name: "bundled-open",
-  setup(build) {
-    build.onLoad({ filter: /node_modules[\\/]open[\\/]index\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replaceAll("import.meta.url", '""'),
-    }));
-  },
-};

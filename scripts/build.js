@@ -2,13 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build, transform } from "esbuild";
-import { buildPage, bundledOpen } from "./build-page.js";
+import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
+import { bundledOpen, lateChildProcess, withoutProfiler } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -16,17 +15,6 @@ rmSync("dist", { recursive: true, force: true });
 const sources = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
 const sourceHash = createHash("sha256").update(readFileSync("package.json"));
 for (const name of sources.sort()) sourceHash.update(readFileSync(join("src", name)));
-
-/** These load Node's streams, a millisecond or two: commander for subprocesses, write-file-atomic to name a file. */
-const UNUSED = { "node:child_process": "commander", worker_threads: "write-file-atomic" };
-const withoutUnused = {
-  name: "without-unused",
-  setup(build) {
-    build.onResolve({ filter: /child_process$|worker_threads$/ }, ({ path, importer }) =>
-      importer.split(/[\\/]/).includes(UNUSED[path]) ? { path: resolve("scripts/shims/empty.cjs") } : null,
-    );
-  },
-};
 
 const common = {
   bundle: true,
@@ -39,8 +27,7 @@ const common = {
   metafile: true,
   // Some packages' CommonJS builds load their parts in ways that cannot be bundled.
   mainFields: ["module", "main"],
-  alias: { "@secretlint/profiler": "./scripts/shims/profiler.js" },
-  plugins: [bundledOpen, withoutUnused],
+  plugins: [bundledOpen, withoutProfiler, lateChildProcess],
   define: {
     VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
     BUILD_ID: String(sourceHash.digest().readInt32LE()),
@@ -52,31 +39,18 @@ async function buildCli() {
   const plugins = [...common.plugins, await coreChunk()];
   const result = await build({ ...common, plugins, entryPoints: ["src/main.ts"], outdir: "dist/cli", write: false });
   mkdirSync("dist/cli", { recursive: true });
+  writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
   for (const file of result.outputFiles) {
     const { code } = await transform(file.text, {
       format: "cjs",
       minify: common.minify,
       supported: { "dynamic-import": false },
-      banner: '(function (module, require, __filename) { "use strict";',
-      footer: "})",
+      banner: '"use strict";',
       define: { "import.meta.url": "__filename", "import.meta.filename": "__filename" },
     });
-    const path = join("dist/cli", basename(file.path));
-    writeFileSync(path, code);
-    writeFileSync(`${path}.v8`, bytecode(code));
+    writeFileSync(join("dist/cli", basename(file.path)), code);
   }
   return result;
-}
-
-/** Larger chunks are SDKs, of which a run uses little. */
-const EAGER_LIMIT = 100_000;
-
-function bytecode(code) {
-  // V8 compiles a function on its first call; this makes it compile, and so save, all of them.
-  if (code.length < EAGER_LIMIT) setFlagsFromString("--no-lazy");
-  const script = new Script(code);
-  setFlagsFromString("--lazy");
-  return script.createCachedData();
 }
 
 async function buildLibrary() {

@@ -22,7 +22,8 @@ export async function coreChunk() {
     for (const { path, kind, external } of metafile.inputs[file].imports)
       if (kind === "import-statement" && !external) core.add(path);
   }
-  const exempt = new Set([...core].map((file) => resolve(file)));
+  // What main.ts imports is compiled before it can turn on the compile cache.
+  const exempt = new Set([...core, "src/main.ts"].map((file) => resolve(file)));
   const imports = ROOTS.map((file) => `import ${JSON.stringify(resolve(file))};`).join("");
   return {
     name: "core-chunk",

@@ -1,3 +1,12 @@
+import * as modules from "node:module";
+import { join } from "node:path";
+import { attempt } from "./errors.js";
+import { userFolder } from "./store/store.js";
+
+// Node 22 and later can keep what they compile. Their default folder is a shared one, where another user could plant code.
+const { enableCompileCache } = modules as { enableCompileCache?(folder: string): unknown };
+attempt(() => enableCompileCache?.(join(userFolder("CACHE"), "node-compile-cache")));
+
 const args = process.argv.slice(2);
 
 // The hook runs on every prompt and has no options, so it does without the option parser.

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { bullets, memoryBlock, memoryWith } from "./support/memory.js";
-import { BIN, MEMORY, PROJECT, tempRepo } from "./support/repo.js";
+import { PROJECT, tempRepo } from "./support/repo.js";
 import { hasScript, onTerminal } from "./support/terminal.js";
 
 test("init uses the top of the work tree and the locale's language, and never overwrites", () => {
@@ -108,12 +108,6 @@ test.runIf(hasX)("Chinese survives a real clipboard both ways", () => {
   repo.exec("xvfb-run", ["-a", "sh", "-c", script], { env: { LANG: "C" } });
   expect(repo.read("copied")).toContain("书店");
   expect(repo.texts("issues")).toEqual(["退款很慢。"]);
-});
-
-test("the bundle runs without its saved bytecode's Node version", () => {
-  const repo = tempRepo({ memory: memoryWith({ overview: "A" }) });
-  // Another V8 flag makes V8 reject the bytecode, as another version would.
-  expect(repo.exec(process.execPath, ["--no-opt", BIN, "add", "issues", "B"]).stdout).toContain(MEMORY);
 });
 
 test("completion offers commands, flags and sections", () => {

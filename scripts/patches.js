@@ -1,0 +1,33 @@
+// Changes that the build makes to bundled packages. Each fails the build if its package no longer has the text.
+import { readFileSync } from "node:fs";
+
+const patch = (name, filter, change) => ({
+  name,
+  setup(build) {
+    build.onLoad({ filter }, ({ path }) => {
+      const source = readFileSync(path, "utf8");
+      const contents = change(source);
+      if (contents === source) throw new Error(`The patch "${name}" no longer applies to ${path}.`);
+      return { contents };
+    });
+  },
+});
+
+/** `open` looks for a script beside itself, unless it has no URL: then it knows that it is bundled. */
+export const bundledOpen = patch("bundled open", /node_modules[\\/]open[\\/]index\.js$/, (source) =>
+  source.replaceAll("import.meta.url", '""'),
+);
+
+/** secretlint's profiler has no switch, and keeps every mark for the life of the process. */
+export const withoutProfiler = patch(
+  "without profiler",
+  /@secretlint[\\/]core[\\/]module[\\/](?:index|RunningEvents)\.js$/,
+  (source) => source.replace(/^import .*"@secretlint\/profiler";$|secretLintProfiler\.mark\(\{[^}]*\}\);/gm, ""),
+);
+
+/** Commander needs it only for subcommands that are programs. It loads Node's streams and sockets, which takes 3 ms. */
+export const lateChildProcess = patch("late child_process", /commander[\\/]lib[\\/]command\.js$/, (source) =>
+  source
+    .replace("const childProcess = require('node:child_process');", "")
+    .replaceAll("childProcess.", "require('node:child_process')."),
+);
