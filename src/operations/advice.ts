@@ -22,8 +22,11 @@ export function adviceOn(changes: readonly Change[], { entries }: MemoryDocument
   ];
 }
 
-function describe({ older, newer }: Resemblance): string {
-  const text = newer.text.replace(/\s+/g, " ");
-  const quoted = /["$`\\!%]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
-  return `${shortId(newer.id)} resembles ${shortId(older.id)}: ${excerpt(older.text)}\n  To replace that one: claude-mem update ${shortId(older.id)} ${quoted}`;
+/** `given` on one line, as one word of a shell command. */
+export function shellQuoted(given: string): string {
+  const text = given.replace(/\s+/g, " ");
+  return /["$`\\!%]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }
+
+const describe = ({ older, newer }: Resemblance): string =>
+  `${shortId(newer.id)} resembles ${shortId(older.id)}: ${excerpt(older.text)}\n  To replace that one: claude-mem update ${shortId(older.id)} ${shellQuoted(newer.text)}`;

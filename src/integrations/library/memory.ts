@@ -7,6 +7,7 @@ import { type PublicOperation, parseOperation } from "../../memory/operation.js"
 import { parseSection } from "../../memory/section.js";
 import { listEntries } from "../../operations/list.js";
 import { search } from "../../operations/search.js";
+import type { Receipt as WriteReceipt } from "../../operations/write.js";
 import type { Store } from "../../store/store.js";
 import { badArgument, ensureStore, removeUserStore } from "./locate.js";
 import { systemPrompt } from "./prompt.js";
@@ -67,18 +68,21 @@ async function apply(store: Store, update: string | readonly PublicOperation[], 
     const { changed, changes, notices } =
       typeof update === "string"
         ? await (await import("../../operations/apply.js")).applyReply(store, update, how)
-        : await (await import("../../operations/write.js")).applyOperations(
-            store,
-            [update].flat().map(parseOperation),
-            {
-              command: "apply",
-              dryRun: how.dryRun,
-            },
-          );
+        : await applyOwn(store, [update].flat().map(parseOperation), how);
     return { changed, changes: changes.map(changeJson), notices };
   } catch (error) {
     // Most replies in a chat have nothing to remember.
     if (error instanceof MemoryError && error.code === "no-update") return { changed: false, changes: [], notices: [] };
     throw error;
   }
+}
+
+/** An application's own operations often come from a model too. */
+async function applyOwn(store: Store, operations: PublicOperation[], { dryRun }: ApplyOptions): Promise<WriteReceipt> {
+  const { write } = await import("../../operations/write.js");
+  const { holdBackPersonal, personalNotice, personalTest } = await import("../../operations/personal-echo.js");
+  return write(store, { command: "apply", dryRun }, async ({ document }) => {
+    const { kept, held } = holdBackPersonal(operations, await personalTest(store, document.entries));
+    return { operations: kept, notices: held.map(personalNotice) };
+  });
 }
