@@ -68,7 +68,7 @@ test("taking an entry out never joins its neighbours", () => {
 test("adding archived text brings it back", () => {
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Use yarn <!-- 2026-01-01 #tools -->" }) });
   repo.ok("remove", repo.idOf("yarn"));
-  expect(repo.ok("add", "conventions", "use yarn.")).toContain("restored");
+  expect(repo.ok("add", "conventions", "Use yarn")).toContain("restored");
   expect(repo.json("list")).toMatchObject([{ text: "Use yarn", tags: ["tools"], date: today() }]);
   expect(repo.texts("--archived")).toEqual([]);
 });

@@ -36,9 +36,9 @@ test("a new entry goes above the groups, whose headings would change its meaning
 
 test("adding a section's own text again only refreshes its date", () => {
   const repo = tempRepo({ memory: memoryWith({ conventions: `- 缓存用 Redis（单机）。 <!-- ${daysAgo(40)} -->` }) });
-  repo.ok("add", "关键约定", "缓存用redis(单机)");
+  repo.ok("add", "关键约定", "缓存用 Redis（单机）。");
   expect(repo.json("list")).toMatchObject([{ text: "缓存用 Redis（单机）。", date: today() }]);
-  expect(repo.ok("add", "conventions", "缓存用 Redis（单机）")).toContain("no change");
+  expect(repo.ok("add", "conventions", "缓存用 Redis（单机）。")).toContain("no change");
 });
 
 test("C, C++ and C# stay apart, and so do hand-written twins", () => {

@@ -1,13 +1,28 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { MemoryError } from "../errors.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
-import { normalize } from "./normalize.js";
+import { normalize, textKey } from "./normalize.js";
 import type { Section } from "./section.js";
 
 // Most runs hash a line or two, which takes far less time than starting node:crypto.
 export const digest = (text: string): string => Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, 6);
 
-export const entryId = (section: Section, text: string): string => digest(`${section}\n${normalize(text)}`);
+export const entryId = (section: Section, text: string): string => digest(`${section}\n${textKey(text)}`);
+
+/** The id that release 0.1.0 gave an entry, and wrote in `replaces:`. It folded code as it did prose. */
+export const formerId = ({ id, section, text }: Entry): string =>
+  text.includes("`") ? digest(`${section}\n${normalize(text)}`) : id;
+
+/** Whether `prefix` starts the entry's id, or its former one. */
+export const hasId = (entry: Entry, prefix: string): boolean =>
+  entry.id.startsWith(prefix) || formerId(entry).startsWith(prefix);
+
+/** `entries` by id and, where no entry has that id now, by former id. */
+export const indexById = <T extends Entry>(entries: readonly T[]): Map<string, T> =>
+  new Map([
+    ...entries.map((entry) => [formerId(entry), entry] as const),
+    ...entries.map((entry) => [entry.id, entry] as const),
+  ]);
 
 /** Gives each later twin of an entry an id of its own. */
 export function withDistinctIds<T extends Entry>(entries: readonly T[]): T[] {
@@ -26,10 +41,10 @@ export const asArchived = (entry: Entry, reason: Reason): ArchivedEntry => ({
   reason,
 });
 
-/** Those of `entries` whose id none of `others` has. */
+/** Those of `entries` whose id and spelling none of `others` has. */
 export function missingFrom(entries: readonly Entry[], others: readonly Entry[]): Entry[] {
-  const ids = new Set(others.map(({ id }) => id));
-  return entries.filter(({ id }) => !ids.has(id));
+  const known = new Set(others.map(({ id, text }) => id + text));
+  return entries.filter(({ id, text }) => !known.has(id + text));
 }
 
 /** An id as people copy it, in brackets or capitals, as the prefix to look for. */

@@ -1,5 +1,5 @@
 import type { ArchivedEntry, Entry, Metadata } from "./entry.js";
-import { entryId, missingFrom } from "./id.js";
+import { entryId, hasId, indexById } from "./id.js";
 import { normalize } from "./normalize.js";
 import { SECTIONS } from "./section.js";
 import { pairRewordings } from "./similarity.js";
@@ -27,33 +27,51 @@ export interface MergedEntry {
 
 /** The entries that stay. `findsEdits` is false for an archive, where a different text is a different entry. */
 export function mergeEntries(base: readonly Entry[], ours: Branch, theirs: Branch, findsEdits = true): MergedEntry[] {
-  const byOrigin = new Map<string, Versions>(base.map((entry) => [entry.id, { base: entry }]));
+  const keys = new Map([base, ours.entries, theirs.entries].flatMap(identify));
+  const keyOf = (entry: Entry): string => keys.get(entry) as string;
+  const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] => {
+    const known = new Set(others.map(keyOf));
+    // A summary is replaced, never edited.
+    return entries.filter((entry) => !known.has(keyOf(entry)) && entry.section !== "summary");
+  };
+  const byOrigin = new Map<string, Versions>(base.map((entry) => [keyOf(entry), { base: entry }]));
   for (const [side, branch] of [
     ["ours", ours],
     ["theirs", theirs],
   ] as const) {
-    const edits = findsEdits ? findEdits(base, branch) : undefined;
+    const edits = findsEdits
+      ? findEdits(lacking(base, branch.entries), lacking(branch.entries, base), branch)
+      : undefined;
     for (const entry of branch.entries) {
-      const origin = (edits?.get(entry) ?? entry).id;
+      const origin = keyOf(edits?.get(entry) ?? entry);
       byOrigin.set(origin, { ...byOrigin.get(origin), [side]: entry });
     }
   }
   // The same text can also be reached by an edit on one side, and by an addition or another edit on the other.
-  const byId = new Map<string, MergedEntry>();
+  const byKey = new Map<string, MergedEntry>();
   const conflicts: MergedEntry[] = [];
   for (const merged of [...byOrigin.values()].flatMap((versions) => decide(versions, ours, theirs) ?? [])) {
-    const twin = byId.get(merged.entry.id);
+    const key = keyOf(merged.versions[merged.side] as Entry).replace(/^\w+/, merged.entry.section);
+    const twin = byKey.get(key);
     if (merged.isConflict) conflicts.push(merged);
-    else if (!twin) byId.set(merged.entry.id, merged);
+    else if (!twin) byKey.set(key, merged);
     else {
       const [first, second] = twin.entry.text >= merged.entry.text ? [twin, merged] : [merged, twin];
-      byId.set(merged.entry.id, {
-        ...first,
-        entry: { ...first.entry, ...mergeMetadata(undefined, first.entry, second.entry) },
-      });
+      byKey.set(key, { ...first, entry: { ...first.entry, ...mergeMetadata(undefined, first.entry, second.entry) } });
     }
   }
-  return [...byId.values(), ...conflicts];
+  return [...byKey.values(), ...conflicts];
+}
+
+/** A key for each entry of one side. Ids will not do, since two spellings can share one. */
+function identify(entries: readonly Entry[]): [Entry, string][] {
+  const counts = new Map<string, number>();
+  return entries.map((entry) => {
+    const name = `${entry.section} ${wording(entry)}`;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return [entry, `${name} ${count}`];
+  });
 }
 
 /** The ids that `entry` replaced, the latest first. */
@@ -63,19 +81,18 @@ function lineage(entry: Entry, { archived }: Branch): string[] {
   return [...ids];
 }
 
-/** Pairs a branch's new entries with those of the base that they are edits of. A summary is replaced, never edited. */
-function findEdits(base: readonly Entry[], branch: Branch): Map<Entry, Entry> {
-  const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] =>
-    missingFrom(entries, others).filter(({ section }) => section !== "summary");
-  const dropped = new Map(lacking(base, branch.entries).map((entry) => [entry.id, entry]));
-  const added = new Set(lacking(branch.entries, base));
+/** Pairs a branch's new entries with those that it dropped, and that they are edits of. */
+function findEdits(gone: readonly Entry[], fresh: readonly Entry[], branch: Branch): Map<Entry, Entry> {
+  const dropped = new Map(gone.map((entry) => [entry.id, entry]));
+  const added = new Set(fresh);
   const edits = new Map<Entry, Entry>();
   const pair = (entry: Entry, previous?: Entry): void => {
     if (!previous || !dropped.delete(previous.id)) return;
     edits.set(entry, previous);
     added.delete(entry);
   };
-  for (const entry of added) pair(entry, dropped.get(lineage(entry, branch).find((id) => dropped.has(id)) ?? ""));
+  const byId = indexById(gone);
+  for (const entry of added) for (const id of lineage(entry, branch)) if (added.has(entry)) pair(entry, byId.get(id));
   // What aged or was removed has no successor, however like it a new entry is.
   for (const id of dropped.keys())
     if ((branch.archived.get(id)?.reason ?? "replaced") !== "replaced") dropped.delete(id);
@@ -105,6 +122,12 @@ const wording = ({ text }: Entry): string =>
     )
     .join("");
 
+/** Whether the branch had `earlier` on its way to `entry`. A new spelling keeps the id, and shows only in the archive. */
+function supersedes(entry: Entry, earlier: Entry, branch: Branch): boolean {
+  if (entry.id === earlier.id) return branch.archived.get(entry.id)?.text === earlier.text;
+  return lineage(entry, branch).some((id) => hasId(earlier, id));
+}
+
 function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): MergedEntry | undefined {
   const { base, ours, theirs } = versions;
   if (!ours || !theirs) {
@@ -114,10 +137,10 @@ function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): Mer
   const words = { base: base && wording(base), ours: wording(ours), theirs: wording(theirs) };
   const texts = words.ours === words.theirs ? { base: base?.text, ours: ours.text, theirs: theirs.text } : words;
   let isOurs = changed(texts) === texts.ours;
-  if (base && ours.id !== theirs.id && areRivals(words)) {
+  if (base && areRivals(words)) {
     // One side may have made the other's edit, and then a further one.
-    isOurs = lineage(ours, ourBranch).includes(theirs.id);
-    if (isOurs === lineage(theirs, theirBranch).includes(ours.id))
+    isOurs = supersedes(ours, theirs, ourBranch);
+    if (isOurs === supersedes(theirs, ours, theirBranch))
       return { versions, entry: ours, side: "ours", isConflict: true };
   }
   const chosen = isOurs ? ours : theirs;
@@ -134,7 +157,7 @@ function outlives(entry: Entry, base: Entry | undefined, other: Branch): boolean
   const isNewerThan = (earlier: Entry): boolean =>
     (entry.pinned && !earlier.pinned) || (entry.date ?? "") > (earlier.date ?? "");
   // After a squash or a cherry-pick both sides had an entry that the base lacks, and one may have let it go since.
-  if (!base) return !archived || isNewerThan(archived);
+  if (!base) return !archived || wording(archived) !== wording(entry) || isNewerThan(archived);
   if (wording(entry) !== wording(base) || entry.section !== base.section) return true;
   return isNewerThan(base) && archived?.reason === "aged";
 }

@@ -23,3 +23,23 @@ function plainForms(text: string): string {
     .replace(/。/g, ".")
     .replace(/、/g, ",");
 }
+
+/** What stands between backticks. A wrapped line inside a span is a space, as Markdown reads it. */
+export function codeSpans(text: string): string[] {
+  const spans = text.split(/`+/).filter((_, at, parts) => at % 2 === 1 && at < parts.length - 1);
+  return text.includes("```") ? spans : spans.map((span) => span.replace(/\n */g, " "));
+}
+
+/** Equal for two spellings of one entry: the normalised text, and its code to the letter if normalising would alter that. */
+export function textKey(text: string): string {
+  const code = codeSpans(text);
+  return [normalize(text), ...(code.some((span) => normalize(span) !== span) ? code : [])].join("\n");
+}
+
+const IDENTIFIER = /^-|_|[a-z][A-Z]/;
+
+/** The code spans of `text`, and its flags and identifiers, in which case matters. */
+export const codeIn = (text: string): string[] => [
+  ...codeSpans(text),
+  ...(text.match(/[\w-]{2,}/g) ?? []).filter((word) => IDENTIFIER.test(word)),
+];

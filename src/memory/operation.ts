@@ -3,7 +3,7 @@ import { parseDate } from "./dates.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { type Fields, isFields } from "./fields.js";
 import { parseSection, type Section, sectionMeant } from "./section.js";
-import { printable } from "./text.js";
+import { excerpt, printable } from "./text.js";
 
 interface Details {
   tags?: string[];
@@ -73,7 +73,9 @@ export function parseOperation(fields: unknown): PublicOperation {
   if (op === "remove") return { op, id: required(fields.id, "id") };
   const given = fields.text ?? fields.content;
   const asList =
-    op === "summary" && Array.isArray(given) && given.map((item) => `- ${required(item, "text")}`).join("\n");
+    op === "summary" &&
+    Array.isArray(given) &&
+    given.map((item) => `${given.length > 1 ? "- " : ""}${required(item, "text")}`).join("\n");
   const rest = { text: required(asList || given, "text"), ...readDetails(fields) };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
@@ -82,22 +84,38 @@ export function parseOperation(fields: unknown): PublicOperation {
   return { op, section, ...rest, ...(fields.pinned === true && { pinned: true }) };
 }
 
-/** The facts in `text`: one for each line if it is a flat list, else itself. */
+/** The facts in `text`: one for each line, without its bullet, if it is a flat list; else itself. */
 export function splitFacts(text: string): string[] {
   const lines = text.split(/\r?\n/).filter((line) => line.trim());
-  return lines.length > 0 && lines.every((line) => /^[-*+•] +\S/.test(line)) ? lines : [text];
+  const isList = lines.length > 1 && lines.every((line) => /^[-*+•] +\S/.test(line));
+  return isList ? lines.map((line) => line.slice(1)) : [text];
 }
 
 /** @throws {MemoryError} `empty-text` if nothing is left to remember. */
 export function cleanText(given: string): string {
   const text = printable(given.replace(/\r\n?/g, "\n"))
     .replace(/\p{Surrogate}/gu, "\ufffd")
-    .trim()
-    .replace(/^[-*+•] +(?=[^\n]*$)/, "");
+    .trim();
   if (/^[-*_\s]*$/.test(text))
     throw new MemoryError("empty-text", "The text is empty.", { hint: "Say what to remember." });
   // After a bullet, a first line of dashes would read as a horizontal rule.
   return text.replace(/^(?=[-*][-* \t]*\n)/, "\\");
+}
+
+/** Tells what storing `operations` alters, beyond line endings and the space around a text. */
+export function alterations(operations: readonly Operation[]): string[] {
+  return operations.flatMap((operation) => {
+    if (!("text" in operation)) return [];
+    const notices = (operation.tags ?? []).flatMap((tag) => {
+      const [stored] = cleanTags([tag]);
+      return stored && stored !== tag.trim().replace(/^#/, "")
+        ? `A tag is one word, so one is stored as #${stored}.`
+        : [];
+    });
+    const text = cleanText(operation.text);
+    if (text === operation.text.replace(/\r\n?/g, "\n").trim()) return notices;
+    return [...notices, `Control characters were left out, or a line of dashes escaped, in: ${excerpt(text, 60)}`];
+  });
 }
 
 export function cleanTags(tags: readonly string[]): string[] {

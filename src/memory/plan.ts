@@ -1,14 +1,13 @@
-import { located, MemoryError } from "../errors.js";
+import { located } from "../errors.js";
 import type { Change } from "./change.js";
+import { Draft } from "./draft.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
-import { asArchived, entryId, idPrefix, onlyMatch, unknownId } from "./id.js";
+import { entryId, unknownId } from "./id.js";
 import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
-import type { Section } from "./section.js";
+import { type Lookup, notLive } from "./replacements.js";
 
-export interface PlanContext {
+export interface PlanContext extends Lookup {
   today: string;
-  /** The archived entries whose id starts with `prefix`, oldest first. */
-  findArchived(prefix: string): ArchivedEntry[];
 }
 
 export interface Plan {
@@ -25,230 +24,166 @@ type Of<Verb> = Operation & { op: Verb };
 /** What `operations` would do to `entries`. Touches nothing; one bad operation refuses them all. */
 export function plan(entries: readonly Entry[], operations: readonly Operation[], context: PlanContext): Plan {
   const draft = new Draft(entries, context);
-  for (const operation of operations) located({ line: operation.line }, () => draft.apply(operation));
+  for (const operation of operations) located({ line: operation.line }, () => apply(draft, operation));
   return draft.result();
 }
 
-class Draft {
-  private readonly live: Map<string, Entry>;
-  private readonly archived = new Map<string, ArchivedEntry[]>();
-  private readonly unarchived = new Map<string, ArchivedEntry[]>();
-  private readonly changes: Change[] = [];
-  private readonly context: PlanContext;
-
-  constructor(entries: readonly Entry[], context: PlanContext) {
-    this.live = new Map(entries.map((entry) => [entry.id, entry]));
-    this.context = context;
-  }
-
-  result(): Plan {
-    const [archived, unarchived] = [[...this.archived.values()].flat(), [...this.unarchived.values()].flat()];
-    return { entries: [...this.live.values()], archived, unarchived, changes: this.changes };
-  }
-
-  apply(operation: Operation): unknown {
-    switch (operation.op) {
-      case "add":
-        return this.add(operation);
-      case "update":
-        return this.update(operation);
-      case "summary":
-        return this.replaceSummary(operation);
-      case "remove":
-        return this.archive(operation.id, "removed");
-      case "archive":
-        return this.archive(operation.id, operation.reason);
-      case "pin":
-      case "unpin":
-        return this.setPinned(operation.id, operation.op === "pin");
-      case "move":
-        return this.move(operation);
-      case "restore":
-        return this.restore(operation.id);
-      case "purge":
-        return this.purge(operation.id);
-      case "put":
-        return this.put(operation.entry);
-    }
-  }
-
-  private add({ section, tags = [], pinned = false, source, group, ...given }: Of<"add">): void {
-    const text = cleanText(given.text);
-    const id = entryId(section, text);
-    const date = given.date ?? this.context.today;
-    const known = this.live.get(id);
-    const earlier = known ?? this.takeFromArchive(id);
-    const entry: Entry = earlier
-      ? {
-          ...earlier,
-          date,
-          tags: [...new Set([...earlier.tags, ...cleanTags(tags)])],
-          pinned: pinned || earlier.pinned,
-        }
-      : { id, section, text, date, tags: cleanTags(tags), pinned, source, group };
-    if (known?.date === date && known.pinned === entry.pinned && known.tags.length === entry.tags.length) return;
-    this.enter(known ? "refreshed" : earlier ? "restored" : "added", entry);
-  }
-
-  private update(operation: Of<"update">): void {
-    const text = cleanText(operation.text);
-    const previous = this.findLive(operation.id) ?? this.reviveAged(operation.id);
-    if (!previous) {
-      // The same update, seen a second time.
-      const replaced = this.findArchived(operation.id);
-      if (replaced && this.live.has(entryId(replaced.section, text))) return;
-      throw this.missing(operation.id);
-    }
-    const { section, pinned, marker, group, span, note } = previous;
-    const tags = [...new Set([...previous.tags, ...cleanTags(operation.tags ?? [])])];
-    const id = entryId(section, text);
-    if (previous.text === text && tags.length === previous.tags.length) return;
-    if (previous.text !== text) this.leave(previous, "replaced");
-    if (id !== previous.id && this.live.has(id)) {
-      this.changes.push({ kind: "replaced", entry: previous });
-      this.add({ op: "add", section, text, tags, pinned });
-      return;
-    }
-    if (id !== previous.id) this.takeFromArchive(id);
-    const { date = this.context.today, source } = operation;
-    const replaces = id === previous.id ? previous.replaces : previous.id;
-    // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
-    const shape = marker || /^[\p{L}][^\n]*$/u.test(text) ? marker : undefined;
-    this.enter(
-      "updated",
-      { id, section, text, date, tags, pinned, source, replaces, note, marker: shape, group, span },
-      previous,
-    );
-  }
-
-  /** A model is shown recalled entries with their ids, and what has only aged is still open to correction. */
-  private reviveAged(id: string): Entry | undefined {
-    if (this.findArchived(id)?.reason !== "aged") return undefined;
-    this.restore(id);
-    return this.findLive(id);
-  }
-
-  private replaceSummary(operation: Of<"summary">): void {
-    const facts = new Map(splitFacts(operation.text).map((text) => [entryId("summary", cleanText(text)), text]));
-    for (const entry of this.inSection("summary")) {
-      if (!facts.has(entry.id) && !entry.pinned) this.archive(entry.id, "replaced");
-    }
-    for (const [id, text] of facts) {
-      if (!this.live.has(id)) this.add({ ...operation, op: "add", section: "summary", text });
-    }
-  }
-
-  private archive(id: string, reason: Reason): void {
-    const found = this.findLive(id) ?? this.findArchived(id);
-    if (!found) throw unknownId(id);
-    // An aged entry is still found by search, so removing it has to mark it.
-    const isAged = "reason" in found && found.reason === "aged" && reason !== "aged";
-    const entry = isAged ? this.takeFromArchive(found.id) : this.findLive(id);
-    if (entry) this.changes.push({ kind: reason === "aged" ? "archived" : reason, entry: this.leave(entry, reason) });
-  }
-
-  private setPinned(id: string, pinned: boolean): void {
-    const entry = this.findLive(id);
-    if (!entry) throw this.missing(id);
-    if (entry.pinned !== pinned) this.enter(pinned ? "pinned" : "unpinned", { ...entry, pinned });
-  }
-
-  private move({ id, section }: Of<"move">): void {
-    const previous = this.findLive(id);
-    if (!previous) throw this.missing(id);
-    if (previous.section === section) return;
-    const entry = { ...previous, id: entryId(section, previous.text), section, replaces: previous.id };
-    this.leave(previous, "replaced");
-    this.takeFromArchive(entry.id);
-    this.enter("moved", this.live.get(entry.id) ?? { ...entry, span: undefined, group: undefined }, previous);
-  }
-
-  private restore(id: string): void {
-    const found = this.findArchived(id);
-    if (!found && !this.findLive(id)) throw unknownId(id);
-    const entry = found && this.takeFromArchive(found.id);
-    if (entry) this.enter("restored", this.live.get(entry.id) ?? entry);
-  }
-
-  private purge(given: string): void {
-    const prefix = idPrefix(given);
-    const entry = onlyMatch(prefix, [...this.inArchive(prefix), ...this.liveMatches(prefix)]);
-    if (!entry) throw unknownId(given);
-    this.live.delete(entry.id);
-    this.takeFromArchive(entry.id);
-    this.changes.push({ kind: "purged", entry });
-  }
-
-  private put(given: Entry | ArchivedEntry): void {
-    const entry = { ...given, span: undefined };
-    if (!("reason" in entry)) {
-      this.enter("added", entry);
-      return;
-    }
-    this.store(entry);
-    this.changes.push({ kind: entry.reason === "aged" ? "archived" : entry.reason, entry });
-  }
-
-  private enter(kind: Change["kind"], entry: Entry, previous?: Entry): void {
-    this.live.set(entry.id, entry);
-    this.changes.push({ kind, entry, previous });
-  }
-
-  private leave(entry: Entry, reason: Reason): ArchivedEntry {
-    this.live.delete(entry.id);
-    return this.store({ ...asArchived(entry, reason), span: undefined });
-  }
-
-  private store(entry: ArchivedEntry): ArchivedEntry {
-    this.archived.set(entry.id, [...(this.archived.get(entry.id) ?? []), entry]);
-    return entry;
-  }
-
-  private takeFromArchive(id: string): Entry | undefined {
-    const copies = this.inArchive(id);
-    const latest = copies.at(-1);
-    if (!latest) return undefined;
-    this.archived.delete(id);
-    if (!this.unarchived.has(id))
-      this.unarchived.set(
-        id,
-        copies.filter((copy) => copy.span),
-      );
-    const { reason: _reason, file: _file, span: _span, ...entry } = latest;
-    return entry;
-  }
-
-  private inSection(section: Section): Entry[] {
-    return [...this.live.values()].filter((entry) => entry.section === section);
-  }
-
-  private inArchive(prefix: string): ArchivedEntry[] {
-    const stored = this.context.findArchived(prefix).filter(({ id }) => !this.unarchived.has(id));
-    return [...stored, ...startingWith(this.archived, prefix).flat()];
-  }
-
-  private liveMatches(prefix: string): Entry[] {
-    return startingWith(this.live, prefix);
-  }
-
-  private findLive(given: string): Entry | undefined {
-    return onlyMatch(given, this.liveMatches(idPrefix(given)));
-  }
-
-  private findArchived(given: string): ArchivedEntry | undefined {
-    return onlyMatch(given, this.inArchive(idPrefix(given)));
-  }
-
-  private missing(id: string): MemoryError {
-    const archived = this.findArchived(id);
-    if (!archived) return unknownId(id);
-    return new MemoryError("archived-id", `The entry ${id} is in the archive (${archived.reason}).`, {
-      hint: `Run \`claude-mem restore ${id}\` first, or \`claude-mem list\` for the current ids.`,
-    });
+function apply(draft: Draft, operation: Operation): unknown {
+  switch (operation.op) {
+    case "add":
+      return add(draft, operation);
+    case "update":
+      return update(draft, operation);
+    case "summary":
+      return replaceSummary(draft, operation);
+    case "remove":
+      return archive(draft, operation.id, "removed");
+    case "archive":
+      return archive(draft, operation.id, operation.reason);
+    case "pin":
+    case "unpin":
+      return setPinned(draft, operation.id, operation.op === "pin");
+    case "move":
+      return move(draft, operation);
+    case "restore":
+      return restore(draft, operation.id);
+    case "purge":
+      return draft.purge(operation.id);
+    case "put":
+      return put(draft, operation.entry);
   }
 }
 
-function startingWith<T>(byId: ReadonlyMap<string, T>, prefix: string): T[] {
-  const ids = prefix.length === 12 ? [prefix] : [...byId.keys()].filter((id) => id.startsWith(prefix));
-  return ids.flatMap((id) => (byId.has(id) ? [byId.get(id) as T] : []));
+const withTags = ({ tags }: Pick<Entry, "tags">, more: readonly string[] = []): string[] => [
+  ...new Set([...tags, ...cleanTags(more)]),
+];
+
+function add(draft: Draft, operation: Of<"add">): void {
+  const { section, tags = [], pinned = false, source, group, date = draft.context.today } = operation;
+  const text = cleanText(operation.text);
+  const id = entryId(section, text);
+  const known = draft.findSpelling(id, text);
+  if (known && known.text !== text) {
+    replace(draft, known, { text, tags: withTags(known, tags), date, pinned: pinned || known.pinned, source });
+    return;
+  }
+  const earlier = known ?? draft.takeFromArchive(id, text);
+  const respelt = earlier ? undefined : draft.findArchivedAs(id);
+  // Search still finds what has only aged, and this spelling has taken its place.
+  if (respelt?.reason === "aged") archive(draft, id, "replaced");
+  const entry: Entry = earlier
+    ? { ...earlier, date, tags: withTags(earlier, tags), pinned: pinned || earlier.pinned }
+    : { id, section, text, date, tags: withTags(respelt ?? { tags: [] }, tags), pinned, source, group };
+  if (known?.date === date && known.pinned === entry.pinned && known.tags.length === entry.tags.length) return;
+  draft.enter(known ? "refreshed" : earlier ? "restored" : "added", entry);
+}
+
+function update(draft: Draft, operation: Of<"update">): void {
+  const text = cleanText(operation.text);
+  // A model is shown recalled entries with their ids, and what has only aged is still open to correction.
+  if (!draft.findLive(operation.id) && draft.findArchived(operation.id)?.reason === "aged")
+    restore(draft, operation.id);
+  const previous = draft.findLive(operation.id);
+  if (!previous) {
+    const replaced = draft.findArchived(operation.id);
+    const isRepeat = replaced && draft.findSpelling(entryId(replaced.section, text), text)?.text === text;
+    if (isRepeat) return;
+    throw notLive(operation.id, draft.entries(), draft.context);
+  }
+  const { section, pinned } = previous;
+  const { source, date = draft.context.today } = operation;
+  const tags = withTags(previous, operation.tags);
+  if (previous.text === text) {
+    if (tags.length > previous.tags.length || (operation.date && date !== previous.date))
+      draft.enter("updated", { ...previous, tags, date }, previous);
+    return;
+  }
+  const other = draft.findSpelling(entryId(section, text), text);
+  if (other && other !== previous) {
+    archive(draft, previous.id, "replaced");
+    add(draft, { op: "add", section, text, tags, pinned, date, source });
+  } else replace(draft, previous, { text, tags, date, pinned, source });
+}
+
+/** Puts another text in the place of `previous`, which is archived. Its other fields stay. */
+function replace(
+  draft: Draft,
+  previous: Entry,
+  given: Pick<Entry, "text" | "tags" | "date" | "pinned" | "source">,
+): void {
+  const { text, source = previous.source } = given;
+  const id = entryId(previous.section, text);
+  draft.leave(previous, "replaced");
+  draft.takeFromArchive(id, text);
+  const replaces = id === previous.id ? previous.replaces : previous.id;
+  // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
+  const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
+  draft.enter("updated", { ...previous, ...given, id, source, replaces, marker, isTwin: undefined }, previous);
+}
+
+function replaceSummary(draft: Draft, operation: Of<"summary">): void {
+  const facts = splitFacts(operation.text).map(cleanText);
+  const ids = new Set(facts.map((text) => entryId("summary", text)));
+  for (const { id, section, pinned } of draft.entries()) {
+    if (section === "summary" && !ids.has(id) && !pinned) archive(draft, id, "replaced");
+  }
+  for (const text of facts) {
+    if (draft.findSpelling(entryId("summary", text), text)?.text !== text)
+      add(draft, { ...operation, op: "add", section: "summary", text });
+  }
+}
+
+function archive(draft: Draft, id: string, reason: Reason): void {
+  let entry = draft.findLive(id);
+  if (!entry) {
+    const stored = draft.findArchived(id);
+    if (!stored) throw unknownId(id);
+    // An aged entry is still found by search, so removing it has to mark it.
+    if (stored.reason === "aged" && reason !== "aged") entry = draft.takeFromArchive(stored.id, stored.text);
+  }
+  if (entry) draft.noteDeparture(draft.leave(entry, reason));
+}
+
+function requireLive(draft: Draft, id: string): Entry {
+  const entry = draft.findLive(id);
+  if (entry) return entry;
+  throw notLive(id, draft.entries(), draft.context);
+}
+
+function setPinned(draft: Draft, id: string, pinned: boolean): void {
+  const entry = requireLive(draft, id);
+  if (entry.pinned !== pinned) draft.enter(pinned ? "pinned" : "unpinned", { ...entry, pinned });
+}
+
+function move(draft: Draft, { id, section }: Of<"move">): void {
+  const previous = requireLive(draft, id);
+  if (previous.section === section) return;
+  const { text } = previous;
+  const moved = { ...previous, id: entryId(section, text), section, replaces: previous.id, group: undefined };
+  draft.leave(previous, "replaced");
+  draft.takeFromArchive(moved.id, text);
+  draft.enter("moved", joinSpelling(draft, { ...moved, span: undefined }), previous);
+}
+
+function restore(draft: Draft, id: string): void {
+  const found = draft.findArchived(id);
+  if (!found && !draft.findLive(id)) throw unknownId(id);
+  const entry = found && draft.takeFromArchive(found.id, found.text);
+  if (entry) draft.enter("restored", joinSpelling(draft, entry));
+}
+
+/** `entry` as one with the live entry that has its id. Another spelling gives way, and is archived. */
+function joinSpelling(draft: Draft, entry: Entry): Entry {
+  const live = draft.findSpelling(entry.id, entry.text);
+  if (!live) return entry;
+  const isSame = live.text === entry.text;
+  if (!isSame) draft.noteDeparture(draft.leave(live, "replaced"));
+  const kept = isSame ? live : { ...entry, span: live.span, group: live.group };
+  return { ...kept, tags: withTags(live, entry.tags), pinned: live.pinned || entry.pinned };
+}
+
+function put(draft: Draft, given: Entry | ArchivedEntry): void {
+  const entry = { ...given, span: undefined };
+  if ("reason" in entry) draft.noteDeparture(draft.store(entry));
+  else draft.enter("added", joinSpelling(draft, entry));
 }

@@ -8,6 +8,7 @@ import { countEntries, excerpt } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
 import { lastShown } from "../store/notes.js";
+import { PASTED_CHAT } from "../store/replacements.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
 import { personalTest } from "./personal-echo.js";
 import { quotedRules } from "./sources.js";
@@ -36,7 +37,7 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
   try {
     const receipt = await write(
       store,
-      { command: "apply", dryRun: options.dryRun, approve: options.approve },
+      { command: "apply", chat: PASTED_CHAT, dryRun: options.dryRun, approve: options.approve },
       async (snapshot) => {
         const { document } = snapshot;
         language = document.language;

@@ -3,6 +3,7 @@ import { localDay } from "../memory/dates.js";
 import type { Entry } from "../memory/entry.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
 import { lastShown, noteShown } from "../store/notes.js";
+import { forgetReplacements, PASTED_CHAT } from "../store/replacements.js";
 import { readSettings } from "../store/settings.js";
 import { labelOf, type Store } from "../store/store.js";
 import { type ContextBlock, fullBlock, type Material, shortBlock, withRecalled, withSummary } from "./context.js";
@@ -87,4 +88,5 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
 export function noteInjected(store: Store, { shown, layout }: ContextBlock): void {
   const earlier = layout.full ? [] : (lastShown(store) ?? []);
   noteShown(store, [...new Set([...earlier, ...shown.map(({ id }) => id)])]);
+  forgetReplacements(store, PASTED_CHAT);
 }

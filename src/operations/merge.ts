@@ -3,6 +3,7 @@ import { parseArchive } from "../markdown/archive-file.js";
 import { ARCHIVE_FOLDER, type ArchiveSummary } from "../markdown/archive-index.js";
 import { type ArchiveKnowledge, type MergedFile, mergeArchive, mergeMemory } from "../markdown/merge/merge-files.js";
 import type { ArchivedEntry } from "../memory/entry.js";
+import { indexById } from "../memory/id.js";
 import { areRivals, changed, mapSides, type Sides } from "../memory/three-way.js";
 import { summarize } from "../store/archive.js";
 import { isArchiveFile, sortArchiveFiles } from "../store/archive-files.js";
@@ -73,10 +74,10 @@ export function archiveKnowledge(
   const archivedBy = (side: "ours" | "theirs"): Map<string, ArchivedEntry> => {
     const entries = touched.flatMap(([name, texts]) => {
       if (texts[side] === texts.base) return [];
-      const earlier = new Set(parseArchive(name, texts.base).entries.map(({ id }) => id));
-      return parseArchive(name, texts[side]).entries.filter(({ id }) => !earlier.has(id));
+      const earlier = new Set(parseArchive(name, texts.base).entries.map(({ id, text }) => id + text));
+      return parseArchive(name, texts[side]).entries.filter(({ id, text }) => !earlier.has(id + text));
     });
-    return new Map(entries.map((entry) => [entry.id, entry]));
+    return indexById(entries);
   };
 
   return {

@@ -2,13 +2,21 @@ import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
 import type { Change } from "../memory/change.js";
 import { localDay } from "../memory/dates.js";
-import type { Operation } from "../memory/operation.js";
+import { alterations, type Operation } from "../memory/operation.js";
 import { plan } from "../memory/plan.js";
+import { type Lookup, replacementsIn, withCurrentIds } from "../memory/replacements.js";
 import { type Archive, openArchive } from "../store/archive.js";
 import { type FileChange, Overtaken } from "../store/commit.js";
 import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
 import { type Lock, withLock } from "../store/lock.js";
-import { cacheDocument, readDocument, refuseMemoryProblems, type ScannedDocument } from "../store/memory-file.js";
+import {
+  cacheDocument,
+  masker,
+  readDocument,
+  refuseMemoryProblems,
+  type ScannedDocument,
+} from "../store/memory-file.js";
+import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { labelOf, MEMORY_FILE, type Store } from "../store/store.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn } from "./advice.js";
@@ -20,6 +28,7 @@ import { refuseSecrets, withoutSecrets } from "./write-secrets.js";
 export interface Snapshot {
   document: MemoryDocument;
   archive: Archive;
+  lookup: Lookup;
   today: string;
 }
 
@@ -37,6 +46,8 @@ export interface WriteOptions {
   /** Names the write in the log. */
   command: string;
   dryRun?: boolean;
+  /** The chat whose model asks for the write, and may still use an id that it has replaced itself. */
+  chat?: string;
   /** The write replaces memory.md, so the one that it finds may be invalid. */
   repairs?: boolean;
   /** Sees the receipt before anything is written, under the lock, and may throw to refuse it. */
@@ -88,6 +99,7 @@ export async function write(store: Store, options: WriteOptions, decide: Decide)
     await cacheDocument(store, document, found);
     const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
     noteUse(store, restored, today);
+    if (options.chat) noteReplacements(store, options.chat, replacementsIn(changes));
     return receipt;
   });
 }
@@ -113,11 +125,15 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
   const found = await readDocument(store);
   if (!options.repairs) refuseMemoryProblems(store, found);
   const archive = await openArchive(store);
-  const intent = await decide({ document: found, archive, today });
+  const lookup = { findArchived: archive.find, mask: masker(found) };
+  const intent = await decide({ document: found, archive, lookup, today });
   const base = intent.replacement?.document ?? found;
   refuseMemoryProblems(store, base);
 
-  const planned = plan(base.entries, intent.operations, { today, findArchived: archive.find });
+  const operations = options.chat
+    ? withCurrentIds(intent.operations, base.entries, readReplacements(store, options.chat), lookup)
+    : intent.operations;
+  const planned = plan(base.entries, operations, { today, ...lookup });
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
   const mustSettle = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
@@ -130,6 +146,7 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
   const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...settled.files];
   const notices = [
     ...(intent.notices ?? []),
+    ...alterations(operations),
     ...settled.notices,
     ...adviceOn(changes, document),
     ...remainingCopies(store, changes, document, archive),

@@ -33,15 +33,12 @@ export function planArchive(
   const summaries = new Map(archive.summaries().map((summary) => [summary.file, summary]));
   const existing = new Set(summaries.keys());
   const grown = grow(archive, existing, archived, today, language);
-  const leaving = new Set(unarchived.map(({ file, id }) => `${file} ${id}`));
+  const leaving = new Set(unarchived.map(({ file, span }) => `${file} ${span?.start}`));
   const files = [...new Set([...grown.keys(), ...unarchived.flatMap(({ file }) => file ?? [])])].map(
     (name): FileChange => {
       const before = existing.has(name) ? archive.document(name) : undefined;
       const during = grown.get(name) ?? (before as ArchiveDocument);
-      const after = dropEntries(
-        during,
-        ({ id, span }) => span.start < (before?.lineCount ?? 0) && leaving.has(`${name} ${id}`),
-      );
+      const after = dropEntries(during, ({ span }) => leaving.has(`${name} ${span.start}`));
       const isSpent = after.entries.length === 0 && /^\uFEFF?(?:# .*)?\s*$/.test(after.source);
       if (isSpent) summaries.delete(name);
       else summaries.set(name, summarize(after));

@@ -2,6 +2,7 @@ import { located } from "../errors.js";
 import { type ArchiveDocument, parseArchive, type StoredEntry } from "../markdown/archive-file.js";
 import { type ArchiveSummary, topicsOf } from "../markdown/archive-index.js";
 import { refuseProblems } from "../markdown/problem.js";
+import { hasId, indexById } from "../memory/id.js";
 import { deriveFromArchive, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { readStoreFile } from "./files.js";
 import { labelOf, type Store } from "./store.js";
@@ -9,7 +10,7 @@ import { labelOf, type Store } from "./store.js";
 /** The archive, with a catalogue of ids so that a write reads only the files that it needs. */
 export interface Archive {
   summaries(): ArchiveSummary[];
-  /** The entries whose id starts with `prefix`, oldest first. */
+  /** The entries whose id, or former id, starts with `prefix`, oldest first. */
   find(prefix: string): StoredEntry[];
   document(file: string): ArchiveDocument;
 }
@@ -40,11 +41,17 @@ export async function openArchive(store: Store): Promise<Archive> {
   // For each file, a line of JSON and then a line for each id.
   const catalogue = await deriveFromArchive(store, "catalogue", async (file, source) => {
     const document = parseValidArchive(store, file, source);
-    return Buffer.from([JSON.stringify(summarize(document)), ...document.entries.map(({ id }) => id), ""].join("\n"));
+    const ids = indexById(document.entries).keys();
+    return Buffer.from([JSON.stringify(summarize(document)), ...ids, ""].join("\n"));
   });
   const documents = new Map<string, ArchiveDocument>();
   const document = (file: string): ArchiveDocument =>
     documents.get(file) ?? (documents.set(file, readArchiveFile(store, file)).get(file) as ArchiveDocument);
+  function entriesWith(file: string, prefix: string): StoredEntry[] {
+    const { entries } = document(file);
+    const matches = entries.filter(({ id }) => id.startsWith(prefix));
+    return matches.length > 0 ? matches : entries.filter((entry) => hasId(entry, prefix));
+  }
   let scans = 0;
   let filesById: Map<string, string[]> | undefined;
 
@@ -65,7 +72,6 @@ export async function openArchive(store: Store): Promise<Archive> {
     document,
     summaries: () =>
       catalogue.map(({ data }) => JSON.parse(data.toString("utf8", 0, data.indexOf("\n"))) as ArchiveSummary),
-    find: (prefix) =>
-      filesWith(prefix).flatMap((file) => document(file).entries.filter(({ id }) => id.startsWith(prefix))),
+    find: (prefix) => filesWith(prefix).flatMap((file) => entriesWith(file, prefix)),
   };
 }

@@ -23,6 +23,8 @@ export interface Candidate {
   time: string;
   /** The whole id of the entry that it updates or removes, since a short one may come to match another. */
   target?: string;
+  /** The id that its entry would have, by which the chat can revise it. */
+  becomes?: string;
   /** For a summary, the ids of the one that it was meant to replace. */
   over?: string;
   /** It was tried, and no longer applied. */
@@ -86,14 +88,17 @@ export function nextSlot(folder: string, id: string, last?: Slot): Slot {
 /** Nothing if the file is damaged, or another process has just dealt with it. */
 export function readCandidate(store: Store, { id, name }: Slot): Candidate | undefined {
   try {
-    const { operation, source, time, target, over, stale } = (parseJson(readStoreFile(store, name) ?? "", name) ??
-      {}) as Partial<Candidate>;
+    const { operation, source, time, target, becomes, over, stale } = (parseJson(
+      readStoreFile(store, name) ?? "",
+      name,
+    ) ?? {}) as Partial<Candidate>;
     return {
       id,
       operation: parseOperation(operation),
       source: String(source),
       time: String(time),
       target,
+      becomes: typeof becomes === "string" ? becomes : undefined,
       over,
       stale,
     };

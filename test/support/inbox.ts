@@ -12,7 +12,7 @@ import { requireProject } from "./src/store/store.js";
 const store = requireProject(process.cwd());
 for (const reply of JSON.parse(fs.readFileSync(0, "utf8")))
   fs.writeSync(1, JSON.stringify(await captureReply(store, reply, "claude")) + "\\n");
-fs.writeSync(2, unconfirmedNote(store, "en"));`;
+fs.writeSync(2, unconfirmedNote(store, "en").text);`;
 
 /** Builds a program that captures a JSON list of replies, with a line for each, then prints the note on stderr. */
 export function buildCapturer(folder) {

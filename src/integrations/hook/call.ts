@@ -24,3 +24,7 @@ export interface Call {
   store: Store;
   chat: Chat;
 }
+
+/** How proposals name the chat that made them. */
+export const sourceOf = ({ host, event }: Call): string =>
+  event.chat ? `${host.name}:${event.chat.slice(0, 36)}` : host.name;

@@ -15,6 +15,8 @@ export interface Chat {
   isNew: boolean;
   /** The ids of the entries that the model has been given. */
   seen: string[];
+  /** The ids of its candidates that it has still to be told of. */
+  proposed: string[];
   /** The full block has still to reach the model. */
   isOwed: boolean;
   /** Why and when it was last given the block at a start, until the next prompt. */
@@ -35,10 +37,11 @@ const asCount = (value: unknown): number => (Number.isSafeInteger(value) && Numb
 
 export function readChat(store: Store, id: string): Chat {
   const note = readNote(store, noteName(id));
-  const { seen, isOwed, startSource, startTime, searchedBytes, replies, turn, reported } = asObject(note);
+  const { seen, proposed, isOwed, startSource, startTime, searchedBytes, replies, turn, reported } = asObject(note);
   return {
     isNew: note === undefined,
     seen: asList(seen).map(asText),
+    proposed: asList(proposed).map(asText),
     isOwed: isOwed === true,
     startSource: asText(startSource),
     startTime: asCount(startTime),

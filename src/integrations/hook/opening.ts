@@ -12,22 +12,23 @@ export interface Opening {
   /** The ids of the entries in it. */
   shown: string[];
   omitted: number;
-  hasUnconfirmed: boolean;
+  /** The ids of the candidates in it. */
+  unconfirmed: string[];
 }
 
 /** Writes nothing. */
-export async function openingFor(store: Store, host: Host): Promise<Opening> {
+export async function openingFor(store: Store, host: Host, chat?: string): Promise<Opening> {
   const context = await openContext(store, { markers: markersFor(host, "memory") });
   const { language } = context.material.document;
   const [open, close] = markersFor(host, "update_rule");
   const rule = readAgentRule(store, language);
-  const unconfirmed = unconfirmedNote(store, language);
-  const ending = (unconfirmed && `\n${unconfirmed}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
+  const unconfirmed = unconfirmedNote(store, language, chat);
+  const ending = (unconfirmed.text && `\n${unconfirmed.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
   const { text, shown, omitted } = context.full(MAX_CONTEXT_BYTES - Buffer.byteLength(ending));
   return {
     text: text + ending,
     shown: shown.map(({ id }) => id),
     omitted: omitted.length,
-    hasUnconfirmed: unconfirmed !== "",
+    unconfirmed: unconfirmed.ids,
   };
 }

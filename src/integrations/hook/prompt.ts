@@ -28,9 +28,25 @@ export async function onPrompt(call: Call): Promise<Answer> {
     chat.isOwed = true;
   }
   const opening = chat.isOwed ? (await (await import("./start.js")).deliver(call)).text : "";
-  const recalled = await recall(call, MAX_CONTEXT_BYTES - Buffer.byteLength(opening));
+  const told = opening + (await tellProposals(call, MAX_CONTEXT_BYTES - Buffer.byteLength(opening)));
+  const recalled = await recall(call, MAX_CONTEXT_BYTES - Buffer.byteLength(told));
   chat.reported = "";
-  return { context: opening + recalled };
+  return { context: told + recalled };
+}
+
+/** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */
+async function tellProposals({ store, chat }: Call, room: number): Promise<string> {
+  if (chat.proposed.length === 0) return "";
+  const { ownProposalLines } = await import("../../operations/pending.js");
+  const { language } = await readMemory(store);
+  for (let count = chat.proposed.length; count > 0; count >>= 1) {
+    const lines = await ownProposalLines(store, language, chat.proposed.slice(0, count));
+    const text = [...lines, ""].join("\n");
+    if (Buffer.byteLength(text) > room) continue;
+    chat.proposed = chat.proposed.slice(count);
+    return text;
+  }
+  return "";
 }
 
 /** For a host that does not say when it compacts or clears a chat. */

@@ -2,19 +2,22 @@ import { plural } from "../../memory/text.js";
 import { readSettings } from "../../store/settings.js";
 import { packagePath } from "../../store/templates.js";
 import type { Answer } from "../hosts/host.js";
-import { type Call, GUARD_VARIABLE } from "./call.js";
+import { type Call, GUARD_VARIABLE, sourceOf } from "./call.js";
 
 /** Looser than the reply reader, which only replies that pass this need load. */
 const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;
 
+const MOST_TOLD = 20;
+
 export async function onReply(call: Call): Promise<Answer> {
-  const { store, host, event } = call;
+  const { store, event, chat } = call;
   try {
     if (!MAY_HOLD_BLOCK.test(event.text)) return {};
     const { captureReply } = await import("../../operations/inbox/capture.js");
-    const source = event.chat ? `${host.name}:${event.chat.slice(0, 36)}` : host.name;
-    const { secret } = (await captureReply(store, event.text, source)).skipped;
-    return secret > 0 ? { message: `claude-mem: dropped ${plural(secret, "proposal")} that held a secret.` } : {};
+    const { captured, skipped, notices } = await captureReply(store, event.text, sourceOf(call));
+    chat.proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MOST_TOLD);
+    const dropped = skipped.secret > 0 ? [`dropped ${plural(skipped.secret, "proposal")} that held a secret.`] : [];
+    return { message: [...dropped, ...notices].map((notice) => `claude-mem: ${notice}`).join("\n") };
   } finally {
     await countReply(call);
   }

@@ -1,6 +1,6 @@
 import { noteShown } from "../../store/notes.js";
 import type { Answer } from "../hosts/host.js";
-import type { Call } from "./call.js";
+import { type Call, sourceOf } from "./call.js";
 import { noteDelivery } from "./chats.js";
 import { transcriptSize } from "./compaction.js";
 import { type Opening, openingFor } from "./opening.js";
@@ -8,8 +8,12 @@ import { type Opening, openingFor } from "./opening.js";
 const REPEAT_WINDOW_MS = 10_000;
 
 /** Hands over the opening, and notes that the chat has it. */
-export async function deliver({ store, host, chat }: Call): Promise<Opening> {
-  const opening = await openingFor(store, host);
+export async function deliver(call: Call): Promise<Opening> {
+  const { store, host, event, chat } = call;
+  const isContinued = event.source !== "startup";
+  const opening = await openingFor(store, host, isContinued ? sourceOf(call) : undefined);
+  // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
+  if (isContinued) chat.proposed = chat.proposed.filter((id) => !opening.unconfirmed.includes(id));
   chat.seen = [...new Set([...chat.seen, ...opening.shown])];
   chat.isOwed = false;
   noteShown(store, opening.shown);
@@ -31,9 +35,9 @@ export async function onStart(call: Call): Promise<Answer> {
   chat.reported = "";
   if (host.compactionMark) chat.searchedBytes = transcriptSize(event.transcript);
   if (source === host.discardsStart) return {};
-  const { text, hasUnconfirmed } = await deliver(call);
+  const { text, unconfirmed } = await deliver(call);
   chat.startSource = source;
   chat.startTime = Date.now();
   const reminder = "claude-mem: proposed facts are waiting for you. Run `claude-mem review`.";
-  return { context: text, message: hasUnconfirmed && source === "startup" ? reminder : undefined };
+  return { context: text, message: unconfirmed.length > 0 && source === "startup" ? reminder : undefined };
 }

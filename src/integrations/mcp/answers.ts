@@ -41,10 +41,13 @@ function hitLine({ entry, place, shortId }: Hit, remark?: string): string {
   return `${entryLine(entry, shortId, remark)} (${[entry.section, entry.date, state].filter(Boolean).join(", ")})`;
 }
 
+/** A host starts a server for each chat. */
+const CHAT = `mcp:${process.pid}-${Date.now()}`;
+
 /** Applies one operation, and gives the receipt in words for a model. */
 export async function change(store: Store, operation: Operation): Promise<string> {
   const { write } = await import("../../operations/write.js");
-  const { changes, notices } = await write(store, { command: "mcp" }, async ({ document }) => {
+  const { changes, notices } = await write(store, { command: "mcp", chat: CHAT }, async ({ document }) => {
     const isPersonal = await personalTest(store, document.entries);
     if (!isPersonal(operation)) return { operations: [operation] };
     throw new MemoryError("personal", "This is from the user's personal memory, and the project's is shared.", {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { MemoryError } from "../../errors.js";
 import type { Entry } from "../../memory/entry.js";
 import type { PublicOperation } from "../../memory/operation.js";
+import { modelIdPrefix } from "../../memory/replacements.js";
 import { pathIn } from "../../store/files.js";
 import {
   type Candidate,
@@ -71,12 +72,12 @@ export async function listCandidates(store: Store, only?: string): Promise<Pendi
   const slots = scanInbox(store).slots.filter(({ id }) => id === (only ?? id));
   const candidates = readSlots(store, slots).map(bare);
   if (!candidates.some(({ operation }) => "id" in operation)) return candidates;
-  const { entries } = await readDocument(store);
-  const context = await trialContext(store, candidates.map(operationOf));
+  const document = await readDocument(store);
+  const context = await trialContext(store, document, candidates.map(operationOf));
   return candidates.map((candidate) => {
     const operation = operationOf(candidate);
     if (!("id" in operation)) return candidate;
-    const trial = tryOut(entries, operation, context);
+    const trial = tryOut(document.entries, operation, context);
     return { ...candidate, current: targetOf(operation, trial), problem: trial.problem?.message };
   });
 }
@@ -98,6 +99,7 @@ export async function acceptCandidate(
   const candidate = findCandidate(store, id);
   const operation = operationOf(candidate);
   const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
+  if ("id" in operation) modelIdPrefix(operation.id);
   const receipt = await write(store, { command: "review", dryRun, approve }, () => {
     // Someone else may have rejected it while this waited for the lock.
     findCandidate(store, candidate.id);
@@ -132,12 +134,12 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
   for (;;) {
     let [accepted, steppedOver]: [Stored[], (Stored & Pending)[]] = [[], []];
     try {
-      const receipt = await write(store, { command, dryRun, approve }, ({ document, archive, today }) => {
+      const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup, today }) => {
         [accepted, steppedOver] = [[], []];
         let entries: readonly Entry[] = document.entries;
         const slots = scanInbox(store).slots.filter(({ id }) => wanted?.has(id) ?? true);
         for (const candidate of readSlots(store, slots)) {
-          const trial = tryOut(entries, operationOf(candidate), { today, findArchived: archive.find });
+          const trial = tryOut(entries, operationOf(candidate), { today, ...lookup });
           if (strict && trial.problem) throw trial.problem;
           const isLate = !strict && isOvertaken(candidate, document.entries);
           const problem = isLate

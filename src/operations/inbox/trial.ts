@@ -2,9 +2,12 @@ import { MemoryError } from "../../errors.js";
 import type { Change } from "../../memory/change.js";
 import { localDay } from "../../memory/dates.js";
 import type { Entry } from "../../memory/entry.js";
+import { hasId } from "../../memory/id.js";
 import type { PublicOperation } from "../../memory/operation.js";
 import { type PlanContext, plan } from "../../memory/plan.js";
+import { modelIdPrefix, refuseReplaced } from "../../memory/replacements.js";
 import type { Candidate } from "../../store/inbox.js";
+import { masker, type ScannedDocument } from "../../store/memory-file.js";
 import type { Store } from "../../store/store.js";
 
 /** What one operation would do, or why it cannot. */
@@ -17,7 +20,10 @@ export interface Trial {
 
 export function tryOut(entries: readonly Entry[], operation: PublicOperation, context: PlanContext): Trial {
   try {
-    return plan(entries, [operation], context);
+    if ("id" in operation) modelIdPrefix(operation.id);
+    const planned = plan(entries, [operation], context);
+    if (operation.op === "remove" && planned.changes.length === 0) refuseReplaced(operation.id, entries, context);
+    return planned;
   } catch (error) {
     if (error instanceof MemoryError) return { entries, changes: [], problem: error };
     throw error;
@@ -29,11 +35,15 @@ export const targetOf = (operation: PublicOperation, { changes: [change] }: Tria
   "id" in operation ? (change?.previous ?? change?.entry) : undefined;
 
 /** Opens the archive only if an operation names an entry. */
-export async function trialContext(store: Store, operations: readonly PublicOperation[]): Promise<PlanContext> {
+export async function trialContext(
+  store: Store,
+  document: ScannedDocument,
+  operations: readonly PublicOperation[],
+): Promise<PlanContext> {
   const archive = operations.some((operation) => "id" in operation)
     ? await (await import("../../store/archive.js")).openArchive(store)
     : undefined;
-  return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []) };
+  return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []), mask: masker(document) };
 }
 
 const summaryOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ section }) => section === "summary");
@@ -46,7 +56,8 @@ export const summaryIds = (entries: readonly Entry[]): string =>
 export function isOvertaken({ over, time }: Candidate, entries: readonly Entry[]): boolean {
   if (over === undefined || over === summaryIds(entries)) return false;
   const day = localDay(new Date(time));
-  return summaryOf(entries).some(
-    ({ id, date, source }) => !over.includes(id) && ((date ?? "") > day || !source || source === "mcp"),
-  );
+  const known = over.split(",").filter(Boolean);
+  return summaryOf(entries)
+    .filter((entry) => !known.some((id) => hasId(entry, id)))
+    .some(({ date, source }) => (date ?? "") > day || !source || source === "mcp");
 }
