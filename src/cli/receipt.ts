@@ -54,7 +54,7 @@ export function formatReceipt({
   ].join("\n");
 }
 
-export function receiptJson({ changes, kept, prunable: _prunable, ...rest }: AnyReceipt): object {
+export function receiptJson({ changes, kept, prunable: _prunable, paired: _paired, ...rest }: AnyReceipt): object {
   return { ...rest, changes: changes.map(changeJson), kept: kept?.map(entryJson) };
 }
 

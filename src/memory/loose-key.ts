@@ -29,6 +29,7 @@ export function looseKey(text: string): string {
   const unmarked = withoutDebris(printable(text))
     .replace(/<!--(?:(?!<!--|-->).)*-->/g, "")
     .replace(/^[ \t]*(?:```|~~~).*$/gm, "")
+    .replace(/^[ \t]*\|[ \t:|-]*$/gm, "")
     .replace(/^[ \t]*(?:[-*+•◦>]|\d{1,3}[.)])[ \t]/gm, "")
     .replace(/&(lt|gt|amp);/g, (_, name: string) => ({ lt: "<", gt: ">" })[name] ?? "&")
     .replace(/[–—]/g, "-")

@@ -1,16 +1,15 @@
 import { MemoryError } from "../errors.js";
 import { type Reply, readReply } from "../markdown/reply/read-reply.js";
-import { type Entry, shortId } from "../memory/entry.js";
+import type { Entry } from "../memory/entry.js";
 import { digest } from "../memory/id.js";
-import { planRewrite } from "../memory/rewrite.js";
 import type { Language } from "../memory/section.js";
 import { countEntries, excerpt } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
-import { lastShown } from "../store/notes.js";
 import { PASTED_CHAT } from "../store/replacements.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
 import { personalTest } from "./personal-echo.js";
+import { rewriteIntent } from "./rewrite.js";
 import { quotedRules } from "./sources.js";
 import { type Intent, type Receipt, type Snapshot, type WriteOptions, write } from "./write.js";
 
@@ -19,6 +18,8 @@ export interface ApplyOptions extends Pick<WriteOptions, "dryRun" | "approve"> {
   prune?: boolean;
   /** Takes a rewrite that has only some sections. */
   partial?: boolean;
+  /** The ids of entries to keep beside the new entry that a rewrite would replace them with. */
+  split?: readonly string[];
 }
 
 export interface ApplyReceipt extends Receipt {
@@ -26,9 +27,11 @@ export interface ApplyReceipt extends Receipt {
   kept: Entry[];
   /** Those of them that `prune` would archive. */
   prunable: Entry[];
+  /** Entries that a rewrite's new entry is taken to replace, and that `split` would keep. */
+  paired: Entry[];
 }
 
-type ReplyIntent = Intent & Partial<Pick<ApplyReceipt, "kept" | "prunable">>;
+type ReplyIntent = Intent & Partial<Pick<ApplyReceipt, "kept" | "prunable" | "paired">>;
 
 /** Applies a model's reply, all of it or none. */
 export async function applyReply(store: Store, text: string, options: ApplyOptions = {}): Promise<ApplyReceipt> {
@@ -51,7 +54,7 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
         return intent;
       },
     );
-    return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [] };
+    return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [], paired: intent.paired ?? [] };
   } catch (error) {
     // An error that names a file is about ours, and the model cannot help with it.
     throw error instanceof MemoryError && language && !error.details.file
@@ -71,7 +74,7 @@ async function intentOf(
   store: Store,
   reply: Reply,
   { document, archive }: Snapshot,
-  { prune = false }: ApplyOptions,
+  { prune = false, split }: ApplyOptions,
 ): Promise<ReplyIntent> {
   const isPersonal = await personalTest(store, document.entries);
   const isForProject = (item: object): boolean => !isPersonal(item);
@@ -82,18 +85,13 @@ async function intentOf(
   if (reply.kind === "operations") return { operations: reply.operations.filter(isForProject), notices };
 
   const sections = reply.sections.map((section) => ({ ...section, entries: section.entries.filter(isForProject) }));
-  const { stale, deleted, ...planned } = planRewrite(sections, {
+  const planned = await rewriteIntent(store, sections, {
     entries: document.entries,
     findArchived: archive.find,
-    seen: lastShown(store),
     prune,
+    split,
   });
-  for (const { id, text } of stale)
-    notices.push(`Not brought back from the archive: ${excerpt(text, 60)} (claude-mem restore ${shortId(id)})`);
-  for (const text of deleted)
-    notices.push(
-      `Not brought back, since it was deleted after the model saw it: ${excerpt(await maskSecrets(text), 60)}`,
-    );
+  notices.push(...planned.notices);
   if (reply.chatter)
     notices.push(`Left out as the model's own remarks: ${excerpt(await maskSecrets(reply.chatter), 80)}`);
   return { ...planned, notices };

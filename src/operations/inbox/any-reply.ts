@@ -1,10 +1,11 @@
 import { readReply } from "../../markdown/reply/read-reply.js";
-import type { PublicOperation } from "../../memory/operation.js";
-import { planRewrite, type RewrittenSection } from "../../memory/rewrite.js";
+import type { Entry } from "../../memory/entry.js";
+import type { Operation, PublicOperation } from "../../memory/operation.js";
+import type { RewrittenSection } from "../../memory/rewrite.js";
 import { openArchive } from "../../store/archive.js";
 import { readMemory } from "../../store/memory-file.js";
-import { lastShown } from "../../store/notes.js";
 import type { Store } from "../../store/store.js";
+import { rewriteIntent } from "../rewrite.js";
 import { quotedRules } from "../sources.js";
 import { type Capture, type CaptureOptions, capture } from "./capture.js";
 
@@ -19,20 +20,31 @@ export async function captureAnyReply(
   options?: CaptureOptions,
 ): Promise<Capture> {
   const reply = readReply(text, { document: await readMemory(store), quoted: quotedRules(store) });
-  const operations = reply.kind === "operations" ? reply.operations : await operationsOf(store, reply.sections);
-  return capture(store, operations, source, options, reply.notices);
+  if (reply.kind === "operations") return capture(store, reply.operations, source, options, reply.notices);
+  const { entries } = await readMemory(store);
+  const { find } = await openArchive(store);
+  const { operations, notices } = await rewriteIntent(store, reply.sections, {
+    entries,
+    findArchived: find,
+    prune: false,
+  });
+  const proposals = proposalsOf(operations, reply.sections, entries);
+  return capture(store, proposals, source, options, [...reply.notices, ...notices]);
 }
 
 /** What a rewrite adds or rewords. The entries that it omits stay. */
-async function operationsOf(store: Store, sections: readonly RewrittenSection[]): Promise<PublicOperation[]> {
-  const { entries } = await readMemory(store);
-  const { find } = await openArchive(store);
-  const { operations } = planRewrite(sections, { entries, findArchived: find, seen: lastShown(store), prune: false });
-  const facts = operations.filter(
-    (operation) => operation.op === "update" || (operation.op === "add" && operation.section !== "summary"),
-  ) as PublicOperation[];
-  if (!operations.some((operation) => operation.op === "add" && operation.section === "summary")) return facts;
+function proposalsOf(
+  operations: readonly Operation[],
+  sections: readonly RewrittenSection[],
+  entries: readonly Entry[],
+): PublicOperation[] {
+  const writes = operations.filter((operation) => operation.op === "add" || operation.op === "update");
+  if (!writes.some((operation) => operation.op === "add" && operation.section === "summary")) return writes;
   // The summary is replaced whole, so it is one decision.
+  const summaryIds = new Set(entries.filter(({ section }) => section === "summary").map(({ id }) => id));
+  const facts = writes.filter((operation) =>
+    operation.op === "add" ? operation.section !== "summary" : !summaryIds.has(operation.id),
+  );
   const lines = sections.find(({ section }) => section === "summary")?.entries.map(({ text }) => text) ?? [];
   const isList = lines.length > 1 && !lines.some((line) => line.includes("\n"));
   return [...facts, { op: "summary", text: isList ? lines.map((line) => `- ${line}`).join("\n") : lines.join("\n\n") }];
