@@ -9,8 +9,12 @@ export interface Terminal {
   show(text: string): void;
   /** Nothing if they cancel. */
   confirm(question: string, initial: boolean): Promise<boolean | undefined>;
-  /** Waits for one of the keys of `choices`, without Enter. Nothing if they cancel. */
-  choose<Key extends string>(question: string, choices: Record<Key, string>): Promise<Key | undefined>;
+  /** Waits for one of the keys of `choices`, without Enter, which picks `initial`. Nothing if they cancel. */
+  choose<Key extends string>(
+    question: string,
+    choices: Record<Key, string>,
+    initial?: NoInfer<Key>,
+  ): Promise<Key | undefined>;
   /** Lets them edit one line. Nothing if they cancel. */
   editLine(question: string, initial: string): Promise<string | undefined>;
 }
@@ -42,7 +46,7 @@ export async function withTerminal<T>(action: (terminal: Terminal | undefined) =
         const answer = await confirm({ ...streams, message, initialValue });
         return isCancel(answer) ? undefined : answer;
       },
-      async choose<Key extends string>(message: string, choices: Record<Key, string>) {
+      async choose<Key extends string>(message: string, choices: Record<Key, string>, initial?: Key) {
         const { selectKey, isCancel } = await import("@clack/prompts");
         const options = Object.entries<string>(choices).map(([value, label]) => ({ value, label }));
         for (;;) {
@@ -50,6 +54,7 @@ export async function withTerminal<T>(action: (terminal: Terminal | undefined) =
           if (isCancel(answer)) return undefined;
           // Enter alone ends the prompt without a choice.
           if (answer in choices) return answer as Key;
+          if (initial) return initial;
         }
       },
       async editLine(message, initialValue) {

@@ -219,6 +219,20 @@ test("a rewrite keeps what it drops unless that is ticked", async () => {
   await eventually(() => repo.texts("--archived")).toEqual(["Dates are UTC."]);
 });
 
+test.each([
+  ["en-US", "Keep the old entry too", "Kept", "Apply"],
+  ["zh-CN", "同时保留原条目", "保留", "应用"],
+])("a rewrite's guessed pair can be split, in %s", async (locale, label, kept, apply) => {
+  const [old, next] = ["Audit logs go to Loki.", "Audit logs go to Splunk."];
+  const repo = tempRepo({ memory: memoryWith({ conventions: `- ${old}` }) });
+  const { page, button } = await visit(repo, "reply", { locale });
+  await page.locator("textarea").fill(memoryWith({ conventions: `- ${next}` }));
+  await page.getByLabel(label).check();
+  await eventually(() => page.locator(".change .badge").allTextContents()).toContain(kept);
+  await button(apply).click();
+  await eventually(() => repo.texts()).toEqual([old, next]);
+});
+
 test("candidates are accepted, reworded and rejected", async () => {
   const { repo, reply } = example();
   const { page, act, button, sees } = await visit(repo, "inbox");

@@ -1,5 +1,6 @@
 import { MemoryError } from "../../errors.js";
-import { countEntries } from "../../memory/text.js";
+import type { Entry } from "../../memory/entry.js";
+import { countEntries, excerpt } from "../../memory/text.js";
 import { type ApplyOptions, type ApplyReceipt, applyReply } from "../../operations/apply.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { readInput } from "../input.js";
@@ -38,19 +39,48 @@ export const register: Register = (command) => {
   });
 };
 
-async function previewAndApply(terminal: Terminal, apply: Apply): Promise<ApplyReceipt> {
-  const preview = await apply({ dryRun: true });
+const declined = (): MemoryError =>
+  new MemoryError("declined", "Nothing was applied.", { hint: "Run it again when the reply is right." });
+
+async function previewAndApply(terminal: Terminal, apply: Apply, split: string[] = []): Promise<ApplyReceipt> {
+  const preview = await apply({ dryRun: true, split });
   if (!preview.changed && preview.prunable.length === 0) return { ...preview, dryRun: false };
   terminal.show(formatReceipt(preview));
-  const declined = new MemoryError("declined", "Nothing was applied.", {
-    hint: "Run it again when the reply is right.",
-  });
-  if (preview.changed && !(await terminal.confirm("Apply these changes?", true))) throw declined;
-  if (preview.prunable.length === 0) return apply();
+  const answer = preview.changed ? await askToApply(terminal, preview) : "y";
+  if (answer === "s") return previewAndApply(terminal, apply, await askWhichToKeep(terminal, preview.paired, split));
+  if (answer !== "y") throw declined();
+  if (preview.prunable.length === 0) return apply({ split });
   const prune = await terminal.confirm(
     `Archive the ${countEntries(preview.prunable.length)} that the rewrite dropped?`,
     false,
   );
-  if (prune === undefined) throw declined;
-  return apply({ prune });
+  if (prune === undefined) throw declined();
+  return apply({ prune, split });
+}
+
+async function askToApply(terminal: Terminal, { paired }: ApplyReceipt): Promise<"y" | "n" | "s" | undefined> {
+  const question = "Apply these changes?";
+  if (paired.length === 0) return (await terminal.confirm(question, true)) ? "y" : "n";
+  return terminal.choose(
+    question,
+    { y: "Yes", n: "No", s: "Split an update: add the new entry and keep the old" },
+    "y",
+  );
+}
+
+async function askWhichToKeep(
+  terminal: Terminal,
+  paired: readonly Entry[],
+  split: readonly string[],
+): Promise<string[]> {
+  const ids: string[] = [];
+  for (const { id, text } of paired) {
+    const keeps = await terminal.confirm(
+      `Keep this entry too? ${excerpt(text)}`,
+      paired.length === 1 || split.includes(id),
+    );
+    if (keeps === undefined) throw declined();
+    if (keeps) ids.push(id);
+  }
+  return ids;
 }

@@ -49,7 +49,7 @@ async function outcome(store: Store, writing: Promise<Receipt>): Promise<Outcome
 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];
 const page = z.int().check(z.gte(0));
-const reply = { reply: text, prune: z.boolean(), partial: z.boolean() };
+const reply = { reply: text, prune: z.boolean(), partial: z.boolean(), split: z.optional(texts) };
 const entryChange = z.discriminatedUnion("op", [
   z.object({ op: z.literal("update"), id: text, text }),
   z.object({ op: z.literal("move"), id: text, section }),

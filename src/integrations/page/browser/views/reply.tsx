@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { excerpt } from "../../../../memory/text.js";
 import { Changes, type Shown } from "../changes.js";
 import { isSubmit, SUBMIT_KEYS } from "../editor.js";
 import { takeFocus } from "../keyboard.js";
@@ -15,7 +16,8 @@ export function ReplyView(): VNode {
   const [reply, setReply] = useTyped("reply", "");
   const [prune, setPrune] = useState(false);
   const [partial, setPartial] = useState(false);
-  const input = { reply, prune, partial };
+  const [split, setSplit] = useState<string[]>([]);
+  const input = { reply, prune, partial, split };
   const {
     value: preview,
     refusal,
@@ -25,6 +27,7 @@ export function ReplyView(): VNode {
     setReply(text);
     // A yes to dropping entries was given for one reply.
     setPrune(false);
+    setSplit([]);
     if (!text) setPartial(false);
   };
   const canApply = isCurrent && preview?.changed;
@@ -66,6 +69,14 @@ export function ReplyView(): VNode {
               <Changes
                 changes={[...preview.changes, ...preview.kept.map((entry): Shown => ({ kind: "kept", entry }))]}
               />
+              {preview.paired.map(({ id, text }) => (
+                <Toggle
+                  key={id}
+                  label={words.keepToo(excerpt(text, 60))}
+                  value={split.includes(id)}
+                  onChange={(keeps) => setSplit(keeps ? [...split, id] : split.filter((other) => other !== id))}
+                />
+              ))}
               {preview.notices.map((notice) => (
                 <Note>{notice}</Note>
               ))}

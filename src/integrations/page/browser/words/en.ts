@@ -94,6 +94,7 @@ export const en = {
   pasteBack: "Paste this back to the model",
   partial: "Take the sections that are there",
   prune: "Archive the entries that the rewrite dropped",
+  keepToo: (text: string): string => `Not the same fact? Keep the old entry too: ${text}`,
   apply: "Apply",
   clear: "Clear",
 

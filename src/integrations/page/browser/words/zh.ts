@@ -94,6 +94,7 @@ export const zh: Words = {
   pasteBack: "把这段话发回给模型",
   partial: "只采用回复中已有的章节",
   prune: "归档重写时被丢掉的条目",
+  keepToo: (text) => `不是同一件事？同时保留原条目：${text}`,
   apply: "应用",
   clear: "清空",
 
