@@ -1,6 +1,6 @@
 import { Option } from "commander";
-import { describeError } from "../../errors.js";
-import { noteFailure } from "../../integrations/extract/last-failure.js";
+import type { Reading } from "../../integrations/extract/news.js";
+import type { Store } from "../../store/store.js";
 import { candidateJson, describeCapture, formatCandidates } from "../candidates.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
@@ -34,25 +34,19 @@ export const register: Register = (command) => {
     .option("--all", "read from the start, not only what is new since the last run");
   writing(command).action(async (given: string | undefined, flags: Flags) => {
     const store = await storeFor(flags);
-    const { extract, readNews } = await import("../../integrations/extract/extract.js");
-    const reading = await readNews(store, given, flags);
-    const { file, request, notices } = reading;
+    const reading = await (await import("../../integrations/extract/news.js")).readNews(store, given, flags);
+    const { file, parts, notices } = reading;
     for (const notice of notices) tell(notice);
-    if (!request) tell(`Nothing is new in ${file} since the last run; --all reads it again.`);
-    if (flags.prompt) {
-      if (flags.json) return printJson({ file, prompt: request ?? null, notices });
-      if (!request) return;
-      print(request);
-      return tell("Paste it into any chat, and give the answer to `claude-mem apply`.");
-    }
+    if (parts.length === 0) tell(`Nothing is new in ${file} since the last run; --all reads it again.`);
+    if (flags.prompt) return printRequests(store, reading, flags);
+    const { extract } = await import("../../integrations/extract/extract.js");
     const capture = await extract(store, reading, {
       ...flags,
-      onAsk: (provider) => tell(`Asking ${provider === "api" ? "the Anthropic API" : provider} about ${file}`),
-    }).catch((error: unknown) => {
-      noteFailure(store, describeError(error));
-      throw error;
+      onAsk(provider, number) {
+        const progress = parts.length > 1 ? ` (request ${number} of ${parts.length})` : "";
+        tell(`Asking ${provider === "api" ? "the Anthropic API" : provider} about ${file}${progress}`);
+      },
     });
-    if (capture && !flags.dryRun) noteFailure(store, "");
     const { captured = [], skipped, receipt } = capture ?? {};
     if (flags.json) {
       const candidates = captured.map(candidateJson);
@@ -62,3 +56,17 @@ export const register: Register = (command) => {
     if (capture) tell(`${flags.dryRun ? "Would be " : ""}${describeCapture(capture)}`);
   });
 };
+
+async function printRequests(store: Store, { file, parts, notices }: Reading, { json }: Flags): Promise<void> {
+  const { buildRequest } = await import("../../integrations/extract/request.js");
+  const count = parts.length;
+  const prompts: string[] = [];
+  for (const [index, { text }] of parts.entries())
+    prompts.push(await buildRequest(store, text, { number: index + 1, count, proposed: [] }));
+  const titled =
+    count > 1 ? prompts.map((prompt, index) => `===== Request ${index + 1} of ${count} =====\n${prompt}`) : prompts;
+  if (json) return printJson({ file, prompt: titled.join("") || null, prompts, notices });
+  for (const prompt of titled) print(prompt);
+  if (count === 1) tell("Paste it into any chat, and give the answer to `claude-mem apply`.");
+  if (count > 1) tell(`It takes ${count} requests. Paste each in turn, and give each answer to \`claude-mem apply\`.`);
+}

@@ -3,10 +3,21 @@ import { digest } from "../../memory/id.js";
 import { readNote, writeNote } from "../../store/notes.js";
 import type { Store } from "../../store/store.js";
 
-/** How far a transcript has been read. */
-export interface Bookmark {
+/** A place in a transcript. */
+export interface Position {
+  /** The byte at which a line starts. */
   offset: number;
+  /** How many characters of the message there have been sent, if it takes several requests. */
+  sent?: number;
+  /** A hash of the last of them, to tell that the message is still the same. */
+  sample?: string;
+}
+
+/** How far a transcript has been sent. */
+export interface Bookmark extends Position {
   isJson: boolean;
+  /** The ids of what has been proposed so far, while parts remain. */
+  proposed?: string[];
 }
 
 const SAMPLE_BYTES = 4096;
@@ -28,13 +39,15 @@ function fingerprint(path: string, offset: number): string {
 }
 
 export function readBookmark(store: Store, path: string): Bookmark | undefined {
-  const { offset = 0, isJson, mark } = (readNote(store, noteFor(path)) ?? {}) as Partial<Bookmark & { mark: string }>;
-  const holds = Number.isSafeInteger(offset) && offset > 0 && mark === fingerprint(path, offset);
-  return holds ? { offset, isJson: isJson === true } : undefined;
+  const note = (readNote(store, noteFor(path)) ?? {}) as Partial<Bookmark & { mark: string }>;
+  const { offset = -1, sent = 0, sample, isJson, proposed, mark } = note;
+  const isPosition = [offset, sent].every((count) => Number.isSafeInteger(count) && count >= 0);
+  if (!isPosition || mark !== fingerprint(path, offset)) return undefined;
+  return { offset, sent, sample, isJson: isJson === true, proposed: Array.isArray(proposed) ? proposed : [] };
 }
 
-/** Takes the fingerprint now, and returns the step that saves the bookmark once the reading has been put to use. */
-export function prepareBookmark(store: Store, path: string, bookmark: Bookmark): () => void {
+/** Takes the fingerprint now, and returns the step that saves the bookmark once the text before it has been sent. */
+export function prepareBookmark(store: Store, path: string, bookmark: Bookmark): (proposed: string[]) => void {
   const mark = fingerprint(path, bookmark.offset);
-  return () => writeNote(store, noteFor(path), { ...bookmark, mark });
+  return (proposed) => writeNote(store, noteFor(path), { ...bookmark, proposed, mark });
 }

@@ -1,90 +1,113 @@
-import { createReadStream, realpathSync, statSync } from "node:fs";
-import { MemoryError } from "../../errors.js";
-import { plural } from "../../memory/text.js";
+import { describeError, MemoryError, toMemoryError } from "../../errors.js";
 import { type Capture, captureAnyReply } from "../../operations/inbox.js";
-import { readMemory } from "../../store/memory-file.js";
+import { type Candidate, readCandidate, removeCandidate, scanInbox } from "../../store/inbox.js";
+import { withLock } from "../../store/lock.js";
 import { readSettings } from "../../store/settings.js";
-import { type Store, workTreeTop } from "../../store/store.js";
-import { prepareBookmark, readBookmark } from "./bookmark.js";
-import { latestTranscript } from "./latest.js";
-import { MAX_LINE_BYTES } from "./lines.js";
+import type { Store } from "../../store/store.js";
+import { noteFailure } from "./last-failure.js";
 import { ask, chooseProvider, type Provider } from "./models.js";
-import type { Assistant } from "./records.js";
+import type { Reading } from "./news.js";
 import { buildRequest } from "./request.js";
-import { readTranscript } from "./transcript.js";
-
-/** What is new in a transcript, ready to send. */
-export interface Reading {
-  file: string;
-  /** Nothing if there is nothing new. */
-  request?: string;
-  host?: Assistant;
-  notices: string[];
-  /** Makes the next run start after it. */
-  markRead(): void;
-}
-
-const CHUNK_BYTES = 256 * 1024;
-
-/** Reads `given`, which is a file or `-` for standard input, or else the project's latest transcript. */
-export async function readNews(store: Store, given: string | undefined, { all = false } = {}): Promise<Reading> {
-  await readMemory(store);
-  const file = given ?? (await latestTranscript(store.root ?? workTreeTop(process.cwd()) ?? process.cwd()));
-  // A pipe cannot be read twice, so it gets no bookmark.
-  const path = file !== "-" && statSync(file).isFile() ? realpathSync.native(file) : undefined;
-  const bookmark = path && !all ? readBookmark(store, path) : undefined;
-  const chunks =
-    file === "-" ? process.stdin : createReadStream(file, { start: bookmark?.offset, highWaterMark: CHUNK_BYTES });
-  const { conversation, host, isJson, consumed, unreadable } = await readTranscript(chunks, file, bookmark?.isJson);
-  const { text, shortened } = await conversation.render();
-  const { omitted } = conversation;
-  const unreadableLines = `${plural(unreadable, "line")} that cannot be read (not JSON, or over ${MAX_LINE_BYTES / 2 ** 20} MB)`;
-  if (!text && !bookmark) {
-    const lines = unreadable > 0 ? `, only ${unreadableLines}` : "";
-    throw new MemoryError("no-conversation", `There is no conversation in it${lines}.`, {
-      hint: "Give a transcript of Claude Code, Codex or Gemini CLI (JSON lines), or plain text.",
-      file: file === "-" ? "standard input" : file,
-    });
-  }
-  const older = isJson ? plural(omitted, "older message") : "the start of the text";
-  const notices = [
-    omitted > 0 && `One request has no room for ${older}, which the model does not see.`,
-    shortened > 0 && `Left out the middle of ${plural(shortened, "long message")}.`,
-    unreadable > 0 && `Passed over ${unreadableLines}.`,
-  ].filter((notice) => typeof notice === "string");
-  const offset = (bookmark?.offset ?? 0) + consumed;
-  return {
-    file,
-    request: text ? await buildRequest(store, text, omitted > 0) : undefined,
-    host,
-    notices,
-    markRead: path ? prepareBookmark(store, path, { offset, isJson }) : () => {},
-  };
-}
 
 export interface ExtractOptions {
   with?: string;
   model?: string;
   dryRun?: boolean;
-  /** Called before the request leaves. */
-  onAsk?(provider: Provider): void;
+  /** Called before each request leaves. They count from 1. */
+  onAsk?(provider: Provider, number: number): void;
 }
 
-/** Has a model pick what is worth keeping, and puts that in the inbox. After a failure, the next run reads the same again. */
+/**
+ * Has a model pick what is worth keeping from each part in turn, and puts that in the inbox.
+ * After a failure, the next run starts at the part that failed.
+ */
 export async function extract(store: Store, reading: Reading, options: ExtractOptions): Promise<Capture | undefined> {
-  if (!reading.request) return undefined;
+  const { parts } = reading;
+  const { dryRun } = options;
+  let total: Capture | undefined;
+  let proposed = waitingAmong(store, reading.proposed);
+  for (const [index, { text, markRead }] of parts.entries()) {
+    try {
+      const request = await buildRequest(store, text, { number: index + 1, count: parts.length, proposed });
+      const capture = await askAndCapture(store, request, reading, index + 1, options);
+      // Each summary covers the parts before it too.
+      const outdated = capture.captured.some(isSummary) ? proposed.filter(isSummary) : [];
+      if (!dryRun && outdated.length > 0) await withdraw(store, outdated);
+      proposed = merged(proposed, capture.captured);
+      total = total ? combined(total, capture) : capture;
+      if (!dryRun) markRead(index + 1 < parts.length ? proposed.map(({ id }) => id) : []);
+    } catch (thrown) {
+      if (dryRun) throw thrown;
+      const error = index > 0 ? withProgress(toMemoryError(thrown), index, reading) : thrown;
+      noteFailure(store, describeError(error));
+      throw error;
+    }
+  }
+  if (total && !dryRun) noteFailure(store, "");
+  return total;
+}
+
+async function askAndCapture(
+  store: Store,
+  request: string,
+  { host }: Reading,
+  number: number,
+  options: ExtractOptions,
+): Promise<Capture> {
   const { extractWith, extractModel } = readSettings(store);
-  const provider = chooseProvider(options.with ?? extractWith, reading.host);
+  const provider = chooseProvider(options.with ?? extractWith, host);
   // The model in the settings is one of the provider in the settings.
   const isAsSet = !extractWith || provider === extractWith.trim().toLowerCase();
-  options.onAsk?.(provider);
-  const reply = await ask(provider, reading.request, options.model ?? (isAsSet ? extractModel : undefined));
-  const capture = await captureAnyReply(store, reply, `extract:${provider}`, options).catch((error: unknown) => {
+  options.onAsk?.(provider, number);
+  const reply = await ask(provider, request, options.model ?? (isAsSet ? extractModel : undefined));
+  return captureAnyReply(store, reply, `extract:${provider}`, options).catch((error: unknown) => {
     if (!(error instanceof MemoryError) || error.details.file) throw error;
     throw new MemoryError(error.code, `The model's answer cannot be used. ${error.message}`, {
       hint: "Run it again, or choose another model with --with or --model.",
     });
   });
-  if (!options.dryRun) reading.markRead();
-  return capture;
+}
+
+function withProgress({ code, message, details }: MemoryError, done: number, reading: Reading): MemoryError {
+  const next = reading.hasBookmark
+    ? "the next run, without --all, goes on from there"
+    : "a pipe is read anew each time";
+  const progress = `That was request ${done + 1} of ${reading.parts.length}. Earlier proposals are kept; ${next}.`;
+  return new MemoryError(code, message, { ...details, hint: `${details.hint} ${progress}` });
+}
+
+const isSummary = ({ operation }: Candidate): boolean => operation.op === "summary";
+
+const waitingAmong = (store: Store, ids: readonly string[]): Candidate[] =>
+  scanInbox(store)
+    .slots.filter(({ id }) => ids.includes(id))
+    .flatMap((slot) => readCandidate(store, slot) ?? []);
+
+const withdraw = (store: Store, candidates: readonly Candidate[]): Promise<void> =>
+  withLock(store, async () => {
+    for (const slot of scanInbox(store).slots) {
+      if (candidates.some(({ id }) => id === slot.id)) removeCandidate(store, slot);
+    }
+  });
+
+/** A later proposal takes the place of the same one, of one about the same entry, and a summary that of a summary. */
+function merged(earlier: readonly Candidate[], later: readonly Candidate[]): Candidate[] {
+  const subjectOf = (candidate: Candidate): string =>
+    isSummary(candidate) ? "summary" : (candidate.target ?? candidate.id);
+  const subjects = new Set(later.map(subjectOf));
+  return [...earlier.filter((candidate) => !subjects.has(subjectOf(candidate))), ...later];
+}
+
+function combined(earlier: Capture, later: Capture): Capture {
+  const skipped = { ...earlier.skipped };
+  for (const cause of Object.keys(skipped) as (keyof typeof skipped)[]) skipped[cause] += later.skipped[cause];
+  const receipts = [earlier.receipt, later.receipt].filter((receipt) => receipt !== undefined);
+  const last = receipts.at(-1);
+  const receipt = last && {
+    ...last,
+    changed: receipts.some(({ changed }) => changed),
+    changes: receipts.flatMap(({ changes }) => changes),
+    notices: receipts.flatMap(({ notices }) => notices),
+  };
+  return { ...later, captured: merged(earlier.captured, later.captured), skipped, receipt };
 }

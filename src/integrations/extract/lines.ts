@@ -1,5 +1,5 @@
-/** Longer lines are images and tool output. */
-export const MAX_LINE_BYTES = 16 * 1024 * 1024;
+/** Half of the longest string that Node can hold. */
+export const MAX_LINE_BYTES = 256 * 1024 * 1024;
 
 export interface Line {
   /** Without the line feed. Nothing if the line is too long to hold. */

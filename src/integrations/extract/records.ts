@@ -4,7 +4,9 @@ import { asList, asObject } from "../hosts/host.js";
 // The hosts promise nothing about their transcripts, so whatever is not recognised here is passed over.
 
 export type Assistant = "claude" | "codex" | "gemini";
-export type Role = "user" | "assistant";
+type Role = "user" | "assistant";
+/** An edit is the new text of a message whose author is not known. */
+export type Speaker = Role | "edit";
 
 /** What one line of a transcript does to the conversation. */
 export type Step =
