@@ -58,20 +58,26 @@ async function confirm(preview: () => Promise<ImportReceipt>): Promise<boolean> 
 function formatImport(receipt: ImportReceipt, listsEntries: boolean): string {
   const { sources, changes, notices } = receipt;
   const archived = sources.reduce((sum, source) => sum + source.archived, 0);
+  const retired = sources.reduce((sum, source) => sum + (source.retired ?? 0), 0);
   const added = changes.filter(({ kind }) => kind === "added");
-  // What made room comes last.
-  const aged = changes.slice(added.length + archived);
+  // What an export retired comes first, and what made room last.
+  const aged = changes.slice(retired + added.length + archived);
   const tallies = sources.map(({ file, ...counts }) => {
     const parts = [
       counts.added && `${counts.added} to the memory`,
       counts.archived && `${counts.archived} to the archive`,
+      counts.retired && `${counts.retired} retired`,
       counts.known && `${counts.known} already known`,
     ];
     return `${file}: ${parts.filter(Boolean).join(", ") || "nothing to import"}`;
   });
   const where = `The archive takes ${countEntries(archived)}; see them with \`claude-mem list --archived\`, and bring any back with \`restore\`.`;
   return [
-    formatReceipt({ ...receipt, changes: [...(listsEntries ? added : []), ...aged], notices: [] }),
+    formatReceipt({
+      ...receipt,
+      changes: [...changes.slice(0, retired), ...(listsEntries ? added : []), ...aged],
+      notices: [],
+    }),
     ...tallies,
     ...(archived > 0 ? [where] : []),
     ...notices.map(paint.yellow),

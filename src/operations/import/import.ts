@@ -14,12 +14,15 @@ import type { Store } from "../../store/store.js";
 import { type Intent, type Receipt, type Snapshot, write } from "../write.js";
 import type { Source } from "./discover.js";
 import { readSources, type SourceReading, templateText } from "./read-source.js";
+import { planRetirement, type Retirement } from "./retire.js";
 
 /** What became of one source's entries. */
 export interface SourceTally {
   file: string;
   added: number;
   archived: number;
+  /** Entries of this memory that the source, an export, has since replaced or removed. */
+  retired?: number;
   /** Already in the memory, its archive, or an earlier source. */
   known: number;
 }
@@ -40,7 +43,7 @@ export async function importSources(
   const readings = await readSources(sources);
   let tallies: SourceTally[] = [];
   const receipt = await write(store, { command: "import", dryRun }, (snapshot) => {
-    const decided = restoration(readings, snapshot) ?? merger(readings, snapshot);
+    const decided = restoration(readings, snapshot) ?? merger(store, readings, snapshot);
     tallies = decided.tallies;
     return decided;
   });
@@ -82,17 +85,19 @@ function isUntouched({ source, entries }: MemoryDocument): boolean {
   );
 }
 
-function merger(readings: readonly SourceReading[], snapshot: Snapshot): Decision {
+function merger(store: Store, given: readonly SourceReading[], snapshot: Snapshot): Decision {
   const { document } = snapshot;
-  const news = newFinds(readings, snapshot);
+  const retirement = planRetirement(store, given, snapshot);
+  const { readings, retired, remaining } = retirement;
+  const news = newFinds(retirement, snapshot);
   const finds = news.flat();
   const stayers = chooseStayers(finds, {
     bytesUsed: Buffer.byteLength(document.source),
     linesWith: (chosen, hasLeavers) =>
       renderedLineCount(
         document,
-        [...document.entries, ...chosen.map(entryOf)],
-        hasLeavers ? LONGEST_INDEX : undefined,
+        [...remaining, ...chosen.map(entryOf)],
+        hasLeavers || remaining.length < document.entries.length ? LONGEST_INDEX : undefined,
       ),
   });
   // A short block or a host's cap takes a section from its top, so the groups that matter most go there.
@@ -100,33 +105,35 @@ function merger(readings: readonly SourceReading[], snapshot: Snapshot): Decisio
   const leaving = finds.filter((find) => !stayers.has(find));
   return {
     operations: [
+      ...retired.flat(),
       ...withDistinctIds(staying.map(entryOf)).map((entry): Operation => ({ op: "put", entry })),
       ...leaving.map(archiving),
     ],
-    notices: readings.flatMap(noticesOf),
+    notices: [...readings.flatMap(noticesOf), ...retirement.notices],
     tallies: readings.map(({ source, finds: all }, index) => {
       const own = news[index] ?? [];
       const added = own.filter((find) => stayers.has(find)).length;
-      return { file: source.name, added, archived: own.length - added, known: all.length - own.length };
+      const [archived, known] = [own.length - added, all.length - own.length];
+      return { file: source.name, added, archived, known, retired: retired[index]?.length || undefined };
     }),
   };
 }
 
 /** For each source, what neither the memory nor its archive has in any section, nor an earlier source. */
-function newFinds(readings: readonly SourceReading[], { document, archive }: Snapshot): Find[][] {
+function newFinds({ readings, remaining, successors }: Retirement, { document, archive }: Snapshot): Find[][] {
   const own = readPassages(splitLines(document.source), new Map());
   const around = aroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
-  const live = new Set([...document.entries, ...around].map(({ text }) => normalize(text)));
+  const live = new Set([...remaining, ...around].map(({ text }) => normalize(text)));
   const hasArchive = archive.summaries().length > 0;
   const isArchived = (text: string): boolean =>
     hasArchive && SECTIONS.some((section) => archive.find(entryId(section, text)).length > 0);
-  const hasSummary = document.entries.some(({ section }) => section === "summary");
+  const hasSummary = remaining.some(({ section }) => section === "summary");
   const [earlier, headings] = [new Set<string>(), new Set<string | undefined>([undefined])];
 
   return readings.map(({ finds, isMemory }) => {
     const unknown = finds
       .map((find) => ({ find, key: normalize(find.entry.text) }))
-      .filter(({ find, key }) => !live.has(key) && !isArchived(find.entry.text));
+      .filter(({ find, key }) => !live.has(key) && (successors.has(find) || !isArchived(find.entry.text)));
     for (const { find, key } of unknown) if (!earlier.has(key)) headings.add(find.entry.group);
     const here = new Set<string>();
     const news = unknown.flatMap(({ find, key }): Find | [] => {

@@ -26,6 +26,8 @@ export interface SourceReading extends Reading {
   source: Source;
   /** The memory.md of an export, which an empty memory can become byte for byte. */
   layout?: MemoryDocument;
+  /** It is the output of `export --json`. */
+  isExport?: boolean;
   /** It is a private note about the user, and was left out. */
   isWithheld?: boolean;
 }
@@ -59,7 +61,7 @@ async function readSource(source: Source, origin: Origin): Promise<Omit<SourceRe
   const text = source.text ?? readText(path ?? "", { label: name, limit }) ?? "";
   if (/^\s*\{\s*"/.test(text) || (/\.jsonl?$/i.test(name) && text.trim())) {
     const read = (await import("./read-json.js")).readJson(text, name);
-    return "finds" in read ? read : readBackup(read, origin);
+    return "finds" in read ? read : { ...(await readBackup(read, origin)), isExport: true };
   }
   if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES, name);
   const lines = splitLines(text).map(printable);
