@@ -29,9 +29,11 @@ export const writing = (command: Command): Command =>
   reading(command).option("--dry-run", "show what would change, and write nothing");
 
 /** The memory that the flags and the working directory select. */
-export async function storeFor({ global }: CommonFlags): Promise<Store> {
+export async function storeFor({ global, dryRun }: CommonFlags): Promise<Store> {
   if (!global) return requireProject(process.cwd());
-  (await import("../operations/init.js")).init(personalStore());
+  const { init, previewStore } = await import("../operations/init.js");
+  if (dryRun) return previewStore(personalStore());
+  init(personalStore());
   return personalStore();
 }
 

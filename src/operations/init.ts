@@ -1,9 +1,10 @@
-import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { errorCode, MemoryError } from "../errors.js";
 import type { Language } from "../memory/section.js";
 import { excerpt, hasCjk, printable } from "../memory/text.js";
+import { clearCache } from "../store/cache.js";
 import { pathIn, readStoreFile } from "../store/files.js";
 import { labelOf, MEMORY_FILE, projectStore, RULE_FILE, realPath, type Store, workTreeTop } from "../store/store.js";
 import { localeLanguage, readTemplate } from "../store/templates.js";
@@ -44,6 +45,18 @@ export function init(store: Store, { language, dryRun = false }: InitOptions = {
     );
   }
   return missing.reverse().map((name) => labelOf(store, name));
+}
+
+/** For a dry run: `store` if it has a memory, else a new one that lasts as long as this process. */
+export function previewStore(store: Store): Store {
+  if (existsSync(pathIn(store, MEMORY_FILE))) return store;
+  const preview = { ...store, folder: realPath(mkdtempSync(join(tmpdir(), "claude-mem-preview-"))) };
+  process.once("exit", () => {
+    clearCache(preview);
+    rmSync(preview.folder, { recursive: true, force: true });
+  });
+  init(preview);
+  return preview;
 }
 
 /** Unlike a rename, a link never replaces what another process has just created; and no reader sees half a file. */
