@@ -36,10 +36,10 @@ export function textKey(text: string): string {
   return [normalize(text), ...(code.some((span) => normalize(span) !== span) ? code : [])].join("\n");
 }
 
-const IDENTIFIER = /^-|_|[a-z][A-Z]/;
+const IDENTIFIER = /^-|_|\w[A-Z]|\w[./]\w/;
 
-/** The code spans of `text`, and its flags and identifiers, in which case matters. */
+/** The code spans of `text`, and its flags, identifiers and paths, in which case matters. */
 export const codeIn = (text: string): string[] => [
   ...codeSpans(text),
-  ...(text.match(/[\w-]{2,}/g) ?? []).filter((word) => IDENTIFIER.test(word)),
+  ...(text.match(/[\w-]+(?:[./]\w+)*/g) ?? []).filter((word) => IDENTIFIER.test(word)),
 ];
