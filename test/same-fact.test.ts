@@ -18,6 +18,11 @@ test("another subject or action, or several changes, is another fact, whichever 
   expect(swapped.filter(isPaired)).toEqual([]);
 });
 
+test("a very long Chinese entry is compared without running out of memory", () => {
+  const text = "会议室预订".repeat(30_000);
+  expect(isPaired([`${text}。`, `${text}，以后再说。`])).toBe(true);
+});
+
 test("an entry with two possible successors, or two possible forerunners, is paired with neither", () => {
   const [one, ...two] = ["Loki", "Splunk", "Datadog"].map((name) => `Audit logs go to ${name}.`);
   expect([pairCount([one], two), pairCount(two, [one]), pairCount([one], [two[0]])]).toEqual([0, 0, 1]);

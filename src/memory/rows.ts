@@ -3,7 +3,7 @@ import { looseKey } from "./loose-key.js";
 import { alike } from "./similarity.js";
 
 const ROW = /^\s*(?:[-*+] |\d+[.)] |\|)/;
-const FENCE = /^\s*(?:```|~~~)/m;
+const FENCE = /^[ \t]*(?:```|~~~)/m;
 
 const linesOf = (text: string): string[] =>
   text.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line) && !FENCE.test(line));

@@ -23,7 +23,7 @@ const MOST_ALIGNED = 200;
 
 const NUMBER = /^(?:v?\d+[a-z]{0,3}|[一二两三四五六七八九十百千半]+|one|two|three|four|five|six|ten|once|twic)$/;
 const UNIT =
-  /^(?:m?s|sec|second|min|minut|h|hour|day|week|month|year|tim|[kmgt]i?b|毫秒|秒|秒钟|分钟|小时|天|周|月|年|次|个|条|倍)$/;
+  /^(?:m?s|sec|second|min|minut|h|hour|day|week|month|year|tim|[kmgt]i?b|毫秒|秒|秒钟|分钟|小时|天|周|月|年|次|个|条|倍|人)$/;
 const DAY = /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:hour|dai|night|week|month)ly|(?:周|星期).)$/;
 const STATE =
   /^(?:progress|review|done|complete|completed|finished|merged|reverted|shipped|released|live|pending|planned|blocked|enabled|disabled|进行中|开发中|测试中|完成|合并|上线|回滚|启用|禁用|开启|关闭)$/;
