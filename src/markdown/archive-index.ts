@@ -35,8 +35,15 @@ export function topicsOf(entries: readonly ArchivedEntry[]): string[] {
   return [...topics];
 }
 
+/** The start of a secret in the index would escape every scan, so a topic ends where a value might begin. */
+const VALUE =
+  /(?<=(?:pass|pw|secret|key|token|bearer|basic|login|credential|mysql|curl|redis)[a-z]{0,8}|密码|[密秘]钥|令牌|口令|パスワード)(?![a-z])(?=.{0,30}[\d:=：!@#$%&"'`])|:\/\/|:(?=\S*@)|(?<![\w+/.-])(?=[\w+/.-]*\d)[\w+/.-]{16}|[a-z]{20}/i;
+
 function openingWords(text: string): string {
-  const words = printable(text.slice(0, 200))
+  const start = printable(text.slice(0, 200));
+  const words = start
+    .split(VALUE, 1)
+    .join("")
     .replace(/[`*_<>[\]|#\\]/g, "")
     .trim()
     .split(/\s+/);

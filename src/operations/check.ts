@@ -9,10 +9,11 @@ import { LINE_THRESHOLD, MAX_MEMORY_BYTES } from "../memory/limits.js";
 import { normalize } from "../memory/normalize.js";
 import { isLong } from "../memory/text.js";
 import { resemblances } from "../recall/contradictions.js";
-import { findSecrets } from "../secrets/secrets.js";
+import { findSecrets, maskSecrets } from "../secrets/secrets.js";
 import { deriveFromArchive, listArchiveFiles } from "../store/archive-files.js";
 import { readStoreFile } from "../store/files.js";
-import { readDocument } from "../store/memory-file.js";
+import { findMasks } from "../store/masks.js";
+import { maskedProblems, readDocument } from "../store/memory-file.js";
 import { CONFIG_FILE, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
 import { labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../store/store.js";
 import { staleFlaws, stalePaths } from "./stale-paths.js";
@@ -39,7 +40,10 @@ const warning = (line: number, code: string, message: string): Flaw => ({ line, 
 /** The findings of `inspect` in `file`. A refusal to read it is one too. */
 export async function findingsIn(file: string, inspect: () => Flaw[] | Promise<Flaw[]>): Promise<Finding[]> {
   try {
-    return (await inspect()).sort((a, b) => a.line - b.line).map((flaw) => ({ file, ...flaw }));
+    const flaws = (await inspect()).sort((a, b) => a.line - b.line);
+    // A message may quote a link or a path from the file.
+    const masked = new Map(await findMasks(flaws.map(({ message }) => message)));
+    return flaws.map((flaw) => ({ file, ...flaw, message: masked.get(flaw.message) ?? flaw.message }));
   } catch (error) {
     if (!(error instanceof MemoryError)) throw error;
     const { code, message, details } = error;
@@ -59,7 +63,7 @@ export async function check(store: Store): Promise<Finding[]> {
     })),
     ...(await inFile(RULE_FILE, () => secretFlaws(readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""))),
     ...(await inFile(CONFIG_FILE, async () => [
-      ...ignoredSettings(readProjectConfig(store).ignored),
+      ...(await ignoredSettings(readProjectConfig(store).ignored)),
       ...(await secretFlaws(readStoreFile(store, CONFIG_FILE) ?? "")),
     ])),
     ...(await findingsIn(userConfigPath(), () => ignoredSettings(readUserConfig().ignored))),
@@ -74,8 +78,8 @@ async function archiveFindings(store: Store): Promise<Finding[]> {
   return derived.flatMap(({ data }) => JSON.parse(data.toString()) as Finding[]);
 }
 
-const ignoredSettings = (keys: readonly string[]): Flaw[] =>
-  keys.map((key) =>
+const ignoredSettings = async (keys: readonly string[]): Promise<Flaw[]> =>
+  (await Promise.all(keys.map(maskSecrets))).map((key) =>
     warning(
       1,
       "ignored-setting",
@@ -105,7 +109,10 @@ export async function archiveFlaws(file: string, source: string): Promise<Flaw[]
 
 export async function memoryFlaws(given: MemoryDocument | string, archiveFiles: readonly string[]): Promise<Flaw[]> {
   const document = typeof given === "string" ? parseMemory(given) : given;
-  const errors = [...document.problems.map(asError), ...(await secretFlaws(document.source, document.entries))];
+  const errors = [
+    ...(await maskedProblems(document)).map(asError),
+    ...(await secretFlaws(document.source, document.entries)),
+  ];
   return document.problems.length > 0
     ? errors
     : [...errors, ...indexFlaws(document, archiveFiles), ...entryFlaws(document)];

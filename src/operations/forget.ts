@@ -1,62 +1,174 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+// What a purge does outside the memory and the archive. A copy of the entry is erased; whatever merely holds its
+// words is someone else's, and is named.
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../errors.js";
-import type { MemoryDocument } from "../markdown/document.js";
 import type { Change } from "../memory/change.js";
 import { type Entry, shortId } from "../memory/entry.js";
-import { entryId } from "../memory/id.js";
-import { SECTIONS } from "../memory/section.js";
-import type { Archive } from "../store/archive.js";
-import { clearCache } from "../store/cache.js";
-import { ensureLocal, readText } from "../store/files.js";
-import { readRecord, saveRecord, slots } from "../store/history.js";
-import type { Store } from "../store/store.js";
+import { entryId, formerId } from "../memory/id.js";
+import { textKey } from "../memory/normalize.js";
+import { cleanText, splitFacts } from "../memory/operation.js";
+import { MASK } from "../memory/text.js";
+import { clearCache } from "../store/cache-folders.js";
+import { LOCAL_FOLDER, pathIn, readText } from "../store/files.js";
+import { readRecord, saveRecord, slots, type WriteRecord } from "../store/history.js";
+import { type Candidate, readCandidate } from "../store/inbox.js";
+import { typedTexts } from "../store/masks.js";
+import { labelOf, RULE_FILE, type Store } from "../store/store.js";
+import { secretValues } from "./write-secrets.js";
 
+const PROPOSAL_FILE = /^local\/inbox\/[\d-]+\/\d+-([0-9a-f]{12})\.json$/;
+/** These are dealt with record by record, or hold no text. */
+const OWN_RECORD = /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|\.gitignore|(?:shown|recalled|replaced)\.json)/;
+/** Notes that may quote an entry in a message, and damaged proposals. Losing one does no harm. */
+const OWN_NOTE = /^local\/(?:chats\/chat-|inbox\/[\d-]+\/|extract-failure\.json)/;
+/** What `watch --out` keeps, and writes again. */
+const CONTEXT_BLOCK = /^<memory>\r?\n[\s\S]*\n<\/(?:memory|update_rule)>\s*$/;
+/** A shorter text would be found in any note. */
 const TELLING_LENGTH = 12;
 
-/** Erases purged entries from everything under local/ and from the cache. Earlier writes can then no longer be undone. */
-export function forgetPurged(store: Store, changes: readonly Change[]): void {
-  const texts = changes.filter(({ kind }) => kind === "purged").map(({ entry }) => entry.text);
-  const holdsIt = (entry?: Entry): boolean => texts.some((text) => entry?.text.includes(text));
-  for (const slot of slots(store)) {
-    const record = readRecord(store, slot) ?? { time: "", command: "", changes: [] };
-    const remaining = record.changes.filter(({ entry, previous }) => !holdsIt(entry) && !holdsIt(previous));
-    saveRecord(store, slot, { time: record.time, command: record.command, changes: remaining, files: [] });
-  }
-  // A very short text counts only on its own, or it would match anything.
-  const quoted = texts.map((text) =>
-    text.length < TELLING_LENGTH ? JSON.stringify(text) : JSON.stringify(text).slice(1, -1),
-  );
-  for (const item of readdirSync(ensureLocal(store), { recursive: true, withFileTypes: true })) {
-    const path = join(item.parentPath, item.name);
-    const content = item.isFile() && item.name !== ".gitignore" ? readFileSync(path, "utf8") : "";
-    if (quoted.some((text) => content.includes(text))) rmSync(path);
-  }
-  clearCache(store);
+/** Links are not followed, and other writers' offers for the lock come and go. */
+function localFiles(store: Store, folder = LOCAL_FOLDER): string[] {
+  const path = pathIn(store, folder);
+  return (existsSync(path) ? readdirSync(path, { withFileTypes: true }) : []).flatMap((item) => {
+    const name = `${folder}/${item.name}`;
+    if (item.isDirectory() && !/^local\/lock(?:-|$)/.test(name)) return localFiles(store, name);
+    return item.isFile() ? name : [];
+  });
 }
 
-/** Tells of what a purge leaves: the same text in other sections, earlier wordings, and an exported copy. */
-export function remainingCopies(
-  store: Store,
-  changes: readonly Change[],
-  { entries }: MemoryDocument,
-  archive: Archive,
-): string[] {
-  const purged = changes.filter(({ kind }) => kind === "purged").map(({ entry }) => entry);
-  if (purged.length === 0) return [];
-  const withId = (id: string): Entry[] => [...entries.filter((entry) => entry.id === id), ...archive.find(id)];
-  const related = new Map(purged.map((entry) => [entry.id, entry]));
-  for (const { text, replaces = "" } of related.values()) {
-    const ids = [
-      ...SECTIONS.map((section) => entryId(section, text)),
-      ...(/^[0-9a-f]{12}$/.test(replaces) ? [replaces] : []),
-    ];
-    for (const entry of ids.flatMap(withId)) if (!related.has(entry.id)) related.set(entry.id, entry);
+/** Also those captured in another copy of the project, which `inbox` does not list. */
+export const allProposals = (store: Store): { name: string; candidate: Candidate }[] =>
+  localFiles(store).flatMap((name) => {
+    const id = PROPOSAL_FILE.exec(name)?.[1];
+    const candidate = id && readCandidate(store, { id, name });
+    return candidate ? { name, candidate } : [];
+  });
+
+const cleaned = (text: string): string => attempt(() => cleanText(text)) ?? text;
+
+/** What a proposal would store: under its own id, and under the ids that its entries would get. */
+export function proposedEntries({ id, operation, becomes }: Candidate): Entry[] {
+  if (!("text" in operation)) return [];
+  const section = operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : "progress";
+  const proposal: Entry = { id, section, text: operation.text, date: null, tags: [], pinned: false };
+  if (operation.op === "update") return becomes ? [proposal, { ...proposal, id: becomes }] : [proposal];
+  const facts = operation.op === "summary" ? splitFacts(operation.text).map(cleaned) : [operation.text];
+  return [proposal, ...facts.map((text) => ({ ...proposal, id: entryId(section, text), text }))];
+}
+
+/** Recognises the purged entries. */
+interface Purged {
+  isEntry(entry: Entry): boolean;
+  isText(text: string): boolean;
+  /** Whether a file's content has the text, however it is wrapped, or a secret that the entry held. */
+  isIn(content: string): boolean;
+  isInJson(json: string): boolean;
+}
+
+const flatten = (text: string): string => text.replace(/\s+/g, " ");
+
+async function recognise(entries: readonly Entry[]): Promise<Purged> {
+  const texts = entries.map(({ text }) => text);
+  const ids = new Set(entries.map(({ section, text }) => entryId(section, text)));
+  const loggedIds = new Set(entries.flatMap((entry) => [entry.id, formerId(entry)]));
+  const keys = new Set(texts.map(textKey));
+  const parts = [...texts, ...(await secretValues(entries.flatMap(typedTexts)))];
+  const quoted = parts.map((part) =>
+    part.length < TELLING_LENGTH ? JSON.stringify(part) : JSON.stringify(part).slice(1, -1),
+  );
+  return {
+    // The log has a text with a secret only in its masked form.
+    isEntry: ({ id, section, text }) =>
+      text.includes(MASK) ? loggedIds.has(id) : keys.has(textKey(text)) && ids.has(entryId(section, text)),
+    isText: (text) => keys.has(textKey(cleaned(text))),
+    isIn: (content) => parts.some((part) => flatten(content).includes(flatten(part))),
+    isInJson: (json) => quoted.some((part) => json.includes(part)),
+  };
+}
+
+/** Nothing if it proposes only the purged text. A summary keeps its other lines. */
+function proposalWithout(candidate: Candidate, purged: Purged): Candidate | undefined {
+  const { operation } = candidate;
+  if (!("text" in operation)) return candidate;
+  if (purged.isText(operation.text)) return undefined;
+  const facts = operation.op === "summary" ? splitFacts(operation.text) : [];
+  const others = facts.filter((fact) => !purged.isText(fact));
+  if (others.length === facts.length) return candidate;
+  return others.length > 0 ? { ...candidate, operation: { ...operation, text: others.join("\n") } } : undefined;
+}
+
+/** An update keeps the wording that is not purged. */
+function changeWithout(change: Change, { isEntry }: Purged): Change[] {
+  const { entry, previous } = change;
+  if (previous && isEntry(previous)) return isEntry(entry) ? [] : [{ kind: change.kind, entry }];
+  if (!isEntry(entry)) return [change];
+  return previous ? [{ kind: "replaced", entry: previous }] : [];
+}
+
+function forgetInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
+  for (const slot of slots(store)) {
+    const record: WriteRecord = readRecord(store, slot) ?? { time: "", command: "", changes: [], files: [] };
+    const changes = record.changes.flatMap((change) => changeWithout(change, purged));
+    const isHolder =
+      endsUndo ||
+      record.changes.some((change) => !changes.includes(change)) ||
+      record.proposals?.some((candidate) => proposalWithout(candidate, purged) !== candidate) ||
+      record.files.some(({ before, during, after }) => purged.isIn([before, during, after].join("\n")));
+    if (isHolder || !record.time)
+      saveRecord(store, slot, { time: record.time, command: record.command, changes, files: [] });
   }
-  const others = [...related.keys()].slice(purged.length).map(shortId);
+}
+
+function forgetInInbox(store: Store, purged: Purged, dryRun: boolean): string[] {
+  const notices: string[] = [];
+  for (const { name, candidate } of allProposals(store)) {
+    const rest = proposalWithout(candidate, purged);
+    const id = shortId(candidate.id);
+    if (rest !== candidate) {
+      const what = rest ? `its line in the proposal ${id}` : `the proposal ${id}`;
+      notices.push(`${dryRun ? "Would remove" : "Removed"} from the inbox: ${what}.`);
+      if (!dryRun && rest) writeFileSync(pathIn(store, name), JSON.stringify(rest));
+      if (!dryRun && !rest) rmSync(pathIn(store, name), { force: true });
+    }
+    if (rest && "text" in rest.operation && purged.isIn(rest.operation.text))
+      notices.push(`Another proposal in the inbox holds the text, and stays. To erase it too: claude-mem purge ${id}`);
+  }
+  return notices;
+}
+
+function forgetInFiles(store: Store, purged: Purged, dryRun: boolean): string[] {
+  const holders: string[] = [];
+  const proposals = new Set(allProposals(store).map(({ name }) => name));
+  const names = localFiles(store).filter((name) => !OWN_RECORD.test(name) && !proposals.has(name));
+  for (const name of [...names, RULE_FILE]) {
+    const content = attempt(() => readFileSync(pathIn(store, name), "utf8")) ?? "";
+    const isNote = OWN_NOTE.test(name);
+    if (!purged.isInJson(content) && (isNote || !purged.isIn(content))) continue;
+    const isOurs = isNote || (/^local\/[^/]+$/.test(name) && CONTEXT_BLOCK.test(content));
+    if (!isOurs) holders.push(labelOf(store, name));
+    else if (!dryRun) rmSync(pathIn(store, name), { force: true });
+  }
+  const notices = holders.map((file) => `${file} is your own file and still holds the text. Edit or delete it.`);
   const exported = attempt(() => store.root && readText(join(store.root, "AGENTS.md")));
-  return [
-    others.length > 0 && `Copies or earlier wordings remain. To erase them too: claude-mem purge ${others.join(" ")}`,
-    exported?.includes("claude-mem-md:begin") && "AGENTS.md has an exported copy. To refresh it: claude-mem export",
-  ].filter((notice) => typeof notice === "string");
+  if (exported?.includes("claude-mem-md:begin"))
+    notices.push("AGENTS.md has an exported copy. To refresh it: claude-mem export");
+  return notices;
+}
+
+/**
+ * Erases the copies of `entries` under local/ and in the caches, and says what went and what stays. Call it under the
+ * lock. A write whose record held a copy can then not be undone; with `endsUndo`, none can.
+ */
+export async function forget(
+  store: Store,
+  entries: readonly Entry[],
+  { dryRun, endsUndo }: { dryRun: boolean; endsUndo: boolean },
+): Promise<string[]> {
+  const purged = await recognise(entries);
+  const notices = [...forgetInInbox(store, purged, dryRun), ...forgetInFiles(store, purged, dryRun)];
+  if (dryRun) return notices;
+  clearCache(store);
+  forgetInHistory(store, purged, endsUndo);
+  return notices;
 }

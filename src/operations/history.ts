@@ -6,6 +6,7 @@ import type { Candidate } from "../store/inbox.js";
 import { addCandidates } from "../store/inbox-writes.js";
 import { labelOf, type Store } from "../store/store.js";
 import { exclusively } from "./write.js";
+import { maskChanges, masksFor } from "./write-secrets.js";
 
 export interface LoggedWrite {
   time: string;
@@ -35,6 +36,12 @@ export function log(store: Store, limit = Infinity): LoggedWrite[] {
     });
 }
 
+/** `writes` as they may be shown. An earlier release masked less in its records. */
+export async function maskWrites(writes: readonly LoggedWrite[]): Promise<LoggedWrite[]> {
+  const masked = await masksFor(writes.flatMap(({ changes }) => changes));
+  return writes.map((write) => ({ ...write, changes: maskChanges(write.changes, masked) }));
+}
+
 export interface UndoOptions {
   dryRun?: boolean;
   /** Refuses unless the latest write is the one made then. */
@@ -43,8 +50,9 @@ export interface UndoOptions {
 
 /** Puts back the bytes from before the latest write that still stands, and returns that write. */
 export async function undo(store: Store, { dryRun, time }: UndoOptions = {}): Promise<LoggedWrite> {
-  const undone = (record: WriteRecord): LoggedWrite => ({
+  const undone = async (record: WriteRecord): Promise<LoggedWrite> => ({
     ...logged(record, true),
+    changes: maskChanges(record.changes, await masksFor(record.changes)),
     proposals: proposalsOf(record).length || undefined,
   });
   if (dryRun) return undone(undoable(store, time).record);

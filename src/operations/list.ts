@@ -1,7 +1,7 @@
 import type { ArchivedEntry, Entry } from "../memory/entry.js";
 import type { Section } from "../memory/section.js";
-import { allArchived } from "../store/archived-entries.js";
-import { readMemory } from "../store/memory-file.js";
+import { maskedArchive } from "../store/archived-entries.js";
+import { maskedDocument, readMemory } from "../store/memory-file.js";
 import type { Store } from "../store/store.js";
 
 export interface ListOptions {
@@ -9,10 +9,11 @@ export interface ListOptions {
   archived?: boolean;
 }
 
+/** Entries with any secret masked, under their own ids. */
 export async function listEntries(
   store: Store,
   { section, archived }: ListOptions = {},
 ): Promise<(Entry | ArchivedEntry)[]> {
-  const entries = archived ? await allArchived(store) : (await readMemory(store)).entries;
+  const entries = archived ? await maskedArchive(store) : maskedDocument(await readMemory(store)).entries;
   return entries.filter((entry) => !section || entry.section === section);
 }

@@ -1,8 +1,8 @@
-import type { Entry } from "../memory/entry.js";
 import { buildSegment, readSegment, type Segment } from "../recall/segment.js";
 import { deriveFromArchive } from "../store/archive-files.js";
 import { checksum, readCache, writeCache } from "../store/cache.js";
-import { readMemory, readMemorySource } from "../store/memory-file.js";
+import { maskItems } from "../store/masks.js";
+import { maskedDocument, readMemory, readMemorySource } from "../store/memory-file.js";
 import { labelOf, type Store } from "../store/store.js";
 
 export type Place = "memory" | "archive" | "personal";
@@ -22,13 +22,13 @@ async function memorySegment(store: Store): Promise<Segment> {
     Buffer.from(Int32Array.of(checksum(Buffer.from(source)), source.length).buffer);
   const cached = readCache(store, CACHE);
   if (cached?.subarray(0, 8).equals(stamp(readMemorySource(store)))) return readSegment(cached.subarray(8));
-  const { source, entries }: { source: string; entries: Entry[] } = await readMemory(store);
+  const { source, entries } = maskedDocument(await readMemory(store));
   const data = Buffer.concat([stamp(source), buildSegment(entries)]);
   writeCache(store, CACHE, data);
   return readSegment(data.subarray(8));
 }
 
-/** The indexes of a memory's files as they are now, the newest first. */
+/** The indexes of a memory's files as they are now, the newest first. They hold no secret, so no result does. */
 export async function sourcesOf(store: Store, isBorrowed = false): Promise<Source[]> {
   const memory: Source = {
     ...(await memorySegment(store)),
@@ -38,7 +38,7 @@ export async function sourcesOf(store: Store, isBorrowed = false): Promise<Sourc
   };
   const derived = await deriveFromArchive(store, "archive-index", async (file, source) => {
     const { parseValidArchive } = await import("../store/archive.js");
-    return buildSegment(parseValidArchive(store, file, source).entries);
+    return buildSegment(await maskItems(parseValidArchive(store, file, source).entries));
   });
   const archive = derived.map(({ file, data }): Source => {
     if (!segments.has(data)) segments.set(data, readSegment(data, file));

@@ -1,9 +1,10 @@
 import type { Change } from "../memory/change.js";
 import { type Entry, shortId } from "../memory/entry.js";
 import type { Operation } from "../memory/operation.js";
-import { printable } from "../memory/text.js";
-import { secretRefusal, secretsByText } from "../secrets/secrets.js";
-import { masker, type ScannedDocument } from "../store/memory-file.js";
+import { MASK, printable } from "../memory/text.js";
+import { findSecrets, secretRefusal, secretsByText } from "../secrets/secrets.js";
+import { findMasks, type Masks, masker, typedTexts } from "../store/masks.js";
+import type { ScannedDocument } from "../store/memory-file.js";
 
 export async function refuseSecrets(operations: readonly Operation[]): Promise<void> {
   const textOf = (operation: Operation): string => {
@@ -21,22 +22,58 @@ export async function refuseSecrets(operations: readonly Operation[]): Promise<v
   for (const [index, secret] of await secretsByText(news.map(textOf))) throw secretRefusal(secret, news[index]?.line);
 }
 
-/** A receipt that does not repeat a secret which someone typed into the file, and says when one moves to the archive. */
-export function withoutSecrets<T extends { changes: Change[]; notices: string[] }>(
+/** The secrets in `changes`, which may come from the archive or from an old record, and so need a scan of their own. */
+export const masksFor = (changes: readonly Change[]): Promise<Masks> =>
+  findMasks(changes.flatMap(({ entry, previous }) => [...typedTexts(entry), ...typedTexts(previous ?? {})]));
+
+export function maskChanges(changes: readonly Change[], masked: Masks): Change[] {
+  const mask = masker({ masked });
+  return changes.map((change) => ({
+    ...change,
+    entry: mask(change.entry),
+    previous: change.previous && mask(change.previous),
+  }));
+}
+
+/** The secrets themselves in `texts`. */
+export async function secretValues(texts: readonly string[]): Promise<string[]> {
+  const values: string[] = [];
+  for (const text of texts.map(printable))
+    for (const { start, end } of await findSecrets(text)) values.push(text.slice(start, end));
+  return values;
+}
+
+/** Fewer characters of a secret tell nothing, and may be the start of any word. */
+const TELLING_START = 3;
+
+/** Masks `secret` in a notice, also where an excerpt ends in the middle of it. */
+function maskValue(notice: string, secret: string): string {
+  const flat = secret.replace(/\s+/g, " ");
+  const pieces = notice.replaceAll(secret, MASK).replaceAll(flat, MASK).split("…");
+  for (const [index, piece] of pieces.slice(0, -1).entries()) {
+    let length = Math.min(flat.length, piece.length);
+    while (length >= TELLING_START && !piece.endsWith(flat.slice(0, length))) length--;
+    if (length >= TELLING_START) pieces[index] = piece.slice(0, -length) + MASK;
+  }
+  return pieces.join("…");
+}
+
+/** A receipt that does not repeat a secret which someone typed into a file, and says when one moves to the archive. */
+export async function withoutSecrets<T extends { changes: Change[]; notices: string[] }>(
   receipt: T,
   found: ScannedDocument,
-): T {
-  if (found.masked.length === 0) return receipt;
-  const mask = masker(found);
-  const notices = [...receipt.notices];
-  const changes = receipt.changes.map((change): Change => {
-    const { kind, entry, previous } = change;
-    // A purge needs the text to find its copies, and never prints it.
-    if (kind === "purged") return change;
+): Promise<T> {
+  // New text has been scanned, and refused if it held one.
+  const stored = receipt.changes.filter(({ kind }) => kind !== "added");
+  const masked = [...found.masked, ...(await masksFor(stored)), ...(await findMasks(receipt.notices))];
+  if (masked.length === 0) return receipt;
+  const secrets = await secretValues(masked.map(([text]) => text));
+  const notices = receipt.notices.map((notice) => secrets.reduce(maskValue, notice));
+  const mask = masker({ masked });
+  for (const { kind, entry, previous } of stored) {
     const leaver = ["archived", "replaced", "removed"].includes(kind) ? entry : previous;
     if (leaver && mask(leaver) !== leaver)
       notices.push(`The archived text holds a secret. Erase it: claude-mem purge ${shortId(leaver.id)}`);
-    return { kind, entry: mask(entry), previous: previous && mask(previous) };
-  });
-  return { ...receipt, changes, notices };
+  }
+  return { ...receipt, changes: maskChanges(receipt.changes, masked), notices };
 }

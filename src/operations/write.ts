@@ -20,7 +20,6 @@ import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { labelOf, MEMORY_FILE, type Store } from "../store/store.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn } from "./advice.js";
-import { forgetPurged, remainingCopies } from "./forget.js";
 import { settle } from "./settle.js";
 import { refuseSecrets, withoutSecrets } from "./write-secrets.js";
 
@@ -95,7 +94,6 @@ export async function write(store: Store, options: WriteOptions, decide: Decide)
     const isPurge = changes.some(({ kind }) => kind === "purged");
     const record = isPurge ? { changes: [], files: [] } : { changes, files, digest, proposals };
     commitRecorded(store, lock, files, { time, command: options.command, ...record });
-    if (isPurge) forgetPurged(store, changes);
     await cacheDocument(store, document, found);
     const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
     noteUse(store, restored, today);
@@ -149,10 +147,9 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
     ...alterations(operations),
     ...settled.notices,
     ...adviceOn(changes, document),
-    ...remainingCopies(store, changes, document, archive),
   ];
   const changed = files.some(({ before, after }) => before !== after);
   const receipt = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
   options.approve?.(receipt);
-  return { receipt: withoutSecrets(receipt, found), files, document, today, found, intent };
+  return { receipt: await withoutSecrets(receipt, found), files, document, today, found, intent };
 }

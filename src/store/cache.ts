@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { attempt } from "../errors.js";
-import { type Store, userFolder } from "./store.js";
+import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
+import type { Store } from "./store.js";
 
 /** Tells damaged or changed bytes. For a small cache, loading node:crypto or node:zlib would cost more than the sum. */
 export function checksum(bytes: Buffer): number {
@@ -11,12 +12,6 @@ export function checksum(bytes: Buffer): number {
   for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ (words[at] as number), 0x9e3779b1);
   for (const byte of bytes.subarray(words.length * 4)) sum = Math.imul(sum ^ (sum >>> 15) ^ byte, 0x9e3779b1);
   return sum;
-}
-
-function cacheFolder({ folder, root }: Store): string {
-  // Not the checksum, which differs between builds: purge must find an older build's cache too.
-  const hash = Buffer.from(folder).reduce((sum, byte) => (sum * 257 + byte) % 2 ** 44, 0);
-  return join(userFolder("CACHE"), `${basename(root ?? folder).slice(0, 40)}-${hash.toString(36)}`);
 }
 
 /** What this build saved under `name`, or nothing if that is missing or damaged. */
@@ -35,7 +30,7 @@ export function writeCache(store: Store, name: string, body: Buffer): void {
   const sum = Buffer.alloc(4);
   sum.writeInt32LE(checksum(body));
   try {
-    mkdirSync(cacheFolder(store), { recursive: true, mode: 0o700 });
+    ensureCacheFolder(store);
     writeFileSync(`${path}.${process.pid}`, body);
     writeFileSync(`${path}.${process.pid}`, sum, { flag: "a" });
     // Renaming over a file makes ext4 flush the new one first, which a cache has no need of.
@@ -43,14 +38,5 @@ export function writeCache(store: Store, name: string, body: Buffer): void {
     renameSync(`${path}.${process.pid}`, path);
   } catch {
     // Without a cache, everything is only slower.
-  }
-}
-
-export function clearCache(store: Store): void {
-  try {
-    rmSync(cacheFolder(store), { recursive: true, force: true });
-  } catch (error) {
-    // There is no cache where a file stands in place of its folder.
-    if ((error as NodeJS.ErrnoException).code !== "ENOTDIR") throw error;
   }
 }

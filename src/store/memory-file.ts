@@ -1,10 +1,14 @@
 import { located, MemoryError } from "../errors.js";
 import type { MemoryDocument } from "../markdown/document.js";
-import { refuseProblems } from "../markdown/problem.js";
+import { type Problem, refuseProblems } from "../markdown/problem.js";
 import { MAX_MEMORY_BYTES } from "../memory/limits.js";
 import { readCache, writeCache } from "./cache.js";
+import { cleanUpCaches } from "./cache-folders.js";
 import { readStoreFile } from "./files.js";
+import { findMasks, type Masks, masker, typedTexts } from "./masks.js";
 import { labelOf, MEMORY_FILE, type Store } from "./store.js";
+
+export { masker };
 
 const CACHE = "memory";
 
@@ -18,8 +22,7 @@ export function readMemorySource(store: Store): string {
 }
 
 export interface ScannedDocument extends MemoryDocument {
-  /** Each text that holds a secret, and that text with the secret masked. Only a hand edit puts one in the file. */
-  masked: [text: string, masked: string][];
+  masked: Masks;
 }
 
 /** memory.md as it is now, valid or not. The parser is loaded only if the file differs from the cached one. */
@@ -51,7 +54,10 @@ export function refuseMemoryProblems(store: Store, { problems }: MemoryDocument)
   refuseProblems(own, labelOf(store));
 }
 
-const textsOf = ({ preamble, entries }: MemoryDocument): string[] => [preamble, ...entries.map(({ text }) => text)];
+const textsOf = ({ preamble, entries, areas }: MemoryDocument): string[] => [
+  preamble,
+  ...[...entries, ...areas].flatMap(typedTexts),
+];
 
 /** Scans what `earlier` lacks for secrets, and saves the result. */
 export async function cacheDocument(
@@ -61,20 +67,29 @@ export async function cacheDocument(
 ): Promise<ScannedDocument> {
   const [texts, scanned] = [new Set(textsOf(document)), new Set(earlier && textsOf(earlier))];
   const fresh = [...texts].filter((text) => !scanned.has(text));
-  const found = fresh.length > 0 ? await (await import("../secrets/secrets.js")).maskEach(fresh) : [];
-  const result = { ...document, masked: [...(earlier?.masked.filter(([text]) => texts.has(text)) ?? []), ...found] };
+  const masked = [...(earlier?.masked.filter(([text]) => texts.has(text)) ?? []), ...(await findMasks(fresh))];
+  const result = { ...document, problems: await maskedProblems(document), masked };
+  cleanUpCaches();
   writeCache(store, CACHE, Buffer.from(JSON.stringify(result)));
   return result;
 }
 
-/** Gives an entry as it may be shown to a model, or logged. */
-export function masker({ masked }: Pick<ScannedDocument, "masked">): <T extends { text: string }>(entry: T) => T {
-  const byText = new Map(masked);
-  return (entry) => (byText.has(entry.text) ? { ...entry, text: byText.get(entry.text) } : entry);
+/** A problem may quote the start of a heading, and half a secret cannot be found afterwards. So the heading is masked first. */
+export async function maskedProblems({ source, problems }: MemoryDocument): Promise<Problem[]> {
+  if (problems.length === 0) return problems;
+  const lines = source.split(/(?<=\n)/);
+  const masked = new Map(await findMasks(problems.map(({ line }) => lines[line - 1] ?? "")));
+  if (masked.size === 0) return problems;
+  const { parseMemory } = await import("../markdown/document.js");
+  const shown = parseMemory(lines.map((line) => masked.get(line) ?? line).join("")).problems;
+  return problems.map(
+    (problem) => shown.find(({ line, code }) => line === problem.line && code === problem.code) ?? problem,
+  );
 }
 
 export function maskedDocument(document: ScannedDocument): MemoryDocument {
   if (document.masked.length === 0) return document;
   const mask = masker(document);
-  return { ...document, entries: document.entries.map(mask), preamble: mask({ text: document.preamble }).text };
+  const { entries, areas, preamble } = document;
+  return { ...document, entries: entries.map(mask), areas: areas.map(mask), preamble: mask({ text: preamble }).text };
 }

@@ -1,7 +1,7 @@
 import { MemoryError } from "../../errors.js";
 import { countEntries } from "../../memory/text.js";
 import { type CommonFlags, describe, type Register, storeFor } from "../command.js";
-import { print, printJson } from "../output.js";
+import { print, printJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
   describe(
@@ -20,9 +20,17 @@ export const register: Register = (command) => {
       if (flags.json && (given || flags.check))
         command.error("error: --json takes no file and no --check; to save it, add `> memory.json`");
       if (flags.global && !flags.json) command.error("error: personal memory is exported only with --json");
-      const { exportBlock, exportJson } = await import("../../operations/export.js");
       const store = await storeFor(flags);
-      if (flags.json) return printJson(await exportJson(store));
+      if (flags.json) {
+        const { memory, isWhole } = await (await import("../../operations/masked-export.js")).maskedExport(store);
+        printJson(memory);
+        if (isWhole) return;
+        const check = `claude-mem check${flags.global ? " --global" : ""}`;
+        return tell(
+          `A secret in the memory is masked, so this is no whole backup. \`${check}\` says where it is; for an exact copy, copy ${store.folder}.`,
+        );
+      }
+      const { exportBlock } = await import("../../operations/export.js");
       const { file, changed, entries } = await exportBlock(store, given, { dryRun: flags.dryRun || flags.check });
       if (changed && flags.check)
         throw new MemoryError("stale-export", "The exported block is missing or out of date.", {

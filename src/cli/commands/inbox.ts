@@ -8,7 +8,7 @@ export const register: Register = (command) => {
   reading(describe(command, "List what assistants have proposed", "claude-mem inbox --json")).action(
     async (flags: CommonFlags) => {
       const store = await storeFor(flags);
-      const candidates = await (await import("../../operations/inbox/review.js")).listCandidates(store);
+      const candidates = await (await import("../../operations/masked-inbox.js")).maskedInbox(store);
       const foreign = countForeign(store);
       if (foreign > 0) tell(`Ignoring ${plural(foreign, "candidate")} captured in another copy of this project.`);
       if (flags.json) return printJson(candidates.map(candidateJson));

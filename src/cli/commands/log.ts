@@ -1,6 +1,6 @@
 import { changeJson } from "../../memory/change.js";
 import { localDay } from "../../memory/dates.js";
-import { type LoggedWrite, log } from "../../operations/history.js";
+import { type LoggedWrite, log, maskWrites } from "../../operations/history.js";
 import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
@@ -14,7 +14,7 @@ export const register: Register = (command) => {
     20,
   );
   reading(command).action(async (flags: CommonFlags & { limit: number }) => {
-    const writes = log(await storeFor(flags), flags.limit);
+    const writes = await maskWrites(log(await storeFor(flags), flags.limit));
     if (flags.json) printJson(writes.map((write) => ({ ...write, changes: write.changes.map(changeJson) })));
     else if (writes.length === 0) tell("Nothing has been written on this machine yet.");
     else print(writes.map(formatWrite).join("\n\n"));

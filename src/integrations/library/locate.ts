@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../../errors.js";
 import type { Language } from "../../memory/section.js";
 import { claimableStore, init } from "../../operations/init.js";
-import { clearCache } from "../../store/cache.js";
+import { clearCache } from "../../store/cache-folders.js";
 import { pathIn } from "../../store/files.js";
 import { labelOf, linkRefusal, MEMORY_FOLDER, projectStore, type Store, storeAt } from "../../store/store.js";
 

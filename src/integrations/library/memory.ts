@@ -43,8 +43,7 @@ export function openMemory(folder: string, options: OpenOptions = {}): Promise<M
         ),
       purge: (id) =>
         guarded(async () => {
-          const { applyOperations } = await import("../../operations/write.js");
-          await applyOperations(store, [{ op: "purge", id }], { command: "purge" });
+          await (await import("../../operations/purge.js")).purge(store, [id]);
         }),
     } satisfies Memory;
   });

@@ -1,0 +1,18 @@
+import { findMasks, masker, typedTexts } from "../store/masks.js";
+import type { Store } from "../store/store.js";
+import { listCandidates, type Pending } from "./inbox/review.js";
+
+/** The inbox as it may be printed: a proposal is shown with the entry that it changes, which may hold a secret. */
+export async function maskedInbox(store: Store): Promise<Pending[]> {
+  const candidates = await listCandidates(store);
+  const texts = candidates.flatMap(({ operation, current }) => [
+    ...("text" in operation ? typedTexts(operation) : []),
+    ...typedTexts(current ?? {}),
+  ]);
+  const mask = masker({ masked: await findMasks(texts) });
+  return candidates.map(({ operation, current, ...candidate }) => ({
+    ...candidate,
+    operation: "text" in operation ? mask(operation) : operation,
+    current: current && mask(current),
+  }));
+}
