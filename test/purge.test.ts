@@ -32,7 +32,7 @@ test.each([
   expect(repo.json("inbox")).toHaveLength(3);
 
   const receipt = repo.ok("purge", id, id.slice(0, 6), "--yes");
-  expect(repo.json("inbox").map((proposal) => proposal.text)).toEqual([`${longer}, says ops`, "- Fixed the cart"]);
+  expect(repo.json("inbox").map((proposal) => proposal.text)).toEqual([`${longer}, says ops`, "Fixed the cart"]);
   expect(repo.json("log").flatMap(({ changes }) => changes.map(({ entry }) => entry.text))).toEqual([longer]);
   expect(repo.read(".claude-mem/local/drop/mine.md")).toBe(`Notes: ${text}.`);
   for (const named of [...before, ".claude-mem/local/drop/mine.md"]) expect(receipt).toContain(named);

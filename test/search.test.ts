@@ -175,7 +175,8 @@ test("no edit, checkout or damage to the cache gives a stale result", async () =
     (text) => text.slice(0, 40),
     () => "",
   ]) {
-    for (const file of files) fs.writeFileSync(file, damage(fs.readFileSync(file, "latin1")), "latin1");
+    for (const file of files.filter(fs.existsSync))
+      fs.writeFileSync(file, damage(fs.readFileSync(file, "latin1")), "latin1");
     expect(alphas()).toEqual(["alpha one", "alpha two"]);
     expect(repo.texts()).toEqual(["alpha one"]);
   }

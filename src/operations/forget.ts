@@ -6,6 +6,7 @@ import { attempt } from "../errors.js";
 import type { Change } from "../memory/change.js";
 import { type Entry, shortId } from "../memory/entry.js";
 import { entryId, formerId } from "../memory/id.js";
+import { joinFacts } from "../memory/join-facts.js";
 import { textKey } from "../memory/normalize.js";
 import { cleanText, splitFacts } from "../memory/operation.js";
 import { MASK } from "../memory/text.js";
@@ -95,7 +96,7 @@ function proposalWithout(candidate: Candidate, purged: Purged): Candidate | unde
   const facts = operation.op === "summary" ? splitFacts(operation.text) : [];
   const others = facts.filter((fact) => !purged.isText(fact));
   if (others.length === facts.length) return candidate;
-  return others.length > 0 ? { ...candidate, operation: { ...operation, text: others.join("\n") } } : undefined;
+  return others.length > 0 ? { ...candidate, operation: { ...operation, text: joinFacts(others) } } : undefined;
 }
 
 /** An update keeps the wording that is not purged. */

@@ -1,4 +1,5 @@
 import type { Entry } from "../memory/entry.js";
+import { joinFacts } from "../memory/join-facts.js";
 import { looseKey } from "../memory/loose-key.js";
 import { type PublicOperation, splitFacts } from "../memory/operation.js";
 import { allArchived } from "../store/archived-entries.js";
@@ -41,7 +42,7 @@ export async function personalTest(store: Store, own: readonly Entry[]): Promise
     return LABEL.test(text) || retells(sentences.every(isNews) ? text : sentences.filter(isNews).join("\n"));
   };
   return (item: Item) =>
-    splitFacts(item.text ?? "").some((fact) => isPersonal(fact.replace(/^[-*+•] +/, ""))) ||
+    splitFacts(item.text ?? "").some((fact) => isPersonal(fact.trim())) ||
     labelsOf(item).some((label) => isNews(label) && isPersonal(label.replace(/[-_]/g, " ")));
 }
 
@@ -58,8 +59,8 @@ export function holdBackPersonal<T extends PublicOperation>(
       const facts = splitFacts(operation.text);
       const personal = facts.filter((text) => isPersonal({ ...operation, text }));
       const others = facts.filter((text) => !personal.includes(text));
-      if (others.length > 0) kept.push({ ...operation, text: others.join("\n") });
-      held.push(...personal.map((text) => ({ ...operation, text: text.replace(/^[-*+•] +/, "") })));
+      if (others.length > 0) kept.push({ ...operation, text: joinFacts(others) });
+      held.push(...personal.map((text) => ({ ...operation, text: text.trim() })));
     }
   }
   return { kept, held };
