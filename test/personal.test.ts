@@ -94,6 +94,7 @@ const CASES: [string, string[], string[]][] = [
     ["用户偏好深色主题"],
     ["用户可以切换深色主题", "用户界面默认使用深色主题", "深色主题的对比度不足"],
   ],
+  ["I prefer strict TypeScript", ["The user likes strict TypeScript."], ["Use strict TypeScript", "strict typescript"]],
   ["用 pnpm", ["用户习惯用 pnpm"], ["CI 用 pnpm 9 安装依赖"]],
 ];
 

@@ -36,6 +36,12 @@ export const FILLER = either(
 export const CHOICE =
   /^\W*(?:(?:always|never|do not|don't|please) )?(?:use|prefer|run|avoid|write)\b|^(?:总是|一律|不要|请)?(?:使用|用(?!户)|优先|避免)/i;
 
+export const PREFERENCE = either(
+  "uses? prefers? likes? loves? wants? always never",
+  "用(?!户) 喜欢 偏好 习惯 希望",
+  "i",
+);
+
 /** Private matters. Two sentences on one of these are about the same thing, whatever their words or language. */
 export const PRIVATE_MATTERS = (
   [

@@ -1,6 +1,6 @@
 import { looseKey } from "../memory/loose-key.js";
 import { estimateTokens } from "../memory/text.js";
-import { CHOICE, FILLER, PERSON, PRIVATE_MATTERS, STATE, SUPPOSITION } from "./personal-words.js";
+import { CHOICE, FILLER, PERSON, PREFERENCE, PRIVATE_MATTERS, STATE, SUPPOSITION } from "./personal-words.js";
 import { tokenize } from "./terms.js";
 
 /** A text this long is no coincidence inside another; "Use pnpm" would be. */
@@ -33,6 +33,7 @@ interface Fact {
   /** It is known as a part of any text. */
   isTelling: boolean;
   isChoice: boolean;
+  isPreference: boolean;
   /** It has the person for its subject, or is on a private matter. */
   isAboutPerson: boolean;
   terms: Set<string>;
@@ -84,6 +85,7 @@ function toFact(text: string): Fact {
     key,
     isTelling: words.length > 0 && (estimateTokens(key) >= TELLING_TOKENS || (hasPerson && matters.length > 0)),
     isChoice: CHOICE.test(text),
+    isPreference: PREFERENCE.test(text),
     isAboutPerson: hasPerson || matters.length > 0,
     terms: new Set(words.map(({ term }) => term)),
     weight: weigh(words),
@@ -134,6 +136,8 @@ function isSaidBare({ text, words }: Clause, fact: Fact): boolean {
   const weight = weigh(distinct(shared));
   const isPrivate = fact.matters.some((matter) => matter.test(text));
   if (!shared[0] || (isPrivate ? weight < fact.weight * KEPT_SHARE : weight < Math.max(2, fact.weight))) return false;
+  // "Use strict mode" is a project's rule, even if the person likes it too.
+  if (!isPrivate && fact.isPreference) return false;
   const others = words.filter((word) => !isShared(word));
   const { start } = shared[0];
   const isName = (word: Word): boolean =>

@@ -4,6 +4,8 @@ import { attempt } from "../errors.js";
 import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
 import type { Store } from "./store.js";
 
+export { clearCache } from "./cache-folders.js";
+
 /** Tells damaged or changed bytes. For a small cache, loading node:crypto or node:zlib would cost more than the sum. */
 export function checksum(bytes: Buffer): number {
   const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
