@@ -17,7 +17,6 @@ test.each([
   ["a fence inside a wrapper", `\`\`\`\`markdown\nHere:\n${memoryBlock(ADD)}\`\`\`\``],
   ["a fence closed on the same line", `\`\`\`memory\n${LINE}\`\`\``],
   ["a fence with comments and a trailing comma", `\`\`\`memory\n// one rule\n${LINE.replace("}", ",}")},\n\`\`\``],
-  ["a line in a sentence", `I would save ${LINE} for later.`],
   ["a bullet in backticks", `- \`${LINE}\``],
   ["a one-line array", JSON.stringify([ADD])],
   ["an array without indentation", `[\n${LINE}\n]`],
@@ -60,8 +59,6 @@ test.each([
     `an answer after ${open} thinking`,
     `${open}\n${memoryBlock({ ...ADD, text: "A draft." })}Not that.${close}\n${memoryBlock(ADD)}`,
   ]),
-  ["an elided summary beside it", memoryBlock(ADD, { op: "summary", text: "(no change)" })],
-  ["an invented id", jsonLines({ ...ADD, text: `[a1b2c3] ${FACT}` })],
   ["the whole prompt before it", (repo) => `${repo.ok("inject")}\n${memoryBlock(ADD)}`],
   ["the whole prompt without its tags", (repo) => `${repo.ok("inject").replace(/^<.*>$/gm, "")}\n${LINE}`],
 ])("operations come as %s", (_, reply) => {
@@ -175,7 +172,7 @@ test.each([
     /line 2: .*secret/,
   ],
   ["deep JSON", `{"op":${"[".repeat(5000)}`, /16 deep/],
-  ["deep quotes", `${"> ".repeat(5000)}x`, /16 deep/],
+  ["deep quotes", memoryWith({ progress: `${"> ".repeat(5000)}x` }), /16 deep/],
 ])("%s refuses the whole reply, with a sentence for the model", (_, reply, cause) => {
   const message = refusal(ENGLISH, reply);
   expect(message).toMatch(cause);

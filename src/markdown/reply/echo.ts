@@ -1,14 +1,29 @@
-export const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6}|[0-9a-f]{12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
+export const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6,12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
 
-const NEWS_MARK =
-  /(?<=[.。]) ?(?:[*_]*[(（[](?:new|added|updated|新增|已?更新)[)）\]][*_]*|(?:←|<-+) ?(?:new|added|updated|新增)|🆕)$/iu;
+const OUR_REMARK = /\s\(⚠ [^\n]{0,1000}\)$/;
+const NEWS = "(?:new|added|updated|新增|已?更新)";
+/** Emphasis or an arrow sets it apart from the sentence. A plain "(new)" may be part of the fact. */
+const NEWS_MARK = new RegExp(`(?<=[.。]) ?(?:[*_]{1,2}[(（[]${NEWS}[)）\\]][*_]{1,2}|(?:←|<-+) ?${NEWS}|🆕)$`, "iu");
+const ANY_MARK = new RegExp(
+  `(?<=[.。!！?？]) ?(?:[(（[]${NEWS}[)）\\]]|(?:\\[\\^?\\d\\d?\\^?\\]|【\\d\\d?】){1,9})$`,
+  "iu",
+);
 
-/** `text` without the id that our block shows in front of it, or a remark of ours or a "(new)" behind it. */
-export function withoutEcho(text: string): { text: string; echoedId?: string } {
-  const [prefix = "", id = ""] = ECHOED_ID.exec(text) ?? [];
-  const bare = text
-    .slice(prefix.length)
-    .replace(/\s\(⚠ [^\n]*\)$/, "")
-    .replace(NEWS_MARK, "");
+export interface Echo {
+  text: string;
+  echoedId?: string;
+}
+
+/** `text` without all that may stand around an entry of ours. Use it to recognise known text, never to store new text. */
+export function withoutEcho(text: string): Echo {
+  const { text: bare, echoedId } = withoutMarks(text, true);
+  return { text: bare.replace(ANY_MARK, ""), echoedId };
+}
+
+/** A new entry without a mark that says it is new. If the rewrite `showsIds`, also without what our block puts around it. */
+export function withoutMarks(text: string, showsIds: boolean): Echo {
+  const [prefix = "", id = ""] = (showsIds && ECHOED_ID.exec(text)) || [];
+  const inner = showsIds ? text.slice(prefix.length).replace(OUR_REMARK, "") : text;
+  const bare = inner.replace(NEWS_MARK, "");
   return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
 }

@@ -1,13 +1,18 @@
 import { MemoryError } from "../../errors.js";
-import { partNamed, SECTIONS, type Section, sectionMeant } from "../../memory/section.js";
+import { partNamed, SECTIONS, type Section } from "../../memory/section.js";
 import { excerpt } from "../../memory/text.js";
 import { WORDING } from "../context-block.js";
-import { closesFence, dedent, type Fence, fenceOf, headingOf, isBlank } from "../lines.js";
+import { dedent } from "../lines.js";
+import { checkLineCount } from "../nesting.js";
 import { cutOff } from "./clean.js";
-import { trailingElision } from "./phrases.js";
-import type { Region } from "./regions.js";
+import type { Fenced } from "./fences.js";
+import { type Heading, readHeading } from "./headings.js";
+import { isInCode } from "./memory-blocks.js";
+import type { Region, Stretch } from "./split-reply.js";
 
-export interface SectionText extends Region {
+export interface SectionText extends Stretch {
+  /** Which of its lines are inside a fence of its own, not counting the marks. */
+  codeRows: Set<number>;
   section: Section;
   /** Its heading says that it is unchanged. */
   elided: boolean;
@@ -24,34 +29,8 @@ export interface Candidate {
   fault?: MemoryError;
 }
 
-/** `##`, another level, or 0 for a bare line, which is what copying rendered text leaves. */
-type Style = number;
-const STYLES: readonly Style[] = [2, 1, 3, 4, 0];
-
-interface Heading {
-  style: Style;
-  title: string;
-  section?: Section;
-  elided: boolean;
-  indent: number;
-}
-
-function headingAt(lines: readonly string[], row: number): Heading | undefined {
-  const line = lines[row] as string;
-  const text = line.trimStart();
-  const marked = headingOf(text.replace(/^\\(?=#)/, "").replace(/^#\\#/, "##"));
-  if (!marked && (text.length > 60 || /^(?:[-+•|>]|\* )/.test(text))) return undefined;
-  const { rest: title, elided } = trailingElision(marked?.title ?? text);
-  const part = partNamed(title) ?? (marked ? sectionMeant(title) : undefined);
-  if (!marked && !part) return undefined;
-  return {
-    style: marked?.depth ?? 0,
-    title,
-    section: part === "index" ? undefined : part,
-    elided,
-    indent: line.length - text.length,
-  };
-}
+/** The depths at which sections are written, the likeliest first. */
+const DEPTHS: readonly number[] = [2, 1, 3, 4, 0];
 
 /** What our own block and file hold after the five sections. */
 const isAppendix = (title: string): boolean =>
@@ -61,114 +40,102 @@ const isAppendix = (title: string): boolean =>
   );
 
 /** Each version of the memory file in a region, in order. */
-export function findCandidates(region: Region, isTagged: boolean): Candidate[] {
-  const headings = region.lines.map((_, row) => headingAt(region.lines, row));
-  const named = (style: Style): number =>
-    new Set(headings.flatMap((heading) => (heading?.style === style && heading.section) || [])).size;
-  const style = STYLES.reduce((best, other) => (named(other) > named(best) ? other : best));
-  if (named(style) === 0) return [];
-  return new Scanner(
+export function findCandidates(region: Region): Candidate[] {
+  const headings = region.lines.map((line, row) => {
+    const fence = region.fenceAt[row];
+    return !fence || mayHoldFile(fence) ? readHeading(line) : undefined;
+  });
+  const named = (depth: number): number =>
+    new Set(headings.flatMap((heading) => (heading?.depth === depth && heading.section) || [])).size;
+  const depth = DEPTHS.reduce((best, other) => (named(other) > named(best) ? other : best));
+  if (named(depth) === 0) return [];
+  checkLineCount(region.lines.length);
+  return new Collector(
     region,
-    headings.map((heading) => (heading?.style === style ? heading : undefined)),
-    isTagged,
-  ).scan();
+    headings.map((heading) => (heading?.depth === depth ? heading : undefined)),
+  ).collect();
 }
 
-class Scanner {
+const mayHoldFile = (fence: Fenced): boolean => fence.kind === "document" && !fence.inItem && !isInCode(fence);
+
+/** Sorts the lines of a region into versions of the file and their sections. */
+class Collector {
   private readonly candidates: Candidate[] = [];
   private candidate?: Candidate;
   private text?: SectionText;
   private indent = 0;
-  /** The fence around the whole file, and one inside it. */
-  private wrapper?: Fence;
-  private inner?: Fence;
+  /** The fence around the whole file. */
+  private wrapper?: Fenced;
   private readonly region: Region;
   private readonly headings: readonly (Heading | undefined)[];
-  private readonly isTagged: boolean;
+  private readonly lastSectionRow: number;
 
-  constructor(region: Region, headings: readonly (Heading | undefined)[], isTagged: boolean) {
+  constructor(region: Region, headings: readonly (Heading | undefined)[]) {
     this.region = region;
     this.headings = headings;
-    this.isTagged = isTagged;
+    this.lastSectionRow = headings.findLastIndex((heading) => heading?.section);
   }
 
-  scan(): Candidate[] {
-    this.region.lines.forEach((line, row) => {
-      const [fence, heading] = [fenceOf(line), this.headings[row]];
+  collect(): Candidate[] {
+    const { lines, fenceAt } = this.region;
+    for (let row = 0; row < lines.length; row++) {
+      const [line, fence, heading] = [lines[row] as string, fenceAt[row], this.headings[row]];
       const isNested = this.text !== undefined && line.search(/\S/) >= this.indent + 2;
-      if (this.inner) this.continueInner(line);
-      else if (fence && !isNested) this.onFence(fence, row);
+      if (fence?.start === row && !isNested && this.wrapsFile(fence)) {
+        this.finish();
+        this.wrapper = fence;
+      } else if (fence?.start === row && !this.holdsWrapper(fence)) {
+        this.keepFence(fence);
+        row = fence.end - 1;
+      } else if (row === this.wrapper?.body.end) this.closeWrapper();
       else if (heading && !isNested) this.onHeading(heading, row);
-      else this.keep(line);
-    });
-    if (this.candidate && (this.wrapper || (this.inner && !this.isTagged))) {
-      this.candidate.fault ??= cutOff("before its closing fence", this.region.offset + this.region.lines.length);
+      else this.text?.lines.push(dedent(line, this.indent));
     }
+    if (this.wrapper) this.closeWrapper();
     return this.candidates;
   }
 
-  private keep(line: string): void {
-    this.text?.lines.push(dedent(line, this.indent));
+  private wrapsFile(fence: Fenced): boolean {
+    const isMidFile =
+      this.candidate?.sections[0]?.section === "overview" && (this.region.isTagged || this.text?.section !== "summary");
+    const hasSection = this.headings
+      .slice(fence.start, fence.end)
+      .some((heading, at) => heading?.section && this.region.fenceAt[fence.start + at] === fence);
+    return !this.wrapper && !isMidFile && hasSection;
   }
 
-  private continueInner(line: string): void {
-    if (closesFence(this.inner as Fence, line)) this.inner = undefined;
-    this.keep(line);
+  /** A whole reply may be fenced, with the file in a fence of its own inside. */
+  private holdsWrapper(fence: Fenced): boolean {
+    return !this.text && this.headings.slice(fence.start, fence.end).some((heading) => heading?.section);
   }
 
-  private onFence(fence: Fence, row: number): void {
-    const line = this.region.lines[row] as string;
-    if (this.wrapper && closesFence(this.wrapper, line) && !this.opensExample(row)) {
-      this.wrapper = undefined;
-      this.finish();
-    } else if (!this.wrapper && this.opensWrapper(fence, row)) {
-      this.finish();
-      this.wrapper = fence;
-    } else {
-      this.inner = fence;
-      this.keep(line);
+  private keepFence(fence: Fenced): void {
+    if (!fence.isClosed && !fence.inItem && !this.region.isTagged && this.text?.section !== "summary")
+      this.markCutOff();
+    for (let row = fence.start; this.text && row < fence.end; row++) {
+      if (row >= fence.body.start && row < fence.body.end) this.text.codeRows.add(this.text.lines.length);
+      this.text.lines.push(dedent(this.region.lines[row] as string, this.indent));
     }
   }
 
-  /** The first row after `row` with a fence, and whether a section starts on the way. */
-  private lookAhead(row: number): { fenceRow: number; section?: Section } {
-    let section: Section | undefined;
-    let at = row + 1;
-    for (; at < this.region.lines.length && !fenceOf(this.region.lines[at] as string); at++)
-      section ??= this.headings[at]?.section;
-    return { fenceRow: at, section };
+  private closeWrapper(): void {
+    if (!this.wrapper?.isClosed) this.markCutOff();
+    this.wrapper = undefined;
+    this.finish();
   }
 
-  private opensWrapper({ info }: Fence, row: number): boolean {
-    const isMidFile =
-      (this.candidate?.sections.length ?? 0) > 0 &&
-      (this.isTagged || this.text?.section !== "summary") &&
-      this.candidate?.sections[0]?.section === "overview";
-    return (
-      !isMidFile &&
-      /^(?:|markdown\b.*|md\b.*|text|txt|plaintext|memory|.*\.md)$/.test(info) &&
-      this.lookAhead(row).section !== undefined
-    );
+  private markCutOff(): void {
+    if (this.candidate)
+      this.candidate.fault ??= cutOff("before its closing fence", this.region.offset + this.region.lines.length);
   }
 
-  /** Models nest fences of the same length, so a bare one opens an example if the file goes on after its partner. */
-  private opensExample(row: number): boolean {
-    const { lines } = this.region;
-    const partner = this.lookAhead(row);
-    if (partner.section || fenceOf(lines[partner.fenceRow] ?? "")?.info !== "" || isBlank(lines[row + 1])) return false;
-    const after = this.lookAhead(partner.fenceRow);
-    const isUnfinished = this.candidate?.sections[0]?.section === "overview" && this.text?.section !== "summary";
-    const isIntroduced = isBlank(lines[row - 1]) || /[:：]$/.test(lines[row - 1] ?? "");
-    return isUnfinished || (after.fenceRow < lines.length && isIntroduced);
-  }
-
-  private onHeading({ section, title, elided, indent, style }: Heading, row: number): void {
-    const isEnclosed = this.isTagged || this.wrapper !== undefined;
+  private onHeading({ section, title, elided, indent, depth }: Heading, row: number): void {
+    const isEnclosed = this.region.isTagged || this.wrapper !== undefined;
     const line = this.region.offset + row + 1;
     const isRepeat = this.candidate?.sections.some((text) => text.section === section);
     const wasLast = this.candidate?.sections.some((text) => text.section === "summary");
     if (!section) {
-      if (this.candidate && !isAppendix(title) && (isEnclosed || (!wasLast && this.lookAhead(row).section)))
+      if (this.candidate && !isAppendix(title) && (isEnclosed || (!wasLast && row < this.lastSectionRow)))
         this.candidate.fault ??= extraSection(title, line);
       // Under a heading of its own, what follows an open-ended file is the reply's closing words.
       if (wasLast && !isEnclosed && !isAppendix(title) && this.text) this.text.lines.push("---", title);
@@ -181,7 +148,15 @@ class Scanner {
       this.candidate = { sections: [] };
       this.candidates.push(this.candidate);
     }
-    this.text = { section, elided, lines: [], offset: line, isOpenEnded: !isEnclosed, isRendered: style === 0 };
+    this.text = {
+      section,
+      elided,
+      lines: [],
+      codeRows: new Set(),
+      offset: line,
+      isOpenEnded: !isEnclosed,
+      isRendered: depth === 0,
+    };
     this.candidate.sections.push(this.text);
     this.indent = indent;
   }

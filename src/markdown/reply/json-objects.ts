@@ -1,8 +1,8 @@
 import { attempt } from "../../errors.js";
 import { MAX_NESTING } from "../../memory/limits.js";
 import { CJK_LETTERS } from "../../memory/text.js";
-import { tooDeep } from "../nesting.js";
-import type { Region } from "./regions.js";
+import { escapeBackslashes } from "./backslashes.js";
+import type { Stretch } from "./split-reply.js";
 
 // General JSON repairers drop backslashes and finish cut-off text. A memory must get the model's words or nothing, so
 // this mends only the syntax around strings.
@@ -10,17 +10,28 @@ import type { Region } from "./regions.js";
 export interface JsonObject {
   source: string;
   line: number;
-  /** Its closing brace is there. */
-  isWhole: boolean;
-  /** Nothing unless it is whole and can be read. */
+  /** Nothing unless it can be read. */
   value?: unknown;
-  /** Where it starts and ends in the region's text. */
+  /** Why it cannot be read, unless its syntax is just wrong. */
+  fault?: "cut-off" | "too-deep";
+  /** What was read otherwise than strict JSON has it. */
+  mended?: "backslashes" | "syntax";
+  /** Where it starts and ends in the stretch's text. */
   start: number;
   end: number;
 }
 
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”“", "”": "”", "‘": "’" };
-const PUNCTUATION: Record<string, string> = { "，": ",", "：": ":", "\\": "" };
+const PUNCTUATION: Record<string, string> = {
+  "，": ",",
+  "：": ":",
+  "\\": "",
+  "\u00a0": " ",
+  "\u3000": " ",
+  "\u200b": "",
+  "\u2060": "",
+  "\ufeff": "",
+};
 /** What may follow a string. Any other quote is one that the model forgot to escape. */
 const AFTER = {
   key: /\s*[:：]/y,
@@ -29,6 +40,8 @@ const AFTER = {
 };
 /** A fence, a new paragraph or a new object: whatever was open there was left unfinished. */
 const INTERRUPTION = /\n(?:\s{0,200}(?:```|~~~)[^`\n]*(?:\n|$)|\n\S|\{["“])/y;
+/** The backslash that ends a folder's path, as in "D:\out\", escapes no quote. */
+const PATH_END = /\\(?="(?:\},?(?:\n|$)|, ?"\w+":))(?<=[A-Za-z]:\\(?:[^\\"\n][^"\n]{0,260}[^\\]\\)?)/y;
 const WRAP = new RegExp(`([${CJK_LETTERS}，。；：、])?\\n[ \\t]*([${CJK_LETTERS}，。；：、])?`, "g");
 
 function isAt(pattern: RegExp, text: string, at: number): boolean {
@@ -36,40 +49,61 @@ function isAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-/** Everything in a region that starts like a JSON object. One pass, whatever the text. */
-export function findObjects({ lines, offset }: Region): JsonObject[] {
+type Reading = Pick<JsonObject, "end" | "value" | "fault" | "mended">;
+
+/** Everything in a stretch that starts like a JSON object. Linear, whatever the text. */
+export function findObjects({ lines, offset }: Stretch): JsonObject[] {
   const text = lines.join("\n");
   const opening = /\{\s{0,200}(?:["“”'‘]|(?:op|action|section|id|text)\s*:|$)/g;
   const objects: JsonObject[] = [];
   let [line, counted] = [offset + 1, 0];
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    for (; counted < match.index; counted++) if (text[counted] === "\n") line++;
-    const { end, json } = readObject(text, match.index, line);
-    const value = json === undefined ? undefined : attempt((): unknown => JSON.parse(json));
-    objects.push({
-      source: text.slice(match.index, end),
-      line,
-      isWhole: json !== undefined,
-      value,
-      start: match.index,
-      end,
-    });
-    opening.lastIndex = end;
+    const start = match.index;
+    for (; counted < start; counted++) if (text[counted] === "\n") line++;
+    const reading = readStrictly(text, start) ?? readLeniently(text, start);
+    objects.push({ ...reading, source: text.slice(start, reading.end), line, start });
+    opening.lastIndex = reading.end;
   }
   return objects;
 }
 
-/** The object at `start` as strict JSON, unless it never closes. */
-function readObject(text: string, start: number, line: number): { end: number; json?: string } {
+const parse = (json: string): unknown => attempt((): unknown => JSON.parse(json));
+
+/** The object at `start`, if it is valid JSON once its paths are escaped. */
+function readStrictly(text: string, start: number): Reading | undefined {
+  let [json, depth] = ["", 0];
+  for (let at = start; at < text.length && depth <= MAX_NESTING; at++) {
+    const character = text[at] as string;
+    if (character === '"') {
+      const first = at + 1;
+      for (at = first; at < text.length && text[at] !== '"' && text[at] !== "\n"; at++) if (text[at] === "\\") at++;
+      if (text[at] !== '"') return undefined;
+      json += `"${escapeBackslashes(text.slice(first, at))}"`;
+      continue;
+    }
+    if (!/[\w \t\n{}[\]:,.+-]/.test(character)) return undefined;
+    json += character;
+    if (character === "{" || character === "[") depth++;
+    if (character === "}" || character === "]") depth--;
+    if (depth > 0) continue;
+    const [value, end] = [parse(json), at + 1];
+    return value ? { end, value, mended: json.length > end - start ? "backslashes" : undefined } : undefined;
+  }
+  return undefined;
+}
+
+function readLeniently(text: string, start: number): Reading {
   const open: string[] = [];
+  let fault: Reading["fault"];
   let [json, between, isKey] = ["", "", false];
   for (let at = start; at < text.length; at++) {
     const character = PUNCTUATION[text[at] as string] ?? (text[at] as string);
     const inArray = open.at(-1) === "[";
-    if (character === "\n" && !(inArray && text[at + 1] === "{") && isAt(INTERRUPTION, text, at)) return { end: at };
+    if (character === "\n" && !(inArray && text[at + 1] === "{") && isAt(INTERRUPTION, text, at))
+      return { end: at, fault: "cut-off" };
     if (character in CLOSERS) {
       const end = stringEnd(text, at, AFTER[inArray ? "item" : isKey ? "key" : "value"]);
-      if (text[end] === undefined || text[end] === "\n") return { end };
+      if (text[end] === undefined || text[end] === "\n") return { end, fault: "cut-off" };
       [json, between] = [json + strictSyntax(between) + strictString(text.slice(at + 1, end)), ""];
       at = end;
       continue;
@@ -79,12 +113,15 @@ function readObject(text: string, start: number, line: number): { end: number; j
       between = between.slice(0, -1);
       while (at + 1 < text.length && text[at + 1] !== "\n") at++;
     } else if (character === "{" || character === "[") {
-      if (open.push(character) > MAX_NESTING) throw tooDeep(line);
+      open.push(character);
+      if (open.length > MAX_NESTING) fault = "too-deep";
     } else if ((character === "}" || character === "]") && open.pop() && open.length === 0)
-      return { end: at + 1, json: json + strictSyntax(between) };
+      return fault
+        ? { end: at + 1, fault }
+        : { end: at + 1, value: parse(json + strictSyntax(between)), mended: "syntax" };
     if ("{,:".includes(character) && character) isKey = character !== ":";
   }
-  return { end: text.length };
+  return { end: text.length, fault: fault ?? "cut-off" };
 }
 
 /** Where the string that opens at `start` closes, or is interrupted. */
@@ -92,8 +129,9 @@ function stringEnd(text: string, start: number, after: RegExp): number {
   const closers = CLOSERS[text[start] as string] as string;
   for (let at = start + 1; at < text.length; at++) {
     const character = text[at] as string;
-    if (character === "\\") at++;
-    else if (
+    if (character === "\\") {
+      if (!isAt(PATH_END, text, at)) at++;
+    } else if (
       character === "\n" ? isAt(INTERRUPTION, text, at) : closers.includes(character) && isAt(after, text, at + 1)
     )
       return at;
@@ -108,11 +146,9 @@ function strictString(inside: string): string {
   if (!/["\\\n\t]/.test(inside)) return `"${inside}"`;
   // A terminal wraps Chinese anywhere, and other text at a space.
   const unwrapped = inside.replace(WRAP, (_, before = "", after = "") => before + (before && after ? "" : " ") + after);
-  // One backslash that is no escape, as in C:\app\new or \d+, shows that none was meant as one.
-  const isRaw = /\\[^"'\\/bfnrtu]|\\u(?![0-9a-fA-F]{4})/.test(unwrapped.replaceAll("\\\\", ""));
-  const mended = unwrapped.replace(/\\.|["\t]/g, (piece) => {
+  const mended = escapeBackslashes(unwrapped).replace(/\\.|["\t]/gs, (piece) => {
     if (piece.length === 1) return JSON.stringify(piece).slice(1, -1);
-    return piece === "\\'" ? "'" : isRaw && !/["\\]/.test(piece.charAt(1)) ? `\\${piece}` : piece;
+    return piece === "\\'" ? "'" : piece;
   });
   return `"${mended}"`;
 }

@@ -1,85 +1,56 @@
 import { attempt, located, MemoryError } from "../../errors.js";
 import { type Fields, isFields } from "../../memory/fields.js";
 import { type Operation, type PublicOperation, parseOperation } from "../../memory/operation.js";
-import { closesFence, type Fence, fenceOf } from "../lines.js";
+import { tooDeep } from "../nesting.js";
+import { removeCitations } from "./citations.js";
 import { cutOff } from "./clean.js";
-import { findObjects, type JsonObject } from "./json-objects.js";
-import type { Region } from "./regions.js";
+import { ECHOED_ID } from "./echo.js";
+import type { JsonObject } from "./json-objects.js";
+import { quote } from "./notices.js";
+import { isPlaceholder, saysNothingNew } from "./phrases.js";
+import type { Stretch } from "./split-reply.js";
 
 export type ReplyOperation = PublicOperation & Pick<Operation, "line">;
 
-interface Fenced extends Region {
-  info: string;
-  isClosed: boolean;
+export interface ReadOperations {
+  operations: ReplyOperation[];
+  notices: string[];
 }
 
 /** Tells whether an operation is only a quotation, of the rule's example or of an entry. */
 export type IsQuoted = (fields: Fields) => boolean;
 
-export const isMemoryFence = (info: string): boolean =>
-  /^(?:jsonl?[\s:]+)?(?:claude-)?memory(?![a-z\d]|\.(?!md|json))/.test(info);
 export const NAMES_A_VERB = /["“'‘]?\b(?:op|action)["”'’]?\s*[:：]/;
+export const isBlankValue = (value: unknown): boolean => value === "..." || value === "…";
 
-export function fencesIn({ lines, offset }: Region): Fenced[] {
-  const fences: Fenced[] = [];
-  let open: { fence: Fence; fenced: Fenced } | undefined;
-  lines.forEach((line, row) => {
-    const fence = fenceOf(line);
-    // A memory fence counts even inside another: whole replies get wrapped, and earlier fences get left open.
-    if (fence && (!open || isMemoryFence(fence.info))) {
-      open = { fence, fenced: { lines: [], offset: offset + row + 1, info: fence.info, isClosed: false } };
-      fences.push(open.fenced);
-    } else if (open && (closesFence(open.fence, line) || line.endsWith(`}${open.fence.mark}`))) {
-      if (!fence) open.fenced.lines.push(line.slice(0, -open.fence.mark.length));
-      open.fenced.isClosed = true;
-      open = undefined;
-    } else open?.fenced.lines.push(line);
-  });
-  return fences;
-}
+const PUNCTUATION_OR_COMMENT = /^[\s\d[\].,;，*•\u200b\u2060\ufeff-]*(?:(?:\/\/|#|\/\*|<!--).*|\{\s*\}|null)?$/s;
 
-/** The operations in a region's `memory` fences. Nothing if it has no such fence of its own. */
-export function fencedOperations(region: Region, isQuoted: IsQuoted): ReplyOperation[] | undefined {
-  const fences = fencesIn(region).filter(
-    ({ info, lines }) => isMemoryFence(info) && !lines.some((line) => /^\s*##/.test(line)),
-  );
-  const found = fences.flatMap((fenced) => {
-    if (!fenced.isClosed) throw cutOff("inside the memory block", fenced.offset + fenced.lines.length);
-    const objects = findObjects(fenced);
-    refuseLeftovers(fenced, objects);
-    const all = objects.flatMap((object) => fieldsIn(object).map((fields) => ({ fields, line: object.line })));
-    const own = all.filter(({ fields }) => !isQuoted(fields));
-    return all.length > 0 && own.length === 0 ? [] : [own];
-  });
-  return found.length > 0 ? found.flat().map(toOperation) : undefined;
-}
-
-/** A line of a memory fence that is no operation may still be a fact, which must not vanish unseen. */
-function refuseLeftovers({ lines, offset }: Fenced, objects: readonly JsonObject[]): void {
+/** The number of the first line that holds more than `objects`, punctuation, a comment or "no changes". */
+export function findLeftover({ lines, offset }: Stretch, objects: readonly JsonObject[]): number | undefined {
   const text = lines.join("\n");
   const gaps = [...objects, { start: text.length }].map(
     ({ start }, index) =>
       text.slice(objects[index - 1]?.end ?? 0, start) +
       "\n".repeat((objects[index]?.source.split("\n").length ?? 1) - 1),
   );
-  const harmless =
-    /^[\s\d[\],;，*-]*(?:(?:\/\/|#|\/\*).*|\{\s*\}|\(?(?:none|no (?:changes?|updates?)|无(?:更新|变更|变化)?)\)?[.。]?)?$/i;
   const row = gaps
     .join("")
     .split("\n")
-    .findIndex((line) => !harmless.test(line));
-  if (row >= 0) throw notJson(offset + row + 1);
+    .map((line) => removeCitations(line).trim())
+    .findIndex((line) => !PUNCTUATION_OR_COMMENT.test(line) && !isPlaceholder(line) && !saysNothingNew(line));
+  return row < 0 ? undefined : offset + row + 1;
 }
 
-const notJson = (line: number): MemoryError =>
+export const notJson = (line: number): MemoryError =>
   new MemoryError("bad-operation", "This line of the reply is not a valid JSON operation.", {
     hint: "Correct it, or ask for the block again.",
     line,
   });
 
 /** An object, or what it holds if it only wraps operations, as `{"operations": […], "summary": "…"}` does. */
-export function fieldsIn({ value, isWhole, line }: JsonObject): Fields[] {
-  if (!isWhole) throw cutOff("in the middle of an operation", line);
+export function fieldsIn({ value, fault, line }: JsonObject): Fields[] {
+  if (fault === "too-deep") throw tooDeep(line);
+  if (fault) throw cutOff("in the middle of an operation", line);
   if (!isFields(value)) throw notJson(line);
   const lists = Object.values(value).filter(
     (member): member is Fields[] => Array.isArray(member) && member.every(isFields),
@@ -91,10 +62,50 @@ export function fieldsIn({ value, isWhole, line }: JsonObject): Fields[] {
   ];
 }
 
-export const toOperation = ({ fields, line }: { fields: Fields; line: number }): ReplyOperation => ({
-  ...located({ line }, () => parseOperation(fields)),
-  line,
-});
+/** The operations of `objects` that are wanted, with a notice for each text that is not the one in the JSON. */
+export function readOperations(objects: readonly JsonObject[], isWanted: (fields: Fields) => boolean): ReadOperations {
+  const result: ReadOperations = { operations: [], notices: [] };
+  for (const object of objects) {
+    const { line, mended } = object;
+    for (const fields of fieldsIn(object).filter(isWanted)) {
+      const operation = { ...located({ line }, () => parseOperation(fields)), line };
+      result.operations.push(operation);
+      if (!("text" in operation)) continue;
+      const changes: string[] = [];
+      if (mended === "syntax") changes.push("Mended JSON that was not valid");
+      if (mended === "backslashes" && operation.text.includes("\\"))
+        changes.push("Read single backslashes as written, not as JSON escapes");
+      const uncited = removeCitations(operation.text);
+      if (uncited !== operation.text && uncited.trim()) {
+        operation.text = uncited;
+        changes.push("Removed citation marks");
+      }
+      const echo = operation.op === "update" ? echoOfId(operation) : undefined;
+      if (echo) {
+        operation.text = operation.text.slice(echo.length);
+        changes.push(`Removed the entry's own id ${echo.trim()} from the front of its text`);
+      }
+      for (const change of changes) result.notices.push(`${change}: ${quote(operation.text)}`);
+    }
+  }
+  return result;
+}
+
+/** The start of an update's text, if that is the update's own id as our block shows it. */
+function echoOfId({ id, text }: { id: string; text: string }): string | undefined {
+  const [echo, echoed] = ECHOED_ID.exec(text) ?? [];
+  const own = /[0-9a-f]{6,}/.exec(id.toLowerCase())?.[0];
+  if (!echo || !echoed || !own || echo === text) return undefined;
+  return own.startsWith(echoed) || echoed.startsWith(own) ? echo : undefined;
+}
+
+/** Names an operation that is not applied, and says how to get it. */
+export function notApplied({ source, value }: JsonObject, reason: string): string {
+  const { op, action, id, text, content } = isFields(value) ? value : ({} as Fields);
+  const parts = [op ?? action, id, text ?? content].filter((part) => typeof part === "string");
+  const name = quote(parts.length > 1 ? parts.join(" ") : source);
+  return `Not applied, since ${reason}: ${name} (to apply it, give that operation alone to claude-mem apply)`;
+}
 
 /** Recognises the operations that occur in `texts`, however a paste has spaced them. */
 export function quotedIn(texts: readonly string[]): IsQuoted {
@@ -112,5 +123,6 @@ export function quotedIn(texts: readonly string[]): IsQuoted {
   // A model that copies the example's blanks has not filled them in.
   return (fields) =>
     quoted.has(keyOf(fields)) ||
-    /^(?:<(?:id|one short fact|一条简短事实)>|\.{3}|…)$/.test(String(fields.id ?? fields.text));
+    /^<(?:id|one short fact|一条简短事实)>$/.test(String(fields.id ?? fields.text)) ||
+    isBlankValue(fields.id);
 }

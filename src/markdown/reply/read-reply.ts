@@ -4,13 +4,13 @@ import { looseKey } from "../../memory/loose-key.js";
 import type { RewrittenSection } from "../../memory/rewrite.js";
 import { HEADINGS, SECTIONS } from "../../memory/section.js";
 import type { MemoryDocument } from "../document.js";
-import { checkLineCount } from "../nesting.js";
-import { bareOperations } from "./bare-operations.js";
-import { inMemoryFences, splitReply, tidied } from "./fences.js";
+import { readBareOperations } from "./bare-operations.js";
 import { type Candidate, findCandidates, rankCandidates } from "./find-rewrite.js";
+import { readMemoryBlocks } from "./memory-blocks.js";
+import { limitNotices } from "./notices.js";
 import { quotedIn, type ReplyOperation } from "./operations.js";
-import { type Known, readSection } from "./read-section.js";
-import type { Region } from "./regions.js";
+import { type Known, readSection, showsIds } from "./read-section.js";
+import { type Region, splitReply } from "./split-reply.js";
 
 export type Reply = (
   | { kind: "operations"; operations: ReplyOperation[] }
@@ -34,50 +34,66 @@ export interface ReplyContext {
 export function readReply(reply: string, { document, quoted, partial = false }: ReplyContext): Reply {
   const { own, echoes } = splitReply(reply);
   const isQuoted = quotedIn([...quoted, document.source]);
-  const fenced = inMemoryFences(own, isQuoted);
-  const bare = fenced?.length ? [] : own.map((region) => bareOperations(region, isQuoted));
-  const operations = fenced?.length ? fenced : tidied(bare.flatMap(({ standing }) => standing));
-  const mentions = bare.some(({ mentions }) => mentions > 0)
-    ? ["Not applied: the reply also has mentioned operations."]
-    : [];
-  const candidatesIn = (regions: readonly Region[]): Candidate[] => {
-    for (const { lines } of regions) checkLineCount(lines.length);
-    const found = regions.flatMap((region) => findCandidates(region, region !== own[0]));
-    return rankCandidates(found.sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0)));
-  };
-  if (operations.length > 0) {
-    const hasRewrite = attempt(() => candidatesIn(own.slice(0, 1)))?.some(
-      ({ sections }) => sections.length >= SECTIONS.length,
-    );
-    return {
-      kind: "operations",
-      operations,
-      notices: hasRewrite ? ["Not applied: the reply also has a rewritten file."] : mentions,
-    };
-  }
+  // A reply that is too long for a rewrite may still hold operations.
+  const found = attempt(() => candidatesIn(own));
+  const whole = found?.filter(isWhole) ?? [];
+  const entryLines = linesInEntries(whole);
+  const isEntryText = (line: number): boolean => entryLines.has(line);
+  const blocks = readMemoryBlocks(own, isQuoted, isEntryText);
+  const bare = readBareOperations(own, isQuoted, isEntryText, blocks.hasBlock);
+  const operations = [...blocks.operations, ...bare.operations];
+  const notices = [...blocks.notices, ...bare.notices];
+  if (operations.length > 0 && whole.length > 0)
+    notices.push("Not applied: the reply also has a rewritten file. To apply it, give it alone to claude-mem apply.");
+  const asOperations: Reply = { kind: "operations", operations, notices: limitNotices(notices) };
+  if (operations.length > 0) return asOperations;
 
-  const written = candidatesIn(own);
-  const isRewrite = written.some(({ sections }) => partial || sections.length > 2);
-  const mentioned = isRewrite || fenced ? [] : tidied(bare.flatMap(({ mentioned }) => mentioned()));
-  if (mentioned.length > 0 || (fenced && !isRewrite)) return { kind: "operations", operations: mentioned, notices: [] };
-  const [latest, ...earlier] = written.length > 0 ? written : candidatesIn(echoes).filter(isOfFullBlock);
-  if (!latest) {
-    if (echoes.length > 0) return { kind: "operations", operations: [], notices: [] };
-    throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
-      hint: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
-    });
+  // Any answer may have an "Overview" or a "Progress", so beside an empty block only a whole file is a rewrite.
+  const mayBeRewrite = found?.some(({ sections }) => partial || sections.length > (blocks.hasBlock ? 4 : 2));
+  if (!mayBeRewrite && (blocks.hasBlock || notices.length > 0)) return asOperations;
+  const written = found ?? candidatesIn(own);
+  const candidates = written.length > 0 ? written : candidatesIn(echoes).filter(isOfFullBlock);
+  if (candidates.length > 0) {
+    const rewrite = chooseRewrite(candidates, document, partial);
+    return { ...rewrite, notices: limitNotices([...rewrite.notices, ...notices]) };
   }
-  // The old file may be quoted after the new one, for comparison.
+  if (echoes.length > 0) return asOperations;
+  throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
+    hint: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
+  });
+}
+
+function candidatesIn(regions: readonly Region[]): Candidate[] {
+  const found = regions.flatMap(findCandidates);
+  return rankCandidates(found.sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0)));
+}
+
+const isWhole = ({ sections }: Candidate): boolean =>
+  SECTIONS.every((section) => sections.some((text) => text.section === section));
+
+/** The numbers of the lines that belong to entries. An operation there is an entry's text. */
+function linesInEntries(candidates: readonly Candidate[]): Set<number> {
+  const numbers = new Set<number>();
+  for (const { lines, offset, isOpenEnded } of candidates.flatMap(({ sections }) => sections)) {
+    // Below the last section, whatever is not in its list is the reply's closing words.
+    const closing = isOpenEnded ? lines.findIndex((line) => /^(?![-*+] )\S/.test(line)) : -1;
+    for (let row = 0; row < (closing < 0 ? lines.length : closing); row++) numbers.add(offset + row + 1);
+  }
+  return numbers;
+}
+
+/** The latest version, unless that is the old file, quoted for comparison, or another document with such headings. */
+function chooseRewrite(candidates: readonly Candidate[], document: MemoryDocument, partial: boolean): Rewrite {
+  const [latest, ...earlier] = candidates as [Candidate, ...Candidate[]];
   const known = knownText(document);
   const read = (candidate: Candidate): Rewrite => readRewrite(candidate, document, known, partial);
   const hasNews = (rewrite?: Rewrite): boolean =>
     Boolean(rewrite?.sections.some(({ entries }) => entries.some(({ text }) => !known.entries.has(looseKey(text)))));
-  const last = read(latest);
-  const chosen =
-    earlier.length === 0 || hasNews(last)
-      ? last
-      : (earlier.map((candidate) => attempt(() => read(candidate))).find(hasNews) ?? last);
-  return { ...chosen, notices: mentions };
+  const isOtherDocument =
+    !partial && !isWhole(latest) && latest.fault?.code !== "cut-off" && !latest.sections.at(-1)?.isOpenEnded;
+  const last = isOtherDocument ? undefined : read(latest);
+  if (last && (earlier.length === 0 || hasNews(last))) return last;
+  return earlier.map((candidate) => attempt(() => read(candidate))).find(hasNews) ?? last ?? read(latest);
 }
 
 type Rewrite = Reply & { kind: "rewrite" };
@@ -104,7 +120,8 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, known: Know
     );
   }
   if (candidate.fault) throw candidate.fault;
-  const read = candidate.sections.map((text) => readSection(text, known));
+  const hasIds = candidate.sections.some((text) => showsIds(text, known));
+  const read = candidate.sections.map((text) => readSection(text, known, hasIds));
   const sections = SECTIONS.flatMap((section) => {
     const parts = read.filter((part) => part.section === section);
     return parts.length > 0
@@ -113,7 +130,7 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, known: Know
   });
   return {
     kind: "rewrite",
-    notices: [],
+    notices: read.flatMap(({ notices }) => notices),
     sections,
     chatter: read.flatMap(({ chatter }) => chatter ?? []).join(" ") || undefined,
   };
@@ -123,5 +140,10 @@ function knownText({ entries }: MemoryDocument): Known {
   const texts = entries.map(({ text }) => text);
   const keys = new Set(texts.map(looseKey));
   const lines = texts.filter((text) => text.includes("\n")).flatMap((text) => text.split("\n").map(looseKey));
-  return { entries: keys, lines: new Set([...keys, ...lines]), groups: new Set(entries.map(({ group }) => group)) };
+  return {
+    entries: keys,
+    lines: new Set([...keys, ...lines]),
+    groups: new Set(entries.map(({ group }) => group)),
+    ids: new Set(entries.map(({ id }) => id.slice(0, 6))),
+  };
 }

@@ -3,58 +3,72 @@ import { looseKey } from "../../memory/loose-key.js";
 import type { RewrittenEntry, RewrittenSection } from "../../memory/rewrite.js";
 import { MASK } from "../../memory/text.js";
 import { isIndexLine } from "../archive-index.js";
-import { closesFence, type Fence, fenceOf, isBlank, linesOf } from "../lines.js";
+import { fenceOf, isBlank, linesOf } from "../lines.js";
 import { outline, type Piece, syntaxProblems } from "../outline.js";
 import { refuseProblems } from "../problem.js";
+import { removeCitations } from "./citations.js";
 import { cutOff } from "./clean.js";
-import { ECHOED_ID, withoutEcho } from "./echo.js";
+import { ECHOED_ID, withoutEcho, withoutMarks } from "./echo.js";
 import type { SectionText } from "./find-rewrite.js";
-import { isAside, isChatter, isElision, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
+import { quote } from "./notices.js";
+import {
+  isAside,
+  isChatter,
+  isElision,
+  isPlaceholder,
+  saysItStopped,
+  saysNothingNew,
+  trailingElision,
+} from "./phrases.js";
 
 /** What the memory already says, by loose key. Text that is there is never taken for debris. */
 export interface Known {
   entries: ReadonlySet<string>;
   lines: ReadonlySet<string>;
   groups: ReadonlySet<string | undefined>;
+  /** The first six digits of each entry's id. */
+  ids: ReadonlySet<string>;
 }
 
-/** Reads one section of a rewrite. `chatter` is the text at its end that addresses the user. */
-export function readSection(text: SectionText, known: Known): RewrittenSection & { chatter?: string } {
-  const { lines, elided, asides } = withoutElisions(text.lines, known);
-  const pieces = placedBelow(text.offset, () => {
-    const parsed = outline(lines);
-    refuseProblems(syntaxProblems(lines, parsed));
-    return parsed;
+export interface ReadSection extends RewrittenSection {
+  /** The text at its end that addresses the user. */
+  chatter?: string;
+  notices: string[];
+}
+
+const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
+/** Drawn between parts of a reply, or around it, by chat windows and terminals. */
+const FURNITURE = /^ ?(?:⸻|[─━═]{3,}|:::.*|<\/?(?:ant)?artifact\b.*>|<\/(?:file|document|answer|output|memory)>)$/i;
+
+const leftOut = (text: string, reason: string): string => `Left out, since ${reason}: ${quote(text)}`;
+
+/** Whether a section has the id of an entry in front of a line, as our block does. */
+export const showsIds = ({ lines }: SectionText, known: Known): boolean =>
+  lines.some((line) => known.ids.has(withoutEcho(line.replace(BULLET, "")).echoedId?.slice(0, 6) ?? ""));
+
+/** Reads one section of a rewrite. `hasIds`: the rewrite shows ids as our block does. */
+export function readSection(text: SectionText, known: Known, hasIds: boolean): ReadSection {
+  const result: ReadSection = { section: text.section, elided: text.elided, entries: [], notices: [] };
+  const { lines, changes } = cleanLines(text, known);
+  const { end, pieces } = placedBelow(text.offset, () => {
+    const end = text.isOpenEnded ? contentEnd(lines, text, known) : lines.length;
+    const pieces = outline(lines.slice(0, end));
+    refuseProblems(syntaxProblems(lines.slice(0, end), pieces));
+    return { end, pieces };
   });
-  const end = text.isOpenEnded ? contentEnd(lines, pieces, known, text.section === "summary") : lines.length;
-  const result = { section: text.section, elided: elided || text.elided, entries: [] as RewrittenEntry[] };
+  result.elided ||= changes.some(({ elides }) => elides);
+  result.notices = changes.map(({ notice }) => notice);
   let group: string | undefined;
-  for (const piece of end < lines.length ? outline(lines.slice(0, end)) : pieces) {
+  for (const piece of pieces) {
     if (piece.kind === "heading") group = piece.title || undefined;
     if (!piece.entry) continue;
+    const { date, tags, note } = piece.entry;
     for (const part of separateEntries(piece, known, text.isRendered)) {
       const echo = withoutEcho(part);
       const isKnown = known.entries.has(looseKey(echo.text));
-      if (!isKnown && piece.kind === "text" && isChatter(echo.text)) {
-        asides.push(echo.text);
-        continue;
-      }
-      if (!isKnown && (isPlaceholder(echo.text) || /^~~[^~]+~~$/.test(echo.text) || isIndexLine(echo.text))) continue;
-      // The model saw this entry masked, so it cannot have rewritten it.
-      result.elided ||= !isKnown && echo.text.includes(MASK);
-      if (!isKnown && echo.text.includes(MASK)) continue;
-      const { rest, elided } = isKnown ? { rest: echo.text, elided: false } : trailingElision(echo.text);
-      result.elided ||= elided;
-      const { date, tags } = piece.entry;
-      if (rest)
-        result.entries.push({
-          ...echo,
-          text: isKnown ? rest : unwrapped(rest),
-          date,
-          tags,
-          group,
-          line: text.offset + piece.start + 1,
-        });
+      const entry = isKnown ? echo : readNewEntry(part, piece, known, hasIds, result);
+      if (entry) result.entries.push({ ...entry, date, tags, group, line: text.offset + piece.start + 1 });
+      if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "it is a comment"));
     }
   }
   const last = result.entries.at(-1);
@@ -67,7 +81,41 @@ export function readSection(text: SectionText, known: Known): RewrittenSection &
   if (text.isOpenEnded && !chatter && last && !known.entries.has(looseKey(last.text)) && stopsShort(last.text))
     throw cutOff("in the middle of an entry", last.line);
   if (chatter && saysItStopped(chatter)) throw cutOff("where the chat window stopped it", text.offset + end + 1);
-  return { ...result, chatter: [...asides, ...(chatter ? [chatter] : [])].join(" ") || undefined };
+  return { ...result, chatter };
+}
+
+/** An entry that the memory lacks, unless it is no fact. What is left out of it is noted in `section`. */
+function readNewEntry(
+  given: string,
+  { kind }: Piece,
+  known: Known,
+  hasIds: boolean,
+  section: ReadSection,
+): Pick<RewrittenEntry, "text" | "echoedId"> | undefined {
+  if (known.entries.has(looseKey(given))) return { text: given };
+  const { text, echoedId } = withoutMarks(given, hasIds);
+  if (isIndexLine(text)) return undefined;
+  const reason = reasonToLeaveOut(text, kind);
+  if (reason) {
+    section.elided ||= text.includes(MASK);
+    section.notices.push(leftOut(text, reason));
+    return undefined;
+  }
+  const { rest, elided } = trailingElision(text);
+  section.elided ||= elided;
+  if (!rest) return undefined;
+  const stored = unwrapped(rest);
+  const expected = known.ids.has(echoedId?.slice(0, 6) ?? "") ? given.replace(ECHOED_ID, "") : given;
+  if (stored !== expected) section.notices.push(`Read "${quote(given)}" as: ${quote(stored)}`);
+  return { text: stored, echoedId };
+}
+
+function reasonToLeaveOut(text: string, kind: Piece["kind"]): string | undefined {
+  if (kind === "text" && isChatter(text)) return "it is the model's own remark";
+  if (isPlaceholder(text)) return "it stands for an empty section";
+  if (/^~~[^~]+~~$/.test(text)) return "it is struck through";
+  // The model saw this entry masked, so it cannot have rewritten it.
+  return text.includes(MASK) ? "it holds a masked secret" : undefined;
 }
 
 /** A terminal wraps Chinese in the middle of a word. */
@@ -87,30 +135,48 @@ function placedBelow<T>(offset: number, read: () => T): T {
   }
 }
 
-function withoutElisions(
-  given: readonly string[],
+/** The lines of a section with plain bullets, and without citation marks and the lines that stand for no fact. */
+function cleanLines(
+  { lines: given, codeRows }: SectionText,
   known: Known,
-): { lines: string[]; elided: boolean; asides: string[] } {
-  let elided = false;
-  const asides: string[] = [];
-  let fence: Fence | undefined;
-  const lines = given.map((line) => {
-    const wasInFence = fence !== undefined;
-    fence = fence ? (closesFence(fence, line) ? undefined : fence) : fenceOf(line);
-    if (wasInFence || isBlank(line)) return line;
-    const { text } = withoutEcho(line.replace(/^\s*(?:[-*+•]|\d+[.)])\s+/, ""));
-    const isKnownPhrase = isElision(text);
-    if (!(isKnownPhrase || isAside(text)) || known.lines.has(looseKey(text)))
-      return line.replace(/^( *)[–·・‣] /, "$1- ");
-    if (!isKnownPhrase) asides.push(text);
-    elided = true;
-    return "";
+): { lines: string[]; changes: { notice: string; elides: boolean }[] } {
+  const changes: { notice: string; elides: boolean }[] = [];
+  const lines = given.map((raw, row) => {
+    if (codeRows.has(row) || isBlank(raw)) return raw;
+    if (FURNITURE.test(raw)) return "---";
+    const cited = raw
+      .replace(/^\t(?=(?:[•◦]|\d+\.)\t)/, "")
+      .replace(/^(\s*)(?:\\[-*+] |[•●◦▪](?=\S)|[–·・‣] )/, "$1- ");
+    const bare = (line: string): string => withoutEcho(line.replace(BULLET, "")).text;
+    if (known.lines.has(looseKey(bare(cited)))) return cited;
+    const line = removeCitations(cited);
+    const text = bare(line);
+    const reason = reasonToSkip(line, text, given[row + 1] ?? "");
+    if (reason) changes.push({ notice: leftOut(text, reason), elides: true });
+    else if (line !== cited) changes.push({ notice: `Removed citation marks: ${quote(text)}`, elides: false });
+    return reason ? "" : line;
   });
-  return { lines, elided, asides };
+  return { lines, changes };
+}
+
+function reasonToSkip(line: string, text: string, next: string): string | undefined {
+  const isIndented = /^\s{2}/.test(line);
+  // Inside an entry, or at the head of a longer one, plain words are part of the fact.
+  const isPartOfEntry = (isIndented && !BULLET.test(line)) || (!isIndented && /^\s{2,}\S/.test(next));
+  const isSetOff = /^[*_`\s/]*(?:[[(（【<…⋯⋮]|\.{3})/.test(text);
+  if (isElision(text) && (isSetOff || !isPartOfEntry)) return "it stands for unchanged text";
+  if (isIndented || isPartOfEntry || isPlaceholder(text)) return undefined;
+  if (saysNothingNew(text)) return "it only says that nothing is new";
+  return isAside(text) ? "it is a remark in brackets" : undefined;
 }
 
 /** Where the reply's closing words begin: after the list, or after a summary's first paragraph. */
-function contentEnd(lines: readonly string[], pieces: readonly Piece[], known: Known, isSummary: boolean): number {
+function contentEnd(lines: readonly string[], { codeRows, section }: SectionText, known: Known): number {
+  const isSummary = section === "summary";
+  // Code and banners among the closing words must not be refused as deep quotes.
+  const pieces = outline(
+    lines.map((line, row) => (codeRows.has(row) || /^\s*(?:> ?){7}/.test(line) ? line.replace(/\S.*/s, "x") : line)),
+  );
   const isKnown = (text: string): boolean => known.lines.has(looseKey(withoutEcho(text).text));
   let previous: Piece | undefined;
   for (const piece of pieces) {

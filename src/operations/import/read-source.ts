@@ -1,5 +1,5 @@
 import { basename, dirname, posix } from "node:path";
-import { attempt, MemoryError, tooLarge } from "../../errors.js";
+import { MemoryError, tooLarge } from "../../errors.js";
 import { type MemoryDocument, parseMemory } from "../../markdown/document.js";
 import { findExport } from "../../markdown/export-block.js";
 import { type Find, type Reading, secretRemark } from "../../markdown/import/find.js";
@@ -8,7 +8,7 @@ import { readPassages } from "../../markdown/import/passages.js";
 import { asFind, readMemoryFile } from "../../markdown/import/read-memory.js";
 import { indexTarget, type Origin, readNotes } from "../../markdown/import/read-notes.js";
 import { headingOf, splitLines } from "../../markdown/lines.js";
-import { splitRegions } from "../../markdown/reply/regions.js";
+import { opensOurBlock } from "../../markdown/reply/split-reply.js";
 import { MAX_INPUT_BYTES } from "../../memory/limits.js";
 import { partNamed, SECTIONS } from "../../memory/section.js";
 import { printable } from "../../memory/text.js";
@@ -65,7 +65,7 @@ async function readSource(source: Source, origin: Origin): Promise<Omit<SourceRe
   }
   if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES, name);
   const lines = splitLines(text).map(printable);
-  if (attempt(() => splitRegions(lines))?.tagged.some(({ isEcho }) => isEcho)) {
+  if (lines.some((_, row) => opensOurBlock(lines, row))) {
     // It may hold personal memory, and has no dates or tags.
     throw new MemoryError("bad-source", "This is a block that `claude-mem inject` printed.", {
       hint: "Import that project's .claude-mem/memory.md instead.",

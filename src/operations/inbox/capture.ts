@@ -1,5 +1,5 @@
 import { MemoryError } from "../../errors.js";
-import { readMemoryFences } from "../../markdown/reply/fences.js";
+import { readMemoryFences } from "../../markdown/reply/memory-blocks.js";
 import { type PublicOperation, parseOperation } from "../../memory/operation.js";
 import { excerpt, printable } from "../../memory/text.js";
 import { maskSecrets, secretsByText } from "../../secrets/secrets.js";

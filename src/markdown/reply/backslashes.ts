@@ -1,0 +1,35 @@
+// Models write Windows paths into JSON without doubling the backslashes. All functions take the inside of a JSON string.
+
+const INVALID_ESCAPE = /\\[^"'\\/bfnrtu]|\\u(?![0-9a-fA-F]{4})/;
+/** The two backslashes before a host, where a single one follows it. */
+const NETWORK_ROOT = /(?<![\w\\:.])\\\\(?=[\w.$-]{2,63}\\[^\\"])/g;
+/** Usual names of files and folders that leave no word behind when their first letter is read as an escape. */
+const USUAL_NAME =
+  `new|news|node|nodejs|notes?|notebooks?|net\\d*|network|nginx|npm|nvm|nuget|native|nightly|next|nav|names?|numpy
+  |tests?|testing|testdata|temp|tmp|templates?|tools?|target|tables?|tasks?|types?|themes?|third|teams?|text|tsconfig|todo
+  |training|trunk|translations?|terraform|tenants?|tokens?|tutorials?`.replace(/\s/g, "");
+const SIGNS_OF_A_PATH = [
+  // Nobody means a backspace, a form feed or a lone carriage return in front of a word.
+  /[^\s"]\\[bfr][a-z]{2}|\\b\w{2,40}\\b/,
+  new RegExp(`(?:[\\p{L}\\d_%~]|(?<![\\w.])(?:\\.\\.?|[A-Za-z]:))\\\\(?:${USUAL_NAME})(?![a-z])`, "u"),
+  // A drive, unless the letter is a label, as in "Plan C:".
+  /(?<!\w|(?:[Pp]lan|[Oo]ption|[Ss]tep|[Cc]ase|[Pp]art|[Ii]n|方案|选项) ?(?=.:\\n[a-z]* ))[C-PR-Z]:\\(?:[bfr]\w|t[a-z]{2}|n[aeiou](?:[a-z]{3}|\w{0,2}[\\.]\w))/,
+  /(?<![\w.])\.\.?\\t[a-z]{2}[\w-]{0,60}[\\.]\w/,
+];
+
+/** The string with its backslashes doubled if they are plainly no escapes, and else as it is. */
+export function escapeBackslashes(inside: string): string {
+  if (!inside.includes("\\")) return inside;
+  // One backslash that is no escape, as in C:\app\new or \d+, shows that none was meant as one.
+  const isRaw = INVALID_ESCAPE.test(inside.replaceAll("\\\\", "")) || /(?<!\\)\\$/.test(inside);
+  // Whoever doubled one backslash knows how to escape.
+  const isEscaped = inside.replace(NETWORK_ROOT, "").includes("\\\\");
+  if (!isRaw && (isEscaped || !SIGNS_OF_A_PATH.some((sign) => sign.test(inside)))) return inside;
+  return inside
+    .replace(NETWORK_ROOT, "$&$&")
+    .replace(/\\r\\n(?![a-z])|\\.|\\$/gs, (piece, at: number, whole: string) => {
+      if (/^\\["'\\]/.test(piece)) return piece;
+      const startsName = /^\\(?:[bf]|[nrt][a-z\d_.])/.test(whole.slice(at, at + 3));
+      return isRaw || startsName ? piece.replaceAll("\\", "\\\\") : piece;
+    });
+}
