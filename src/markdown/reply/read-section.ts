@@ -56,8 +56,10 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
     refuseProblems(syntaxProblems(lines.slice(0, end), pieces));
     return { end, pieces };
   });
-  result.elided ||= changes.some(({ elides }) => elides);
-  result.notices = changes.map(({ notice }) => notice);
+  for (const { notice, elides } of changes.filter(({ row }) => row < end)) {
+    result.elided ||= elides;
+    result.notices.push(notice);
+  }
   let group: string | undefined;
   for (const piece of pieces) {
     if (piece.kind === "heading") group = piece.title || undefined;
@@ -73,7 +75,7 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
   }
   const last = result.entries.at(-1);
   const chatter =
-    lines
+    text.lines
       .slice(end)
       .join("\n")
       .replace(/^[\s*_-]+/, "")
@@ -135,12 +137,16 @@ function placedBelow<T>(offset: number, read: () => T): T {
   }
 }
 
+interface LineChange {
+  row: number;
+  notice: string;
+  /** The line stood for entries that the rewrite does not repeat. */
+  elides: boolean;
+}
+
 /** The lines of a section with plain bullets, and without citation marks and the lines that stand for no fact. */
-function cleanLines(
-  { lines: given, codeRows }: SectionText,
-  known: Known,
-): { lines: string[]; changes: { notice: string; elides: boolean }[] } {
-  const changes: { notice: string; elides: boolean }[] = [];
+function cleanLines({ lines: given, codeRows }: SectionText, known: Known): { lines: string[]; changes: LineChange[] } {
+  const changes: LineChange[] = [];
   const lines = given.map((raw, row) => {
     if (codeRows.has(row) || isBlank(raw)) return raw;
     if (FURNITURE.test(raw)) return "---";
@@ -152,8 +158,8 @@ function cleanLines(
     const line = removeCitations(cited);
     const text = bare(line);
     const reason = reasonToSkip(line, text, given[row + 1] ?? "");
-    if (reason) changes.push({ notice: leftOut(text, reason), elides: true });
-    else if (line !== cited) changes.push({ notice: `Removed citation marks: ${quote(text)}`, elides: false });
+    if (reason) changes.push({ row, notice: leftOut(text, reason), elides: true });
+    else if (line !== cited) changes.push({ row, notice: `Removed citation marks: ${quote(text)}`, elides: false });
     return reason ? "" : line;
   });
   return { lines, changes };
@@ -171,7 +177,7 @@ function reasonToSkip(line: string, text: string, next: string): string | undefi
 }
 
 /** Where the reply's closing words begin: after the list, or after a summary's first paragraph. */
-function contentEnd(lines: readonly string[], { codeRows, section }: SectionText, known: Known): number {
+function contentEnd(lines: readonly string[], { lines: given, codeRows, section }: SectionText, known: Known): number {
   const isSummary = section === "summary";
   // Code and banners among the closing words must not be refused as deep quotes.
   const pieces = outline(
@@ -194,6 +200,9 @@ function contentEnd(lines: readonly string[], { codeRows, section }: SectionText
       /\d/.test(previous.entry?.marker ?? "") !== /\d/.test(piece.entry?.marker ?? "");
     if (isSummary && isOtherList && !isKnown(own[0] ?? "")) return piece.start;
     const isNewProse = piece.kind === "text" && !isKnown(own[0] ?? "");
+    const followsSkippedLine =
+      piece === pieces[0] && given.slice(0, piece.start).some((line, row) => line && !lines[row]);
+    if (isNewProse && isSummary && followsSkippedLine) return piece.start;
     const isIntroduced = /[:：]$/.test(previous?.entry?.text ?? "");
     if (isNewProse && previous && !isIntroduced && (isSummary || previous.kind === "item")) return piece.start;
     if (spoken >= 0) return piece.start + spoken;
