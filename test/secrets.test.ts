@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { findSecrets, maskSecrets, secretsByText } from "../src/secrets/secrets.js";
 import { memoryWith } from "./support/memory.js";
 import { tempRepo } from "./support/repo.js";
 
 // Assembled here so that no scanner takes this file for a leak.
 const noise = (length) => "q7Zr2Lm9Xc4Vb8Nk3Hs6Tw1Yd5Gf0Jp".repeat(5).slice(0, length);
+const hex = (length) => "9c4e07b1d85a3f62".repeat(4).slice(0, length);
 const SECRETS = [
   `ghp_${noise(36)}`,
   `令牌是ghp_${noise(36)}别外传`,
@@ -62,7 +64,71 @@ const HARMLESS = [
   "Open http://localhost:8080?user=a@b.org; the cache key is user:42:profile.",
   "密钥是 AES256 算法生成的，存放在 KMS。",
   "max_tokens: 4096; token: JWT; git@github.com:org/repo.git",
+  "The mysql standby is rooms-prod-eu03; connect with mysql -h db7 -P 3310 -p rooms2.",
+  "Rooms are identified by EAN13, and the password screen breaks on Android15.",
+  `Cache key: deps-${hex(32)}; the signing key fingerprint is ${hex(40)}.`,
+  `The booking key is ${hex(8)}-${hex(4)}-4${hex(3)}-a${hex(3)}-${hex(12)}.`,
+  `The public key is ${noise(43)}=, and Stripe's is pk_${"live"}_${noise(40)}.`,
+  `The plan is at https://docs.example.org/d/${noise(44)}/edit`,
+  "The secret is rooms-tls-2027, and the token is Mistral-Small-24B-Instruct-2501.",
+  "PASSWORD_MAX_AGE=5184000 and DB_PASSWORD_FILE=/run/secrets/db2",
+  'The form has ["password", "address2"]; see **Password Rules**.',
+  "RoomBookingOAuth2CallbackHandlerFactoryV3 reads the key.",
+  "密码有效期为 5184000 秒，密码表是 t_room_pwd_01。",
+  `密钥轮换的提交是 ${hex(40)}，幂等 key 用 ${hex(32)}。`,
 ];
+
+/** The text before a secret, the secret, and the text after it. */
+const MASKED = [
+  ["Runners use ", `glrt-${noise(20)}`, "."],
+  ["部署用", `dp.st.prd.${noise(43)}`, "即可"],
+  ["From a provider nobody knows: ", `zq_${noise(40)}`, ", for now."],
+  ["", `${hex(32)}.${noise(16)}`, " 用于智谱"],
+  ["", `eyJ${noise(20)}.eyJ${noise(30)}.${noise(40)}`, ". Next"],
+  ["", `-----BEGIN EC PRIVATE ${"KEY"}-----\n${noise(64)}\n${noise(6)}==\n-----END EC PRIVATE KEY-----`, "\nNext"],
+  ["https://hooks.slack.com/services/", `T01/B02/${noise(24)}`, " posts"],
+  ["https://", hex(40), "@git.internal/rooms.git"],
+  ["amqp://rooms:", `a@b/${noise(8)}`, "@mq.internal:5672/main"],
+  ["SMTP_PASSWORD=", `${noise(4)}(;<${noise(5)}}`, " in the unit"],
+  ["SMTP_PASSWORD='", `${noise(5)} ${noise(5)}`, "'"],
+  ["Server=db;Password=", noise(12), ";Encrypt=true"],
+  ["MAPS_KEY_EUROPE=", hex(32), ""],
+  ["api_key:\n  ", hex(32), "\nport: 80"],
+  ["token=", noise(150), " ends here"],
+  ['{\\"password\\":\\"', noise(10), '\\"}'],
+  ["<password>", noise(10), "</password>"],
+  ['client.setPassword("', noise(10), '")'],
+  ["Pass ", hex(32), " as the signing key."],
+  ["docker login -u ci -p ", noise(12), " registry.internal"],
+  ["测试账号：rooms/", "Fang@2027", "，勿改"],
+  ["网关的密钥已经换成了", hex(32), "。"],
+];
+
+test.each(MASKED)("a mask covers the secret and nothing else: %j", async (before, secret, after) => {
+  const masked = `${before}[secret]${after}`;
+  expect(await maskSecrets(before + secret + after)).toBe(masked);
+  expect(await findSecrets(masked)).toEqual([]);
+});
+
+test("a secret's kind is a plain code, and a refusal puts it into words", async () => {
+  const key = `-----BEGIN PRIVATE ${"KEY"}-----\n${noise(64)}`;
+  const found = await findSecrets(`password=${noise(9)} and npm_${noise(36)} and ${key}`);
+  expect(found.map(({ kind }) => kind)).toEqual(["password", "token", "private-key"]);
+  expect(tempRepo({ memory: memoryWith() }).run(["add", "issues", "-"], { input: key }).stderr).toContain(
+    "(a private key)",
+  );
+});
+
+test("a label at the end of one text says nothing of the next", async () => {
+  expect(await secretsByText(["Ask for the password:", noise(12), "The API key is", hex(32)])).toEqual(new Map());
+});
+
+test("a secret is found after a long stretch of near misses", async () => {
+  for (const unit of ["key=", "eyJ-", "://a:", "mysql ", "密码是", "aB3", `-----BEGIN PRIVATE ${"KEY"}-----\nA1: `]) {
+    const masked = await maskSecrets(`${unit.repeat(100_000 / unit.length)}\n\nUse ghp_${noise(36)}`);
+    expect(masked.slice(-12)).toBe("Use [secret]");
+  }
+});
 
 test("check finds each kind of secret, and prints none", () => {
   const repo = tempRepo({ memory: memoryWith({ issues: SECRETS.map((text) => `- ${text} (end)`).join("\n") }) });

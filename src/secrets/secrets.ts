@@ -1,20 +1,25 @@
 import { MemoryError } from "../errors.js";
 import { MASK, printable } from "../memory/text.js";
-import { findByPattern, type Secret } from "./patterns.js";
+import { SECRET_WORDS, type Secret } from "./kinds.js";
 
 export type { Secret };
 
-/** Every token that secretlint knows has a long unbroken run or a telling prefix. Most text has neither, and skips loading it. */
-const MAY_HOLD_A_TOKEN = /[\w+=-]{20}|xox.-|xapp-|hooks\.slack|_auth|x-oauth-basic|-----BEGIN|access_?key/i;
+// Loading and compiling the rules takes longer than a scan, and most text has no use for them.
+const MAY_HOLD_A_TOKEN = /[\w+/.~-]{20}/;
+const MAY_HOLD_A_LABEL =
+  /pass|pw|psk|mnemonic|secret|key|token|credential|auth|bearer|basic|(?<![a-z])[as]k|seed|sess|\.sid|cookie|[密秘私金][码碼钥鑰]|口令|授权码|助记词|令牌|權杖|凭[证据]|パス/i;
+const MAY_HOLD_A_LOGIN =
+  /[:/]\S{3,200}@| -[pauw]|--user|htpasswd|(?:pass|password|masterauth) |identified |(?:log ?in|sign in|cred|account|pass|[账帐密登用]).{3,90}[/:]/i;
 
 /** The secrets in `text`, in order and without overlaps. */
 export async function findSecrets(text: string): Promise<Secret[]> {
-  const found = findByPattern(text);
-  const fromSecretlint = MAY_HOLD_A_TOKEN.test(text)
-    ? await (await import("./secretlint.js")).findBySecretlint(text)
-    : [];
+  const found = [
+    MAY_HOLD_A_TOKEN.test(text) ? (await import("./tokens.js")).findTokens(text) : [],
+    MAY_HOLD_A_LABEL.test(text) ? (await import("./labels.js")).findLabelled(text) : [],
+    MAY_HOLD_A_LOGIN.test(text) ? (await import("./logins.js")).findLogins(text) : [],
+  ];
   const merged: Secret[] = [];
-  for (const secret of [...found, ...fromSecretlint].sort((a, b) => a.start - b.start)) {
+  for (const secret of found.flat().sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
     else merged.push(secret);
@@ -50,7 +55,7 @@ export async function maskEach(texts: readonly string[]): Promise<[text: string,
 }
 
 export const secretRefusal = ({ kind }: Secret, line?: number): MemoryError =>
-  new MemoryError("secret", `The text holds a secret (${kind}), and the memory is shared through git.`, {
+  new MemoryError("secret", `The text holds a secret (${SECRET_WORDS[kind]}), and the memory is shared through git.`, {
     hint: "Say where the secret is kept instead, or put a placeholder such as <token> in its place.",
     line,
   });

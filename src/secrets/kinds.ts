@@ -1,0 +1,14 @@
+export type SecretKind = "password" | "private-key" | "token";
+
+/** Where a secret is in a text. */
+export interface Secret {
+  kind: SecretKind;
+  start: number;
+  end: number;
+}
+
+export const SECRET_WORDS: Record<SecretKind, string> = {
+  password: "a password",
+  "private-key": "a private key",
+  token: "a key or token",
+};
