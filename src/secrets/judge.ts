@@ -53,7 +53,7 @@ const UUID = /^[\da-f]{8}-[\da-f-]{27}$/i;
 function isId({ before, word, link, between }: Label, text: string): boolean {
   if (/^sess/i.test(word)) return between !== "=" || UUID.test(text);
   if (UUID.test(text)) return link !== "assigns" && /^(?:key|[as]k|auth|seed)$/i.test(word);
-  if (!COMMIT.test(text) || /^(?:token|bearer)/i.test(word)) return false;
+  if (!COMMIT.test(text) || /^(?:token|bearer|令牌)/i.test(word)) return false;
   return link === "near" || (/^auth$/i.test(word) && !before.endsWith("_"));
 }
 

@@ -30,11 +30,11 @@ const LINKS = (
     ["assigns", "(?:>|\\s{1,20}value[=:]) ?"],
     ["says", `(?:'s |${OWNER}(?:${IS}(?::${GAP}| )|: ))`],
     ["says", ` ?${IS_IN_CHINESE}${GAP}`],
-    ["near", "(?: ?[\\u4e00-\\u9fff]{1,8}?[是为為成用:：]|[;,] the new one is| --(?:body|value)) ?"],
+    ["near", "(?: ?[\\u4e00-\\u9fff]{1,8}?[是为為成用:：]了?|[;,] the new one is| --(?:body|value)) ?"],
     ["near", " ?[(（]"],
     ["near", "(?: to | ?(?:->|→|—|[,，]) ?| - |[ \\t]{1,20}|(?<![A-Za-z\\d]))"],
   ] as const
-).map(([link, source]): [Link, RegExp] => [link, new RegExp(ASIDE + source, "iy")]);
+).map(([link, source]): [Link, RegExp] => [link, new RegExp(ASIDE + source, "y")]);
 
 /** "Use … as the key", "… is the admin password", "用 … 作为密钥". */
 const VALUE_FIRST =

@@ -25,14 +25,16 @@ function shareOfUsualPairs(parts: readonly string[]): number {
   return usual / all;
 }
 
+/** Has a capital inside a part, not only at its start. */
+export const mixesCases = (value: string): boolean => /[a-z]\d{0,9}[A-Z]/.test(value);
+
 export function isRandom(value: string): boolean {
   const head = value.slice(0, 200);
   if (/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i.test(head)) return true;
+  // Names of hosts and models are short parts with separators between them.
+  if (!(mixesCases(head) ? /[A-Za-z\d]{6}/ : /[A-Za-z\d]{10}/).test(head)) return false;
   const parts = head.match(/[A-Za-z\d]+/g) ?? [];
   // Hex is mostly digits, so its pairs look usual.
   if (parts.some((part) => /^(?:0x)?(?=\d*[a-f])[\da-f]{16,}$/i.test(part))) return true;
-  // Names of hosts and models are short parts with separators between them.
-  const isOneCase = !/[a-z][A-Z]/.test(head);
-  if (!parts.some((part) => part.length >= (isOneCase ? 10 : 6))) return false;
   return shareOfUsualPairs(parts) < 0.56;
 }

@@ -5,17 +5,18 @@ import { SECRET_WORDS, type Secret } from "./kinds.js";
 export type { Secret };
 
 // Loading and compiling the rules takes longer than a scan, and most text has no use for them.
-const MAY_HOLD_A_TOKEN = /[\w+/.~-]{20}/;
+const MAY_HOLD_A_TOKEN = /(?=[\w+/.~-]{20})[a-z_+/.~-]{0,19}[A-Z\d]|[a-z]{30}/;
+const MAY_HOLD_A_VALUE = /[\d=:：＝|>!@#$%^&*"'`“‘「]|[a-z][A-Z]|[A-Za-z]{14}/;
 const MAY_HOLD_A_LABEL =
-  /pass|pw|psk|mnemonic|secret|key|token|credential|auth|bearer|basic|(?<![a-z])[as]k|seed|sess|\.sid|cookie|[密秘私金][码碼钥鑰]|口令|授权码|助记词|令牌|權杖|凭[证据]|パス/i;
+  /pass|pw|psk|mnemonic|secret|key|token|credential|auth(?!or\b|ent)|bearer|basic|(?<![a-z])[as]k(?![a-z])|seed|sess|\.sid|cookie|[密秘私金][码碼钥鑰]|口令|授权码|助记词|令牌|權杖|凭[证据]|パス/i;
 const MAY_HOLD_A_LOGIN =
-  /[:/]\S{3,200}@| -[pauw]|--user|htpasswd|(?:pass|password|masterauth) |identified |(?:log ?in|sign in|cred|account|pass|[账帐密登用]).{3,90}[/:]/i;
+  /[:/]\S{3,200}@| -[pauw]|--user|htpasswd|(?:pass|password|masterauth) |identified |(?:log ?in|sign in|auth|cred|account|pass|[账帐密登用]).{3,90}(?:[/:]| and )/i;
 
 /** The secrets in `text`, in order and without overlaps. */
 export async function findSecrets(text: string): Promise<Secret[]> {
   const found = [
     MAY_HOLD_A_TOKEN.test(text) ? (await import("./tokens.js")).findTokens(text) : [],
-    MAY_HOLD_A_LABEL.test(text) ? (await import("./labels.js")).findLabelled(text) : [],
+    MAY_HOLD_A_LABEL.test(text) && MAY_HOLD_A_VALUE.test(text) ? (await import("./labels.js")).findLabelled(text) : [],
     MAY_HOLD_A_LOGIN.test(text) ? (await import("./logins.js")).findLogins(text) : [],
   ];
   const merged: Secret[] = [];

@@ -1,6 +1,7 @@
 // Secrets that are known by their own shape, with no label.
 import type { Secret } from "./kinds.js";
 import { isRandom } from "./random.js";
+import { isUnknownToken } from "./unknown-token.js";
 import { isPlaceholder } from "./values.js";
 
 /** How providers start their tokens. Any length from 16 on counts, since providers change lengths. */
@@ -17,7 +18,7 @@ const PREFIXES = [
   "hv[sbr]\\.|dp\\.(?:pt|st|ct|sa)\\.|ops_ey|AGE-SECRET-KEY-1|glc_|glsa_|eyJrIjoi|sntry[su]_|NR(?:AK|II|AA)-|dt0c01\\.|phx_",
   // Payments, messages and other services
   "rk_(?:live|test|prod)_|whsec_|sq0(?:atp|csp)-|EAA[AMC]|FLWSECK|shp(?:at|ca|pa|ss)_|(?:shippo|duffel)_(?:live|test)_|EZ[AT]K",
-  "xox[abeoprs][-.]|xapp-|SG\\.|xkeysib-|pat-(?:na|eu)\\d-|sl\\.|lin_api_|ntn_|figd_|PMAK-|pnu_|rdme_|p8e-|fio-u-|sm_[aps]at_",
+  "xox[a-z][-.]|xapp-|SG\\.|xkeysib-|pat-(?:na|eu)\\d-|sl\\.|lin_api_|ntn_|figd_|PMAK-|pnu_|rdme_|p8e-|fio-u-|sm_[aps]at_",
 ];
 const START = "(?:(?<![A-Za-z\\d])|(?<=\\\\n))";
 const PREFIXED = new RegExp(`${START}(?:${PREFIXES.join("|")})([\\w+/.-]{16,})`, "g");
@@ -44,35 +45,13 @@ const SHAPED = new RegExp(`${START}(?:${SHAPES.join("|")})`, "g");
 
 /** An address that lets anyone post, or a token in the place of a user's name. */
 const IN_URL =
-  /(?:hooks\.slack\.com\/\w{5,9}|\/(?:api\/webhooks|webhookb2|bot\/v2\/hook|hooks(?:\/catch)?)|infura\.io\/v3|alchemy\.com\/v2)\/([\w@/-]{12,200})|[?&](?:sig|Signature|X-Amz-Signature|code)=([\w%+/-]{24,})|:\/\/([\w-]{20,200})(?=(?::x-oauth-basic|:)?@(?![\w.-]{0,60}sentry))/dg;
+  /(?:hooks\.slack\.com\/\w{5,9}|\/(?:api\/webhooks|webhookb2|bot\/v2\/hook)|:\/\/[\w.-]{1,80}\/hooks(?:\/catch)?|infura\.io\/v3|alchemy\.com\/v2)\/([\w@/-]{12,200})|[?&](?:sig|Signature|X-Amz-Signature|code)=([\w%+/-]{24,})|:\/\/([\w-]{20,200})(?=(?::x-oauth-basic|:)?@(?![\w.-]{0,60}sentry))/dg;
 
+/** With headers or without, and on one line, quoted, or with the `\n` of JSON. */
 const PRIVATE_KEY =
-  /-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s>]|\\[rn]){1,40}[A-Z][\w-]{1,20}: [^\n\\]{1,80}(?=[\n\\])){0,4}(?:(?:[\s>]|\\[rn]){0,80}[A-Za-z\d+/=]{16,})+(?:[\w+/=\s>\\]{0,120}-----END[A-Z\d ]{0,50}-----)?/g;
+  /-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s>]|\\[rn]){1,40}[A-Z][\w-]{1,20}: [^\0]{1,300}?(?=[A-Za-z\d+/]{32}))?(?:(?:[\s>]|\\[rn]){0,80}[A-Za-z\d+/=]{16,})+(?:[\w+/=\s>\\]{0,120}-----END[A-Z\d ]{0,50}-----)?/g;
 
-/** Unknown providers: 32 random characters in both cases, 40 in one, or hex after a prefix that says what it is. */
 const LONG_RUN = /[\w+/-]{32,}/g;
-const SAYS_SECRET = /^(?:[a-z\d]{1,12}[_-])?(?:api|pat|tok|token|secret|live|[a-z]{0,2}sk)_[a-z\d_]{32,}$/;
-/** Ids, digests and encoded files that are known by how they start. */
-const PUBLIC_RUN =
-  /^(?:sha\d+[-_]|0x|Qm|12D3|[13][a-km-zA-HJ-NP-Z1-9]{25,33}$|AAAA|MF[kw]|MI[IG]\w{1,3}(?:ANBg|MA0G|CC)|age1|bc1|baf[yk]|npub1|nonce-|6L|eyJ|iVBOR|\/9j|R0lG|[-/]|(?:pk|pub|public|pubkey|phc|sb_publishable|cs|pi|msg|req|resp|evt|call|toolu|run|thread|asst|chatcmpl|file|price|prod|sub|user|org|team|proj|prj|dpl)[_-])/;
-const PUBLIC_CONTEXT =
-  /(?:(?:\b|_)(?:ids?|uid|[ck]id|sid|pub|sha\d*|md5|h1|etag|nonce|salt|cert\w*|ca|doc\w*|\w*sheet|folder|file|wallet|mint|base64|slug)(?![a-z])|public|hash|digest|checksum|integrity|fingerprint|thumbprint|signature|cursor|challenge|client(?!.?secret)|playlist|template|address|contract|verification|site.?key|publishable|encode|pagination|page.?token|公钥|公开|哈希|摘要|指纹|签名|校验|证书|地址|编号|游标|编码|模板|文档|表格)/i;
-
-function isLoneToken(run: string, text: string, start: number): boolean {
-  if (SAYS_SECRET.test(run)) return isRandom(run);
-  const isDense = /[a-z][A-Z]/.test(run) || /(?:^|[_-])(?=[\da-f]*[g-z])[a-z\d]{40}/.test(run.slice(0, 100));
-  if (!isDense || !/\d/.test(run) || PUBLIC_RUN.test(run)) return false;
-  if (!/[A-Za-z\d]{16}/.test(run) || /\/[a-z]{3,}\/|^[a-z]{3,}\//.test(run) || !isRandom(run)) return false;
-  const before = text.slice(Math.max(0, start - 100), start).replace(/^[^\0]*\0/, "");
-  const after = text.slice(start + run.length, start + run.length + 40).replace(/[\n。].*/s, "");
-  // Part of an address, a file name, a password hash, or a block such as a certificate.
-  if (
-    /:\/\/[!-~]*$|[.$%]$|[!-~]{100}|[a-z]Id\W*$|(?:[\w+/]{40}|-----)\s+$/.test(before) ||
-    /^\.[a-z]{2,4}\b/.test(after)
-  )
-    return false;
-  return !PUBLIC_CONTEXT.test(`${before.slice(-50).replace(/.*(?:\n|。|\. )/s, "")} ${after}`);
-}
 
 /** The rest of a token, with its dotted parts and padding but not a sentence's full stop. */
 const REST = /(?:\.?[\w+/~-]+|=+)*/y;
@@ -94,7 +73,7 @@ export function findTokens(text: string): Secret[] {
     isRandom(body) || /(?=[A-Za-z]{0,40}\d)[A-Za-z\d]{20}/.test(body) ? index : undefined,
   );
   scan(SHAPED, ({ index }) => index);
-  scan(LONG_RUN, ({ 0: run, index }) => (isLoneToken(run, text, index) ? index : undefined));
+  scan(LONG_RUN, ({ 0: run, index }) => (isUnknownToken(run, text, index) ? index : undefined));
   if (text.includes("://") || text.includes("hooks.slack")) {
     scan(IN_URL, (match) => {
       const group = [1, 2, 3].find((index) => match[index]) as number;

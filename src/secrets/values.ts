@@ -1,40 +1,57 @@
 // Telling a secret's value from the words that people put in the same place.
 import { isRandom } from "./random.js";
 
-const VARIABLE =
-  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z_\d]*(?![a-z\d])(?:$|[/:])|\$env:|[$#%]\(|[$#]?\{[{\w. :-]+(?:\}|$)|\{\{|[$#]\{[A-Za-z_.]{3,}[[(]|%\w+%$|%s$|<[\w /|'-]+(?:>|$)|\[[\w -]+(?:\]|$)|[A-Z][A-Z\d]*(?:_[A-Z]+\d?)+$)/;
-const STAND_IN =
-  /\.{3}|…|x{4}|\*{3}|(.)\1{7}|example|placeholder|redacted|change[_-]?(?:me|it|this)|replace|your[_-]?[a-z]{2}|dummy|sample|[_-]here$|^(?:(?:my|db|user|the|some|test|fake|mock|dev|new|old)[_-]?){0,3}(?:pass(?:word|wd)?|pwd|secret|token|(?:api[_-]?)?key)?$/i;
+const PLACEHOLDERS = [
+  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z_\d]*(?:$|[/:])|\$env:|%\w+%$|%s$|[A-Z][A-Z\d]*(?:_[A-Z]+\d?)+$)/, // $NAME, DB_PASS
+  /^(?:[$#%]\(|[$#]?\{[{\w. :-]+(?:\}|$)|\{\{|[$#]\{[A-Za-z_.]{3,}[[(])/, // $(command), {{ name }}
+  /^(?:<[\w /|'-]+(?:>|$)|\[[\w -]+(?:\]|$))/, // <token>, [secret]
+  /\.{3}|…|x{4}|\*{3}|(.)\1{7}/i,
+  /example|placeholder|redacted|change[_-]?(?:me|it|this)|replace|your[_-]?[a-z]{2}|dummy|sample|[_-]here$/i,
+  /^(?:(?:my|db|user|the|some|test|fake|mock|dev|new|old)[_-]?){0,3}(?:pass(?:word|wd)?|pwd|secret|token|(?:api[_-]?)?key)?$/i,
+];
 
-export const isPlaceholder = (value: string): boolean => VARIABLE.test(value) || STAND_IN.test(value.slice(0, 80));
+const CODE = [
+  /^[A-Za-z_][\w.]*[([<](?:[a-z_.=]*\d*|[A-Z_]+|[A-Z][a-z]+)(?:$|[)\]>,"'(])/, // read(name), Option<String>
+  /^[a-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]{2,}(?:\d+[A-Za-z_]*)?)+!?(?:$|[([])/, // config.s3Key
+  /^[@#!*&][A-Za-z][a-z_-]+(?:[A-Z][a-z]+)*(?:$|\()/, // @Transient, #channel
+  /^[a-z]*(?:Password|Secret|Token)\d?$/, // newPassword2
+  /^--?[a-z-]+(?:$|=)|^[A-Za-z_]{3,}[=<>]{1,2}(?:\d{1,4}|[a-z-]+)$/, // --stdin, min=8
+  /^[a-z_.:-]+\*[a-z_.:*-]*$|^\^[[(\\].*[\]$]/, // A glob or a regular expression
+];
 
-/** A call, an index, a type, a member, an annotation, an option or a pattern. */
-const CODE =
-  /^[A-Za-z_][A-Za-z_.\d]*[([<](?:[a-z_.=]*\d*|[A-Z_]+|[A-Z][a-z]+)(?:$|[)\]>,"'(])|^[a-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]{2,}(?:\d+[A-Za-z_]*)?)+!?(?:$|[([])|^[@#!*&][A-Za-z][a-z_-]+(?:[A-Z][a-z]+)*(?:$|\()|^[a-z]*(?:Password|Secret|Token)\d?$|^--?[a-z-]+(?:$|=)|^[A-Za-z_]{3,}[=<>]{1,2}(?:\d{1,4}|[a-z-]+)$|^[a-z_.:-]+\*[a-z_.:*-]*$|^\^[[(\\].*[\]$]/;
-/** A path, a file, an address or a resource's name: where a secret is kept. */
-const PLACE =
-  /^(?:~\/|\.{1,2}\/|\/[a-z_.][a-z\d_.-]*(?:\/|$)|[A-Z]:\\|\w+:\/\/|arn:)|^[A-Za-z\d][a-z\d_.-]*(?:[/:][a-z\d_.#{}*-]*)+$|\.(?:pem|json|ya?ml|toml|env|txt|md|keystore|jks|key|p12|[jt]sx?|vue|py|go|html|com|cn|net|org|io|dev|internal|local)$/;
-/** How a secret is handled. */
+/** Where a secret is kept, how it is handled, or when. */
+const TERMS = [
+  /^(?:~\/|\.{1,2}\/|\/[a-z_.][a-z\d_.-]*(?:\/|$)|[A-Z]:\\|\w+:\/\/|arn:)/, // A path or an address
+  /^[A-Za-z\d][a-z\d_.-]*(?:[/:][a-z\d_.#{}*-]*)+$/, // team/db1, user:42:cart
+  /\.(?:pem|json|ya?ml|toml|env|txt|md|keystore|jks|key|p12|[jt]sx?|vue|py|go|html|com|cn|net|org|io|dev|internal|local)$/,
+  /^(?:[A-Z]{2,}-\d{1,6}|(?:PR|MR|GH|[Bb]ug|[Ii]ssue)?#\d+|HTTP\d{3})$/, // A ticket or a status
+  /^(?:v?\d+(?:[.~/:-]\d+)+[a-z+]*|\d{4}-\d\d-\d\dT.*|\d{4}-?Q\d)$/, // A version, a range or a date
+  /^[<>=~]*\d{1,4}(?:[a-z%]{1,2}|\+?-[a-z-]+|\+?(?:char|byte|bit|digit|sec|min|hour|day|week|month|year|time|word)[a-z-]*)$/,
+  /^(?:[A-Za-z][a-z_-]+(?:[A-Z][a-z]{2,})*[Vv]\d|[A-Za-z-]+\d+(?:\.\d+)+|[a-z]+-v?\d{1,2}(?:-[a-z]+)*)$/, // A name with a version
+];
 const TECHNIQUE =
   /(?:^|[^a-z])(?:argon2|sha-?\d|md5|aes|3des|rsa|base\d\d|pbkdf|hmac|oauth|auth0|utf-?\d|[hrep]s(?:256|384|512)|(?:ed|x)25519|secp\d|uuid|[bs]crypt|sm[234]|chacha|1password|i18n|k8s|e2e|2fa|pkcs|fido|bip-?\d|x\.?509|tls|(?:rfc|iso|fips|nist|soc)-?\d|varchar|u?int\d)/i;
-/** A ticket, a date, a version, a range, an amount or a versioned name. */
-const REFERENCE =
-  /^(?:[A-Z]{2,}-\d{1,6}|(?:PR|MR|GH|[Bb]ug|[Ii]ssue)?#\d+|HTTP\d{3}|v?\d+(?:[.~/:-]\d+)+[a-z+]*|\d{4}-\d\d-\d\dT.*|\d{4}-?Q\d|[<>=~]*\d{1,4}(?:[a-z%]{1,2}|\+?-[a-z-]+|\+?(?:char|byte|bit|digit|sec|min|hour|day|week|month|year|time|word)[a-z-]*)|[A-Za-z_-]+[Vv]\d|[A-Za-z-]+\d+(?:\.\d+)+|[a-z]+-v?\d{1,2}(?:-[a-z]+)*)$/;
 
-const isCode = (value: string): boolean => CODE.test(value) && !isRandom(/^[A-Za-z\d]{12,}/.exec(value)?.[0] ?? "");
+const matchesAny = (patterns: readonly RegExp[], value: string): boolean =>
+  patterns.some((pattern) => pattern.test(value));
 
-const isTerm = (value: string): boolean =>
-  isCode(value) || PLACE.test(value) || REFERENCE.test(value) || (value.length < 32 && TECHNIQUE.test(value));
+export const isPlaceholder = (value: string): boolean => matchesAny(PLACEHOLDERS, value.slice(0, 80));
 
-export const isKey = (value: string): boolean => value.length >= 12 && !isTerm(value) && isRandom(value);
+function isTerm(value: string): boolean {
+  if (matchesAny(TERMS, value) || (value.length < 32 && TECHNIQUE.test(value))) return true;
+  // A generated password may hold a bracket or a dot by chance.
+  return matchesAny(CODE, value) && !isRandom(/^[A-Za-z\d]{12,}/.exec(value)?.[0] ?? "");
+}
+
+export const isKey = (value: string): boolean => value.length >= 12 && isRandom(value) && !isTerm(value);
 
 /** Chosen by a person or a machine: it has a digit or a symbol, and is no term of the trade. */
 export const isPassword = (value: string): boolean =>
   value.length >= 6 &&
-  !isTerm(value) &&
-  (/\d|[!@#$%^&*]./.test(value) || /^(?!String)[A-Z][A-Za-z]+!$/.test(value) || isMixed(value));
+  (/\d|[!@#$%^&*]./.test(value) || /^(?!String)[A-Z][A-Za-z]+!$/.test(value) || isRandomLetters(value)) &&
+  !isTerm(value);
 
-const isMixed = (value: string): boolean =>
+const isRandomLetters = (value: string): boolean =>
   (value.length >= 14 || (value.length >= 8 && /[a-z][A-Z].*[a-z][A-Z]/.test(value))) && isRandom(value);
 
 /** What can hardly be a name such as `Sprint12` or `db-prod-01`, so that a label merely near it is enough. */
