@@ -160,8 +160,11 @@ test("a secret is refused in a text or a tag, however it is disguised", () => {
 });
 
 test("check gives the command that erases a secret, wherever the entry has gone", () => {
-  const repo = tempRepo({ memory: memoryWith({ issues: `- ${SECRETS[0]}\n- ${SECRETS[2]}` }), git: false });
-  repo.ok("archive", repo.idOf("npm_"));
+  const repo = tempRepo({
+    memory: memoryWith({ issues: `- ${SECRETS[0]}\n- Publish with ${SECRETS[2]}` }),
+    git: false,
+  });
+  repo.ok("archive", repo.idOf("Publish"));
   for (const [, id] of repo.run(["check"]).stdout.matchAll(/claude-mem purge (\w+)/g)) repo.ok("purge", id, "--yes");
   expect(repo.exec("grep", ["-rl", noise(9), repo.dir, repo.home]).stdout).toBe("");
   expect(repo.run(["check"]).status).toBe(0);
