@@ -7,7 +7,8 @@ import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
-import { bundledOpen, lateChildProcess, withoutProfiler } from "./patches.js";
+import { lateRemark, REMARK_ENTRY } from "./late-remark.js";
+import { bundledOpen, lateChildProcess, withoutProfiler, withoutThreads } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -27,7 +28,7 @@ const common = {
   metafile: true,
   // Some packages' CommonJS builds load their parts in ways that cannot be bundled.
   mainFields: ["module", "main"],
-  plugins: [bundledOpen, withoutProfiler, lateChildProcess],
+  plugins: [bundledOpen, withoutProfiler],
   define: {
     VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
     BUILD_ID: String(sourceHash.digest().readInt32LE()),
@@ -36,8 +37,14 @@ const common = {
 
 /** Node's ES module loader is slow to start and esbuild splits only ES modules, so each chunk is converted afterwards. */
 async function buildCli() {
-  const plugins = [...common.plugins, await coreChunk()];
-  const result = await build({ ...common, plugins, entryPoints: ["src/main.ts"], outdir: "dist/cli", write: false });
+  const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk()];
+  const result = await build({
+    ...common,
+    plugins,
+    entryPoints: { main: "src/main.ts", remark: REMARK_ENTRY },
+    outdir: "dist/cli",
+    write: false,
+  });
   mkdirSync("dist/cli", { recursive: true });
   writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
   for (const file of result.outputFiles) {

@@ -31,3 +31,8 @@ export const lateChildProcess = patch("late child_process", /commander[\\/]lib[\
     .replace("const childProcess = require('node:child_process');", "")
     .replaceAll("childProcess.", "require('node:child_process')."),
 );
+
+/** write-file-atomic needs it only to name a file apart from other threads' files, and the CLI has one thread. 2 ms. */
+export const withoutThreads = patch("without threads", /write-file-atomic[\\/]lib[\\/]index\.js$/, (source) =>
+  source.replace("require('worker_threads')", "{ threadId: 0 }"),
+);
