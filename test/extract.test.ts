@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { linesOf } from "../src/integrations/extract/lines.js";
 import { readTranscript } from "../src/integrations/extract/transcript.js";
+import { entryId } from "../src/memory/id.js";
 import { estimateTokens } from "../src/memory/text.js";
 import { jsonLines, memoryBlock, memoryWith } from "./support/memory.js";
 import { mockApi, standIn, withoutAssistants } from "./support/model.js";
@@ -102,8 +103,19 @@ test.each(Object.entries(LONG))("%s: all is sent once, though a request fails mi
   expect(marksIn(answered)).toEqual(numbered(1000, String));
   for (const request of answered) expect(estimateTokens(request)).toBeLessThan(53_000);
   expect(answered.join("")).not.toMatch(/\p{Surrogate}/u);
-  expect(answered[2]).toContain("- add: Refunds lag\n- add: No ORM\n- summary: Chose SQL.");
+  expect(answered[2]).toMatch(/- \[\w{6}\] add: Refunds lag\n- \[\w{6}\] add: No ORM\n- summary: Chose SQL\./);
   expect(repo.json("inbox").map(({ text }) => text)).toEqual(["Refunds lag", "No ORM", "Chose SQL."]);
+});
+
+test("a later part can correct what an earlier one proposed", async () => {
+  const repo = project();
+  const correction = { op: "update", id: entryId("conventions", "No ORM"), text: "An ORM for reports only" };
+  const api = await mockApi(ANSWER, NOTHING, memoryBlock(correction));
+  repo.write("chat", LONG["many lines"]);
+  const { stdout } = await repo.start(["extract", "chat", "--json"], { env: api.env }).finished;
+  expect(api.requests[2].messages[0].content).toContain(`[${correction.id.slice(0, 6)}] add: No ORM`);
+  expect(repo.json("inbox").map(({ text }) => text)).toEqual(["Chose SQL.", correction.text]);
+  expect(JSON.parse(stdout).candidates).toEqual(repo.json("inbox"));
 });
 
 test("--prompt, --dry-run and --all each cover the whole of a long transcript", () => {

@@ -47,10 +47,17 @@ export const register: Register = (command) => {
         tell(`Asking ${provider === "api" ? "the Anthropic API" : provider} about ${file}${progress}`);
       },
     });
-    const { captured = [], skipped, receipt } = capture ?? {};
+    const { captured = [], skipped, receipt, notices: onAnswers = [] } = capture ?? {};
+    for (const notice of onAnswers) tell(notice);
     if (flags.json) {
       const candidates = captured.map(candidateJson);
-      return printJson({ file, candidates, skipped, receipt: receipt && receiptJson(receipt), notices });
+      return printJson({
+        file,
+        candidates,
+        skipped,
+        receipt: receipt && receiptJson(receipt),
+        notices: [...notices, ...onAnswers],
+      });
     }
     if (captured.length > 0) print(receipt ? formatReceipt(receipt) : formatCandidates(captured));
     if (capture) tell(`${flags.dryRun ? "Would be " : ""}${describeCapture(capture)}`);

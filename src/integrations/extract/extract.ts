@@ -28,14 +28,19 @@ export async function extract(store: Store, reading: Reading, options: ExtractOp
   let proposed = waitingAmong(store, reading.proposed);
   for (const [index, { text, markRead }] of parts.entries()) {
     try {
-      const request = await buildRequest(store, text, { number: index + 1, count: parts.length, proposed });
+      const request = await buildRequest(store, text, { number: index + 1, count: parts.length, proposed, dryRun });
       const capture = await askAndCapture(store, request, reading, index + 1, options);
       // Each summary covers the parts before it too.
       const outdated = capture.captured.some(isSummary) ? proposed.filter(isSummary) : [];
       if (!dryRun && outdated.length > 0) await withdraw(store, outdated);
       proposed = merged(proposed, capture.captured);
       total = total ? combined(total, capture) : capture;
-      if (!dryRun) markRead(index + 1 < parts.length ? proposed.map(({ id }) => id) : []);
+      if (!dryRun) {
+        // The answer may have revised or taken back earlier proposals.
+        proposed = waitingAmong(store, idsOf(proposed));
+        if (!total.receipt) total.captured = waitingAmong(store, idsOf(total.captured));
+        markRead(index + 1 < parts.length ? idsOf(proposed) : []);
+      }
     } catch (thrown) {
       if (dryRun) throw thrown;
       const error = index > 0 ? withProgress(toMemoryError(thrown), index, reading) : thrown;
@@ -76,6 +81,8 @@ function withProgress({ code, message, details }: MemoryError, done: number, rea
   return new MemoryError(code, message, { ...details, hint: `${details.hint} ${progress}` });
 }
 
+const idsOf = (candidates: readonly Candidate[]): string[] => candidates.map(({ id }) => id);
+
 const isSummary = ({ operation }: Candidate): boolean => operation.op === "summary";
 
 const waitingAmong = (store: Store, ids: readonly string[]): Candidate[] =>
@@ -109,5 +116,6 @@ function combined(earlier: Capture, later: Capture): Capture {
     changes: receipts.flatMap(({ changes }) => changes),
     notices: receipts.flatMap(({ notices }) => notices),
   };
-  return { ...later, captured: merged(earlier.captured, later.captured), skipped, receipt };
+  const notices = [...earlier.notices, ...later.notices];
+  return { captured: merged(earlier.captured, later.captured), skipped, notices, receipt };
 }
