@@ -97,3 +97,16 @@ test.each([
   ours.ok("import", ...files);
   expect([ours.texts("conventions"), archived(ours)]).toEqual([["Use yarn"], ["replaced: Use npm"]]);
 });
+
+test("entries that differ only in the case of their code are both imported", () => {
+  const { theirs, ours, sync } = pair("Copy with `cp -p`");
+  theirs.ok("add", "conventions", "Copy with `cp -P`");
+  sync();
+  ours.run(["import", "-"], { input: "## Rules\n\n- Run ssh -p 22\n\n## Style\n\n- Run ssh -P 22\n" });
+  expect(ours.texts("conventions")).toEqual([
+    "Copy with `cp -p`",
+    "Copy with `cp -P`",
+    "Run ssh -p 22",
+    "Run ssh -P 22",
+  ]);
+});

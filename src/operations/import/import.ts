@@ -7,7 +7,7 @@ import { splitLines } from "../../markdown/lines.js";
 import { renderedLineCount } from "../../markdown/render-memory.js";
 import type { Entry } from "../../memory/entry.js";
 import { entryId, withDistinctIds } from "../../memory/id.js";
-import { normalize } from "../../memory/normalize.js";
+import { codeIn, normalize } from "../../memory/normalize.js";
 import type { Operation } from "../../memory/operation.js";
 import { SECTIONS } from "../../memory/section.js";
 import type { Store } from "../../store/store.js";
@@ -119,20 +119,26 @@ function merger(store: Store, given: readonly SourceReading[], snapshot: Snapsho
   };
 }
 
+/** Case and symbols count in code, flags and identifiers. */
+const factKey = (text: string): string => [normalize(text), ...codeIn(text)].join("\n");
+
 /** For each source, what neither the memory nor its archive has in any section, nor an earlier source. */
 function newFinds({ readings, remaining, successors }: Retirement, { document, archive }: Snapshot): Find[][] {
   const own = readPassages(splitLines(document.source), new Map());
   const around = aroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
-  const live = new Set([...remaining, ...around].map(({ text }) => normalize(text)));
+  const live = new Set([...remaining, ...around].map(({ text }) => factKey(text)));
   const hasArchive = archive.summaries().length > 0;
   const isArchived = (text: string): boolean =>
-    hasArchive && SECTIONS.some((section) => archive.find(entryId(section, text)).length > 0);
+    hasArchive &&
+    SECTIONS.some((section) =>
+      archive.find(entryId(section, text)).some((copy) => factKey(copy.text) === factKey(text)),
+    );
   const hasSummary = remaining.some(({ section }) => section === "summary");
   const [earlier, headings] = [new Set<string>(), new Set<string | undefined>([undefined])];
 
   return readings.map(({ finds, isMemory }) => {
     const unknown = finds
-      .map((find) => ({ find, key: normalize(find.entry.text) }))
+      .map((find) => ({ find, key: factKey(find.entry.text) }))
       .filter(({ find, key }) => !live.has(key) && (successors.has(find) || !isArchived(find.entry.text)));
     for (const { find, key } of unknown) if (!earlier.has(key)) headings.add(find.entry.group);
     const here = new Set<string>();

@@ -1,6 +1,6 @@
 import type { Find } from "../../markdown/import/find.js";
 import { type Entry, shortId } from "../../memory/entry.js";
-import { entryId } from "../../memory/id.js";
+import { entryId, indexById } from "../../memory/id.js";
 import type { Operation } from "../../memory/operation.js";
 import { readRecord, slots } from "../../store/history.js";
 import type { Store } from "../../store/store.js";
@@ -33,6 +33,8 @@ interface Account {
   currentIds: Set<string>;
   /** By key, the last copy of each text that is no longer current. */
   outdated: Map<string, Find>;
+  /** The id of the entry that `version` replaced, which an older release may have written differently. */
+  parentOf(version: Version): string | undefined;
 }
 
 function accountOf({ finds, isExport }: SourceReading): Account {
@@ -40,7 +42,13 @@ function accountOf({ finds, isExport }: SourceReading): Account {
   const current = own.filter(({ reason }) => !reason || reason === "aged");
   const outdated = new Map(own.map((find) => [keyOf(find.entry), find]));
   for (const { entry } of current) outdated.delete(keyOf(entry));
-  return { current, outdated, currentIds: new Set(current.map(({ entry }) => idOf(entry))) };
+  const byId = indexById(own.map(({ entry }) => ({ ...entry, id: idOf(entry) })));
+  return {
+    current,
+    outdated,
+    currentIds: new Set(current.map(({ entry }) => idOf(entry))),
+    parentOf: ({ replaces }) => replaces && (byId.get(replaces)?.id ?? replaces),
+  };
 }
 
 export function planRetirement(store: Store, given: readonly SourceReading[], snapshot: Snapshot): Retirement {
@@ -110,10 +118,10 @@ function readHistory(store: Store): Map<string, Arrival> {
 }
 
 /** Whether `ours` is more than a copy of `theirs`, which the export has retired. */
-function isOurOwn(ours: Version, theirs: Version, { currentIds }: Account, arrival?: Arrival): boolean {
+function isOurOwn(ours: Version, theirs: Version, { currentIds, parentOf }: Account, arrival?: Arrival): boolean {
   const [ourDate, theirDate] = [ours.date ?? "", theirs.date ?? ""];
   // We went back to this wording from the one that the export holds.
-  const isReverted = ours.replaces !== theirs.replaces && currentIds.has(ours.replaces ?? "");
+  const isReverted = parentOf(ours) !== parentOf(theirs) && currentIds.has(parentOf(ours) ?? "");
   return (
     arrival === "restored" ||
     isReverted ||
@@ -126,11 +134,11 @@ function isOurOwn(ours: Version, theirs: Version, { currentIds }: Account, arriv
 }
 
 /** For each current find of an export, the ids of the versions that led to it, latest first. */
-function lineages({ current, outdated }: Account): [Find, Set<string>][] {
-  const parents = new Map([...outdated.values()].map(({ entry }) => [idOf(entry), entry.replaces]));
+function lineages({ current, outdated, parentOf }: Account): [Find, Set<string>][] {
+  const parents = new Map([...outdated.values()].map(({ entry }) => [idOf(entry), parentOf(entry)]));
   return current.map((find) => {
     const ids = new Set<string>();
-    for (let id = find.entry.replaces; id && !ids.has(id); id = parents.get(id)) ids.add(id);
+    for (let id = parentOf(find.entry); id && !ids.has(id); id = parents.get(id)) ids.add(id);
     return [find, ids];
   });
 }
@@ -153,7 +161,7 @@ function rivalsIn(account: Account, entries: readonly Entry[], gone: ReadonlySet
     (entry) =>
       entry.replaces && !gone.has(entry.id) && !account.currentIds.has(entry.id) && !account.outdated.has(keyOf(entry)),
   );
-  const byParent = new Map(ownRewordings.map((entry) => [entry.replaces, entry]));
+  const byParent = new Map(ownRewordings.map((entry) => [account.parentOf(entry), entry]));
   return lineages(account).flatMap(([{ entry, reason }, ids]) =>
     reason
       ? []
