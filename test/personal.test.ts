@@ -95,6 +95,8 @@ const CASES: [string, string[], string[]][] = [
     ["用户可以切换深色主题", "用户界面默认使用深色主题", "深色主题的对比度不足"],
   ],
   ["I prefer strict TypeScript", ["The user likes strict TypeScript."], ["Use strict TypeScript", "strict typescript"]],
+  ["I use macOS", ["The user is on macOS"], ["They fail on macOS", "The dev server crashes on macOS"]],
+  ["我下个月离职", ["用户计划下月离职"], ["用户离职后账号自动禁用"]],
   ["用 pnpm", ["用户习惯用 pnpm"], ["CI 用 pnpm 9 安装依赖"]],
 ];
 

@@ -9,7 +9,7 @@ const either = (english: string, chinese: string, flags = "gi"): RegExp =>
 /** "Users" and "a user" are a product's, and "we" is the team. */
 export const PERSON = either(
   `i(?![/.]\\w) me my myself he she him his her they their
-  (?<!\\b(?:an?|each|every|any|per|end|new)\\s)(?:user|developer|maintainer|author|owner|human|dev|lead)(?![-/])`,
+  (?<!\\b(?:an?|each|every|any|per|end|new)\\s)(?:user|developer|maintainer|author|owner|human)(?![-/])`,
   "我(?!们) (?<!其)[他她](?!们) 本人 (?<!每个|每位|所有|部分|新|的)(?:用户|使用者|开发者|维护者|作者|负责人)",
 );
 
@@ -27,7 +27,7 @@ export const STATE = /^(?: (?:am|is|are|was|has|have|had)\b|['’](?:m|re|ve)\b|
 export const FILLER = either(
   `note[ds]? fyi says? said mention(?:s|ed)? told tells? shared? disclosed confirmed remember reminder currently now still
   recently really very usually always actually personally please us(?:e|es|ed|ing) prefer(?:s|red|ence)? likes? loves?
-  wants? favou?rite diagnosed suffers? severe(?:ly)? mild(?:ly)? got`,
+  wants? favou?rite diagnosed suffers? severe(?:ly)? mild(?:ly)? got years?_old`,
   `注意 备注 另外 提到 提及 表示 告知 透露 自己 目前 现在 正在 最近 一直 总是 通常 平时 严重 非常 比较 使用 喜欢 偏好 偏爱 习惯 倾向于? 希望
   患有 确诊 已经 [的了是在有对很也都还就和与说请用该这位个得着过会要更]`,
 );
@@ -59,7 +59,7 @@ export const PRIVATE_MATTERS = (
     ["pregnan\\w+ [mp]aternity ivf", "怀孕 备孕 产假"],
     ["divorc\\w+", "离婚"],
     ["wife husband spouse girlfriend boyfriend married", "妻子 老婆 丈夫 老公 女朋友 男朋友 已婚"],
-    ["daughters? sons? kids? toddler", "女儿 儿子 孩子"],
+    ["daughters? sons? kids? child(?:ren)? toddler", "女儿 儿子 孩子"],
     ["gay lesbian bisexual transgender queer", "同性恋 双性恋 跨性别"],
     ["muslim christian jewish buddhist hindu catholic atheist", "穆斯林 基督徒 信佛 佛教徒"],
     ["vegan vegetarian", "素食 吃素"],

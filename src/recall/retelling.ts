@@ -41,12 +41,15 @@ interface Fact {
   matters: RegExp[];
 }
 
-interface Clause {
+interface Predicate {
   text: string;
-  key: string;
   words: Word[];
-  /** Where each mention of a person ends. */
-  persons: number[];
+}
+
+interface Clause extends Predicate {
+  key: string;
+  /** What follows each mention of a person. */
+  predicates: Predicate[];
 }
 
 const split = (text: string, at: RegExp): string[] =>
@@ -65,8 +68,10 @@ function wordsOf(text: string): Word[] {
     .replace(PERSON, blank)
     .replace(FILLER, blank)
     .replace(/['’](?:s|m|re|ve|d|ll)\b/g, blank);
+  // The parts of "macOS" are no further words.
   return tokenize(bare)
-    .filter(({ kind }) => kind !== "pair")
+    .filter(({ kind, start }) => kind === "character" || (kind === "word" && !/[a-z\d]/i.test(bare[start - 1] ?? "")))
+    .filter(({ start }, at, tokens) => start !== tokens[at - 1]?.start)
     .map(({ term, kind, start, end }) => ({
       term: term.slice(0, STEM_LENGTH),
       weight: kind === "word" ? 1 : 0.5,
@@ -103,23 +108,25 @@ function factsOf(text: string): Fact[] {
 
 function toClause(text: string): Clause {
   const supposed = text.search(SUPPOSITION);
-  const persons = Array.from(text.matchAll(PERSON), (match) => match.index + match[0].length).filter(
-    (end) => supposed < 0 || supposed > end + 1,
-  );
-  return { text, key: looseKey(text), words: wordsOf(text), persons };
+  const predicates = Array.from(text.matchAll(PERSON), (match) => match.index + match[0].length)
+    .filter((end) => supposed < 0 || supposed > end + 1)
+    .map((end) => text.slice(end, end + REACH))
+    .map((rest) => ({ text: rest, words: wordsOf(rest) }));
+  return { text, key: looseKey(text), words: wordsOf(text), predicates };
 }
 
 /** Whether the words that follow a person say `fact` of them. */
-function isSaidOf(person: number, { text, words }: Clause, fact: Fact): boolean {
-  const after = words.filter(({ start }) => start >= person && start < person + REACH);
+function isSaidOfPerson({ text, words }: Predicate, fact: Fact): boolean {
   const isShared = ({ term }: Word): boolean => fact.terms.has(term);
-  const othersBefore = (at: number): number => weigh(after.filter((word) => word.start < at && !isShared(word)));
-  const rest = text.slice(person, person + REACH);
+  const othersBefore = (at: number): number => weigh(words.filter((word) => word.start < at && !isShared(word)));
+  const isState = STATE.test(text);
+  // Chinese joins nouns with no space or ending, as in 用户过敏信息表, so only a short remark counts.
+  if (!isState && /^(?!的)\p{Script=Han}/u.test(text) && othersBefore(Infinity) > 2) return false;
   for (const matter of fact.matters) {
-    const at = rest.search(matter);
-    if (at >= 0 && othersBefore(person + at) <= (STATE.test(rest) ? 2 : 0.5)) return true;
+    const at = text.search(matter);
+    if (at >= 0 && othersBefore(at) <= (isState ? 2 : 0.5)) return true;
   }
-  const shared = after.filter(isShared);
+  const shared = words.filter(isShared);
   const weight = weigh(distinct(shared));
   if (!shared[0] || weight < fact.weight * KEPT_SHARE) return false;
   // In "the user table…", the subject is a table.
@@ -163,14 +170,14 @@ export function retellingTest(personal: readonly string[]): (text: string) => bo
     const matters = new Set(PRIVATE_MATTERS.filter((matter) => matter.test(text)));
     return facts.some((fact) => {
       if (fact.key === key || quotations.includes(fact.key)) return true;
-      const isNear = [...fact.terms].some((term) => terms.has(term)) || fact.matters.some((one) => matters.has(one));
-      if (!isNear) return false;
+      const found = [...fact.terms].filter((term) => terms.has(term)).length;
+      if (found <= fact.terms.size / 3 && !fact.matters.some((matter) => matters.has(matter))) return false;
       if (fact.isTelling && key.includes(fact.key)) return true;
       return clauses.some(
         (clause) =>
           (clause.key === fact.key && !fact.isChoice) ||
           isSaidBare(clause, fact) ||
-          clause.persons.some((person) => isSaidOf(person, clause, fact)),
+          clause.predicates.some((predicate) => isSaidOfPerson(predicate, fact)),
       );
     });
   };
