@@ -151,3 +151,22 @@ test("a JSON export says when it is no whole backup", () => {
     tempRepo({ memory: memoryWith({ issues: "- Print [secret] as it is" }) }).run(["export", "--json"]).stderr,
   ).toBe("");
 });
+
+test("a private key that a blank line parts into two entries is masked in both, and purged whole", () => {
+  const edge = (word) => `-----${word} RSA PRIVATE KEY-----`;
+  const key = [
+    edge("BEGIN"),
+    "Proc-Type: 4,ENCRYPTED",
+    "",
+    MARK + noise("a").slice(0, 60),
+    noise("b").slice(0, 64),
+    edge("END"),
+  ];
+  const repo = tempRepo({ memory: memoryWith({ issues: key.join("\n") }) });
+  repo.write(".claude-mem/archive/2020-01-02-archive.md", `## Progress (aged)\n\n${key.join("\n")}\n`);
+  for (const args of [["list"], ["list", "--archived"], ["search", "RSA secret"], ["inject"], ["export", "--json"]])
+    expect(repo.ok(...args)).not.toContain(MARK);
+  for (const [, ids] of repo.run(["check"]).stdout.matchAll(/claude-mem purge ([\w ]+)/g))
+    repo.ok("purge", ...ids.split(" "), "--yes");
+  expect(repo.exec("grep", ["-rl", MARK, repo.path(".claude-mem"), repo.home]).stdout).toBe("");
+});

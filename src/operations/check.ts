@@ -89,10 +89,11 @@ const ignoredSettings = async (keys: readonly string[]): Promise<Flaw[]> =>
 
 export async function secretFlaws(source: string, entries: readonly PlacedEntry[] = []): Promise<Flaw[]> {
   let [line, counted] = [1, 0];
-  return (await findSecrets(source)).map(({ kind, start }) => {
+  return (await findSecrets(source)).map(({ kind, start, end }) => {
     for (; counted < start; counted++) if (source[counted] === "\n") line++;
-    const holder = entries.find(({ span }) => span.start < line && line <= span.end);
-    const step = holder ? `Erase the entry with \`claude-mem purge ${holder.id}\`` : "Delete it";
+    const last = line + source.slice(start, end).split("\n").length - 1;
+    const ids = entries.filter(({ span }) => span.start < last && line <= span.end).map(({ id }) => id);
+    const step = ids.length > 0 ? `Erase the entry with \`claude-mem purge ${ids.join(" ")}\`` : "Delete it";
     return asError({
       line,
       code: "secret",

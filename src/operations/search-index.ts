@@ -1,7 +1,7 @@
 import { buildSegment, readSegment, type Segment } from "../recall/segment.js";
 import { deriveFromArchive } from "../store/archive-files.js";
 import { checksum, readCache, writeCache } from "../store/cache.js";
-import { maskItems } from "../store/masks.js";
+import { findFileMasks, masker } from "../store/masks.js";
 import { maskedDocument, readMemory, readMemorySource } from "../store/memory-file.js";
 import { labelOf, type Store } from "../store/store.js";
 
@@ -38,7 +38,8 @@ export async function sourcesOf(store: Store, isBorrowed = false): Promise<Sourc
   };
   const derived = await deriveFromArchive(store, "archive-index", async (file, source) => {
     const { parseValidArchive } = await import("../store/archive.js");
-    return buildSegment(await maskItems(parseValidArchive(store, file, source).entries));
+    const document = parseValidArchive(store, file, source);
+    return buildSegment(document.entries.map(masker({ masked: await findFileMasks(document) })));
   });
   const archive = derived.map(({ file, data }): Source => {
     if (!segments.has(data)) segments.set(data, readSegment(data, file));

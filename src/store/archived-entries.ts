@@ -1,13 +1,13 @@
 import type { StoredEntry } from "../markdown/archive-file.js";
 import { deriveFromArchive } from "./archive-files.js";
-import { findMasks, type Masks, masker, typedTexts } from "./masks.js";
+import { findFileMasks, type Masks, masker } from "./masks.js";
 import type { Store } from "./store.js";
 
 /** For each file, a line with its masks and a line with its entries. The parser is loaded only if one has changed. */
 async function cachedLines(store: Store): Promise<{ masks: Buffer; entries: Buffer }[]> {
   const derived = await deriveFromArchive(store, "entries", async (file, source) => {
     const { entries } = (await import("./archive.js")).parseValidArchive(store, file, source);
-    return Buffer.from(`${JSON.stringify(await findMasks(entries.flatMap(typedTexts)))}\n${JSON.stringify(entries)}`);
+    return Buffer.from(`${JSON.stringify(await findFileMasks({ source, entries }))}\n${JSON.stringify(entries)}`);
   });
   return derived.map(({ data }) => {
     const end = data.indexOf("\n");

@@ -1,4 +1,5 @@
-import type { Entry } from "../memory/entry.js";
+import type { Entry, PlacedEntry } from "../memory/entry.js";
+import { MASK } from "../memory/text.js";
 
 /** Each text that holds a secret, and that text with the secret masked. Only a hand edit puts one in a file. */
 export type Masks = [text: string, masked: string][];
@@ -29,6 +30,30 @@ export function masker({ masked }: { masked: Masks }): <T extends Maskable>(item
   };
 }
 
-/** `items` with their secrets masked, by a fresh scan. */
-export const maskItems = async <T extends Maskable>(items: readonly T[]): Promise<T[]> =>
-  items.map(masker({ masked: await findMasks(items.flatMap(typedTexts)) }));
+/** A file of the memory, parsed. */
+interface ParsedFile {
+  source: string;
+  entries: readonly PlacedEntry[];
+}
+
+/** A private key with a blank line in it is several entries, none of which is known for a secret alone. */
+export async function findSplitKeys({ source, entries }: ParsedFile): Promise<Masks> {
+  if (!source.includes("-----BEGIN")) return [];
+  const masks: Masks = [];
+  let [line, counted] = [0, 0];
+  const lineAt = (offset: number): number => {
+    for (; counted < offset; counted++) if (source[counted] === "\n") line++;
+    return line;
+  };
+  for (const { start, end } of await (await import("../secrets/secrets.js")).findSecrets(source)) {
+    const [first, last] = [lineAt(start), lineAt(end - 1)];
+    const parts = first === last ? [] : entries.filter(({ span }) => span.start <= last && span.end > first);
+    if (parts.length > 1) for (const { text } of parts) masks.push([text, MASK]);
+  }
+  return masks;
+}
+
+export const findFileMasks = async (file: ParsedFile): Promise<Masks> => [
+  ...(await findMasks(file.entries.flatMap(typedTexts))),
+  ...(await findSplitKeys(file)),
+];

@@ -5,7 +5,7 @@ import { MAX_MEMORY_BYTES } from "../memory/limits.js";
 import { readCache, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
 import { readStoreFile } from "./files.js";
-import { findMasks, type Masks, masker, typedTexts } from "./masks.js";
+import { findMasks, findSplitKeys, type Masks, masker, typedTexts } from "./masks.js";
 import { labelOf, MEMORY_FILE, type Store } from "./store.js";
 
 export { masker };
@@ -67,7 +67,8 @@ export async function cacheDocument(
 ): Promise<ScannedDocument> {
   const [texts, scanned] = [new Set(textsOf(document)), new Set(earlier && textsOf(earlier))];
   const fresh = [...texts].filter((text) => !scanned.has(text));
-  const masked = [...(earlier?.masked.filter(([text]) => texts.has(text)) ?? []), ...(await findMasks(fresh))];
+  const known = earlier?.masked.filter(([text]) => texts.has(text)) ?? [];
+  const masked = [...new Map([...known, ...(await findMasks(fresh)), ...(await findSplitKeys(document))])];
   const result = { ...document, problems: await maskedProblems(document), masked };
   cleanUpCaches();
   writeCache(store, CACHE, Buffer.from(JSON.stringify(result)));
