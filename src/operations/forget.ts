@@ -82,7 +82,7 @@ async function recognise(entries: readonly Entry[]): Promise<Purged> {
     // The log has a text with a secret only in its masked form.
     isEntry: ({ id, section, text }) =>
       text.includes(MASK) ? loggedIds.has(id) : keys.has(textKey(text)) && ids.has(entryId(section, text)),
-    isText: (text) => keys.has(textKey(cleaned(text))),
+    isText: (text) => [text, text.replace(/^[-*] /, "")].some((form) => keys.has(textKey(cleaned(form)))),
     isIn: (content) => parts.some((part) => flatten(content).includes(flatten(part))),
     isInJson: (json) => quoted.some((part) => json.includes(part)),
   };
