@@ -27,3 +27,7 @@ export function withoutMarks(text: string, showsIds: boolean): Echo {
   const bare = inner.replace(NEWS_MARK, "");
   return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
 }
+
+/** Undoes what our block does to keep an entry from closing it. */
+export const unescapeTags = (text: string): string =>
+  text.replace(/&lt;(?= ?\/? ?(?:memory|update_rule)\b)/gi, "<").replace(/\\(?=\[\/?memory\])/gi, "");

@@ -24,7 +24,7 @@ export interface Fenced extends Span {
 const MEMORY_LABEL =
   /^(?:jsonl?[\s:]+)?(?:claude-)?memory(?:[-_.]?(?:updates?|ops|operations|block|jsonl?))?(?![\w./-])/;
 const DOCUMENT_LABEL = /^(?:|(?:markdown|md)\b.*|text|txt|plain\w*|.*\.md)$/;
-const BULLET = /^\s*(?:[-*+•]|\d{1,9}[.)])\s+/;
+export const BULLET = /^\s*(?:[-*+•]|\d{1,9}[.)])\s+/;
 
 function readMark(line: string): ReturnType<typeof fenceOf> {
   if (!line.includes("```") && !line.includes("~~~")) return undefined;

@@ -24,16 +24,35 @@ export const bodyOf = ({ lines, offset }: Region, { body }: Fenced): Stretch => 
   offset: offset + body.start,
 });
 
-/** The nearest line above (`step` -1) or below (1) `row` that is not blank, unless another fence comes first. */
-export function lineBeside({ lines, fenceAt }: Region, row: number, step: 1 | -1, parent?: Fenced): string {
+/** The nearest row above (`step` -1) or below (1) `row` that is not blank. */
+function rowBeside({ lines }: Region, row: number, step: 1 | -1): number {
   let at = row + step;
   while (at >= 0 && at < lines.length && isBlank(lines[at])) at += step;
-  return fenceAt[at] === parent ? (lines[at] ?? "") : "";
+  return at;
 }
 
-export const isDeclinedFence = (region: Region, { start, end, kind, parent }: Fenced): boolean =>
-  declinesNext(lineBeside(region, start, -1, parent), kind === "memory") ||
-  declinesPrevious(lineBeside(region, end - 1, 1, parent), kind === "memory");
+/** The line in that row, unless it belongs to a fence other than `parent`. */
+export function lineBeside(region: Region, row: number, step: 1 | -1, parent?: Fenced): string {
+  const at = rowBeside(region, row, step);
+  return region.fenceAt[at] === parent ? (region.lines[at] ?? "") : "";
+}
+
+const MAX_FENCES_IN_A_ROW = 20;
+
+export function isDeclinedFence(region: Region, fence: Fenced): boolean {
+  const { end, kind, info, parent } = fence;
+  // One introduction holds for a row of fences with the same label.
+  let { start } = fence;
+  for (let count = 0; count < MAX_FENCES_IN_A_ROW; count++) {
+    const above = region.fenceAt[rowBeside(region, start, -1)];
+    if (!above || above.info !== info || above.parent !== parent) break;
+    start = above.start;
+  }
+  return (
+    declinesNext(lineBeside(region, start, -1, parent), kind === "memory") ||
+    declinesPrevious(lineBeside(region, end - 1, 1, parent), kind === "memory")
+  );
+}
 
 /** Whether the whole reply was put in this fence, so that what is inside counts as prose. */
 export const wrapsReply = (region: Region, fence: Fenced): boolean =>

@@ -13,3 +13,5 @@ export function limitNotices(notices: readonly string[]): string[] {
   if (distinct.length <= MAX_NOTICES) return distinct;
   return [...distinct.slice(0, MAX_NOTICES), `There are ${distinct.length - MAX_NOTICES} more notices like these.`];
 }
+
+export const leftOut = (text: string, reason: string): string => `Left out, since ${reason}: ${quote(text)}`;

@@ -53,7 +53,7 @@ export const isPlaceholder = (text: string): boolean =>
 
 const NEGATION = /\b(?:no|none|nothing|not|never|nil|without)\b|[无没未不]/;
 const NEWS =
-  /\b(?:nothing|none|anything|much|new|news|report|updates?|changes?|progress|issues?|problems?|conventions?|decisions?|entries|items|notes?|additions?|developments?|applicable|activity|pitfalls|bugs|blockers)\b|新|变|进展|问题|内容|约定|记录|补充|汇报|报告|改动|事项|什么|决定|适用/;
+  /\b(?:nothing|none|anything|much|new|news|report|updates?|changes?|progress|issues?|problems?|conventions?|decisions?|entries|items|notes?|additions?|additional|further|developments?|applicable|activity|pitfalls|bugs|blockers)\b|新|变|进展|问题|内容|约定|[要得可需]记|补充|汇报|报告|改动|事项|什么|决定|适用|涉及/;
 const REPORTING_WORDS = new Set(
   `no none nothing not nil new news further additional other else more major notable noteworthy significant substantial
   relevant important particular special much really anything any to of in on for from at during since as so far yet now
@@ -64,22 +64,25 @@ const REPORTING_WORDS = new Set(
   introduced discussed happened occurred known open outstanding progress issue issues problem problems pitfalls bugs
   blockers convention conventions decision decisions entry entries item items addition additions development developments
   information info findings activity summary overview memory section session conversation chat discussion turn round time
-  today last previous current currently present moment point stage applicable or and all quiet front`.split(/\s+/),
+  today last previous current currently present moment point stage applicable or and all quiet front area week good still thing
+  things fact facts learned context capture captured flag log highlight comes mind ran run into work completed done`.split(
+    /\s+/,
+  ),
 );
 const CJK_REPORTING_WORDS =
-  /[本这此][一]?[次轮节回]|上次|此处|这里|今天|今日|目前|当前|暂时|现在|截至|至今|期间|以来|对话|会话|讨论|交流|章节|部分|方面|没有|发现|出现|遇到|产生|形成|达成|取得|发生|新增|增加|添加|任何|什么|其[他它]|更多|额外|特别|明显|重要|重大|实质性?|值得|需要|可以|可供|已知|相关|问题|进展|进度|内容|约定|决定|决策|变化|变更|变动|改动|更新|修改|记录|记忆|补充|汇报|报告|说明|事项|条目|信息|情况|摘要|适用|踩坑|一提|[无没未暂尚并也还均都新的可需中里啥有见或和与及了坑自]|不(?=需|适用)|(?<!不)要/g;
+  /[本这此][一]?[次轮节回]|上次|此处|这里|今天|今日|目前|当前|暂时|现在|截至|至今|期间|以来|对话|会话|讨论|交流|章节|部分|方面|没有|发现|出现|遇到|产生|形成|达成|取得|发生|新增|增加|添加|任何|什么|其[他它]|更多|额外|特别|明显|重要|重大|实质性?|值得|需要|可以|可供|已知|相关|问题|进展|进度|内容|约定|决定|决策|变化|变更|变动|改动|更新|修改|记录|记忆|补充|汇报|报告|说明|事项|条目|信息|情况|摘要|适用|踩坑|一提|一切正常|结论|东西|涉及|本周|[无没未暂尚并也还均都新的可需中里啥有见或和与及了坑自这记]|不(?=需|适用)|(?<!不)要/g;
 
 /** Whether a line only says that there is nothing to report. "No tests cover refunds" names something, so it is a fact. */
 export function saysNothingNew(line: string): boolean {
   if (line.length > 160) return false;
   const text = line
     .toLowerCase()
-    .replaceAll("_", "")
+    .replace(/_|\bn\/a\b/g, "")
     .replace(/\bdo(?:n['’]t| not) have\b/g, "have no")
     .replace(/n['’]t\b/g, " not");
-  if (!NEGATION.test(text) || !NEWS.test(text)) return false;
-  // "The issue was not reported" is about one known thing.
-  if (/^(?:the|this|that) (?:issue|problem|change|update|decision|entry)\b/.test(text)) return false;
+  // In "Changes are not recorded", the negation comes after its subject, and the sentence is a fact.
+  const negation = text.search(NEGATION);
+  if (negation < 0 || !NEWS.test(text.slice(negation))) return false;
   const words = text.replace(CJK_REPORTING_WORDS, " ").split(/[\s.,:;!()[\]…—–*_'’（）【】，。：；、！-]+/);
   return words.every((word) => !word || REPORTING_WORDS.has(word));
 }

@@ -6,10 +6,11 @@ import { HEADINGS, SECTIONS } from "../../memory/section.js";
 import type { MemoryDocument } from "../document.js";
 import { readBareOperations } from "./bare-operations.js";
 import { type Candidate, findCandidates, rankCandidates } from "./find-rewrite.js";
+import { type Known, knownText } from "./known.js";
 import { readMemoryBlocks } from "./memory-blocks.js";
 import { limitNotices } from "./notices.js";
 import { quotedIn, type ReplyOperation } from "./operations.js";
-import { type Known, readSection, showsIds } from "./read-section.js";
+import { readSection, showsIds } from "./read-section.js";
 import { type Region, splitReply } from "./split-reply.js";
 
 export type Reply = (
@@ -133,17 +134,5 @@ function readRewrite(candidate: Candidate, document: MemoryDocument, known: Know
     notices: read.flatMap(({ notices }) => notices),
     sections,
     chatter: read.flatMap(({ chatter }) => chatter ?? []).join(" ") || undefined,
-  };
-}
-
-function knownText({ entries }: MemoryDocument): Known {
-  const texts = entries.map(({ text }) => text);
-  const keys = new Set(texts.map(looseKey));
-  const lines = texts.filter((text) => text.includes("\n")).flatMap((text) => text.split("\n").map(looseKey));
-  return {
-    entries: keys,
-    lines: new Set([...keys, ...lines]),
-    groups: new Set(entries.map(({ group }) => group)),
-    ids: new Set(entries.map(({ id }) => id.slice(0, 6))),
   };
 }

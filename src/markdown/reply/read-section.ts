@@ -3,44 +3,23 @@ import { looseKey } from "../../memory/loose-key.js";
 import type { RewrittenEntry, RewrittenSection } from "../../memory/rewrite.js";
 import { MASK } from "../../memory/text.js";
 import { isIndexLine } from "../archive-index.js";
-import { fenceOf, isBlank, linesOf } from "../lines.js";
+import { fenceOf, linesOf } from "../lines.js";
 import { outline, type Piece, syntaxProblems } from "../outline.js";
 import { refuseProblems } from "../problem.js";
-import { removeCitations } from "./citations.js";
 import { cutOff } from "./clean.js";
-import { ECHOED_ID, withoutEcho, withoutMarks } from "./echo.js";
+import { ECHOED_ID, unescapeTags, withoutEcho, withoutMarks } from "./echo.js";
+import { BULLET } from "./fences.js";
 import type { SectionText } from "./find-rewrite.js";
-import { quote } from "./notices.js";
-import {
-  isAside,
-  isChatter,
-  isElision,
-  isPlaceholder,
-  saysItStopped,
-  saysNothingNew,
-  trailingElision,
-} from "./phrases.js";
-
-/** What the memory already says, by loose key. Text that is there is never taken for debris. */
-export interface Known {
-  entries: ReadonlySet<string>;
-  lines: ReadonlySet<string>;
-  groups: ReadonlySet<string | undefined>;
-  /** The first six digits of each entry's id. */
-  ids: ReadonlySet<string>;
-}
+import type { Known } from "./known.js";
+import { leftOut, quote } from "./notices.js";
+import { isChatter, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
+import { cleanLines } from "./section-lines.js";
 
 export interface ReadSection extends RewrittenSection {
   /** The text at its end that addresses the user. */
   chatter?: string;
   notices: string[];
 }
-
-const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
-/** Drawn between parts of a reply, or around it, by chat windows and terminals. */
-const FURNITURE = /^ ?(?:⸻|[─━═]{3,}|:::.*|<\/?(?:ant)?artifact\b.*>|<\/(?:file|document|answer|output|memory)>)$/i;
-
-const leftOut = (text: string, reason: string): string => `Left out, since ${reason}: ${quote(text)}`;
 
 /** Whether a section has the id of an entry in front of a line, as our block does. */
 export const showsIds = ({ lines }: SectionText, known: Known): boolean =>
@@ -68,7 +47,9 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
     for (const part of separateEntries(piece, known, text.isRendered)) {
       const echo = withoutEcho(part);
       const isKnown = known.entries.has(looseKey(echo.text));
-      const entry = isKnown ? echo : readNewEntry(part, piece, known, hasIds, result);
+      const entry = isKnown
+        ? { ...echo, text: unescapeTags(echo.text) }
+        : readNewEntry(part, piece, known, hasIds, result);
       if (entry) result.entries.push({ ...entry, date, tags, group, line: text.offset + piece.start + 1 });
       if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "it is a comment"));
     }
@@ -135,45 +116,6 @@ function placedBelow<T>(offset: number, read: () => T): T {
     if (!(error instanceof MemoryError)) throw error;
     throw new MemoryError(error.code, error.message, { ...error.details, line: offset + (error.details.line ?? 0) });
   }
-}
-
-interface LineChange {
-  row: number;
-  notice: string;
-  /** The line stood for entries that the rewrite does not repeat. */
-  elides: boolean;
-}
-
-/** The lines of a section with plain bullets, and without citation marks and the lines that stand for no fact. */
-function cleanLines({ lines: given, codeRows }: SectionText, known: Known): { lines: string[]; changes: LineChange[] } {
-  const changes: LineChange[] = [];
-  const lines = given.map((raw, row) => {
-    if (codeRows.has(row) || isBlank(raw)) return raw;
-    if (FURNITURE.test(raw)) return "---";
-    const cited = raw
-      .replace(/^\t(?=(?:[•◦]|\d+\.)\t)/, "")
-      .replace(/^(\s*)(?:\\[-*+] |[•●◦▪](?=\S)|[–·・‣] )/, "$1- ");
-    const bare = (line: string): string => withoutEcho(line.replace(BULLET, "")).text;
-    if (known.lines.has(looseKey(bare(cited)))) return cited;
-    const line = removeCitations(cited);
-    const text = bare(line);
-    const reason = reasonToSkip(line, text, given[row + 1] ?? "");
-    if (reason) changes.push({ row, notice: leftOut(text, reason), elides: true });
-    else if (line !== cited) changes.push({ row, notice: `Removed citation marks: ${quote(text)}`, elides: false });
-    return reason ? "" : line;
-  });
-  return { lines, changes };
-}
-
-function reasonToSkip(line: string, text: string, next: string): string | undefined {
-  const isIndented = /^\s{2}/.test(line);
-  // Inside an entry, or at the head of a longer one, plain words are part of the fact.
-  const isPartOfEntry = (isIndented && !BULLET.test(line)) || (!isIndented && /^\s{2,}\S/.test(next));
-  const isSetOff = /^[*_`\s/]*(?:[[(（【<…⋯⋮]|\.{3})/.test(text);
-  if (isElision(text) && (isSetOff || !isPartOfEntry)) return "it stands for unchanged text";
-  if (isIndented || isPartOfEntry || isPlaceholder(text)) return undefined;
-  if (saysNothingNew(text)) return "it only says that nothing is new";
-  return isAside(text) ? "it is a remark in brackets" : undefined;
 }
 
 /** Where the reply's closing words begin: after the list, or after a summary's first paragraph. */
