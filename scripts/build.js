@@ -36,17 +36,12 @@ const common = {
 };
 
 /** Node's ES module loader is slow to start and esbuild splits only ES modules, so each chunk is converted afterwards. */
-async function buildCli() {
-  const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk()];
-  const result = await build({
-    ...common,
-    plugins,
-    entryPoints: { main: "src/main.ts", remark: REMARK_ENTRY },
-    outdir: "dist/cli",
-    write: false,
-  });
-  mkdirSync("dist/cli", { recursive: true });
-  writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
+async function buildChunks(entry, outdir, ...more) {
+  const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk(), ...more];
+  const entryPoints = { main: entry, remark: REMARK_ENTRY };
+  const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
+  mkdirSync(outdir, { recursive: true });
+  writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
   for (const file of result.outputFiles) {
     const { code } = await transform(file.text, {
       format: "cjs",
@@ -55,10 +50,17 @@ async function buildCli() {
       banner: '"use strict";',
       define: { "import.meta.url": "__filename", "import.meta.filename": "__filename" },
     });
-    writeFileSync(join("dist/cli", basename(file.path)), code);
+    writeFileSync(join(outdir, basename(file.path)), code);
   }
   return result;
 }
+
+/** The hook runs on every prompt. Bundled apart from the commands, it has half as many chunks to load. */
+const separateHook = {
+  name: "separate-hook",
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\/cli\/run-hook\.js$/ }, () => ({ path: "../hook/main.js", external: true })),
+};
 
 async function buildLibrary() {
   const tsc = "node_modules/typescript/bin/tsc";
@@ -87,4 +89,9 @@ function writeLicences(results) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
 }
 
-writeLicences([await buildCli(), await buildLibrary(), await buildPage()]);
+writeLicences([
+  await buildChunks("src/main.ts", "dist/cli", separateHook),
+  await buildChunks("src/cli/run-hook.ts", "dist/hook"),
+  await buildLibrary(),
+  await buildPage(),
+]);
