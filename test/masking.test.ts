@@ -81,6 +81,8 @@ test("no command prints a secret that was typed by hand, or half of one", async 
     [["add", "progress", "Deploy works"]],
     [["summary", "Deployed"]],
     [["apply"], jsonLines({ op: "update", id: grouped, text: "Deploy from a tag" })],
+    [["apply"], memoryWith({ progress: "- Carts work" })],
+    [["apply"], jsonLines({ op: "add", section: token("section"), text: "Carts work" })],
     [["pin", tagged]],
     [["unpin", tagged]],
     [["update", first, "The deploy token is in the vault"]],

@@ -147,3 +147,13 @@ test("the library keeps the rest of a summary, and its notice gives a command th
   repo.exec("sh", ["-c", notices[0].match(/claude-mem add .*/)[0]]);
   expect(repo.texts("summary")).toEqual(["Fixed the cart", "The user's asthma is bad!"]);
 });
+
+test("apply and the hook name what they hold back, and keep the rest of a summary", () => {
+  const repo = project();
+  const reply = memoryBlock({ op: "summary", text: "- Fixed the cart\n- 用户对芒果过敏" });
+  const stop = { hook_event_name: "Stop", session_id: "a", last_assistant_message: reply };
+  expect(repo.run(["hook"], { input: JSON.stringify(stop) }).stdout).toMatch(/claude-mem add summary .*用户对芒果过敏/);
+  expect(repo.apply(reply).stdout).toContain('claude-mem add summary "用户对芒果过敏"');
+  expect(repo.texts("summary")).toEqual(["Fixed the cart"]);
+  expect(repo.apply(memoryWith({ issues: "- He has asthma" })).stdout).toContain('add issues "He has asthma"');
+});

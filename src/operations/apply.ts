@@ -3,15 +3,16 @@ import { type Reply, readReply } from "../markdown/reply/read-reply.js";
 import type { Entry } from "../memory/entry.js";
 import { digest } from "../memory/id.js";
 import type { Language } from "../memory/section.js";
-import { countEntries, excerpt } from "../memory/text.js";
+import { excerpt } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
 import { PASTED_CHAT } from "../store/replacements.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
-import { personalTest } from "./personal-echo.js";
+import { holdBackPersonal, personalNotice, personalTest } from "./personal-echo.js";
 import { rewriteIntent } from "./rewrite.js";
 import { quotedRules } from "./sources.js";
 import { type Intent, type Receipt, type Snapshot, type WriteOptions, write } from "./write.js";
+import { maskError } from "./write-secrets.js";
 
 export interface ApplyOptions extends Pick<WriteOptions, "dryRun" | "approve"> {
   /** Archives the entries that a rewrite omits. */
@@ -57,9 +58,9 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
     return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [], paired: intent.paired ?? [] };
   } catch (error) {
     // An error that names a file is about ours, and the model cannot help with it.
-    throw error instanceof MemoryError && language && !error.details.file
-      ? error.at({ forModel: forModel(error, language) })
-      : error;
+    if (!(error instanceof MemoryError) || !language || error.details.file) throw error;
+    const refusal = await maskError(error);
+    throw refusal.at({ forModel: forModel(refusal, language) });
   }
 }
 
@@ -77,14 +78,17 @@ async function intentOf(
   { prune = false, split }: ApplyOptions,
 ): Promise<ReplyIntent> {
   const isPersonal = await personalTest(store, document.entries);
-  const isForProject = (item: object): boolean => !isPersonal(item);
-  const given = reply.kind === "operations" ? reply.operations : reply.sections.flatMap(({ entries }) => entries);
-  const skipped = given.filter(isPersonal).length;
-  const notices = skipped > 0 ? [`Skipped ${countEntries(skipped)} from your personal memory.`] : [];
-  for (const notice of reply.notices) notices.push(await maskSecrets(notice));
-  if (reply.kind === "operations") return { operations: reply.operations.filter(isForProject), notices };
+  const notices = await Promise.all(reply.notices.map(maskSecrets));
+  if (reply.kind === "operations") {
+    const { kept, held } = holdBackPersonal(reply.operations, isPersonal);
+    return { operations: kept, notices: [...notices, ...held.map(personalNotice)] };
+  }
 
-  const sections = reply.sections.map((section) => ({ ...section, entries: section.entries.filter(isForProject) }));
+  const sections = reply.sections.map((part) => {
+    const held = new Set(part.entries.filter(isPersonal));
+    for (const { text } of held) notices.push(personalNotice({ section: part.section, text }));
+    return { ...part, entries: part.entries.filter((entry) => !held.has(entry)) };
+  });
   const planned = await rewriteIntent(store, sections, {
     entries: document.entries,
     findArchived: archive.find,

@@ -6,6 +6,7 @@ import { droppedRows } from "../memory/rows.js";
 import { countEntries, excerpt, plural } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
+import { findMasks, masker, typedTexts } from "../store/masks.js";
 import { lastShown } from "../store/notes.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
 
@@ -40,8 +41,9 @@ function lastWrittenTexts(store: Store): Map<string, string> {
   return new Map(parseMemory(source ?? "").entries.map(({ id, text }) => [id, text]));
 }
 
-const masked = (entries: readonly Entry[]): Promise<Entry[]> =>
-  Promise.all(entries.map(async (entry) => ({ ...entry, text: await maskSecrets(entry.text) })));
+async function masked(entries: readonly Entry[]): Promise<Entry[]> {
+  return entries.map(masker({ masked: await findMasks(entries.flatMap(typedTexts)) }));
+}
 
 const quote = async (text: string): Promise<string> => excerpt(await maskSecrets(text), 60);
 

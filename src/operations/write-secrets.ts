@@ -1,8 +1,9 @@
+import { MemoryError } from "../errors.js";
 import type { Change } from "../memory/change.js";
 import { type Entry, shortId } from "../memory/entry.js";
 import type { Operation } from "../memory/operation.js";
 import { MASK, printable } from "../memory/text.js";
-import { findSecrets, secretRefusal, secretsByText } from "../secrets/secrets.js";
+import { findSecrets, maskSecrets, secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { findMasks, type Masks, masker, typedTexts } from "../store/masks.js";
 import type { ScannedDocument } from "../store/memory-file.js";
 
@@ -77,3 +78,7 @@ export async function withoutSecrets<T extends { changes: Change[]; notices: str
   }
   return { ...receipt, changes: maskChanges(receipt.changes, masked), notices };
 }
+
+/** A refusal may quote the value that it refuses. */
+export const maskError = async ({ code, message, details }: MemoryError): Promise<MemoryError> =>
+  new MemoryError(code, await maskSecrets(message), details);

@@ -50,8 +50,8 @@ export async function change(store: Store, operation: Operation): Promise<string
   const { changes, notices } = await write(store, { command: "mcp", chat: CHAT }, async ({ document }) => {
     const isPersonal = await personalTest(store, document.entries);
     if (!isPersonal(operation)) return { operations: [operation] };
-    throw new MemoryError("personal", "This is from the user's personal memory, and the project's is shared.", {
-      hint: "It is remembered already; leave it out.",
+    throw new MemoryError("personal", "This seems to repeat the user's personal memory, and the project's is shared.", {
+      hint: "Nothing was stored. If it is a fact about the project, the user can store it with `claude-mem add`.",
     });
   });
   const lines = changes.length > 0 ? changes.map(changeLine) : ["No change: the memory is already so."];

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from "node:
 import { join, parse } from "node:path";
 import { type MemoryError, toMemoryError } from "../../errors.js";
 import { type Capture, captureAnyReply } from "../../operations/inbox.js";
+import { maskError } from "../../operations/write-secrets.js";
 import { readText } from "../../store/files.js";
 import type { Store } from "../../store/store.js";
 
@@ -67,7 +68,7 @@ export class DropFolder {
       renameSync(file, movedTo);
       return { file, capture, movedTo };
     } catch (error) {
-      return { file, error: toMemoryError(error).at({ file }) };
+      return { file, error: await maskError(toMemoryError(error).at({ file })) };
     }
   }
 

@@ -10,7 +10,7 @@ import { readDocument, readMemorySource } from "../../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../../store/replacements.js";
 import { readSettings } from "../../store/settings.js";
 import type { Store } from "../../store/store.js";
-import { personalTest } from "../personal-echo.js";
+import { holdBackPersonal, personalNotice, personalTest } from "../personal-echo.js";
 import { quotedRules } from "../sources.js";
 import type { Receipt } from "../write.js";
 import { formerCandidateId, revise } from "./revise.js";
@@ -84,19 +84,21 @@ async function screen(
   store: Store,
   given: readonly PublicOperation[],
   source: string,
-  { skipped }: Capture,
+  { skipped, notices }: Capture,
 ): Promise<PublicOperation[]> {
   const operations = given.map((operation) => parseOperation({ ...operation, source }));
   const secrets = await secretsByText(
     operations.map((operation) => printable(Object.values(operation).flat().join("\n"))),
   );
   const isPersonal = await personalTest(store, (await readDocument(store)).entries);
-  return operations.flatMap((operation, index) => {
-    if (secrets.has(index)) skipped.secret++;
-    else if (isPersonal(operation)) skipped.personal++;
-    else return operation;
-    return [];
-  });
+  const { kept, held } = holdBackPersonal(
+    operations.filter((_, index) => !secrets.has(index)),
+    isPersonal,
+  );
+  skipped.secret += secrets.size;
+  skipped.personal += held.length;
+  notices.push(...held.map(personalNotice));
+  return kept;
 }
 
 /** Stores the candidates that are neither waiting nor rejected. Without a lock, it only counts them. */
