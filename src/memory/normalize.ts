@@ -39,7 +39,10 @@ export function textKey(text: string): string {
 const IDENTIFIER = /^-|_|\w[A-Z]|\w[./]\w/;
 
 /** The code spans of `text`, and its flags, identifiers and paths, in which case matters. */
-export const codeIn = (text: string): string[] => [
+const codeIn = (text: string): string[] => [
   ...codeSpans(text),
   ...(text.match(/[\w-]+(?:[./]\w+)*/g) ?? []).filter((word) => IDENTIFIER.test(word)),
 ];
+
+/** Equal for two texts that differ only in the capitals, spacing or punctuation of their prose. */
+export const factKey = (text: string): string => [normalize(text), ...codeIn(text)].join("\n");

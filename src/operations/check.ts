@@ -6,9 +6,10 @@ import { splitLines } from "../markdown/lines.js";
 import type { Problem } from "../markdown/problem.js";
 import { type PlacedEntry, shortId } from "../memory/entry.js";
 import { LINE_THRESHOLD, MAX_MEMORY_BYTES } from "../memory/limits.js";
-import { normalize } from "../memory/normalize.js";
+import { factKey } from "../memory/normalize.js";
 import { isLong } from "../memory/text.js";
 import { resemblances } from "../recall/contradictions.js";
+import { SECRET_WORDS } from "../secrets/kinds.js";
 import { findSecrets, maskSecrets } from "../secrets/secrets.js";
 import { deriveFromArchive, listArchiveFiles } from "../store/archive-files.js";
 import { readStoreFile } from "../store/files.js";
@@ -97,7 +98,7 @@ export async function secretFlaws(source: string, entries: readonly PlacedEntry[
     return asError({
       line,
       code: "secret",
-      message: `A secret is here (${kind}).`,
+      message: `A secret is here (${SECRET_WORDS[kind]}).`,
       hint: `${step}, and replace the secret if it was ever pushed.`,
     });
   });
@@ -160,7 +161,7 @@ function entryFlaws({ entries, lineCount }: MemoryDocument): Flaw[] {
       : [];
   const firstLines = new Map<string, number>();
   for (const { id, text, section, span, date, note } of entries) {
-    const [line, key] = [span.start + 1, normalize(text)];
+    const [line, key] = [span.start + 1, factKey(text)];
     const first = firstLines.get(key);
     if (first)
       flaws.push(warning(line, "duplicate", `This repeats line ${first}. Run \`claude-mem remove ${shortId(id)}\`.`));

@@ -7,7 +7,7 @@ import { splitLines } from "../../markdown/lines.js";
 import { renderedLineCount } from "../../markdown/render-memory.js";
 import type { Entry } from "../../memory/entry.js";
 import { entryId, withDistinctIds } from "../../memory/id.js";
-import { codeIn, normalize } from "../../memory/normalize.js";
+import { factKey } from "../../memory/normalize.js";
 import type { Operation } from "../../memory/operation.js";
 import { SECTIONS } from "../../memory/section.js";
 import type { Store } from "../../store/store.js";
@@ -118,9 +118,6 @@ function merger(store: Store, given: readonly SourceReading[], snapshot: Snapsho
     }),
   };
 }
-
-/** Case and symbols count in code, flags and identifiers. */
-const factKey = (text: string): string => [normalize(text), ...codeIn(text)].join("\n");
 
 /** For each source, what neither the memory nor its archive has in any section, nor an earlier source. */
 function newFinds({ readings, remaining, successors }: Retirement, { document, archive }: Snapshot): Find[][] {

@@ -12,6 +12,7 @@ import { opensOurBlock } from "../../markdown/reply/split-reply.js";
 import { MAX_INPUT_BYTES } from "../../memory/limits.js";
 import { partNamed, SECTIONS } from "../../memory/section.js";
 import { printable } from "../../memory/text.js";
+import { SECRET_WORDS } from "../../secrets/kinds.js";
 import { findSecrets, secretsByText } from "../../secrets/secrets.js";
 import { readArchivedEntries } from "../../store/archive.js";
 import { readText } from "../../store/files.js";
@@ -116,7 +117,7 @@ async function secretLines(lines: readonly string[]): Promise<Map<number, string
   let [row, rowStart] = [0, 0];
   for (const { kind, start, end } of await findSecrets(lines.join("\n"))) {
     for (; rowStart < end; rowStart += (lines[row++] as string).length + 1) {
-      if (rowStart + (lines[row] as string).length > start) found.set(row, kind);
+      if (rowStart + (lines[row] as string).length > start) found.set(row, SECRET_WORDS[kind]);
     }
   }
   return found;
@@ -132,6 +133,9 @@ async function withoutSecrets(reading: SourceReading): Promise<SourceReading> {
   return {
     ...reading,
     finds: finds.filter((_, index) => !secrets.has(index)),
-    remarks: [...remarks, ...Array.from(secrets, ([index, { kind }]) => secretRemark(kind, finds[index]?.line))],
+    remarks: [
+      ...remarks,
+      ...Array.from(secrets, ([index, { kind }]) => secretRemark(SECRET_WORDS[kind], finds[index]?.line)),
+    ],
   };
 }

@@ -3,7 +3,7 @@ import { attempt } from "../../errors.js";
 import type { Change } from "../../memory/change.js";
 import type { Entry } from "../../memory/entry.js";
 import { digest, entryId } from "../../memory/id.js";
-import { codeIn, normalize } from "../../memory/normalize.js";
+import { factKey, normalize } from "../../memory/normalize.js";
 import { alterations, cleanText, type PublicOperation } from "../../memory/operation.js";
 import type { PlanContext } from "../../memory/plan.js";
 import { findSuccessor, followId, modelIdPrefix, type Replacements } from "../../memory/replacements.js";
@@ -133,8 +133,6 @@ function isAbout({ operation, target }: Candidate, prefix: string, context: Chat
 }
 
 /** Models repeat a fact with other capitals or punctuation, which is no news unless its code differs. */
-const factKey = (text: string): string => [normalize(text), ...codeIn(text)].join("\n");
-
 const isRepeat = (operation: PublicOperation, { kind, entry, previous }: Change): boolean =>
   kind === "refreshed" ||
   (!("id" in operation) && previous !== undefined && factKey(previous.text) === factKey(entry.text));
