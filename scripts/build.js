@@ -8,7 +8,7 @@ import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
 import { lateRemark, REMARK_ENTRY } from "./late-remark.js";
-import { bundledOpen, lateChildProcess, withoutProfiler, withoutThreads } from "./patches.js";
+import { bundledOpen, lateChildProcess, withoutThreads } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -28,7 +28,7 @@ const common = {
   metafile: true,
   // Some packages' CommonJS builds load their parts in ways that cannot be bundled.
   mainFields: ["module", "main"],
-  plugins: [bundledOpen, withoutProfiler],
+  plugins: [bundledOpen],
   define: {
     VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version),
     BUILD_ID: String(sourceHash.digest().readInt32LE()),

@@ -18,13 +18,6 @@ export const bundledOpen = patch("bundled open", /node_modules[\\/]open[\\/]inde
   source.replaceAll("import.meta.url", '""'),
 );
 
-/** secretlint's profiler has no switch, and keeps every mark for the life of the process. */
-export const withoutProfiler = patch(
-  "without profiler",
-  /@secretlint[\\/]core[\\/]module[\\/](?:index|RunningEvents)\.js$/,
-  (source) => source.replace(/^import .*"@secretlint\/profiler";$|secretLintProfiler\.mark\(\{[^}]*\}\);/gm, ""),
-);
-
 /** Commander needs it only for subcommands that are programs. It loads Node's streams and sockets, which takes 3 ms. */
 export const lateChildProcess = patch("late child_process", /commander[\\/]lib[\\/]command\.js$/, (source) =>
   source

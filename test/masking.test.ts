@@ -172,3 +172,9 @@ test("a private key that a blank line parts into two entries is masked in both, 
     repo.ok("purge", ...ids.split(" "), "--yes");
   expect(repo.exec("grep", ["-rl", MARK, repo.path(".claude-mem"), repo.home]).stdout).toBe("");
 });
+
+test("a secret typed into the update rule is masked", () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  repo.write(".claude-mem/update_rule.md", "Be brief. The staging password is Zk29xQp7w.\n");
+  expect(repo.ok("inject")).toContain("Be brief. The staging password is [secret]");
+});

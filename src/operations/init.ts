@@ -50,7 +50,11 @@ export function init(store: Store, { language, dryRun = false }: InitOptions = {
 /** For a dry run: `store` if it has a memory, else a new one that lasts as long as this process. */
 export function previewStore(store: Store): Store {
   if (existsSync(pathIn(store, MEMORY_FILE))) return store;
-  const preview = { ...store, folder: realPath(mkdtempSync(join(tmpdir(), "claude-mem-preview-"))) };
+  const preview = {
+    ...store,
+    label: store.folder,
+    folder: realPath(mkdtempSync(join(tmpdir(), "claude-mem-preview-"))),
+  };
   process.once("exit", () => {
     clearCache(preview);
     rmSync(preview.folder, { recursive: true, force: true });

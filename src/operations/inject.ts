@@ -30,7 +30,7 @@ export interface Context {
   /** The short block and the summary, or the full block, and at most five entries relevant to `text`, whose use is noted. */
   recalling(text: string, isFull?: boolean): Promise<ContextBlock & { recalled: Entry[]; notices: string[] }>;
   /** The update rule, to follow a block. */
-  rule(): string;
+  rule(): Promise<string>;
 }
 
 export async function openContext(store: Store, options: InjectOptions = {}): Promise<Context> {
@@ -77,8 +77,8 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
         notices,
       };
     },
-    rule: () => {
-      const rule = readRule(store, document.language);
+    async rule() {
+      const rule = await readRule(store, document.language);
       return rule && `<update_rule>\n${inert(rule)}\n</update_rule>\n`;
     },
   };

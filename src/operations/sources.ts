@@ -25,8 +25,12 @@ export async function fromPersonal<T>(
   }
 }
 
-export const readRule = (store: Store, language: Language): string =>
-  (readStoreFile(store, RULE_FILE) ?? readTemplate(language, RULE_FILE)).replace(/\r\n?/g, "\n").trim();
+/** The update rule, with any secret that someone typed into it masked. */
+export async function readRule(store: Store, language: Language): Promise<string> {
+  const stock = readTemplate(language, RULE_FILE).trim();
+  const own = readStoreFile(store, RULE_FILE)?.replace(/\r\n?/g, "\n").trim() ?? stock;
+  return own === stock ? stock : (await import("../secrets/secrets.js")).maskSecrets(own);
+}
 
 const AGENT_RULE_FILE = "agent_rule.md";
 /** A longer rule would crowd the memory out of a host's cap. */
@@ -37,8 +41,8 @@ const OWN_RULE = {
 };
 
 /** The update rule as the user keeps it, and what an agent needs to know besides. An emptied rule asks for nothing. */
-export function readAgentRule(store: Store, language: Language): string {
-  const own = readRule(store, language);
+export async function readAgentRule(store: Store, language: Language): Promise<string> {
+  const own = await readRule(store, language);
   if (!own) return "";
   const stock = (): string => readTemplate(language, RULE_FILE).trim();
   const parts =

@@ -15,6 +15,8 @@ export interface Store {
   root?: string;
   /** It is the user's personal memory. */
   personal?: boolean;
+  /** The folder that it stands in for, during a dry run. */
+  label?: string;
 }
 
 const XDG_DEFAULTS = { DATA: ".local/share", CONFIG: ".config", CACHE: ".cache" };
@@ -89,4 +91,4 @@ export function requireProject(start: string): Store {
 
 /** How a file of the memory is named to the user. */
 export const labelOf = (store: Store, name: string = MEMORY_FILE): string =>
-  store.root ? `${MEMORY_FOLDER}/${name}` : join(store.folder, name);
+  store.root ? `${MEMORY_FOLDER}/${name}` : join(store.label ?? store.folder, name);

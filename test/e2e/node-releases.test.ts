@@ -39,7 +39,7 @@ test.each([OLDEST, "20.20", "22", "24", "26"])("the tarball runs the paste loop 
     expect(result, result.stderr).toMatchObject({ status: 0, stderr: expect.not.stringContaining("Warning") });
     return result.stdout;
   };
-  // The long name makes the secret scan load secretlint.
+  // The long name makes the secret scan load its rules.
   const texts = ["手写 SQL，不用 ORM。", "Refunds go through `refund_reconciliation_worker`."];
 
   run(["init"]);
@@ -52,7 +52,7 @@ test.each([OLDEST, "20.20", "22", "24", "26"])("the tarball runs the paste loop 
   run(["check", "--strict"]);
   const library = `const { openMemory } = await import(${JSON.stringify(path.join(installed, "dist/library/index.js"))});
     const memory = await openMemory("./data");
-    await memory.apply(${JSON.stringify(memoryBlock({ op: "add", section: "issues", text: texts[1] }))});
+    await memory.add("conventions", ${JSON.stringify(texts[1])});
     console.log((await memory.list()).length, performance.getEntriesByType("mark").length);`;
   // secretlint's profiler would leave marks, which a long-running process never frees.
   expect(repo.exec(node, ["--input-type=module", "-e", library]).stdout).toBe("1 0\n");

@@ -33,7 +33,7 @@ export const register: Register = (command) => {
     const recalling = flags.for === undefined ? undefined : await context.recalling(flags.for);
     for (const notice of new Set([...context.notices, ...(recalling?.notices ?? [])])) tell(notice);
     const block = recalling ?? (flags.short ? context.short() : context.full());
-    const rule = flags.rules && !flags.short && !recalling ? context.rule() : "";
+    const rule = flags.rules && !flags.short && !recalling ? await context.rule() : "";
     const text = rule ? `${block.text}\n${rule}` : block.text;
     if (flags.copy) await (await import("../clipboard.js")).copy(text);
     noteInjected(store, block);

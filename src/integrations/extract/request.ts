@@ -53,7 +53,9 @@ export async function buildRequest(store: Store, conversation: string, progress:
   const context = await openContext(store, { personal: false });
   const { language } = context.material.document;
   const { opening, task } = WORDING[language];
-  const known = [context.full().text, unconfirmedNote(store, language), context.rule()].filter(Boolean).join("\n");
+  const known = [context.full().text, unconfirmedNote(store, language), await context.rule()]
+    .filter(Boolean)
+    .join("\n");
   const quoted = inert(conversation).replace(/<(?=\s*\/?\s*conversation\s*>)/gi, "&lt;");
   const transcript = `<conversation>\n${quoted}\n</conversation>`;
   const blocks = [opening, (await maskSecrets(known)).trimEnd(), describeProgress(progress, language), transcript];

@@ -21,7 +21,7 @@ export async function openingFor(store: Store, host: Host, chat?: string): Promi
   const context = await openContext(store, { markers: markersFor(host, "memory") });
   const { language } = context.material.document;
   const [open, close] = markersFor(host, "update_rule");
-  const rule = readAgentRule(store, language);
+  const rule = await readAgentRule(store, language);
   const unconfirmed = unconfirmedNote(store, language, chat);
   const ending = (unconfirmed.text && `\n${unconfirmed.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
   const { text, shown, omitted } = context.full(MAX_CONTEXT_BYTES - Buffer.byteLength(ending));

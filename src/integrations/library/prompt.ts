@@ -9,5 +9,5 @@ export async function systemPrompt(store: Store, options: PromptOptions): Promis
   if (!store.root) context.material.file = MEMORY_FILE;
   const block = message ? await context.recalling(message, !short) : short ? context.short() : context.full();
   noteInjected(store, block);
-  return [block.text, rules && context.rule()].filter(Boolean).join("\n");
+  return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");
 }

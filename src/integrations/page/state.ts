@@ -61,7 +61,11 @@ export async function stateOf(store: Store): Promise<State> {
     language: document.language,
     entries: [...marked.values()],
     status: await status(store),
-    previews: { short: previewOf(context.short()), full: previewOf(context.full()), rule: printable(context.rule()) },
+    previews: {
+      short: previewOf(context.short()),
+      full: previewOf(context.full()),
+      rule: printable(await context.rule()),
+    },
     inbox: await listCandidates(store),
   };
 }

@@ -27,7 +27,7 @@ export function checkOutFile(path: string): void {
 export async function fillOutFile(store: Store, path: string, options: OutOptions): Promise<boolean> {
   const context = await openContext(store, { budget: options.budget, personal: options.personal === true });
   const block = options.short ? context.short() : context.full();
-  const rule = options.short || options.rules === false ? "" : context.rule();
+  const rule = options.short || options.rules === false ? "" : await context.rule();
   const text = rule ? `${block.text}\n${rule}` : block.text;
   if (readText(path) === text) return false;
   // It may have been saved since the last check; the next one reports it.

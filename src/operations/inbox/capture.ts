@@ -13,7 +13,7 @@ import type { Store } from "../../store/store.js";
 import { holdBackPersonal, personalNotice, personalTest } from "../personal-echo.js";
 import { quotedRules } from "../sources.js";
 import type { Receipt } from "../write.js";
-import { formerCandidateId, revise } from "./revise.js";
+import { candidateId, formerCandidateId, revise } from "./revise.js";
 import { trialContext } from "./trial.js";
 
 const MAX_OPERATIONS = 1000;
@@ -128,8 +128,10 @@ async function admit(
   const [waiting, refused] = [new Map(slots.map((slot) => [slot.id, slot])), new Set(rejected)];
   for (const candidate of revision.candidates) {
     const earlier = waiting.get(candidate.id);
+    const former = waiting.get(formerCandidateId(candidate));
     if (refused.has(candidate.id) || refused.has(formerCandidateId(candidate))) skipped.rejected++;
-    else if (earlier && readCandidate(store, earlier)) skipped.duplicate++;
+    else if ((earlier && readCandidate(store, earlier)) || (former && isSame(readCandidate(store, former), candidate)))
+      skipped.duplicate++;
     else {
       captured.push(candidate);
       if (lock && earlier) removeCandidate(store, earlier);
@@ -140,3 +142,6 @@ async function admit(
   for (const slot of slots) if (revision.withdrawn.has(slot.id)) removeCandidate(store, slot);
   noteReplacements(store, source, revision.replacements);
 }
+
+const isSame = (waiting: Candidate | undefined, { operation, target }: Candidate): boolean =>
+  waiting !== undefined && candidateId(waiting.operation, waiting.target) === candidateId(operation, target);

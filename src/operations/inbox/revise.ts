@@ -138,7 +138,7 @@ const isRepeat = (operation: PublicOperation, { kind, entry, previous }: Change)
   (!("id" in operation) && previous !== undefined && factKey(previous.text) === factKey(entry.text));
 
 /** A fact is the same fact whatever its section, tags or source. */
-function candidateId(operation: PublicOperation, target?: string, keyOf = factKey): string {
+export function candidateId(operation: PublicOperation, target?: string, keyOf = factKey): string {
   const id = "id" in operation ? (target ?? operation.id) : "";
   return digest([operation.op, id, "text" in operation ? keyOf(operation.text) : ""].join("\n"));
 }
