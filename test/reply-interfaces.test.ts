@@ -70,3 +70,11 @@ test.each([0, 30, 400])("a notice shows no secret that stands after %i character
   const text = `${"x".repeat(length)} ghp_${"a1B2c3".repeat(6)} ${"y ".repeat(length * 5)}`;
   expect(outcome(ENGLISH, `I weighed ${jsonLines(add(text))} and left it.`).receipt).not.toContain("a1B2c3");
 });
+
+test("a dropped file with an empty block is captured as no change", async () => {
+  const repo = tempRepo({ memory: ENGLISH });
+  repo.write("drop/reply.md", "Done.\n\n```memory\n```\n");
+  const { output } = repo.start(["watch", "--drop", "drop"]);
+  await expect.poll(() => output.stdout, { timeout: 20_000 }).toContain("0 candidates");
+  expect(repo.exists("drop/captured/reply.md")).toBe(true);
+});

@@ -153,6 +153,8 @@ Match \bword\b`.split("\n"),
     "Files:\nindex.ts\napp.ts",
     "name\tvalue\nid\tone",
     "one\r\ntwo",
+    "On C:\neverything is backed up",
+    "\\begin\nend",
     "\\item\nand more",
     "C:\\x\new",
   ])("%j keeps its line breaks and tabs", (text) => {

@@ -10,10 +10,10 @@ const USUAL_NAME =
   |training|trunk|translations?|terraform|tenants?|tokens?|tutorials?`.replace(/\s/g, "");
 const SIGNS_OF_A_PATH = [
   // Nobody means a backspace, a form feed or a lone carriage return in front of a word.
-  /[^\s"]\\[bfr][a-z]{2}|\\b\w{2,40}\\b/,
-  new RegExp(`(?:[\\p{L}\\d_%~]|(?<![\\w.])(?:\\.\\.?|[A-Za-z]:))\\\\(?:${USUAL_NAME})(?![a-z])`, "u"),
-  // A drive, unless the letter is a label, as in "Plan C:".
-  /(?<!\w|(?:[Pp]lan|[Oo]ption|[Ss]tep|[Cc]ase|[Pp]art|[Ii]n|方案|选项) ?(?=.:\\n[a-z]* ))[C-PR-Z]:\\(?:[bfr]\w|t[a-z]{2}|n[aeiou](?:[a-z]{3}|\w{0,2}[\\.]\w))/,
+  /[^\s"\\]\\[bfr][a-z]{2}|(?<!\\)\\b\w{2,40}\\b/,
+  new RegExp(`(?:(?<!\\\\)[\\p{L}\\d_%~]|(?<![\\w.])(?:\\.\\.?|[A-Za-z]:))\\\\(?:${USUAL_NAME})(?![a-z])`, "u"),
+  // After a drive, \n alone is no sign: "Plan C:" may end a line.
+  /(?<!\w)[C-PR-Z]:\\(?:[bfr]\w|t[a-z]{2}|n[aeiou]\w{0,60}\\[bfrt]\w)/,
   /(?<![\w.])\.\.?\\t[a-z]{2}[\w-]{0,60}[\\.]\w/,
 ];
 
