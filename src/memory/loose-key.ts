@@ -18,7 +18,7 @@ const CITATION = new RegExp(
 );
 
 /** `text` without citation marks and invisible characters. */
-export const withoutDebris = (text: string): string =>
+const withoutDebris = (text: string): string =>
   text
     .replace(CITATION, "")
     .replace(/[\u200b\u2060\ufeff]/g, "")

@@ -3,13 +3,12 @@ import { type Reply, readReply } from "../markdown/reply/read-reply.js";
 import type { Entry } from "../memory/entry.js";
 import { digest } from "../memory/id.js";
 import type { Language } from "../memory/section.js";
-import { excerpt } from "../memory/text.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
 import { PASTED_CHAT } from "../store/replacements.js";
 import { MEMORY_FILE, type Store } from "../store/store.js";
 import { holdBackPersonal, personalNotice, personalTest } from "./personal-echo.js";
-import { rewriteIntent } from "./rewrite.js";
+import { chatterNotice, rewriteIntent } from "./rewrite.js";
 import { quotedRules } from "./sources.js";
 import { type Intent, type Receipt, type Snapshot, type WriteOptions, write } from "./write.js";
 import { maskError } from "./write-secrets.js";
@@ -96,8 +95,7 @@ async function intentOf(
     split,
   });
   notices.push(...planned.notices);
-  if (reply.chatter)
-    notices.push(`Left out as the model's own remarks: ${excerpt(await maskSecrets(reply.chatter), 80)}`);
+  if (reply.chatter) notices.push(await chatterNotice(reply.chatter));
   return { ...planned, notices };
 }
 

@@ -97,3 +97,6 @@ async function skippedNotices({ stale, deleted, reformatted }: RewritePlan): Pro
     );
   return notices;
 }
+
+export const chatterNotice = async (chatter: string): Promise<string> =>
+  `Left out as the model's own remarks: ${excerpt(await maskSecrets(chatter), 80)}`;

@@ -51,6 +51,8 @@ function interrupt(name, fault, times, verify) {
       env: { ...env, FAULT_FILE: repo.path(MEMORY) },
     });
   };
+  // The first run also fills caches, and so takes more steps than the later ones.
+  attempt({});
   const steps = Number(attempt({ FAULT: "count" }).stderr.match(/steps: (\d+)/)[1]);
   const after = repo.files();
   expect(after).not.toEqual(before.files);

@@ -31,7 +31,12 @@ function eventJson(event: WatchEvent): object {
   if ("error" in event) return { ...event, error: describeError(event.error) };
   if (!("capture" in event)) return event;
   const { capture, ...rest } = event;
-  return { ...rest, candidates: capture.captured.map(candidateJson), skipped: capture.skipped };
+  return {
+    ...rest,
+    candidates: capture.captured.map(candidateJson),
+    skipped: capture.skipped,
+    notices: capture.notices,
+  };
 }
 
 function formatEvent(event: WatchEvent): string {
@@ -45,6 +50,7 @@ function formatEvent(event: WatchEvent): string {
   if (event.event === "dropped" && "error" in event && event.error.code === "no-update")
     return `${time} ${event.file} holds no memory update, and stays where it is.`;
   if ("error" in event) return `${time} ${paint.red("error:")} ${describeError(event.error)}`;
-  const { receipt } = event.capture;
-  return `${time} ${event.movedTo}: ${describeCapture(event.capture)}${receipt ? `\n${formatReceipt(receipt)}` : ""}`;
+  const { receipt, notices } = event.capture;
+  const lines = [...notices.map(paint.yellow), ...(receipt ? [formatReceipt(receipt)] : [])];
+  return [`${time} ${event.movedTo}: ${describeCapture(event.capture)}`, ...lines].join("\n");
 }

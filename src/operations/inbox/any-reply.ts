@@ -5,7 +5,7 @@ import type { RewrittenSection } from "../../memory/rewrite.js";
 import { openArchive } from "../../store/archive.js";
 import { readMemory } from "../../store/memory-file.js";
 import type { Store } from "../../store/store.js";
-import { rewriteIntent } from "../rewrite.js";
+import { chatterNotice, rewriteIntent } from "../rewrite.js";
 import { quotedRules } from "../sources.js";
 import { type Capture, type CaptureOptions, capture } from "./capture.js";
 
@@ -28,6 +28,7 @@ export async function captureAnyReply(
     findArchived: find,
     prune: false,
   });
+  if (reply.chatter) notices.push(await chatterNotice(reply.chatter));
   const proposals = proposalsOf(operations, reply.sections, entries);
   return capture(store, proposals, source, options, [...reply.notices, ...notices]);
 }
