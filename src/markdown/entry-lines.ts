@@ -1,4 +1,5 @@
-import type { Entry, Metadata } from "../memory/entry.js";
+import type { Entry } from "../memory/entry.js";
+import type { Metadata } from "../memory/metadata.js";
 import { asItem, dedent, fenceOf, isBlank } from "./lines.js";
 import { formatMetadata, parseMetadata } from "./metadata.js";
 

@@ -1,5 +1,6 @@
 import { MemoryError } from "../errors.js";
 import type { Entry, Span } from "../memory/entry.js";
+import { PUBLIC_FIELDS } from "../memory/metadata.js";
 import { byteOrderMark, isBlank, lineEnding, rawLines } from "./lines.js";
 
 /** Replaces the lines of a span, which is empty for an insertion. */
@@ -90,5 +91,5 @@ export function sameEntries<T extends Entry>(
   return wanted.length === found.length && wanted.every((key, index) => key === found[index]);
 }
 
-export const contentKey = ({ section, text, date, pinned, tags }: Entry): string =>
-  `${section} ${date} ${pinned} ${tags} ${text}`;
+export const contentKey = (entry: Entry): string =>
+  `${entry.section} ${PUBLIC_FIELDS.map((field) => entry[field] || "")} ${entry.text}`;

@@ -1,17 +1,5 @@
+import { type Metadata, mapFields, PUBLIC_FIELDS, type PublicField } from "./metadata.js";
 import type { Section } from "./section.js";
-
-/** What the trailing comment of an entry holds. */
-export interface Metadata {
-  /** The local day, as YYYY-MM-DD. */
-  date: string | null;
-  tags: string[];
-  pinned: boolean;
-  source?: string;
-  /** The id of the entry that this one replaced. */
-  replaces?: string;
-  /** Whatever else someone wrote in the comment. */
-  note?: string;
-}
 
 /** Zero-based lines of a file; `end` is exclusive. */
 export interface Span {
@@ -46,13 +34,13 @@ export interface ArchivedEntry extends Entry {
 }
 
 /** An entry as scripts see it. */
-export type EntryJson = Pick<Entry, "id" | "section" | "text" | "date" | "tags" | "pinned" | "source" | "group"> &
+export type EntryJson = Pick<Entry, "id" | "section" | "text" | PublicField | "group"> &
   Partial<Pick<ArchivedEntry, "reason" | "file">>;
 
 export function entryJson(entry: Entry | ArchivedEntry): EntryJson {
-  const { id, section, text, date, tags, pinned, source, group } = entry;
+  const { id, section, text, group } = entry;
   const archived = "reason" in entry ? { reason: entry.reason, file: entry.file } : {};
-  return { id, section, text, date, tags, pinned, source, group, ...archived };
+  return { id, section, text, ...mapFields(PUBLIC_FIELDS, (field) => entry[field]), group, ...archived };
 }
 
 export const SHORT_ID_LENGTH = 6;

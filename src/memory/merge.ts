@@ -1,10 +1,11 @@
-import type { ArchivedEntry, Entry, Metadata } from "./entry.js";
+import type { ArchivedEntry, Entry } from "./entry.js";
 import { entryId, hasId, indexById } from "./id.js";
+import { ALL_FIELDS, type Metadata, mapFields } from "./metadata.js";
 import { normalize } from "./normalize.js";
 import { SECTIONS } from "./section.js";
 import { pairRewordings } from "./similarity.js";
 import { CJK_LETTERS } from "./text.js";
-import { areRivals, changed, type Sides } from "./three-way.js";
+import { areRivals, changed, mapSides, type Sides } from "./three-way.js";
 
 /** One side of a merge. */
 export interface Branch {
@@ -162,17 +163,11 @@ function outlives(entry: Entry, base: Entry | undefined, other: Branch): boolean
   return isNewerThan(base) && archived?.reason === "aged";
 }
 
-function mergeMetadata(base: Metadata | undefined, ours: Metadata, theirs: Metadata): Metadata {
-  const field = <K extends keyof Metadata>(key: K): Metadata[K] =>
-    changed({ base: base?.[key], ours: ours[key], theirs: theirs[key] }) as Metadata[K];
-  const isKept = (tag: string): boolean =>
-    !base?.tags.includes(tag) || (ours.tags.includes(tag) && theirs.tags.includes(tag));
-  return {
-    date: field("date"),
-    tags: [...new Set([...ours.tags, ...theirs.tags])].filter(isKept),
-    pinned: field("pinned"),
-    source: field("source"),
-    replaces: field("replaces"),
-    note: field("note"),
-  };
-}
+const mergeMetadata = (base: Metadata | undefined, ours: Metadata, theirs: Metadata): Metadata =>
+  mapFields(ALL_FIELDS, (field) => {
+    const sides = { base: base?.[field], ours: ours[field], theirs: theirs[field] };
+    if (!Array.isArray(sides.ours)) return changed(sides);
+    const lists = mapSides(sides, (list) => new Set(list as string[] | undefined));
+    const isKept = (item: string): boolean => !lists.base.has(item) || (lists.ours.has(item) && lists.theirs.has(item));
+    return [...new Set([...lists.ours, ...lists.theirs])].filter(isKept);
+  });

@@ -2,18 +2,16 @@ import { MemoryError } from "../errors.js";
 import { parseDate } from "./dates.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { type Fields, isFields } from "./fields.js";
+import { type GivenFields, type Kind, mapFields, PUBLIC_FIELDS } from "./metadata.js";
 import { parseSection, type Section, sectionMeant } from "./section.js";
 import { excerpt, printable } from "./text.js";
 
-interface Details {
-  tags?: string[];
-  date?: string;
-  source?: string;
-}
+/** Only `add` pins. */
+type Details = Omit<GivenFields, "pinned">;
 
 /** What a model's reply, a tool call or a library user can ask for. */
 export type PublicOperation =
-  | ({ op: "add"; section: Section; text: string; pinned?: boolean; group?: string } & Details)
+  | ({ op: "add"; section: Section; text: string; group?: string } & GivenFields)
   | ({ op: "update"; id: string; text: string } & Details)
   | { op: "remove"; id: string }
   | ({ op: "summary"; text: string } & Details);
@@ -55,14 +53,21 @@ function required(value: unknown, name: string): string {
   throw malformed(`An operation lacks "${name}", or it is not a string.`);
 }
 
-function readDetails({ tags, date, source }: Fields): Details {
-  const list = typeof tags === "string" ? tags.split(/[,，]/) : (tags ?? []);
-  if (!Array.isArray(list)) throw malformed('"tags" must be a list of words.');
-  return {
-    ...(list.length > 0 && { tags: list.map((tag) => required(tag, "tags")) }),
-    ...(date ? { date: parseDate(required(date, "date")) } : {}),
-    ...(source ? { source: required(source, "source") } : {}),
-  };
+const FIELD_READERS: Record<Kind, (given: unknown, name: string) => unknown> = {
+  date: (given, name) => parseDate(required(given, name)),
+  tags(given, name) {
+    const list = typeof given === "string" ? given.split(/[,，]/) : given;
+    if (!Array.isArray(list)) throw malformed('"tags" must be a list of words.');
+    return list.length > 0 ? list.map((tag) => required(tag, name)) : undefined;
+  },
+  flag: (given) => given === true || undefined,
+  value: required,
+  note: required,
+};
+
+function readFields(given: Fields): GivenFields {
+  const read = mapFields(PUBLIC_FIELDS, (field, kind) => given[field] && FIELD_READERS[kind](given[field], field));
+  return Object.fromEntries(Object.entries(read).filter(([, value]) => value));
 }
 
 /** @throws {MemoryError} unless `fields`, which come from outside, are a whole operation. */
@@ -76,12 +81,12 @@ export function parseOperation(fields: unknown): PublicOperation {
     op === "summary" &&
     Array.isArray(given) &&
     given.map((item) => `${given.length > 1 ? "- " : ""}${required(item, "text")}`).join("\n");
-  const rest = { text: required(asList || given, "text"), ...readDetails(fields) };
+  const { pinned, ...rest } = { text: required(asList || given, "text"), ...readFields(fields) };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
   const named = required(fields.section, "section");
   const section = sectionMeant(named) ?? parseSection(named);
-  return { op, section, ...rest, ...(fields.pinned === true && { pinned: true }) };
+  return { op, section, ...rest, ...(pinned && { pinned }) };
 }
 
 /** The facts in `text`: one for each line, without its bullet, if it is a flat list; else itself. */

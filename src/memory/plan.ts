@@ -3,6 +3,7 @@ import type { Change } from "./change.js";
 import { Draft } from "./draft.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { entryId, unknownId } from "./id.js";
+import { emptyMetadata, type Metadata, PUBLIC_FIELDS, type PublicField, withFields } from "./metadata.js";
 import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
 import { type Lookup, notLive } from "./replacements.js";
 
@@ -54,28 +55,36 @@ function apply(draft: Draft, operation: Operation): unknown {
   }
 }
 
-const withTags = ({ tags }: Pick<Entry, "tags">, more: readonly string[] = []): string[] => [
-  ...new Set([...tags, ...cleanTags(more)]),
-];
+/** `entry` with the fields that an operation names, dated today unless it names a day. */
+const withGiven = <T extends Metadata>(draft: Draft, entry: T, given: Partial<Metadata>): T =>
+  withFields(entry, { ...given, date: given.date ?? draft.context.today, tags: cleanTags(given.tags ?? []) });
 
-function add(draft: Draft, operation: Of<"add">): void {
-  const { section, tags = [], pinned = false, source, group, date = draft.context.today } = operation;
+const hasSameFields = (a: Entry, b: Entry): boolean =>
+  PUBLIC_FIELDS.every((field) => String(a[field]) === String(b[field]));
+
+function add(draft: Draft, operation: Omit<Of<"add">, "op" | PublicField> & Partial<Metadata>): void {
+  const { section, group } = operation;
   const text = cleanText(operation.text);
   const id = entryId(section, text);
   const known = draft.findSpelling(id, text);
   if (known && known.text !== text) {
-    replace(draft, known, { text, tags: withTags(known, tags), date, pinned: pinned || known.pinned, source });
+    replace(draft, known, text, operation);
     return;
   }
   const earlier = known ?? draft.takeFromArchive(id, text);
-  const respelt = earlier ? undefined : draft.findArchivedAs(id);
+  if (earlier) {
+    // Saying a fact again does not change where it came from.
+    const entry = withGiven(draft, earlier, { ...operation, source: undefined });
+    if (!known || !hasSameFields(known, entry)) draft.enter(known ? "refreshed" : "restored", entry);
+    return;
+  }
+  const respelt = draft.findArchivedAs(id);
   // Search still finds what has only aged, and this spelling has taken its place.
   if (respelt?.reason === "aged") archive(draft, id, "replaced");
-  const entry: Entry = earlier
-    ? { ...earlier, date, tags: withTags(earlier, tags), pinned: pinned || earlier.pinned }
-    : { id, section, text, date, tags: withTags(respelt ?? { tags: [] }, tags), pinned, source, group };
-  if (known?.date === date && known.pinned === entry.pinned && known.tags.length === entry.tags.length) return;
-  draft.enter(known ? "refreshed" : earlier ? "restored" : "added", entry);
+  draft.enter(
+    "added",
+    withGiven(draft, { ...emptyMetadata(), id, section, text, group, tags: respelt?.tags ?? [] }, operation),
+  );
 }
 
 function update(draft: Draft, operation: Of<"update">): void {
@@ -90,35 +99,32 @@ function update(draft: Draft, operation: Of<"update">): void {
     if (isRepeat) return;
     throw notLive(operation.id, draft.entries(), draft.context);
   }
-  const { section, pinned } = previous;
-  const { source, date = draft.context.today } = operation;
-  const tags = withTags(previous, operation.tags);
+  const entry = withGiven(draft, previous, operation);
   if (previous.text === text) {
-    if (tags.length > previous.tags.length || (operation.date && date !== previous.date))
-      draft.enter("updated", { ...previous, tags, date }, previous);
+    const asked = { ...entry, source: previous.source, date: operation.date ?? previous.date };
+    if (!hasSameFields(previous, asked)) draft.enter("updated", { ...entry, source: previous.source }, previous);
     return;
   }
-  const other = draft.findSpelling(entryId(section, text), text);
+  const other = draft.findSpelling(entryId(previous.section, text), text);
   if (other && other !== previous) {
     archive(draft, previous.id, "replaced");
-    add(draft, { op: "add", section, text, tags, pinned, date, source });
-  } else replace(draft, previous, { text, tags, date, pinned, source });
+    add(draft, { ...entry, text });
+  } else replace(draft, previous, text, operation);
 }
 
-/** Puts another text in the place of `previous`, which is archived. Its other fields stay. */
-function replace(
-  draft: Draft,
-  previous: Entry,
-  given: Pick<Entry, "text" | "tags" | "date" | "pinned" | "source">,
-): void {
-  const { text, source = previous.source } = given;
+/** Puts another text in the place of `previous`, which is archived. The fields that `given` does not name stay. */
+function replace(draft: Draft, previous: Entry, text: string, given: Partial<Metadata>): void {
   const id = entryId(previous.section, text);
   draft.leave(previous, "replaced");
   draft.takeFromArchive(id, text);
   const replaces = id === previous.id ? previous.replaces : previous.id;
   // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
   const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
-  draft.enter("updated", { ...previous, ...given, id, source, replaces, marker, isTwin: undefined }, previous);
+  draft.enter(
+    "updated",
+    { ...withGiven(draft, previous, given), id, text, replaces, marker, isTwin: undefined },
+    previous,
+  );
 }
 
 function replaceSummary(draft: Draft, operation: Of<"summary">): void {
@@ -129,7 +135,7 @@ function replaceSummary(draft: Draft, operation: Of<"summary">): void {
   }
   for (const text of facts) {
     if (draft.findSpelling(entryId("summary", text), text)?.text !== text)
-      add(draft, { ...operation, op: "add", section: "summary", text });
+      add(draft, { ...operation, section: "summary", text });
   }
 }
 
@@ -178,8 +184,8 @@ function joinSpelling(draft: Draft, entry: Entry): Entry {
   if (!live) return entry;
   const isSame = live.text === entry.text;
   if (!isSame) draft.noteDeparture(draft.leave(live, "replaced"));
-  const kept = isSame ? live : { ...entry, span: live.span, group: live.group };
-  return { ...kept, tags: withTags(live, entry.tags), pinned: live.pinned || entry.pinned };
+  if (isSame) return withFields(live, { ...entry, date: null, source: undefined });
+  return { ...withFields(entry, { ...live, date: null, source: undefined }), span: live.span, group: live.group };
 }
 
 function put(draft: Draft, given: Entry | ArchivedEntry): void {

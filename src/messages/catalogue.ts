@@ -45,7 +45,9 @@ export type Catalogue<En> = {
 
 /** A catalogue that gives strings in one language. */
 export type Localized<Say> = {
-  [Key in keyof Say]: Say[Key] extends (...values: infer Given) => Message ? (...values: Given) => string : Localized<Say[Key]>;
+  [Key in keyof Say]: Say[Key] extends (...values: infer Given) => Message
+    ? (...values: Given) => string
+    : Localized<Say[Key]>;
 };
 
 export const localize = (message: string | Message, language: Language = userLanguage()): string =>
@@ -70,7 +72,10 @@ function fill(template: string, values: Values, language: Language): string {
 }
 
 function render(en: string, zh: string, values: Values): Message | Explanation {
-  const both = (english: string, chinese: string): Message => ({ en: fill(english, values, "en"), zh: fill(chinese, values, "zh") });
+  const both = (english: string, chinese: string): Message => ({
+    en: fill(english, values, "en"),
+    zh: fill(chinese, values, "zh"),
+  });
   const [enBreak, zhBreak] = [en.indexOf("\n"), zh.indexOf("\n")];
   if (enBreak < 0) return both(en, zh);
   const cause = both(en.slice(0, enBreak), zh.slice(0, zhBreak));
@@ -88,8 +93,10 @@ const bind = (en: Templates, zh: Templates): unknown =>
   );
 
 /** A function for each template, which takes its values and gives the message. */
-export const catalogue = <const En extends Templates, const Zh extends Templates>(en: En, zh: Zh & NoInfer<Translated<En, Zh>>): Catalogue<En> =>
-  bind(en, zh) as Catalogue<En>;
+export const catalogue = <const En extends Templates, const Zh extends Templates>(
+  en: En,
+  zh: Zh & NoInfer<Translated<En, Zh>>,
+): Catalogue<En> => bind(en, zh) as Catalogue<En>;
 
 /** For text that goes straight to one reader: by default, the user. */
 export const localized = <Say extends object>(say: Say, language?: Language): Localized<Say> =>
