@@ -1,7 +1,7 @@
 // Builds dist/page/: everything that the browser loads for `claude-mem ui`.
 import { build } from "esbuild";
 
-const SOURCE = "src/integrations/page/browser";
+const SOURCE = "src/web/browser";
 
 export const buildPage = () =>
   build({

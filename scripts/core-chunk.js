@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
 
-const ROOTS = ["src/operations/inject.ts", "src/cli/output.ts", "src/cli/input.ts"];
+const ROOTS = ["src/context/inject.ts", "src/cli/output.ts", "src/cli/input.ts", "src/write/open.ts"];
 
 export async function coreChunk() {
   const { metafile } = await build({

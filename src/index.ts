@@ -1,5 +1,8 @@
-export { type ErrorDetails, MemoryError } from "./errors.js";
-export { deleteUser, openMemory } from "./integrations/library/memory.js";
+export type { EntryJson as Entry } from "./core/entry.js";
+export { type ErrorDetails, MemoryError } from "./core/errors.js";
+export type { PublicOperation as Operation } from "./core/operation.js";
+export type { Section } from "./core/section.js";
+export { deleteUser, openMemory } from "./library/memory.js";
 export type {
   ApplyOptions,
   Memory,
@@ -8,7 +11,5 @@ export type {
   Recalled,
   RecallOptions,
   Receipt,
-} from "./integrations/library/types.js";
-export type { EntryJson as Entry } from "./memory/entry.js";
-export type { PublicOperation as Operation } from "./memory/operation.js";
-export type { Language, Section } from "./memory/section.js";
+} from "./library/types.js";
+export type { Language } from "./messages/language.js";

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
-import { MemoryError } from "../errors.js";
-import { localDay, parseDate, parseDateOrAge } from "../memory/dates.js";
-import { parseSection, type Section } from "../memory/section.js";
+import { localDay, parseDate, parseDateOrAge } from "../core/dates.js";
+import { MemoryError } from "../core/errors.js";
+import { parseSection, type Section } from "../core/section.js";
 
 /** Makes a refusal of an argument count as wrong usage. */
 function asArgument<T>(parse: (value: string) => T): (value: string) => T {

@@ -1,5 +1,5 @@
 import { readText, writeText } from "tinyclip";
-import { MemoryError } from "../errors.js";
+import { MemoryError } from "../core/errors.js";
 
 async function withClipboard<T>(action: () => Promise<T>, alternative: string): Promise<T> {
   // pbcopy and pbpaste take their encoding from the locale, and mangle Chinese under any other.

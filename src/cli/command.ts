@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { personalStore, requireProject, type Store } from "../store/store.js";
+import type { Store } from "../core/store.js";
+import { openStore } from "../write/open.js";
 
 /** What each file in commands/ exports: it describes the command that it is given, and sets its action. */
 export type Register = (command: Command) => void;
@@ -29,12 +30,6 @@ export const writing = (command: Command): Command =>
   reading(command).option("--dry-run", "show what would change, and write nothing");
 
 /** The memory that the flags and the working directory select. */
-export async function storeFor({ global, dryRun }: CommonFlags): Promise<Store> {
-  if (!global) return requireProject(process.cwd());
-  const { init, previewStore } = await import("../operations/init.js");
-  if (dryRun) return previewStore(personalStore());
-  init(personalStore());
-  return personalStore();
-}
+export const storeFor = (flags: CommonFlags): Promise<Store> => openStore(process.cwd(), flags);
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

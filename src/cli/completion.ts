@@ -1,6 +1,6 @@
 import tab from "@bomb.sh/tab/commander";
 import type { Command } from "commander";
-import { SECTIONS } from "../memory/section.js";
+import { SECTIONS } from "../core/section.js";
 import { describe } from "./command.js";
 
 /** Adds `complete`, which prints a shell's completion script and answers that script's questions. */

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { MemoryError } from "../errors.js";
+import { MemoryError } from "../core/errors.js";
 
 /** Writes `text` to a private temporary folder, and returns the file's path. */
 export function scratchCopy(name: string, text: string): string {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { errorCode, tooLarge } from "../errors.js";
-import { MAX_INPUT_BYTES } from "../memory/limits.js";
-import { decode } from "../store/files.js";
+import { errorCode, tooLarge } from "../core/errors.js";
+import { MAX_INPUT_BYTES } from "../core/limits.js";
+import { decode } from "../format/decode.js";
 import { pause } from "./output.js";
 
 /** The text of a file, or of stdin for none or `-`. Stops reading at the limit, since a pipe may never end. */

@@ -1,19 +1,19 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
-import { attempt, errorCode } from "../errors.js";
-import { escapeCharacter, printable } from "../memory/text.js";
+import { attempt, errorCode } from "../core/errors.js";
+import { escapeCharacter, printable } from "../core/text.js";
+import { localize, localizedJson, type Message } from "../messages/catalogue.js";
 
 const [STDOUT, STDERR] = [1, 2];
 /** Stands for ESC in our own colours until users' text has been stripped of the real one. */
 const OWN_ESCAPE = `\uf8ff${Math.random().toString(36).slice(2)}`;
 
-type Paint = (text: string) => string;
+type Paint = (text: string | Message) => string;
 const COLOURS = ["bold", "dim", "red", "green", "yellow", "cyan"] as const;
 
 /** Colours text for a terminal, and leaves it alone otherwise. */
-export const paint = Object.fromEntries(COLOURS.map((name) => [name, (text: string) => text])) as Record<
-  (typeof COLOURS)[number],
-  Paint
->;
+export const paint = Object.fromEntries(
+  COLOURS.map((name) => [name, (text: string | Message) => localize(text)]),
+) as Record<(typeof COLOURS)[number], Paint>;
 
 // Touching process.stdout loads Node's streams, which takes as long as a whole command. Pipes and files don't need them.
 export function isTerminal(descriptor: number): boolean {
@@ -34,7 +34,7 @@ export async function loadColours(): Promise<void> {
     paint[name] = (text) =>
       colours[name]("\0")
         .replaceAll("\x1b", OWN_ESCAPE)
-        .replace("\0", () => text);
+        .replace("\0", () => localize(text));
 }
 
 /** `text` as it may reach a terminal: with our colours, and no other control. */
@@ -65,11 +65,13 @@ export const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayB
 const asLines = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
 
 /** A result, to stdout. */
-export const print = (text: string): void => emit(STDOUT, asLines(forTerminal(text)));
+export const print = (text: string | Message): void => emit(STDOUT, asLines(forTerminal(localize(text))));
 
 /** Anything else, to stderr. */
-export const tell = (text: string): void =>
+export function tell(message: string | Message): void {
+  const text = localize(message);
   emit(STDERR, asLines(forTerminal(text, text.includes(OWN_ESCAPE) && wantsColour(STDERR))));
+}
 
 /** Counts up on one line of a terminal, and in about ten lines elsewhere. */
 export function showProgress(done: number, total: number): void {
@@ -81,8 +83,10 @@ export function showProgress(done: number, total: number): void {
 }
 let lastTenth = -1;
 
-export function printJson(value: unknown): void {
-  // JSON leaves these raw, and terminals obey them.
-  const escaped = JSON.stringify(value).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escapeCharacter);
-  emit(STDOUT, `${escaped}\n`);
-}
+/** JSON leaves some controls raw, and terminals obey them. */
+const emitJson = (json: string): void =>
+  emit(STDOUT, `${json.replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escapeCharacter)}\n`);
+
+export const printJson = (value: unknown): void => emitJson(localizedJson(value));
+/** For long lists of entries, in which looking for messages would double the time. */
+export const printEntriesJson = (value: unknown): void => emitJson(JSON.stringify(value));

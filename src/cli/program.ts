@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { describeError, MemoryError } from "../errors.js";
+import { describeError, MemoryError } from "../core/errors.js";
+import { useUserLanguage } from "../write/open.js";
 import type { Register } from "./command.js";
 import { loadColours, paint, print, tell } from "./output.js";
 
@@ -55,6 +56,7 @@ const asText = (argument: string): string => (/^-[^=\s]*\s/.test(argument) ? ` $
 
 /** Runs the CLI. Exit 0: done; 1: refused, or a check failed; 2: wrong usage. */
 export async function run(given: readonly string[]): Promise<void> {
+  useUserLanguage();
   try {
     const args = given[0] === "help" ? [...given.slice(1), "--help"] : given.map(asText);
     const at = args.findIndex((argument, index) => !argument.startsWith("-") && args[index - 1] !== "-C");

@@ -1,9 +1,9 @@
-import { type Change, changeJson } from "../memory/change.js";
-import { type Entry, entryJson, shortId } from "../memory/entry.js";
-import { LINE_THRESHOLD } from "../memory/limits.js";
-import { countEntries, excerpt } from "../memory/text.js";
-import type { ApplyReceipt } from "../operations/apply.js";
-import type { Receipt } from "../operations/write.js";
+import { type Change, changeJson } from "../core/change.js";
+import { type Entry, entryJson, shortId } from "../core/entry.js";
+import { LINE_THRESHOLD } from "../core/limits.js";
+import { countEntries, excerpt } from "../core/text.js";
+import type { ApplyReceipt } from "../reply/apply.js";
+import type { Receipt } from "../write/write.js";
 import type { CommonFlags } from "./command.js";
 import { paint, print, printJson } from "./output.js";
 

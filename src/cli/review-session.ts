@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { describeError, MemoryError } from "../errors.js";
-import { acceptCandidate, listCandidates, type Pending, rejectCandidates } from "../operations/inbox/review.js";
-import type { Receipt } from "../operations/write.js";
+import { describeError, MemoryError } from "../core/errors.js";
+import type { Store } from "../core/store.js";
+import { acceptProposal, listProposals, type Pending, rejectProposals } from "../inbox/review.js";
 import { readText } from "../store/files.js";
-import type { Store } from "../store/store.js";
-import { formatCandidates } from "./candidates.js";
+import type { Receipt } from "../write/write.js";
 import { openEditor, scratchCopy } from "./editor.js";
+import { formatProposals } from "./proposals.js";
 import { formatReceipt } from "./receipt.js";
 import type { Terminal } from "./terminal.js";
 
@@ -19,25 +19,25 @@ export interface Decisions {
 /** Asks about each candidate. Every decision is saved at once, so leaving early loses none. */
 export async function reviewByKeys(store: Store, terminal: Terminal, dryRun?: boolean): Promise<Decisions> {
   const decisions: Decisions = { accepted: [], rejected: [], receipts: [] };
-  const ids = (await listCandidates(store)).map(({ id }) => id);
+  const ids = (await listProposals(store)).map(({ id }) => id);
   for (const [index, id] of ids.entries()) {
     // Read afresh each time: an earlier decision, or another process, may have changed it.
     for (let draft: string | undefined; ; ) {
-      const [candidate] = await listCandidates(store, id);
+      const [candidate] = await listProposals(store, id);
       if (!candidate) break;
-      terminal.show(`\n${formatCandidates([candidate])}`);
+      terminal.show(`\n${formatProposals([candidate])}`);
       const key = await terminal.choose(`${index + 1} of ${ids.length}`, choicesFor(candidate));
       if (key === undefined || key === "q") return decisions;
       if (key === "s") break;
       try {
         if (key === "r") {
-          decisions.rejected.push(...(await rejectCandidates(store, [id], { dryRun })));
+          decisions.rejected.push(...(await rejectProposals(store, [id], { dryRun })));
           break;
         }
         const text = key === "e" ? await reword(terminal, draft ?? textOf(candidate)) : undefined;
         if (key === "e" && text === undefined) continue;
         draft = text;
-        const receipt = await acceptCandidate(store, id, { text, dryRun });
+        const receipt = await acceptProposal(store, id, { text, dryRun });
         terminal.show(formatReceipt(receipt));
         decisions.accepted.push(candidate);
         decisions.receipts.push(receipt);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Operation } from "../memory/operation.js";
-import { applyOperations } from "../operations/write.js";
+import type { Operation } from "../core/operation.js";
+import { applyOperations } from "../write/write.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "./command.js";
 import { readInput } from "./input.js";
 import { printReceipt } from "./receipt.js";

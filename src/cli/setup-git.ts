@@ -1,4 +1,4 @@
-import { type GitSetupOptions, setupGit } from "../integrations/git/setup.js";
+import { type GitSetupOptions, setupGit } from "../git/setup.js";
 import { paint, print, printJson } from "./output.js";
 
 /** The whole of `setup git`. */

@@ -12,6 +12,10 @@ export function detectLanguageWith(detector: () => Language): void {
 
 /** The language of messages for people. Text for a model follows the memory's language instead. */
 export function userLanguage(): Language {
-  detected ??= detect();
+  if (!detected) {
+    // An error in the settings is itself a message, and must not ask again.
+    detected = "en";
+    detected = detect();
+  }
   return detected;
 }

@@ -1,5 +1,5 @@
-import { MemoryError } from "../errors.js";
-import { MASK, printable } from "../memory/text.js";
+import { MemoryError } from "../core/errors.js";
+import { MASK, printable } from "../core/text.js";
 import { SECRET_WORDS, type Secret } from "./kinds.js";
 
 export type { Secret };

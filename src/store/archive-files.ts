@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { tooLarge } from "../errors.js";
-import { ARCHIVE_FOLDER } from "../markdown/archive-index.js";
+import { tooLarge } from "../core/errors.js";
+import { labelOf, type Store } from "../core/store.js";
+import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import { decode } from "../format/decode.js";
 import { checksum } from "./cache.js";
-import { decode, pathIn } from "./files.js";
+import { pathIn } from "./files.js";
 import { aligned, type Derived, type Remembered, readPacks, writePacks } from "./packs.js";
-import { labelOf, type Store } from "./store.js";
 
 /** Ours roll over long before this; it bounds a file from elsewhere. */
 export const MAX_ARCHIVE_FILE_BYTES = 16 * 1024 * 1024;

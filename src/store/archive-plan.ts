@@ -1,8 +1,8 @@
-import { type ArchiveDocument, appendEntries, dropEntries, emptyArchive } from "../markdown/archive-file.js";
-import { ARCHIVE_FOLDER, renderIndex } from "../markdown/archive-index.js";
-import type { ArchivedEntry } from "../memory/entry.js";
-import type { Plan } from "../memory/plan.js";
-import type { Language } from "../memory/section.js";
+import type { Plan } from "../core/draft.js";
+import type { ArchivedEntry } from "../core/entry.js";
+import { type ArchiveDocument, appendEntries, dropEntries, emptyArchive } from "../format/archive-file.js";
+import { ARCHIVE_FOLDER, renderIndex } from "../format/archive-index.js";
+import type { Language } from "../messages/language.js";
 import { type Archive, summarize } from "./archive.js";
 import { sortArchiveFiles } from "./archive-files.js";
 import type { FileChange } from "./commit.js";

@@ -1,11 +1,11 @@
-import { located } from "../errors.js";
-import { type ArchiveDocument, parseArchive, type StoredEntry } from "../markdown/archive-file.js";
-import { type ArchiveSummary, topicsOf } from "../markdown/archive-index.js";
-import { refuseProblems } from "../markdown/problem.js";
-import { hasId, indexById } from "../memory/id.js";
+import { located } from "../core/errors.js";
+import { hasId, indexById } from "../core/id.js";
+import { labelOf, type Store } from "../core/store.js";
+import { type ArchiveDocument, parseArchive, type StoredEntry } from "../format/archive-file.js";
+import { type ArchiveSummary, topicsOf } from "../format/archive-index.js";
+import { refuseInvalid } from "../format/finding.js";
 import { deriveFromArchive, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { readStoreFile } from "./files.js";
-import { labelOf, type Store } from "./store.js";
 
 /** The archive, with a catalogue of ids so that a write reads only the files that it needs. */
 export interface Archive {
@@ -18,7 +18,7 @@ export interface Archive {
 /** @throws {MemoryError} the first thing that is wrong with the file. */
 export function parseValidArchive(store: Store, file: string, source: string): ArchiveDocument {
   const document = located({ file: labelOf(store, file) }, () => parseArchive(file, source));
-  refuseProblems(document.problems, labelOf(store, file));
+  refuseInvalid(document.findings, labelOf(store, file));
   return document;
 }
 

@@ -1,7 +1,7 @@
-import type { StoredEntry } from "../markdown/archive-file.js";
+import type { Store } from "../core/store.js";
+import type { StoredEntry } from "../format/archive-file.js";
 import { deriveFromArchive } from "./archive-files.js";
 import { findFileMasks, type Masks, masker } from "./masks.js";
-import type { Store } from "./store.js";
 
 /** For each file, a line with its masks and a line with its entries. The parser is loaded only if one has changed. */
 async function cachedLines(store: Store): Promise<{ masks: Buffer; entries: Buffer }[]> {

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { attempt, errorCode } from "../errors.js";
-import { type Store, userFolder } from "./store.js";
+import { attempt, errorCode } from "../core/errors.js";
+import type { Store } from "../core/store.js";
+import { userFolder } from "./locate.js";
 
 /** Says which memory a cache is of, so that it is known when that memory has gone. */
 const OWNER_FILE = "owner";

@@ -1,8 +1,8 @@
 import { readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../errors.js";
+import { attempt } from "../core/errors.js";
+import type { Store } from "../core/store.js";
 import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
-import type { Store } from "./store.js";
 
 export { clearCache } from "./cache-folders.js";
 

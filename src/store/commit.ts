@@ -10,12 +10,12 @@ import {
   unlinkSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../errors.js";
+import { attempt } from "../core/errors.js";
+import { MEMORY_FILE, type Store } from "../core/store.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { stage } from "./atomic.js";
 import { pathIn, readStoreFile } from "./files.js";
 import type { Lock } from "./lock.js";
-import { MEMORY_FILE, type Store } from "./store.js";
 
 /** A file's text around a write. Null: there is no such file. */
 export interface FileChange {

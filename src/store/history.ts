@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import type { Change } from "../memory/change.js";
-import { isFields } from "../memory/fields.js";
+import type { Change } from "../core/change.js";
+import { isJsonObject } from "../core/json.js";
+import { LOCAL_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { isArchiveFile } from "./archive-files.js";
 import { commit, currentText, type FileChange, reversed } from "./commit.js";
-import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
-import type { Candidate } from "./inbox.js";
+import { ensureLocal, pathIn } from "./files.js";
+import type { Proposal } from "./inbox.js";
 import type { Lock } from "./lock.js";
-import { MEMORY_FILE, type Store } from "./store.js";
 
 const FOLDER = `${LOCAL_FOLDER}/history`;
 const KEPT = 100;
@@ -21,7 +21,7 @@ export interface WriteRecord {
   /** Identifies the reply that it applied. */
   digest?: string;
   /** What it took from the inbox, which an undo returns. */
-  proposals?: Candidate[];
+  proposals?: Proposal[];
 }
 
 /** `writing` and `undoing` last only while files are being replaced, so finding one means a crash. */
@@ -51,7 +51,7 @@ export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
       (name === MEMORY_FILE ? before !== null && after !== null : isArchiveFile(name)) &&
       [before, during, after].every((text) => text === null || typeof text === "string");
     const isChange = (change: Change): boolean =>
-      isFields(change.entry) &&
+      isJsonObject(change.entry) &&
       [change.kind, change.entry.id, change.entry.text].every((text) => typeof text === "string");
     return typeof record.time === "string" && record.files.every(isOurs) && record.changes.every(isChange)
       ? record

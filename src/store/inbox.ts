@@ -1,8 +1,10 @@
 import { closeSync, lstatSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { MemoryError } from "../errors.js";
-import { type PublicOperation, parseOperation } from "../memory/operation.js";
-import { ensureLocal, LOCAL_FOLDER, parseJson, pathIn, readStoreFile } from "./files.js";
-import type { Store } from "./store.js";
+import { MemoryError } from "../core/errors.js";
+import { type PublicOperation, parseOperation } from "../core/operation.js";
+import type { Store } from "../core/store.js";
+import { LOCAL_FOLDER } from "../core/store.js";
+import { parseJson } from "../format/decode.js";
+import { ensureLocal, pathIn, readStoreFile } from "./files.js";
 
 // A cloned repository may bring any file under local/. So candidates live in a folder named for the instant at which
 // this disk got the seal, an empty file; git keeps no times, so a repository can neither know nor choose that name.
@@ -13,7 +15,7 @@ const CANDIDATE_FILE = /^\d{15}-([0-9a-f]{12})\.json$/;
 const REJECTION = ".rejected";
 
 /** An operation that waits for review. */
-export interface Candidate {
+export interface Proposal {
   /** The hash of what it asks for. */
   id: string;
   operation: PublicOperation;
@@ -86,12 +88,12 @@ export function nextSlot(folder: string, id: string, last?: Slot): Slot {
 }
 
 /** Nothing if the file is damaged, or another process has just dealt with it. */
-export function readCandidate(store: Store, { id, name }: Slot): Candidate | undefined {
+export function readProposal(store: Store, { id, name }: Slot): Proposal | undefined {
   try {
     const { operation, source, time, target, becomes, over, stale } = (parseJson(
       readStoreFile(store, name) ?? "",
       name,
-    ) ?? {}) as Partial<Candidate>;
+    ) ?? {}) as Partial<Proposal>;
     return {
       id,
       operation: parseOperation(operation),
@@ -108,7 +110,7 @@ export function readCandidate(store: Store, { id, name }: Slot): Candidate | und
   }
 }
 
-export const removeCandidate = (store: Store, { name }: Slot): void => rmSync(pathIn(store, name), { force: true });
+export const removeProposal = (store: Store, { name }: Slot): void => rmSync(pathIn(store, name), { force: true });
 
 /** Only the hash is kept, so the text is gone and yet is known when it is proposed again. */
 export const noteRejected = (store: Store, { id }: Slot): void =>

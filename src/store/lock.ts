@@ -12,9 +12,9 @@ import {
 } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { attempt, errorCode, MemoryError } from "../errors.js";
-import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
-import { labelOf, type Store } from "./store.js";
+import { attempt, errorCode, MemoryError } from "../core/errors.js";
+import { LOCAL_FOLDER, labelOf, type Store } from "../core/store.js";
+import { ensureLocal, pathIn } from "./files.js";
 
 // The lock is a folder holding one file named for its owner. Renaming a folder onto one that is not empty fails, and
 // only a dead owner's name is ever unlinked, so two processes that find a stale lock at once cannot both take it.

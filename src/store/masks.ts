@@ -1,5 +1,5 @@
-import type { Entry, PlacedEntry } from "../memory/entry.js";
-import { MASK } from "../memory/text.js";
+import type { Entry, PlacedEntry } from "../core/entry.js";
+import { MASK } from "../core/text.js";
 
 /** Each text that holds a secret, and that text with the secret masked. Only a hand edit puts one in a file. */
 export type Masks = [text: string, masked: string][];

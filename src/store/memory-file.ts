@@ -1,12 +1,13 @@
-import { located, MemoryError } from "../errors.js";
-import type { MemoryDocument } from "../markdown/document.js";
-import { type Problem, refuseProblems } from "../markdown/problem.js";
-import { MAX_MEMORY_BYTES } from "../memory/limits.js";
+import { located, MemoryError } from "../core/errors.js";
+import { MAX_MEMORY_BYTES } from "../core/limits.js";
+import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
+import type { MemoryDocument } from "../format/document.js";
+import { type Finding, refuseInvalid } from "../format/finding.js";
+import { say } from "../messages/format.js";
 import { readCache, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
 import { readStoreFile } from "./files.js";
 import { findMasks, findSplitKeys, type Masks, masker, typedTexts } from "./masks.js";
-import { labelOf, MEMORY_FILE, type Store } from "./store.js";
 
 export { masker };
 
@@ -32,7 +33,7 @@ export async function readDocument(store: Store): Promise<ScannedDocument> {
     | ScannedDocument
     | undefined;
   if (cached?.source === source) return cached;
-  const { parseMemory } = await import("../markdown/document.js");
+  const { parseMemory } = await import("../format/document.js");
   return cacheDocument(
     store,
     located({ file: labelOf(store) }, () => parseMemory(source, cached)),
@@ -43,15 +44,19 @@ export async function readDocument(store: Store): Promise<ScannedDocument> {
 /** @throws {MemoryError} the first thing that is wrong with memory.md. */
 export async function readMemory(store: Store): Promise<ScannedDocument> {
   const document = await readDocument(store);
-  refuseMemoryProblems(store, document);
+  refuseInvalidMemory(store, document);
   return document;
 }
 
-export function refuseMemoryProblems(store: Store, { problems }: MemoryDocument): void {
-  const own = store.personal
-    ? problems.map((problem) => ({ ...problem, hint: problem.hint.replace("--fix", "--fix --global") }))
-    : problems;
-  refuseProblems(own, labelOf(store));
+export function refuseInvalidMemory(store: Store, { findings }: MemoryDocument): void {
+  const withFlag = ({ explanation, ...rest }: Finding): Finding => ({
+    ...rest,
+    explanation: say.repairable({ cause: explanation.cause, flags: "--fix --global" }),
+  });
+  const own = findings.map((finding) =>
+    store.personal && finding.code.endsWith("-section") ? withFlag(finding) : finding,
+  );
+  refuseInvalid(own, labelOf(store));
 }
 
 const textsOf = ({ preamble, entries, areas }: MemoryDocument): string[] => [
@@ -69,21 +74,21 @@ export async function cacheDocument(
   const fresh = [...texts].filter((text) => !scanned.has(text));
   const known = earlier?.masked.filter(([text]) => texts.has(text)) ?? [];
   const masked = [...new Map([...known, ...(await findMasks(fresh)), ...(await findSplitKeys(document))])];
-  const result = { ...document, problems: await maskedProblems(document), masked };
+  const result = { ...document, findings: await maskedFindings(document), masked };
   cleanUpCaches();
   writeCache(store, CACHE, Buffer.from(JSON.stringify(result)));
   return result;
 }
 
 /** A problem may quote the start of a heading, and half a secret cannot be found afterwards. So the heading is masked first. */
-export async function maskedProblems({ source, problems }: MemoryDocument): Promise<Problem[]> {
-  if (problems.length === 0) return problems;
+export async function maskedFindings({ source, findings }: MemoryDocument): Promise<Finding[]> {
+  if (findings.length === 0) return findings;
   const lines = source.split(/(?<=\n)/);
-  const masked = new Map(await findMasks(problems.map(({ line }) => lines[line - 1] ?? "")));
-  if (masked.size === 0) return problems;
-  const { parseMemory } = await import("../markdown/document.js");
-  const shown = parseMemory(lines.map((line) => masked.get(line) ?? line).join("")).problems;
-  return problems.map(
+  const masked = new Map(await findMasks(findings.map(({ line }) => lines[line - 1] ?? "")));
+  if (masked.size === 0) return findings;
+  const { parseMemory } = await import("../format/document.js");
+  const shown = parseMemory(lines.map((line) => masked.get(line) ?? line).join("")).findings;
+  return findings.map(
     (problem) => shown.find(({ line, code }) => line === problem.line && code === problem.code) ?? problem,
   );
 }

@@ -1,7 +1,8 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { posix } from "node:path";
-import { ensureLocal, LOCAL_FOLDER, pathIn } from "./files.js";
-import type { Store } from "./store.js";
+import type { Store } from "../core/store.js";
+import { LOCAL_FOLDER } from "../core/store.js";
+import { ensureLocal, pathIn } from "./files.js";
 
 // Notes are small JSON files under local/ that only improve a result. Losing one does no harm, so trouble with them
 // never fails a command; and a cloned repository may have planted one, so readers check what they get.

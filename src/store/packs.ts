@@ -1,5 +1,5 @@
+import type { Store } from "../core/store.js";
 import { readCache, writeCache } from "./cache.js";
-import type { Store } from "./store.js";
 
 /** Something computed from one archive file. */
 export interface Derived {

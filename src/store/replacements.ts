@@ -1,6 +1,6 @@
-import type { Replacements } from "../memory/replacements.js";
+import type { Replacements } from "../core/replacements.js";
+import type { Store } from "../core/store.js";
 import { readNote, writeNote } from "./notes.js";
-import type { Store } from "./store.js";
 
 const NOTE = "replaced.json";
 const KEPT = 1000;

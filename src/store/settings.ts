@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { MemoryError } from "../errors.js";
-import { isFields } from "../memory/fields.js";
-import { SHORT_BLOCK_TOKENS } from "../memory/limits.js";
-import { parseJson, readStoreFile, readText } from "./files.js";
-import { labelOf, type Store, userFolder } from "./store.js";
-
-export const CONFIG_FILE = "config.json";
+import { MemoryError } from "../core/errors.js";
+import { isJsonObject } from "../core/json.js";
+import { SHORT_BLOCK_TOKENS } from "../core/limits.js";
+import { CONFIG_FILE, labelOf, type Store } from "../core/store.js";
+import { parseJson } from "../format/decode.js";
+import { readStoreFile, readText } from "./files.js";
+import { userFolder } from "./locate.js";
 
 export interface Settings {
   /** Tokens for the full block. Without it, every entry is printed. */
@@ -26,6 +26,8 @@ export interface Settings {
   embeddingsModel?: string;
   embeddingsKey?: string;
   embeddingsTimeoutMs: number;
+  /** Of messages for people, such as `en` or `zh-CN`. */
+  language?: string;
 }
 
 const DEFAULTS: Settings = {
@@ -56,6 +58,7 @@ const PROJECT_SETTINGS = new Map<string, Kind>([
 ]);
 const USER_SETTINGS = new Map<string, Kind>([
   ...PROJECT_SETTINGS,
+  ["language", TEXT],
   ["autoApply", SWITCH],
   ["extractEvery", AMOUNT],
   ["extractWith", TEXT],
@@ -77,7 +80,7 @@ export interface ConfigFile {
 
 function parseConfig(text: string | undefined, file: string, allowed: ReadonlyMap<string, Kind>): ConfigFile {
   const json = text?.trim() ? parseJson(text, file) : {};
-  if (!isFields(json)) {
+  if (!isJsonObject(json)) {
     throw new MemoryError("bad-setting", "The settings must be one JSON object.", {
       hint: 'Write them as in {"budget": 800}.',
       file,

@@ -1,6 +1,6 @@
-import { daysBefore } from "../memory/dates.js";
+import { daysBefore } from "../core/dates.js";
+import type { Store } from "../core/store.js";
 import { readNote, writeNote } from "./notes.js";
-import type { Store } from "./store.js";
 
 const NOTE = "recalled.json";
 const KEPT_ALIVE_DAYS = 14;

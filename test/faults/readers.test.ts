@@ -1,17 +1,17 @@
 // Throws generated and mutated input at each reader that we wrote. In process, since starting the CLI 100,000 times would take an hour.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MemoryError } from "../../src/errors.js";
-import { readTranscript } from "../../src/integrations/extract/transcript.js";
-import { parseMemory } from "../../src/markdown/document.js";
-import { mergeArchive, mergeMemory } from "../../src/markdown/merge/merge-files.js";
-import { formatMetadata, parseMetadata } from "../../src/markdown/metadata.js";
-import { renderMemory } from "../../src/markdown/render-memory.js";
-import { isRepairable, repairSections } from "../../src/markdown/repair.js";
-import { readReply } from "../../src/markdown/reply/read-reply.js";
-import { plan } from "../../src/memory/plan.js";
-import { planRewrite } from "../../src/memory/rewrite.js";
-import { readSources } from "../../src/operations/import/read-source.js";
+import { readTranscript } from "../../src/assistants/extract/transcript.js";
+import { isRepairable, repairSections } from "../../src/check/repair.js";
+import { MemoryError } from "../../src/core/errors.js";
+import { plan } from "../../src/core/plan.js";
+import { formatMetadata, parseMetadata } from "../../src/format/comment.js";
+import { parseMemory } from "../../src/format/document.js";
+import { renderMemory } from "../../src/format/render-memory.js";
+import { readSources } from "../../src/import/read-source.js";
+import { mergeArchive, mergeMemory } from "../../src/merge/merge-files.js";
+import { planRewrite } from "../../src/reply/plan-rewrite.js";
+import { readReply } from "../../src/reply/read-reply.js";
 import { anyMemory } from "../support/arbitraries.js";
 import { jsonLines, memoryBlock } from "../support/memory.js";
 import { CHINESE, ENGLISH, seenByModel } from "../support/replies.js";
@@ -155,7 +155,7 @@ const READERS = {
       ours: mutate(base),
       theirs: below(2) ? mutate(base) : `${base}\n- Theirs\n`,
     });
-    if (merge === mergeMemory && !conflicts) expect(parseMemory(source).problems).toEqual([]);
+    if (merge === mergeMemory && !conflicts) expect(parseMemory(source).findings).toEqual([]);
   },
 };
 

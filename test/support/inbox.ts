@@ -6,9 +6,9 @@ import { PROJECT } from "./repo.js";
 
 const PROGRAM = `
 import fs from "node:fs";
-import { captureReply } from "./src/operations/inbox.js";
-import { unconfirmedNote } from "./src/operations/pending.js";
-import { requireProject } from "./src/store/store.js";
+import { captureReply } from "./src/inbox/capture.js";
+import { unconfirmedNote } from "./src/inbox/pending.js";
+import { requireProject } from "./src/store/locate.js";
 const store = requireProject(process.cwd());
 for (const reply of JSON.parse(fs.readFileSync(0, "utf8")))
   fs.writeSync(1, JSON.stringify(await captureReply(store, reply, "claude")) + "\\n");

@@ -1,4 +1,4 @@
-import type { Section } from "../../memory/section.js";
+import type { Section } from "../../core/section.js";
 import { dateArgument, sectionArgument } from "../arguments.js";
 import { collect, describe, type Register, writing } from "../command.js";
 import { runOperations, textOf } from "../run-operations.js";

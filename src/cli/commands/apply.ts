@@ -1,7 +1,7 @@
-import { MemoryError } from "../../errors.js";
-import type { Entry } from "../../memory/entry.js";
-import { countEntries, excerpt } from "../../memory/text.js";
-import { type ApplyOptions, type ApplyReceipt, applyReply } from "../../operations/apply.js";
+import type { Entry } from "../../core/entry.js";
+import { MemoryError } from "../../core/errors.js";
+import { countEntries, excerpt } from "../../core/text.js";
+import { type ApplyOptions, type ApplyReceipt, applyReply } from "../../reply/apply.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { readInput } from "../input.js";
 import { isTerminal, tell } from "../output.js";

@@ -1,5 +1,5 @@
-import { partNamed, type Section } from "../../memory/section.js";
-import { archiveEntries } from "../../operations/archive.js";
+import { partNamed, type Section } from "../../core/section.js";
+import { archiveEntries } from "../../write/archive.js";
 import { dayOrAgeArgument, sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { printReceipt } from "../receipt.js";

@@ -1,6 +1,7 @@
 import { Option } from "commander";
-import { plural } from "../../memory/text.js";
-import { check, type Finding } from "../../operations/check.js";
+import { check, type FileFinding } from "../../check/check.js";
+import { plural } from "../../core/text.js";
+import { localize } from "../../messages/catalogue.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
 import { formatReceipt } from "../receipt.js";
@@ -29,21 +30,19 @@ export const register: Register = (command) => {
   writing(command).action(async (flags: Flags) => {
     if (flags.staged) return reportStaged(flags);
     const store = await storeFor(flags);
-    const receipt = flags.fix ? await (await import("../../operations/fix.js")).fix(store, flags) : undefined;
+    const receipt = flags.fix ? await (await import("../../check/fix.js")).fix(store, flags) : undefined;
     if (receipt) (flags.json ? tell : print)(formatReceipt(receipt));
     report(await check(store), flags);
   });
 };
 
 async function reportStaged(flags: Flags): Promise<void> {
-  const { touchesMemory, findings } = await (await import("../../operations/check-staged.js")).checkStaged(
-    process.cwd(),
-  );
+  const { touchesMemory, findings } = await (await import("../../check/check-staged.js")).checkStaged(process.cwd());
   // This runs on every commit, so it speaks only when it has something to say.
   if (findings.length > 0 || flags.json) report(findings, { ...flags, strict: flags.strict && touchesMemory });
 }
 
-function report(findings: readonly Finding[], { json, strict }: Flags): void {
+function report(findings: readonly FileFinding[], { json, strict }: Flags): void {
   const errors = findings.filter(({ severity }) => severity === "error").length;
   if ((strict ? findings.length : errors) > 0) process.exitCode = 1;
   if (json) {
@@ -53,7 +52,9 @@ function report(findings: readonly Finding[], { json, strict }: Flags): void {
   const label = { error: paint.red("error:"), warning: paint.yellow("warning:") };
   if (findings.length > 0)
     print(
-      findings.map(({ file, line, severity, message }) => `${file}:${line}: ${label[severity]} ${message}`).join("\n"),
+      findings
+        .map(({ file, line, severity, message }) => `${file}:${line}: ${label[severity]} ${localize(message)}`)
+        .join("\n"),
     );
   tell(
     findings.length > 0

@@ -1,8 +1,8 @@
-import type { Diagnosis, HostReport } from "../../integrations/doctor/doctor.js";
-import type { Finding } from "../../integrations/doctor/finding.js";
-import { MAX_CONTEXT_BYTES } from "../../integrations/hosts/host.js";
-import { countEntries, plural } from "../../memory/text.js";
-import { requireProject } from "../../store/store.js";
+import { MAX_CONTEXT_BYTES } from "../../assistants/assistant.js";
+import type { Diagnosis, HostReport } from "../../assistants/doctor/doctor.js";
+import type { Finding } from "../../assistants/doctor/finding.js";
+import { countEntries, plural } from "../../core/text.js";
+import { requireProject } from "../../store/locate.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 
@@ -14,7 +14,7 @@ export const register: Register = (command) => {
   )
     .option("--json", "print JSON")
     .action(async ({ json }: CommonFlags) => {
-      const { diagnose } = await import("../../integrations/doctor/doctor.js");
+      const { diagnose } = await import("../../assistants/doctor/doctor.js");
       const diagnosis = await diagnose(requireProject(process.cwd()));
       if (!diagnosis.ok) process.exitCode = 1;
       if (json) printJson(diagnosis);

@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { describeError, MemoryError, toMemoryError } from "../../errors.js";
-import { saveEdited } from "../../operations/edit.js";
-import type { Receipt } from "../../operations/write.js";
+import { describeError, MemoryError, toMemoryError } from "../../core/errors.js";
+import { MEMORY_FILE } from "../../core/store.js";
 import { readText } from "../../store/files.js";
 import { readMemorySource } from "../../store/memory-file.js";
-import { MEMORY_FILE } from "../../store/store.js";
+import { saveEdited } from "../../write/edit.js";
+import type { Receipt } from "../../write/write.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { openEditor, scratchCopy } from "../editor.js";
 import { printReceipt } from "../receipt.js";

@@ -1,5 +1,5 @@
-import { MemoryError } from "../../errors.js";
-import { countEntries } from "../../memory/text.js";
+import { MemoryError } from "../../core/errors.js";
+import { countEntries } from "../../core/text.js";
 import { type CommonFlags, describe, type Register, storeFor } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 
@@ -22,7 +22,7 @@ export const register: Register = (command) => {
       if (flags.global && !flags.json) command.error("error: personal memory is exported only with --json");
       const store = await storeFor(flags);
       if (flags.json) {
-        const { memory, isWhole } = await (await import("../../operations/masked-export.js")).maskedExport(store);
+        const { memory, isWhole } = await (await import("../../import/masked-export.js")).maskedExport(store);
         printJson(memory);
         if (isWhole) return;
         const check = `claude-mem check${flags.global ? " --global" : ""}`;
@@ -30,7 +30,7 @@ export const register: Register = (command) => {
           `A secret in the memory is masked, so this is no whole backup. \`${check}\` says where it is; for an exact copy, copy ${store.folder}.`,
         );
       }
-      const { exportBlock } = await import("../../operations/export.js");
+      const { exportBlock } = await import("../../import/export.js");
       const { file, changed, entries } = await exportBlock(store, given, { dryRun: flags.dryRun || flags.check });
       if (changed && flags.check)
         throw new MemoryError("stale-export", "The exported block is missing or out of date.", {

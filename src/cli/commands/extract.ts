@@ -1,9 +1,9 @@
 import { Option } from "commander";
-import type { Reading } from "../../integrations/extract/news.js";
-import type { Store } from "../../store/store.js";
-import { candidateJson, describeCapture, formatCandidates } from "../candidates.js";
+import type { Reading } from "../../assistants/extract/news.js";
+import type { Store } from "../../core/store.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
+import { describeCapture, formatProposals, proposalJson } from "../proposals.js";
 import { formatReceipt, receiptJson } from "../receipt.js";
 
 interface Flags extends CommonFlags {
@@ -34,12 +34,12 @@ export const register: Register = (command) => {
     .option("--all", "read from the start, not only what is new since the last run");
   writing(command).action(async (given: string | undefined, flags: Flags) => {
     const store = await storeFor(flags);
-    const reading = await (await import("../../integrations/extract/news.js")).readNews(store, given, flags);
+    const reading = await (await import("../../assistants/extract/news.js")).readNews(store, given, flags);
     const { file, parts, notices } = reading;
     for (const notice of notices) tell(notice);
     if (parts.length === 0) tell(`Nothing is new in ${file} since the last run; --all reads it again.`);
     if (flags.prompt) return printRequests(store, reading, flags);
-    const { extract } = await import("../../integrations/extract/extract.js");
+    const { extract } = await import("../../assistants/extract/extract.js");
     const capture = await extract(store, reading, {
       ...flags,
       onAsk(provider, number) {
@@ -50,7 +50,7 @@ export const register: Register = (command) => {
     const { captured = [], skipped, receipt, notices: onAnswers = [] } = capture ?? {};
     for (const notice of onAnswers) tell(notice);
     if (flags.json) {
-      const candidates = captured.map(candidateJson);
+      const candidates = captured.map(proposalJson);
       return printJson({
         file,
         candidates,
@@ -59,13 +59,13 @@ export const register: Register = (command) => {
         notices: [...notices, ...onAnswers],
       });
     }
-    if (captured.length > 0) print(receipt ? formatReceipt(receipt) : formatCandidates(captured));
+    if (captured.length > 0) print(receipt ? formatReceipt(receipt) : formatProposals(captured));
     if (capture) tell(`${flags.dryRun ? "Would be " : ""}${describeCapture(capture)}`);
   });
 };
 
 async function printRequests(store: Store, { file, parts, notices }: Reading, { json }: Flags): Promise<void> {
-  const { buildRequest } = await import("../../integrations/extract/request.js");
+  const { buildRequest } = await import("../../assistants/extract/request.js");
   const count = parts.length;
   const prompts: string[] = [];
   for (const [index, { text }] of parts.entries())

@@ -1,9 +1,9 @@
-import { MemoryError } from "../../errors.js";
-import { countEntries } from "../../memory/text.js";
-import { discoverSources, namedSources, type Source } from "../../operations/import/discover.js";
-import type { ImportReceipt } from "../../operations/import/import.js";
-import { MAX_JSON_BYTES } from "../../operations/import/limits.js";
-import type { Store } from "../../store/store.js";
+import { MemoryError } from "../../core/errors.js";
+import type { Store } from "../../core/store.js";
+import { countEntries } from "../../core/text.js";
+import { discoverSources, namedSources, type Source } from "../../import/discover.js";
+import type { ImportReceipt } from "../../import/import.js";
+import { MAX_JSON_BYTES } from "../../import/limits.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { readInput } from "../input.js";
 import { paint, print } from "../output.js";
@@ -24,7 +24,7 @@ export const register: Register = (command) => {
   writing(command).action(async (paths: string[], flags: CommonFlags & { yes?: boolean }) => {
     const store = await storeFor(flags);
     const sources = sourcesFor(store, paths);
-    const { importSources } = await import("../../operations/import/import.js");
+    const { importSources } = await import("../../import/import.js");
     const isShown =
       !flags.yes && !flags.dryRun && (await confirm(() => importSources(store, sources, { dryRun: true })));
     const receipt = await importSources(store, sources, flags);

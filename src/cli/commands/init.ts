@@ -1,8 +1,9 @@
 import { Option } from "commander";
-import type { Language } from "../../memory/section.js";
-import { discoverSources } from "../../operations/import/discover.js";
-import { init, newProjectStore } from "../../operations/init.js";
-import { labelOf, personalStore, type Store } from "../../store/store.js";
+import { labelOf, type Store } from "../../core/store.js";
+import { discoverSources } from "../../import/discover.js";
+import type { Language } from "../../messages/language.js";
+import { personalStore } from "../../store/locate.js";
+import { init, newProjectStore } from "../../write/init.js";
 import { type CommonFlags, describe, type Register, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 

@@ -1,6 +1,6 @@
-import { entryJson } from "../../memory/entry.js";
-import { countEntries, estimateTokens } from "../../memory/text.js";
-import { noteInjected, openContext } from "../../operations/inject.js";
+import { noteInjected, openContext } from "../../context/inject.js";
+import { entryJson } from "../../core/entry.js";
+import { countEntries, estimateTokens } from "../../core/text.js";
 import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { print, printJson, tell } from "../output.js";

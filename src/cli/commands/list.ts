@@ -1,9 +1,9 @@
-import { type ArchivedEntry, type Entry, entryJson, idShortener } from "../../memory/entry.js";
-import { SECTIONS, type Section } from "../../memory/section.js";
-import { listEntries } from "../../operations/list.js";
+import { type ArchivedEntry, type Entry, entryJson, idShortener } from "../../core/entry.js";
+import { SECTIONS, type Section } from "../../core/section.js";
+import { listEntries } from "../../search/list.js";
 import { sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
-import { paint, print, printJson, tell } from "../output.js";
+import { paint, print, printEntriesJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
   describe(command, "List entries with their ids", "claude-mem list conventions", "claude-mem list --archived --json")
@@ -11,7 +11,7 @@ export const register: Register = (command) => {
     .option("--archived", "list the archive instead");
   reading(command).action(async (section: Section | undefined, flags: CommonFlags & { archived?: boolean }) => {
     const entries = await listEntries(await storeFor(flags), { section, archived: flags.archived });
-    if (flags.json) printJson(entries.map(entryJson));
+    if (flags.json) printEntriesJson(entries.map(entryJson));
     else if (entries.length === 0) tell("No entries.");
     else print(formatEntries(entries));
   });

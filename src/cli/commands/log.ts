@@ -1,6 +1,6 @@
-import { changeJson } from "../../memory/change.js";
-import { localDay } from "../../memory/dates.js";
-import { type LoggedWrite, log, maskWrites } from "../../operations/history.js";
+import { changeJson } from "../../core/change.js";
+import { localDay } from "../../core/dates.js";
+import { type LoggedWrite, log, maskWrites } from "../../write/history.js";
 import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";

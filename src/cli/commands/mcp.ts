@@ -6,7 +6,7 @@ export const register: Register = (command) => {
     .option("-g, --global", "use your personal memory")
     .action(async (flags: CommonFlags) => {
       if (isTerminal(0)) tell("Waiting for an MCP client; `claude-mem setup` registers this server. Ctrl-C stops.");
-      const { serve } = await import("../../integrations/mcp/server.js");
+      const { serve } = await import("../../mcp/server.js");
       serve(
         () => storeFor(flags),
         ({ message }) => tell(message),

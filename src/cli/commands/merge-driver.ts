@@ -1,10 +1,10 @@
-import { describeError, errorCode } from "../../errors.js";
-import { countEntries } from "../../memory/text.js";
-import { mapSides, type Sides } from "../../memory/three-way.js";
+import { describeError, errorCode } from "../../core/errors.js";
+import { countEntries } from "../../core/text.js";
+import { git } from "../../git/run.js";
+import { mapSides, type Sides } from "../../merge/three-way.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "../../store/archive-files.js";
 import { writeAtomically } from "../../store/atomic.js";
-import { git } from "../../store/git.js";
-import { workTreeTop } from "../../store/store.js";
+import { workTreeTop } from "../../store/locate.js";
 import { describe, type Register } from "../command.js";
 import { readInput } from "../input.js";
 import { print, tell } from "../output.js";
@@ -22,7 +22,7 @@ export const register: Register = (command) => {
     .option("--dry-run", "print the result, and write nothing")
     .action(
       async (base: string, ours: string, theirs: string, path: string | undefined, flags: { dryRun?: boolean }) => {
-        const { mergeFile } = await import("../../operations/merge.js");
+        const { mergeFile } = await import("../../merge/merge-file.js");
         const files = { base, ours, theirs };
         const label = path ?? ours;
         try {

@@ -1,6 +1,6 @@
-import { MemoryError } from "../../errors.js";
-import { excerpt } from "../../memory/text.js";
-import { purge } from "../../operations/purge.js";
+import { MemoryError } from "../../core/errors.js";
+import { excerpt } from "../../core/text.js";
+import { purge } from "../../write/purge.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { tell } from "../output.js";
 import { printReceipt } from "../receipt.js";

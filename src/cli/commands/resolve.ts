@@ -1,4 +1,4 @@
-import { countEntries } from "../../memory/text.js";
+import { countEntries } from "../../core/text.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 
@@ -9,7 +9,7 @@ export const register: Register = (command) => {
     "git merge topic || claude-mem resolve",
   );
   writing(command).action(async (flags: CommonFlags) => {
-    const files = await (await import("../../operations/resolve.js")).resolve(await storeFor(flags), flags);
+    const files = await (await import("../../merge/resolve.js")).resolve(await storeFor(flags), flags);
     if (files.some(({ conflicts }) => conflicts > 0)) process.exitCode = 1;
     if (flags.json) return printJson(files);
     const lines = files.map(({ file, conflicts }) => {

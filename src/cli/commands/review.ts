@@ -1,11 +1,11 @@
 import { Option } from "commander";
-import { MemoryError } from "../../errors.js";
-import { plural } from "../../memory/text.js";
+import { MemoryError } from "../../core/errors.js";
+import type { Store } from "../../core/store.js";
+import { plural } from "../../core/text.js";
 import { scanInbox } from "../../store/inbox.js";
-import type { Store } from "../../store/store.js";
-import { candidateJson, formatCandidates } from "../candidates.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
+import { formatProposals, proposalJson } from "../proposals.js";
 import { formatReceipt, receiptJson } from "../receipt.js";
 import type { Decisions } from "../review-session.js";
 
@@ -36,21 +36,21 @@ export const register: Register = (command) => {
     if (flags.json) {
       const lists = Object.entries({ accepted, rejected, steppedOver }).map(([name, list]) => [
         name,
-        list.map(candidateJson),
+        list.map(proposalJson),
       ]);
       return printJson({ ...Object.fromEntries(lists), receipts: receipts.map(receiptJson), waiting });
     }
     if (accepted.length + rejected.length + waiting === 0) return print("The inbox is empty.");
     if (!asks) for (const receipt of receipts) print(formatReceipt(receipt));
     if (steppedOver.length > 0)
-      tell(`Stepped over ${plural(steppedOver.length, "candidate")}:\n${formatCandidates(steppedOver)}`);
+      tell(`Stepped over ${plural(steppedOver.length, "candidate")}:\n${formatProposals(steppedOver)}`);
     const tally = `${accepted.length} accepted, ${rejected.length} rejected, ${waiting} waiting.`;
     print(flags.dryRun ? `Would be ${tally}` : tally);
   });
 };
 
 async function decide(store: Store, { acceptAll: all, accept = [], reject = [], dryRun }: Flags): Promise<Outcome> {
-  const { acceptAll, rejectCandidates, wholeIds } = await import("../../operations/inbox/review.js");
+  const { acceptAll, rejectProposals, wholeIds } = await import("../../inbox/review.js");
   // One mistyped id refuses the command before anything is decided.
   const [wanted, unwanted] = [wholeIds(store, accept), wholeIds(store, reject)];
   const chosen = all ? scanInbox(store).slots.map(({ id }) => id) : wanted;
@@ -60,7 +60,7 @@ async function decide(store: Store, { acceptAll: all, accept = [], reject = [], 
     accepted = [],
     steppedOver,
   } = only.length > 0 ? await acceptAll(store, { only, dryRun, strict: !all }) : {};
-  const rejected = unwanted.length > 0 ? await rejectCandidates(store, unwanted, { dryRun }) : [];
+  const rejected = unwanted.length > 0 ? await rejectProposals(store, unwanted, { dryRun }) : [];
   return { accepted, rejected, steppedOver, receipts: receipt ? [receipt] : [] };
 }
 

@@ -1,10 +1,10 @@
-import { splitLines } from "../../markdown/lines.js";
-import { entryJson } from "../../memory/entry.js";
-import { DEFAULT_LIMIT, type Hit, type SearchOptions, searchEach } from "../../operations/search.js";
+import { entryJson } from "../../core/entry.js";
+import { splitLines } from "../../format/lines.js";
+import { DEFAULT_LIMIT, type Hit, type SearchOptions, searchEach } from "../../search/search.js";
 import { countArgument, dayOrAgeArgument, sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { readInput } from "../input.js";
-import { paint, print, printJson, showProgress, tell } from "../output.js";
+import { paint, print, printEntriesJson, showProgress, tell } from "../output.js";
 
 interface Flags extends CommonFlags, SearchOptions {
   explain?: boolean;
@@ -39,7 +39,7 @@ export const register: Register = (command) => {
       onProgress: showProgress,
     })) {
       for (const notice of notices) tell(notice);
-      if (flags.json || flags.batch) printJson(hits.map((hit) => hitJson(hit, flags)));
+      if (flags.json || flags.batch) printEntriesJson(hits.map((hit) => hitJson(hit, flags)));
       else if (hits.length === 0)
         tell(`Nothing matches.${flags.all ? "" : " --all also looks at replaced and removed entries."}`);
       else print(hits.map((hit) => formatHit(hit, flags)).join("\n"));

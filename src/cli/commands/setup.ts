@@ -1,9 +1,9 @@
 import { Argument } from "commander";
-import { MemoryError } from "../../errors.js";
-import type { Host } from "../../integrations/hosts/host.js";
-import { HOSTS } from "../../integrations/hosts/hosts.js";
-import type { FileChange, SetupResult } from "../../integrations/setup/setup.js";
-import { findProject, workTreeTop } from "../../store/store.js";
+import type { Host } from "../../assistants/assistant.js";
+import { HOSTS } from "../../assistants/assistants.js";
+import type { FileChange, SetupResult } from "../../assistants/setup/setup.js";
+import { MemoryError } from "../../core/errors.js";
+import { findProject, workTreeTop } from "../../store/locate.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
 
@@ -39,7 +39,7 @@ export const register: Register = (command) => {
 };
 
 async function setUpHosts(name: string | undefined, flags: Flags): Promise<void> {
-  const { findHosts, setup } = await import("../../integrations/setup/setup.js");
+  const { findHosts, setup } = await import("../../assistants/setup/setup.js");
   const root = flags.user ? undefined : projectRoot(flags);
   const hosts = name ? HOSTS.filter((host) => host.name === name) : await choose(findHosts(root), flags);
   const results = setup(hosts, { root, remove: flags.remove, dryRun: flags.dryRun });

@@ -1,7 +1,8 @@
-import { entryJson, shortId } from "../../memory/entry.js";
-import { SECTIONS } from "../../memory/section.js";
-import { countEntries, excerpt, plural } from "../../memory/text.js";
-import { type Status, status } from "../../operations/status.js";
+import { type Status, status } from "../../context/status.js";
+import { entryJson, shortId } from "../../core/entry.js";
+import { SECTIONS } from "../../core/section.js";
+import { countEntries, excerpt, plural } from "../../core/text.js";
+import { localize } from "../../messages/catalogue.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 
@@ -53,6 +54,6 @@ function formatStatus({
     ...(shortOmits.length > OMITS_SHOWN ? [`  … and ${shortOmits.length - OMITS_SHOWN} more`] : []),
     "",
     paint.bold("Next"),
-    ...next.map((step) => `  ${step}`),
+    ...next.map((step) => `  ${localize(step)}`),
   ].join("\n");
 }

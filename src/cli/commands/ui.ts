@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { labelOf } from "../../store/store.js";
+import { labelOf } from "../../core/store.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 
@@ -19,7 +19,7 @@ export const register: Register = (command) => {
     .option("--no-open", "only print the address");
   reading(command).action(async (flags: Flags) => {
     const store = await storeFor(flags);
-    const page = await (await import("../../integrations/page/server.js")).servePage(store, flags.port);
+    const page = await (await import("../../web/server.js")).servePage(store, flags.port);
     if (flags.json) printJson({ url: page.url });
     else print(page.url);
     tell(`Showing ${labelOf(store)} to this computer only. Press Ctrl-C to stop.`);

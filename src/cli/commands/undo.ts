@@ -1,7 +1,7 @@
-import { changeJson } from "../../memory/change.js";
-import { plural } from "../../memory/text.js";
-import { undo } from "../../operations/history.js";
-import { labelOf } from "../../store/store.js";
+import { changeJson } from "../../core/change.js";
+import { labelOf } from "../../core/store.js";
+import { plural } from "../../core/text.js";
+import { undo } from "../../write/history.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 import { formatChange } from "../receipt.js";

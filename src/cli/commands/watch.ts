@@ -1,10 +1,11 @@
-import { describeError } from "../../errors.js";
-import type { WatchEvent, WatchOptions } from "../../integrations/watch/watch.js";
-import { labelOf } from "../../store/store.js";
+import { describeError } from "../../core/errors.js";
+import { labelOf } from "../../core/store.js";
+import { localize } from "../../messages/catalogue.js";
+import type { WatchEvent, WatchOptions } from "../../watch/watch.js";
 import { countArgument } from "../arguments.js";
-import { candidateJson, describeCapture } from "../candidates.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
+import { describeCapture, proposalJson } from "../proposals.js";
 import { formatReceipt } from "../receipt.js";
 
 export const register: Register = (command) => {
@@ -21,7 +22,7 @@ export const register: Register = (command) => {
     .option("--personal", "write your personal memory too");
   reading(command).action(async (flags: CommonFlags & WatchOptions) => {
     const store = await storeFor(flags);
-    const { watch } = await import("../../integrations/watch/watch.js");
+    const { watch } = await import("../../watch/watch.js");
     await watch(store, flags, (event) => (flags.json ? printJson(eventJson(event)) : print(formatEvent(event))));
     tell(`Watching ${labelOf(store)}${flags.drop ? ` and ${flags.drop}` : ""}; Ctrl-C stops.`);
   });
@@ -33,7 +34,7 @@ function eventJson(event: WatchEvent): object {
   const { capture, ...rest } = event;
   return {
     ...rest,
-    candidates: capture.captured.map(candidateJson),
+    candidates: capture.captured.map(proposalJson),
     skipped: capture.skipped,
     notices: capture.notices,
   };
@@ -43,7 +44,9 @@ function formatEvent(event: WatchEvent): string {
   const time = paint.dim(new Date().toTimeString().slice(0, 8));
   if (event.event === "written") return `${time} Wrote ${event.file}`;
   if (event.event === "checked") {
-    const lines = event.findings.map(({ file, line, severity, message }) => `${file}:${line}: ${severity}: ${message}`);
+    const lines = event.findings.map(
+      ({ file, line, severity, message }) => `${file}:${line}: ${severity}: ${localize(message)}`,
+    );
     const isValid = event.findings.every(({ severity }) => severity !== "error");
     return [`${time} The memory ${isValid ? "is valid" : paint.red("has errors")}.`, ...lines].join("\n");
   }

@@ -1,0 +1,30 @@
+import type { Store } from "../../core/store.js";
+import type { HookEvent, Host } from "../assistant.js";
+import type { Chat } from "./chats.js";
+
+/** Set for an assistant that we start ourselves, so that its hooks do nothing. */
+export const GUARD_VARIABLE = "CMEM_NO_HOOK";
+/** Set by `doctor`: the hook reports how it went on stderr, and leaves no trace. */
+export const PROBE_VARIABLE = "CMEM_HOOK_PROBE";
+
+/** What a probed hook reports. */
+export interface Probe {
+  version: string;
+  /** The memory's folder, if it found one. */
+  folder?: string;
+  entries?: number;
+  omitted?: number;
+  error?: string;
+}
+
+/** One run of the hook. Handlers change `chat`, which is saved afterwards. */
+export interface Call {
+  host: Host;
+  event: HookEvent;
+  store: Store;
+  chat: Chat;
+}
+
+/** How proposals name the chat that made them. */
+export const sourceOf = ({ host, event }: Call): string =>
+  event.chat ? `${host.name}:${event.chat.slice(0, 36)}` : host.name;

@@ -1,0 +1,35 @@
+import { join, relative, sep } from "node:path";
+import { located, MemoryError } from "../../core/errors.js";
+import { isInside } from "../../core/store.js";
+import { readText } from "../../store/files.js";
+import { realPath as resolveLinks } from "../../store/locate.js";
+import { type ConfigText, emptyConfig, parseConfig } from "./registration.js";
+
+export interface ConfigFile extends ConfigText {
+  /** How it is named to the user. */
+  label: string;
+  /** Where it is once links are followed: users' settings often link into a dotfiles repository. */
+  realPath: string;
+  exists: boolean;
+}
+
+/** Claude Code keeps its state in ~/.claude.json too, which grows to many megabytes. */
+const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
+
+/**
+ * Reads a host's settings file; one of a project is given with the project's `root`.
+ * @throws {MemoryError} if it cannot be parsed, or is a link out of the project.
+ */
+export function readConfigFile(path: string, root?: string): ConfigFile {
+  const label = root ? relative(root, path).replaceAll(sep, "/") : path;
+  const realPath = resolveLinks(path);
+  if (root && (!isInside(root, realPath) || isInside(join(root, ".git"), realPath)))
+    throw new MemoryError("link", "This is a link that leaves the project, so it is neither read nor written.", {
+      hint: "Replace the link with a real file or folder, or use --user.",
+      file: label,
+    });
+  const text = readText(realPath, { label, limit: MAX_CONFIG_BYTES });
+  const file = { path, label, realPath, exists: text !== undefined, text: text?.trim() ? text : emptyConfig(path) };
+  located({ file: label }, () => parseConfig(file));
+  return file;
+}

@@ -1,0 +1,93 @@
+import { stalePaths, staleRemarks } from "../check/stale-paths.js";
+import { localDay } from "../core/dates.js";
+import type { Entry } from "../core/entry.js";
+import { labelOf, type Store } from "../core/store.js";
+import { localize, type Said } from "../messages/catalogue.js";
+import { maskedDocument, readMemory } from "../store/memory-file.js";
+import { lastShown, noteShown } from "../store/notes.js";
+import { forgetReplacements, PASTED_CHAT } from "../store/replacements.js";
+import { fromPersonal, readRule } from "../store/rules.js";
+import { readSettings } from "../store/settings.js";
+import { type ContextBlock, fullBlock, type Material, shortBlock, withRecalled, withSummary } from "./blocks.js";
+import { inert } from "./render-block.js";
+
+export interface InjectOptions extends Pick<Material, "markers"> {
+  /** Tokens for whichever block is asked for. */
+  budget?: number;
+  /** False leaves the personal memory out. */
+  personal?: boolean;
+}
+
+/** The blocks that a memory can give. Each is built when asked for. */
+export interface Context {
+  material: Material;
+  /** For the user. */
+  notices: Said[];
+  /** Someone has typed a secret into the file. Blocks show it masked. */
+  hasSecret: boolean;
+  /** `maxBytes` is a host's own cap. */
+  full(maxBytes?: number): ContextBlock;
+  short(): ContextBlock;
+  /** The short block and the summary, or the full block, and at most five entries relevant to `text`, whose use is noted. */
+  recalling(text: string, isFull?: boolean): Promise<ContextBlock & { recalled: Entry[]; notices: Said[] }>;
+  /** The update rule, to follow a block. */
+  rule(): Promise<string>;
+}
+
+export async function openContext(store: Store, options: InjectOptions = {}): Promise<Context> {
+  const settings = readSettings(store);
+  const found = await readMemory(store);
+  const document = maskedDocument(found);
+  const { items: personal, notices } =
+    settings.personal && options.personal !== false
+      ? await fromPersonal(store, async (own) => maskedDocument(await readMemory(own)).entries)
+      : { items: [], notices: [] };
+  const secrets =
+    found.masked.length > 0 ? ["A secret in the memory is masked. `claude-mem check` says where it is."] : [];
+  const { markers, budget } = options;
+  const material: Material = {
+    document,
+    personal,
+    file: labelOf(store),
+    today: localDay(new Date()),
+    markers,
+    notes: notices.map((notice) => localize(notice, document.language)),
+    remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
+  };
+  const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
+  const full = (maxBytes?: number): ContextBlock => fullBlock(material, budget ?? settings.budget, maxBytes);
+  return {
+    material,
+    notices: [...notices, ...secrets],
+    hasSecret: secrets.length > 0,
+    full,
+    short,
+    async recalling(text, isFull = false) {
+      const base = isFull ? full() : withSummary(material, short());
+      const { recallFor, remarksOn } = await import("./recall.js");
+      const { hits, notices } = await recallFor(store, text, {
+        exclude: new Set(base.shown.map(({ id }) => id)),
+        personal: options.personal,
+      });
+      const remarks = new Map([...(material.remarks ?? []), ...(await remarksOn(store, hits, document.language))]);
+      const from = (isPersonal: boolean): Entry[] =>
+        hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);
+      return {
+        ...withRecalled({ ...material, remarks }, base, from(false), from(true)),
+        recalled: hits.map(({ entry }) => entry),
+        notices,
+      };
+    },
+    async rule() {
+      const rule = await readRule(store, document.language);
+      return rule && `<update_rule>\n${inert(rule)}\n</update_rule>\n`;
+    },
+  };
+}
+
+/** Call once a block has gone to a model, so that its rewrite is judged by what it saw. A short one replaces no full one. */
+export function noteInjected(store: Store, { shown, layout }: ContextBlock): void {
+  const earlier = layout.full ? [] : (lastShown(store) ?? []);
+  noteShown(store, [...new Set([...earlier, ...shown.map(({ id }) => id)])]);
+  forgetReplacements(store, PASTED_CHAT);
+}

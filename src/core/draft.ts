@@ -1,0 +1,120 @@
+import type { Change } from "./change.js";
+import type { ArchivedEntry, Entry, Reason } from "./entry.js";
+import { asArchived, hasId, idPrefix, onlyMatch, unknownId } from "./id.js";
+import type { Lookup } from "./replacements.js";
+
+export interface PlanContext extends Lookup {
+  today: string;
+}
+
+export interface Plan {
+  entries: Entry[];
+  /** Entries that enter the archive. */
+  archived: ArchivedEntry[];
+  /** Stored entries that leave it. */
+  unarchived: ArchivedEntry[];
+  changes: Change[];
+}
+
+/** The memory and its archive while operations are applied to them. */
+export class Draft {
+  readonly context: PlanContext;
+  private readonly live: Map<string, Entry>;
+  private readonly archived = new Map<string, ArchivedEntry[]>();
+  private readonly unarchived = new Set<ArchivedEntry>();
+  private readonly changes: Change[] = [];
+
+  constructor(entries: readonly Entry[], context: PlanContext) {
+    this.live = new Map(entries.map((entry) => [entry.id, entry]));
+    this.context = context;
+  }
+
+  entries(): Entry[] {
+    return [...this.live.values()];
+  }
+
+  result(): Plan {
+    const archived = [...this.archived.values()].flat();
+    return { entries: this.entries(), archived, unarchived: [...this.unarchived], changes: this.changes };
+  }
+
+  enter(kind: Change["kind"], entry: Entry, previous?: Entry): void {
+    this.live.set(entry.id, entry);
+    this.changes.push({ kind, entry, previous });
+  }
+
+  leave(entry: Entry, reason: Reason): ArchivedEntry {
+    this.live.delete(entry.id);
+    return this.store({ ...asArchived(entry, reason), span: undefined });
+  }
+
+  store(entry: ArchivedEntry): ArchivedEntry {
+    this.archived.set(entry.id, [...(this.archived.get(entry.id) ?? []), entry]);
+    return entry;
+  }
+
+  noteDeparture(entry: ArchivedEntry): void {
+    this.changes.push({ kind: entry.reason === "aged" ? "archived" : entry.reason, entry });
+  }
+
+  /** Takes the copies of exactly `text` out of the archive, and gives the latest. Other spellings stay. */
+  takeFromArchive(id: string, text: string): Entry | undefined {
+    const copies = this.inArchive(id).filter((copy) => copy.text === text);
+    const latest = copies.at(-1);
+    if (!latest) return undefined;
+    this.archived.set(id, this.archived.get(id)?.filter((copy) => copy.text !== text) ?? []);
+    for (const copy of copies) if (copy.span) this.unarchived.add(copy);
+    const { reason: _reason, file: _file, span: _span, ...entry } = latest;
+    return entry;
+  }
+
+  /** Erases every spelling that has the id. A former id is not enough, since another entry may once have had it too. */
+  purge(given: string): void {
+    const prefix = idPrefix(given);
+    const copies = [...this.inArchive(prefix), ...startingWith(this.live, prefix)];
+    if (!onlyMatch(prefix, copies)) throw unknownId(given);
+    for (const entry of new Map(copies.map((copy) => [copy.text, copy])).values()) {
+      this.live.delete(entry.id);
+      this.takeFromArchive(entry.id, entry.text);
+      this.changes.push({ kind: "purged", entry });
+    }
+  }
+
+  /** The live entry with this id, or its twin if that one is spelt as `text`. */
+  findSpelling(id: string, text: string): Entry | undefined {
+    const first = this.live.get(id);
+    if (!first || first.text === text) return first;
+    return this.entries().find((entry) => entry.section === first.section && entry.text === text) ?? first;
+  }
+
+  findLive(given: string): Entry | undefined {
+    return onlyMatch(given, startingWith(this.live, this.currentPrefix(given)));
+  }
+
+  findArchived(given: string): ArchivedEntry | undefined {
+    return onlyMatch(given, this.inArchive(this.currentPrefix(given)));
+  }
+
+  /** The latest archived copy with this whole, present id. */
+  findArchivedAs(id: string): ArchivedEntry | undefined {
+    return this.inArchive(id).at(-1);
+  }
+
+  /** The id as given or, if no entry has it now, the present id of the entry whose former id it was. */
+  private currentPrefix(given: string): string {
+    const prefix = idPrefix(given);
+    if (startingWith(this.live, prefix).length > 0 || this.inArchive(prefix).length > 0) return prefix;
+    const former = this.entries().find((entry) => hasId(entry, prefix)) ?? this.context.findArchived(prefix).at(-1);
+    return former?.id ?? prefix;
+  }
+
+  private inArchive(prefix: string): ArchivedEntry[] {
+    const stored = this.context.findArchived(prefix).filter((copy) => copy.id.startsWith(prefix));
+    return [...stored.filter((copy) => !this.unarchived.has(copy)), ...startingWith(this.archived, prefix).flat()];
+  }
+}
+
+function startingWith<T>(byId: ReadonlyMap<string, T>, prefix: string): T[] {
+  const ids = prefix.length === 12 ? [prefix] : [...byId.keys()].filter((id) => id.startsWith(prefix));
+  return ids.flatMap((id) => (byId.has(id) ? [byId.get(id) as T] : []));
+}

@@ -1,0 +1,102 @@
+import { type Explanation, localize, type Message } from "../messages/catalogue.js";
+import { say } from "../messages/core.js";
+import { type Language, userLanguage } from "../messages/language.js";
+
+export type ErrorCode = string;
+
+export interface ErrorDetails {
+  /** What the user can do next. */
+  hint: string;
+  file?: string;
+  line?: number;
+  /** A sentence to paste back to the model whose reply was refused. */
+  forModel?: string;
+}
+type Place = Omit<ErrorDetails, "hint">;
+
+/** A refusal: its message names the cause in the user's language, and nothing was written. */
+export class MemoryError extends Error {
+  override readonly name = "MemoryError";
+  readonly code: ErrorCode;
+  /** The cause and the next step in every language, and the values that they name. */
+  readonly explanation: Explanation;
+  readonly details: ErrorDetails;
+
+  // TRANSITIONAL: the string form, and `hint` in `place`, go once every caller uses the catalogue.
+  constructor(code: ErrorCode, given: Explanation | string, place: Place & { hint?: string } = {}) {
+    const both = (text = ""): Message => ({ en: text, zh: text });
+    const explanation = typeof given === "string" ? explain(both(given), both(place.hint)) : given;
+    super(localize(explanation.cause));
+    this.code = code;
+    this.explanation = explanation;
+    this.details = { ...place, hint: localize(explanation.hint) };
+  }
+
+  /** The same refusal, placed by a caller that knows more. Details already set win. */
+  at(place: Place): MemoryError {
+    const own = Object.entries(this.details).filter(([, value]) => value !== undefined);
+    return new MemoryError(this.code, this.explanation, { ...place, ...Object.fromEntries(own) });
+  }
+}
+
+/** A cause with a next step of the caller's choosing. */
+export const explain = (cause: Message, hint: Message): Explanation => say.explained({ cause, hint });
+
+/** Runs `action`, adding `place` to a refusal that it throws. */
+export function located<T>(place: Place, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof MemoryError ? error.at(place) : error;
+  }
+}
+
+/** The result of `action`, or nothing if it fails. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+const { permission, space, ...byCode } = say.system;
+const SYSTEM_ERRORS: Record<string, () => Explanation> = {
+  EACCES: permission,
+  EPERM: permission,
+  ENOSPC: space,
+  EDQUOT: space,
+  ...byCode,
+};
+
+/** Any failure as a refusal that every interface can show. */
+export function toMemoryError(error: unknown): MemoryError {
+  if (error instanceof MemoryError) return error;
+  const known = SYSTEM_ERRORS[errorCode(error) ?? ""];
+  if (known) return new MemoryError("system", known(), { file: (error as NodeJS.ErrnoException).path });
+  return new MemoryError(
+    "unexpected",
+    say.unexpected({ cause: error instanceof Error ? error.message : String(error) }),
+  );
+}
+
+/** The cause of a failure, after its place, and the next step. */
+export function explainError(error: unknown): Explanation {
+  const { explanation, details } = toMemoryError(error);
+  const { file, line } = details;
+  const place = file ? `${file}${line ? `:${line}` : ""}` : line && say.line({ line });
+  return place ? explain(say.placed({ place, cause: explanation.cause }), explanation.hint) : explanation;
+}
+
+/** The place, the cause, the next step and any sentence for the model, as lines of text. */
+export function describeError(error: unknown, language: Language = userLanguage()): string {
+  const { forModel } = toMemoryError(error).details;
+  return explainError(error)[language] + (forModel ? `\n${say.pasteBack()[language]}\n  ${forModel}` : "");
+}
+
+export const tooLarge = (limit: number, file?: string): MemoryError => {
+  const size = limit < 1024 * 1024 ? `${limit / 1024} KB` : `${limit / 1024 / 1024} MB`;
+  return new MemoryError("too-large", say.tooLarge({ size }), { file });
+};

@@ -1,0 +1,130 @@
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/core.js";
+import { parseDate } from "./dates.js";
+import type { ArchivedEntry, Entry, Reason } from "./entry.js";
+import { MemoryError } from "./errors.js";
+import { isJsonObject, type JsonObject } from "./json.js";
+import { type GivenFields, type Kind, mapFields, PUBLIC_FIELDS } from "./metadata.js";
+import { parseSection, type Section, sectionMeant } from "./section.js";
+import { excerpt, printable } from "./text.js";
+
+/** Only `add` pins. */
+type Details = Omit<GivenFields, "pinned">;
+
+/** What a model's reply, a tool call or a library user can ask for. */
+export type PublicOperation =
+  | ({ op: "add"; section: Section; text: string; group?: string } & GivenFields)
+  | ({ op: "update"; id: string; text: string } & Details)
+  | { op: "remove"; id: string }
+  | ({ op: "summary"; text: string } & Details);
+
+export type Operation = (
+  | PublicOperation
+  | { op: "pin" | "unpin" | "restore" | "purge"; id: string }
+  | { op: "archive"; id: string; reason: Reason }
+  | { op: "move"; id: string; section: Section }
+  /** Stores an entry exactly as it is: in the archive if it has a reason, else in the memory. */
+  | { op: "put"; entry: Entry | ArchivedEntry }
+) & {
+  /** The line of the input that asked for it. */
+  line?: number;
+};
+
+const VERBS = new Map<string, PublicOperation["op"]>([
+  ["add", "add"],
+  ["update", "update"],
+  ["remove", "remove"],
+  ["delete", "remove"],
+  ["summary", "summary"],
+]);
+
+export const verbOf = (fields: JsonObject): PublicOperation["op"] | undefined =>
+  VERBS.get(
+    String(fields.op ?? fields.action)
+      .trim()
+      .toLowerCase(),
+  );
+
+const malformed = (cause: Message): MemoryError => new MemoryError("bad-operation", say.badOperation({ cause }));
+
+function required(value: unknown, name: string): string {
+  if (typeof value === "string" || typeof value === "number") return String(value);
+  throw malformed(say.lacksString({ name }));
+}
+
+const FIELD_READERS: Record<Kind, (given: unknown, name: string) => unknown> = {
+  date: (given, name) => parseDate(required(given, name)),
+  tags(given, name) {
+    const list = typeof given === "string" ? given.split(/[,，]/) : given;
+    if (!Array.isArray(list)) throw malformed(say.notAList({ name }));
+    return list.length > 0 ? list.map((tag) => required(tag, name)) : undefined;
+  },
+  flag: (given) => given === true || undefined,
+  value: required,
+  note: required,
+};
+
+function readFields(given: JsonObject): GivenFields {
+  const read = mapFields(PUBLIC_FIELDS, (field, kind) => given[field] && FIELD_READERS[kind](given[field], field));
+  return Object.fromEntries(Object.entries(read).filter(([, value]) => value));
+}
+
+/** @throws {MemoryError} unless `fields`, which come from outside, are a whole operation. */
+export function parseOperation(fields: unknown): PublicOperation {
+  if (!isJsonObject(fields)) throw malformed(say.notAnObject());
+  const op = verbOf(fields);
+  if (!op) throw malformed(say.unknownVerb());
+  if (op === "remove") return { op, id: required(fields.id, "id") };
+  const given = fields.text ?? fields.content;
+  const asList =
+    op === "summary" &&
+    Array.isArray(given) &&
+    given.map((item) => `${given.length > 1 ? "- " : ""}${required(item, "text")}`).join("\n");
+  const { pinned, ...rest } = { text: required(asList || given, "text"), ...readFields(fields) };
+  if (op === "summary") return { op, ...rest };
+  if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
+  const named = required(fields.section, "section");
+  const section = sectionMeant(named) ?? parseSection(named);
+  return { op, section, ...rest, ...(pinned && { pinned }) };
+}
+
+/** The facts in `text`: one for each line, without its bullet, if it is a flat list; else itself. */
+export function splitFacts(text: string): string[] {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim());
+  const isList = lines.length > 1 && lines.every((line) => /^[-*+•] +\S/.test(line));
+  return isList ? lines.map((line) => line.slice(1)) : [text];
+}
+
+/** @throws {MemoryError} `empty-text` if nothing is left to remember. */
+export function cleanText(given: string): string {
+  const text = printable(given.replace(/\r\n?/g, "\n"))
+    .replace(/\p{Surrogate}/gu, "\ufffd")
+    .trim();
+  if (/^[-*_\s]*$/.test(text)) throw new MemoryError("empty-text", say.emptyText());
+  // After a bullet, a first line of dashes would read as a horizontal rule.
+  return text.replace(/^(?=[-*][-* \t]*\n)/, "\\");
+}
+
+/** Tells what storing `operations` alters, beyond line endings and the space around a text. */
+export function alterations(operations: readonly Operation[]): Message[] {
+  return operations.flatMap((operation) => {
+    if (!("text" in operation)) return [];
+    const notices = (operation.tags ?? []).flatMap((tag) => {
+      const [stored] = cleanTags([tag]);
+      return stored && stored !== tag.trim().replace(/^#/, "") ? say.alteredTag({ tag: stored }) : [];
+    });
+    const text = cleanText(operation.text);
+    if (text === operation.text.replace(/\r\n?/g, "\n").trim()) return notices;
+    return [...notices, say.alteredText({ text: excerpt(text, 60) })];
+  });
+}
+
+export function cleanTags(tags: readonly string[]): string[] {
+  const words = tags.map((tag) =>
+    printable(tag)
+      .trim()
+      .replace(/^#+/, "")
+      .replace(/[\s,，;<>"]+/g, "-"),
+  );
+  return [...new Set(words.filter(Boolean))];
+}

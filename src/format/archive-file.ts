@@ -1,0 +1,117 @@
+import { type ArchivedEntry, REASONS, type Reason, type Span } from "../core/entry.js";
+import { entryId } from "../core/id.js";
+import { HEADINGS, partNamed, type Section } from "../core/section.js";
+import { say } from "../messages/format.js";
+import type { Language } from "../messages/language.js";
+import { renderEntry } from "./entry-lines.js";
+import type { Finding } from "./finding.js";
+import { splitLines } from "./lines.js";
+import { checkSyntax, outline } from "./outline.js";
+import { contentKey, type Edit, sameEntries, spliceChecked } from "./splice.js";
+
+export type StoredEntry = ArchivedEntry & { span: Span; file: string };
+
+/** What the headings above an entry say about it. */
+type Placement = Pick<ArchivedEntry, "section" | "reason" | "group">;
+
+export interface ArchiveDocument {
+  file: string;
+  source: string;
+  lineCount: number;
+  entries: StoredEntry[];
+  /** Each `##` and `###` heading, with the entries under it. */
+  headings: { span: Span; entries: StoredEntry[] }[];
+  /** The headings in force at the end of the file. */
+  lastPlacement?: Placement;
+  findings: Finding[];
+}
+
+const UNLABELLED: Placement = { section: "progress", reason: "aged" };
+
+/** Reads an archive file: entries as they stood in the memory, under headings such as `## Progress (aged)`. */
+export function parseArchive(file: string, source: string): ArchiveDocument {
+  const lines = splitLines(source);
+  const pieces = outline(lines);
+  const document: ArchiveDocument = {
+    file,
+    source,
+    lineCount: lines.length,
+    entries: [],
+    headings: [],
+    findings: checkSyntax(lines, pieces),
+  };
+  let open: ArchiveDocument["headings"] = [];
+  for (const { entry, depth, title = "", start, end } of pieces) {
+    const placement = document.lastPlacement ?? UNLABELLED;
+    if (entry) {
+      const stored = { ...entry, ...placement, id: entryId(placement.section, entry.text), file };
+      document.entries.push(stored);
+      for (const heading of open) heading.entries.push(stored);
+    } else if (depth && depth > 1) {
+      const heading = { span: { start, end }, entries: [] };
+      document.headings.push(heading);
+      document.lastPlacement = depth === 2 ? parseArchiveHeading(title) : { ...placement, group: title };
+      open = depth === 2 ? [heading] : [...open.slice(0, 1), heading];
+    }
+  }
+  return document;
+}
+
+function parseArchiveHeading(title: string): Placement {
+  const lower = title.toLowerCase();
+  const reason: Reason = REASONS.find((known) => lower.includes(known)) ?? "aged";
+  const part = partNamed(lower.replace(reason, ""));
+  const section: Section = part && part !== "index" ? part : UNLABELLED.section;
+  return { section, reason };
+}
+
+export const emptyArchive = (file: string, day: string, language: Language): ArchiveDocument =>
+  parseArchive(file, `# ${say.archiveTitle({ day })[language]}\n`);
+
+/** `document` with `entries` at its end. */
+export function appendEntries(
+  document: ArchiveDocument,
+  entries: readonly ArchivedEntry[],
+  language: Language,
+): ArchiveDocument {
+  const at = { start: document.lineCount, end: document.lineCount };
+  const edits: Edit[] = [];
+  let placement = document.lastPlacement;
+  for (const entry of entries) {
+    const { section, reason, group } = entry;
+    const isElsewhere =
+      placement?.section !== section ||
+      placement.reason !== reason ||
+      (placement.group !== undefined && group === undefined);
+    if (isElsewhere) edits.push({ ...at, lines: [`## ${HEADINGS[language][section]} (${reason})`] });
+    if (group !== undefined && (isElsewhere || group !== placement?.group))
+      edits.push({ ...at, lines: [`### ${group}`] });
+    edits.push({ ...at, lines: renderEntry(entry, "-"), isItem: entry.marker !== "" });
+    placement = entry;
+  }
+  return edited(document, edits, [...document.entries, ...entries]);
+}
+
+/** `document` without the entries that `leaves` picks, nor the headings that only they stood under. */
+export function dropEntries(document: ArchiveDocument, leaves: (entry: StoredEntry) => boolean): ArchiveDocument {
+  const emptied = document.headings.filter(({ entries }) => entries.length > 0 && entries.every(leaves));
+  const edits = [...document.entries.filter(leaves), ...emptied].map(({ span }) => ({ ...span, lines: [] }));
+  return edited(
+    document,
+    edits,
+    document.entries.filter((entry) => !leaves(entry)),
+  );
+}
+
+function edited(
+  document: ArchiveDocument,
+  edits: readonly Edit[],
+  expected: readonly ArchivedEntry[],
+): ArchiveDocument {
+  if (edits.length === 0) return document;
+  return spliceChecked(document.source, document.entries, edits, (source) => {
+    const next = parseArchive(document.file, source);
+    const isRight = sameEntries(expected, next.entries, (entry) => `${entry.reason} ${contentKey(entry)}`);
+    return isRight && next.findings.length === 0 ? next : undefined;
+  });
+}

@@ -1,0 +1,67 @@
+import { readDate } from "../core/dates.js";
+import { attempt } from "../core/errors.js";
+import { ALL_FIELDS, emptyMetadata, FIELDS, type Kind, type Metadata } from "../core/metadata.js";
+import { escapeCharacter } from "../core/text.js";
+
+const namesOf = (kind: Kind): string => ALL_FIELDS.filter((field) => FIELDS[field].kind === kind).join("|");
+const WORD = new RegExp(`(?:${namesOf("value")}):"(?:[^"\\\\]|\\\\.)*"|[^\\s,，;]+`, "gi");
+const NAMED = new RegExp(`^(?:(${namesOf("value")}):(.+)|(${namesOf("flag")}))$`, "i");
+/** "3 November 2026" is the most words that a date takes. */
+const LONGEST_DATE = 3;
+
+/** Reads the inside of an entry's trailing comment. Words that it does not know are kept as the note. */
+export function parseMetadata(comment: string): Metadata {
+  const metadata = emptyMetadata();
+  const words: string[] = comment.match(WORD) ?? [];
+  const unknown: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as string;
+    const dateLength = metadata.date ? 0 : takeDate(words.slice(at, at + LONGEST_DATE), metadata);
+    const [, name, value = "", flag] = NAMED.exec(word) ?? [];
+    if (dateLength > 0) at += dateLength - 1;
+    else if (/^#./.test(word)) metadata.tags.push(word.slice(1));
+    else if (flag && !/^not$/i.test(unknown.at(-1) ?? "")) Object.assign(metadata, { [flag.toLowerCase()]: true });
+    else if (name) Object.assign(metadata, { [name.toLowerCase()]: unquote(value) });
+    else unknown.push(word);
+  }
+  if (unknown.length > 0) metadata.note = isEmpty(metadata) ? comment.trim() : unknown.join(" ");
+  return metadata;
+}
+
+function takeDate(words: readonly string[], metadata: Metadata): number {
+  for (let length = 1; length <= words.length; length++) {
+    metadata.date = readDate(words.slice(0, length).join(" ")) ?? null;
+    if (metadata.date) return length;
+  }
+  return 0;
+}
+
+/** It holds nothing that this tool writes. */
+export const isEmpty = (metadata: Metadata): boolean => formatMetadata({ ...metadata, note: undefined }) === "";
+
+const WRITERS: Record<Kind, (value: string, name: string) => string> = {
+  date: (date) => date,
+  tags: (tag) => `#${tag}`,
+  flag: (_, name) => name,
+  value: (value, name) => `${name}:${quote(value)}`,
+  note: (note) => note,
+};
+
+/** The inside of the comment for `metadata`. */
+export function formatMetadata(metadata: Metadata): string {
+  const words: string[] = [];
+  for (const field of ALL_FIELDS) {
+    const value = metadata[field];
+    for (const item of Array.isArray(value) ? value : [value])
+      if (item) words.push(WRITERS[FIELDS[field].kind](String(item), field));
+  }
+  return words.join(" ");
+}
+
+/** Angle brackets are escaped so that a value cannot close the comment. */
+const quote = (value: string): string =>
+  /^[\w./:@#+-]+$/.test(value)
+    ? value
+    : JSON.stringify(value).replace(/[<>\u007f-\u009f\u2028\u2029]/g, escapeCharacter);
+
+const unquote = (value: string): string => (value.startsWith('"') && attempt(() => String(JSON.parse(value)))) || value;

@@ -1,0 +1,37 @@
+import { MemoryError } from "../core/errors.js";
+import { say } from "../messages/format.js";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** @throws {MemoryError} `encoding` unless the bytes are UTF-8 text. A byte-order mark is kept. */
+export function decode(bytes: Buffer, file?: string): string {
+  try {
+    // NUL is valid UTF-8, but in a text file it means UTF-16.
+    if (!bytes.includes(0)) return utf8.decode(bytes);
+  } catch {
+    // Refused below.
+  }
+  const line = bytes
+    .toString()
+    .split(/[\0\ufffd]/, 1)[0]
+    ?.split("\n").length;
+  throw new MemoryError("encoding", say.encoding(), {
+    file,
+    line,
+  });
+}
+
+/** @throws {MemoryError} `bad-json`, with the line. */
+export function parseJson(text: string, file: string): unknown {
+  const source = text.replace(/^\uFEFF/, "");
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    const line = position === undefined ? undefined : source.slice(0, Number(position)).split("\n").length;
+    throw new MemoryError("bad-json", say.badJson(), {
+      file,
+      line,
+    });
+  }
+}

@@ -1,0 +1,102 @@
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
+import { MemoryError } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
+
+// jsonc-parser's own `modify` restyles the lines beside an edit and drops the comments beside a removal,
+// so edits are spliced here by its offsets.
+
+export type JsonPath = readonly (string | number)[];
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+const endOf = (node: Node): number => node.offset + node.length;
+const splice = (text: string, start: number, end: number, inserted = ""): string =>
+  text.slice(0, start) + inserted + text.slice(end);
+
+/** @throws {MemoryError} `bad-config` unless `text` is one JSON object, with or without comments. */
+function treeOf(text: string): Node {
+  const errors: ParseError[] = [];
+  const root = parseTree(text.replace(/^\uFEFF/, " "), errors);
+  if (root?.type === "object" && errors.length === 0) return root;
+  throw new MemoryError("bad-config", errors[0] ? "This is not valid JSON." : "This is not a JSON object.", {
+    hint: "Correct it, then try again. Look for a missing or trailing comma.",
+    line: lineAt(text, errors[0]?.offset ?? 0),
+  });
+}
+
+/** Of two equal keys the last counts, as it does for the hosts. */
+const childOf = (node: Node, key: string | number): Node | undefined =>
+  typeof key === "number"
+    ? node.children?.[key]
+    : node.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
+
+export const parseJsonc = (text: string): JsonObject => getNodeValue(treeOf(text));
+
+export const hasComments = (text: string): boolean => stripComments(text) !== text;
+
+/** Adds `value` under the last key of `path`, or to the end of a list for -1, making whatever leads to it. */
+export function addAt(text: string, path: JsonPath, value: unknown): string {
+  let parent = treeOf(text);
+  for (const [depth, key] of path.entries()) {
+    const expected = typeof key === "number" ? "array" : "object";
+    if (parent.type !== expected)
+      throw new MemoryError("bad-config", `"${path.slice(0, depth).join(".")}" must be a JSON ${expected}.`, {
+        hint: "Correct it or take it out, then try again.",
+        line: lineAt(text, parent.offset),
+      });
+    const child = childOf(parent, key);
+    if (!child) {
+      const nested = path
+        .slice(depth + 1)
+        .reduceRight((inner, name) => (typeof name === "number" ? [inner] : { [name]: inner }), value);
+      return append(text, parent, typeof key === "number" ? "" : `${JSON.stringify(key)}: `, nested);
+    }
+    parent = child;
+  }
+  return text;
+}
+
+function append(text: string, parent: Node, label: string, value: unknown): string {
+  const last = parent.children?.at(-1);
+  const close = endOf(parent) - 1;
+  const end = text.slice(0, close).trimEnd().length;
+  const isOneLine = !text.slice(parent.offset, close).includes("\n");
+  if (last && isOneLine) return splice(text, endOf(last), endOf(last), `, ${label}${JSON.stringify(value)}`);
+
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", parent.offset) + 1))?.[0] ?? "";
+  const lines = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll("\n", newline + outer + step);
+  const added = splice(text, end, end, isOneLine ? lines + newline + outer : lines);
+  return last ? splice(added, endOf(last), endOf(last), ",") : added;
+}
+
+/** Removes what is at `path`, and whatever held nothing else. Comments outside it stay. */
+export function removeAt(text: string, path: JsonPath): string {
+  const value = path.reduce<Node | undefined>((node, key) => node && childOf(node, key), treeOf(text));
+  const node = value?.parent?.type === "property" ? value.parent : value;
+  const parent = node?.parent;
+  if (!node || !parent?.children) return text;
+  const around = text.slice(parent.offset + 1, node.offset) + text.slice(endOf(node), endOf(parent) - 1);
+  if (!around.trim())
+    return path.length > 1 ? removeAt(text, path.slice(0, -1)) : splice(text, parent.offset + 1, endOf(parent) - 1);
+
+  const index = parent.children.indexOf(node);
+  const [previous, next] = [parent.children[index - 1], parent.children[index + 1]];
+  const before = text.slice(0, node.offset).trimEnd().length;
+  // Without its line break, a line comment above would swallow what follows on this line.
+  const keepsBreak = /\/\/.*$/.test(text.slice(previous ? endOf(previous) : parent.offset, before));
+  const start = keepsBreak && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node))) ? node.offset : before;
+  if (next) {
+    const comma = commaAfter(text, node);
+    return splice(splice(text, comma, comma + 1), start, endOf(node));
+  }
+  const removed = splice(text, start, endOf(node));
+  return previous ? splice(removed, commaAfter(text, previous), commaAfter(text, previous) + 1) : removed;
+}
+
+function commaAfter(text: string, node: Node): number {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return scanner.getTokenOffset();
+}

@@ -1,0 +1,115 @@
+import type { Entry } from "../core/entry.js";
+import { HEADINGS } from "../core/section.js";
+import { formatMetadata } from "./comment.js";
+import { type Area, type MemoryDocument, parseMemory } from "./document.js";
+import { renderEntry, replaceMetadata } from "./entry-lines.js";
+import { isBlank, linesOf, splitLines } from "./lines.js";
+import { contentKey, type Edit, sameEntries, spliceChecked, splicedLines } from "./splice.js";
+
+/**
+ * The valid document that holds exactly `entries`, with every other byte of `document` kept. An entry with a span takes
+ * that place; one without goes to the end of its group or section. `index` replaces the archive index's lines.
+ */
+export function renderMemory(
+  document: MemoryDocument,
+  entries: readonly Entry[],
+  index?: readonly string[],
+): MemoryDocument {
+  const edits = editsFor(document, entries, index);
+  if (edits.length === 0) return document;
+  return spliceChecked(document.source, document.entries, edits, (source) => {
+    const next = parseMemory(source, document);
+    return next.findings.length === 0 && sameEntries(entries, next.entries, contentKey) ? next : undefined;
+  });
+}
+
+/** How long `renderMemory` would make the file, without the cost of parsing it. */
+export const renderedLineCount = (
+  document: MemoryDocument,
+  entries: readonly Entry[],
+  index?: readonly string[],
+): number => splicedLines(document.source, document.entries, editsFor(document, entries, index), false).length;
+
+function editsFor(document: MemoryDocument, entries: readonly Entry[], index?: readonly string[]): Edit[] {
+  const lines = splitLines(document.source);
+  const bullet = bulletChooser(document);
+  return [
+    ...replacements(document, entries, lines, bullet),
+    ...insertions(
+      document,
+      entries.filter(({ span }) => !span),
+      bullet,
+    ),
+    ...(index ? indexEdits(document, index, lines) : []),
+  ];
+}
+
+type BulletChooser = (entry: Entry) => string;
+
+/** A new entry takes the bullet that its section uses, else the file's. */
+function bulletChooser({ entries }: MemoryDocument): BulletChooser {
+  const bulleted = entries.filter(({ marker }) => /^\D$/.test(marker ?? ""));
+  const bySection = new Map(bulleted.map(({ section, marker }) => [section, marker]));
+  return ({ section }) => bySection.get(section) ?? bulleted[0]?.marker ?? "-";
+}
+
+function replacements(
+  document: MemoryDocument,
+  entries: readonly Entry[],
+  lines: readonly string[],
+  bullet: BulletChooser,
+): Edit[] {
+  const byPlace = new Map(entries.map((entry) => [entry.span?.start, entry]));
+  return document.entries.flatMap((before): Edit | [] => {
+    const after = byPlace.get(before.span.start);
+    if (!after) return { ...before.span, lines: [] };
+    const isItem = after.marker !== "";
+    if (after.text !== before.text) return { ...before.span, lines: renderEntry(after, bullet(after)), isItem };
+    if (after === before || formatMetadata(after) === formatMetadata(before)) return [];
+    const kept = { ...after, marker: before.marker };
+    return { ...before.span, lines: replaceMetadata(linesOf(lines, before.span), kept), isItem: before.marker !== "" };
+  });
+}
+
+function insertions({ areas }: MemoryDocument, entries: readonly Entry[], bullet: BulletChooser): Edit[] {
+  const inKnownAreas: Edit[] = [];
+  const inNewGroups = new Map<string, Edit[]>();
+  for (const entry of entries) {
+    const own = areas.filter(({ section }) => section === entry.section);
+    // An entry without a group goes above the groups, whose headings would otherwise claim it.
+    const area = own.findLast(({ group }) => group === entry.group);
+    const { end } = area ?? (own.at(-1) as Area);
+    const edit = { start: end, end, lines: renderEntry(entry, bullet(entry)), isItem: entry.marker !== "" };
+    const key = `${entry.section} ${entry.group}`;
+    if (area) inKnownAreas.push(edit);
+    else
+      inNewGroups.get(key)?.push(edit) ??
+        inNewGroups.set(key, [{ start: end, end, lines: [`### ${entry.group}`] }, edit]);
+  }
+  return [...inKnownAreas, ...[...inNewGroups.values()].flat()];
+}
+
+function indexEdits(
+  { index, language, lineCount }: MemoryDocument,
+  links: readonly string[],
+  lines: readonly string[],
+): Edit[] {
+  const insert = (at: number): Edit[] => links.map((link) => ({ start: at, end: at, lines: [link], isItem: true }));
+  if (!index) {
+    const heading = { start: lineCount, end: lineCount, lines: [`## ${HEADINGS[language].index}`] };
+    return links.length > 0 ? [heading, ...insert(lineCount)] : [];
+  }
+  const current = index.links.flatMap((span) => linesOf(lines, span));
+  if (links.length > 0 && current.join("\n") === links.join("\n")) return [];
+  const removals = index.links.map((span) => ({ ...span, lines: [] }));
+  if (links.length > 0) return [...insert(index.links[0]?.start ?? index.heading.end), ...removals];
+  const { start, end } = index.heading;
+  return [
+    {
+      start: isBlank(lines[start - 1]) ? start - 1 : start,
+      end: isBlank(lines[end]) && index.links.length > 0 ? end + 1 : end,
+      lines: [],
+    },
+    ...removals,
+  ];
+}

@@ -1,0 +1,136 @@
+import { isUtf8 } from "node:buffer";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { MemoryError } from "../core/errors.js";
+import { writeAtomically } from "../store/atomic.js";
+import { isPresent, type Step } from "./step.js";
+
+export const HOOK = "pre-commit";
+
+/** Fails only if the check did, the commit touches a memory, and the tool is able to start at all. */
+export const CHECK_COMMAND = `if ${[
+  "command -v claude-mem-md >/dev/null 2>&1",
+  "! claude-mem-md check --staged",
+  "! git diff --cached --quiet -- '*.claude-mem/*'",
+  "claude-mem-md --version >/dev/null 2>&1",
+].join(" && ")}; then exit 1; fi`;
+
+// One line that ends in a comment still runs after an editor has given it a carriage return.
+const CHECK_LINE = `${CHECK_COMMAND} # added by claude-mem setup git\n`;
+
+export const withoutCheck = (script: string): string =>
+  script.replace(/^.*# added by claude-mem setup git\r?(?:\n|$)/gm, "");
+
+/** The check goes first, since a script may exit anywhere. */
+export function withCheck(script: string): string {
+  if (script.includes(CHECK_LINE.trimEnd())) return script;
+  return withoutCheck(script).replace(/^(?:#!.*\r?\n?)?/, (shebang) =>
+    !shebang || shebang.endsWith("\n") ? shebang + CHECK_LINE : `${shebang}\n${CHECK_LINE}`,
+  );
+}
+
+const OWN_SCRIPT = "#!/bin/sh\n# `claude-mem setup git --remove` takes this hook out.\n";
+const ASIDE = "-before-claude-mem";
+const WRAPPER = `${OWN_SCRIPT}earlier="$(cd "$(dirname "$0")" && pwd -P)${ASIDE}/${HOOK}"
+if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
+`;
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function isShellScript(script: string): boolean {
+  // Some scripts start as shell only to hand themselves to another interpreter.
+  if (script.includes("\0") || /\bexec\s[^\n(]*\s"?\$0\b/.test(script)) return false;
+  return !script.startsWith("#!") || /^#!.*[/ ](?:ba|da|a|k|z)?sh(?:\s|$)/.test(script);
+}
+
+/** The text of the hook, unless it is missing, a link or a binary. */
+function readScript(path: string): string | undefined {
+  const bytes = lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+function writeScript(path: string, script: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeAtomically(path, script);
+  if (!isExecutable(path)) chmodSync(path, 0o755);
+}
+
+export function installHook(folder: string): Step {
+  const path = join(folder, HOOK);
+  const step = { what: "pre-commit check", path } as const;
+  if (!isPresent(path)) return { ...step, apply: () => writeScript(path, withCheck(OWN_SCRIPT)) };
+  const script = readScript(path);
+  const isOurs = script !== undefined && [OWN_SCRIPT, WRAPPER].includes(withoutCheck(script));
+  if (script !== undefined && (isOurs || (isExecutable(path) && isShellScript(script)))) {
+    const isDone = withCheck(script) === script && isExecutable(path);
+    return isDone ? step : { ...step, apply: () => writeScript(path, withCheck(script)) };
+  }
+  const aside = join(folder + ASIDE, HOOK);
+  if (isPresent(aside))
+    throw new MemoryError("hook-in-the-way", "An earlier hook is already kept here, and another has taken its place.", {
+      hint: `Delete whichever of it and ${path} is out of date, then try again.`,
+      file: aside,
+    });
+  const state = isExecutable(path) ? "runs after the check" : "stays switched off, as it is not executable";
+  return {
+    ...step,
+    notice: `The earlier hook is kept as ${aside}, and ${state}.`,
+    apply() {
+      moveAside(path, aside);
+      writeScript(path, withCheck(WRAPPER));
+    },
+  };
+}
+
+/** Hooks act on their own name and look for files beside and above them, so the new place keeps all three. */
+function moveAside(path: string, aside: string): void {
+  mkdirSync(dirname(aside), { recursive: true });
+  for (const name of readdirSync(dirname(path)).filter((name) => name !== HOOK && !name.endsWith(".sample"))) {
+    try {
+      symlinkSync(join("..", basename(dirname(path)), name), join(dirname(aside), name));
+    } catch {
+      // Windows may allow no links, and most hooks need none.
+    }
+  }
+  renameSync(path, aside);
+}
+
+function moveBack(aside: string, path: string): void {
+  renameSync(aside, path);
+  for (const item of readdirSync(dirname(aside), { withFileTypes: true })) {
+    const link = join(dirname(aside), item.name);
+    if (item.isSymbolicLink() && readlinkSync(link) === join("..", basename(dirname(path)), item.name)) rmSync(link);
+  }
+  if (readdirSync(dirname(aside)).length === 0) rmdirSync(dirname(aside));
+}
+
+export function removeHook(folder: string): Step {
+  const [path, aside] = [join(folder, HOOK), join(folder + ASIDE, HOOK)];
+  const step = { what: "pre-commit check", path } as const;
+  const script = existsSync(path) ? (readScript(path) ?? "") : "";
+  const rest = withoutCheck(script);
+  if (rest === WRAPPER && isPresent(aside)) return { ...step, apply: () => moveBack(aside, path) };
+  if (rest === WRAPPER || rest === OWN_SCRIPT) return { ...step, apply: () => rmSync(path) };
+  return rest === script ? step : { ...step, apply: () => writeAtomically(path, rest) };
+}

@@ -1,0 +1,132 @@
+import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
+import { errorCode, MemoryError } from "../core/errors.js";
+import { workTreeTop } from "../store/locate.js";
+
+// Every call runs at the top of the work tree with the caller's environment: in a hook, GIT_INDEX_FILE names the index
+// being committed, and GIT_DIR makes git take the working directory for the top.
+
+export interface GitOptions {
+  input?: string;
+  /** Exit codes that are answers, not failures. */
+  accept?: (status: number) => boolean;
+  timeout?: number;
+  /** Keeps a partial clone from fetching what it lacks. */
+  offline?: boolean;
+}
+
+export const isYesOrNo = (status: number): boolean => status <= 1;
+
+/** @throws {MemoryError} `git`, with git's own words; `git-timeout` past the timeout. */
+function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
+  const { input = "", accept = (status) => status === 0, timeout, offline } = options;
+  const env = offline ? { ...process.env, GIT_NO_LAZY_FETCH: "1" } : process.env;
+  const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
+    // Windows looks for a program in the working folder first, where a cloned repository could have put one.
+    cwd: dirname(process.execPath),
+    input,
+    env,
+    timeout,
+    maxBuffer: Infinity,
+  });
+  if (status !== null && accept(status)) return stdout;
+  if (errorCode(error) === "ENOENT")
+    throw new MemoryError("git", "git was not found.", { hint: "Install git, or put it on your PATH." });
+  const cause = stderr?.toString().trim().split("\n", 1)[0] || error?.message;
+  throw new MemoryError(errorCode(error) === "ETIMEDOUT" ? "git-timeout" : "git", `git ${args[0]} failed: ${cause}`, {
+    hint: "See that `git status` works here, then try again.",
+  });
+}
+
+export const git = (top: string, args: readonly string[], options?: GitOptions): string =>
+  gitBytes(top, args, options).toString().replace(/\n$/, "");
+
+/** The records of a command that was given -z. */
+export const gitRecords = (top: string, args: readonly string[], options?: GitOptions): string[] =>
+  git(top, args, options).split("\0").filter(Boolean);
+
+/** What `action` returns, or nothing where git is missing or refuses. For results that only improve another. */
+export function unlessGitFails<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof MemoryError) return undefined;
+    throw error;
+  }
+}
+
+export function requireWorkTree(folder: string): string {
+  const top = workTreeTop(folder);
+  if (top) return top;
+  throw new MemoryError("no-git", "This folder is not in a git repository.", {
+    hint: "Run it in one, or run `git init` first.",
+  });
+}
+
+export interface TrackedFile {
+  path: string;
+  blob: string;
+  /** 0, or in a conflict 1 for the base, 2 for ours and 3 for theirs. */
+  stage: number;
+}
+
+/** The regular files that match `pathspec` in the index. */
+export const indexFiles = (top: string, pathspec: string): TrackedFile[] =>
+  gitRecords(top, ["ls-files", "--stage", "-z", "--", pathspec]).flatMap((record) => {
+    const [, blob = "", stage, path] = /^100\d+ (\w+) (\d)\t(.*)$/s.exec(record) ?? [];
+    return path ? { path, blob, stage: Number(stage) } : [];
+  });
+
+/** The regular files in one folder of a commit. */
+export const treeFiles = (top: string, commit: string, folder: string): TrackedFile[] =>
+  gitRecords(top, ["ls-tree", "-z", commit, "--", `:(literal)${folder}/`]).flatMap((record) => {
+    const [, blob = "", path] = /^100\d+ blob (\w+)\t(.*)$/s.exec(record) ?? [];
+    return path ? { path, blob, stage: 0 } : [];
+  });
+
+/** The bytes of each blob, by id. */
+export function readBlobs(top: string, blobs: readonly string[]): Map<string, Buffer> {
+  const ids = [...new Set(blobs)];
+  const found = new Map<string, Buffer>();
+  if (ids.length === 0) return found;
+  const output = gitBytes(top, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  let at = 0;
+  for (const id of ids) {
+    const start = output.indexOf("\n", at) + 1;
+    const size = Number(output.toString("latin1", at, start).split(" ")[2]);
+    if (Number.isNaN(size)) throw new MemoryError("git", `git lacks the object ${id}.`, { hint: "Run `git fsck`." });
+    found.set(id, output.subarray(start, start + size));
+    at = start + size + 1;
+  }
+  return found;
+}
+
+export interface PathChange {
+  /** Empty for a change that is only staged. */
+  commit: string;
+  /** A, M, D, R and so on. */
+  status: string;
+  path: string;
+  /** The new path of a rename. */
+  to?: string;
+}
+
+export const FIND_RENAMES = ["-M", "--no-rename-empty"];
+
+/** Runs a command of the diff family, which may print commit ids between the changes. */
+export function pathChanges(top: string, args: readonly string[], options?: GitOptions): PathChange[] {
+  const records = gitRecords(top, [...args, "--name-status", "-z"], options);
+  const changes: PathChange[] = [];
+  let commit = "";
+  for (let at = 0; at < records.length; ) {
+    const word = (records[at++] as string).trim();
+    if (word.length >= 40) commit = word;
+    else {
+      const path = records[at++] as string;
+      changes.push({ commit, status: word.charAt(0), path, to: word.startsWith("R") ? records[at++] : undefined });
+    }
+  }
+  return changes;
+}
+
+export const stagedChanges = (top: string): PathChange[] => pathChanges(top, ["diff", "--cached", ...FIND_RENAMES]);

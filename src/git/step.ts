@@ -1,0 +1,32 @@
+import { lstatSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { MemoryError } from "../core/errors.js";
+import { isInside } from "../core/store.js";
+import { writeAtomically } from "../store/atomic.js";
+import { readText } from "../store/files.js";
+import { realPath } from "../store/locate.js";
+
+/** One thing that `setup git` looks after. All are planned before any is done, so a refusal changes nothing. */
+export interface Step {
+  what: "pre-commit check" | "merge driver" | "merge attributes";
+  path: string;
+  /** Nothing if it is already as it should be. */
+  apply?: () => void;
+  notice?: string;
+}
+
+export const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+
+/** Changes a file that came with the repository. Empty text stands for no file. */
+export function editTracked(top: string, what: Step["what"], path: string, edit: (text: string) => string): Step {
+  const real = realPath(path);
+  if (!isInside(top, real) || isInside(join(top, ".git"), real))
+    throw new MemoryError("link", "This is a link that leaves the work tree, so it is neither read nor written.", {
+      hint: "Replace the link with a real file.",
+      file: relative(top, path),
+    });
+  const before = readText(real, { label: relative(top, path) }) ?? "";
+  const after = edit(before);
+  if (after === before) return { what, path };
+  return { what, path, apply: () => (after ? writeAtomically(real, after) : rmSync(real)) };
+}

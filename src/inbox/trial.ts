@@ -1,0 +1,64 @@
+import type { Change } from "../core/change.js";
+import { localDay } from "../core/dates.js";
+import type { PlanContext } from "../core/draft.js";
+import type { Entry } from "../core/entry.js";
+import { MemoryError } from "../core/errors.js";
+import { hasId } from "../core/id.js";
+import type { PublicOperation } from "../core/operation.js";
+import { plan } from "../core/plan.js";
+import { modelIdPrefix, refuseReplaced } from "../core/replacements.js";
+import type { Store } from "../core/store.js";
+import type { Proposal } from "../store/inbox.js";
+import { masker, type ScannedDocument } from "../store/memory-file.js";
+
+/** What one operation would do, or why it cannot. */
+export interface Trial {
+  /** The memory afterwards. */
+  entries: readonly Entry[];
+  changes: Change[];
+  problem?: MemoryError;
+}
+
+export function tryOut(entries: readonly Entry[], operation: PublicOperation, context: PlanContext): Trial {
+  try {
+    if ("id" in operation) modelIdPrefix(operation.id);
+    const planned = plan(entries, [operation], context);
+    if (operation.op === "remove" && planned.changes.length === 0) refuseReplaced(operation.id, entries, context);
+    return planned;
+  } catch (error) {
+    if (error instanceof MemoryError) return { entries, changes: [], problem: error };
+    throw error;
+  }
+}
+
+/** The entry that an update or removal acts on. */
+export const targetOf = (operation: PublicOperation, { changes: [change] }: Trial): Entry | undefined =>
+  "id" in operation ? (change?.previous ?? change?.entry) : undefined;
+
+/** Opens the archive only if an operation names an entry. */
+export async function trialContext(
+  store: Store,
+  document: ScannedDocument,
+  operations: readonly PublicOperation[],
+): Promise<PlanContext> {
+  const archive = operations.some((operation) => "id" in operation)
+    ? await (await import("../store/archive.js")).openArchive(store)
+    : undefined;
+  return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []), mask: masker(document) };
+}
+
+const summaryOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ section }) => section === "summary");
+export const summaryIds = (entries: readonly Entry[]): string =>
+  summaryOf(entries)
+    .map(({ id }) => id)
+    .join();
+
+/** A proposed summary that would replace a newer one: from a later day, or written since by someone's own hand. */
+export function isOvertaken({ over, time }: Proposal, entries: readonly Entry[]): boolean {
+  if (over === undefined || over === summaryIds(entries)) return false;
+  const day = localDay(new Date(time));
+  const known = over.split(",").filter(Boolean);
+  return summaryOf(entries)
+    .filter((entry) => !known.some((id) => hasId(entry, id)))
+    .some(({ date, source }) => (date ?? "") > day || !source || source === "mcp");
+}

@@ -1,0 +1,129 @@
+import { posix, relative, sep } from "node:path";
+import { located, MemoryError } from "../core/errors.js";
+import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
+import { type ArchiveSummary, renderIndex } from "../format/archive-index.js";
+import { decode } from "../format/decode.js";
+import { parseMemory } from "../format/document.js";
+import { hasConflictMarker, lineEnding, splitLines } from "../format/lines.js";
+import { renderMemory } from "../format/render-memory.js";
+import { git, indexFiles, readBlobs, requireWorkTree } from "../git/run.js";
+import { parseValidArchive, summarize } from "../store/archive.js";
+import { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "../store/archive-files.js";
+import { currentText, type FileChange } from "../store/commit.js";
+import { commitRecorded } from "../store/history.js";
+import { exclusively } from "../write/write.js";
+import { archiveKnowledge } from "./merge-file.js";
+import { type MergedFile, mergeArchive, mergeMemory } from "./merge-files.js";
+import { mapSides, type Sides } from "./three-way.js";
+
+export interface Resolved {
+  file: string;
+  /** Entries that both sides edited. A file without any is staged. */
+  conflicts: number;
+}
+
+type Resolution = FileChange & { conflicts: number };
+
+/** Merges the memory's conflicted files entry by entry, from the versions in git's index. */
+export async function resolve(store: Store, { dryRun = false } = {}): Promise<Resolved[]> {
+  const top = requireWorkTree(store.folder);
+  const folder = relative(top, store.folder).replaceAll(sep, "/") || ".";
+  const files = dryRun
+    ? planResolution(store, top, folder)
+    : await exclusively(store, async (lock) => {
+        const planned = planResolution(store, top, folder);
+        const files = planned.filter(({ before, after }) => before !== after);
+        const record = { time: new Date().toISOString(), command: "resolve", changes: [], files };
+        if (files.length > 0) commitRecorded(store, lock, files, record);
+        return planned;
+      });
+  const clean = files.filter(({ conflicts }) => conflicts === 0).map(({ name }) => posix.join(folder, name));
+  if (!dryRun && clean.length > 0) git(top, ["update-index", "--add", "--remove", "--", ...clean]);
+  return files.map(({ name, conflicts }) => ({ file: labelOf(store, name), conflicts }));
+}
+
+/** The three versions of each of the memory's files that git could not merge. A side that lacks one has no text. */
+function unmergedFiles(store: Store, top: string, folder: string): Map<string, Sides<string>> {
+  const staged = indexFiles(top, `:(literal)${folder}`).filter(({ stage }) => stage > 0);
+  const bytes = readBlobs(
+    top,
+    staged.map(({ blob }) => blob),
+  );
+  const files = new Map<string, Sides<string>>();
+  for (const { path, blob, stage } of staged) {
+    const name = posix.relative(folder, path);
+    if (name !== MEMORY_FILE && !isArchiveFile(name)) continue;
+    const side = ["base", "ours", "theirs"][stage - 1] as string;
+    const text = decode(bytes.get(blob) as Buffer, labelOf(store, name));
+    files.set(name, { base: "", ours: "", theirs: "", ...files.get(name), [side]: text });
+  }
+  return files;
+}
+
+function planResolution(store: Store, top: string, folder: string): Resolution[] {
+  const unmerged = unmergedFiles(store, top, folder);
+  const current = currentText(store, MEMORY_FILE) ?? "";
+  if (unmerged.size === 0 && hasConflictMarker(current))
+    throw new MemoryError(
+      "no-conflict",
+      "The file has conflict markers, but git no longer holds the versions in conflict.",
+      {
+        hint: `If you have not committed, run \`git checkout --merge -- ${labelOf(store)}\` and try again. Otherwise delete the markers by hand.`,
+        file: labelOf(store),
+      },
+    );
+  if (unmerged.size === 0) return [];
+
+  const archives = [...unmerged]
+    .filter(([name]) => name !== MEMORY_FILE)
+    .map(([name, sides]) => resolution(store, name, sides, () => mergeArchive(sides)));
+  const summaries = (): ArchiveSummary[] =>
+    sortArchiveFiles([...new Set([...listArchiveFiles(store), ...archives.map(({ name }) => name)])]).flatMap(
+      (name) => {
+        const merged = archives.find((file) => file.name === name);
+        const source = merged ? merged.after : currentText(store, name);
+        return source ? summarize(parseValidArchive(store, name, source)) : [];
+      },
+    );
+  const sides = unmerged.get(MEMORY_FILE);
+  if (sides) {
+    if (!sides.ours || !sides.theirs)
+      throw new MemoryError("deleted-memory", "One side deleted the memory, and the other changed it.", {
+        hint: "Keep it with `git add`, or delete it with `git rm`.",
+        file: labelOf(store),
+      });
+    const { archived } = archiveKnowledge(top, posix.join(folder, MEMORY_FILE), sides);
+    return [resolution(store, MEMORY_FILE, sides, () => mergeMemory(sides, { archived, summaries })), ...archives];
+  }
+  const document = parseMemory(current);
+  if (document.findings.length > 0) return archives;
+  const after = renderMemory(document, document.entries, renderIndex(summaries(), document.language)).source;
+  return after === current
+    ? archives
+    : [{ name: MEMORY_FILE, before: current, during: null, after, conflicts: 0 }, ...archives];
+}
+
+function resolution(store: Store, name: string, sides: Sides<string>, merge: () => MergedFile): Resolution {
+  const { source, conflicts } = located({ file: labelOf(store, name) }, merge);
+  const before = currentText(store, name);
+  // The index holds LF where git checks out CRLF.
+  const after =
+    before && lineEnding(before) === "\r\n" && !source.includes("\r") ? source.replaceAll("\n", "\r\n") : source;
+  if (before !== null) refuseHandEdits(labelOf(store, name), before, sides, source);
+  return { name, before, during: after || before, after: after || null, conflicts };
+}
+
+/** Merging again must not throw away what someone has typed since the conflict. */
+function refuseHandEdits(file: string, current: string, sides: Sides<string>, merged: string): void {
+  const versions = Object.values(mapSides(sides, splitLines)).concat([splitLines(merged)]);
+  const known = new Set(["", "=======", ...versions.flat()]);
+  const lines = splitLines(current);
+  const typed = lines.findIndex((line) => !known.has(line) && !hasConflictMarker(line));
+  const isSettled = !hasConflictMarker(current) && !versions.some((version) => version.join("\n") === lines.join("\n"));
+  if (typed < 0 && !isSettled) return;
+  throw new MemoryError("edited-since", "This file was edited after the conflict, and merging again would undo that.", {
+    hint: `Finish by hand and run \`git add ${file}\`, or start over with \`git checkout --merge -- ${file}\`.`,
+    file,
+    line: typed < 0 ? undefined : typed + 1,
+  });
+}

@@ -1,0 +1,196 @@
+import { isJsonObject, type JsonObject } from "../core/json.js";
+import { verbOf } from "../core/operation.js";
+import { removeCitations } from "./citations.js";
+import { cutOff } from "./clean.js";
+import { announcesUpdate, declinesNext, declinesPrevious } from "./declining.js";
+import type { Fenced } from "./fences.js";
+import { type FoundObject, findObjects } from "./json-objects.js";
+import { bodyOf, DECLINED, isDeclinedFence, lineBeside, wrapsReply } from "./memory-blocks.js";
+import {
+  fieldsIn,
+  findLeftover,
+  type IsQuoted,
+  isBlankValue,
+  NAMES_A_VERB,
+  notApplied,
+  type ReadOperations,
+  readOperations,
+} from "./operations.js";
+import type { Region, Stretch } from "./split-reply.js";
+
+/** Other JSON has `op` and `action` keys too: patches, API calls, logs. */
+function looksLikeOurs(fields: JsonObject): boolean {
+  const hasId =
+    /^[[#]?[0-9a-f]{4,12}\]?$/i.test(String(fields.id)) && ("op" in fields || typeof fields.id === "string");
+  const hasText = "text" in fields || "content" in fields;
+  const verb = verbOf(fields);
+  if (verb === undefined)
+    return (
+      ("op" in fields && hasId) || (("op" in fields || "action" in fields) && hasText && ("section" in fields || hasId))
+    );
+  if ("section" in fields || hasId || verb === "summary") return true;
+  return "op" in fields && !("path" in fields) && (hasText || "id" in fields);
+}
+
+const holdsAFact = (fields: JsonObject): boolean => ["text", "content", "summary"].some((key) => key in fields);
+
+/** A list of operations under any other key is someone's data, such as a test's cases. */
+const namesOperations = (value: JsonObject): boolean =>
+  Object.keys(value).some((key) =>
+    /^(?:op|action|section)$|^ops$|operation|action|change|update|edit|memor/i.test(key),
+  );
+
+/** Objects with nothing between them. A fact among them that is no valid operation spoils them all. */
+interface Batch {
+  objects: FoundObject[];
+  standing: "asked" | "mentioned" | "declined";
+  /** Its array or fence never closes. */
+  isCutOff: boolean;
+}
+
+/** The operations that are in no `memory` fence. With `hasBlock`, the reply has one, and these are only named. */
+export function readBareOperations(
+  regions: readonly Region[],
+  isQuoted: IsQuoted,
+  isEntryText: (line: number) => boolean,
+  hasBlock: boolean,
+): ReadOperations {
+  const isOwn = (fields: JsonObject): boolean => !isQuoted(fields) && !isBlankValue(fields.text);
+  const isOurs = (object: FoundObject): boolean => {
+    const { value, source, line } = object;
+    if (isEntryText(line)) return false;
+    if (!isJsonObject(value)) return NAMES_A_VERB.test(source) && isBrokenOperation(source);
+    return namesOperations(value) && fieldsIn(object).filter(isOwn).some(looksLikeOurs);
+  };
+  const asked: FoundObject[][] = [];
+  const passedOver: string[] = [];
+  for (const { objects, standing, isCutOff } of regions.flatMap((region) => findBatches(region, isOurs))) {
+    if (standing === "asked" && !hasBlock) {
+      if (isCutOff) throw cutOff("before the end of its operations", objects.at(-1)?.line);
+      asked.push(objects);
+      continue;
+    }
+    const reasons = {
+      asked: "it is outside the memory block",
+      mentioned: "the reply only mentions it",
+      declined: DECLINED,
+    };
+    for (const object of objects.filter(isOurs)) passedOver.push(notApplied(object, reasons[standing]));
+  }
+  const { operations, notices } = readOperations(
+    asked.flat(),
+    (fields) => isOwn(fields) && (looksLikeOurs(fields) || holdsAFact(fields)),
+  );
+  return { operations, notices: [...notices, ...passedOver] };
+}
+
+/** Whether JSON that cannot be read was meant as an operation: it has a verb or a field of ours, or stops before either. */
+const isBrokenOperation = (source: string): boolean =>
+  !/["']path["']\s*:/.test(source) &&
+  (/\b(?:add|update|remove|delete|summary|section|text)\b/i.test(source) ||
+    /^\{\s*"op"\s*:\s*(?:"?\w*$|\[)/.test(source));
+
+function findBatches(region: Region, isOurs: (object: FoundObject) => boolean): Batch[] {
+  const wrapper = region.fences.slice(0, 1).find((fence) => wrapsReply(region, fence));
+  const isProse = (row: number): boolean => region.fenceAt[row] === wrapper;
+  const found: Batch[][] = [];
+  for (let row = wrapper?.body.start ?? 0; row < (wrapper?.body.end ?? region.lines.length); ) {
+    const [start, fence] = [row, region.fenceAt[row]];
+    if (fence && !isProse(row)) {
+      if (fence.kind !== "memory") found.push(batchesInFence(region, fence, isOurs));
+      row = Math.max(fence.end, row + 1);
+      continue;
+    }
+    row++;
+    while (row < (wrapper?.body.end ?? region.lines.length) && isProse(row)) row++;
+    const prose = { lines: region.lines.slice(start, row), offset: region.offset + start };
+    found.push(batchesInProse(region, prose, isOurs, wrapper));
+  }
+  return found.flat();
+}
+
+/** A fence asks for operations only if it holds nothing else. In a program they have no effect. */
+function batchesInFence(region: Region, fence: Fenced, isOurs: (object: FoundObject) => boolean): Batch[] {
+  const body = bodyOf(region, fence);
+  const objects = findObjects(body);
+  if (!objects.some(isOurs)) return [];
+  if (findLeftover(body, objects) !== undefined || /^(?:diff|patch)$/.test(fence.info)) {
+    const isData = fence.kind === "document" || fence.info.startsWith("json");
+    const alone = objects.filter(({ line }) => /^\s*\{/.test(region.lines[line - region.offset - 1] ?? ""));
+    const inFence = alone.filter(({ line }) => region.fenceAt[line - region.offset - 1] === fence);
+    return isData ? [{ objects: inFence, standing: "mentioned", isCutOff: false }] : [];
+  }
+  const text = body.lines.join("\n");
+  const isCutOff = !fence.isClosed || (/^\s*\[/.test(text) && !text.includes("]", objects.at(-1)?.end));
+  const standing = isDeclinedFence(region, fence) ? "declined" : "asked";
+  return groupObjects(text, objects)
+    .filter((members) => members.some(isOurs))
+    .map((members) => ({ objects: members, standing, isCutOff }));
+}
+
+function groupObjects(text: string, objects: readonly FoundObject[]): FoundObject[][] {
+  const groups: FoundObject[][] = [];
+  objects.forEach((object, at) => {
+    const gap = at > 0 ? text.slice(objects[at - 1]?.end, object.start) : "x";
+    if (/^[ \t,]*(?:\n[ \t]*)?$/.test(gap)) groups.at(-1)?.push(object);
+    else groups.push([object]);
+  });
+  // A sentence that ends in an operation does not take in the lines below it.
+  return groups.flatMap((group) => {
+    const [first, second] = group;
+    const isOnNextLine = first && second && text.slice(first.end, second.start).startsWith("\n");
+    return isOnNextLine && /\p{L}/u.test(textBefore(text, first.start)) ? [[first], group.slice(1)] : [group];
+  });
+}
+
+/** How much of its line is read on either side of an operation. */
+const REACH = 400;
+const textBefore = (text: string, at: number): string =>
+  text
+    .slice(Math.max(0, at - REACH), at)
+    .split("\n")
+    .at(-1) ?? "";
+
+function batchesInProse(
+  region: Region,
+  prose: Stretch,
+  isOurs: (object: FoundObject) => boolean,
+  wrapper?: Fenced,
+): Batch[] {
+  const text = prose.lines.join("\n");
+  const lastBracket = text.lastIndexOf("]");
+  const batches: Batch[] = [];
+  let [introduction, previousEnd] = ["", -1];
+  for (const objects of groupObjects(text, findObjects(prose))) {
+    const [first, last] = [objects[0] as FoundObject, objects.at(-1) as FoundObject];
+    const arrayOpening = /\[\s*$/.exec(text.slice(Math.max(0, first.start - 40), first.start))?.[0] ?? "";
+    const start = first.start - arrayOpening.length;
+    const end = last.end + (/^[\s,]*\]/.exec(text.slice(last.end, last.end + 40))?.[0].length ?? 0);
+    const firstRow = first.line - region.offset - arrayOpening.split("\n").length;
+    const lastRow = last.line - region.offset - 2 + text.slice(last.start, end).split("\n").length;
+    const before = textBefore(text, start).replace(/^\s*(?:[-*+•●]|\d+[.)、])?\s*/, "");
+    const after = removeCitations(text.slice(end, end + REACH).split("\n", 1)[0] ?? "");
+
+    // One introduction holds for a whole list of operations.
+    const label = before.replace(/[\s`]+$/, "");
+    const gap = previousEnd < 0 ? "\nx" : text.slice(previousEnd, start - before.length);
+    if (label) introduction = label;
+    else if (/\n.*\p{L}/su.test(gap)) introduction = lineBeside(region, firstRow, -1, wrapper);
+    const [, remark = ""] = /^[\s`,;.。]*(?:(?:\/\/|#)(.*)|<\/memory>)?$/s.exec(after) ?? [undefined, after];
+    const hasWordsAfter = remark === after && /[\p{L})"”]/u.test(after);
+    const needsAnnouncing = label !== "" || (before.includes("`") && introduction !== "");
+    let standing: Batch["standing"] = "asked";
+    if (hasWordsAfter || (needsAnnouncing && !announcesUpdate(introduction))) standing = "mentioned";
+    else if (
+      declinesNext(introduction, false) ||
+      declinesNext(remark, false) ||
+      declinesPrevious(lineBeside(region, lastRow, 1, wrapper), false)
+    )
+      standing = "declined";
+    if (label && !/[:：][*_]*$/.test(label)) introduction = "";
+    previousEnd = end;
+    if (objects.some(isOurs))
+      batches.push({ objects, standing, isCutOff: arrayOpening !== "" && lastBracket < last.end });
+  }
+  return batches;
+}

@@ -1,0 +1,27 @@
+import { looseKey } from "../core/loose-key.js";
+import type { MemoryDocument } from "../format/document.js";
+import { BULLET } from "./fences.js";
+
+/** What the memory already says, by loose key. Text that is there is never taken for debris. */
+export interface Known {
+  entries: ReadonlySet<string>;
+  lines: ReadonlySet<string>;
+  /** Its lines as they are spelled, without bullets. */
+  exactLines: ReadonlySet<string>;
+  groups: ReadonlySet<string | undefined>;
+  /** The first six digits of each entry's id. */
+  ids: ReadonlySet<string>;
+}
+
+export function knownText({ entries }: MemoryDocument): Known {
+  const texts = entries.map(({ text }) => text);
+  const keys = new Set(texts.map(looseKey));
+  const lines = texts.filter((text) => text.includes("\n")).flatMap((text) => text.split("\n").map(looseKey));
+  return {
+    entries: keys,
+    exactLines: new Set(texts.flatMap((text) => text.split("\n").map((line) => line.replace(BULLET, "")))),
+    lines: new Set([...keys, ...lines]),
+    groups: new Set(entries.map(({ group }) => group)),
+    ids: new Set(entries.map(({ id }) => id.slice(0, 6))),
+  };
+}

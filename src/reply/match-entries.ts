@@ -1,0 +1,133 @@
+// Finds which stored entry each entry of a rewritten section stands for, if any.
+import type { Entry } from "../core/entry.js";
+import { looseKey } from "../core/loose-key.js";
+import { isRewrapped, isSameSpelling, type Paste } from "./spelling.js";
+
+interface Given {
+  text: string;
+  echoedId?: string;
+}
+
+export interface Matches<T> {
+  /** Those that stand for no stored entry. */
+  unknown: T[];
+  /** Those that differ from a stored entry only in how they spell code. */
+  respelled: Map<T, Entry>;
+  /** Stored entries that came back in another format, or abridged. */
+  reformatted: Entry[];
+  omitted: Entry[];
+}
+
+interface Stored {
+  entry: Entry;
+  /** The entry's text, or what is left of it once rendered. */
+  text: string;
+  key: string;
+}
+
+const LINK = /\[([^\][\n]{1,200})\]\([^()\s]{1,500}\)/g;
+
+export function matchEntries<T extends Given>(
+  entries: readonly Entry[],
+  given: readonly T[],
+  elided: boolean,
+  paste: Paste,
+): Matches<T> {
+  const stored = entries.flatMap((entry) =>
+    [...new Set([entry.text, entry.text.replace(LINK, "$1")])].map((text) => ({ entry, text, key: looseKey(text) })),
+  );
+  const byKey = new Map<string, Stored[]>();
+  for (const form of stored) addTo(byKey, form.key, form);
+
+  const [present, verbatim] = [new Set<Entry>(), new Set<Entry>()];
+  const others: [T, Stored[]][] = [];
+  for (const { item, whole } of withListsRejoined(given, stored, byKey)) {
+    // The text itself may start with what looks like an id.
+    const text =
+      item.echoedId && !whole && !byKey.has(looseKey(item.text)) ? `[${item.echoedId}] ${item.text}` : item.text;
+    const candidates = whole ? [whole] : (byKey.get(looseKey(text)) ?? []);
+    const exact = candidates.filter(({ entry }) => isRewrapped(entry.text, text));
+    const same = exact.length > 0 ? exact : candidates.filter((form) => isSameSpelling(form.text, text, paste));
+    const abridged = candidates.length === 0 ? findAbridged(item.text, stored, elided) : undefined;
+    for (const { entry } of exact) verbatim.add(entry);
+    for (const { entry } of abridged ? [abridged] : same) present.add(entry);
+    if (same.length === 0 && !abridged) others.push([item, candidates]);
+  }
+
+  const reformatted = [...present].filter((entry) => !verbatim.has(entry));
+  const [earlier, respelled] = [new Map<string, T[]>(), new Map<T, Entry>()];
+  const unknown: T[] = [];
+  for (const [item, candidates] of others) {
+    const key = looseKey(item.text);
+    if (earlier.get(key)?.some(({ text }) => isSameSpelling(text, item.text, paste))) continue;
+    addTo(earlier, key, item);
+    // If the rewrite holds the stored spelling too, this is an entry of its own.
+    const previous = candidates.find(({ entry }) => !present.has(entry))?.entry;
+    if (previous) {
+      present.add(previous);
+      respelled.set(item, previous);
+    } else unknown.push(item);
+  }
+  return { unknown, respelled, reformatted, omitted: entries.filter((entry) => !present.has(entry)) };
+}
+
+function addTo<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+function findAbridged(text: string, stored: readonly Stored[], elided: boolean): Stored | undefined {
+  const key = looseKey(text);
+  const start = key.replace(/(?<!\.)\.{2,}$/, "");
+  return elided || start !== key ? stored.find((form) => form.key.startsWith(start)) : undefined;
+}
+
+/** A chat window flattens nested lists. Makes one entry again of those that together spell a stored one. */
+function withListsRejoined<T extends Given>(
+  given: readonly T[],
+  stored: readonly Stored[],
+  byKey: ReadonlyMap<string, unknown>,
+): { item: T; whole?: Stored }[] {
+  const multiLine = stored.filter(({ text }) => text.includes("\n"));
+  const keys = given.map(({ text }) => looseKey(text));
+  const result: { item: T; whole?: Stored }[] = [];
+  for (let at = 0; at < given.length; at++) {
+    const item = given[at] as T;
+    const whole = byKey.has(keys[at] as string)
+      ? undefined
+      : multiLine.find(({ key }) => countParts(key, keys, at) > 0);
+    if (!whole) {
+      result.push({ item });
+      continue;
+    }
+    const parts = given.slice(at, at + countParts(whole.key, keys, at)).map(({ text }) => text);
+    result.push({ item: { ...item, text: nestLike(whole.text, parts) }, whole });
+    at += parts.length - 1;
+  }
+  return result;
+}
+
+/** How many of `keys`, from `first` on, make up `whole`. */
+function countParts(whole: string, keys: readonly string[], first: number): number {
+  let length = 0;
+  for (let at = first; at < keys.length && whole.startsWith(keys[at] as string, length); at++) {
+    length += (keys[at] as string).length;
+    if (whole.charAt(length) === ".") length++;
+    if (length >= whole.length) return at - first + 1;
+  }
+  return 0;
+}
+
+/** `model` with each of `parts` in place of the lines that it spells, behind their bullet. */
+function nestLike(model: string, parts: readonly string[]): string {
+  const lines = model.split("\n");
+  let row = 0;
+  const nested = parts.map((part) => {
+    const start = looseKey(part.split("\n", 1)[0] ?? "").slice(0, 12);
+    const found = lines.findIndex((line, at) => at >= row && looseKey(line).startsWith(start));
+    if (found >= 0) row = found + 1;
+    return `${/^\s*(?:[-*+]|\d+[.)]) +/.exec(lines[found] ?? "")?.[0] ?? ""}${part}`;
+  });
+  return nested.join("\n");
+}

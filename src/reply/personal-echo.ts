@@ -1,0 +1,73 @@
+import type { Entry } from "../core/entry.js";
+import { joinFacts } from "../core/join-facts.js";
+import { looseKey } from "../core/loose-key.js";
+import { type PublicOperation, splitFacts } from "../core/operation.js";
+import type { Store } from "../core/store.js";
+import { allArchived } from "../store/archived-entries.js";
+import { masker } from "../store/masks.js";
+import { readDocument } from "../store/memory-file.js";
+import { fromPersonal } from "../store/rules.js";
+import { shellQuoted } from "../write/advice.js";
+
+/** How the hook and the MCP server label a personal entry. */
+const LABEL = /never copy it into the project|不要写入项目记忆/i;
+
+/** What an operation, or an entry of a rewrite, may have. */
+type Item = Partial<Pick<Entry, "id" | "section" | "text" | "tags" | "group" | "source">> & { op?: string };
+
+/** All that a model may have been shown of the personal memory. */
+async function personalTexts(personal: Store): Promise<string[]> {
+  const document = await readDocument(personal);
+  const aged = (await allArchived(personal)).filter(({ reason }) => reason === "aged");
+  const entries = [...document.entries, ...document.entries.map(masker(document)), ...aged];
+  return [...new Set(entries.map(({ text }) => text))];
+}
+
+/** Tells whether a model's text, tags or group repeat the personal memory, which must not reach the project's file. */
+export async function personalTest(store: Store, own: readonly Entry[]): Promise<(item: object) => boolean> {
+  const { items } = await fromPersonal(store, personalTexts);
+  if (items.length === 0) return () => false;
+  const { retellingTest, sentencesOf } = await import("./retelling.js");
+  const labelsOf = ({ tags = [], group, source }: Item): string[] =>
+    [...tags, group ?? "", source ?? ""].filter(Boolean);
+  // What the project's file already says is no news to its readers.
+  const shared = new Set(
+    own.flatMap((entry) => [entry.text, ...sentencesOf(entry.text), ...labelsOf(entry)]).map(looseKey),
+  );
+  const isNews = (text: string): boolean => !shared.has(looseKey(text));
+  const retells = retellingTest(items.filter(isNews));
+  const isPersonal = (text: string): boolean => {
+    if (!isNews(text)) return false;
+    const sentences = sentencesOf(text);
+    return LABEL.test(text) || retells(sentences.every(isNews) ? text : sentences.filter(isNews).join("\n"));
+  };
+  return (item: Item) =>
+    splitFacts(item.text ?? "").some((fact) => isPersonal(fact.trim())) ||
+    labelsOf(item).some((label) => isNews(label) && isPersonal(label.replace(/[-_]/g, " ")));
+}
+
+/** Parts the operations for the project from those held back. Of a summary's list, only the personal lines are held. */
+export function holdBackPersonal<T extends PublicOperation>(
+  operations: readonly T[],
+  isPersonal: (item: object) => boolean,
+): { kept: T[]; held: T[] } {
+  const [kept, held]: [T[], T[]] = [[], []];
+  for (const operation of operations) {
+    if (!isPersonal(operation)) kept.push(operation);
+    else if (operation.op !== "summary") held.push(operation);
+    else {
+      const facts = splitFacts(operation.text);
+      const personal = facts.filter((text) => isPersonal({ ...operation, text }));
+      const others = facts.filter((text) => !personal.includes(text));
+      if (others.length > 0) kept.push({ ...operation, text: joinFacts(others) });
+      held.push(...personal.map((text) => ({ ...operation, text: text.trim() })));
+    }
+  }
+  return { kept, held };
+}
+
+/** Names what was held back, with the command that stores it anyway. Give a rewrite's entry its `section`. */
+export function personalNotice({ op, id, section, text = "" }: Item): string {
+  const command = op === "update" ? `update ${id}` : `add ${op === "summary" ? op : (section ?? "conventions")}`;
+  return `Held back, since it seems to repeat your personal memory. If it belongs in the project's: claude-mem ${command} ${shellQuoted(text)}`;
+}

@@ -1,0 +1,166 @@
+import { MemoryError } from "../core/errors.js";
+import { looseKey } from "../core/loose-key.js";
+import { MASK } from "../core/text.js";
+import { isIndexLine } from "../format/archive-index.js";
+import { refuseInvalid } from "../format/finding.js";
+import { fenceOf, linesOf } from "../format/lines.js";
+import { checkSyntax, outline, type Piece } from "../format/outline.js";
+import { cutOff } from "./clean.js";
+import { ECHOED_ID, unescapeTags, withoutEcho, withoutMarks } from "./echo.js";
+import { BULLET } from "./fences.js";
+import type { SectionText } from "./find-rewrite.js";
+import type { Known } from "./known.js";
+import { leftOut, quote } from "./notices.js";
+import { isChatter, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
+import type { RewrittenEntry, RewrittenSection } from "./plan-rewrite.js";
+import { cleanLines } from "./section-lines.js";
+
+export interface ReadSection extends RewrittenSection {
+  /** The text at its end that addresses the user. */
+  chatter?: string;
+  notices: string[];
+}
+
+/** Whether a section has the id of an entry in front of a line, as our block does. */
+export const showsIds = ({ lines }: SectionText, known: Known): boolean =>
+  lines.some((line) => known.ids.has(withoutEcho(line.replace(BULLET, "")).echoedId?.slice(0, 6) ?? ""));
+
+/** Reads one section of a rewrite. `hasIds`: the rewrite shows ids as our block does. */
+export function readSection(text: SectionText, known: Known, hasIds: boolean): ReadSection {
+  const result: ReadSection = { section: text.section, elided: text.elided, entries: [], notices: [] };
+  const { lines, changes } = cleanLines(text, known);
+  const { end, pieces } = placedBelow(text.offset, () => {
+    const end = text.isOpenEnded ? contentEnd(lines, text, known) : lines.length;
+    const pieces = outline(lines.slice(0, end));
+    refuseInvalid(checkSyntax(lines.slice(0, end), pieces));
+    return { end, pieces };
+  });
+  for (const { notice, elides } of changes.filter(({ row }) => row < end)) {
+    result.elided ||= elides;
+    result.notices.push(notice);
+  }
+  let group: string | undefined;
+  for (const piece of pieces) {
+    if (piece.kind === "heading") group = piece.title || undefined;
+    if (!piece.entry) continue;
+    const { date, tags, note } = piece.entry;
+    for (const part of separateEntries(piece, known, text.isRendered)) {
+      const echo = withoutEcho(part);
+      const isKnown = known.entries.has(looseKey(echo.text));
+      const entry = isKnown
+        ? { ...echo, text: unescapeTags(echo.text) }
+        : readNewEntry(part, piece, known, hasIds, result);
+      if (entry) result.entries.push({ ...entry, date, tags, group, line: text.offset + piece.start + 1 });
+      if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "it is a comment"));
+    }
+  }
+  const last = result.entries.at(-1);
+  const chatter =
+    text.lines
+      .slice(end)
+      .join("\n")
+      .replace(/^[\s*_-]+/, "")
+      .trim() || undefined;
+  if (text.isOpenEnded && !chatter && last && !known.entries.has(looseKey(last.text)) && stopsShort(last.text))
+    throw cutOff("in the middle of an entry", last.line);
+  if (chatter && saysItStopped(chatter)) throw cutOff("where the chat window stopped it", text.offset + end + 1);
+  return { ...result, chatter };
+}
+
+/** An entry that the memory lacks, unless it is no fact. What is left out of it is noted in `section`. */
+function readNewEntry(
+  given: string,
+  { kind }: Piece,
+  known: Known,
+  hasIds: boolean,
+  section: ReadSection,
+): Pick<RewrittenEntry, "text" | "echoedId"> | undefined {
+  if (known.entries.has(looseKey(given))) return { text: given };
+  const { text, echoedId } = withoutMarks(given, hasIds);
+  if (isIndexLine(text)) return undefined;
+  const reason = reasonToLeaveOut(text, kind);
+  if (reason) {
+    section.elided ||= text.includes(MASK);
+    section.notices.push(leftOut(text, reason));
+    return undefined;
+  }
+  const { rest, elided } = trailingElision(text);
+  section.elided ||= elided;
+  if (!rest) return undefined;
+  const stored = unwrapped(rest);
+  const expected = known.ids.has(echoedId?.slice(0, 6) ?? "") ? given.replace(ECHOED_ID, "") : given;
+  if (stored !== expected) section.notices.push(`Read "${quote(given)}" as: ${quote(stored)}`);
+  return { text: stored, echoedId };
+}
+
+function reasonToLeaveOut(text: string, kind: Piece["kind"]): string | undefined {
+  if (kind === "text" && isChatter(text)) return "it is the model's own remark";
+  if (isPlaceholder(text)) return "it stands for an empty section";
+  if (/^~~[^~]+~~$/.test(text)) return "it is struck through";
+  // The model saw this entry masked, so it cannot have rewritten it.
+  return text.includes(MASK) ? "it holds a masked secret" : undefined;
+}
+
+/** A terminal wraps Chinese in the middle of a word. */
+const unwrapped = (text: string): string =>
+  text.includes("```") ? text : text.replace(/(?<=[\u4e00-\u9fff，、])\n *(?=[\u4e00-\u9fff，。])/g, "");
+
+const stopsShort = (text: string): boolean =>
+  /(?:[,，、(（把被与或]|\s(?:the|an?|and|or|of|because|to|with|from|that|but|than|whether))$/.test(text) ||
+  (!text.includes("\n") && text.split("`").length % 2 === 0);
+
+function placedBelow<T>(offset: number, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof MemoryError)) throw error;
+    throw new MemoryError(error.code, error.message, { ...error.details, line: offset + (error.details.line ?? 0) });
+  }
+}
+
+/** Where the reply's closing words begin: after the list, or after a summary's first paragraph. */
+function contentEnd(lines: readonly string[], { lines: given, codeRows, section }: SectionText, known: Known): number {
+  const isSummary = section === "summary";
+  // Code and banners among the closing words must not be refused as deep quotes.
+  const pieces = outline(
+    lines.map((line, row) => (codeRows.has(row) || /^\s*(?:> ?){7}/.test(line) ? line.replace(/\S.*/s, "x") : line)),
+  );
+  const isKnown = (text: string): boolean => known.lines.has(looseKey(withoutEcho(text).text));
+  let previous: Piece | undefined;
+  for (const piece of pieces) {
+    const isNewHeading = piece.kind === "heading" && !known.groups.has(piece.title);
+    if (piece.kind === "rule" || (isSummary && previous && isNewHeading)) return piece.start;
+    const own = linesOf(lines, piece);
+    // A wrapped line would be indented, or stop in the middle of a sentence.
+    const isAfterItem = (line: string, row: number): boolean =>
+      piece.kind === "item" && row > 0 && /^\S/.test(line) && /[.。!！?？]$/.test(own[row - 1] ?? "");
+    const spoken = own.findIndex((line, row) => (isChatter(line) || isAfterItem(line, row)) && !isKnown(line));
+    const isOtherList =
+      previous?.kind === "item" &&
+      piece.kind === "item" &&
+      previous.end < piece.start &&
+      /\d/.test(previous.entry?.marker ?? "") !== /\d/.test(piece.entry?.marker ?? "");
+    if (isSummary && isOtherList && !isKnown(own[0] ?? "")) return piece.start;
+    const isNewProse = piece.kind === "text" && !isKnown(own[0] ?? "");
+    const followsSkippedLine =
+      piece === pieces[0] && given.slice(0, piece.start).some((line, row) => line && !lines[row]);
+    if (isNewProse && isSummary && followsSkippedLine) return piece.start;
+    const isIntroduced = /[:：]$/.test(previous?.entry?.text ?? "");
+    if (isNewProse && previous && !isIntroduced && (isSummary || previous.kind === "item")) return piece.start;
+    if (spoken >= 0) return piece.start + spoken;
+    if (piece.entry) previous = piece;
+  }
+  return lines.length;
+}
+
+/** Copying rendered text drops the bullets, which leaves several entries in one paragraph. */
+function separateEntries({ entry, kind }: Piece, known: Known, isRendered: boolean): string[] {
+  const text = entry?.text ?? "";
+  if (kind !== "text" || known.entries.has(looseKey(withoutEcho(text).text)) || fenceOf(text.split("\n", 1)[0] ?? ""))
+    return [text];
+  const lines = text.split("\n");
+  const areSentences = lines.every((line) => /^\p{L}.*[.。]$/u.test(line));
+  const isList =
+    (areSentences && isRendered) || lines.some((line) => ECHOED_ID.test(line) || known.entries.has(looseKey(line)));
+  return isList ? lines.map((line) => line.trim()) : [text];
+}

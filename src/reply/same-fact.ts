@@ -1,0 +1,155 @@
+// Whether a model's new entry states the fact that an omitted one did. A wrong yes retires a true fact, and a wrong no
+// only leaves one entry too many, so every doubt is a no.
+
+import { alike } from "../core/similarity.js";
+import { hasCjk } from "../core/text.js";
+import { readWords, type Word } from "./clauses.js";
+import { isCutShort } from "./cut-off.js";
+import { sharesMostRows } from "./rows.js";
+
+/** A place where two texts differ. */
+interface Stretch {
+  gone: Word[];
+  come: Word[];
+  /** The shared words on either side, as the old text has them. */
+  before?: Word;
+  after?: Word;
+}
+
+const LEAST_LIKENESS = 0.2;
+const MOST_CANDIDATES = 4;
+const LONGEST_VALUE = 3;
+/** Aligning is quadratic in the words between the first difference and the last. */
+const MOST_ALIGNED = 200;
+
+const NUMBER = /^(?:v?\d+[a-z]{0,3}|[一二两三四五六七八九十百千半]+|one|two|three|four|five|six|ten|once|twic)$/;
+const UNIT =
+  /^(?:m?s|sec|second|min|minut|h|hour|day|week|month|year|tim|[kmgt]i?b|毫秒|秒|秒钟|分钟|小时|天|周|月|年|次|个|条|倍|人)$/;
+const DAY = /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:hour|dai|night|week|month)ly|(?:周|星期).)$/;
+const STATE =
+  /^(?:progress|review|done|complete|completed|finished|merged|reverted|shipped|released|live|pending|planned|blocked|enabled|disabled|进行中|开发中|测试中|完成|合并|上线|回滚|启用|禁用|开启|关闭)$/;
+const JOINS = /^(?:and|or|和|或|与|及|以及)$/;
+
+/** Pairs each of `added` with the one of `dropped` that states the same fact, unless either has a second such match. */
+export function pairSameFacts<A extends { text: string }, B extends { text: string }>(
+  dropped: readonly A[],
+  added: readonly B[],
+): Map<B, A> {
+  const tried = new Map<B, number>();
+  const matchCounts = new Map<A | B, number>();
+  const matches: [B, A][] = [];
+  for (const { left, right } of alike(dropped, added, LEAST_LIKENESS)) {
+    const count = tried.get(right) ?? 0;
+    tried.set(right, count + 1);
+    if (count >= MOST_CANDIDATES || !isSameFact(left.text, right.text)) continue;
+    matches.push([right, left]);
+    for (const entry of [left, right]) matchCounts.set(entry, (matchCounts.get(entry) ?? 0) + 1);
+  }
+  return new Map(matches.filter((pair) => pair.every((entry) => matchCounts.get(entry) === 1)));
+}
+
+/** `after` rewords `before`, extends it, or changes one of its values. */
+function isSameFact(before: string, after: string): boolean {
+  if (sharesMostRows(before, after)) return true;
+  if (isCutShort(before, after)) return false;
+  const old = readWords(before);
+  const stretches = withoutMove(align(old, readWords(after)));
+  const shared = stretches.reduce((count, { gone }) => count - gone.length, old.length);
+  if (shared === 0) return false;
+  if (stretches.every(isExtension)) return stretches.length === 0 || shared > 1;
+  const [only] = stretches;
+  if (!only || stretches.length > 1) return false;
+  if ([...only.gone, ...only.come].every(({ key }) => key === "not")) return true;
+  // One shared word is enough only as the subject of a name or a number: "The database is MySQL".
+  const isNamed = [only.gone, only.come].every(isName);
+  return (shared > 1 || (isNamed && Boolean(only.before?.isSubject))) && isValueChange(only, old);
+}
+
+/** Words added to the end of a clause, to a value or to a list. Elsewhere they narrow the subject or the action. */
+function isExtension({ gone, come, before, after }: Stretch): boolean {
+  if (gone.length > 0 || !before) return false;
+  const isOwnClause = Boolean(come.at(-1)?.endsClause);
+  return !after || isOwnClause || JOINS.test(come[0]?.key ?? "") || come.every(({ phrase }) => phrase !== undefined);
+}
+
+function isValueChange({ gone, come, before, after }: Stretch, old: readonly Word[]): boolean {
+  const sides = [gone, come];
+  if (sides.some((words) => words.length === 0 || words.length > LONGEST_VALUE)) return false;
+  const words = sides.flat();
+  if (before && words.every(({ text }) => STATE.test(text))) return true;
+  if (words.every(({ key, isNegative }) => DAY.test(key) && !isNegative)) return true;
+  if (before && sides.every(isQuantity)) {
+    // A bare number in the subject is a name, as in "Node 18" or "PR 41".
+    const hasUnit = [...words, after].some((word) => UNIT.test(word?.key ?? ""));
+    const isLabel = words.some(({ isSubject }) => isSubject) || (before === old[0] && gone[0]?.phrase === undefined);
+    return hasUnit || !isLabel;
+  }
+  if (!sides.every(isOneValue) || (gone[0]?.phrase?.mayBePlace && !sides.some(isName))) return false;
+  // Chinese has no small word between a value and the verb after it, so only the start of the phrase is certain.
+  if (words.some(({ text }) => hasCjk(text))) return before?.phrase !== gone[0]?.phrase;
+  return old.filter(({ phrase }) => phrase === gone[0]?.phrase).length <= LONGEST_VALUE || hasCjk(after?.text ?? "");
+}
+
+const isName = (words: readonly Word[]): boolean => /[A-Z\d`/]/.test(words[0]?.text ?? "");
+
+const isQuantity = (words: readonly Word[]): boolean =>
+  words.every(({ key }, at) => UNIT.test(key) || (at === 0 && NUMBER.test(key)));
+
+const isOneValue = (words: readonly Word[]): boolean =>
+  words.every(
+    ({ phrase, text }) =>
+      phrase !== undefined && phrase === words[0]?.phrase && hasCjk(text) === hasCjk(words[0]?.text ?? ""),
+  );
+
+/** Leaves out words that only changed places with their neighbours, as when a clause moves to the front. */
+function withoutMove(stretches: Stretch[]): Stretch[] {
+  const spell = (words: readonly Word[]): string => words.map(({ key }) => key).join(" ");
+  const isMove =
+    stretches.length === 2 &&
+    stretches.every(({ gone, come }) => gone.length === 0 || come.length === 0) &&
+    spell(stretches.flatMap(({ gone }) => gone)) === spell(stretches.flatMap(({ come }) => come));
+  return isMove ? [] : stretches;
+}
+
+/** The stretches that lie between the longest run of words that both texts have in the same order. */
+function align(old: readonly Word[], now: readonly Word[]): Stretch[] {
+  let [start, oldEnd, nowEnd] = [0, old.length, now.length];
+  while (start < Math.min(oldEnd, nowEnd) && old[start]?.key === now[start]?.key) start++;
+  while (start < Math.min(oldEnd, nowEnd) && old[oldEnd - 1]?.key === now[nowEnd - 1]?.key) {
+    oldEnd--;
+    nowEnd--;
+  }
+  const [left, right] = [old.slice(start, oldEnd), now.slice(start, nowEnd)];
+  const shared = Math.max(left.length, right.length) > MOST_ALIGNED ? [] : sharedPlaces(left, right);
+  const stretches: Stretch[] = [];
+  let [row, column] = [0, 0];
+  for (const [nextRow, nextColumn] of [...shared, [left.length, right.length] as const]) {
+    const [gone, come] = [left.slice(row, nextRow), right.slice(column, nextColumn)];
+    if (gone.length + come.length > 0)
+      stretches.push({ gone, come, before: old[start + row - 1], after: old[start + nextRow] });
+    [row, column] = [nextRow + 1, nextColumn + 1];
+  }
+  return stretches;
+}
+
+/** The longest common subsequence, as pairs of indexes. */
+function sharedPlaces(left: readonly Word[], right: readonly Word[]): [number, number][] {
+  const width = right.length + 1;
+  const lengths = new Uint16Array((left.length + 1) * width);
+  const lengthFrom = (row: number, column: number): number => lengths[row * width + column] ?? 0;
+  for (let row = left.length - 1; row >= 0; row--) {
+    for (let column = right.length - 1; column >= 0; column--) {
+      lengths[row * width + column] =
+        left[row]?.key === right[column]?.key
+          ? lengthFrom(row + 1, column + 1) + 1
+          : Math.max(lengthFrom(row + 1, column), lengthFrom(row, column + 1));
+    }
+  }
+  const places: [number, number][] = [];
+  for (let row = 0, column = 0; row < left.length && column < right.length; ) {
+    if (left[row]?.key === right[column]?.key) places.push([row++, column++]);
+    else if (lengthFrom(row + 1, column) >= lengthFrom(row, column + 1)) row++;
+    else column++;
+  }
+  return places;
+}

@@ -1,0 +1,53 @@
+import { looseKey } from "../core/loose-key.js";
+import { isBlank } from "../format/lines.js";
+import { removeCitations } from "./citations.js";
+import { withoutEcho } from "./echo.js";
+import { BULLET } from "./fences.js";
+import type { SectionText } from "./find-rewrite.js";
+import type { Known } from "./known.js";
+import { leftOut, quote } from "./notices.js";
+import { isAside, isElision, isPlaceholder, saysNothingNew } from "./phrases.js";
+
+/** Drawn between parts of a reply, or around it, by chat windows and terminals. */
+const FURNITURE = /^ ?(?:⸻|[─━═]{3,}|:::.*|<\/?(?:ant)?artifact\b.*>|<\/(?:file|document|answer|output|memory)>)$/i;
+
+interface LineChange {
+  row: number;
+  notice: string;
+  /** The line stood for entries that the rewrite does not repeat. */
+  elides: boolean;
+}
+
+/** The lines of a section with plain bullets, and without citation marks and the lines that stand for no fact. */
+export function cleanLines(
+  { lines: given, codeRows }: SectionText,
+  known: Known,
+): { lines: string[]; changes: LineChange[] } {
+  const changes: LineChange[] = [];
+  const lines = given.map((raw, row) => {
+    if (codeRows.has(row) || isBlank(raw)) return raw;
+    if (FURNITURE.test(raw)) return "---";
+    const cited = raw
+      .replace(/^\t(?=(?:[•◦]|\d+\.)\t)/, "")
+      .replace(/^(\s*)(?:\\[-*+] |[•●◦▪](?=\S)|[–·・‣] )/, "$1- ");
+    const bare = (line: string): string => withoutEcho(line.replace(BULLET, "")).text;
+    const line = known.exactLines.has(bare(cited)) ? cited : removeCitations(cited);
+    const text = bare(line);
+    const reason = known.lines.has(looseKey(text)) ? undefined : reasonToSkip(line, text, given[row + 1] ?? "");
+    if (reason) changes.push({ row, notice: leftOut(text, reason), elides: true });
+    else if (line !== cited) changes.push({ row, notice: `Removed citation marks: ${quote(text)}`, elides: false });
+    return reason ? "" : line;
+  });
+  return { lines, changes };
+}
+
+function reasonToSkip(line: string, text: string, next: string): string | undefined {
+  const isIndented = /^\s{2}/.test(line);
+  // Inside an entry, or at the head of a longer one, plain words are part of the fact.
+  const isPartOfEntry = (isIndented && !BULLET.test(line)) || (!isIndented && /^\s{2,}\S/.test(next));
+  const isSetOff = /^[*_`\s/]*(?:[[(（【<…⋯⋮]|\.{3})/.test(text);
+  if (isElision(text) && (isSetOff || !isPartOfEntry)) return "it stands for unchanged text";
+  if (isIndented || isPartOfEntry || isPlaceholder(text)) return undefined;
+  if (saysNothingNew(text)) return "it only says that nothing is new";
+  return isAside(text) ? "it is a remark in brackets" : undefined;
+}

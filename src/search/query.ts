@@ -1,0 +1,158 @@
+import { MONTHS } from "../core/dates.js";
+import { dayTerm, monthTerm, prefixTerms, type Token, tokenize, yearTerm } from "./terms.js";
+import { CJK_PARTICLES, CJK_SMALL_TALK, EVERYDAY_WORDS, SMALL_TALK } from "./vocabulary.js";
+
+export interface QueryTerm {
+  term: string;
+  /** The words of the query, if it stands for a date. */
+  date?: string;
+  weight: number;
+  /** An entry with this term is a result. The others only reorder results. */
+  finds: boolean;
+  /** It says what the query is about, so it counts towards relevance. */
+  isTopic: boolean;
+  /** How much it says about the topic: little for an everyday word, much for an acronym or identifier. */
+  specificity?: number;
+  /** It is capitalised in the middle of a sentence. */
+  isName: boolean;
+}
+
+/** A pasted log adds nothing to a prompt's start and end, where the request is. */
+const LONGEST_QUERY = 4000;
+const QUESTION_FRAME = /\b(?:what|which) (?:kind|type|sort)s? of\b/gi;
+const PARTIAL_WEIGHT = 0.5;
+const EVERYDAY = 0.5;
+const PARTICLE_WEIGHT = 0.15;
+
+export function parseQuery(given: string): QueryTerm[] {
+  const text =
+    given.length > LONGEST_QUERY ? `${given.slice(0, LONGEST_QUERY / 2)}\n${given.slice(-LONGEST_QUERY / 2)}` : given;
+  const tokens = tokenize(text.replace(QUESTION_FRAME, (frame) => " ".repeat(frame.length)));
+  const withoutSmallTalk = text.replace(CJK_SMALL_TALK, (phrase) => " ".repeat(phrase.length));
+  const inPairs = new Set(
+    tokens.flatMap(({ kind, start, term }) => (kind === "pair" && !hasParticle(term) ? [start, start + 1] : [])),
+  );
+  const everyday = new Set(
+    tokens.flatMap(({ kind, term, start }) => (kind === "pair" && EVERYDAY_WORDS.has(term) ? [start, start + 1] : [])),
+  );
+  const found = [
+    ...tokens.flatMap((token) => termsOf(token, text, { withoutSmallTalk, inPairs, everyday })),
+    ...datesIn(text),
+  ];
+  const merged = new Map<string, QueryTerm & { count: number }>();
+  for (const term of found) {
+    const earlier = merged.get(term.term);
+    if (earlier)
+      Object.assign(earlier, {
+        count: earlier.count + 1,
+        finds: earlier.finds || term.finds,
+        isTopic: earlier.isTopic || term.isTopic,
+      });
+    else merged.set(term.term, { ...term, count: 1 });
+  }
+  // Saying a word again counts, but for less each time.
+  const terms = Array.from(merged.values(), ({ count, ...term }) => ({
+    ...term,
+    weight: (term.weight * 2 * count) / (count + 1),
+  }));
+  return terms.some(({ finds }) => finds) ? terms : terms.map((term) => ({ ...term, finds: true }));
+}
+
+const hasParticle = (term: string): boolean =>
+  CJK_PARTICLES.includes(term.charAt(0)) || CJK_PARTICLES.includes(term.at(-1) as string);
+
+interface Surroundings {
+  /** The query with Chinese small talk blanked. */
+  withoutSmallTalk: string;
+  /** The places of characters that are in a likely word, and in an everyday one. */
+  inPairs: ReadonlySet<number>;
+  everyday: ReadonlySet<number>;
+}
+
+function specificityOf(word: string, kind: Token["kind"]): number {
+  if (EVERYDAY_WORDS.has(word.toLowerCase()) || /^\d\d$/.test(word)) return EVERYDAY;
+  return kind === "word" && /.[A-Z]|[a-z]\d|[+#]/.test(word) ? 1.5 : 1;
+}
+
+function termsOf(token: Token, text: string, { withoutSmallTalk, inPairs, everyday }: Surroundings): QueryTerm[] {
+  const { term, kind, start, end } = token;
+  const label = text.slice(start, end);
+  const plain = {
+    term,
+    weight: 1,
+    finds: true,
+    isTopic: withoutSmallTalk.slice(start, end) === label,
+    isName: false,
+    specificity: everyday.has(start) && everyday.has(end - 1) ? EVERYDAY : specificityOf(label, kind),
+  };
+  if (kind === "character")
+    return [{ ...plain, weight: PARTIAL_WEIGHT, finds: !inPairs.has(start) && !hasParticle(term), isTopic: false }];
+  if (kind === "pair")
+    return [hasParticle(term) ? { ...plain, weight: PARTICLE_WEIGHT, finds: false, isTopic: false } : plain];
+  const isName = /^[A-Z][a-z]+$/.test(label) && /[a-z,] $/.test(text.slice(Math.max(0, start - 2), start));
+  const prefixes = prefixTerms(token);
+  return [
+    { ...plain, isName, isTopic: isName || !(SMALL_TALK.has(label.toLowerCase()) || /^\d$/.test(label)) },
+    ...prefixes.map((prefix) => ({
+      ...plain,
+      term: prefix,
+      weight: PARTIAL_WEIGHT / prefixes.length,
+      finds: prefix === `^${term}`,
+      isTopic: false,
+    })),
+  ];
+}
+
+const MONTH = `(${MONTHS.join("|")})`;
+const NAMED_DATE = new RegExp(
+  `(?:\\b(\\d\\d?)(?:st|nd|rd|th)? (?:of )?)?\\b${MONTH}\\b(?: (\\d\\d?)(?:st|nd|rd|th)?\\b)?`,
+  "gi",
+);
+const NUMERIC_DATE = /(?<!\d)(?:\d{4}-(\d\d)(?:-(\d\d))?|(\d\d?) ?月(?: ?(\d\d?) ?[日号])?)/g;
+
+function datesIn(text: string): QueryTerm[] {
+  const term = (value: string, label: string): QueryTerm => ({
+    term: value,
+    date: label,
+    weight: 1,
+    finds: true,
+    isTopic: false,
+    isName: false,
+  });
+  const ofMonth = (label: string, month: number, day?: string): QueryTerm[] => [
+    term(monthTerm(month), label),
+    ...(day ? [term(dayTerm(month, Number(day)), label)] : []),
+  ];
+  return [
+    ...Array.from(text.matchAll(/(?<!\d)(?:19|20)\d\d(?!\d)/g), ([year]) => term(yearTerm(year), year)),
+    ...Array.from(text.matchAll(NAMED_DATE)).flatMap(({ 0: label, 1: before, 2: name = "", 3: after, index }) => {
+      const isVerb =
+        /^may$/i.test(label) && !/\b(?:in|of|since|last|from) $/i.test(text.slice(Math.max(0, index - 7), index));
+      return isVerb ? [] : ofMonth(label, MONTHS.indexOf(name.toLowerCase()) + 1, before ?? after);
+    }),
+    ...Array.from(text.matchAll(NUMERIC_DATE)).flatMap(([label, month, day, cjkMonth, cjkDay]) =>
+      ofMonth(label, Number(month ?? cjkMonth), day ?? cjkDay),
+    ),
+  ];
+}
+
+/** The stretches of `text` that the query matches, in order and without overlaps. */
+export function matchesIn(text: string, query: readonly QueryTerm[]): [start: number, end: number][] {
+  const wanted = new Set(query.filter(({ finds }) => finds).map(({ term }) => term));
+  const ranges: [number, number][] = [];
+  for (const token of tokenize(text)) {
+    if (![token.term, ...prefixTerms(token)].some((term) => wanted.has(term))) continue;
+    const last = ranges.at(-1);
+    if (last && token.start <= last[1]) last[1] = Math.max(last[1], token.end);
+    else ranges.push([token.start, token.end]);
+  }
+  return ranges;
+}
+
+/** The query's own words that an entry with `terms` matches. */
+export function matchedWords(text: string, query: readonly QueryTerm[], terms: ReadonlySet<string>): string[] {
+  const matched = query.filter(({ term }) => terms.has(term));
+  const start = text.slice(0, LONGEST_QUERY);
+  const words = matchesIn(start, matched).map((range) => start.slice(...range));
+  return [...new Set([...words, ...matched.flatMap(({ date }) => date ?? [])])];
+}

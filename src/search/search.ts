@@ -1,0 +1,57 @@
+import { localDay } from "../core/dates.js";
+import type { Store } from "../core/store.js";
+import type { Said } from "../messages/catalogue.js";
+import { fromPersonal } from "../store/rules.js";
+import { readSettings } from "../store/settings.js";
+import { noteUse } from "../store/usage.js";
+import { type Hit, type HitOptions, hitFinder } from "./hits.js";
+import type { Meaning, MeaningOptions } from "./meaning.js";
+import { sourcesOf } from "./search-index.js";
+
+export { DEFAULT_LIMIT, type Hit } from "./hits.js";
+
+export interface SearchOptions extends HitOptions, MeaningOptions {
+  /** False leaves the personal memory out. */
+  personal?: boolean;
+  /** False for looking without keeping the results alive. */
+  notesUse?: boolean;
+}
+
+export interface SearchResult {
+  hits: Hit[];
+  notices: Said[];
+}
+
+/** Searches the memory, its archive and the personal memory. */
+export const search = async (store: Store, query: string, options: SearchOptions = {}): Promise<SearchResult> =>
+  (await searchEach(store, [query], options))[0] as SearchResult;
+
+/** One result for each query, from one reading of the files. */
+export async function searchEach(
+  store: Store,
+  queries: readonly string[],
+  options: SearchOptions = {},
+): Promise<SearchResult[]> {
+  const settings = readSettings(store);
+  const today = localDay(new Date());
+  const personal =
+    settings.personal && options.personal !== false
+      ? await fromPersonal(store, (own) => sourcesOf(own, true))
+      : undefined;
+  const sources = [...(await sourcesOf(store)), ...(personal?.items ?? [])];
+  const meaning: Meaning | undefined = settings.embeddingsUrl
+    ? await (await import("./meaning.js")).measureMeaning(sources, queries, settings, options)
+    : undefined;
+
+  const notices = [...(personal?.notices ?? []), ...(meaning?.notice ? [meaning.notice] : [])];
+  const hitsFor = hitFinder(sources, { ...settings, today }, options);
+  const results = queries.map((text, index): SearchResult => {
+    const hits = hitsFor(text, meaning?.closeness?.(index));
+    return { hits, notices: index === 0 ? notices : [] };
+  });
+  const used = results.flatMap(({ hits }) =>
+    hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry.id),
+  );
+  if (options.notesUse !== false) noteUse(store, used, today);
+  return results;
+}

@@ -1,0 +1,83 @@
+import { stem } from "porter2";
+import { MONTHS } from "../core/dates.js";
+import { CJK_LETTERS } from "../core/text.js";
+import { CJK_COMMON, IRREGULAR_FORMS, STOP_WORDS } from "./vocabulary.js";
+
+/** A searchable piece of a text, and where it is. */
+export interface Token {
+  term: string;
+  /** A word's stem; two CJK characters, since most of their words are that long; or one. */
+  kind: "word" | "pair" | "character";
+  start: number;
+  end: number;
+}
+
+const LETTER = "A-Za-z0-9\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u1fff\\uff10-\\uff19\\uff21-\\uff3a\\uff41-\\uff5a";
+const RUN = new RegExp(
+  `([${CJK_LETTERS}\\u3005]+)|([${LETTER}]+(?:\\+\\+|#(?![${LETTER}]))?)(?:['’](?:s|t|d|m|ll|re|ve)\\b)?`,
+  "g",
+);
+const CAMEL_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+
+const stems = new Map<string, string>();
+const REMEMBERED_STEMS = 50_000;
+
+function termOf(word: string): string {
+  let term = stems.get(word);
+  if (term === undefined) {
+    const lower = (
+      /[^\0-\x7f]/.test(word) ? word.normalize("NFKD").replace(/[\u0300-\u036f]/g, "") : word
+    ).toLowerCase();
+    term = STOP_WORDS.has(lower) ? "" : /^[a-z]{3,40}$/.test(lower) ? stem(IRREGULAR_FORMS.get(lower) ?? lower) : lower;
+    if (stems.size < REMEMBERED_STEMS) stems.set(word, term);
+  }
+  return term;
+}
+
+/** Punctuation only ever separates, so paths and identifiers come apart and no query has syntax. */
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  const addWord = (word: string, start: number): void => {
+    const term = termOf(word);
+    if (term) tokens.push({ term, kind: "word", start, end: start + word.length });
+  };
+  RUN.lastIndex = 0;
+  for (let match = RUN.exec(text); match; match = RUN.exec(text)) {
+    const [whole, cjk, word] = [match[0], match[1], match[2] ?? ""];
+    for (let at = 0, start = match.index; cjk && at < cjk.length; at++, start++) {
+      const character = cjk[at] as string;
+      if (cjk.length === 1 || !CJK_COMMON.includes(character))
+        tokens.push({ term: character, kind: "character", start, end: start + 1 });
+      if (at + 1 < cjk.length) tokens.push({ term: cjk.slice(at, at + 2), kind: "pair", start, end: start + 2 });
+    }
+    if (cjk || (whole !== word && /n['’]t$/.test(whole))) continue;
+    addWord(word, match.index);
+    // OAuth2 is found by "oauth", and Next.js by "nextjs".
+    const versioned = word.charCodeAt(word.length - 1) <= 57 && /^([A-Za-z]{2,})\d+$/.exec(word)?.[1];
+    if (versioned && /.[A-Z]/.test(versioned)) addWord(versioned, match.index);
+    if (text.startsWith(".js", RUN.lastIndex) && /^[A-Z]/.test(word)) addWord(`${word}js`, match.index);
+    if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d/.test(word))
+      for (const part of word.matchAll(CAMEL_PART)) addWord(part[0], match.index + part.index);
+  }
+  return tokens;
+}
+
+const PREFIX_LENGTHS = [4, 6];
+
+/** The starts of a word, through which "auth" finds "authentication" and a misspelt ending still counts. */
+export const prefixTerms = ({ term, kind }: Token): string[] =>
+  kind === "word" && term.charCodeAt(0) > 57
+    ? PREFIX_LENGTHS.filter((length) => term.length >= length).map((length) => `^${term.slice(0, length)}`)
+    : [];
+
+export const tagTerm = (tag: string): string => `#${tag.replace(/^#/, "").toLowerCase()}`;
+
+/** The terms for a year, a month and a day, so that "in May" or "5月" finds what was written then. */
+export const yearTerm = (year: string): string => `@${year}`;
+export const monthTerm = (month: number): string => `@${MONTHS[month - 1]}`;
+export const dayTerm = (month: number, day: number): string => `@${month}-${day}`;
+
+export function dateTerms(date: string): string[] {
+  const [month, day] = [Number(date.slice(5, 7)), Number(date.slice(8))];
+  return [yearTerm(date.slice(0, 4)), monthTerm(month), dayTerm(month, day)];
+}

@@ -1,0 +1,70 @@
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { MemoryError } from "../core/errors.js";
+import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
+
+const XDG_DEFAULTS = { DATA: ".local/share", CONFIG: ".config", CACHE: ".cache" };
+
+export function userFolder(kind: keyof typeof XDG_DEFAULTS): string {
+  const given = process.env[`XDG_${kind}_HOME`];
+  return join(given && isAbsolute(given) ? given : join(homedir(), XDG_DEFAULTS[kind]), "claude-mem-md");
+}
+
+/** Where a path leads, though its last parts may not exist yet. A link to nothing is an error. */
+export function realPath(given: string): string {
+  const path = resolve(given);
+  const isThere = lstatSync(path, { throwIfNoEntry: false }) || dirname(path) === path;
+  return isThere ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
+}
+
+export const linkRefusal = (file: string): MemoryError =>
+  new MemoryError("link", "This is a link that leaves the memory folder, so it is neither read nor written.", {
+    hint: "Replace the link with a real file or folder.",
+    file,
+  });
+
+/** A memory in any folder, which need not exist yet. */
+export const storeAt = (folder: string): Store => ({
+  folder: existsSync(folder) ? realpathSync.native(folder) : resolve(folder),
+});
+
+export const personalStore = (): Store => ({ ...storeAt(userFolder("DATA")), personal: true });
+
+export function projectStore(given: string): Store {
+  const root = realpathSync.native(given);
+  const { folder } = storeAt(join(root, MEMORY_FOLDER));
+  if (!isInside(root, folder)) throw linkRefusal(MEMORY_FOLDER);
+  return { folder, root };
+}
+
+/** `start` and the folders above it, up to the top of its git work tree. */
+function foldersUp(start: string): string[] {
+  if (!statSync(start, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new MemoryError("no-folder", `There is no folder ${start}.`, { hint: "Check the path." });
+  }
+  const folders = [realpathSync.native(start)];
+  for (let folder = folders[0] as string; !existsSync(join(folder, ".git")) && dirname(folder) !== folder; ) {
+    folder = dirname(folder);
+    folders.push(folder);
+  }
+  return folders;
+}
+
+export function workTreeTop(start: string): string | undefined {
+  const top = foldersUp(start).at(-1) as string;
+  return existsSync(join(top, ".git")) ? top : undefined;
+}
+
+export function findProject(start: string): Store | undefined {
+  const root = foldersUp(start).find((folder) => existsSync(join(folder, MEMORY_FOLDER, MEMORY_FILE)));
+  return root === undefined ? undefined : projectStore(root);
+}
+
+export function requireProject(start: string): Store {
+  const store = findProject(start);
+  if (store) return store;
+  throw new MemoryError("no-project", `There is no ${MEMORY_FOLDER}/${MEMORY_FILE} here or above.`, {
+    hint: "Run `claude-mem init` in your project, or add --global for your personal memory.",
+  });
+}

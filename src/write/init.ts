@@ -1,0 +1,80 @@
+import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { errorCode, MemoryError } from "../core/errors.js";
+import { labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
+import { excerpt, hasCjk, printable } from "../core/text.js";
+import { type Language, userLanguage } from "../messages/language.js";
+import { clearCache } from "../store/cache.js";
+import { pathIn, readStoreFile } from "../store/files.js";
+import { projectStore, realPath, workTreeTop } from "../store/locate.js";
+import { readTemplate } from "../store/templates.js";
+
+/** A project that may get a memory. */
+export function claimableStore(root: string): Store {
+  const store = projectStore(root);
+  if (store.root !== realPath(homedir())) return store;
+  throw new MemoryError(
+    "home-folder",
+    "The home folder cannot hold a project's memory: ~/.claude-mem belongs to an unrelated tool.",
+    {
+      hint: "Run this in a project's folder, or use --global for your personal memory.",
+    },
+  );
+}
+
+/** Where `init` puts a project's memory: at the top of the work tree, else in `folder`. */
+export const newProjectStore = (folder: string): Store => claimableStore(workTreeTop(folder) ?? folder);
+
+export interface InitOptions {
+  language?: Language;
+  dryRun?: boolean;
+}
+
+/** Creates whichever of the memory's files are missing, and returns their names. Never overwrites. */
+export function init(store: Store, { language, dryRun = false }: InitOptions = {}): string[] {
+  const missing = [RULE_FILE, MEMORY_FILE].filter((name) => !existsSync(pathIn(store, name)));
+  if (missing.length === 0) return [];
+  const firstHeading = readStoreFile(store, MEMORY_FILE)?.match(/^##.*/m)?.[0];
+  const chosen = language ?? (firstHeading ? (hasCjk(firstHeading) ? "zh" : "en") : userLanguage());
+  const title = store.root ? excerpt(printable(basename(store.root))) : { en: "Personal", zh: "个人" }[chosen];
+  for (const name of dryRun ? [] : missing) {
+    mkdirSync(store.folder, { recursive: true });
+    createWhole(
+      join(store.folder, name),
+      readTemplate(chosen, name).replace("{{name}}", () => title),
+    );
+  }
+  return missing.reverse().map((name) => labelOf(store, name));
+}
+
+/** For a dry run: `store` if it has a memory, else a new one that lasts as long as this process. */
+export function previewStore(store: Store): Store {
+  if (existsSync(pathIn(store, MEMORY_FILE))) return store;
+  const preview = {
+    ...store,
+    label: store.folder,
+    folder: realPath(mkdtempSync(join(tmpdir(), "claude-mem-preview-"))),
+  };
+  process.once("exit", () => {
+    clearCache(preview);
+    rmSync(preview.folder, { recursive: true, force: true });
+  });
+  init(preview);
+  return preview;
+}
+
+/** Unlike a rename, a link never replaces what another process has just created; and no reader sees half a file. */
+function createWhole(path: string, content: string): void {
+  const staging = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(staging, content, { flag: "wx" });
+    linkSync(staging, path);
+  } catch (error) {
+    // Some file systems have no links.
+    if (["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) writeFileSync(path, content, { flag: "wx" });
+    else if (errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(staging, { force: true });
+  }
+}

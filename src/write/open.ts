@@ -1,0 +1,26 @@
+// What every way in does first.
+import { attempt } from "../core/errors.js";
+import type { Store } from "../core/store.js";
+import { detectLanguageWith } from "../messages/language.js";
+import { personalStore, requireProject } from "../store/locate.js";
+import { readUserConfig } from "../store/settings.js";
+
+/** Messages then follow CMEM_LANG, the `language` setting, or the locale. */
+export function useUserLanguage(): void {
+  detectLanguageWith(() => {
+    const { CMEM_LANG, LC_ALL, LC_MESSAGES, LANG } = process.env;
+    const chosen = CMEM_LANG || attempt(readUserConfig)?.values.language || LC_ALL || LC_MESSAGES || LANG;
+    // Windows keeps its locale in no variable. Elsewhere, starting Intl would only cost time.
+    const name = chosen || (process.platform === "win32" ? Intl.DateTimeFormat().resolvedOptions().locale : "");
+    return /^zh/i.test(name) ? "zh" : "en";
+  });
+}
+
+/** The project's memory at or above `folder`, or the personal one, which is created on first use. */
+export async function openStore(folder: string, { global = false, dryRun = false } = {}): Promise<Store> {
+  if (!global) return requireProject(folder);
+  const { init, previewStore } = await import("./init.js");
+  if (dryRun) return previewStore(personalStore());
+  init(personalStore());
+  return personalStore();
+}

@@ -1,0 +1,96 @@
+import type { Change } from "../core/change.js";
+import { type Entry, shortId } from "../core/entry.js";
+import { entryId, hasId, idPrefix, onlyMatch } from "../core/id.js";
+import type { Operation } from "../core/operation.js";
+import { SECTIONS } from "../core/section.js";
+import { MEMORY_FILE, type Store } from "../core/store.js";
+import { parseArchive } from "../format/archive-file.js";
+import { type MemoryDocument, parseMemory } from "../format/document.js";
+import type { Said } from "../messages/catalogue.js";
+import { readRecord, slots, type WriteRecord } from "../store/history.js";
+import { readDocument } from "../store/memory-file.js";
+import { allProposals, forget, proposedEntries } from "./forget.js";
+import { withoutSecrets } from "./refuse-secrets.js";
+import { exclusively, type Receipt, type Snapshot, write } from "./write.js";
+
+/** Erases entries from the memory and the archive, and their copies from the inbox, the history and the caches. */
+export async function purge(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Receipt> {
+  let [stored, unstored]: [Entry[], Entry[]] = [[], []];
+  let related: string[] = [];
+  let snapshot: Snapshot;
+  // The receipt that `write` returns is masked, and copies are found by the real text.
+  const approve = ({ changes }: Receipt): void => {
+    stored = changes.filter(({ kind }) => kind === "purged").map(({ entry }) => entry);
+    related = relatedIds([...stored, ...unstored], snapshot);
+  };
+  const receipt = await write(store, { command: "purge", dryRun, approve }, (current) => {
+    snapshot = current;
+    unstored = [];
+    const operations = new Map<string, Operation>();
+    for (const id of ids) {
+      const prefix = idPrefix(id);
+      const live = current.document.entries.filter((entry) => hasId(entry, prefix));
+      const matches = [...live, ...current.archive.find(prefix)];
+      const entry = matches.find((match) => match.id.startsWith(prefix)) ?? matches[0];
+      const copies = entry ? [] : findUnstored(store, prefix);
+      if (copies.length > 0) unstored.push(...copies);
+      else operations.set(entry?.id ?? prefix, { op: "purge", id });
+    }
+    return { operations: [...operations.values()] };
+  });
+
+  // If the process dies here, the entry is still in the history, where the same command finds it again.
+  const purged = [...stored, ...unstored];
+  const options = { dryRun, endsUndo: stored.length > 0 };
+  const erase = (): Promise<Said[]> => forget(store, purged, options);
+  const document = await readDocument(store);
+  const notices = [...receipt.notices, ...(dryRun ? await erase() : await exclusively(store, erase))];
+  if (related.length > 0)
+    notices.push(`Copies or earlier wordings remain. To erase them too: claude-mem purge ${related.join(" ")}`);
+  const once = new Map(unstored.map((entry) => [entry.id, entry]));
+  const changes = [...receipt.changes, ...Array.from(once.values(), (entry): Change => ({ kind: "purged", entry }))];
+  return withoutSecrets({ ...receipt, changed: true, changes, notices }, document);
+}
+
+/** The copies of an entry that is in neither the memory nor the archive: proposed, undone, or deleted by hand. */
+function findUnstored(store: Store, prefix: string): Entry[] {
+  const records = slots(store).flatMap((slot) => readRecord(store, slot) ?? []);
+  const proposals = [
+    ...allProposals(store).map(({ candidate }) => candidate),
+    ...records.flatMap(({ proposals = [] }) => proposals),
+  ];
+  const matches = [
+    ...proposals.flatMap(proposedEntries),
+    ...records.flatMap(({ changes }) =>
+      changes.flatMap(({ entry, previous }) => (previous ? [previous, entry] : entry)),
+    ),
+    // A record's changes are masked, and miss what was typed by hand; its files are as they were.
+    ...entriesInFiles(records, prefix),
+  ].filter(({ id }) => id.startsWith(prefix));
+  return onlyMatch(prefix, matches) ? [...new Map(matches.map((entry) => [entry.text, entry])).values()] : [];
+}
+
+function entriesInFiles(records: readonly WriteRecord[], prefix: string): Entry[] {
+  const files = records.flatMap(({ files }) => files);
+  const versions = new Map(files.flatMap(({ name, before, after }) => [before, after].map((source) => [source, name])));
+  let memory: MemoryDocument | undefined;
+  return [...versions].flatMap(([source, name]): Entry[] => {
+    if (!source) return [];
+    if (name === MEMORY_FILE) memory = parseMemory(source, memory);
+    const entries: Entry[] = name === MEMORY_FILE && memory ? memory.entries : parseArchive(name, source).entries;
+    return entries.filter(({ id }) => id.startsWith(prefix));
+  });
+}
+
+/** The same text in other sections, and earlier wordings. */
+function relatedIds(purged: readonly Entry[], { document, archive }: Snapshot): string[] {
+  const withId = (id: string): Entry[] => [...document.entries.filter((entry) => entry.id === id), ...archive.find(id)];
+  const related = new Map(purged.map((entry) => [entry.id, entry]));
+  const count = related.size;
+  for (const { text, replaces = "" } of related.values()) {
+    const ids = SECTIONS.map((section) => entryId(section, text));
+    if (/^[0-9a-f]{12}$/.test(replaces)) ids.push(replaces);
+    for (const entry of ids.flatMap(withId)) if (!related.has(entry.id)) related.set(entry.id, entry);
+  }
+  return [...related.keys()].slice(count).map(shortId);
+}

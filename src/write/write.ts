@@ -1,0 +1,156 @@
+import type { Change } from "../core/change.js";
+import { localDay } from "../core/dates.js";
+import { located, MemoryError } from "../core/errors.js";
+import { alterations, type Operation } from "../core/operation.js";
+import { plan } from "../core/plan.js";
+import { type Lookup, replacementsIn, withCurrentIds } from "../core/replacements.js";
+import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
+import type { MemoryDocument } from "../format/document.js";
+import type { Said } from "../messages/catalogue.js";
+import { type Archive, openArchive } from "../store/archive.js";
+import { type FileChange, Overtaken } from "../store/commit.js";
+import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
+import { type Lock, withLock } from "../store/lock.js";
+import {
+  cacheDocument,
+  masker,
+  readDocument,
+  refuseInvalidMemory,
+  type ScannedDocument,
+} from "../store/memory-file.js";
+import { noteReplacements, readReplacements } from "../store/replacements.js";
+import { noteUse, recentlyUsed } from "../store/usage.js";
+import { adviceOn } from "./advice.js";
+import { settle } from "./overflow.js";
+import { refuseSecrets, withoutSecrets } from "./refuse-secrets.js";
+
+/** The memory as a write finds it, under the lock. */
+export interface Snapshot {
+  document: MemoryDocument;
+  archive: Archive;
+  lookup: Lookup;
+  today: string;
+}
+
+/** What a write is to do. */
+export interface Intent extends Pick<WriteRecord, "digest" | "proposals"> {
+  operations: readonly Operation[];
+  /** A new memory.md to which the operations apply, and how its entries differ from the old one's. */
+  replacement?: { document: MemoryDocument; changes: Change[] };
+  /** Rebuilds the archive index even if the archive stays the same. */
+  reindex?: boolean;
+  notices?: Said[];
+}
+
+export interface WriteOptions {
+  /** Names the write in the log. */
+  command: string;
+  dryRun?: boolean;
+  /** The chat whose model asks for the write, and may still use an id that it has replaced itself. */
+  chat?: string;
+  /** The write replaces memory.md, so the one that it finds may be invalid. */
+  repairs?: boolean;
+  /** Sees the receipt before anything is written, under the lock, and may throw to refuse it. */
+  approve?(receipt: Receipt): void;
+}
+
+export interface Receipt {
+  file: string;
+  /** Whether any file differs, or would on a dry run. */
+  changed: boolean;
+  dryRun: boolean;
+  changes: Change[];
+  /** Advice, and what was skipped. */
+  notices: Said[];
+  lines: number;
+}
+
+type Decide = (snapshot: Snapshot) => Intent | Promise<Intent>;
+
+const ATTEMPTS = 5;
+
+/** Runs `action` under the lock, again if an editor saves in the middle of it. */
+export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>, attempt = 1): Promise<T> {
+  return withLock(store, (lock) => {
+    recover(store, lock);
+    return action(lock);
+  }).catch((error: unknown) => {
+    if (!(error instanceof Overtaken)) throw error;
+    if (attempt < ATTEMPTS) return exclusively(store, action, attempt + 1);
+    throw new MemoryError("busy", "Another program keeps changing the file.", {
+      hint: "Try again once it has finished.",
+      file: labelOf(store),
+    });
+  });
+}
+
+/** The one write path: lock, read, plan, refuse secrets, splice, validate, write the archive and memory.md, receipt. */
+export async function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
+  if (options.dryRun) return (await prepare(store, options, decide)).receipt;
+  return exclusively(store, async (lock) => {
+    const { receipt, files, document, today, found, intent } = await prepare(store, options, decide);
+    if (!receipt.changed) return receipt;
+    const { changes } = receipt;
+    const [time, { digest, proposals }] = [new Date().toISOString(), intent];
+    const isPurge = changes.some(({ kind }) => kind === "purged");
+    const record = isPurge ? { changes: [], files: [] } : { changes, files, digest, proposals };
+    commitRecorded(store, lock, files, { time, command: options.command, ...record });
+    await cacheDocument(store, document, found);
+    const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
+    noteUse(store, restored, today);
+    if (options.chat) noteReplacements(store, options.chat, replacementsIn(changes));
+    return receipt;
+  });
+}
+
+/** Applies operations that are known beforehand. */
+export const applyOperations = (
+  store: Store,
+  operations: readonly Operation[],
+  options: WriteOptions,
+): Promise<Receipt> => write(store, options, () => ({ operations }));
+
+interface Prepared {
+  receipt: Receipt;
+  files: FileChange[];
+  document: MemoryDocument;
+  today: string;
+  found: ScannedDocument;
+  intent: Intent;
+}
+
+async function prepare(store: Store, options: WriteOptions, decide: Decide): Promise<Prepared> {
+  const [file, today] = [labelOf(store), localDay(new Date())];
+  const found = await readDocument(store);
+  if (!options.repairs) refuseInvalidMemory(store, found);
+  const archive = await openArchive(store);
+  const lookup = { findArchived: archive.find, mask: masker(found) };
+  const intent = await decide({ document: found, archive, lookup, today });
+  const base = intent.replacement?.document ?? found;
+  refuseInvalidMemory(store, base);
+
+  const operations = options.chat
+    ? withCurrentIds(intent.operations, base.entries, readReplacements(store, options.chat), lookup)
+    : intent.operations;
+  const planned = plan(base.entries, operations, { today, ...lookup });
+  await refuseSecrets(intent.operations);
+  planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
+  const mustSettle = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
+  const context = { archive, today, reindex: intent.reindex, used: () => recentlyUsed(store, today) };
+  const settled = mustSettle
+    ? located({ file }, () => settle(base, planned, context))
+    : { document: found, files: [], changes: [], notices: [] };
+
+  const { document, changes } = settled;
+  const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...settled.files];
+  const notices = [
+    ...(intent.notices ?? []),
+    ...alterations(operations),
+    ...settled.notices,
+    ...adviceOn(changes, document),
+  ];
+  const changed = files.some(({ before, after }) => before !== after);
+  const receipt = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
+  options.approve?.(receipt);
+  return { receipt: await withoutSecrets(receipt, found), files, document, today, found, intent };
+}
