@@ -9,7 +9,7 @@ export interface Resemblance {
   newer: Entry;
 }
 
-const WORTH_A_LOOK = 0.33;
+const LEAST_SCORE = 0.33;
 const CLOSE = 0.7;
 const NEARLY_THE_SAME = 0.87;
 const UNIT = new RegExp(`[${CJK_LETTERS}]|[^\\s${CJK_LETTERS}]+`, "g");
@@ -22,12 +22,13 @@ const isStatement = ({ text, section }: Entry): boolean =>
     text,
   );
 
-const unitsOf = (text: string): string[] => normalize(text).match(UNIT) ?? [];
-const labelOf = (text: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalize(text))?.[1];
+/** Unlike words, these keep punctuation and filler, which show that two sentences have one frame. */
+const splitAtSpaces = (text: string): string[] => normalize(text).match(UNIT) ?? [];
+const readLabel = (text: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalize(text))?.[1];
 
 /** One sentence with another choice in the middle: "Use tabs for indentation", "Use spaces for indentation". */
 function isSameFrame(a: string, b: string): boolean {
-  const [x, y] = [unitsOf(a), unitsOf(b)];
+  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
   const before = x.findIndex((unit, at) => unit !== y[at]);
   const after = x.toReversed().findIndex((unit, at) => unit !== y.at(-1 - at));
   return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
@@ -37,7 +38,7 @@ const BEFORE_A_VALUE = /^(?:is|are|uses?|with|to|after|in|on|at|via|through|[用
 
 /** One sentence with another ending: "Tests run with Jest", "Tests run with Vitest". */
 function hasOtherValue(a: string, b: string): boolean {
-  const [x, y] = [unitsOf(a), unitsOf(b)];
+  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
   const same = x.findIndex((unit, at) => unit !== y[at]);
   const isOrder = /^(?:never|don't|do|avoid|add|see|use|不|禁)$/.test(x[0] ?? "");
   const introduces = BEFORE_A_VALUE.test(x[same - 1] ?? "") || [x, y].every((units) => /^v?\d/.test(units[same] ?? ""));
@@ -47,7 +48,7 @@ function hasOtherValue(a: string, b: string): boolean {
 function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
   // Two headings, or two labels, give two contexts in which the same words say different things.
   const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
-  if (differ(left.group, right.group) || differ(labelOf(left.text), labelOf(right.text)))
+  if (differ(left.group, right.group) || differ(readLabel(left.text), readLabel(right.text)))
     return score >= NEARLY_THE_SAME;
   if (haveOtherSubjects(left.text, right.text)) return false;
   if (hasOtherValue(left.text, right.text)) return true;
@@ -61,7 +62,7 @@ function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolea
 }
 
 /** For a write of a fact or two, a search for their words spares taking every entry apart. */
-function sharingWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
+function filterBySharedWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
   if (news.length > 2) return entries;
   const words = news.flatMap(({ text }) => [...features(text)]);
   return entries.filter(({ text }) => {
@@ -76,9 +77,11 @@ export function resemblances(entries: readonly Entry[], news: readonly Entry[] =
   const isNew = new Set(news === entries ? [] : news.map(({ id }) => id));
   const age = ({ id, date }: Entry): string =>
     `${Number(isNew.has(id))}${date ?? "0"} ${String(position.get(id)).padStart(6, "0")}`;
-  const pairs = alike(sharingWords(entries, news).filter(isStatement), news.filter(isStatement), WORTH_A_LOOK).filter(
-    (pair) => pair.left.id !== pair.right.id && isClose(pair),
-  );
+  const pairs = alike(
+    filterBySharedWords(entries, news).filter(isStatement),
+    news.filter(isStatement),
+    LEAST_SCORE,
+  ).filter((pair) => pair.left.id !== pair.right.id && isClose(pair));
   const relatives = new Map<string, number>();
   for (const { right } of pairs) relatives.set(right.id, (relatives.get(right.id) ?? 0) + 1);
   return pairs

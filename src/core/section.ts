@@ -33,7 +33,7 @@ const NUMBERING = /^[^a-z\u4e00-\u9fff]*(?:第?[一二三四五六][、.．)）\
 // Letters of any other script stay, so that only decoration is ignored.
 const DECORATION = /[^a-z\u00c0-\u1fff\u3040-\ud7ff]+/g;
 
-const squeeze = (name: string): string => name.toLowerCase().replace(NUMBERING, "").replace(DECORATION, "");
+const stripDecoration = (name: string): string => name.toLowerCase().replace(NUMBERING, "").replace(DECORATION, "");
 
 const PARTS_BY_NAME = new Map<string, Part>(SECTIONS.map((section) => [section, section]));
 for (const part of PARTS) {
@@ -42,7 +42,7 @@ for (const part of PARTS) {
 }
 
 /** The part that a heading names, in either language or both, however it is decorated. */
-export const partNamed = (heading: string): Part | undefined => PARTS_BY_NAME.get(squeeze(heading));
+export const partNamed = (heading: string): Part | undefined => PARTS_BY_NAME.get(stripDecoration(heading));
 
 const ALIASES: Record<Section, RegExp> = {
   overview: /^(?:projectoverview|项目概[述览要]|概况)$/,
@@ -56,14 +56,14 @@ const ALIASES: Record<Section, RegExp> = {
 /** The section that a nearly right heading means, such as "Current progress" or "Conventions (updated)". */
 export function sectionMeant(heading: string): Section | undefined {
   const bare = heading.replace(/[(（][^()（）]*[)）]\W*$/, "");
-  return SECTIONS.find((section) => partNamed(bare) === section || ALIASES[section].test(squeeze(bare)));
+  return SECTIONS.find((section) => partNamed(bare) === section || ALIASES[section].test(stripDecoration(bare)));
 }
 
 /** @throws {MemoryError} `unknown-section`, with the closest name, unless `name` is a section's key or heading. */
 export function parseSection(name: string): Section {
   const part = partNamed(name);
   if (part && part !== "index") return part;
-  const closest = closestSection(squeeze(name));
+  const closest = closestSection(stripDecoration(name));
   const values = { name: quote(name), sections: SECTIONS };
   throw new MemoryError(
     "unknown-section",
@@ -74,7 +74,7 @@ export function parseSection(name: string): Section {
 function closestSection(name: string): Section | undefined {
   const pairs = Array.from(name.slice(1, 40), (letter, index) => name.charAt(index) + letter);
   const shared = (section: Section): number => {
-    const names = `${section} ${squeeze(HEADINGS.en[section])} ${HEADINGS.zh[section]}`;
+    const names = `${section} ${stripDecoration(HEADINGS.en[section])} ${HEADINGS.zh[section]}`;
     return pairs.filter((pair) => names.includes(pair)).length;
   };
   const best = SECTIONS.reduce((a, b) => (shared(b) > shared(a) ? b : a));

@@ -1,18 +1,23 @@
+import { addTo } from "./collections.js";
 import { normalize } from "./normalize.js";
-import { CJK_LETTERS } from "./text.js";
+import { visitWords } from "./words.js";
 
 const FILLER = new Set(
   "a an the is are was were be been being to of in on at for by with and or it its as has have now".split(" "),
 );
-const WORD = new RegExp(`([${CJK_LETTERS}]+)|[a-z0-9\\u00c0-\\u1fff]+[+#]*`, "g");
 
-/** The words of `text` that carry meaning, with pairs of characters for CJK. */
+/** The words of `text` that carry meaning, with pairs of characters for CJK. Unlike search terms, they keep "not" and need no stemmer. */
 export function features(text: string): Set<string> {
   const found = new Set<string>();
-  for (const [word, cjk] of normalize(text).matchAll(WORD)) {
-    if (cjk) for (let at = 0; at < Math.max(1, cjk.length - 1); at++) found.add(cjk.slice(at, at + 2));
-    else if (!FILLER.has(word)) found.add(word.replace(/(?<=...)(?:ing|ed|e?s|e)$/, ""));
-  }
+  visitWords(normalize(text), {
+    cjk(run) {
+      for (let at = 0; at < Math.max(1, run.length - 1); at++) found.add(run.slice(at, at + 2));
+    },
+    word(word, _start, ending) {
+      if (!FILLER.has(word)) found.add(word.replace(/(?<=...)(?:ing|ed|e?s|e)$/, ""));
+      if (ending) found.add(ending);
+    },
+  });
   return found;
 }
 
@@ -37,7 +42,7 @@ export function alike<A extends { text: string }, B extends { text: string }>(
   const holders = new Map<string, { left: A; has: Set<string> }[]>();
   for (const left of lefts) {
     const holder = { left, has: features(left.text) };
-    for (const feature of holder.has) holders.get(feature)?.push(holder) ?? holders.set(feature, [holder]);
+    for (const feature of holder.has) addTo(holders, feature, holder);
   }
   const pairs: Likeness<A, B>[] = [];
   for (const right of rights) {

@@ -89,21 +89,21 @@ export function appendEntries(
     edits.push({ ...at, lines: renderEntry(entry, "-"), isItem: entry.marker !== "" });
     placement = entry;
   }
-  return edited(document, edits, [...document.entries, ...entries]);
+  return applyEdits(document, edits, [...document.entries, ...entries]);
 }
 
 /** `document` without the entries that `leaves` picks, nor the headings that only they stood under. */
 export function dropEntries(document: ArchiveDocument, leaves: (entry: StoredEntry) => boolean): ArchiveDocument {
   const emptied = document.headings.filter(({ entries }) => entries.length > 0 && entries.every(leaves));
   const edits = [...document.entries.filter(leaves), ...emptied].map(({ span }) => ({ ...span, lines: [] }));
-  return edited(
+  return applyEdits(
     document,
     edits,
     document.entries.filter((entry) => !leaves(entry)),
   );
 }
 
-function edited(
+function applyEdits(
   document: ArchiveDocument,
   edits: readonly Edit[],
   expected: readonly ArchivedEntry[],

@@ -58,9 +58,9 @@ export function parseMemory(source: string, earlier?: MemoryDocument): MemoryDoc
     source,
     lineCount: lines.length,
     language,
-    preamble: preambleOf(lines, pieces, first?.start ?? lines.length),
+    preamble: readPreamble(lines, pieces, first?.start ?? lines.length),
     parseCache,
-    ...readSections(pieces, idsOf(earlier?.entries ?? [])),
+    ...readSections(pieces, reuseIds(earlier?.entries ?? [])),
     findings: syntax.length > 0 ? syntax : checkSections(pieces, language, lines.length),
   };
 }
@@ -71,7 +71,7 @@ function checkSize(bytes: number, lines: number): void {
   throw new MemoryError("too-large", say.memoryTooLarge({ size }));
 }
 
-function preambleOf(lines: readonly string[], pieces: readonly Piece[], end: number): string {
+function readPreamble(lines: readonly string[], pieces: readonly Piece[], end: number): string {
   const above = lines.slice(0, end);
   for (const piece of pieces) if (piece.kind === "comment") above.fill("", piece.start, piece.end);
   return above
@@ -80,10 +80,10 @@ function preambleOf(lines: readonly string[], pieces: readonly Piece[], end: num
     .trim();
 }
 
-type IdOf = (section: Section, text: string) => string;
+type IdFinder = (section: Section, text: string) => string;
 
 /** Looks ids up before it hashes. A twin's id depends on the entries above it, so none is taken over. */
-function idsOf(entries: readonly PlacedEntry[]): IdOf {
+function reuseIds(entries: readonly PlacedEntry[]): IdFinder {
   const known = new Map(entries.map((entry) => [entry.text, entry]));
   return (section, text) => {
     const entry = known.get(text);
@@ -91,7 +91,7 @@ function idsOf(entries: readonly PlacedEntry[]): IdOf {
   };
 }
 
-function readSections(pieces: readonly Piece[], idOf: IdOf): Pick<MemoryDocument, "entries" | "areas" | "index"> {
+function readSections(pieces: readonly Piece[], idOf: IdFinder): Pick<MemoryDocument, "entries" | "areas" | "index"> {
   const entries: PlacedEntry[] = [];
   const areas: Area[] = [];
   let index: MemoryDocument["index"];

@@ -47,15 +47,15 @@ const KEPT_LENGTH = 200;
 const ENDS_HTML = [/-->/, /\?>/, /\]\]>/, /<\/(?:script|pre|style|textarea)>/i];
 const SPOILS_A_FENCE_OR_RULE = [/`/, /[^-*_=~`\s]/];
 
-const marksIn = (text: string, patterns: readonly RegExp[]): string =>
+const findMarks = (text: string, patterns: readonly RegExp[]): string =>
   patterns.map((pattern) => pattern.exec(text)?.[0] ?? "").join("");
 
 /** remark's time goes by the character, so a line is cut down to what can decide where blocks begin and end. */
 function shortenLine(line: string): string {
   const start = WORDS.exec(line)?.[0];
-  if (start) return `${start.slice(0, -1)}x${marksIn(line, ENDS_HTML)}`;
+  if (start) return `${start.slice(0, -1)}x${findMarks(line, ENDS_HTML)}`;
   if (line.length <= KEPT_LENGTH) return line;
   return (
-    line.slice(0, KEPT_LENGTH) + marksIn(line, ENDS_HTML) + marksIn(line.slice(KEPT_LENGTH), SPOILS_A_FENCE_OR_RULE)
+    line.slice(0, KEPT_LENGTH) + findMarks(line, ENDS_HTML) + findMarks(line.slice(KEPT_LENGTH), SPOILS_A_FENCE_OR_RULE)
   );
 }

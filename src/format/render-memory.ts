@@ -1,3 +1,4 @@
+import { addTo } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { HEADINGS } from "../core/section.js";
 import { formatMetadata } from "./comment.js";
@@ -82,9 +83,10 @@ function insertions({ areas }: MemoryDocument, entries: readonly Entry[], bullet
     const edit = { start: end, end, lines: renderEntry(entry, bullet(entry)), isItem: entry.marker !== "" };
     const key = `${entry.section} ${entry.group}`;
     if (area) inKnownAreas.push(edit);
-    else
-      inNewGroups.get(key)?.push(edit) ??
-        inNewGroups.set(key, [{ start: end, end, lines: [`### ${entry.group}`] }, edit]);
+    else {
+      if (!inNewGroups.has(key)) addTo(inNewGroups, key, { start: end, end, lines: [`### ${entry.group}`] });
+      addTo(inNewGroups, key, edit);
+    }
   }
   return [...inKnownAreas, ...[...inNewGroups.values()].flat()];
 }
