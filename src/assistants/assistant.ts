@@ -1,4 +1,5 @@
 import type { JsonObject } from "../core/json.js";
+import type { AssistantSources } from "../import/discover.js";
 
 /** The program that hosts run. The bin `claude-mem` may be another tool's. */
 export const BIN_NAME = "claude-mem-md";
@@ -65,6 +66,7 @@ export interface Host {
   userFolder(): string;
   projectFiles(root: string): HostFiles;
   userFiles(): HostFiles;
+  sources: AssistantSources;
   /** Its names for the moments that it has hooks for. */
   events: Partial<Record<Moment, string>>;
   /** What goes into the list of each event. */

@@ -5,7 +5,7 @@ import { codex } from "./codex/codex.js";
 import { cursor } from "./cursor/cursor.js";
 import { gemini } from "./gemini/gemini.js";
 
-export const HOSTS: readonly Host[] = [claude, codex, gemini, cursor];
+export const ASSISTANTS: readonly Host[] = [claude, codex, gemini, cursor];
 
 /** The command cannot name its host, since Cursor also runs Claude Code's hooks. Later hosts are asked first. */
-export const hostOf = (input: JsonObject): Host => HOSTS.findLast((host) => host.recognises(input)) ?? claude;
+export const hostOf = (input: JsonObject): Host => ASSISTANTS.findLast((host) => host.recognises(input)) ?? claude;

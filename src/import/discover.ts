@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { claudeFolder, claudeSlug, codexFolder, geminiFolder } from "../assistants/folders.js";
 import { MemoryError } from "../core/errors.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { workTreeTop } from "../store/locate.js";
@@ -16,14 +15,21 @@ export interface Source {
   isPrivate?: boolean;
 }
 
-const PROJECT_PLACES = [
-  "CLAUDE.md",
-  ".claude/CLAUDE.md",
-  "AGENTS.md",
-  "GEMINI.md",
-  ".claude/rules",
-  ".cursorrules",
-  ".cursor/rules",
+/** Where an assistant keeps what it is told, and what it notes itself. */
+export interface AssistantSources {
+  /** Its main instructions, relative to a project. These are imported before any rules. */
+  instructions: readonly string[];
+  /** Its other files and folders of rules, relative to a project. */
+  rules: readonly string[];
+  /** The files that it loads in every project. */
+  personalInstructions(): string[];
+  /** The folders, outside the project, of the notes that it keeps on it. */
+  autoMemory(project: string): string[];
+}
+type Assistants = readonly { sources: AssistantSources }[];
+
+/** Those of tools that `setup` does not connect. */
+const OTHER_PLACES = [
   ".github/copilot-instructions.md",
   ".github/instructions",
   ".clinerules",
@@ -33,21 +39,23 @@ const PROJECT_PLACES = [
 ];
 const MAX_FILES = 1000;
 
+const projectPlaces = (assistants: Assistants): string[] => [
+  ...assistants.flatMap(({ sources }) => sources.instructions),
+  ...assistants.flatMap(({ sources }) => sources.rules),
+  ...OTHER_PLACES,
+];
+
 const slashed = (path: string): string => path.split(sep).join("/");
 
 /** What `import` reads when it is given no path. */
-export function discoverSources({ root }: Store): Source[] {
-  if (root) return distinct([...projectSources(root), ...autoMemory(root)]);
-  const personal = [
-    join(claudeFolder(), "CLAUDE.md"),
-    join(codexFolder(), "AGENTS.md"),
-    join(geminiFolder(), "GEMINI.md"),
-  ];
+export function discoverSources({ root }: Store, assistants: Assistants): Source[] {
+  if (root) return distinct([...projectSources(root, assistants), ...autoMemory(root, assistants)]);
+  const personal = assistants.flatMap(({ sources }) => sources.personalInstructions());
   return distinct(personal.filter(existsSync).map((path) => ({ path, name: basename(path) })));
 }
 
 /** The files that `paths` name, or hold. */
-export function namedSources({ root }: Store, paths: readonly string[]): Source[] {
+export function namedSources({ root }: Store, paths: readonly string[], assistants: Assistants): Source[] {
   return distinct(
     paths.flatMap((given) => {
       const path = resolve(given);
@@ -62,7 +70,7 @@ export function namedSources({ root }: Store, paths: readonly string[]): Source[
           "This is neither a file nor a folder.",
           "To read a pipe, run `claude-mem import -`.",
         );
-      const files = stats.isFile() ? [path] : folderFiles(path);
+      const files = stats.isFile() ? [path] : folderFiles(path, assistants);
       if (files.length === 0)
         throw refusal("no-sources", given, "The folder holds nothing to import.", "Name a Markdown or JSON file.");
       return files.map((file) => ({ path: file, name: slashed(relative(isOurs ? root : dirname(path), file)) }));
@@ -73,24 +81,26 @@ export function namedSources({ root }: Store, paths: readonly string[]): Source[
 const refusal = (code: string, file: string, message: string, hint: string): MemoryError =>
   new MemoryError(code, message, { hint, file });
 
-function folderFiles(folder: string): string[] {
+function folderFiles(folder: string, assistants: Assistants): string[] {
   const real = realpathSync.native(folder);
   const names = readdirSync(folder);
   if (names.includes(MEMORY_FILE) && ["update_rule.md", "archive", "local"].some((name) => names.includes(name)))
     return filesAt(join(folder, MEMORY_FILE), real);
   // Of a project, only what was written for assistants is wanted.
   if (names.includes(".git") || names.includes(MEMORY_FOLDER))
-    return [`${MEMORY_FOLDER}/${MEMORY_FILE}`, ...PROJECT_PLACES].flatMap((place) =>
+    return [`${MEMORY_FOLDER}/${MEMORY_FILE}`, ...projectPlaces(assistants)].flatMap((place) =>
       filesAt(join(folder, place), real),
     );
   return filesAt(folder, real);
 }
 
-const projectSources = (root: string): Source[] =>
-  PROJECT_PLACES.flatMap((place) => filesAt(join(root, place), root)).map((path) => ({
-    path,
-    name: slashed(relative(root, path)),
-  }));
+const projectSources = (root: string, assistants: Assistants): Source[] =>
+  projectPlaces(assistants)
+    .flatMap((place) => filesAt(join(root, place), root))
+    .map((path) => ({
+      path,
+      name: slashed(relative(root, path)),
+    }));
 
 /** The file at `path`, or the notes in that folder. A cloned repository may hold any link, so none leads out of `top`. */
 function filesAt(path: string, top: string, found: string[] = [], seen = new Set<string>()): string[] {
@@ -114,10 +124,12 @@ function filesAt(path: string, top: string, found: string[] = [], seen = new Set
   return found;
 }
 
-/** Claude Code keeps one for a repository, shared by its worktrees, in a folder named after the main checkout. */
-function autoMemory(root: string): Source[] {
-  return [...new Set([root, mainCheckout(root)])].flatMap((project) => {
-    const folder = join(claudeFolder(), "projects", claudeSlug(project), "memory");
+/** A repository's worktrees share the notes that are kept for its main checkout. */
+function autoMemory(root: string, assistants: Assistants): Source[] {
+  const folders = [root, mainCheckout(root)].flatMap((project) =>
+    assistants.flatMap(({ sources }) => sources.autoMemory(project)),
+  );
+  return [...new Set(folders)].flatMap((folder) => {
     return (existsSync(folder) ? filesAt(folder, realpathSync.native(folder)) : []).map((path) => ({
       path,
       name: `auto-memory/${slashed(relative(folder, path))}`,

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "../assistant.js";
 import { COMMON_PROTOCOL } from "../common-protocol.js";
-import { claudeFolder } from "../folders.js";
+import { claudeFolder, claudeSlug } from "../folders.js";
 
 export const claude: Host = {
   ...COMMON_PROTOCOL,
@@ -20,6 +20,12 @@ export const claude: Host = {
     hooks: [join(claude.userFolder(), "settings.json")],
     mcp: join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"),
   }),
+  sources: {
+    instructions: ["CLAUDE.md", ".claude/CLAUDE.md"],
+    rules: [".claude/rules"],
+    personalInstructions: () => [join(claudeFolder(), "CLAUDE.md")],
+    autoMemory: (project) => [join(claudeFolder(), "projects", claudeSlug(project), "memory")],
+  },
   rejectsComments: true,
   nextSteps: (scope) =>
     scope === "user"

@@ -17,6 +17,12 @@ export const codex: Host = {
   userFolder: codexFolder,
   projectFiles: (root) => filesIn(join(root, ".codex")),
   userFiles: () => filesIn(codex.userFolder()),
+  sources: {
+    instructions: ["AGENTS.md"],
+    rules: [],
+    personalInstructions: () => [join(codexFolder(), "AGENTS.md")],
+    autoMemory: () => [],
+  },
   rejectsComments: true,
   nextSteps: () => [
     "Start `codex`. It asks whether you trust the folder, then to review the hooks: trust all three (or later, in /hooks).",

@@ -13,6 +13,12 @@ export const cursor: Host = {
   userFolder: () => join(homedir(), ".cursor"),
   projectFiles: (root) => filesIn(join(root, ".cursor")),
   userFiles: () => filesIn(cursor.userFolder()),
+  sources: {
+    instructions: [],
+    rules: [".cursorrules", ".cursor/rules"],
+    personalInstructions: () => [],
+    autoMemory: () => [],
+  },
   // Its prompt hook cannot inject.
   events: { start: "sessionStart", reply: "afterAgentResponse" },
   hookEntry: { command: HOOK_COMMAND, timeout: 10 },

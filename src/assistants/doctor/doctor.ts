@@ -4,7 +4,7 @@ import { labelOf, type Store } from "../../core/store.js";
 import { countEntries, estimateTokens, excerpt } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
 import { BIN_NAME, HOOK_COMMAND, type Host, MAX_CONTEXT_BYTES } from "../assistant.js";
-import { HOSTS } from "../assistants.js";
+import { ASSISTANTS } from "../assistants.js";
 import { lastFailure } from "../extract/last-failure.js";
 import { lastDelivery } from "../hook/chats.js";
 import { type ConfigFile, readConfigFile } from "../setup/config-file.js";
@@ -37,7 +37,7 @@ type FoundHook = InstalledHook & { file: ConfigFile; isUsers: boolean };
 
 /** Tries every host that has our hooks, for this project or for the user. Changes nothing. */
 export async function diagnose(store: Store): Promise<Diagnosis> {
-  const hosts = HOSTS.flatMap((host) => examine(host, store, store.root ?? store.folder) ?? []);
+  const hosts = ASSISTANTS.flatMap((host) => examine(host, store, store.root ?? store.folder) ?? []);
   const findings = [...(await checkMemory(store)), ...checkPrograms()];
   const failed = lastFailure(store);
   if (failed)

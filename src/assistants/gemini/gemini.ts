@@ -23,6 +23,12 @@ export const gemini: Host = {
   userFolder: geminiFolder,
   projectFiles: (root) => filesIn(join(root, ".gemini")),
   userFiles: () => filesIn(gemini.userFolder()),
+  sources: {
+    instructions: ["GEMINI.md"],
+    rules: [],
+    personalInstructions: () => [join(geminiFolder(), "GEMINI.md")],
+    autoMemory: () => [],
+  },
   events: { start: "SessionStart", prompt: "BeforeAgent", reply: "AfterAgent" },
   // In milliseconds.
   hookEntry: commandHook(10_000),

@@ -6,7 +6,7 @@ import { git, isYesOrNo, unlessGitFails } from "../../git/run.js";
 import { writeAtomically } from "../../store/atomic.js";
 import { workTreeTop } from "../../store/locate.js";
 import { BIN_NAME, type Host, type Scope } from "../assistant.js";
-import { HOSTS } from "../assistants.js";
+import { ASSISTANTS } from "../assistants.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";
 import {
   doesMore,
@@ -44,7 +44,7 @@ type PlannedChange = FileChange & { config: ConfigFile; after: string };
 
 /** The hosts that are installed here, or that the project has settings for. */
 export const findHosts = (root?: string): Host[] =>
-  HOSTS.filter(
+  ASSISTANTS.filter(
     (host) =>
       existsSync(host.userFolder()) ||
       (root && host.projectFiles(root).hooks.some((file) => existsSync(dirname(file)))) ||

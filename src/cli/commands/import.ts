@@ -1,3 +1,4 @@
+import { ASSISTANTS } from "../../assistants/assistants.js";
 import { MemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { countEntries } from "../../core/text.js";
@@ -35,10 +36,10 @@ export const register: Register = (command) => {
 };
 
 function sourcesFor(store: Store, paths: readonly string[]): Source[] {
-  if (paths.length === 0) return discoverSources(store);
+  if (paths.length === 0) return discoverSources(store, ASSISTANTS);
   const piped = paths.includes("-") ? [{ name: "stdin", text: readInput("-", MAX_JSON_BYTES) }] : [];
   const files = paths.filter((path) => path !== "-");
-  return [...namedSources(store, files), ...piped];
+  return [...namedSources(store, files, ASSISTANTS), ...piped];
 }
 
 /** Whether there was a terminal to show the preview on. */

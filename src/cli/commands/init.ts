@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { ASSISTANTS } from "../../assistants/assistants.js";
 import { labelOf, type Store } from "../../core/store.js";
 import { discoverSources } from "../../import/discover.js";
 import type { Language } from "../../messages/language.js";
@@ -12,7 +13,7 @@ const NAMED = 5;
 /** Only a hint, so a folder that cannot be read must not fail the command; `import` will say what is wrong. */
 function importableFiles(store: Store): string[] {
   try {
-    return discoverSources(store).map(({ name }) => name);
+    return discoverSources(store, ASSISTANTS).map(({ name }) => name);
   } catch {
     return [];
   }

@@ -1,6 +1,6 @@
 import { Argument } from "commander";
 import type { Host } from "../../assistants/assistant.js";
-import { HOSTS } from "../../assistants/assistants.js";
+import { ASSISTANTS } from "../../assistants/assistants.js";
 import type { FileChange, SetupResult } from "../../assistants/setup/setup.js";
 import { MemoryError } from "../../core/errors.js";
 import { findProject, workTreeTop } from "../../store/locate.js";
@@ -13,7 +13,7 @@ interface Flags extends CommonFlags {
   yes?: boolean;
 }
 
-const NAMES = HOSTS.map(({ name }) => name);
+const NAMES = ASSISTANTS.map(({ name }) => name);
 
 export const register: Register = (command) => {
   describe(
@@ -41,7 +41,7 @@ export const register: Register = (command) => {
 async function setUpHosts(name: string | undefined, flags: Flags): Promise<void> {
   const { findHosts, setup } = await import("../../assistants/setup/setup.js");
   const root = flags.user ? undefined : projectRoot(flags);
-  const hosts = name ? HOSTS.filter((host) => host.name === name) : await choose(findHosts(root), flags);
+  const hosts = name ? ASSISTANTS.filter((host) => host.name === name) : await choose(findHosts(root), flags);
   const results = setup(hosts, { root, remove: flags.remove, dryRun: flags.dryRun });
   if (flags.json) return printJson(results);
   for (const [index, result] of results.entries()) report(hosts[index] as Host, result, flags);
