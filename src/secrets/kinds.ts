@@ -1,3 +1,6 @@
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/secrets.js";
+
 export type SecretKind = "password" | "private-key" | "token";
 
 /** Where a secret is in a text. */
@@ -7,6 +10,9 @@ export interface Secret {
   end: number;
 }
 
+export const describeSecret = (kind: SecretKind): Message => say.kinds[kind]();
+
+// TRANSITIONAL: goes once every caller uses describeSecret.
 export const SECRET_WORDS: Record<SecretKind, string> = {
   password: "a password",
   "private-key": "a private key",

@@ -1,6 +1,7 @@
 import { MemoryError } from "../core/errors.js";
 import { MASK, printable } from "../core/text.js";
-import { SECRET_WORDS, type Secret } from "./kinds.js";
+import { say } from "../messages/secrets.js";
+import { describeSecret, type Secret } from "./kinds.js";
 
 export type { Secret };
 
@@ -56,7 +57,4 @@ export async function maskEach(texts: readonly string[]): Promise<[text: string,
 }
 
 export const secretRefusal = ({ kind }: Secret, line?: number): MemoryError =>
-  new MemoryError("secret", `The text holds a secret (${SECRET_WORDS[kind]}), and the memory is shared through git.`, {
-    hint: "Say where the secret is kept instead, or put a placeholder such as <token> in its place.",
-    line,
-  });
+  new MemoryError("secret", say.refused({ kind: describeSecret(kind) }), { line });
