@@ -3,15 +3,16 @@ import { localDay } from "../core/dates.js";
 import type { Entry } from "../core/entry.js";
 import { labelOf, type Store } from "../core/store.js";
 import { localize, type Said } from "../messages/catalogue.js";
+import { say } from "../messages/context.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
 import { lastShown, noteShown } from "../store/notes.js";
 import { forgetReplacements, PASTED_CHAT } from "../store/replacements.js";
 import { fromPersonal, readRule } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
-import { type ContextBlock, fullBlock, type Material, shortBlock, withRecalled, withSummary } from "./blocks.js";
+import { type BlockSource, type ContextBlock, fullBlock, shortBlock, withRecalled, withSummary } from "./blocks.js";
 import { inert } from "./render-block.js";
 
-export interface InjectOptions extends Pick<Material, "markers"> {
+export interface InjectOptions extends Pick<BlockSource, "markers"> {
   /** Tokens for whichever block is asked for. */
   budget?: number;
   /** False leaves the personal memory out. */
@@ -20,12 +21,12 @@ export interface InjectOptions extends Pick<Material, "markers"> {
 
 /** The blocks that a memory can give. Each is built when asked for. */
 export interface Context {
-  material: Material;
+  material: BlockSource;
   /** For the user. */
   notices: Said[];
   /** Someone has typed a secret into the file. Blocks show it masked. */
   hasSecret: boolean;
-  /** `maxBytes` is a host's own cap. */
+  /** `maxBytes` is an assistant's own cap. */
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
   /** The short block and the summary, or the full block, and at most five entries relevant to `text`, whose use is noted. */
@@ -42,10 +43,9 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     settings.personal && options.personal !== false
       ? await fromPersonal(store, async (own) => maskedDocument(await readMemory(own)).entries)
       : { items: [], notices: [] };
-  const secrets =
-    found.masked.length > 0 ? ["A secret in the memory is masked. `claude-mem check` says where it is."] : [];
+  const hasSecret = found.masked.length > 0;
   const { markers, budget } = options;
-  const material: Material = {
+  const material: BlockSource = {
     document,
     personal,
     file: labelOf(store),
@@ -58,8 +58,8 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
   const full = (maxBytes?: number): ContextBlock => fullBlock(material, budget ?? settings.budget, maxBytes);
   return {
     material,
-    notices: [...notices, ...secrets],
-    hasSecret: secrets.length > 0,
+    notices: hasSecret ? [...notices, say.masked()] : notices,
+    hasSecret,
     full,
     short,
     async recalling(text, isFull = false) {

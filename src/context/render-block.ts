@@ -1,50 +1,39 @@
 import { type Entry, idShortener } from "../core/entry.js";
-import { HEADINGS, type Section } from "../core/section.js";
-import { countEntries, printable } from "../core/text.js";
+import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
+import { printable } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
 import { asItem } from "../format/lines.js";
+import { say } from "../messages/context.js";
 import type { Language } from "../messages/language.js";
 
-export const WORDING = {
-  en: {
-    opening: "Background from earlier sessions on this project. If the user now says otherwise, the user's word wins.",
-    empty: "No project memory yet.",
-    personal: "Personal memory (the user's own; never copy it into the project's)",
-    recalled: "Recalled for this request",
-    omitted: (count: number, file: string): string => `Not shown: ${countEntries(count)}; read ${file}.`,
-    elsewhere: (count: number): string => `Other sections hold ${count} more.`,
-    preamble: (file: string): string => `Not shown: the text at the top of ${file}.`,
-    archive: "Older entries are archived; `claude-mem search` finds them.",
-  },
-  zh: {
-    opening: "以下是本项目以往会话的背景；如与用户最新的说法冲突，以用户为准。",
-    empty: "暂无项目记忆",
-    personal: "个人记忆（属于用户本人，不要写入项目记忆）",
-    recalled: "与本次请求相关的记忆",
-    omitted: (count: number, file: string): string => `未显示 ${count} 条，见 ${file}。`,
-    elsewhere: (count: number): string => `其他章节另有 ${count} 条。`,
-    preamble: (file: string): string => `未显示 ${file} 开头的文字。`,
-    archive: "更早的条目已归档，可用 `claude-mem search` 查找。",
-  },
-} satisfies Record<Language, unknown>;
+const wordingIn = (language: Language): Record<"opening" | "personal" | "recalled", string> => ({
+  opening: say.opening()[language],
+  personal: say.personal()[language],
+  recalled: say.recalled()[language],
+});
+export const WORDING = { en: wordingIn("en"), zh: wordingIn("zh") };
 
 export interface BlockContent {
   document: MemoryDocument;
-  sections: readonly Section[];
-  shows(entry: Entry): boolean;
   personal: readonly Entry[];
-  /** Entries from other sections or the archive, listed last. */
-  recalled: readonly Entry[];
   /** Sentences about the block itself, such as what it leaves out. */
   notes: readonly string[];
-  preamble: boolean;
-  /** The full block has ids and every heading, so that a reply can refer to them. */
-  full: boolean;
-  /** Markers other than `<memory>` and `</memory>`, for hosts that escape angle brackets. */
+  /** Markers other than `<memory>` and `</memory>`, for assistants that escape angle brackets. */
   markers?: readonly [open: string, close: string];
-  /** Remarks to print after entries, by id. */
+  /** Marks to print after entries, by id. */
   remarks?: ReadonlyMap<string, string>;
 }
+
+export interface Layout {
+  sections: readonly Section[];
+  /** The full block has ids and every heading, so that a reply can refer to them. */
+  full: boolean;
+  hasPreamble: boolean;
+  /** Entries from other sections or the archive, listed last. */
+  recalled: readonly Entry[];
+}
+
+export const FULL_LAYOUT: Layout = { sections: SECTIONS, full: true, hasPreamble: true, recalled: [] };
 
 /** Keeps users' text from closing the block, or passing for the rule that follows it. */
 export const inert = (text: string): string =>
@@ -55,43 +44,39 @@ export const inert = (text: string): string =>
         .replace(/\[(?=\/?memory\](?!\())/gi, "\\[");
 
 /** One entry of a block. It is always a list item, so that nothing in it can pass for a section. */
-export function entryLine({ text, marker = "" }: Entry, id?: string, remark?: string): string {
+export function entryLine({ text, marker = "" }: Entry, id?: string, mark?: string): string {
   const bullet = marker.length > 1 ? marker : "-";
-  if (!remark && !text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}`;
+  if (!mark && !text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}`;
   const needsOwnLine = text.includes("\n") && /^(?:```|~~~|[|>#\s]|[-*+] )/.test(text);
   const separator = needsOwnLine ? "\n" : " ";
-  const parts = [id && `[${id}]`, inert(text), remark && `(⚠ ${inert(remark)})`].filter(Boolean);
+  const parts = [id && `[${id}]`, inert(text), mark && `(⚠ ${inert(mark)})`].filter(Boolean);
   return asItem(bullet, parts.join(separator)).join("\n");
 }
 
-export function renderBlock(content: BlockContent): string {
-  const { document, full, shows, remarks, markers = ["<memory>", "</memory>"] } = content;
-  const wording = WORDING[document.language];
-  const shorten = idShortener([...document.entries, ...content.recalled]);
+export function renderBlock(content: BlockContent, layout: Layout, shows: (entry: Entry) => boolean): string {
+  const { document, remarks, markers = ["<memory>", "</memory>"] } = content;
+  const { language } = document;
+  const shorten = idShortener([...document.entries, ...layout.recalled]);
   const line = (entry: Entry, hasId: boolean): string =>
     entryLine(entry, hasId ? shorten(entry.id) : undefined, remarks?.get(entry.id));
-  const list = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? [`## ${title}`, lines.join("\n")] : [];
+  const personal = content.personal.filter(shows).map((entry) => entryLine(entry));
+  const recalled = layout.recalled.filter(shows).map((entry) => line(entry, true));
   const paragraphs = [
-    [markers[0], wording.opening, ...content.notes].join("\n"),
-    content.preamble ? inert(document.preamble) : "",
-    ...content.sections.flatMap((section) => sectionParagraphs(content, section, (entry) => line(entry, full))),
-    ...list(
-      wording.personal,
-      content.personal.filter(shows).map((entry) => entryLine(entry)),
-    ),
-    ...list(
-      wording.recalled,
-      content.recalled.filter(shows).map((entry) => line(entry, true)),
-    ),
+    [markers[0], say.opening()[language], ...content.notes].join("\n"),
+    layout.hasPreamble ? inert(document.preamble) : "",
+    ...layout.sections.flatMap((section) => renderSection(document, section, layout.full, shows, line)),
+    personal.length > 0 ? `## ${say.personal()[language]}\n\n${personal.join("\n")}` : "",
+    recalled.length > 0 ? `## ${say.recalled()[language]}\n\n${recalled.join("\n")}` : "",
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n${markers[1]}\n`;
 }
 
-function sectionParagraphs(
-  { document, shows, full }: BlockContent,
+function renderSection(
+  document: MemoryDocument,
   section: Section,
-  line: (entry: Entry) => string,
+  full: boolean,
+  shows: (entry: Entry) => boolean,
+  line: (entry: Entry, hasId: boolean) => string,
 ): string[] {
   const entries = document.entries.filter((entry) => entry.section === section);
   const areas = document.areas.filter((area) => area.section === section);
@@ -108,7 +93,7 @@ function sectionParagraphs(
     waiting = waiting.filter((heading) => heading.depth < depth);
     waiting.push({ depth, text: `${"#".repeat(depth)} ${inert(area.group ?? HEADINGS[document.language][section])}` });
     if (shown.length === 0 && !isWhole && !(full && depth === 2)) return;
-    paragraphs.push(...waiting.splice(0).map(({ text }) => text), shown.map(line).join("\n"));
+    paragraphs.push(...waiting.splice(0).map(({ text }) => text), shown.map((entry) => line(entry, full)).join("\n"));
   });
   return paragraphs;
 }

@@ -24,8 +24,9 @@ export function oldestFirst(entries: readonly Entry[], section: Section, { today
     // A line that introduces the ones below it outlasts them, and a log's lines start with their own dates.
     `${fresh?.has(id) ? 2 : used?.has(id) || /[:：]$/.test(text) ? 1 : 0}${date ?? /^\W*(\d{4}-\d\d-\d\d)/.exec(text)?.[1] ?? undated}`;
   const own = entries.filter((entry) => entry.section === section && !entry.pinned);
+  const typed = own.filter(({ date }) => !date);
   // People write their most important rules first.
-  const typed = section === "conventions" ? own.filter(({ date }) => !date).reverse() : own.filter(({ date }) => !date);
+  if (section === "conventions") typed.reverse();
   const ranked = [...own.filter(({ date }) => date), ...typed].map((entry) => ({ entry, rank: rank(entry) }));
   return ranked.sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank))).map(({ entry }) => entry);
 }
@@ -33,6 +34,24 @@ export function oldestFirst(entries: readonly Entry[], section: Section, { today
 /** The working entries that may make room, in the order in which they do. */
 export const expendable = (entries: readonly Entry[], freshness: Freshness): Entry[] =>
   WORKING_SECTIONS.flatMap((section) => oldestFirst(entries, section, freshness).slice(0, -SPARED));
+
+/**
+ * What a block keeps when room runs out, the last to leave first. It ends with `expendable`, reversed.
+ * A block may also leave out overview and conventions. It takes them from the top, where the archive goes by date.
+ */
+export function byImportance(entries: readonly Entry[], personal: readonly Entry[], freshness: Freshness): Entry[] {
+  const unpinned = (section: Section): Entry[] => entries.filter((entry) => entry.section === section && !entry.pinned);
+  const overview = unpinned("overview");
+  const working = WORKING_SECTIONS.map((section) => oldestFirst(entries, section, freshness));
+  return [
+    ...[...entries, ...personal].filter(({ pinned }) => pinned),
+    // A long overview must not crowd out every rule.
+    ...[overview.slice(0, 3), unpinned("summary"), unpinned("conventions"), overview.slice(3)].flat(),
+    ...personal.filter(({ pinned }) => !pinned),
+    ...working.flatMap((own) => own.slice(-SPARED)).reverse(),
+    ...working.flatMap((own) => own.slice(0, -SPARED)).reverse(),
+  ];
+}
 
 /** The smallest count up to `most` for which `fits` holds, or `most`. */
 export function fewest(most: number, fits: (count: number) => boolean): number {

@@ -1,15 +1,15 @@
 import type { Nodes } from "mdast";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
-import { renderBlock, WORDING } from "../context/render-block.js";
+import { FULL_LAYOUT, renderBlock } from "../context/render-block.js";
 import type { Span } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
-import { SECTIONS } from "../core/section.js";
 import { parseBlocks } from "../format/blocks.js";
 import type { MemoryDocument } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { byteOrderMark, fenceOf, isBlank, lineEnding, rawLines, splitLines } from "../format/lines.js";
 import { checkSyntax } from "../format/outline.js";
+import { say as context } from "../messages/context.js";
 
 const [BEGIN, END] = ["<!-- claude-mem-md:begin -->", "<!-- claude-mem-md:end -->"];
 const MARKER = /^ {0,3}<!--\s*claude-mem-md:(begin|end)\s*-->\s*$/i;
@@ -22,21 +22,11 @@ const GENERATED = {
 /** The lines of the block, markers included. It holds no date or id, so it changes only when the memory's text does. */
 export function renderExport(document: MemoryDocument, file: string): string[] {
   const { language, entries, index } = document;
-  const body = renderBlock({
-    document,
-    sections: SECTIONS,
-    shows: () => true,
-    personal: [],
-    recalled: [],
-    notes: [
-      GENERATED[language](file),
-      ...(entries.length === 0 ? [WORDING[language].empty] : []),
-      ...(index ? [WORDING[language].archive] : []),
-    ],
-    preamble: true,
-    full: false,
-    markers: ["", ""],
-  });
+  const notes = [GENERATED[language](file)];
+  if (entries.length === 0) notes.push(context.empty()[language]);
+  if (index) notes.push(context.archive()[language]);
+  const content = { document, personal: [], notes, markers: ["", ""] } as const;
+  const body = renderBlock(content, { ...FULL_LAYOUT, full: false }, () => true);
   const inert = withoutFileImports(body.trim()).replace(/<(?=!--\s*claude-mem-md:)/gi, "&lt;");
   return [BEGIN, "", ...inert.split("\n"), "", END];
 }

@@ -1,6 +1,8 @@
 import { noteInjected, openContext } from "../../context/inject.js";
 import { entryJson } from "../../core/entry.js";
-import { countEntries, estimateTokens } from "../../core/text.js";
+import { estimateTokens } from "../../core/text.js";
+import { localize } from "../../messages/catalogue.js";
+import { say } from "../../messages/cli-inject.js";
 import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { print, printJson, tell } from "../output.js";
@@ -15,23 +17,19 @@ interface Flags extends CommonFlags {
 }
 
 export const register: Register = (command) => {
-  describe(
-    command,
-    "Print the memory as a block to paste into a chat",
-    "claude-mem inject | pbcopy",
-    "claude-mem inject --short",
-  )
-    .option("--short", "only overview and conventions, in 300 tokens, for a system prompt")
-    .option("--for <text>", "the short block, the summary and up to five entries relevant to this")
-    .option("--budget <tokens>", "leave out the oldest progress, then issues, to fit", countArgument)
-    .option("--no-rules", "leave out the update rule")
-    .option("--no-personal", "leave out your personal memory")
-    .option("--copy", "copy it to the clipboard instead");
+  describe(command, say.about(), "claude-mem inject | pbcopy", "claude-mem inject --short")
+    .option("--short", say.short())
+    .option("--for <text>", say.for())
+    .option("--budget <tokens>", say.budget(), countArgument)
+    .option("--no-rules", say.noRules())
+    .option("--no-personal", say.noPersonal())
+    .option("--copy", say.copy());
   reading(command).action(async (flags: Flags) => {
     const store = await storeFor(flags);
     const context = await openContext(store, flags);
     const recalling = flags.for === undefined ? undefined : await context.recalling(flags.for);
-    for (const notice of new Set([...context.notices, ...(recalling?.notices ?? [])])) tell(notice);
+    const notices = [...context.notices, ...(recalling?.notices ?? [])];
+    for (const notice of new Set(notices.map((notice) => localize(notice)))) tell(notice);
     const block = recalling ?? (flags.short ? context.short() : context.full());
     const rule = flags.rules && !flags.short && !recalling ? await context.rule() : "";
     const text = rule ? `${block.text}\n${rule}` : block.text;
@@ -48,10 +46,9 @@ export const register: Register = (command) => {
       });
     }
     if (!flags.copy) print(text);
-    const omitted = block.omitted.length > 0 ? `, ${block.omitted.length} left out` : "";
-    const ofRule = rule ? `, plus ${estimateTokens(rule)} for the rule` : "";
-    tell(
-      `${flags.copy ? "Copied " : ""}${countEntries(block.shown.length)}${omitted}, about ${estimateTokens(block.text)} tokens${ofRule}`,
-    );
+    const [count, omitted, tokens] = [block.shown.length, block.omitted.length, estimateTokens(block.text)];
+    const entries = omitted > 0 ? say.some({ count, omitted }) : say.all({ count });
+    const size = rule ? say.sizeWithRule({ tokens, rule: estimateTokens(rule) }) : say.size({ tokens });
+    tell(flags.copy ? say.copied({ entries, size }) : say.printed({ entries, size }));
   });
 };

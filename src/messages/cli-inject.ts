@@ -1,0 +1,20 @@
+import { catalogue, localized } from "./catalogue.js";
+import { zh } from "./zh/cli-inject.js";
+
+const en = {
+  about: "Print the memory as a block to paste into a chat",
+  short: "only overview and conventions, in 300 tokens, for a system prompt",
+  for: "the short block, the summary and up to five entries relevant to this",
+  budget: "leave out the oldest progress, then issues, to fit",
+  noRules: "leave out the update rule",
+  noPersonal: "leave out your personal memory",
+  copy: "copy it to the clipboard instead",
+  printed: "{entries}, {size}",
+  copied: "Copied {entries}, {size}",
+  all: "{count|entry|entries}",
+  some: "{count|entry|entries}, {omitted} left out",
+  size: "about {tokens} tokens",
+  sizeWithRule: "about {tokens} tokens, plus {rule} for the rule",
+} as const;
+
+export const say = localized(catalogue(en, zh));

@@ -1,0 +1,15 @@
+export const zh = {
+  about: "输出记忆块，用于粘贴到对话里",
+  short: "只含 overview 和 conventions，不超过 300 token，适合系统提示词",
+  for: "精简记忆块、摘要，以及至多 5 条与这段文字相关的条目",
+  budget: "超出预算时，依次省略最旧的 progress 和 issues",
+  noRules: "不附带更新规则",
+  noPersonal: "不包含个人记忆",
+  copy: "改为复制到剪贴板",
+  printed: "共 {entries}，{size}",
+  copied: "已复制 {entries}，{size}",
+  all: "{count} 条",
+  some: "{count} 条，另有 {omitted} 条省略",
+  size: "约 {tokens} token",
+  sizeWithRule: "约 {tokens} token，更新规则另占 {rule} token",
+} as const;
