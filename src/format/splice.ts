@@ -12,12 +12,13 @@ export interface Edit extends Span {
 }
 
 /** Ends any list or paragraph above it, and is no entry. */
-const SEPARATOR = ["", "<!-- -->", ""];
+export const SEPARATOR = ["", "<!-- -->", ""];
 
-/**
- * Applies `edits` and parses the result. Printing a whole tree would restyle what people wrote, so only those lines
- * change. In the rare case that this makes neighbours run together, the edits are set apart by empty comments.
- */
+/** Tries again with separators in the rare case that what `print` wrote runs together with its neighbours. */
+export const retrySetApart = <T>(print: (setApart: boolean) => T | undefined): T | undefined =>
+  print(false) ?? print(true);
+
+/** Applies `edits` and parses the result. Printing a whole tree would restyle what people wrote. */
 export function spliceChecked<T>(
   source: string,
   entries: readonly Entry[],
@@ -25,9 +26,7 @@ export function spliceChecked<T>(
   read: (source: string) => T | undefined,
 ): T {
   const mark = byteOrderMark(source);
-  const attempt = (setApart: boolean): T | undefined =>
-    read(mark + splicedLines(source, entries, edits, setApart).join(""));
-  const result = attempt(false) ?? attempt(true);
+  const result = retrySetApart((setApart) => read(mark + splicedLines(source, entries, edits, setApart).join("")));
   if (result) return result;
   throw new MemoryError("unstorable", say.unstorable());
 }

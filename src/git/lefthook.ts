@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isMap, isNode, isScalar, type Pair, parseDocument, stringify } from "yaml";
-import { MemoryError } from "../core/errors.js";
-import { isJsonObject, type JsonObject } from "../core/json.js";
+import { explain, MemoryError } from "../core/errors.js";
+import { asObject } from "../core/json.js";
 import { lineEnding } from "../format/lines.js";
+import { say } from "../messages/git-setup.js";
 import { CHECK_COMMAND, HOOK } from "./pre-commit.js";
 
 const KEYS = [HOOK, "commands", "claude-mem"];
@@ -23,11 +24,11 @@ interface Format {
 }
 
 const valueAt = (config: unknown, keys: readonly string[]): unknown =>
-  keys.reduce((value, key) => (isJsonObject(value) ? value[key] : undefined), config);
+  keys.reduce((value, key) => asObject(value)[key], config);
 
 /** Loads what edits a config in the format of `path`. The editor adds or removes our command, and keeps the rest. */
 export async function lefthookEditor(path: string, remove: boolean): Promise<(text: string) => string> {
-  const format = path.endsWith(".toml") ? await toml() : /\.jsonc?$/.test(path) ? await json() : YAML;
+  const format = path.endsWith(".toml") ? await loadToml() : /\.jsonc?$/.test(path) ? await loadJson() : YAML;
   const commandIn = (text: string): unknown => valueAt(format.parse(text), KEYS);
   return (text) => {
     try {
@@ -38,10 +39,8 @@ export async function lefthookEditor(path: string, remove: boolean): Promise<(te
     } catch {
       // Refused below.
     }
-    throw new MemoryError("bad-lefthook", "This lefthook config has an error, or a shape that cannot be edited.", {
-      hint: `See what \`lefthook validate\` says, or ${remove ? "delete" : "add"} ${KEYS.join(".")} by hand (docs/git.md).`,
-      file: path,
-    });
+    const hint = (remove ? say.deleteByHand : say.addByHand)({ key: KEYS.join(".") });
+    throw new MemoryError("bad-lefthook", explain(say.badLefthook(), hint), { file: path });
   };
 }
 
@@ -60,7 +59,7 @@ const YAML: Format = {
   remove(text) {
     const config = YAML.parse(text);
     const holdsOthers = (depth: number): boolean =>
-      Object.keys(valueAt(config, KEYS.slice(0, depth)) as JsonObject).length > 1;
+      Object.keys(asObject(valueAt(config, KEYS.slice(0, depth)))).length > 1;
     return setInYaml(text, KEYS.slice(0, ([2, 1].find(holdsOthers) ?? 0) + 1), undefined);
   },
 };
@@ -90,12 +89,12 @@ function setInYaml(text: string, keys: readonly string[], value: unknown): strin
   return document.toString({ lineWidth: 0 });
 }
 
-async function json(): Promise<Format> {
+async function loadJson(): Promise<Format> {
   const { addAt, parseJsonc, removeAt } = await import("../format/json-edit.js");
   return { parse: parseJsonc, add: (text) => addAt(text, KEYS, COMMAND), remove: (text) => removeAt(text, KEYS) };
 }
 
-async function toml(): Promise<Format> {
+async function loadToml(): Promise<Format> {
   const { addTable, parseToml } = await import("../format/toml-edit.js");
   const add = (text: string): string => addTable(text, `${HOOK}.commands`, "claude-mem", COMMAND);
   return {

@@ -1,21 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
+import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MemoryError } from "../core/errors.js";
+import { attempt, MemoryError } from "../core/errors.js";
+import { say } from "../messages/git-setup.js";
 import { writeAtomically } from "../store/atomic.js";
 import { isPresent, type Step } from "./step.js";
 
@@ -51,7 +38,7 @@ if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
 
 function isExecutable(path: string): boolean {
   try {
-    accessSync(path, constants.X_OK);
+    fs.accessSync(path, fs.constants.X_OK);
     return true;
   } catch {
     return false;
@@ -66,14 +53,14 @@ function isShellScript(script: string): boolean {
 
 /** The text of the hook, unless it is missing, a link or a binary. */
 function readScript(path: string): string | undefined {
-  const bytes = lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+  const bytes = fs.lstatSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path) : undefined;
   return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
 function writeScript(path: string, script: string): void {
-  mkdirSync(dirname(path), { recursive: true });
+  fs.mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, script);
-  if (!isExecutable(path)) chmodSync(path, 0o755);
+  if (!isExecutable(path)) fs.chmodSync(path, 0o755);
 }
 
 export function installHook(folder: string): Step {
@@ -87,50 +74,38 @@ export function installHook(folder: string): Step {
     return isDone ? step : { ...step, apply: () => writeScript(path, withCheck(script)) };
   }
   const aside = join(folder + ASIDE, HOOK);
-  if (isPresent(aside))
-    throw new MemoryError("hook-in-the-way", "An earlier hook is already kept here, and another has taken its place.", {
-      hint: `Delete whichever of it and ${path} is out of date, then try again.`,
-      file: aside,
-    });
-  const state = isExecutable(path) ? "runs after the check" : "stays switched off, as it is not executable";
-  return {
-    ...step,
-    notice: `The earlier hook is kept as ${aside}, and ${state}.`,
-    apply() {
-      moveAside(path, aside);
-      writeScript(path, withCheck(WRAPPER));
-    },
-  };
+  if (isPresent(aside)) throw new MemoryError("hook-in-the-way", say.hookInTheWay({ path }), { file: aside });
+  const notice = isExecutable(path) ? say.hookKept({ aside }) : say.hookKeptOff({ aside });
+  return { ...step, notice, apply: () => wrapHook(path, aside) };
 }
 
-/** Hooks act on their own name and look for files beside and above them, so the new place keeps all three. */
-function moveAside(path: string, aside: string): void {
-  mkdirSync(dirname(aside), { recursive: true });
-  for (const name of readdirSync(dirname(path)).filter((name) => name !== HOOK && !name.endsWith(".sample"))) {
-    try {
-      symlinkSync(join("..", basename(dirname(path)), name), join(dirname(aside), name));
-    } catch {
-      // Windows may allow no links, and most hooks need none.
-    }
+/** Moves a hook aside for our wrapper. Hooks use their own name and the files beside and above them, so all three stay. */
+function wrapHook(path: string, aside: string): void {
+  fs.mkdirSync(dirname(aside), { recursive: true });
+  for (const name of fs.readdirSync(dirname(path)).filter((name) => name !== HOOK && !name.endsWith(".sample"))) {
+    // Windows may allow no links, and most hooks need none.
+    attempt(() => fs.symlinkSync(join("..", basename(dirname(path)), name), join(dirname(aside), name)));
   }
-  renameSync(path, aside);
+  fs.renameSync(path, aside);
+  writeScript(path, withCheck(WRAPPER));
 }
 
-function moveBack(aside: string, path: string): void {
-  renameSync(aside, path);
-  for (const item of readdirSync(dirname(aside), { withFileTypes: true })) {
+function unwrapHook(path: string, aside: string): void {
+  fs.renameSync(aside, path);
+  for (const item of fs.readdirSync(dirname(aside), { withFileTypes: true })) {
     const link = join(dirname(aside), item.name);
-    if (item.isSymbolicLink() && readlinkSync(link) === join("..", basename(dirname(path)), item.name)) rmSync(link);
+    if (item.isSymbolicLink() && fs.readlinkSync(link) === join("..", basename(dirname(path)), item.name))
+      fs.rmSync(link);
   }
-  if (readdirSync(dirname(aside)).length === 0) rmdirSync(dirname(aside));
+  if (fs.readdirSync(dirname(aside)).length === 0) fs.rmdirSync(dirname(aside));
 }
 
 export function removeHook(folder: string): Step {
   const [path, aside] = [join(folder, HOOK), join(folder + ASIDE, HOOK)];
   const step = { what: "pre-commit check", path } as const;
-  const script = existsSync(path) ? (readScript(path) ?? "") : "";
+  const script = fs.existsSync(path) ? (readScript(path) ?? "") : "";
   const rest = withoutCheck(script);
-  if (rest === WRAPPER && isPresent(aside)) return { ...step, apply: () => moveBack(aside, path) };
-  if (rest === WRAPPER || rest === OWN_SCRIPT) return { ...step, apply: () => rmSync(path) };
+  if (rest === WRAPPER && isPresent(aside)) return { ...step, apply: () => unwrapHook(path, aside) };
+  if (rest === WRAPPER || rest === OWN_SCRIPT) return { ...step, apply: () => fs.rmSync(path) };
   return rest === script ? step : { ...step, apply: () => writeAtomically(path, rest) };
 }

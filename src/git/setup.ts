@@ -4,7 +4,8 @@ import which from "which";
 import { MemoryError } from "../core/errors.js";
 import { isInside } from "../core/store.js";
 import { byteOrderMark, lineEnding, rawLines } from "../format/lines.js";
-import type { Said } from "../messages/catalogue.js";
+import { isMessage, type Message } from "../messages/catalogue.js";
+import { say } from "../messages/git-setup.js";
 import { findLefthookConfig, lefthookEditor } from "./lefthook.js";
 import { HOOK, installHook, removeHook, withCheck, withoutCheck } from "./pre-commit.js";
 import { git, isYesOrNo, requireWorkTree } from "./run.js";
@@ -15,11 +16,11 @@ export interface GitSetupOptions {
   dryRun?: boolean;
 }
 
-export interface GitSetup {
+interface GitSetup {
   changed: boolean;
   dryRun: boolean;
   steps: { what: Step["what"]; file: string; changed: boolean }[];
-  notices: Said[];
+  notices: Message[];
 }
 
 const DRIVER_SECTION = "merge.claude-mem";
@@ -43,13 +44,9 @@ export async function setupGit(folder: string, { remove = false, dryRun = false 
   const isShared = !isInside(top, hooks) && !isInside(dirname(config), hooks);
   const notices = [
     ...steps.map(({ notice }) => notice),
-    isShared && "core.hooksPath is outside this repository, so this holds for every repository that shares it.",
-    !remove &&
-      existsSync(join(top, ".pre-commit-config.yaml")) &&
-      "`pre-commit install` rewrites the hook. To keep the check, list it in .pre-commit-config.yaml (docs/git.md).",
-    !remove &&
-      !which.sync("claude-mem-md", { nothrow: true }) &&
-      "claude-mem-md is not on your PATH. Until it is, commits go unchecked and git merges the memory line by line.",
+    isShared && say.sharedHooks(),
+    !remove && existsSync(join(top, ".pre-commit-config.yaml")) && say.preCommitTool(),
+    !remove && !which.sync("claude-mem-md", { nothrow: true }) && say.notOnPath(),
   ];
   return {
     changed: steps.some(({ apply }) => apply),
@@ -59,7 +56,7 @@ export async function setupGit(folder: string, { remove = false, dryRun = false 
       file: isInside(top, path) ? relative(top, path) : path,
       changed: apply !== undefined,
     })),
-    notices: notices.filter((notice) => typeof notice === "string"),
+    notices: notices.filter(isMessage),
   };
 }
 
@@ -80,25 +77,18 @@ async function hookSteps(top: string, hooks: string, remove: boolean): Promise<S
     const removals = [...new Set(isFolder ? [hooks, own] : [own])].map(removeHook);
     return [...steps, ...removals.filter(({ apply }) => apply)];
   }
-  if (!isFolder)
-    throw new MemoryError("no-hooks", `Hooks are switched off: core.hooksPath is ${hooks}, which is no folder.`, {
-      hint: "Run `git config core.hooksPath .git/hooks`, then try again.",
-    });
+  if (!isFolder) throw new MemoryError("no-hooks", say.noHooks({ hooks }));
   const hook = join(hooks, HOOK);
   const runsLefthook = lefthook && existsSync(hook) && /lefthook"? run/.test(readFileSync(hook, "utf8"));
   return (runsHusky && existsSync(husky)) || runsLefthook ? steps : [...steps, installHook(hooks)];
 }
 
 function driverStep(top: string, path: string, remove: boolean): Step {
-  const config = (...args: string[]): string => git(top, ["config", "--local", ...args]);
-  const current = git(top, ["config", "--local", "--get", `${DRIVER_SECTION}.driver`], { accept: isYesOrNo });
+  const key = `${DRIVER_SECTION}.driver`;
   const step = { what: "merge driver", path } as const;
-  if (current === (remove ? "" : DRIVER)) return step;
-  return {
-    ...step,
-    apply: () =>
-      remove ? config("--remove-section", DRIVER_SECTION) : config("--replace-all", `${DRIVER_SECTION}.driver`, DRIVER),
-  };
+  if (git(top, ["config", "--local", "--get", key], { accept: isYesOrNo }) === (remove ? "" : DRIVER)) return step;
+  const change = remove ? ["--remove-section", DRIVER_SECTION] : ["--replace-all", key, DRIVER];
+  return { ...step, apply: () => git(top, ["config", "--local", ...change]) };
 }
 
 function withAttributes(text: string): string {

@@ -2,6 +2,8 @@ import { lstatSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { MemoryError } from "../core/errors.js";
 import { isInside } from "../core/store.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/git-setup.js";
 import { writeAtomically } from "../store/atomic.js";
 import { readText } from "../store/files.js";
 import { realPath } from "../store/locate.js";
@@ -12,7 +14,7 @@ export interface Step {
   path: string;
   /** Nothing if it is already as it should be. */
   apply?: () => void;
-  notice?: string;
+  notice?: Message;
 }
 
 export const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -20,12 +22,9 @@ export const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoE
 /** Changes a file that came with the repository. Empty text stands for no file. */
 export function editTracked(top: string, what: Step["what"], path: string, edit: (text: string) => string): Step {
   const real = realPath(path);
-  if (!isInside(top, real) || isInside(join(top, ".git"), real))
-    throw new MemoryError("link", "This is a link that leaves the work tree, so it is neither read nor written.", {
-      hint: "Replace the link with a real file.",
-      file: relative(top, path),
-    });
-  const before = readText(real, { label: relative(top, path) }) ?? "";
+  const file = relative(top, path);
+  if (!isInside(top, real) || isInside(join(top, ".git"), real)) throw new MemoryError("link", say.link(), { file });
+  const before = readText(real, { label: file }) ?? "";
   const after = edit(before);
   if (after === before) return { what, path };
   return { what, path, apply: () => (after ? writeAtomically(real, after) : rmSync(real)) };

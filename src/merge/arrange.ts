@@ -1,20 +1,21 @@
+import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { formatMetadata } from "../format/comment.js";
 import { replaceMetadata } from "../format/entry-lines.js";
 import { lineEnding, splitLines } from "../format/lines.js";
 import type { MergedEntry } from "./merge-entries.js";
-import { areRivals, changed, mapSides, mergeOrder, type Sides } from "./three-way.js";
+import { bothChanged, mapSides, mergeOrder, pickChanged, type Sides } from "./three-way.js";
 import { type Naming, type Parsed, ROOT, readUnits, type Unit } from "./units.js";
 
 /** A unit of the merged file. */
 export interface Placed extends Pick<Unit, "key" | "text" | "run" | "depth"> {
   versions: Partial<Sides<Unit>>;
   /** Their text, where it conflicts with ours. */
-  rival?: string;
+  conflictingText?: string;
 }
 
 /** Picks the heading for a unit that the two sides put under different ones. */
-export type ChooseParent = (ours: Unit, theirs: Unit) => string;
+type ChooseParent = (ours: Unit, theirs: Unit) => string;
 
 /** The units of the merged file, in order: `merged`, and what the sides wrote around their entries. */
 export function arrange(
@@ -28,48 +29,40 @@ export function arrange(
   );
   const entry = (given: Entry): string => keys.get(given) ?? `gone ${given.id}`;
   const base = readUnits(files.base, { entry });
-  const read = {
-    base,
-    ours: readSide(files.ours, entry, base.units),
-    theirs: readSide(files.theirs, entry, base.units),
-  };
+  const read = mapSides(files, (file) => (file === files.base ? base : readSide(file, entry, base.units)));
   const units = mapSides(read, (side) => new Map(side.units.map((unit) => [unit.key, unit])));
-  const children = mapSides(read, (side) => childrenOf(side.units));
+  const children = mapSides(read, (side) => groupBy(side.units, ({ parent }) => parent));
 
   const under = (parent: string): Placed[] =>
-    mergeOrder(mapSides(children, (side) => side.get(parent) ?? []))
+    mergeOrder(mapSides(children, (side) => side.get(parent)?.map(({ key }) => key) ?? []))
       .map((key) => mapSides(units, (side) => side.get(key)))
       // A heading claims all that follows it, so what stands directly under `parent` goes first.
       .sort((a, b) => depthOf(b) - depthOf(a))
       .flatMap((versions): Placed[] => {
         const { base, ours, theirs } = versions;
         const unit = ours ?? theirs;
-        if (!unit) return base?.depth ? keepHeading(base, under(base.key)) : [];
+        if (!unit) {
+          // Neither side has the heading, but something still belongs under it.
+          const inside = base?.depth ? under(base.key) : [];
+          return base && inside.length > 0 ? [{ ...base, versions: { base } }, ...inside] : [];
+        }
         const item = byKey.get(unit.key);
         if (parentOf(versions, item, chooseParent) !== parent) return [];
         if (unit.entry) return item ? [placeEntry(item, versions)] : [];
         const inside = unit.depth ? under(unit.key) : [];
-        const isEmptiedShelf = chooseParent && unit.depth && Object.values(children).some((side) => side.has(unit.key));
-        const stays = inside.length > 0 || (!isEmptiedShelf && (!base || (ours && theirs)));
+        const isEmptiedHeading =
+          chooseParent && unit.depth && Object.values(children).some((side) => side.has(unit.key));
+        const stays = inside.length > 0 || (!isEmptiedHeading && (!base || (ours && theirs)));
         return stays ? [...placeText(unit, versions), ...inside] : [];
       });
-  return { placed: under(ROOT), tail: changed(mapSides(read, ({ tail }) => tail)) };
+  return { placed: under(ROOT), tail: pickChanged(mapSides(read, ({ tail }) => tail)) };
 }
-
-const keepHeading = (base: Unit, inside: Placed[]): Placed[] =>
-  inside.length > 0 ? [{ ...base, versions: { base } }, ...inside] : [];
 
 const ENTRY_DEPTH = 9;
 const depthOf = ({ base, ours, theirs }: Partial<Sides<Unit>>): number => {
   const depths = mapSides({ base, ours: ours ?? base, theirs: theirs ?? base }, (unit) => unit?.depth);
-  return changed(depths) ?? ENTRY_DEPTH;
+  return pickChanged(depths) ?? ENTRY_DEPTH;
 };
-
-function childrenOf(units: readonly Unit[]): Map<string, string[]> {
-  const children = new Map<string, string[]>();
-  for (const { key, parent } of units) children.get(parent)?.push(key) ?? children.set(parent, [key]);
-  return children;
-}
 
 /** A new heading over entries whose old heading is gone is that heading, renamed. */
 function readSide(file: Parsed, entry: Naming["entry"], base: readonly Unit[]): ReturnType<typeof readUnits> {
@@ -92,14 +85,14 @@ function parentOf({ base, ours, theirs }: Partial<Sides<Unit>>, item?: MergedEnt
   if (item && ours.entry?.section !== theirs.entry?.section)
     return (ours.entry?.section === item.entry.section ? ours : theirs).parent;
   const parents = { base: base?.parent ?? "\0", ours: ours.parent, theirs: theirs.parent };
-  return choose && areRivals(parents) ? choose(ours, theirs) : changed(parents);
+  return choose && bothChanged(parents) ? choose(ours, theirs) : pickChanged(parents);
 }
 
 function placeEntry({ entry, side, isConflict }: MergedEntry, versions: Partial<Sides<Unit>>): Placed {
   const { base, ours, theirs } = versions;
   const onlyTheyRestyled = theirs?.entry?.text === entry.text && ours?.text === base?.text;
   const unit = (onlyTheyRestyled ? theirs : versions[side]) as Unit;
-  if (isConflict) return { ...unit, versions, rival: theirs?.text };
+  if (isConflict) return { ...unit, versions, conflictingText: theirs?.text };
   if (formatMetadata(unit.entry as Entry) === formatMetadata(entry)) return { ...unit, versions };
   const lines = replaceMetadata(splitLines(unit.text), { ...entry, marker: unit.entry?.marker });
   return { ...unit, versions, text: lines.map((line) => line + lineEnding(unit.text)).join("") };
@@ -109,7 +102,7 @@ function placeEntry({ entry, side, isConflict }: MergedEntry, versions: Partial<
 function placeText(unit: Unit, versions: Partial<Sides<Unit>>): Placed[] {
   const { base, ours = unit, theirs = unit } = versions;
   const texts = { base: base?.text, ours: ours.text, theirs: theirs.text };
-  const [chosen, other] = changed(texts) === ours.text ? [ours, theirs] : [theirs, ours];
-  const keepsBoth = base && (unit.depth ?? 0) > 2 && areRivals(mapSides(texts, (text) => text?.trim()));
+  const [chosen, other] = pickChanged(texts) === ours.text ? [ours, theirs] : [theirs, ours];
+  const keepsBoth = base && (unit.depth ?? 0) > 2 && bothChanged(mapSides(texts, (text) => text?.trim()));
   return [...(keepsBoth ? [other] : []), chosen].map((version) => ({ ...version, versions }));
 }

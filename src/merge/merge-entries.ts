@@ -5,30 +5,30 @@ import { normalize } from "../core/normalize.js";
 import { SECTIONS } from "../core/section.js";
 import { pairRewordings } from "../core/similarity.js";
 import { CJK_LETTERS } from "../core/text.js";
-import { areRivals, changed, mapSides, type Sides } from "./three-way.js";
+import { bothChanged, mapSides, numberRepeats, pickChanged, type Side, type Sides } from "./three-way.js";
+import type { Parsed } from "./units.js";
 
-/** One side of a merge. */
-export interface Branch {
-  entries: readonly Entry[];
-  /** What it archived since the base, by id, as far as that is known. */
-  archived: ReadonlyMap<string, ArchivedEntry>;
-}
+/** What each side archived since the base, by id, as far as that is known. */
+export type Archives = Record<Side, ReadonlyMap<string, ArchivedEntry>>;
+type Archived = Archives[Side];
+const UNKNOWN: Archives = { ours: new Map(), theirs: new Map() };
 
 /** An entry on each side that has it. */
-export type Versions = Partial<Sides<Entry>>;
+type Versions = Partial<Sides<Entry>>;
 
 export interface MergedEntry {
   versions: Versions;
   entry: Entry;
   /** The side whose text it has. */
-  side: "ours" | "theirs";
+  side: Side;
   /** Both sides edited it, each in its own way. `entry` is then ours. */
   isConflict: boolean;
 }
 
 /** The entries that stay. `findsEdits` is false for an archive, where a different text is a different entry. */
-export function mergeEntries(base: readonly Entry[], ours: Branch, theirs: Branch, findsEdits = true): MergedEntry[] {
-  const keys = new Map([base, ours.entries, theirs.entries].flatMap(identify));
+export function mergeEntries(files: Sides<Parsed>, archives = UNKNOWN, findsEdits = true): MergedEntry[] {
+  const base = files.base.entries;
+  const keys = new Map([base, files.ours.entries, files.theirs.entries].flatMap(keyEntries));
   const keyOf = (entry: Entry): string => keys.get(entry) as string;
   const lacking = (entries: readonly Entry[], others: readonly Entry[]): Entry[] => {
     const known = new Set(others.map(keyOf));
@@ -36,22 +36,19 @@ export function mergeEntries(base: readonly Entry[], ours: Branch, theirs: Branc
     return entries.filter((entry) => !known.has(keyOf(entry)) && entry.section !== "summary");
   };
   const byOrigin = new Map<string, Versions>(base.map((entry) => [keyOf(entry), { base: entry }]));
-  for (const [side, branch] of [
-    ["ours", ours],
-    ["theirs", theirs],
-  ] as const) {
-    const edits = findsEdits
-      ? findEdits(lacking(base, branch.entries), lacking(branch.entries, base), branch)
-      : undefined;
-    for (const entry of branch.entries) {
-      const origin = keyOf(edits?.get(entry) ?? entry);
+  for (const side of ["ours", "theirs"] as const) {
+    const { entries } = files[side];
+    const gone = findsEdits ? lacking(base, entries) : [];
+    const edits = findEdits(gone, lacking(entries, base), archives[side]);
+    for (const entry of entries) {
+      const origin = keyOf(edits.get(entry) ?? entry);
       byOrigin.set(origin, { ...byOrigin.get(origin), [side]: entry });
     }
   }
   // The same text can also be reached by an edit on one side, and by an addition or another edit on the other.
   const byKey = new Map<string, MergedEntry>();
   const conflicts: MergedEntry[] = [];
-  for (const merged of [...byOrigin.values()].flatMap((versions) => decide(versions, ours, theirs) ?? [])) {
+  for (const merged of [...byOrigin.values()].flatMap((versions) => mergeVersions(versions, archives) ?? [])) {
     const key = keyOf(merged.versions[merged.side] as Entry).replace(/^\w+/, merged.entry.section);
     const twin = byKey.get(key);
     if (merged.isConflict) conflicts.push(merged);
@@ -65,25 +62,21 @@ export function mergeEntries(base: readonly Entry[], ours: Branch, theirs: Branc
 }
 
 /** A key for each entry of one side. Ids will not do, since two spellings can share one. */
-function identify(entries: readonly Entry[]): [Entry, string][] {
-  const counts = new Map<string, number>();
-  return entries.map((entry) => {
-    const name = `${entry.section} ${wording(entry)}`;
-    const count = (counts.get(name) ?? 0) + 1;
-    counts.set(name, count);
-    return [entry, `${name} ${count}`];
-  });
+function keyEntries(entries: readonly Entry[]): [Entry, string][] {
+  const numbered = numberRepeats();
+  return entries.map((entry) => [entry, numbered(`${entry.section} ${editKey(entry)}`)]);
 }
 
 /** The ids that `entry` replaced, the latest first. */
-function lineage(entry: Entry, { archived }: Branch): string[] {
+function replacedIds(entry: Entry, archived: Archived): string[] {
   const ids = new Set<string>();
   for (let id = entry.replaces; id && !ids.has(id); id = archived.get(id)?.replaces) ids.add(id);
   return [...ids];
 }
 
 /** Pairs a branch's new entries with those that it dropped, and that they are edits of. */
-function findEdits(gone: readonly Entry[], fresh: readonly Entry[], branch: Branch): Map<Entry, Entry> {
+function findEdits(gone: readonly Entry[], fresh: readonly Entry[], archived: Archived): Map<Entry, Entry> {
+  if (gone.length === 0) return new Map();
   const dropped = new Map(gone.map((entry) => [entry.id, entry]));
   const added = new Set(fresh);
   const edits = new Map<Entry, Entry>();
@@ -93,10 +86,10 @@ function findEdits(gone: readonly Entry[], fresh: readonly Entry[], branch: Bran
     added.delete(entry);
   };
   const byId = indexById(gone);
-  for (const entry of added) for (const id of lineage(entry, branch)) if (added.has(entry)) pair(entry, byId.get(id));
+  for (const entry of added)
+    for (const id of replacedIds(entry, archived)) if (added.has(entry)) pair(entry, byId.get(id));
   // What aged or was removed has no successor, however like it a new entry is.
-  for (const id of dropped.keys())
-    if ((branch.archived.get(id)?.reason ?? "replaced") !== "replaced") dropped.delete(id);
+  for (const id of dropped.keys()) if ((archived.get(id)?.reason ?? "replaced") !== "replaced") dropped.delete(id);
   const byText = new Map([...dropped.values()].map((entry) => [normalize(entry.text), entry]));
   for (const entry of added) pair(entry, byText.get(normalize(entry.text)));
   for (const section of SECTIONS) {
@@ -109,43 +102,40 @@ function findEdits(gone: readonly Entry[], fresh: readonly Entry[], branch: Bran
 const CODE = /(^[ \t]*(?:```|~~~)[\s\S]*?^[ \t]*(?:```|~~~)|`[^`\n]+`)/m;
 const PADDING = new RegExp(` (?=[|${CJK_LETTERS}])|(?<=[|${CJK_LETTERS}]) |(?<=--)-+`, "g");
 
-/** What an edit changes, and a formatter does not: all but bullets, wrapping and table padding. Code counts to the letter. */
-const wording = ({ text }: Entry): string =>
-  text
-    .split(CODE)
-    .map((part, at) =>
-      at % 2
-        ? part
-        : part
-            .replace(/\n[ \t]*[-*+] /g, " - ")
-            .replace(/\s+/g, " ")
-            .replace(PADDING, ""),
-    )
-    .join("");
-
-/** Whether the branch had `earlier` on its way to `entry`. A new spelling keeps the id, and shows only in the archive. */
-function supersedes(entry: Entry, earlier: Entry, branch: Branch): boolean {
-  if (entry.id === earlier.id) return branch.archived.get(entry.id)?.text === earlier.text;
-  return lineage(entry, branch).some((id) => hasId(earlier, id));
+/**
+ * Equal for two texts that differ only as a formatter would make them: in bullets, wrapping and table padding.
+ * Unlike `textKey` it keeps case and punctuation, since correcting those is an edit, and it finds ~~~ fences too.
+ */
+function editKey({ text }: Entry): string {
+  const unformat = (prose: string): string => prose.replace(/\n[ \t]*[-*+] /g, " - ").replace(/\s+/g, " ");
+  const parts = text.split(CODE).map((part, at) => (at % 2 ? part : unformat(part).replace(PADDING, "")));
+  return parts.join("");
 }
 
-function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): MergedEntry | undefined {
+/** Whether the branch had `earlier` on its way to `entry`. A new spelling keeps the id, and shows only in the archive. */
+function cameAfter(entry: Entry, earlier: Entry, archived: Archived): boolean {
+  if (entry.id === earlier.id) return archived.get(entry.id)?.text === earlier.text;
+  return replacedIds(entry, archived).some((id) => hasId(earlier, id));
+}
+
+function mergeVersions(versions: Versions, archives: Archives): MergedEntry | undefined {
   const { base, ours, theirs } = versions;
   if (!ours || !theirs) {
-    const [entry, side, other] = ours ? [ours, "ours" as const, theirBranch] : [theirs, "theirs" as const, ourBranch];
-    return entry && outlives(entry, base, other) ? { versions, entry, side, isConflict: false } : undefined;
+    const [side, other]: [Side, Archived] = ours ? ["ours", archives.theirs] : ["theirs", archives.ours];
+    const entry = versions[side];
+    return entry && staysAlone(entry, base, other) ? { versions, entry, side, isConflict: false } : undefined;
   }
-  const words = { base: base && wording(base), ours: wording(ours), theirs: wording(theirs) };
+  const words = { base: base && editKey(base), ours: editKey(ours), theirs: editKey(theirs) };
   const texts = words.ours === words.theirs ? { base: base?.text, ours: ours.text, theirs: theirs.text } : words;
-  let isOurs = changed(texts) === texts.ours;
-  if (base && areRivals(words)) {
+  let isOurs = pickChanged(texts) === texts.ours;
+  if (base && bothChanged(words)) {
     // One side may have made the other's edit, and then a further one.
-    isOurs = supersedes(ours, theirs, ourBranch);
-    if (isOurs === supersedes(theirs, ours, theirBranch))
+    isOurs = cameAfter(ours, theirs, archives.ours);
+    if (isOurs === cameAfter(theirs, ours, archives.theirs))
       return { versions, entry: ours, side: "ours", isConflict: true };
   }
   const chosen = isOurs ? ours : theirs;
-  const section = changed({ base: base?.section, ours: ours.section, theirs: theirs.section }) ?? ours.section;
+  const section = pickChanged({ base: base?.section, ours: ours.section, theirs: theirs.section }) ?? ours.section;
   const id = section === chosen.section ? chosen.id : entryId(section, chosen.text);
   const entry = { ...chosen, ...mergeMetadata(base, ours, theirs), section, id };
   if (words.ours !== words.theirs) entry.replaces = chosen.replaces;
@@ -153,20 +143,20 @@ function decide(versions: Versions, ourBranch: Branch, theirBranch: Branch): Mer
 }
 
 /** Whether an entry that only one side has stays. An edit beats a removal or ageing; a pin or a fresh date only ageing. */
-function outlives(entry: Entry, base: Entry | undefined, other: Branch): boolean {
-  const archived = other.archived.get((base ?? entry).id);
+function staysAlone(entry: Entry, base: Entry | undefined, other: Archived): boolean {
+  const archived = other.get((base ?? entry).id);
   const isNewerThan = (earlier: Entry): boolean =>
     (entry.pinned && !earlier.pinned) || (entry.date ?? "") > (earlier.date ?? "");
   // After a squash or a cherry-pick both sides had an entry that the base lacks, and one may have let it go since.
-  if (!base) return !archived || wording(archived) !== wording(entry) || isNewerThan(archived);
-  if (wording(entry) !== wording(base) || entry.section !== base.section) return true;
+  if (!base) return !archived || editKey(archived) !== editKey(entry) || isNewerThan(archived);
+  if (editKey(entry) !== editKey(base) || entry.section !== base.section) return true;
   return isNewerThan(base) && archived?.reason === "aged";
 }
 
 const mergeMetadata = (base: Metadata | undefined, ours: Metadata, theirs: Metadata): Metadata =>
   mapFields(ALL_FIELDS, (field) => {
     const sides = { base: base?.[field], ours: ours[field], theirs: theirs[field] };
-    if (!Array.isArray(sides.ours)) return changed(sides);
+    if (!Array.isArray(sides.ours)) return pickChanged(sides);
     const lists = mapSides(sides, (list) => new Set(list as string[] | undefined));
     const isKept = (item: string): boolean => !lists.base.has(item) || (lists.ours.has(item) && lists.theirs.has(item));
     return [...new Set([...lists.ours, ...lists.theirs])].filter(isKept);

@@ -1,25 +1,52 @@
+import { MemoryError } from "../core/errors.js";
+import { byteOrderMark, lineEnding } from "../format/lines.js";
+import { contentKey, retrySetApart, SEPARATOR, sameEntries } from "../format/splice.js";
+import { say } from "../messages/merge.js";
 import type { Placed } from "./arrange.js";
-import { changed } from "./three-way.js";
+import type { MergedEntry } from "./merge-entries.js";
+import { mapSides, pickChanged, type Sides } from "./three-way.js";
+import type { Parsed } from "./units.js";
 
-export interface PrintOptions {
-  eol: string;
-  /** Without markers, a conflict shows our text. */
-  markers: boolean;
-  /** Puts an empty comment between entries that no side had next to each other, so that they cannot run together. */
-  setApart: boolean;
+export interface MergedFile {
+  source: string;
+  /** Entries that both sides edited. Each has markers around it. */
+  conflicts: number;
 }
 
-export function printUnits(placed: readonly Placed[], { eol, markers, setApart }: PrintOptions): string {
+export const mergeLineEndings = ({ base, ours, theirs }: Sides<string>): string =>
+  pickChanged(mapSides({ base, ours: ours || base || theirs, theirs: theirs || base || ours }, lineEnding));
+
+/** Prints the merged file, and reads it back to check it. Splicing will not do, since no one file is its original. */
+export function printMerged(
+  documents: Sides<Parsed>,
+  { placed, tail }: { placed: readonly Placed[]; tail: string },
+  merged: readonly MergedEntry[],
+  parse: (source: string) => Parsed,
+): MergedFile {
+  const sources = mapSides(documents, ({ source }) => source);
+  const eol = mergeLineEndings(sources);
+  const lacksEnding = pickChanged(mapSides(sources, (source) => /[^\r\n]$/.test(source)));
   const ended = (text: string): string => (/[\r\n]$/.test(text) ? text : text + eol);
-  return placed
-    .map((unit, at) => {
+  // Without markers, a conflict shows our text.
+  const print = (markers: boolean, setApart: boolean): string => {
+    const units = placed.map((unit, at) => {
       const gap = gapBetween(placed[at - 1], unit, eol, setApart);
-      if (!markers || unit.rival === undefined) return gap + ended(unit.text);
-      return gap + ["<<<<<<< ours", unit.text, "=======", unit.rival, ">>>>>>> theirs"].map(ended).join("");
-    })
-    .join("");
+      if (!markers || unit.conflictingText === undefined) return gap + ended(unit.text);
+      return gap + ["<<<<<<< ours", unit.text, "=======", unit.conflictingText, ">>>>>>> theirs"].map(ended).join("");
+    });
+    const body = pickChanged(mapSides(sources, byteOrderMark)) + units.join("") + tail;
+    return lacksEnding ? body.replace(/\r?\n$/, "") : body;
+  };
+  const expected = merged.map(({ entry }) => entry);
+  const source = retrySetApart((setApart) => {
+    const { entries, findings } = parse(print(false, setApart));
+    return findings.length === 0 && sameEntries(expected, entries, contentKey) ? print(true, setApart) : undefined;
+  });
+  if (source === undefined) throw new MemoryError("unmergeable", say.unmergeable());
+  return { source, conflicts: merged.filter(({ isConflict }) => isConflict).length };
 }
 
+/** `setApart` separates entries that no side had next to each other. */
 function gapBetween(above: Placed | undefined, unit: Placed, eol: string, setApart: boolean): string {
   const { base, ours, theirs } = unit.versions;
   const [baseGap, ourGap, theirGap] = [base, ours, theirs].map((version) =>
@@ -27,11 +54,10 @@ function gapBetween(above: Placed | undefined, unit: Placed, eol: string, setApa
       ? version.gap
       : undefined,
   );
-  const known = changed({ base: baseGap, ours: ourGap ?? theirGap, theirs: theirGap ?? ourGap });
+  const known = pickChanged({ base: baseGap, ours: ourGap ?? theirGap, theirs: theirGap ?? ourGap });
   if (!above) return known ?? "";
   const isIndented = /^[ \t]/.test(unit.text) || /^[ \t]/.test(above.text);
-  if (setApart && !unit.depth && !above.depth && (known === undefined || isIndented))
-    return `${eol}<!-- -->${eol}${eol}`;
+  if (setApart && !unit.depth && !above.depth && (known === undefined || isIndented)) return SEPARATOR.join(eol) + eol;
   if (known !== undefined) return setApart && unit.run !== "line" && unit.run !== "item" ? known || eol : known;
   if (!unit.run || unit.run !== above.run) return eol;
   // A list stays as tight or as loose as it was.

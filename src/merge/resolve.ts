@@ -7,16 +7,18 @@ import { parseMemory } from "../format/document.js";
 import { hasConflictMarker, lineEnding, splitLines } from "../format/lines.js";
 import { renderMemory } from "../format/render-memory.js";
 import { git, indexFiles, readBlobs, requireWorkTree } from "../git/run.js";
+import { say } from "../messages/merge.js";
 import { parseValidArchive, summarize } from "../store/archive.js";
 import { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "../store/archive-files.js";
 import { currentText, type FileChange } from "../store/commit.js";
 import { commitRecorded } from "../store/history.js";
 import { exclusively } from "../write/write.js";
-import { archiveKnowledge } from "./merge-file.js";
-import { type MergedFile, mergeArchive, mergeMemory } from "./merge-files.js";
+import { readBranchArchives } from "./branch-archives.js";
+import { mergeArchive, mergeMemory } from "./merge-files.js";
+import type { MergedFile } from "./print.js";
 import { mapSides, type Sides } from "./three-way.js";
 
-export interface Resolved {
+interface Resolved {
   file: string;
   /** Entries that both sides edited. A file without any is staged. */
   conflicts: number;
@@ -43,12 +45,10 @@ export async function resolve(store: Store, { dryRun = false } = {}): Promise<Re
 }
 
 /** The three versions of each of the memory's files that git could not merge. A side that lacks one has no text. */
-function unmergedFiles(store: Store, top: string, folder: string): Map<string, Sides<string>> {
+function readUnmergedFiles(store: Store, top: string, folder: string): Map<string, Sides<string>> {
   const staged = indexFiles(top, `:(literal)${folder}`).filter(({ stage }) => stage > 0);
-  const bytes = readBlobs(
-    top,
-    staged.map(({ blob }) => blob),
-  );
+  const blobs = staged.map(({ blob }) => blob);
+  const bytes = readBlobs(top, blobs);
   const files = new Map<string, Sides<string>>();
   for (const { path, blob, stage } of staged) {
     const name = posix.relative(folder, path);
@@ -61,49 +61,36 @@ function unmergedFiles(store: Store, top: string, folder: string): Map<string, S
 }
 
 function planResolution(store: Store, top: string, folder: string): Resolution[] {
-  const unmerged = unmergedFiles(store, top, folder);
+  const unmerged = readUnmergedFiles(store, top, folder);
   const current = currentText(store, MEMORY_FILE) ?? "";
+  const file = labelOf(store);
   if (unmerged.size === 0 && hasConflictMarker(current))
-    throw new MemoryError(
-      "no-conflict",
-      "The file has conflict markers, but git no longer holds the versions in conflict.",
-      {
-        hint: `If you have not committed, run \`git checkout --merge -- ${labelOf(store)}\` and try again. Otherwise delete the markers by hand.`,
-        file: labelOf(store),
-      },
-    );
+    throw new MemoryError("no-conflict", say.noVersions({ file }), { file });
   if (unmerged.size === 0) return [];
 
   const archives = [...unmerged]
     .filter(([name]) => name !== MEMORY_FILE)
-    .map(([name, sides]) => resolution(store, name, sides, () => mergeArchive(sides)));
+    .map(([name, sides]) => resolveFile(store, name, sides, () => mergeArchive(sides)));
+  const merged = new Map(archives.map(({ name, after }) => [name, after]));
   const summaries = (): ArchiveSummary[] =>
-    sortArchiveFiles([...new Set([...listArchiveFiles(store), ...archives.map(({ name }) => name)])]).flatMap(
-      (name) => {
-        const merged = archives.find((file) => file.name === name);
-        const source = merged ? merged.after : currentText(store, name);
-        return source ? summarize(parseValidArchive(store, name, source)) : [];
-      },
-    );
+    sortArchiveFiles([...new Set([...listArchiveFiles(store), ...merged.keys()])]).flatMap((name) => {
+      const source = merged.has(name) ? merged.get(name) : currentText(store, name);
+      return source ? summarize(parseValidArchive(store, name, source)) : [];
+    });
   const sides = unmerged.get(MEMORY_FILE);
   if (sides) {
-    if (!sides.ours || !sides.theirs)
-      throw new MemoryError("deleted-memory", "One side deleted the memory, and the other changed it.", {
-        hint: "Keep it with `git add`, or delete it with `git rm`.",
-        file: labelOf(store),
-      });
-    const { archived } = archiveKnowledge(top, posix.join(folder, MEMORY_FILE), sides);
-    return [resolution(store, MEMORY_FILE, sides, () => mergeMemory(sides, { archived, summaries })), ...archives];
+    if (!sides.ours || !sides.theirs) throw new MemoryError("deleted-memory", say.deleted(), { file });
+    const { archived } = readBranchArchives(top, posix.join(folder, MEMORY_FILE), sides);
+    return [resolveFile(store, MEMORY_FILE, sides, () => mergeMemory(sides, { archived, summaries })), ...archives];
   }
   const document = parseMemory(current);
   if (document.findings.length > 0) return archives;
   const after = renderMemory(document, document.entries, renderIndex(summaries(), document.language)).source;
-  return after === current
-    ? archives
-    : [{ name: MEMORY_FILE, before: current, during: null, after, conflicts: 0 }, ...archives];
+  if (after === current) return archives;
+  return [{ name: MEMORY_FILE, before: current, during: null, after, conflicts: 0 }, ...archives];
 }
 
-function resolution(store: Store, name: string, sides: Sides<string>, merge: () => MergedFile): Resolution {
+function resolveFile(store: Store, name: string, sides: Sides<string>, merge: () => MergedFile): Resolution {
   const { source, conflicts } = located({ file: labelOf(store, name) }, merge);
   const before = currentText(store, name);
   // The index holds LF where git checks out CRLF.
@@ -119,11 +106,8 @@ function refuseHandEdits(file: string, current: string, sides: Sides<string>, me
   const known = new Set(["", "=======", ...versions.flat()]);
   const lines = splitLines(current);
   const typed = lines.findIndex((line) => !known.has(line) && !hasConflictMarker(line));
-  const isSettled = !hasConflictMarker(current) && !versions.some((version) => version.join("\n") === lines.join("\n"));
-  if (typed < 0 && !isSettled) return;
-  throw new MemoryError("edited-since", "This file was edited after the conflict, and merging again would undo that.", {
-    hint: `Finish by hand and run \`git add ${file}\`, or start over with \`git checkout --merge -- ${file}\`.`,
-    file,
-    line: typed < 0 ? undefined : typed + 1,
-  });
+  const isResolvedByHand =
+    !hasConflictMarker(current) && !versions.some((version) => version.join("\n") === lines.join("\n"));
+  if (typed < 0 && !isResolvedByHand) return;
+  throw new MemoryError("edited-since", say.editedSince({ file }), { file, line: typed < 0 ? undefined : typed + 1 });
 }

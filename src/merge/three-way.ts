@@ -1,9 +1,8 @@
+import { fewest } from "../core/ageing.js";
+
+export type Side = "ours" | "theirs";
 /** The common ancestor, and the two versions that came from it. */
-export interface Sides<T> {
-  base: T;
-  ours: T;
-  theirs: T;
-}
+export type Sides<T> = Record<"base" | Side, T>;
 
 export const mapSides = <T, U>({ base, ours, theirs }: Sides<T>, map: (value: T) => U): Sides<U> => ({
   base: map(base),
@@ -12,14 +11,23 @@ export const mapSides = <T, U>({ base, ours, theirs }: Sides<T>, map: (value: T)
 });
 
 /** The value of whichever side changed it. If both did, the greater, so that swapping the sides changes nothing. */
-export function changed<T>({ base, ours, theirs }: Sides<T>): T {
+export function pickChanged<T>({ base, ours, theirs }: Sides<T>): T {
   if (ours === base) return theirs;
   if (theirs === base) return ours;
   return String(ours ?? "") >= String(theirs ?? "") ? ours : theirs;
 }
 
-export const areRivals = <T>({ base, ours, theirs }: Sides<T>): boolean =>
+export const bothChanged = <T>({ base, ours, theirs }: Sides<T>): boolean =>
   ours !== base && theirs !== base && ours !== theirs;
+
+/** Numbers each name by how often it has come, so that equal ones can be told apart. */
+export function numberRepeats(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return (name) => {
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return `${name} ${counts.get(name)}`;
+  };
+}
 
 /**
  * The keys of both sides in one order. What a side added or moved stays behind what it followed there, even if the
@@ -51,14 +59,9 @@ function longestRising(numbers: readonly number[]): Set<number> {
   const tails: number[] = [];
   const before = new Map<number, number | undefined>();
   for (const number of numbers) {
-    let [low, high] = [0, tails.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((tails[middle] as number) < number) low = middle + 1;
-      else high = middle;
-    }
-    before.set(number, tails[low - 1]);
-    tails[low] = number;
+    const at = fewest(tails.length, (count) => (tails[count] as number) >= number);
+    before.set(number, tails[at - 1]);
+    tails[at] = number;
   }
   const found = new Set<number>();
   for (let number = tails.at(-1); number !== undefined; number = before.get(number)) found.add(number);

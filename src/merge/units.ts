@@ -1,7 +1,9 @@
 import type { Entry, PlacedEntry, Span } from "../core/entry.js";
 import { partOf } from "../format/document.js";
+import type { Finding } from "../format/finding.js";
 import { fenceOf, linesOf, rawLines, splitLines } from "../format/lines.js";
 import { outline, type Piece } from "../format/outline.js";
+import { numberRepeats } from "./three-way.js";
 
 /** What merges as one: an entry, a heading, a comment, a rule or a line above the first section. */
 export interface Unit {
@@ -28,12 +30,7 @@ export const INDEX = "index";
 export interface Parsed {
   source: string;
   entries: readonly PlacedEntry[];
-}
-
-export interface Units {
-  units: Unit[];
-  /** The blank lines at the end. */
-  tail: string;
+  findings: readonly Finding[];
 }
 
 export interface Naming {
@@ -42,13 +39,12 @@ export interface Naming {
   renamed?(heading: Unit, entries: readonly string[]): string | undefined;
 }
 
-/** Every line of a file, as units in order. */
-export function readUnits({ source, entries }: Parsed, naming: Naming): Units {
+/** Every line of a file, as units in order, and the blank lines at its end. */
+export function readUnits({ source, entries }: Parsed, naming: Naming): { units: Unit[]; tail: string } {
   const [raw, lines] = [rawLines(source), splitLines(source)];
   const pieces = outline(lines);
   const entryAt = new Map(entries.map((entry) => [entry.span.start, entry]));
-  const counts = new Map<string, number>();
-  const numbered = (name: string): string => `${name} ${counts.set(name, (counts.get(name) ?? 0) + 1).get(name)}`;
+  const numbered = numberRepeats();
   const units: Unit[] = [];
   let open: Unit[] = [];
   let cursor = 0;

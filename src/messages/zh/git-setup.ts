@@ -1,0 +1,26 @@
+export const zh = {
+  badLefthook: "这份 lefthook 配置有错误，或者写法无法自动修改。",
+  addByHand: "请用 `lefthook validate` 检查，或手动添加 {key}（见 docs/git.md）。",
+  deleteByHand: "请用 `lefthook validate` 检查，或手动删除 {key}（见 docs/git.md）。",
+  hookInTheWay: "这里已经保存了一个旧钩子，而原位置又有了新的钩子。\n请在它和 {path} 之中删掉过时的那个，然后重试。",
+  noHooks:
+    "钩子已被关闭：core.hooksPath 是 {hooks}，它不是目录。\n请运行 `git config core.hooksPath .git/hooks`，然后重试。",
+  link: "这是指向工作区之外的链接，不会读取或写入。\n请把链接换成真实的文件。",
+  hookKept: "原有的钩子已保存为 {aside}，会在检查之后运行。",
+  hookKeptOff: "原有的钩子已保存为 {aside}；它没有执行权限，所以仍不会运行。",
+  sharedHooks: "core.hooksPath 在本仓库之外，所以共用它的仓库都会受影响。",
+  preCommitTool: "`pre-commit install` 会覆盖钩子。要保留检查，请把它写进 .pre-commit-config.yaml（见 docs/git.md）。",
+  notOnPath: "claude-mem-md 不在 PATH 里。加入之前，提交不会被检查，git 也只会逐行合并记忆。",
+  steps: {
+    "pre-commit check": "提交前检查",
+    "merge driver": "合并驱动",
+    "merge attributes": "合并属性",
+  },
+  step: "{file}: {what}{state}",
+  added: "已添加",
+  removed: "已移除",
+  wouldAdd: "将被添加",
+  wouldRemove: "将被移除",
+  unchanged: "没有变化",
+  commitNext: "请提交 `git status` 现在列出的改动。每个克隆都要运行一次 `claude-mem setup git`。",
+} as const;
