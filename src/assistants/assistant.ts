@@ -1,17 +1,44 @@
 import type { JsonObject } from "../core/json.js";
 import type { AssistantSources } from "../import/discover.js";
+import type { Explanation, Message } from "../messages/catalogue.js";
+import type { Step } from "./extract/records.js";
 
-/** The program that hosts run. The bin `claude-mem` may be another tool's. */
+/** The program that assistants run. The bin `claude-mem` may be another tool's. */
 export const BIN_NAME = "claude-mem-md";
-/** Without `|| exit 0`, a teammate who lacks the program would have every Gemini prompt blocked. */
+/** Without `|| exit 0`, some assistants would block every prompt of a teammate who lacks the program. */
 export const HOOK_COMMAND = `${BIN_NAME} hook || exit 0`;
-/** The lowest cap that any host puts on what a hook injects. */
+/** The lowest cap that any assistant puts on what a hook injects. */
 export const MAX_CONTEXT_BYTES = 10_000;
 
 export type Moment = "start" | "prompt" | "reply";
 export type Scope = "project" | "user";
 
-/** What a host tells a hook. Whatever it did not say is empty. */
+/** All that differs between assistants. What the hook does not need is loaded on demand. */
+export interface Assistant {
+  name: string;
+  title: string;
+  sources: AssistantSources;
+  loadSetup(): Promise<Setup>;
+  /** Undefined if we can neither find its transcripts nor run it headless. */
+  loadExtract: (() => Promise<Extract>) | undefined;
+  /** Its names for the moments that it has hooks for. */
+  events: Partial<Record<Moment, string>>;
+  /** Whether a hook's input comes from this assistant. */
+  recognises(input: JsonObject): boolean;
+  readEvent(input: JsonObject): HookEvent;
+  /** The hook's output, if it needs any. */
+  formatAnswer(answer: Answer, event: string): JsonObject | undefined;
+  /** It escapes `<` and `>` in what a hook injects. */
+  escapesAngles?: boolean;
+  /** It throws away what is injected at a start of this source, so the block waits for the next prompt. */
+  discardsStart?: string;
+  /** Whether a start only repeats the one just before it, whose block the model still has. */
+  repeatsStart?(source: string, previousSource: string): boolean;
+  /** It has no event for compaction, but writes this into the transcript then. */
+  compactionText?: string;
+}
+
+/** What an assistant tells a hook. Whatever it did not say is empty. */
 export interface HookEvent {
   chat: string;
   /** The folders that the chat works in. */
@@ -26,49 +53,19 @@ export interface HookEvent {
 }
 
 export interface Answer {
-  /** For the model. */
+  /** For the model, in the memory's language. */
   context?: string;
-  /** For the user. */
+  /** For the user, in the user's language. */
   message?: string;
 }
 
-export interface HostFiles {
-  /** The hooks go into each of these. */
-  hooks: string[];
-  mcp: string;
-  /** One of them that the host expects git to ignore. */
-  unshared?: string;
-}
-
-/** Something in a host's own settings that keeps hooks from running. */
-export interface Obstacle {
-  message: string;
-  fix: string;
-  /** When the hooks run all the same, to follow "the memory would reach the model". This makes it a warning. */
-  condition?: string;
-}
-
-/** The host's settings as `doctor` found them. */
-export interface Installation {
-  root: string;
-  /** The files that hold our hooks. */
-  hookFiles: string[];
-  /** A settings file's content; empty if it is missing. */
-  read(path: string): JsonObject;
-}
-
-/** All that differs between assistants. To add one, write its file and list it in hosts.ts. */
-export interface Host {
-  name: string;
-  title: string;
+/** What `setup` and `doctor` need. */
+export interface Setup {
   /** Its programs, any of which on the PATH shows that it is installed. */
   programs: readonly string[];
-  userFolder(): string;
-  projectFiles(root: string): HostFiles;
-  userFiles(): HostFiles;
-  sources: AssistantSources;
-  /** Its names for the moments that it has hooks for. */
-  events: Partial<Record<Moment, string>>;
+  userFolder: string;
+  userFiles: SettingsFiles;
+  projectFiles(root: string): SettingsFiles;
   /** What goes into the list of each event. */
   hookEntry: JsonObject;
   /** Keys that a hooks file must have. */
@@ -76,26 +73,51 @@ export interface Host {
   /** It skips a JSON settings file that has comments. */
   rejectsComments?: boolean;
   /** What the user must do or know after `setup`. */
-  nextSteps(scope: Scope): string[];
-  obstacles?(installation: Installation): Obstacle[];
-
-  /** Whether a hook's input comes from this host. */
-  recognises(input: JsonObject): boolean;
-  readEvent(input: JsonObject): HookEvent;
-  /** An input such as it would send, for `doctor`. */
-  sampleInput(event: string, folder: string): JsonObject;
-  /** The hook's output, if it needs any. */
-  formatAnswer(answer: Answer, event: string): JsonObject | undefined;
+  nextSteps: Record<Scope, Message[]>;
+  /** `hookFiles` are those that hold our hooks. */
+  findObstacle?(root: string, hookFiles: string[], read: ReadSettings): Obstacle | undefined;
+  /** A hook's input such as it would send, without the event's name. */
+  sampleInput(folder: string): JsonObject;
   readContext(output: JsonObject): string;
-  /** It escapes `<` and `>` in what a hook injects. */
-  escapesAngles?: boolean;
-  /** It throws away what is injected at a start of this source, so the block waits for the next prompt. */
-  discardsStart?: string;
-  /** Whether a start only repeats the one just before it, whose block the model still has. */
-  repeatsStart?(source: string, previousSource: string): boolean;
-  /** It has no event for compaction, but writes this into the transcript then. */
-  compactionMark?: string;
 }
 
-export const markersFor = (host: Host, name: string): [open: string, close: string] =>
-  host.escapesAngles ? [`[${name}]`, `[/${name}]`] : [`<${name}>`, `</${name}>`];
+export interface SettingsFiles {
+  /** The hooks go into each of these. */
+  hooks: string[];
+  mcp: string;
+  /** One of them that the assistant expects git to ignore. */
+  unshared?: string;
+}
+
+/** A settings file's content; empty if it is missing. */
+type ReadSettings = (path: string) => JsonObject;
+
+/** A setting that keeps hooks from running. With a `condition` under which they do run, it is only a warning. */
+type Obstacle = Explanation & { condition?: Message };
+
+/** What `extract` needs. */
+export interface Extract {
+  /** Those that may be of the project at `root`, each with the folder of its chat if its place tells. */
+  findTranscripts(root: string, isInProject: (folder: string) => boolean): { path: string; folder?: string }[];
+  /** The folder in which the chat ran, if this line of a transcript says. */
+  readFolder?(record: JsonObject): unknown;
+  isSubagent?(record: JsonObject): boolean;
+  /** What a line of a transcript does. Undefined if the line is not this assistant's. */
+  readSteps(record: JsonObject): Step[] | undefined;
+  /** The tags around what it adds to a message. */
+  injectedTags: readonly string[];
+  /** How to run it once, with no hooks, no tools and no saved chat, as far as it allows. */
+  headless: {
+    args(read: ReadSettings): string[];
+    env?: Record<string, string>;
+    /** Files that it needs in its working folder. */
+    files?: Record<string, object>;
+    readOutput(stdout: string): { answer?: unknown; failure?: unknown };
+  };
+}
+
+export type WithSetup = Assistant & Setup;
+export type WithExtract = Assistant & Extract;
+
+export const chooseMarkers = ({ escapesAngles }: Assistant, name: string): [open: string, close: string] =>
+  escapesAngles ? [`[${name}]`, `[/${name}]`] : [`<${name}>`, `</${name}>`];

@@ -1,11 +1,19 @@
-import type { JsonObject } from "../core/json.js";
-import type { Host } from "./assistant.js";
+import type { Assistant, WithExtract, WithSetup } from "./assistant.js";
 import { claude } from "./claude/claude.js";
 import { codex } from "./codex/codex.js";
 import { cursor } from "./cursor/cursor.js";
 import { gemini } from "./gemini/gemini.js";
 
-export const ASSISTANTS: readonly Host[] = [claude, codex, gemini, cursor];
+/** The hook asks later ones first whether they recognise its input. */
+export const ASSISTANTS: readonly [Assistant, ...Assistant[]] = [claude, codex, gemini, cursor];
 
-/** The command cannot name its host, since Cursor also runs Claude Code's hooks. Later hosts are asked first. */
-export const hostOf = (input: JsonObject): Host => ASSISTANTS.findLast((host) => host.recognises(input)) ?? claude;
+export const loadSetups = (assistants: readonly Assistant[] = ASSISTANTS): Promise<WithSetup[]> =>
+  Promise.all(assistants.map(async (assistant) => ({ ...assistant, ...(await assistant.loadSetup()) })));
+
+export const loadExtracts = (): Promise<WithExtract[]> =>
+  Promise.all(
+    ASSISTANTS.flatMap((assistant) => assistant.loadExtract?.().then((part) => ({ ...assistant, ...part })) ?? []),
+  );
+
+/** Who can answer `extract`. */
+export const PROVIDERS = [...ASSISTANTS.filter(({ loadExtract }) => loadExtract).map(({ name }) => name), "api"];

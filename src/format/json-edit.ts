@@ -1,6 +1,7 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
 import { MemoryError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
+import { say } from "../messages/setup.js";
 
 // jsonc-parser's own `modify` restyles the lines beside an edit and drops the comments beside a removal,
 // so edits are spliced here by its offsets.
@@ -13,37 +14,34 @@ const splice = (text: string, start: number, end: number, inserted = ""): string
   text.slice(0, start) + inserted + text.slice(end);
 
 /** @throws {MemoryError} `bad-config` unless `text` is one JSON object, with or without comments. */
-function treeOf(text: string): Node {
+function parseRoot(text: string): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(/^\uFEFF/, " "), errors);
   if (root?.type === "object" && errors.length === 0) return root;
-  throw new MemoryError("bad-config", errors[0] ? "This is not valid JSON." : "This is not a JSON object.", {
-    hint: "Correct it, then try again. Look for a missing or trailing comma.",
-    line: lineAt(text, errors[0]?.offset ?? 0),
-  });
+  const line = lineAt(text, errors[0]?.offset ?? 0);
+  throw new MemoryError("bad-config", errors[0] ? say.badJson() : say.notAnObject(), { line });
 }
 
-/** Of two equal keys the last counts, as it does for the hosts. */
-const childOf = (node: Node, key: string | number): Node | undefined =>
+/** Of two equal keys the last counts, as it does for the assistants. */
+const findChild = (node: Node, key: string | number): Node | undefined =>
   typeof key === "number"
     ? node.children?.[key]
     : node.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
 
-export const parseJsonc = (text: string): JsonObject => getNodeValue(treeOf(text));
+export const parseJsonc = (text: string): JsonObject => getNodeValue(parseRoot(text));
 
 export const hasComments = (text: string): boolean => stripComments(text) !== text;
 
 /** Adds `value` under the last key of `path`, or to the end of a list for -1, making whatever leads to it. */
 export function addAt(text: string, path: JsonPath, value: unknown): string {
-  let parent = treeOf(text);
+  let parent = parseRoot(text);
   for (const [depth, key] of path.entries()) {
     const expected = typeof key === "number" ? "array" : "object";
-    if (parent.type !== expected)
-      throw new MemoryError("bad-config", `"${path.slice(0, depth).join(".")}" must be a JSON ${expected}.`, {
-        hint: "Correct it or take it out, then try again.",
-        line: lineAt(text, parent.offset),
-      });
-    const child = childOf(parent, key);
+    if (parent.type !== expected) {
+      const explanation = say.mustBe[expected]({ key: path.slice(0, depth).join(".") });
+      throw new MemoryError("bad-config", explanation, { line: lineAt(text, parent.offset) });
+    }
+    const child = findChild(parent, key);
     if (!child) {
       const nested = path
         .slice(depth + 1)
@@ -72,7 +70,7 @@ function append(text: string, parent: Node, label: string, value: unknown): stri
 
 /** Removes what is at `path`, and whatever held nothing else. Comments outside it stay. */
 export function removeAt(text: string, path: JsonPath): string {
-  const value = path.reduce<Node | undefined>((node, key) => node && childOf(node, key), treeOf(text));
+  const value = path.reduce<Node | undefined>((node, key) => node && findChild(node, key), parseRoot(text));
   const node = value?.parent?.type === "property" ? value.parent : value;
   const parent = node?.parent;
   if (!node || !parent?.children) return text;
@@ -87,14 +85,14 @@ export function removeAt(text: string, path: JsonPath): string {
   const keepsBreak = /\/\/.*$/.test(text.slice(previous ? endOf(previous) : parent.offset, before));
   const start = keepsBreak && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node))) ? node.offset : before;
   if (next) {
-    const comma = commaAfter(text, node);
+    const comma = findCommaAfter(text, node);
     return splice(splice(text, comma, comma + 1), start, endOf(node));
   }
   const removed = splice(text, start, endOf(node));
-  return previous ? splice(removed, commaAfter(text, previous), commaAfter(text, previous) + 1) : removed;
+  return previous ? splice(removed, findCommaAfter(text, previous), findCommaAfter(text, previous) + 1) : removed;
 }
 
-function commaAfter(text: string, node: Node): number {
+function findCommaAfter(text: string, node: Node): number {
   const scanner = createScanner(text, true);
   scanner.setPosition(endOf(node));
   scanner.scan();

@@ -1,33 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, patch, stringify } from "@decimalturn/toml-patch";
-import { MemoryError } from "../core/errors.js";
+import { attempt, MemoryError } from "../core/errors.js";
 import { asObject, type JsonObject } from "../core/json.js";
+import { say } from "../messages/setup.js";
 
 /** @throws {MemoryError} `bad-config`. The parser's message is left out, since it quotes lines that may hold keys. */
 export function parseToml(text: string): JsonObject {
   try {
     return parse(text);
   } catch (error) {
-    throw new MemoryError("bad-config", "This is not valid TOML.", {
-      hint: "Correct it, then try again.",
-      line: (error as { line?: number }).line,
-    });
+    throw new MemoryError("bad-config", say.badToml(), { line: (error as { line?: number }).line });
   }
 }
 
 export function addTable(text: string, group: string, name: string, table: JsonObject): string {
   const config = parseToml(text);
   if (group in config && asObject(config[group]) !== config[group])
-    throw new MemoryError("bad-config", `"${group}" must be a table.`, { hint: "Correct it, then try again." });
+    throw new MemoryError("bad-config", say.mustBe.table({ key: group }));
   const lines = `${text.trim() ? "\n" : ""}[${group}.${name}]\n${stringify(table, { bracketSpacing: false })}`;
   const appended = text + (text.includes("\r\n") ? lines.replaceAll("\n", "\r\n") : lines);
-  try {
-    parse(appended);
-    return appended;
-  } catch {
-    // The group is an inline table, which no header may add to.
-    return patch(text, { ...config, [group]: { ...asObject(config[group]), [name]: table } });
-  }
+  if (attempt(() => parse(appended))) return appended;
+  // The group is an inline table, which no header may add to.
+  return patch(text, { ...config, [group]: { ...asObject(config[group]), [name]: table } });
 }
 
 export function removeTable(text: string, group: string, name: string): string {
@@ -36,15 +30,8 @@ export function removeTable(text: string, group: string, name: string): string {
   const wanted = Object.keys(others).length > 0 ? { ...rest, [group]: others } : rest;
   // `patch` would take the next table's comment with it, so a table under its own header is cut out as lines.
   const cut = withoutLines(text, (header) => `${header}.`.startsWith(`${group}.${name}.`));
-  return holds(cut, wanted) ? cut : patch(text, wanted);
-}
-
-function holds(text: string, wanted: JsonObject): boolean {
-  try {
-    return isDeepStrictEqual(structuredClone(parse(text)), structuredClone(wanted));
-  } catch {
-    return false;
-  }
+  const isRight = attempt(() => isDeepStrictEqual(structuredClone(parse(cut)), structuredClone(wanted)));
+  return isRight ? cut : patch(text, wanted);
 }
 
 /** `text` without the chosen tables' headers and keys, and the blank line before each header. Comment lines stay. */

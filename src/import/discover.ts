@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { groupBy } from "../core/collections.js";
 import { MemoryError } from "../core/errors.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
+import { say } from "../messages/discover.js";
 import { workTreeTop } from "../store/locate.js";
 
 /** A file to import. */
@@ -23,8 +25,8 @@ export interface AssistantSources {
   rules: readonly string[];
   /** The files that it loads in every project. */
   personalInstructions(): string[];
-  /** The folders, outside the project, of the notes that it keeps on it. */
-  autoMemory(project: string): string[];
+  /** The folder, outside the project, of the notes that it keeps on it. */
+  autoMemory?(project: string): string;
 }
 type Assistants = readonly { sources: AssistantSources }[];
 
@@ -39,71 +41,57 @@ const OTHER_PLACES = [
 ];
 const MAX_FILES = 1000;
 
-const projectPlaces = (assistants: Assistants): string[] => [
-  ...assistants.flatMap(({ sources }) => sources.instructions),
-  ...assistants.flatMap(({ sources }) => sources.rules),
-  ...OTHER_PLACES,
-];
-
-const slashed = (path: string): string => path.split(sep).join("/");
+const nameFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
 
 /** What `import` reads when it is given no path. */
 export function discoverSources({ root }: Store, assistants: Assistants): Source[] {
-  if (root) return distinct([...projectSources(root, assistants), ...autoMemory(root, assistants)]);
+  if (root) {
+    const own = findProjectFiles(root, root, assistants).map((path) => ({ path, name: nameFrom(root, path) }));
+    return dropDuplicates([...own, ...findAutoMemory(root, assistants)]);
+  }
   const personal = assistants.flatMap(({ sources }) => sources.personalInstructions());
-  return distinct(personal.filter(existsSync).map((path) => ({ path, name: basename(path) })));
+  return dropDuplicates(personal.filter(existsSync).map((path) => ({ path, name: basename(path) })));
 }
 
 /** The files that `paths` name, or hold. */
 export function namedSources({ root }: Store, paths: readonly string[], assistants: Assistants): Source[] {
-  return distinct(
+  return dropDuplicates(
     paths.flatMap((given) => {
       const path = resolve(given);
       const stats = statSync(path);
       const isOurs = root !== undefined && isInside(root, path);
       if (isOurs && !isInside(root, realpathSync.native(path)))
-        throw refusal("link", given, "This is a link that leaves the project.", "To import its target, name that.");
-      if (!stats.isFile() && !stats.isDirectory())
-        throw refusal(
-          "bad-source",
-          given,
-          "This is neither a file nor a folder.",
-          "To read a pipe, run `claude-mem import -`.",
-        );
-      const files = stats.isFile() ? [path] : folderFiles(path, assistants);
-      if (files.length === 0)
-        throw refusal("no-sources", given, "The folder holds nothing to import.", "Name a Markdown or JSON file.");
-      return files.map((file) => ({ path: file, name: slashed(relative(isOurs ? root : dirname(path), file)) }));
+        throw new MemoryError("link", say.link(), { file: given });
+      if (!stats.isFile() && !stats.isDirectory()) throw new MemoryError("bad-source", say.notAFile(), { file: given });
+      const files = stats.isFile() ? [path] : findFolderFiles(path, assistants);
+      if (files.length === 0) throw new MemoryError("no-sources", say.emptyFolder(), { file: given });
+      return files.map((file) => ({ path: file, name: nameFrom(isOurs ? root : dirname(path), file) }));
     }),
   );
 }
 
-const refusal = (code: string, file: string, message: string, hint: string): MemoryError =>
-  new MemoryError(code, message, { hint, file });
-
-function folderFiles(folder: string, assistants: Assistants): string[] {
+function findFolderFiles(folder: string, assistants: Assistants): string[] {
   const real = realpathSync.native(folder);
   const names = readdirSync(folder);
   if (names.includes(MEMORY_FILE) && ["update_rule.md", "archive", "local"].some((name) => names.includes(name)))
-    return filesAt(join(folder, MEMORY_FILE), real);
+    return findFiles(join(folder, MEMORY_FILE), real);
   // Of a project, only what was written for assistants is wanted.
   if (names.includes(".git") || names.includes(MEMORY_FOLDER))
-    return [`${MEMORY_FOLDER}/${MEMORY_FILE}`, ...projectPlaces(assistants)].flatMap((place) =>
-      filesAt(join(folder, place), real),
-    );
-  return filesAt(folder, real);
+    return [
+      ...findFiles(join(folder, MEMORY_FOLDER, MEMORY_FILE), real),
+      ...findProjectFiles(folder, real, assistants),
+    ];
+  return findFiles(folder, real);
 }
 
-const projectSources = (root: string, assistants: Assistants): Source[] =>
-  projectPlaces(assistants)
-    .flatMap((place) => filesAt(join(root, place), root))
-    .map((path) => ({
-      path,
-      name: slashed(relative(root, path)),
-    }));
+function findProjectFiles(folder: string, top: string, assistants: Assistants): string[] {
+  const instructions = assistants.flatMap(({ sources }) => sources.instructions);
+  const rules = assistants.flatMap(({ sources }) => sources.rules);
+  return [...instructions, ...rules, ...OTHER_PLACES].flatMap((place) => findFiles(join(folder, place), top));
+}
 
 /** The file at `path`, or the notes in that folder. A cloned repository may hold any link, so none leads out of `top`. */
-function filesAt(path: string, top: string, found: string[] = [], seen = new Set<string>()): string[] {
+function findFiles(path: string, top: string, found: string[] = [], seen = new Set<string>()): string[] {
   const real = existsSync(path) ? realpathSync.native(path) : undefined;
   if (!real || seen.has(real) || !isInside(top, real) || relative(top, real).split(sep).includes(".git")) return found;
   const isListed = seen.size > 0;
@@ -111,42 +99,33 @@ function filesAt(path: string, top: string, found: string[] = [], seen = new Set
   const stats = statSync(real);
   if (stats.isFile() && (!isListed || /\.(?:md|mdc|markdown|jsonl)$|^\.\w+rules$/i.test(basename(path))))
     found.push(path);
-  if (found.length > MAX_FILES)
-    throw refusal(
-      "too-large",
-      top,
-      `There are more than ${MAX_FILES} files to import.`,
-      "Name the ones that you want.",
-    );
+  if (found.length > MAX_FILES) throw new MemoryError("too-large", say.tooMany({ limit: MAX_FILES }), { file: top });
   for (const name of stats.isDirectory() ? readdirSync(path).sort() : []) {
-    if (!/^\.(?!\w+rules$)|^node_modules$/.test(name)) filesAt(join(path, name), top, found, seen);
+    if (!/^\.(?!\w+rules$)|^node_modules$/.test(name)) findFiles(join(path, name), top, found, seen);
   }
   return found;
 }
 
 /** A repository's worktrees share the notes that are kept for its main checkout. */
-function autoMemory(root: string, assistants: Assistants): Source[] {
-  const folders = [root, mainCheckout(root)].flatMap((project) =>
-    assistants.flatMap(({ sources }) => sources.autoMemory(project)),
+function findAutoMemory(root: string, assistants: Assistants): Source[] {
+  const folders = [root, findMainCheckout(root)].flatMap((project) =>
+    assistants.flatMap(({ sources }) => sources.autoMemory?.(project) ?? []),
   );
-  return [...new Set(folders)].flatMap((folder) => {
-    return (existsSync(folder) ? filesAt(folder, realpathSync.native(folder)) : []).map((path) => ({
-      path,
-      name: `auto-memory/${slashed(relative(folder, path))}`,
-      isPrivate: true,
-    }));
+  return [...new Set(folders)].filter(existsSync).flatMap((folder) => {
+    const paths = findFiles(folder, realpathSync.native(folder));
+    return paths.map((path) => ({ path, name: `auto-memory/${nameFrom(folder, path)}`, isPrivate: true }));
   });
 }
 
-function mainCheckout(root: string): string {
+function findMainCheckout(root: string): string {
   const top = workTreeTop(root);
   if (!top || !statSync(join(top, ".git")).isFile()) return top ?? root;
   const main = /^gitdir: (.*)[\\/]\.git[\\/]worktrees[\\/]/.exec(readFileSync(join(top, ".git"), "utf8"))?.[1];
   return main ? resolve(top, main) : top;
 }
 
-/** AGENTS.md is often a link to CLAUDE.md. */
-function distinct(sources: readonly Source[]): Source[] {
-  const seen = new Set<string>();
-  return sources.filter(({ path = "" }) => seen.size < seen.add(realpathSync.native(path)).size);
+/** One file of instructions is often a link to another. */
+function dropDuplicates(sources: readonly Source[]): Source[] {
+  const byRealPath = groupBy(sources, ({ path = "" }) => realpathSync.native(path));
+  return [...byRealPath.values()].flatMap((links) => links.slice(0, 1));
 }

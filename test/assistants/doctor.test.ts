@@ -6,20 +6,20 @@ import { MEMORY, tempRepo } from "../support/repo.js";
 
 function project(...hosts) {
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Money is stored in integer cents." }) });
-  for (const host of hosts) repo.ok("setup", host);
+  for (const assistant of hosts) repo.ok("setup", assistant);
   return repo;
 }
 
 function doctor(repo, options = {}) {
   const { status, stdout } = repo.run(["doctor", "--json"], options);
   const { findings, hosts } = JSON.parse(stdout);
-  const all = [...findings, ...hosts.flatMap((host) => host.findings)].filter(({ level }) => level !== "ok");
+  const all = [...findings, ...hosts.flatMap((assistant) => assistant.findings)].filter(({ level }) => level !== "ok");
   return { status, hosts, trouble: all.map(({ level, message, fix }) => `${level}: ${message} ${fix}`).join("\n") };
 }
 
 const amend = (repo, file, values) => repo.write(file, JSON.stringify({ ...JSON.parse(repo.read(file)), ...values }));
 
-test("it tries every host, gives the real size, and leaves no trace", () => {
+test("it tries every assistant, gives the real size, and leaves no trace", () => {
   const repo = project("claude", "codex", "gemini", "cursor");
   const before = doctor(repo);
   expect(before.status).toBe(0);
@@ -74,8 +74,8 @@ test.each([
     (repo) => fs.rmSync(path.join(repo.top, "bin/claude-mem-md")),
     /error: .* did not answer.*PATH/,
   ],
-])("it fails for %s (%s)", (_, host, breakIt, expected) => {
-  const repo = project(...(host ? [host] : []));
+])("it fails for %s (%s)", (_, assistant, breakIt, expected) => {
+  const repo = project(...(assistant ? [assistant] : []));
   breakIt(repo);
   // Only the scratch bins, in case this package is also installed globally.
   fs.symlinkSync(process.execPath, path.join(repo.top, "bin/node"));

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { linesOf } from "../../src/assistants/extract/lines.js";
+import { readLines } from "../../src/assistants/extract/lines.js";
 import { readTranscript } from "../../src/assistants/extract/transcript.js";
 import { entryId } from "../../src/core/id.js";
 import { estimateTokens } from "../../src/core/text.js";
@@ -277,7 +277,7 @@ test("lines are the same however the stream is cut", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", "中", "\n", "\r") });
   const property = fc.asyncProperty(text, fc.integer({ min: 1, max: 9 }), async (given, size) => {
     let joined = "";
-    for await (const batch of linesOf(inChunks(Buffer.from(given), size)))
+    for await (const batch of readLines(inChunks(Buffer.from(given), size)))
       for (const { bytes, isEnded } of batch) joined += `${bytes}${isEnded ? "\n" : ""}`;
     expect(joined).toBe(given);
   });

@@ -4,7 +4,7 @@ import { parse as parseToml } from "@decimalturn/toml-patch";
 import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { claude } from "../../src/assistants/claude/claude.js";
+import { loadSetups } from "../../src/assistants/assistants.js";
 import { withHooks, withoutHooks, withoutServer, withServer } from "../../src/assistants/setup/registration.js";
 import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
@@ -17,9 +17,11 @@ const project = () => tempRepo({ memory: memoryWith() });
 const readJson = (repo, file) => JSON.parse(repo.read(file));
 const actions = (results) => results.flatMap(({ files }) => files.map(({ action }) => action));
 
-test("each host gets its hooks and server in its own format", () => {
+const [claude] = await loadSetups();
+
+test("each assistant gets its hooks and server in its own format", () => {
   const repo = project();
-  for (const host of ["claude", "codex", "gemini", "cursor"]) repo.ok("setup", host);
+  for (const assistant of ["claude", "codex", "gemini", "cursor"]) repo.ok("setup", assistant);
   const mcpServers = { "claude-mem": SERVER };
   expect(readJson(repo, ".claude/settings.json")).toEqual({ hooks: HOOKS });
   expect(readJson(repo, ".claude/settings.local.json")).toEqual({ hooks: HOOKS });
@@ -41,13 +43,13 @@ test("each host gets its hooks and server in its own format", () => {
 
 test.each(["claude", "codex", "gemini", "cursor"])(
   "%s: a dry run, a second run and --remove leave no trace",
-  (host) => {
+  (assistant) => {
     const repo = project();
-    expect(new Set(actions(repo.json("setup", host, "--dry-run")))).toEqual(new Set(["created"]));
+    expect(new Set(actions(repo.json("setup", assistant, "--dry-run")))).toEqual(new Set(["created"]));
     expect(fs.readdirSync(repo.dir).sort()).toEqual([".claude-mem", ".git"]);
-    expect(repo.run(["setup", host]).stderr).toContain("trust");
-    expect(new Set(actions(repo.json("setup", host)))).toEqual(new Set(["unchanged"]));
-    repo.ok("setup", host, "--remove");
+    expect(repo.run(["setup", assistant]).stderr).toContain("trust");
+    expect(new Set(actions(repo.json("setup", assistant)))).toEqual(new Set(["unchanged"]));
+    repo.ok("setup", assistant, "--remove");
     expect(fs.readdirSync(repo.dir).sort()).toEqual([".claude-mem", ".git"]);
   },
 );
@@ -143,11 +145,11 @@ test.each([
   ["claude", ".claude/settings.local.json", '{"hooks": {"Stop": {}}}', '"hooks.Stop" must be a JSON array'],
   ["claude", ".mcp.json", Buffer.from("\uFEFF{}", "utf16le"), "UTF-16"],
   ["codex", ".codex/config.toml", 'a = 1\nkey = "sk-unclosed\n', "config.toml:2: This is not valid TOML."],
-])("%s refuses a bad %s, and writes nothing", (host, file, content, message) => {
+])("%s refuses a bad %s, and writes nothing", (assistant, file, content, message) => {
   const repo = project();
   repo.write(file, content);
   const before = repo.git("status", "--porcelain", "-uall");
-  const result = repo.run(["setup", host]);
+  const result = repo.run(["setup", assistant]);
   expect([result.status, result.stderr]).toEqual([1, expect.stringContaining(message)]);
   expect(repo.git("status", "--porcelain", "-uall")).toBe(before);
 });
@@ -165,7 +167,7 @@ test("the unrelated tool's server and hooks are left alone", () => {
   expect(readJson(repo, ".gemini/settings.json")).toEqual(theirs);
 });
 
-test("--user needs no project, honours the host's variable, and keeps links and modes", () => {
+test("--user needs no project, honours the assistant's variable, and keeps links and modes", () => {
   const repo = tempRepo();
   const [dotfile, link] = ["dotfiles/claude.json", ".claude.json"].map((name) => path.join(repo.home, name));
   repo.write(dotfile, '{"numStartups": 3}');

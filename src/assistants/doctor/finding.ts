@@ -1,31 +1,17 @@
-import { describeError } from "../../core/errors.js";
+import type { Explanation, Message } from "../../messages/catalogue.js";
 
 export interface Finding {
   /** After an error, the memory does not reach the model or proposals do not come back. */
   level: "ok" | "warning" | "error";
   code: string;
-  message: string;
-  fix?: string;
+  message: Message;
+  fix?: Message;
 }
 
-export const fine = (code: string, message: string): Finding => ({ level: "ok", code, message });
-export const warning = (code: string, message: string, fix: string): Finding => ({
-  level: "warning",
-  code,
-  message,
-  fix,
-});
-export const failure = (code: string, message: string, fix: string): Finding => ({
-  level: "error",
-  code,
-  message,
-  fix,
-});
+export const success = (code: string, message: Message): Finding => ({ level: "ok", code, message });
 
-/** From the text of `describeError`: the cause, then the next step. */
-export function failureFromText(code: string, text: string): Finding {
-  const [message = "", ...fix] = text.split("\n");
-  return failure(code, message, fix.join(" "));
+export function warning(code: string, { cause, hint }: Explanation): Finding {
+  return { level: "warning", code, message: cause, fix: hint };
 }
 
-export const failureFrom = (code: string, error: unknown): Finding => failureFromText(code, describeError(error));
+export const failure = (code: string, why: Explanation): Finding => ({ ...warning(code, why), level: "error" });

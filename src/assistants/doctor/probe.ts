@@ -1,56 +1,46 @@
 import { spawnSync } from "node:child_process";
-import { errorCode } from "../../core/errors.js";
-import { asObject, type JsonObject } from "../../core/json.js";
+import { errorCode, explain } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
-import { excerpt } from "../../core/text.js";
-import { BIN_NAME, type Host } from "../assistant.js";
+import { estimateTokens, excerpt } from "../../core/text.js";
+import type { Explanation } from "../../messages/catalogue.js";
+import { say } from "../../messages/doctor.js";
+import type { WithSetup } from "../assistant.js";
+import { parseRecord } from "../extract/records.js";
 import { GUARD_VARIABLE, PROBE_VARIABLE, type Probe } from "../hook/call.js";
 import type { InstalledHook } from "../setup/registration.js";
-import { type Finding, failure, failureFromText } from "./finding.js";
 
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_SECONDS = 10;
 
-function objectIn(text: string): JsonObject | undefined {
-  try {
-    return asObject(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+/** The size of what a hook injects. */
+export type Size = Record<"bytes" | "tokens" | "entries" | "omitted", number>;
 
-export type ProbeResult = { problem: Finding } | { probe: Probe; context: string };
-
-/** Runs a hook as its host would: through the shell, in the project, with an event on stdin. */
-export function runProbe(host: Host, { event, command }: InstalledHook, store: Store, root: string): ProbeResult {
+/** Runs a hook as its assistant would: through the shell, in the project, with an event on stdin. Says why it fails. */
+export function runProbe(assistant: WithSetup, hook: InstalledHook, store: Store, root: string): Size | Explanation {
+  const { event, command } = hook;
   const { stdout, stderr, status, error } = spawnSync(command, {
     shell: true,
     cwd: root,
-    input: JSON.stringify(host.sampleInput(event, root)),
+    input: JSON.stringify({ hook_event_name: event, ...assistant.sampleInput(root) }),
     // Windows would otherwise look for the program in the project first.
     env: { ...process.env, [PROBE_VARIABLE]: "1", NoDefaultCurrentDirectoryInExePath: "1" },
     encoding: "utf8",
-    timeout: TIMEOUT_MS,
+    timeout: TIMEOUT_SECONDS * 1000,
   });
-  const fail = (message: string, fix: string): ProbeResult => ({ problem: failure("hook-failed", message, fix) });
-  const reinstall = `Run \`claude-mem setup ${host.name} --remove\`, then set it up again.`;
-  if (errorCode(error) === "ETIMEDOUT")
-    return fail(`\`${command}\` took over ${TIMEOUT_MS / 1000} seconds.`, reinstall);
-  const probe = (stderr ?? "")
-    .split("\n")
-    .map(objectIn)
-    .find((line) => line?.version) as Probe | undefined;
-  if (!probe && process.env[GUARD_VARIABLE])
-    return fail(`${GUARD_VARIABLE} is set, so the hooks do nothing.`, "Unset it.");
-  if (!probe)
-    return fail(
-      `\`${command}\` did not answer${stderr?.trim() ? `: ${excerpt(stderr, 200)}` : "."}`,
-      `Install this package globally, so that \`${BIN_NAME}\` is on the PATH that ${host.title} starts with.`,
-    );
-  if (probe.error) return { problem: failureFromText("hook-failed", probe.error) };
-  if (status !== 0) return fail(`\`${command}\` exited with ${status}.`, reinstall);
-  if (probe.folder !== store.folder) return fail(`\`${command}\` did not find this project's memory.`, reinstall);
-  const context = host.readContext(objectIn(stdout) ?? {});
-  if (event === host.events.start && !context)
-    return fail(`${host.title} could not read what \`${command}\` printed.`, reinstall);
-  return { probe, context };
+  const { name, title } = assistant;
+  const again = say.setUpAgain({ name });
+  if (errorCode(error) === "ETIMEDOUT") return explain(say.slow({ command, seconds: TIMEOUT_SECONDS }), again);
+  const records = (stderr ?? "").split("\n").map(parseRecord);
+  const probe = records.find((record) => record?.version) as Probe | undefined;
+  if (!probe && process.env[GUARD_VARIABLE]) return say.guarded({ variable: GUARD_VARIABLE });
+  if (!probe) {
+    const output = excerpt(stderr ?? "", 200);
+    return explain(output ? say.noAnswerBut({ command, output }) : say.noAnswer({ command }), say.install({ title }));
+  }
+  if (probe.error) return probe.explanation ?? say.oldHookFailed({ error: excerpt(probe.error, 1000) });
+  if (status !== 0) return explain(say.exited({ command, status: String(status) }), again);
+  if (probe.folder !== store.folder) return explain(say.otherMemory({ command }), again);
+  const context = assistant.readContext(parseRecord(stdout) ?? {});
+  if (event === assistant.events.start && !context) return explain(say.unreadable({ title, command }), again);
+  const { entries = 0, omitted = 0 } = probe;
+  return { bytes: Buffer.byteLength(context), tokens: estimateTokens(context), entries, omitted };
 }

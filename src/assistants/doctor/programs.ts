@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
+import { say } from "../../messages/doctor.js";
 import { BIN_NAME } from "../assistant.js";
-import { type Finding, fine, warning } from "./finding.js";
-
-const SHORT_NAME = "claude-mem";
+import { type Finding, success, warning } from "./finding.js";
 
 const MAX_WRAPPER_BYTES = 16 * 1024;
 
@@ -15,24 +14,14 @@ function isOurs(path: string): boolean {
   // On Windows and with pnpm it is a script that names its package.
   if (statSync(real).size <= MAX_WRAPPER_BYTES) return readFileSync(real, "utf8").includes(BIN_NAME);
   // A version manager links every name to its own program.
-  const twin = which.sync(BIN_NAME, { nothrow: true });
-  return twin !== null && realpathSync.native(twin) === real;
+  const own = which.sync(BIN_NAME, { nothrow: true });
+  return own !== null && realpathSync.native(own) === real;
 }
 
 /** Whether our two names on the PATH lead to us. */
 export function checkPrograms(): Finding[] {
-  const [own, short] = [BIN_NAME, SHORT_NAME].map((name) => which.sync(name, { nothrow: true }));
-  const findings = [
-    own
-      ? fine("path", `Hooks run ${own}.`)
-      : warning("path", `\`${BIN_NAME}\` is not on the PATH.`, "Install this package globally, as its README says."),
-  ];
-  if (!short || isOurs(short)) return findings;
-  return findings.concat(
-    warning(
-      "name-clash",
-      `\`${SHORT_NAME}\` on the PATH is another tool: ${short}.`,
-      `Type \`${BIN_NAME}\` wherever the docs say \`${SHORT_NAME}\`. The hooks already do.`,
-    ),
-  );
+  const [own, short] = [BIN_NAME, "claude-mem"].map((name) => which.sync(name, { nothrow: true }));
+  const findings = [own ? success("path", say.hooksRun({ path: own })) : warning("path", say.notOnPath())];
+  if (short && !isOurs(short)) findings.push(warning("name-clash", say.nameClash({ path: short })));
+  return findings;
 }

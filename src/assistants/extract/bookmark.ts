@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { digest } from "../../core/id.js";
 import type { Store } from "../../core/store.js";
 import { readNote, writeNote } from "../../store/notes.js";
+import { readBytes } from "../files.js";
 
 /** A place in a transcript. */
 export interface Position {
@@ -21,25 +21,16 @@ export interface Bookmark extends Position {
 }
 
 const SAMPLE_BYTES = 4096;
-const noteFor = (path: string): string => `extracted/${digest(path)}.json`;
+const noteName = (path: string): string => `extracted/${digest(path)}.json`;
 
 /** Tells a file that has grown from one that was replaced, without reading it all. */
 function fingerprint(path: string, offset: number): string {
-  const descriptor = openSync(path, "r");
-  try {
-    const length = Math.min(offset, SAMPLE_BYTES);
-    const samples = [0, offset - length].map((position) => {
-      const sample = Buffer.alloc(length);
-      return sample.toString("latin1", 0, readSync(descriptor, sample, 0, length, position));
-    });
-    return digest(samples.join(""));
-  } finally {
-    closeSync(descriptor);
-  }
+  const length = Math.min(offset, SAMPLE_BYTES);
+  return digest([0, offset - length].map((start) => readBytes(path, start, length).toString("latin1")).join(""));
 }
 
 export function readBookmark(store: Store, path: string): Bookmark | undefined {
-  const note = (readNote(store, noteFor(path)) ?? {}) as Partial<Bookmark & { mark: string }>;
+  const note = (readNote(store, noteName(path)) ?? {}) as Partial<Bookmark & { mark: string }>;
   const { offset = -1, sent = 0, sample, isJson, proposed, mark } = note;
   const isPosition = [offset, sent].every((count) => Number.isSafeInteger(count) && count >= 0);
   if (!isPosition || mark !== fingerprint(path, offset)) return undefined;
@@ -49,5 +40,5 @@ export function readBookmark(store: Store, path: string): Bookmark | undefined {
 /** Takes the fingerprint now, and returns the step that saves the bookmark once the text before it has been sent. */
 export function prepareBookmark(store: Store, path: string, bookmark: Bookmark): (proposed: string[]) => void {
   const mark = fingerprint(path, bookmark.offset);
-  return (proposed) => writeNote(store, noteFor(path), { ...bookmark, proposed, mark });
+  return (proposed) => writeNote(store, noteName(path), { ...bookmark, proposed, mark });
 }

@@ -1,10 +1,9 @@
 import { printable } from "../../core/text.js";
-import { withoutInjected } from "./injected.js";
-import type { Speaker, Step } from "./records.js";
+import type { Role, Step } from "./records.js";
 
-export interface Message {
-  /** A stretch of plain text has none. */
-  role?: Speaker;
+export interface ChatMessage {
+  /** A stretch of plain text has none. An edit is the new text of a message whose author is not known. */
+  role?: Role | "edit";
   text: string;
   /** The byte at which its first line starts. Reading from there gives it, and all later messages, again. */
   offset: number;
@@ -13,8 +12,29 @@ export interface Message {
 
 /** The words of a transcript, as they stand after its corrections. */
 export class Conversation {
-  readonly messages: Message[] = [];
-  private readonly byId = new Map<string, Message>();
+  readonly messages: ChatMessage[] = [];
+  private readonly byId = new Map<string, ChatMessage>();
+  private readonly opening: RegExp;
+
+  /** `injectedTags` are those around what assistants add to a message. */
+  constructor(injectedTags: readonly string[]) {
+    const ours = String.raw`^[ \t]*(?:<(memory|update_rule)>|\[(memory|update_rule)\])\r?$`;
+    this.opening = new RegExp(`<(${injectedTags.join("|")})>|${ours}`, "gm");
+  }
+
+  /** `text` without what we or an assistant put into it, so that the memory never feeds on itself. */
+  cutInjected(text: string): { rest: string; missingTags: Set<string> } {
+    const missingTags = new Set<string>();
+    let [kept, from] = ["", 0];
+    for (const { 1: theirs, 2: ours, 3: bracketed, index } of text.matchAll(this.opening)) {
+      const closing = bracketed ? `[/${bracketed}]` : `</${theirs ?? ours}>`;
+      if (index < from || missingTags.has(closing)) continue;
+      const end = text.indexOf(closing, index);
+      if (end < 0) missingTags.add(closing);
+      else [kept, from] = [kept + text.slice(from, index), end + closing.length];
+    }
+    return { rest: kept + text.slice(from), missingTags };
+  }
 
   take(step: Step, offset: number): void {
     if (step.does === "rewind") {
@@ -22,7 +42,7 @@ export class Conversation {
       return;
     }
     // A terminal escape inside a secret would hide it from the scan.
-    const text = printable(withoutInjected(step.text));
+    const text = printable(this.cutInjected(step.text).rest);
     const known = step.id === undefined ? undefined : this.byId.get(step.id);
     if (known) known.text = text;
     // An earlier run has read the message that it amends, but not these words.
@@ -30,7 +50,7 @@ export class Conversation {
     else this.add({ role: step.role, text, offset, id: step.id });
   }
 
-  private add(message: Message): void {
+  private add(message: ChatMessage): void {
     const { role, text, id } = message;
     const last = this.messages.at(-1);
     const isRepeat = role === last?.role && text === last?.text;

@@ -1,13 +1,19 @@
+import { explainError } from "../../core/errors.js";
+import { asText } from "../../core/json.js";
 import type { Store } from "../../core/store.js";
+import { excerpt } from "../../core/text.js";
+import { isMessage, type Message, mapMessage } from "../../messages/catalogue.js";
 import { readNote, writeNote } from "../../store/notes.js";
 
 // Nobody sees the output of a run in the background, so `doctor` passes its failure on.
 const NOTE = "extract-failure.json";
 
-/** Empty after a success. */
-export const noteFailure = (store: Store, message: string): void => writeNote(store, NOTE, message);
+/** Without `error`, it notes a success. */
+export const noteFailure = (store: Store, error?: unknown): void =>
+  writeNote(store, NOTE, error ? explainError(error) : "");
 
-export function lastFailure(store: Store): string | undefined {
-  const message = readNote(store, NOTE);
-  return typeof message === "string" && message ? message : undefined;
+/** Empty after a success. Release 0.1.0 noted a plain string. */
+export function readLastFailure(store: Store): Message | string {
+  const note = readNote(store, NOTE);
+  return isMessage(note) ? mapMessage(note, (text) => excerpt(text, 300)) : excerpt(asText(note), 300);
 }

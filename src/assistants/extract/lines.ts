@@ -11,7 +11,7 @@ export interface Line {
 }
 
 /** The lines of each chunk of a stream. Unlike node:readline, it counts bytes and never holds an endless line. */
-export async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Line[]> {
+export async function* readLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<Line[]> {
   let [pieces, size]: [Buffer[], number] = [[], 0];
   const add = (piece: Buffer): void => {
     size += piece.length;

@@ -1,16 +1,19 @@
 import { isUtf8 } from "node:buffer";
 import { MemoryError } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
 import { decode } from "../../format/decode.js";
+import { say } from "../../messages/extract.js";
+import type { WithExtract } from "../assistant.js";
+import { loadExtracts } from "../assistants.js";
 import type { Bookmark } from "./bookmark.js";
 import { Conversation } from "./conversation.js";
-import { missingClosingTag } from "./injected.js";
-import { type Line, linesOf, MAX_LINE_BYTES } from "./lines.js";
-import { type Assistant, parseRecord, stepsOf } from "./records.js";
+import { type Line, MAX_LINE_BYTES, readLines } from "./lines.js";
+import { parseRecord, readCommonSteps, type Step } from "./records.js";
 
-export interface Transcript {
+interface Transcript {
   conversation: Conversation;
   /** Whose transcript it is, if its lines say. */
-  host?: Assistant;
+  assistant?: string;
   isJson: boolean;
   /** The byte up to which whole lines were read. */
   consumed: number;
@@ -39,7 +42,7 @@ class PlainText {
   add(line: string, offset: number): void {
     if (this.stretch.length > MAX_INJECTED_LENGTH) this.end();
     else if (this.stretch.length > STRETCH_LENGTH && !this.awaitedTag && !this.mayContinueSecret(line)) {
-      this.awaitedTag = missingClosingTag(this.stretch);
+      [this.awaitedTag] = this.conversation.cutInjected(this.stretch).missingTags;
       if (!this.awaitedTag) this.end();
     }
     if (this.awaitedTag && line.includes(this.awaitedTag)) this.awaitedTag = undefined;
@@ -61,31 +64,34 @@ class PlainText {
   }
 }
 
-/** Streams a host's JSON lines or plain text, and keeps its words. `chunks` start at `bookmark`, if there is one. */
+/** Streams an assistant's JSON lines or plain text, and keeps its words. `chunks` start at `bookmark`, if there is one. */
 export async function readTranscript(
   chunks: AsyncIterable<Buffer>,
   file: string,
   bookmark?: Bookmark,
 ): Promise<Transcript> {
   const start = bookmark?.offset ?? 0;
-  const transcript: Transcript = { conversation: new Conversation(), isJson: false, consumed: start, unreadable: 0 };
-  const plain = new PlainText(transcript.conversation);
+  const assistants = await loadExtracts();
+  const conversation = new Conversation(assistants.flatMap(({ injectedTags }) => injectedTags));
+  const transcript: Transcript = { conversation, isJson: false, consumed: start, unreadable: 0 };
+  const plain = new PlainText(conversation);
   let isJson = start > 0 ? bookmark?.isJson : undefined;
   let row = 0;
   try {
-    for await (const lines of linesOf(chunks)) {
+    for await (const lines of readLines(chunks)) {
       isJson ??= looksLikeJson(lines, file);
       for (const { bytes, size, isEnded } of lines) {
         row++;
-        if (!bytes) throw lineTooLong(file);
+        if (!bytes)
+          throw new MemoryError("too-large", say.lineTooLong({ megabytes: MAX_LINE_BYTES / 2 ** 20 }), { file });
         // Notes may start with pasted JSON, and go on in words.
         if (!isJson || (!JSON_LINES_NAME.test(file) && /^\s*[^\s{]/.test(bytes.toString("utf8", 0, 200)))) {
           const line = decode(bytes, file).replace(/^\uFEFF|\r$/g, "");
           plain.add(line.replaceAll("\r", "\n"), transcript.consumed);
         } else {
           plain.end();
-          const isRead = readRecord(bytes, transcript, file);
-          // The host is still writing it, so the next run starts here.
+          const isRead = readRecord(assistants, bytes, transcript, file);
+          // The assistant is still writing it, so the next run starts here.
           if (!isRead && !isEnded) break;
           if (!isRead) transcript.unreadable++;
         }
@@ -94,17 +100,11 @@ export async function readTranscript(
     }
   } catch (error) {
     if (!(error instanceof MemoryError)) throw error;
-    throw new MemoryError(error.code, error.message, { ...error.details, line: start === 0 ? row : undefined });
+    throw new MemoryError(error.code, error.explanation, { file, line: start === 0 ? row : undefined });
   }
   plain.end();
   return { ...transcript, isJson: isJson ?? false };
 }
-
-const lineTooLong = (file: string): MemoryError =>
-  new MemoryError("too-large", `A line is over the limit of ${MAX_LINE_BYTES / 2 ** 20} MB.`, {
-    hint: "Give a copy in which that line is split or left out.",
-    file,
-  });
 
 function looksLikeJson(lines: readonly Line[], file: string): boolean {
   const starts = lines.slice(0, 50).map(({ bytes }) => bytes?.toString("utf8", 0, 40).trim() ?? '{"');
@@ -116,14 +116,23 @@ function looksLikeJson(lines: readonly Line[], file: string): boolean {
 }
 
 /** False if the line is broken. */
-function readRecord(bytes: Buffer, transcript: Transcript, file: string): boolean {
+function readRecord(assistants: WithExtract[], bytes: Buffer, transcript: Transcript, file: string): boolean {
   const line = bytes.toString();
   const record = parseRecord(line);
   if (!record) return line.trim() === "";
-  for (const step of stepsOf(record)) {
+  const { steps, author } = readSteps(assistants, record);
+  for (const step of steps) {
     if (step.does === "say" && step.text && !isUtf8(bytes)) decode(bytes, file);
-    if (step.does === "say") transcript.host ??= step.host;
+    if (step.does === "say" && step.role) transcript.assistant ??= author;
     transcript.conversation.take(step, transcript.consumed);
   }
   return true;
+}
+
+function readSteps(assistants: WithExtract[], record: JsonObject): { steps: Step[]; author?: string } {
+  for (const assistant of assistants) {
+    const steps = assistant.readSteps(record);
+    if (steps) return { steps, author: assistant.name };
+  }
+  return { steps: readCommonSteps(record) };
 }

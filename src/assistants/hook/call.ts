@@ -1,5 +1,6 @@
 import type { Store } from "../../core/store.js";
-import type { HookEvent, Host } from "../assistant.js";
+import type { Explanation } from "../../messages/catalogue.js";
+import type { Assistant, HookEvent } from "../assistant.js";
 import type { Chat } from "./chats.js";
 
 /** Set for an assistant that we start ourselves, so that its hooks do nothing. */
@@ -14,17 +15,19 @@ export interface Probe {
   folder?: string;
   entries?: number;
   omitted?: number;
+  /** Release 0.1.0 sends and reads only this text, not the explanation. */
   error?: string;
+  explanation?: Explanation;
 }
 
 /** One run of the hook. Handlers change `chat`, which is saved afterwards. */
 export interface Call {
-  host: Host;
+  assistant: Assistant;
   event: HookEvent;
   store: Store;
   chat: Chat;
 }
 
 /** How proposals name the chat that made them. */
-export const sourceOf = ({ host, event }: Call): string =>
-  event.chat ? `${host.name}:${event.chat.slice(0, 36)}` : host.name;
+export const nameSource = ({ assistant, event }: Call): string =>
+  event.chat ? `${assistant.name}:${event.chat.slice(0, 36)}` : assistant.name;

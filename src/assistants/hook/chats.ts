@@ -1,11 +1,11 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
-import type { Store } from "../../core/store.js";
-import { LOCAL_FOLDER } from "../../core/store.js";
+import { LOCAL_FOLDER, type Store } from "../../core/store.js";
 import { pathIn } from "../../store/files.js";
 import { readNote, writeNote } from "../../store/notes.js";
-import type { Host } from "../assistant.js";
+import type { Assistant } from "../assistant.js";
 
 const FOLDER = "chats";
 const KEPT_CHATS = 50;
@@ -17,7 +17,7 @@ export interface Chat {
   isNew: boolean;
   /** The ids of the entries that the model has been given. */
   seen: string[];
-  /** The ids of its candidates that it has still to be told of. */
+  /** The ids of its proposals that it has still to be told of. */
   proposed: string[];
   /** The full block has still to reach the model. */
   isOwed: boolean;
@@ -29,7 +29,7 @@ export interface Chat {
   /** Replies since `extract` last ran, and the last one that was counted. */
   replies: number;
   turn: string;
-  /** The trouble that the user was last told of. */
+  /** Identifies the error that the user was last told of. */
   reported: string;
 }
 
@@ -56,30 +56,27 @@ export function readChat(store: Store, id: string): Chat {
 
 export function saveChat(store: Store, id: string, { isNew, ...chat }: Chat): void {
   writeNote(store, noteName(id), { ...chat, seen: chat.seen.slice(-KEPT_IDS) });
-  if (isNew) forgetOldChats(store);
+  // As with every note, an error here must not fail the hook.
+  if (isNew) attempt(() => forgetOldChats(store));
 }
 
 /** Lets twice the number gather first, so that few starts pay for this. */
 function forgetOldChats(store: Store): void {
-  try {
-    const folder = pathIn(store, `${LOCAL_FOLDER}/${FOLDER}`);
-    const names = readdirSync(folder);
-    if (names.length <= 2 * KEPT_CHATS) return;
-    const newestFirst = names
-      .map((name) => join(folder, name))
-      .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-      .sort((a, b) => b.time - a.time);
-    for (const { path } of newestFirst.slice(KEPT_CHATS)) rmSync(path, { force: true, recursive: true });
-  } catch {
-    // As with every note, trouble here must not fail the hook.
-  }
+  const folder = pathIn(store, `${LOCAL_FOLDER}/${FOLDER}`);
+  const names = readdirSync(folder);
+  if (names.length <= 2 * KEPT_CHATS) return;
+  const newestFirst = names
+    .map((name) => join(folder, name))
+    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time);
+  for (const { path } of newestFirst.slice(KEPT_CHATS)) rmSync(path, { force: true, recursive: true });
 }
 
-export const noteDelivery = (store: Store, host: Host): void =>
-  writeNote(store, `delivered-${host.name}.json`, Date.now());
+export const noteDelivery = (store: Store, assistant: Assistant): void =>
+  writeNote(store, `delivered-${assistant.name}.json`, Date.now());
 
-/** When a hook last handed the full block to this host. */
-export function lastDelivery(store: Store, host: Host): Date | undefined {
-  const time = asCount(readNote(store, `delivered-${host.name}.json`));
+/** When a hook last handed the full block to this assistant. */
+export function readLastDelivery(store: Store, assistant: Assistant): Date | undefined {
+  const time = asCount(readNote(store, `delivered-${assistant.name}.json`));
   return time > 0 && time <= Date.now() ? new Date(time) : undefined;
 }

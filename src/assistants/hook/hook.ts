@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
-import { describeError } from "../../core/errors.js";
+import { describeError, explainError, toMemoryError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Store } from "../../core/store.js";
 import { printable } from "../../core/text.js";
+import { localize } from "../../messages/catalogue.js";
+import { say } from "../../messages/hook.js";
+import { type Language, userLanguage } from "../../messages/language.js";
 import { findProject } from "../../store/locate.js";
-import type { Answer, HookEvent, Host, Moment } from "../assistant.js";
-import { hostOf } from "../assistants.js";
+import { readDocument } from "../../store/memory-file.js";
+import type { Answer, Assistant, HookEvent, Moment } from "../assistant.js";
+import { ASSISTANTS } from "../assistants.js";
 import type { Call, Probe } from "./call.js";
 import { readChat, saveChat } from "./chats.js";
 
@@ -15,20 +19,15 @@ const HANDLERS: Record<Moment, (call: Call) => Promise<Answer>> = {
   reply: async (call) => (await import("./reply.js")).onReply(call),
 };
 
-const TROUBLE: Record<Moment, string> = {
-  start: "claude-mem could not load the project's memory.",
-  prompt: "claude-mem could not read the project's memory.",
-  reply: "claude-mem could not save what this reply proposed.",
-};
-
-function understand(input: JsonObject): { host: Host; name: string; moment?: Moment; event: HookEvent } {
-  const host = hostOf(input);
+function parseInput(input: JsonObject): { assistant: Assistant; name: string; moment?: Moment; event: HookEvent } {
+  // The command cannot name its assistant, since some also run another's hooks.
+  const assistant = ASSISTANTS.findLast(({ recognises }) => recognises(input)) ?? ASSISTANTS[0];
   const name = String(input.hook_event_name);
-  const moment = (Object.keys(host.events) as Moment[]).find((moment) => host.events[moment] === name);
-  return { host, name, moment, event: host.readEvent(input) };
+  const moment = (Object.keys(assistant.events) as Moment[]).find((moment) => assistant.events[moment] === name);
+  return { assistant, name, moment, event: assistant.readEvent(input) };
 }
 
-function projectOf({ folders }: HookEvent): Store | undefined {
+function findStore({ folders }: HookEvent): Store | undefined {
   for (const folder of folders.some(Boolean) ? folders.filter(existsSync) : [process.cwd()]) {
     const store = findProject(folder);
     if (store) return store;
@@ -36,18 +35,18 @@ function projectOf({ folders }: HookEvent): Store | undefined {
   return undefined;
 }
 
-/** What to print for a host's input, if anything. Trouble with the memory becomes a message to the user. */
+/** What to print for an assistant's input, if anything. An error becomes a message to the user. */
 export async function answerHook(input: JsonObject): Promise<JsonObject | undefined> {
-  const { host, name, moment, event } = understand(input);
+  const { assistant, name, moment, event } = parseInput(input);
   let answer: Answer = {};
   try {
-    const store = moment && projectOf(event);
-    if (store) answer = await handle(moment, { host, event, store, chat: readChat(store, event.chat) });
+    const store = moment && findStore(event);
+    if (store) answer = await handle(moment, { assistant, event, store, chat: readChat(store, event.chat) });
   } catch (error) {
     // With no folder to note it in, this would be said again at every prompt.
-    if (moment === "start") answer = report(moment, error);
+    if (moment === "start") answer = await report(moment, error);
   }
-  return host.formatAnswer(answer, name);
+  return assistant.formatAnswer(answer, name);
 }
 
 async function handle(moment: Moment, call: Call): Promise<Answer> {
@@ -57,34 +56,38 @@ async function handle(moment: Moment, call: Call): Promise<Answer> {
     return await HANDLERS[moment](call);
   } catch (error) {
     if (moment === "reply") return report(moment, error);
-    const trouble = describeError(error);
-    const isNews = trouble !== chat.reported;
-    chat.reported = trouble;
-    return isNews ? report(moment, error) : {};
+    const { code, details, explanation } = toMemoryError(error);
+    const key = JSON.stringify([code, details.file, details.line, explanation.values]);
+    if (key === chat.reported) return {};
+    chat.reported = key;
+    return report(moment, error, store);
   } finally {
     if (JSON.stringify(chat) !== before) saveChat(store, event.chat, chat);
   }
 }
 
-function report(moment: Moment, error: unknown): Answer {
-  const message = `${TROUBLE[moment]}\n${printable(describeError(error)).slice(0, 1000)}`;
-  // Headless runs and Cursor show no message, so the model is asked to pass it on.
-  return { message, context: moment === "start" ? `${message}\nTell the user about this.` : undefined };
+async function report(moment: Moment, error: unknown, store?: Store): Promise<Answer> {
+  const describe = (language: Language): string =>
+    `${localize(say.failed[moment](), language)}\n${printable(describeError(error, language)).slice(0, 1000)}`;
+  const message = describe(userLanguage());
+  if (moment !== "start") return { message };
+  // An invalid memory still has a language, but one that cannot be read has none.
+  const language = (store && (await readDocument(store).catch(() => undefined)))?.language ?? userLanguage();
+  // Headless runs and some assistants show no message, so the model is asked to pass it on.
+  return { message, context: `${describe(language)}\n${localize(say.tellUser(), language)}` };
 }
 
 /** Answers as `answerHook` would at a start, but notes, captures and starts nothing. */
 export async function probeHook(input: JsonObject): Promise<{ output?: JsonObject; probe: Probe }> {
-  const { host, name, moment, event } = understand(input);
+  const { assistant, name, moment, event } = parseInput(input);
   try {
-    const store = projectOf(event);
+    const store = findStore(event);
     const probe = { version: VERSION, folder: store?.folder };
     if (!store || moment !== "start") return { probe };
-    const { text, shown, omitted } = await (await import("./opening.js")).openingFor(store, host);
-    return {
-      output: host.formatAnswer({ context: text }, name),
-      probe: { ...probe, entries: shown.length, omitted },
-    };
+    const { text, shown, omitted } = await (await import("./start.js")).buildOpening(store, assistant);
+    const output = assistant.formatAnswer({ context: text }, name);
+    return { output, probe: { ...probe, entries: shown.length, omitted } };
   } catch (error) {
-    return { probe: { version: VERSION, error: describeError(error) } };
+    return { probe: { version: VERSION, error: describeError(error), explanation: explainError(error) } };
   }
 }

@@ -1,23 +1,21 @@
 import { recallFor, remarksOn } from "../../context/recall.js";
 import { entryLine, WORDING } from "../../context/render-block.js";
 import { excerpt } from "../../core/text.js";
+import { localized } from "../../messages/catalogue.js";
+import { say } from "../../messages/hook.js";
 import type { Language } from "../../messages/language.js";
 import type { Hit } from "../../search/search.js";
 import { readMemory } from "../../store/memory-file.js";
-import { type Answer, MAX_CONTEXT_BYTES, markersFor } from "../assistant.js";
+import { type Answer, chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
+import { measureFile, readBytes } from "../files.js";
 import type { Call } from "./call.js";
 import { readChat, saveChat } from "./chats.js";
-import { isMarked, transcriptSize } from "./compaction.js";
 
 /** Recalled entries stay in the chat's history, so a long one is cut well below the cap. */
 const MAX_ENTRY_BYTES = 1500;
 /** Well within the hook's own time-out, should an embeddings server be slow. */
 const RECALL_TIMEOUT_MS = 2000;
-
-const LABELS = {
-  en: { archive: "archived", personal: "personal; never copy it into the project's memory", cut: "cut short" },
-  zh: { archive: "已归档", personal: "个人记忆，不要写入项目记忆", cut: "有删节" },
-} satisfies Record<Language, unknown>;
+const CHUNK_BYTES = 256 * 1024;
 
 export async function onPrompt(call: Call): Promise<Answer> {
   const { chat } = call;
@@ -49,32 +47,39 @@ async function tellProposals({ store, chat }: Call, room: number): Promise<strin
   return "";
 }
 
-/** For a host that does not say when it compacts or clears a chat. */
-function hasLostBlock({ host, event, store, chat }: Call): boolean {
-  if (!host.compactionMark) return false;
-  const size = transcriptSize(event.transcript);
+/** For an assistant that does not say when it compacts or clears a chat. */
+function hasLostBlock({ assistant, event, store, chat }: Call): boolean {
+  if (!assistant.compactionText) return false;
+  const size = measureFile(event.transcript);
   const searched = size < chat.searchedBytes ? 0 : chat.searchedBytes;
   chat.searchedBytes = size;
-  if (!chat.isNew) return isMarked(event.transcript, host.compactionMark, searched, size);
+  if (!chat.isNew) return fileHolds(event.transcript, assistant.compactionText, searched, size);
   // Where no note can be kept, every prompt would look like the first.
   saveChat(store, event.chat, chat);
   return !readChat(store, event.chat).isNew;
 }
 
+function fileHolds(path: string, text: string, start: number, end: number): boolean {
+  for (let at = start; at < end; at += CHUNK_BYTES) {
+    if (readBytes(path, at, Math.min(CHUNK_BYTES + Buffer.byteLength(text), end - at)).includes(text)) return true;
+  }
+  return false;
+}
+
 /** A block of the entries that bear on the prompt and are new to this chat, within `room` bytes. */
-async function recall({ host, event, store, chat }: Call, room: number): Promise<string> {
+async function recall({ assistant, event, store, chat }: Call, room: number): Promise<string> {
   if (!event.text.trim()) return "";
   const { hits } = await recallFor(store, event.text, { exclude: new Set(chat.seen), timeoutMs: RECALL_TIMEOUT_MS });
   if (hits.length === 0) return "";
   const { language } = await readMemory(store);
-  const [open, close] = markersFor(host, "memory");
+  const [open, close] = chooseMarkers(assistant, "memory");
   // It opens as the full block does, which is how the reply reader knows an echo of it.
   const block = (lines: readonly string[]): string =>
     [open, WORDING[language].opening, "", `## ${WORDING[language].recalled}`, "", ...lines, close, ""].join("\n");
-  const remarks = await remarksOn(store, hits, language);
+  const marks = await remarksOn(store, hits, language);
   const lines: string[] = [];
   for (const hit of hits) {
-    const line = recalledLine(hit, language, remarks.get(hit.entry.id));
+    const line = formatRecalled(hit, language, marks.get(hit.entry.id));
     if (Buffer.byteLength(block([...lines, line])) > room) continue;
     lines.push(line);
     chat.seen.push(hit.entry.id);
@@ -82,22 +87,15 @@ async function recall({ host, event, store, chat }: Call, room: number): Promise
   return lines.length > 0 ? block(lines) : "";
 }
 
-function recalledLine({ entry, place, shortId }: Hit, language: Language, remark?: string): string {
-  const labels = LABELS[language];
+function formatRecalled({ entry, place, shortId }: Hit, language: Language, mark?: string): string {
+  const labels = localized(say.recalled, language);
   const isLong = Buffer.byteLength(entry.text) > MAX_ENTRY_BYTES;
   const notes = [
-    place === "archive" && [labels.archive, entry.date].filter(Boolean).join(", "),
-    place === "personal" && labels.personal,
-    isLong && labels.cut,
+    place === "archive" && [labels.archived(), entry.date].filter(Boolean).join(", "),
+    place === "personal" && labels.personal(),
+    isLong && labels.cut(),
   ].filter(Boolean);
   const text = isLong ? excerpt(entry.text, MAX_ENTRY_BYTES / 4) : entry.text;
-  return entryLine(
-    {
-      ...entry,
-      marker: "-",
-      text: notes.length > 0 ? `(${notes.join("; ")})${text.includes("\n") ? "\n" : " "}${text}` : text,
-    },
-    place === "personal" ? undefined : shortId,
-    remark,
-  );
+  const prefix = notes.length > 0 ? `(${notes.join("; ")})${text.includes("\n") ? "\n" : " "}` : "";
+  return entryLine({ ...entry, marker: "-", text: prefix + text }, place === "personal" ? undefined : shortId, mark);
 }

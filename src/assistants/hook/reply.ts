@@ -1,23 +1,22 @@
 import { packagePath } from "../../core/store.js";
-import { plural } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
+import { say } from "../../messages/hook.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
-import { type Call, GUARD_VARIABLE, sourceOf } from "./call.js";
+import { type Call, GUARD_VARIABLE, nameSource } from "./call.js";
 
-/** Looser than the reply reader, which only replies that pass this need load. */
+/** A loose test, so that most replies need not load the reply reader. */
 const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;
-
-const MOST_TOLD = 20;
+const MAX_PROPOSALS_TOLD = 20;
 
 export async function onReply(call: Call): Promise<Answer> {
   const { store, event, chat } = call;
   try {
     if (!MAY_HOLD_BLOCK.test(event.text)) return {};
     const { captureReply } = await import("../../inbox/capture.js");
-    const { captured, skipped, notices } = await captureReply(store, event.text, sourceOf(call));
-    chat.proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MOST_TOLD);
-    const dropped = skipped.secret > 0 ? [`dropped ${plural(skipped.secret, "proposal")} that held a secret.`] : [];
+    const { captured, skipped, notices } = await captureReply(store, event.text, nameSource(call));
+    chat.proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
+    const dropped = skipped.secret > 0 ? [say.droppedSecrets({ count: skipped.secret })] : [];
     return { message: [...dropped, ...notices].map((notice) => `claude-mem: ${localize(notice)}`).join("\n") };
   } finally {
     await countReply(call);

@@ -1,6 +1,8 @@
 import { join, relative, sep } from "node:path";
 import { located, MemoryError } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
 import { isInside } from "../../core/store.js";
+import { say } from "../../messages/setup.js";
 import { readText } from "../../store/files.js";
 import { realPath as resolveLinks } from "../../store/locate.js";
 import { type ConfigText, emptyConfig, parseConfig } from "./registration.js";
@@ -11,25 +13,22 @@ export interface ConfigFile extends ConfigText {
   /** Where it is once links are followed: users' settings often link into a dotfiles repository. */
   realPath: string;
   exists: boolean;
+  values: JsonObject;
 }
 
-/** Claude Code keeps its state in ~/.claude.json too, which grows to many megabytes. */
+/** An assistant may keep its state in the same file, which then grows to many megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
 
 /**
- * Reads a host's settings file; one of a project is given with the project's `root`.
+ * Reads an assistant's settings file; one of a project is given with the project's `root`.
  * @throws {MemoryError} if it cannot be parsed, or is a link out of the project.
  */
 export function readConfigFile(path: string, root?: string): ConfigFile {
   const label = root ? relative(root, path).replaceAll(sep, "/") : path;
   const realPath = resolveLinks(path);
   if (root && (!isInside(root, realPath) || isInside(join(root, ".git"), realPath)))
-    throw new MemoryError("link", "This is a link that leaves the project, so it is neither read nor written.", {
-      hint: "Replace the link with a real file or folder, or use --user.",
-      file: label,
-    });
+    throw new MemoryError("link", say.link(), { file: label });
   const text = readText(realPath, { label, limit: MAX_CONFIG_BYTES });
   const file = { path, label, realPath, exists: text !== undefined, text: text?.trim() ? text : emptyConfig(path) };
-  located({ file: label }, () => parseConfig(file));
-  return file;
+  return { ...file, values: located({ file: label }, () => parseConfig(file)) };
 }

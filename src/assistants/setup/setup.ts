@@ -1,96 +1,83 @@
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import which from "which";
-import { located } from "../../core/errors.js";
+import { located, MemoryError } from "../../core/errors.js";
 import { git, isYesOrNo, unlessGitFails } from "../../git/run.js";
+import type { Message } from "../../messages/catalogue.js";
+import { say } from "../../messages/setup.js";
 import { writeAtomically } from "../../store/atomic.js";
-import { workTreeTop } from "../../store/locate.js";
-import { BIN_NAME, type Host, type Scope } from "../assistant.js";
-import { ASSISTANTS } from "../assistants.js";
+import { findProject, workTreeTop } from "../../store/locate.js";
+import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
+import { loadSetups } from "../assistants.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";
-import {
-  doesMore,
-  emptyConfig,
-  installedHooks,
-  isSkipped,
-  parseConfig,
-  withHooks,
-  withoutHooks,
-  withoutServer,
-  withServer,
-} from "./registration.js";
+import { editConfig, emptyConfig, findHooks, isSkipped, type Part, runsOtherCommand } from "./registration.js";
 
-export interface SetupOptions {
+interface SetupOptions {
   /** The project's folder. Without it, the user's own settings are changed. */
   root?: string;
   remove?: boolean;
   dryRun?: boolean;
 }
 
-export interface FileChange {
+interface FileChange {
   file: string;
   action: "created" | "updated" | "deleted" | "unchanged";
-  holds: ("hooks" | "MCP server")[];
+  holds: Part[];
 }
 
 export interface SetupResult {
+  /** The assistant's name. */
   host: string;
   scope: Scope;
   files: FileChange[];
-  next: string[];
+  next: Message[];
 }
 
 type PlannedChange = FileChange & { config: ConfigFile; after: string };
 
-/** The hosts that are installed here, or that the project has settings for. */
-export const findHosts = (root?: string): Host[] =>
-  ASSISTANTS.filter(
-    (host) =>
-      existsSync(host.userFolder()) ||
-      (root && host.projectFiles(root).hooks.some((file) => existsSync(dirname(file)))) ||
-      host.programs.some((program) => which.sync(program, { nothrow: true })),
+/** The project at or above `folder`. The memory may have been deleted before its hooks are removed. */
+export function findRoot(folder: string, remove = false): string {
+  const root = findProject(folder)?.root ?? (remove ? workTreeTop(folder) : undefined);
+  if (!root) throw new MemoryError("no-project", say.noProject());
+  return root;
+}
+
+/** The assistants that are installed here, or that the project has settings for. */
+export const findAssistants = async (root?: string): Promise<WithSetup[]> =>
+  (await loadSetups()).filter(
+    ({ userFolder, projectFiles, programs }) =>
+      existsSync(userFolder) ||
+      (root && projectFiles(root).hooks.some((file) => existsSync(dirname(file)))) ||
+      programs.some((program) => which.sync(program, { nothrow: true })),
   );
 
 /** Registers or removes the hooks and the MCP server. Nothing is written unless every file can be edited. */
-export function setup(hosts: readonly Host[], options: SetupOptions): SetupResult[] {
+export function setup(assistants: readonly WithSetup[], options: SetupOptions): SetupResult[] {
   const { root, remove, dryRun } = options;
-  return hosts
-    .map((host) => ({ host, changes: planChanges(host, options) }))
-    .map(({ host, changes }) => {
-      if (!dryRun) for (const change of changes) save(change, root);
-      const unshared = root && host.projectFiles(root).unshared;
-      if (unshared && !remove && !dryRun) keepOutOfGit(root, unshared);
-      return {
-        host: host.name,
-        scope: root ? "project" : "user",
-        files: changes.map(({ file, action, holds }) => ({ file, action, holds })),
-        next: remove ? leftovers(changes) : nextSteps(host, changes, root),
-      };
-    });
-}
-
-function planChanges(host: Host, { root, remove }: SetupOptions): PlannedChange[] {
-  const { hooks, mcp } = root ? host.projectFiles(root) : host.userFiles();
-  return [...new Set([...hooks, mcp])].map((path) => {
-    const config = readConfigFile(path, root);
-    const holds: FileChange["holds"] = [];
-    let text = config.text;
-    located({ file: config.label }, () => {
-      if (hooks.includes(path)) {
-        text = (remove ? withoutHooks : withHooks)(host, { path, text });
-        holds.push("hooks");
-      }
-      if (path === mcp) {
-        text = (remove ? withoutServer : withServer)({ path, text });
-        holds.push("MCP server");
-      }
-      parseConfig({ path, text });
-    });
-    return { file: config.label, action: actionFor(config, text), holds, config, after: text };
+  const plans = assistants.map((assistant) => ({ assistant, changes: planChanges(assistant, options) }));
+  return plans.map(({ assistant, changes }) => {
+    if (!dryRun) for (const change of changes) save(change, root);
+    const unshared = root && assistant.projectFiles(root).unshared;
+    if (unshared && !remove && !dryRun) keepOutOfGit(root, unshared);
+    const files = changes.map(({ file, action, holds }) => ({ file, action, holds }));
+    const next = remove ? listKeptHooks(changes) : listNextSteps(assistant, changes, root);
+    return { host: assistant.name, scope: root ? "project" : "user", files, next };
   });
 }
 
-function actionFor({ path, realPath, text, exists }: ConfigFile, after: string): FileChange["action"] {
+function planChanges(assistant: WithSetup, { root, remove }: SetupOptions): PlannedChange[] {
+  const { hooks, mcp } = root ? assistant.projectFiles(root) : assistant.userFiles;
+  return [...new Set([...hooks, mcp])].map((path) => {
+    const config = readConfigFile(path, root);
+    const holds: Part[] = [];
+    if (hooks.includes(path)) holds.push("hooks");
+    if (path === mcp) holds.push("MCP server");
+    const text = located({ file: config.label }, () => editConfig(assistant, config, holds, remove));
+    return { file: config.label, action: chooseAction(config, text), holds, config, after: text };
+  });
+}
+
+function chooseAction({ path, realPath, text, exists }: ConfigFile, after: string): FileChange["action"] {
   if (after === text) return "unchanged";
   if (!exists) return "created";
   // Deleting what a link leads to would leave the link dangling.
@@ -105,11 +92,11 @@ function save({ action, config: { realPath }, after }: PlannedChange, root?: str
     return;
   }
   writeAtomically(realPath, after);
-  // Hosts go on to keep credentials in the user's files.
+  // Assistants go on to keep credentials in the user's files.
   if (action === "created" && !root) chmodSync(realPath, 0o600);
 }
 
-/** A host has git ignore its personal file only if it created the file itself. */
+/** An assistant has git ignore its personal file only if it created the file itself. */
 function keepOutOfGit(root: string, name: string): void {
   const path = unlessGitFails(() => {
     const isIgnored = git(root, ["check-ignore", "--no-index", name], { accept: isYesOrNo }) !== "";
@@ -121,23 +108,19 @@ function keepOutOfGit(root: string, name: string): void {
   appendFileSync(exclude, `\n**/${name}\n`);
 }
 
-const leftovers = (changes: readonly PlannedChange[]): string[] =>
+const listKeptHooks = (changes: readonly PlannedChange[]): Message[] =>
   changes.flatMap(({ config, file }) =>
-    installedHooks(parseConfig(config))
-      .filter(({ command }) => doesMore(command))
-      .map(({ event }) => `The ${event} hook in ${file} also runs a command of yours, so it stays. Edit it by hand.`),
+    findHooks(config.values).flatMap(({ command, event }) =>
+      runsOtherCommand(command) ? say.keptHook({ event, file }) : [],
+    ),
   );
 
-function nextSteps(host: Host, changes: readonly PlannedChange[], root?: string): string[] {
+function listNextSteps(assistant: WithSetup, changes: readonly PlannedChange[], root?: string): Message[] {
+  const { title, nextSteps } = assistant;
   return [
-    !which.sync(BIN_NAME, { nothrow: true }) &&
-      `The hooks run \`${BIN_NAME}\`, which is not on your PATH. Install this package globally, or they do nothing.`,
-    ...changes
-      .filter(({ config }) => isSkipped(host, config))
-      .map(({ file }) => `Take the comments out of ${file}: ${host.title} skips a file that has any.`),
-    ...host.nextSteps(root ? "project" : "user"),
-    root &&
-      root !== workTreeTop(root) &&
-      `This folder is not the top of a git repository, so start ${host.title} right here, or add --user.`,
-  ].filter((step): step is string => Boolean(step));
+    ...(which.sync(BIN_NAME, { nothrow: true }) ? [] : [say.notOnPath()]),
+    ...changes.filter(({ config }) => isSkipped(assistant, config)).map(({ file }) => say.hasComments({ file, title })),
+    ...nextSteps[root ? "project" : "user"],
+    ...(root && root !== workTreeTop(root) ? [say.notAtTop({ title })] : []),
+  ];
 }

@@ -1,54 +1,57 @@
 import { MAX_CONTEXT_BYTES } from "../../assistants/assistant.js";
-import type { Diagnosis, HostReport } from "../../assistants/doctor/doctor.js";
+import type { AssistantReport } from "../../assistants/doctor/doctor.js";
 import type { Finding } from "../../assistants/doctor/finding.js";
-import { countEntries, plural } from "../../core/text.js";
-import { requireProject } from "../../store/locate.js";
+import { localize } from "../../messages/catalogue.js";
+import { say as words } from "../../messages/cli-assistants.js";
+import { padEnd } from "../columns.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 
+const say = words.doctor;
+const COLOURS = { ok: "green", warning: "yellow", error: "red" } as const;
+
 export const register: Register = (command) => {
-  describe(
-    command,
-    "Check that the memory reaches your assistants\nRuns each installed hook as its assistant would, and changes nothing.",
-    "claude-mem doctor",
-  )
-    .option("--json", "print JSON")
+  describe(command, say.help(), "claude-mem doctor")
+    .option("--json", words.json())
     .action(async ({ json }: CommonFlags) => {
-      const { diagnose } = await import("../../assistants/doctor/doctor.js");
-      const diagnosis = await diagnose(requireProject(process.cwd()));
-      if (!diagnosis.ok) process.exitCode = 1;
-      if (json) printJson(diagnosis);
-      else print(formatDiagnosis(diagnosis));
+      const diagnosis = await (await import("../../assistants/doctor/doctor.js")).diagnose(process.cwd());
+      const { ok, findings, hosts } = diagnosis;
+      if (!ok) process.exitCode = 1;
+      if (json) return printJson(diagnosis);
+      print([paint.bold(say.project()), ...findings.map(formatFinding), ...hosts.flatMap(formatReport)].join("\n"));
     });
 };
 
+const formatRow = (label: string, text: string, colour = (plain: string): string => plain): string =>
+  `  ${colour(padEnd(label, 8))} ${text}`;
+
 function formatFinding({ level, message, fix }: Finding): string {
-  const label = paint[({ ok: "green", warning: "yellow", error: "red" } as const)[level]](level.padEnd(8));
-  return `  ${label} ${message}${fix ? `\n${" ".repeat(11)}${fix}` : ""}`;
+  const row = formatRow(say.labels[level](), localize(message), paint[COLOURS[level]]);
+  return fix ? `${row}\n${formatRow("", localize(fix))}` : row;
 }
 
-function ago(time: string): string {
+function describeLastInjection(time: string | null): string {
+  if (!time) return say.never();
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 120) return `${plural(minutes, "minute")} ago`;
-  return `${minutes < 48 * 60 ? `${Math.floor(minutes / 60)} hours` : `${Math.floor(minutes / (24 * 60))} days`} ago`;
+  const hours = Math.floor(minutes / 60);
+  if (minutes < 1) return say.justNow();
+  if (hours < 2) return say.minutesAgo({ minutes });
+  return hours < 48 ? say.hoursAgo({ hours }) : say.daysAgo({ days: Math.floor(hours / 24) });
 }
 
-function formatHost({ title, reachesModel, conditions, size, lastInjected, findings }: HostReport): string[] {
-  const isUntried = findings.some(({ code }) => code === "hook-untried");
-  const verdict = reachesModel ? "would reach" : isUntried ? "may not reach" : "would not reach";
+function describeVerdict({ title, reachesModel, conditions, findings }: AssistantReport): string {
+  if (reachesModel) return conditions.length > 0 ? say.reachesIf({ title, conditions }) : say.reaches({ title });
+  return findings.some(({ code }) => code === "hook-untried")
+    ? say.mayNotReach({ title })
+    : say.doesNotReach({ title });
+}
+
+function formatReport(report: AssistantReport): string[] {
+  const { size, lastInjected, findings } = report;
   return [
-    "",
-    paint.bold(`${title}: the memory ${[`${verdict} the model`, ...(reachesModel ? conditions : [])].join(", ")}`),
-    ...(size
-      ? [
-          `  size     ${countEntries(size.entries)}, about ${size.tokens} tokens with the rule, ${size.bytes} of ${MAX_CONTEXT_BYTES} bytes`,
-        ]
-      : []),
-    `  last     ${lastInjected ? `injected ${ago(lastInjected)}` : "never injected in this copy of the project"}`,
+    `\n${paint.bold(describeVerdict(report))}`,
+    ...(size ? [formatRow(say.labels.size(), say.size({ ...size, limit: MAX_CONTEXT_BYTES }))] : []),
+    formatRow(say.labels.last(), describeLastInjection(lastInjected)),
     ...findings.map(formatFinding),
   ];
 }
-
-const formatDiagnosis = ({ findings, hosts }: Diagnosis): string =>
-  [paint.bold("This project"), ...findings.map(formatFinding), ...hosts.flatMap(formatHost)].join("\n");

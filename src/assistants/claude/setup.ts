@@ -1,0 +1,32 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { say } from "../../messages/setup.js";
+import type { Setup } from "../assistant.js";
+import { commonSetup } from "../common-setup.js";
+
+// The shared file serves teammates, but only the local one is read in a subfolder. Identical commands run once.
+const [SHARED, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];
+
+export const describeSetup = (userFolder: string): Setup => ({
+  ...commonSetup(10),
+  programs: ["claude"],
+  userFolder,
+  userFiles: {
+    hooks: [join(userFolder, "settings.json")],
+    mcp: join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"),
+  },
+  projectFiles: (root) => ({
+    hooks: [join(root, SHARED), join(root, LOCAL)],
+    mcp: join(root, ".mcp.json"),
+    unshared: LOCAL,
+  }),
+  rejectsComments: true,
+  nextSteps: { user: [say.startAnywhere({ program: "claude" })], project: [say.claude.start()] },
+  findObstacle(root, hookFiles, read) {
+    const files = [join(root, LOCAL), join(root, SHARED), ...this.userFiles.hooks];
+    const file = files.find((file) => "disableAllHooks" in read(file));
+    if (file && read(file).disableAllHooks === true) return say.claude.off({ file });
+    const isOnlyShared = hookFiles.every((file) => file === join(root, SHARED));
+    return isOnlyShared ? { ...say.claude.onlyShared(), condition: say.ifAtTop() } : undefined;
+  },
+});

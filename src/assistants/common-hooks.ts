@@ -1,0 +1,21 @@
+import { asText } from "../core/json.js";
+import type { Assistant } from "./assistant.js";
+
+/** The hook protocol that most assistants follow. */
+export const COMMON_HOOKS = {
+  events: { start: "SessionStart", prompt: "UserPromptSubmit", reply: "Stop" },
+  readEvent: (input) => ({
+    chat: asText(input.session_id),
+    folders: [asText(input.cwd)],
+    transcript: asText(input.transcript_path),
+    source: asText(input.source),
+    text: asText(input.hook_event_name === "Stop" ? input.last_assistant_message : input.prompt),
+    turn: asText(input.prompt_id ?? input.turn_id),
+  }),
+  // Some reject the whole output if it has a key that they do not know.
+  formatAnswer({ context, message }, hookEventName) {
+    if (!context && !message) return undefined;
+    const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined;
+    return { hookSpecificOutput, systemMessage: message || undefined };
+  },
+} satisfies Partial<Assistant>;

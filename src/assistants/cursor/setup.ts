@@ -1,0 +1,23 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { asText } from "../../core/json.js";
+import { say } from "../../messages/setup.js";
+import { HOOK_COMMAND, type SettingsFiles, type Setup } from "../assistant.js";
+
+const listFiles = (parent: string): SettingsFiles => ({
+  hooks: [join(parent, ".cursor/hooks.json")],
+  mcp: join(parent, ".cursor/mcp.json"),
+});
+const { start, subfolder, untried } = say.cursor;
+
+export const describeSetup = (): Setup => ({
+  programs: ["cursor", "cursor-agent"],
+  userFolder: join(homedir(), ".cursor"),
+  userFiles: listFiles(homedir()),
+  projectFiles: listFiles,
+  hookEntry: { command: HOOK_COMMAND, timeout: 10 },
+  hooksFileKeys: { version: 1 },
+  nextSteps: { user: [start(), untried()], project: [start(), subfolder(), untried()] },
+  sampleInput: (folder) => ({ conversation_id: "doctor", workspace_roots: [folder] }),
+  readContext: (output) => asText(output.additional_context),
+});

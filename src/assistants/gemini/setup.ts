@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { asList, asObject, type JsonObject } from "../../core/json.js";
+import { say } from "../../messages/setup.js";
+import { HOOK_COMMAND, type SettingsFiles, type Setup } from "../assistant.js";
+import { commonSetup } from "../common-setup.js";
+
+const useOneFile = (file: string): SettingsFiles => ({ hooks: [file], mcp: file });
+
+export const describeSetup = (userFolder: string): Setup => ({
+  ...commonSetup(10_000, { timestamp: new Date().toISOString() }),
+  programs: ["gemini"],
+  userFolder,
+  userFiles: useOneFile(join(userFolder, "settings.json")),
+  projectFiles: (root) => useOneFile(join(root, ".gemini/settings.json")),
+  nextSteps: {
+    user: [say.startAnywhere({ program: "gemini" })],
+    project: [say.gemini.start(), say.gemini.subfolder()],
+  },
+  findObstacle(root, hookFiles, read) {
+    const files = [this.projectFiles(root).mcp, this.userFiles.mcp];
+    const config = (file: string): JsonObject => asObject(read(file).hooksConfig);
+    const deciding = files.find((file) => "enabled" in config(file));
+    if (deciding && config(deciding).enabled === false) return say.gemini.off({ file: deciding });
+    const file = files.find((file) => asList(config(file).disabled).includes(HOOK_COMMAND));
+    if (file) return say.gemini.off({ file });
+    return hookFiles.includes(this.userFiles.mcp) ? undefined : { ...say.gemini.onlyAtTop(), condition: say.ifAtTop() };
+  },
+});

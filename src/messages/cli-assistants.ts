@@ -1,0 +1,63 @@
+import { catalogue, localized } from "./catalogue.js";
+import { zh } from "./zh/cli-assistants.js";
+
+const en = {
+  json: "print JSON",
+  hook: {
+    help: "Answer an assistant's hook; `setup` registers it\nReads the event as JSON on stdin, and always exits 0.",
+  },
+  setup: {
+    help: "Connect an assistant, or git, to the memory\nRegisters the hooks and the MCP server, and keeps every other setting.",
+    name: "what to connect; without it, choose among those found",
+    user: "for all your projects, in your own settings",
+    remove: "take it out again",
+    yes: "take every assistant that is found, without asking",
+    dryRun: "show what would change, and write nothing",
+    gitForUser: "error: git is set up for one repository at a time; leave out --user",
+    noneFound: "No assistant was found. Name one: {command}",
+    offer: "Nothing was changed. Run one of these, or add --yes for all:",
+    choose: "Connect which assistants? (space toggles, enter confirms)",
+    chooseToRemove: "Disconnect which assistants? (space toggles, enter confirms)",
+    done: { created: "Created {file}", updated: "Updated {file}", deleted: "Deleted {file}" },
+    planned: { created: "Would create {file}", updated: "Would update {file}", deleted: "Would delete {file}" },
+    unchanged: "No change to {file}",
+    parts: { hooks: "hooks", server: "MCP server", both: "hooks and MCP server" },
+    added: " ({parts} added)",
+    removed: " ({parts} removed)",
+    next: "Next:",
+    check: "To check that it works: claude-mem doctor",
+  },
+  doctor: {
+    help: "Check that the memory reaches your assistants\nRuns each installed hook as its assistant would, and changes nothing.",
+    project: "This project",
+    labels: { ok: "ok", warning: "warning", error: "error", size: "size", last: "last" },
+    reaches: "{title}: the memory would reach the model",
+    reachesIf: "{title}: the memory would reach the model, {conditions}",
+    mayNotReach: "{title}: the memory may not reach the model",
+    doesNotReach: "{title}: the memory would not reach the model",
+    size: "{entries|entry|entries}, about {tokens} tokens with the rule, {bytes} of {limit} bytes",
+    never: "never injected in this copy of the project",
+    justNow: "injected just now",
+    minutesAgo: "injected {minutes|minute|minutes} ago",
+    hoursAgo: "injected {hours} hours ago",
+    daysAgo: "injected {days} days ago",
+  },
+  extract: {
+    help: "Have a model pick a chat's lasting facts, for review\nIt sends the conversation, with secrets masked, and the memory; --dry-run does too.",
+    file: "a transcript or plain text, or - for standard input (default: this project's latest)",
+    prompt: "print the request for pasting anywhere, and call no model",
+    with: "who answers (default: the chat's own assistant)",
+    model: "the provider's model",
+    all: "read from the start, not only what is new since the last run",
+    nothingNew: "Nothing is new in {file} since the last run; --all reads it again.",
+    api: "the Anthropic API",
+    asking: "Asking {provider} about {file}",
+    askingPart: "Asking {provider} about {file} (request {number} of {count})",
+    wouldBe: "Would be {outcome}",
+    request: "Request {number} of {count}",
+    paste: "Paste it into any chat, and give the answer to `claude-mem apply`.",
+    pasteEach: "It takes {count} requests. Paste each in turn, and give each answer to `claude-mem apply`.",
+  },
+} as const;
+
+export const say = localized(catalogue(en, zh));

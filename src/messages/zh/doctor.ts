@@ -1,0 +1,31 @@
+export const zh = {
+  valid: "{file} 格式正确，共 {count} 条。",
+  correctFile: "{notice}\n请修正该文件。",
+  hooksRun: "钩子运行的是 {path}。",
+  notOnPath: "`claude-mem-md` 不在 PATH 里。\n请按 README 的说明全局安装本工具。",
+  nameClash:
+    "PATH 里的 `claude-mem` 是另一个工具：{path}。\n文档里写 `claude-mem` 的地方请改用 `claude-mem-md`，钩子用的已经是它。",
+  extractFailed: "上次 extract 失败了：{error}\n请运行 `claude-mem extract` 重试。",
+  notSetUp: "还没有为任何助手配置钩子。\n请运行 `claude-mem setup`。",
+  skipped: "{file} 里有注释，{title} 会跳过它。\n请删掉注释。",
+  serverIn: "MCP 服务器已在 {file} 中注册。",
+  serverInBoth: "MCP 服务器已在 {file} 和 {other} 中注册。",
+  noServer: "MCP 服务器尚未注册。\n请运行 `claude-mem setup {name}`。",
+  runs: "{event} 运行正常（{files}）。",
+  noHook: "缺少 {event} 钩子。\n请运行 `claude-mem setup {name}`。",
+  twoHooks: "{event} 配置了多条不同的命令，每条都会运行。\n请只保留一条。",
+  untried:
+    "不是标准命令，所以没有试运行：{command}（{file}）\n请检查后自行运行，或删掉它再运行 `claude-mem setup {name}`。",
+  omitted:
+    "为了不超过 {bytes} 字节或你设的预算，省略了 {count} 条。\n请固定必不可少的条目，或按 `claude-mem status` 的建议整理。",
+  guarded: "设置了 {variable}，钩子不会生效。\n请取消这个环境变量。",
+  noAnswer: "`{command}` 没有响应。",
+  noAnswerBut: "`{command}` 没有响应：{output}",
+  install: "请全局安装本工具，确保 {title} 启动时的 PATH 里有 `claude-mem-md`。",
+  oldHookFailed: "{error}\n请修正后重新运行 `claude-mem doctor`。",
+  slow: "`{command}` 运行超过了 {seconds} 秒。",
+  exited: "`{command}` 的退出码是 {status}。",
+  otherMemory: "`{command}` 没有找到本项目的记忆。",
+  unreadable: "{title} 无法解析 `{command}` 的输出。",
+  setUpAgain: "请运行 `claude-mem setup {name} --remove`，然后重新配置。",
+} as const;
