@@ -10,19 +10,15 @@ import { refuseInvalid } from "../format/finding.js";
 import { byteOrderMark, fenceOf, isBlank, lineEnding, rawLines, splitLines } from "../format/lines.js";
 import { checkSyntax } from "../format/outline.js";
 import { say as context } from "../messages/context.js";
+import { say } from "../messages/import.js";
 
 const [BEGIN, END] = ["<!-- claude-mem-md:begin -->", "<!-- claude-mem-md:end -->"];
 const MARKER = /^ {0,3}<!--\s*claude-mem-md:(begin|end)\s*-->\s*$/i;
-const GENERATED = {
-  en: (file: string): string =>
-    `\`claude-mem export\` writes this block from \`${file}\`. Make changes there, not here.`,
-  zh: (file: string): string => `本段由 \`claude-mem export\` 根据 \`${file}\` 生成；请修改该文件，不要改这里。`,
-};
 
 /** The lines of the block, markers included. It holds no date or id, so it changes only when the memory's text does. */
 export function renderExport(document: MemoryDocument, file: string): string[] {
   const { language, entries, index } = document;
-  const notes = [GENERATED[language](file)];
+  const notes = [say.export.generated({ file })[language]];
   if (entries.length === 0) notes.push(context.empty()[language]);
   if (index) notes.push(context.archive()[language]);
   const content = { document, personal: [], notes, markers: ["", ""] } as const;
@@ -36,7 +32,7 @@ const codeFinder = unified()
   .data("micromarkExtensions", [
     { disable: { null: ["attention", "labelStartImage", "labelStartLink", "labelEnd", "definition"] } },
   ]);
-/** Also after markup, since a host that parses Markdown sees the start of a text there. */
+/** Also after markup, since an assistant that parses Markdown sees the start of a text there. */
 const MENTION = /\\[\s\S]|`|(?<=^|[\s*_~[>|)])@[^\s`*|\\\]，。；：、！？）]*[^\s`*|\\，。；：、！？）_~\]).,;:!?'"]/g;
 
 /** Claude Code and Gemini CLI replace `@path` with that file's text, except in code. So each becomes code. */
@@ -67,14 +63,8 @@ export function findExport(lines: readonly string[]): Span | undefined {
   if (start === undefined) return undefined;
   const stray = markers.find((row, at) => MARKER.exec(lines[row] ?? "")?.[1]?.toLowerCase() !== ["begin", "end"][at]);
   if (stray === undefined && last !== undefined) return { start, end: last + 1 };
-  throw new MemoryError(
-    "bad-markers",
-    "The markers of the exported block are not one pair, so its extent is unclear.",
-    {
-      hint: `Leave one ${BEGIN} and one ${END} after it, or delete the block and its markers.`,
-      line: (stray ?? start) + 1,
-    },
-  );
+  const line = (stray ?? start) + 1;
+  throw new MemoryError("bad-markers", say.export.badMarkers({ begin: BEGIN, end: END }), { line });
 }
 
 /** `source` with `block` in place of the one that it has, else at its end. No other byte changes. */

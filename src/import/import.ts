@@ -7,17 +7,20 @@ import type { Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
 import { renderedLineCount } from "../format/render-memory.js";
+import type { Message } from "../messages/catalogue.js";
+import { say as core } from "../messages/core.js";
+import { say } from "../messages/import.js";
 import { type Intent, type Receipt, type Snapshot, write } from "../write/write.js";
+import type { ImportItem } from "./content.js";
 import type { Source } from "./discover.js";
-import type { Find } from "./find.js";
-import { chooseStayers } from "./fit.js";
+import { chooseWhatFits } from "./fit.js";
 import { readPassages } from "./passages.js";
-import { aroundEntries } from "./read-memory.js";
-import { readSources, type SourceReading, templateText } from "./read-source.js";
+import { readAroundEntries, templateText } from "./read-memory.js";
+import { type ParsedSource, readSources } from "./read-source.js";
 import { planRetirement, type Retirement } from "./retire.js";
 
 /** What became of one source's entries. */
-export interface SourceTally {
+interface SourceTally {
   file: string;
   added: number;
   archived: number;
@@ -40,40 +43,41 @@ export async function importSources(
   sources: readonly Source[],
   { dryRun = false } = {},
 ): Promise<ImportReceipt> {
-  const readings = await readSources(sources);
+  const parsed = await readSources(sources);
   let tallies: SourceTally[] = [];
   const receipt = await write(store, { command: "import", dryRun }, (snapshot) => {
-    const decided = restoration(readings, snapshot) ?? merger(store, readings, snapshot);
-    tallies = decided.tallies;
-    return decided;
+    const planned = planRestore(parsed, snapshot) ?? planImport(store, parsed, snapshot);
+    tallies = planned.tallies;
+    return planned;
   });
+  if (sources.length === 0) receipt.notices.push(say.nothingFound());
   return { ...receipt, sources: tallies };
 }
 
-type Decision = Intent & { tallies: SourceTally[] };
+type ImportPlan = Intent & { tallies: SourceTally[] };
 
-const entryOf = ({ entry }: Find): Entry => ({ ...entry, id: entryId(entry.section, entry.text) });
-const archiving = (find: Find): Operation => ({
+const toEntry = ({ entry }: ImportItem): Entry => ({ ...entry, id: entryId(entry.section, entry.text) });
+const putInArchive = (item: ImportItem): Operation => ({
   op: "put",
-  entry: { ...entryOf(find), reason: find.reason ?? "aged" },
+  entry: { ...toEntry(item), reason: item.reason ?? "aged" },
 });
 
-const noticesOf = ({ source, remarks }: SourceReading): string[] =>
-  remarks.map(({ line, message }) => `${source.name}${line ? `:${line}` : ""}: ${message}`);
+const placeNotices = ({ source: { name }, notices }: ParsedSource): Message[] =>
+  notices.map(({ line, message }) => core.placed({ place: line ? `${name}:${line}` : name, cause: message }));
 
 /** An export read into a memory that nobody has written in becomes that memory. */
-function restoration(readings: readonly SourceReading[], { document, archive }: Snapshot): Decision | undefined {
-  const [only] = readings;
-  if (readings.length > 1 || !only?.layout || archive.summaries().length > 0 || !isUntouched(document))
+function planRestore(parsed: readonly ParsedSource[], { document, archive }: Snapshot): ImportPlan | undefined {
+  const [only] = parsed;
+  if (parsed.length > 1 || !only?.wholeMemory || archive.summaries().length > 0 || !isUntouched(document))
     return undefined;
-  const { layout, finds, source } = only;
-  // Whatever has a line is in the layout already.
-  const archived = finds.filter(({ reason, line }) => reason && !line);
+  const { wholeMemory, items, source } = only;
+  // Whatever has a line is in that memory already.
+  const archived = items.filter(({ reason, line }) => reason && !line);
   return {
-    replacement: { document: layout, changes: layout.entries.map((entry) => ({ kind: "added", entry })) },
-    operations: archived.map(archiving),
-    notices: noticesOf({ ...only, remarks: only.remarks.filter(({ line }) => !line) }),
-    tallies: [{ file: source.name, added: layout.entries.length, archived: archived.length, known: 0 }],
+    replacement: { document: wholeMemory, changes: wholeMemory.entries.map((entry) => ({ kind: "added", entry })) },
+    operations: archived.map(putInArchive),
+    notices: placeNotices({ ...only, notices: only.notices.filter(({ line }) => !line) }),
+    tallies: [{ file: source.name, added: wholeMemory.entries.length, archived: archived.length, known: 0 }],
   };
 }
 
@@ -85,34 +89,32 @@ function isUntouched({ source, entries }: MemoryDocument): boolean {
   );
 }
 
-function merger(store: Store, given: readonly SourceReading[], snapshot: Snapshot): Decision {
+function planImport(store: Store, given: readonly ParsedSource[], snapshot: Snapshot): ImportPlan {
   const { document } = snapshot;
   const retirement = planRetirement(store, given, snapshot);
-  const { readings, retired, remaining } = retirement;
-  const news = newFinds(retirement, snapshot);
-  const finds = news.flat();
-  const stayers = chooseStayers(finds, {
+  const { parsed, retired, remaining } = retirement;
+  const newItems = findNewItems(retirement, snapshot);
+  const items = newItems.flat();
+  const fitting = chooseWhatFits(items, {
     bytesUsed: Buffer.byteLength(document.source),
-    linesWith: (chosen, hasLeavers) =>
-      renderedLineCount(
-        document,
-        [...remaining, ...chosen.map(entryOf)],
-        hasLeavers || remaining.length < document.entries.length ? LONGEST_INDEX : undefined,
-      ),
+    linesWith(chosen, hasIndex) {
+      const index = hasIndex || remaining.length < document.entries.length ? LONGEST_INDEX : undefined;
+      return renderedLineCount(document, [...remaining, ...chosen.map(toEntry)], index);
+    },
   });
-  // A short block or a host's cap takes a section from its top, so the groups that matter most go there.
-  const staying = finds.filter((find) => stayers.has(find)).sort((a, b) => (a.groupRank ?? 0) - (b.groupRank ?? 0));
-  const leaving = finds.filter((find) => !stayers.has(find));
+  // A short block or an assistant's cap takes a section from its top, so the groups that matter most go there.
+  const staying = items.filter((item) => fitting.has(item)).sort((a, b) => (a.groupRank ?? 0) - (b.groupRank ?? 0));
+  const leaving = items.filter((item) => !fitting.has(item));
   return {
     operations: [
       ...retired.flat(),
-      ...withDistinctIds(staying.map(entryOf)).map((entry): Operation => ({ op: "put", entry })),
-      ...leaving.map(archiving),
+      ...withDistinctIds(staying.map(toEntry)).map((entry): Operation => ({ op: "put", entry })),
+      ...leaving.map(putInArchive),
     ],
-    notices: [...readings.flatMap(noticesOf), ...retirement.notices],
-    tallies: readings.map(({ source, finds: all }, index) => {
-      const own = news[index] ?? [];
-      const added = own.filter((find) => stayers.has(find)).length;
+    notices: [...parsed.flatMap(placeNotices), ...retirement.notices],
+    tallies: parsed.map(({ source, items: all }, index) => {
+      const own = newItems[index] ?? [];
+      const added = own.filter((item) => fitting.has(item)).length;
       const [archived, known] = [own.length - added, all.length - own.length];
       return { file: source.name, added, archived, known, retired: retired[index]?.length || undefined };
     }),
@@ -120,9 +122,9 @@ function merger(store: Store, given: readonly SourceReading[], snapshot: Snapsho
 }
 
 /** For each source, what neither the memory nor its archive has in any section, nor an earlier source. */
-function newFinds({ readings, remaining, successors }: Retirement, { document, archive }: Snapshot): Find[][] {
+function findNewItems({ parsed, remaining, successors }: Retirement, { document, archive }: Snapshot): ImportItem[][] {
   const own = readPassages(splitLines(document.source), new Map());
-  const around = aroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
+  const around = readAroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
   const live = new Set([...remaining, ...around].map(({ text }) => factKey(text)));
   const hasArchive = archive.summaries().length > 0;
   const isArchived = (text: string): boolean =>
@@ -133,22 +135,28 @@ function newFinds({ readings, remaining, successors }: Retirement, { document, a
   const hasSummary = remaining.some(({ section }) => section === "summary");
   const [earlier, headings] = [new Set<string>(), new Set<string | undefined>([undefined])];
 
-  return readings.map(({ finds, isMemory }) => {
-    const unknown = finds
-      .map((find) => ({ find, key: factKey(find.entry.text) }))
-      .filter(({ find, key }) => !live.has(key) && (successors.has(find) || !isArchived(find.entry.text)));
-    for (const { find, key } of unknown) if (!earlier.has(key)) headings.add(find.entry.group);
+  return parsed.map(({ items, isMemory }) => {
+    const unknown = items
+      .map((item) => ({ item, key: factKey(item.entry.text) }))
+      .filter(({ item, key }) => !live.has(key) && (successors.has(item) || !isArchived(item.entry.text)));
+    for (const { item, key } of unknown) if (!earlier.has(key)) headings.add(item.entry.group);
     const here = new Set<string>();
-    const news = unknown.flatMap(({ find, key }): Find | [] => {
-      const { section, group } = find.entry;
-      const shelved: Find = { ...find, reason: find.reason ?? "aged" };
-      // A repeat is kept, in the archive, only for the sake of a heading that would be lost without it.
-      if (earlier.has(key)) return headings.size < headings.add(group).size ? shelved : [];
+    const newItems = unknown.flatMap(({ item, key }): ImportItem | [] => {
+      const { section, group } = item.entry;
+      const archived: ImportItem = { ...item, reason: item.reason ?? "aged" };
+      if (earlier.has(key)) {
+        // A repeat is kept, in the archive, only for the sake of a heading that would be lost without it.
+        if (headings.has(group)) return [];
+        headings.add(group);
+        return archived;
+      }
       // The same words under another heading say something else.
-      if (!isMemory && here.size === here.add(`${section}\n${group}\n${key}`).size) return [];
-      return section === "summary" && hasSummary ? shelved : find;
+      const place = `${section}\n${group}\n${key}`;
+      if (!isMemory && here.has(place)) return [];
+      here.add(place);
+      return section === "summary" && hasSummary ? archived : item;
     });
-    for (const { find, key } of unknown) if (!find.reason) earlier.add(key);
-    return news;
+    for (const { item, key } of unknown) if (!item.reason) earlier.add(key);
+    return newItems;
   });
 }

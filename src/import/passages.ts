@@ -1,10 +1,13 @@
 import type { Entry } from "../core/entry.js";
-import { MemoryError } from "../core/errors.js";
+import { explain, MemoryError } from "../core/errors.js";
 import { excerpt } from "../core/text.js";
+import { formatMetadata } from "../format/comment.js";
 import { asItem, dedent, fenceOf, hasConflictMarker, linesOf } from "../format/lines.js";
 import { checkSyntax, outline, type Piece } from "../format/outline.js";
+import { say } from "../messages/import.js";
 import { isElision } from "../reply/phrases.js";
-import { isNumbered, lineCount, type Remark, secretRemark } from "./find.js";
+import { describeSecret, type SecretKind } from "../secrets/kinds.js";
+import { isNumbered, lineCount, plainEntry, type SourceNotice } from "./content.js";
 
 /** A block of a source, with the headings above it. */
 export interface Passage {
@@ -21,11 +24,10 @@ export interface Passages {
   /** The heading that names the whole file. It is in no passage's headings. */
   title?: string;
   frontMatter: string[];
-  remarks: Remark[];
+  notices: SourceNotice[];
 }
 
 const WORD = /[\p{L}\p{N}]/u;
-const plain = (text: string): Passage["entry"] => ({ text, date: null, tags: [], pinned: false });
 
 function fenced(lines: readonly string[], info = ""): string {
   const mark = lines.some((line) => line.includes("```")) ? "~~~~~~~~" : "```";
@@ -33,29 +35,29 @@ function fenced(lines: readonly string[], info = ""): string {
 }
 
 /** Every block of a Markdown file that has words, except those on `secrets`: the kinds of secret, by zero-based line. */
-export function readPassages(given: readonly string[], secrets: ReadonlyMap<number, string>): Passages {
-  const remarks: Remark[] = [];
-  const { lines, pieces } = withoutElisions(given, remarks);
+export function readPassages(given: readonly string[], secrets: ReadonlyMap<number, SecretKind>): Passages {
+  const notices: SourceNotice[] = [];
+  const { lines, pieces } = withoutElisions(given, notices);
   const headings = pieces.filter(({ kind }) => kind === "heading");
   const isOnlyTop = headings[0]?.depth === 1 && headings.filter(({ depth }) => depth === 1).length === 1;
   const opening = pieces.find(({ kind }) => kind !== "front-matter" && kind !== "comment");
   const isTitle = (piece: Piece): boolean =>
     piece === opening && piece.depth === 1 && (isOnlyTop || headings[1]?.depth !== 1);
-  const result: Passages = { passages: [], frontMatter: [], remarks };
+  const result: Passages = { passages: [], frontMatter: [], notices };
   let open: Piece[] = [];
   let path: string[] = [];
   let isUsed = true;
   const closeHeading = (): void => {
     const last = open.at(-1);
     if (isUsed || !last?.title) return;
-    const passage = { entry: plain(last.title), headings: path.slice(0, -1), line: last.start + 1 };
+    const passage = { entry: plainEntry(last.title), headings: path.slice(0, -1), line: last.start + 1 };
     result.passages.push({ ...passage, kind: "empty-heading" });
   };
 
   for (const piece of pieces) {
-    const own = linesOf(lines, piece);
+    const [own, line] = [linesOf(lines, piece), piece.start + 1];
     const secret = own.map((_, row) => secrets.get(piece.start + row)).find(Boolean);
-    if (secret) remarks.push(secretRemark(secret, piece.start + 1));
+    if (secret) notices.push({ line, message: say.secret({ kind: describeSecret(secret) }) });
     if (piece.kind === "front-matter") result.frontMatter = own.filter((_, row) => !secrets.has(row));
     if (piece.kind === "heading") {
       const title = secret ? "" : (piece.title ?? "");
@@ -64,14 +66,14 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
       else open = [...open.filter(({ depth = 0 }) => depth < (piece.depth ?? 0)), { ...piece, title }];
       path = open.flatMap((heading) => heading.title || []);
       isUsed = false;
-    } else if (!secret && own.some((line) => WORD.test(line) || (piece.entry && line.trim()))) {
-      if (!fenceOf(own[0] ?? "")) refuseConflict(own, piece.start);
-      if (piece.unclosed)
-        remarks.push({
-          line: piece.start + 1,
-          message: `This ${piece.unclosed} is never closed, so all that it swallows is one entry.`,
-        });
-      result.passages.push({ ...passageOf(piece, own), headings: path, line: piece.start + 1 });
+    } else if (!secret && own.some((text) => WORD.test(text) || (piece.entry && text.trim()))) {
+      const [conflict] = fenceOf(own[0] ?? "") ? [] : checkSyntax(own, []);
+      if (conflict) {
+        const explanation = explain(conflict.explanation.cause, say.finishMerge());
+        throw new MemoryError(conflict.code, explanation, { line: piece.start + conflict.line });
+      }
+      if (piece.unclosed) notices.push({ line, message: say.unclosed[piece.unclosed]() });
+      result.passages.push({ ...toPassage(piece, own), headings: path, line });
       isUsed = true;
     }
   }
@@ -79,34 +81,27 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
   return result;
 }
 
-function refuseConflict(lines: readonly string[], start: number): void {
-  const [conflict] = checkSyntax(lines, []);
-  if (!conflict) return;
-  const { code, explanation, line } = conflict;
-  throw new MemoryError(code, explanation.cause.en, {
-    hint: "Finish the merge, then import again.",
-    line: start + line,
-  });
-}
-
 /** A model that rewrote the file may have left "[... rest unchanged ...]" in it. */
-function withoutElisions(given: readonly string[], remarks: Remark[]): { lines: readonly string[]; pieces: Piece[] } {
+function withoutElisions(
+  given: readonly string[],
+  notices: SourceNotice[],
+): { lines: readonly string[]; pieces: Piece[] } {
   const pieces = outline(given);
   const lines = [...given];
   for (const { start, end } of pieces.filter(({ entry }) => entry && !fenceOf(entry.text.split("\n", 1)[0] ?? ""))) {
     for (let row = start; row < end; row++) {
       const line = given[row] as string;
       if (!/^(?:[-*+] )?[*_]*(?:[[(（【…]|\.{3})/.test(line) || !isElision(line)) continue;
-      remarks.push({ line: row + 1, message: `Skipped "${excerpt(line)}", which stands for text that is missing.` });
+      notices.push({ line: row + 1, message: say.elision({ text: excerpt(line) }) });
       lines[row] = "";
     }
   }
-  return { lines, pieces: remarks.length > 0 ? outline(lines) : pieces };
+  return { lines, pieces: notices.length > 0 ? outline(lines) : pieces };
 }
 
-function passageOf({ kind, entry, unclosed }: Piece, lines: readonly string[]): Pick<Passage, "entry" | "kind"> {
-  if (kind === "front-matter") return { kind: "aside", entry: plain(fenced(lines.slice(1, -1), "yaml")) };
-  if (!entry) return { kind: "aside", entry: plain(lines.join("\n").trim()) };
+function toPassage({ kind, entry, unclosed }: Piece, lines: readonly string[]): Pick<Passage, "entry" | "kind"> {
+  if (kind === "front-matter") return { kind: "aside", entry: plainEntry(fenced(lines.slice(1, -1), "yaml")) };
+  if (!entry) return { kind: "aside", entry: plainEntry(lines.join("\n").trim()) };
   const { span: _span, marker, ...rest } = entry;
   if (kind === "item") return { kind, entry: { ...rest, marker: isNumbered(entry) ? marker : undefined } };
   const rows = entry.text.split("\n");
@@ -128,8 +123,8 @@ const NESTED_LINES = 12;
 
 const isLeadIn = ({ kind, entry: { text } }: Passage): boolean =>
   (kind === "prose" || kind === "item") && (/[:：][*_]{0,2}$/.test(text) || /^\*\*[^*\n]+\*\*$/.test(text));
-const hasMetadata = ({ entry }: Passage): boolean =>
-  Boolean(entry.note ?? entry.date ?? entry.source) || entry.pinned || entry.tags.length > 0;
+/** It has fields that joining would lose. The id that it replaced means nothing in this memory. */
+const hasMetadata = ({ entry }: Passage): boolean => formatMetadata({ ...entry, replaces: undefined }) !== "";
 
 /** Joins "Never do these:" to the list, fence or table that follows, since neither means the same alone. */
 export function joinLeadIns(passages: readonly Passage[]): Passage[] {

@@ -1,28 +1,33 @@
 import * as z from "zod/mini";
 import { readDate } from "../core/dates.js";
-import { type ArchivedEntry, type Entry, REASONS } from "../core/entry.js";
-import { MemoryError } from "../core/errors.js";
+import { REASONS } from "../core/entry.js";
+import { explain, MemoryError } from "../core/errors.js";
 import { isJsonObject } from "../core/json.js";
+import { ALL_FIELDS, FIELDS, type Field, type Kind, type Metadata } from "../core/metadata.js";
 import { cleanText } from "../core/operation.js";
 import { SECTIONS } from "../core/section.js";
 import { printable } from "../core/text.js";
 import { parseJson } from "../format/decode.js";
 import { splitLines } from "../format/lines.js";
-import { EXPORT_FORMAT } from "./export.js";
-import { type Find, RANK, type Reading } from "./find.js";
+import { say } from "../messages/import.js";
+import { type ImportItem, plainEntry, RANK, type SourceContent } from "./content.js";
+import { EXPORT_FORMAT } from "./export-json.js";
 import { TOPICS, topicOf } from "./topics.js";
 
 const matching = (pattern: RegExp): z.ZodMiniString<string> => z.string().check(z.regex(pattern));
+const KIND_SCHEMAS: Record<Kind, z.ZodMiniType> = {
+  date: z._default(z.nullable(z.string().check(z.refine((date) => readDate(date) === date))), null),
+  tags: z._default(z.array(matching(/^(?!.*(?:-->|<!--))[^\s,，;]+$/)), () => []),
+  flag: z._default(z.boolean(), false),
+  value: z.optional(z.string()),
+  note: z.optional(matching(/^(?!.*(?:-->|<!--))[^\r\n]*$/)),
+};
+const fieldSchemas = Object.fromEntries(ALL_FIELDS.map((field) => [field, KIND_SCHEMAS[FIELDS[field].kind]]));
 const entryFields = {
   section: z.enum(SECTIONS),
   text: matching(/\S/),
-  date: z._default(z.nullable(z.string().check(z.refine((date) => readDate(date) === date))), null),
-  tags: z._default(z.array(matching(/^(?!.*(?:-->|<!--))[^\s,，;]+$/)), () => []),
-  pinned: z._default(z.boolean(), false),
-  source: z.optional(z.string()),
-  replaces: z.optional(z.string()),
+  ...(fieldSchemas as { [F in Field]: z.ZodMiniType<Metadata[F]> }),
   group: z.optional(matching(/^[^\r\n]*$/)),
-  note: z.optional(matching(/^(?!.*(?:-->|<!--))[^\r\n]*$/)),
   marker: z.optional(matching(/^(?:|[-*+•●◦▪]|\d{1,9}[.)])$/)),
 };
 const exportSchema = z.object({
@@ -35,40 +40,32 @@ const exportSchema = z.object({
 const entitySchema = z.object({ name: z.string(), entityType: z.string(), observations: z.array(z.string()) });
 const relationSchema = z.object({ from: z.string(), to: z.string(), relationType: z.string() });
 
-export interface Backup {
-  entries: Omit<Entry, "id">[];
-  archive: Omit<ArchivedEntry, "id">[];
-  markdown?: string;
-}
+export type Backup = z.infer<typeof exportSchema>;
 
-function checked<T>(schema: z.ZodMiniType<T>, value: unknown, what: string, line?: number): T {
+function parseAs<T>(schema: z.ZodMiniType<T>, value: unknown, shape: keyof typeof say.shapes, line?: number): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const field = result.error.issues[0]?.path.join(".");
-  throw new MemoryError("bad-source", `This is not ${what}${field ? `: "${field}" is missing or wrong` : ""}.`, {
-    hint: "Import reads Markdown, the output of `claude-mem export --json`, and the MCP memory server's file.",
-    line,
-  });
+  const what = say.shapes[shape]();
+  const cause = field ? say.wrongField({ what, field }) : say.wrongShape({ what });
+  throw new MemoryError("bad-source", explain(cause, say.formats()), { line });
 }
 
 /** Reads our own export, or the reference MCP memory server's graph. */
-export function readJson(text: string, name: string): Backup | Reading {
+export function readJson(text: string, name: string): Backup | SourceContent {
   const lines = splitLines(text);
-  const isLines = /^\s*\{(?!\s*"(?:entities|relations)").*"type"\s*:\s*"(?:entity|relation)"/.test(
-    lines.find((line) => line.trim()) ?? "",
-  );
-  if (isLines) {
-    const finds = lines.flatMap((line, row) =>
-      line.trim() ? graphFinds(parseLine(line, name, row + 1), name, row + 1) : [],
+  const first = lines.find((line) => line.trim()) ?? "";
+  if (/^\s*\{(?!\s*"(?:entities|relations)").*"type"\s*:\s*"(?:entity|relation)"/.test(first)) {
+    const items = lines.flatMap((line, row) =>
+      line.trim() ? readGraphRecord(parseLine(line, name, row + 1), name, row + 1) : [],
     );
-    return { finds, remarks: [] };
+    return { items, notices: [] };
   }
   const json = parseJson(text, name);
-  if (isJsonObject(json) && json.format === EXPORT_FORMAT)
-    return checked(exportSchema, json, "an export that this version reads");
+  if (isJsonObject(json) && json.format === EXPORT_FORMAT) return parseAs(exportSchema, json, "export");
   const graph = z.object({ entities: z.array(z.unknown()), relations: z.array(z.unknown()) });
-  const { entities, relations } = checked(graph, isJsonObject(json) && "entities" in json ? json : null, "a memory");
-  return { finds: [...entities, ...relations].flatMap((record) => graphFinds(record, name)), remarks: [] };
+  const { entities, relations } = parseAs(graph, isJsonObject(json) && "entities" in json ? json : null, "memory");
+  return { items: [...entities, ...relations].flatMap((record) => readGraphRecord(record, name)), notices: [] };
 }
 
 function parseLine(text: string, file: string, line: number): unknown {
@@ -80,23 +77,21 @@ function parseLine(text: string, file: string, line: number): unknown {
   }
 }
 
-function graphFinds(record: unknown, source: string, line?: number): Find[] {
-  const find = (text: string, type?: string): Find => {
-    const group =
-      printable(type ?? "")
-        .replace(/\s+/g, " ")
-        .trim() || undefined;
+function readGraphRecord(record: unknown, source: string, line?: number): ImportItem[] {
+  const toItem = (text: string, type?: string): ImportItem => {
+    const words = printable(type ?? "").replace(/\s+/g, " ");
+    const group = words.trim() || undefined;
     const named = topicOf(group ?? "");
     // An entity's type says what it is: an "API" or a "module" is part of what the project involves.
     const { section, rank } = named && named !== TOPICS.reference ? named : TOPICS.background;
-    const entry = { section, group, text: cleanText(text), date: null, tags: [], pinned: false, source };
+    const entry = { section, group, ...plainEntry(cleanText(text)), source };
     return { entry, rank: type === undefined ? RANK.reference : rank, line };
   };
   if (isJsonObject(record) && "relationType" in record) {
-    const { from, relationType, to } = checked(relationSchema, record, "a relation", line);
-    return [find(`${from} ${relationType} ${to}`)];
+    const { from, relationType, to } = parseAs(relationSchema, record, "relation", line);
+    return [toItem(`${from} ${relationType} ${to}`)];
   }
-  const { name, entityType, observations } = checked(entitySchema, record, "an entity or a relation", line);
+  const { name, entityType, observations } = parseAs(entitySchema, record, "entity", line);
   const facts = observations.filter((fact) => fact.trim()).map((fact) => `${name}: ${fact.trim()}`);
-  return (facts.length > 0 ? facts : [name]).map((text) => find(text, entityType));
+  return (facts.length > 0 ? facts : [name]).map((text) => toItem(text, entityType));
 }

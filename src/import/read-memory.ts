@@ -1,32 +1,39 @@
-import type { ArchivedEntry, Entry } from "../core/entry.js";
+import { WORKING_SECTIONS } from "../core/ageing.js";
+import type { ArchivedEntry } from "../core/entry.js";
 import { partNamed } from "../core/section.js";
+import { MEMORY_FILE } from "../core/store.js";
 import { isIndexLine } from "../format/archive-index.js";
 import type { MemoryDocument } from "../format/document.js";
-import { type Find, RANK, type Reading } from "./find.js";
+import { readTemplate } from "../store/templates.js";
+import { type ImportItem, RANK, type SourceContent } from "./content.js";
 import type { Passages } from "./passages.js";
 import { type Origin, readNotes } from "./read-notes.js";
 
 /** An entry of another memory, as it is. */
-export function asFind({ id: _id, span, ...given }: Entry & Partial<ArchivedEntry>): Find {
-  const { reason, file: _file, ...entry } = given;
-  const isWorking = entry.section === "progress" || entry.section === "issues";
+export function toImportItem(given: ImportItem["entry"] & Partial<ArchivedEntry>): ImportItem {
+  const { id: _id, file: _file, span, reason, ...entry } = given;
+  const isWorking = WORKING_SECTIONS.includes(entry.section);
   const rank = entry.pinned ? RANK.essential : isWorking ? RANK.background : RANK.rule;
   return { entry, rank, reason, line: span && span.start + 1 };
 }
 
-/** Another memory.md. `hints` are the templates' own comments. */
-export function readMemoryFile(document: MemoryDocument, read: Passages, origin: Origin, hints: string): Reading {
-  const skipped = new Set(read.remarks.map(({ line }) => line));
-  const entries = document.entries.map(asFind).filter(({ line }) => !skipped.has(line));
-  return {
-    finds: [...aroundEntries(document, read, origin, hints), ...entries],
-    remarks: read.remarks,
-    isMemory: true,
-  };
+export const templateText = (): string => readTemplate("en", MEMORY_FILE) + readTemplate("zh", MEMORY_FILE);
+
+/** Another memory.md. */
+export function readMemoryFile(document: MemoryDocument, read: Passages, origin: Origin): SourceContent {
+  const skipped = new Set(read.notices.map(({ line }) => line));
+  const entries = document.entries.map(toImportItem).filter(({ line }) => !skipped.has(line));
+  const items = [...readAroundEntries(document, read, origin, templateText()), ...entries];
+  return { items, notices: read.notices, isMemory: true };
 }
 
-/** What people wrote in a memory.md that is no entry, such as text above the first section. */
-export function aroundEntries(document: MemoryDocument, read: Passages, origin: Origin, hints: string): Find[] {
+/** What people wrote in a memory.md that is no entry, such as text above the first section. Comments in `hints` are ours. */
+export function readAroundEntries(
+  document: MemoryDocument,
+  read: Passages,
+  origin: Origin,
+  hints: string,
+): ImportItem[] {
   const entryLines = new Set(document.entries.map(({ span }) => span.start + 1));
   const passages = read.passages
     .filter(
@@ -38,5 +45,5 @@ export function aroundEntries(document: MemoryDocument, read: Passages, origin: 
     )
     .map((passage) => (passage.headings.length > 0 ? passage : { ...passage, headings: ["Overview"] }));
   const title = /(?:memory|记忆)$/i.test(read.title ?? "") ? undefined : read.title;
-  return readNotes({ ...read, passages, title }, origin).finds;
+  return readNotes({ ...read, passages, title }, origin).items;
 }

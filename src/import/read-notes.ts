@@ -1,7 +1,15 @@
 import { readDate } from "../core/dates.js";
 import { partNamed } from "../core/section.js";
 import { estimateTokens } from "../core/text.js";
-import { type Find, lineCount, PATH_SEPARATOR, RANK, type Rank, type Reading } from "./find.js";
+import {
+  type ImportItem,
+  lineCount,
+  PATH_SEPARATOR,
+  plainEntry,
+  RANK,
+  type Rank,
+  type SourceContent,
+} from "./content.js";
 import { type FrontMatter, readFrontMatter } from "./front-matter.js";
 import { joinLeadIns, type Passage, type Passages } from "./passages.js";
 import { isCommanding, TOPICS, type Topic, topicOf, topicUnder } from "./topics.js";
@@ -30,19 +38,19 @@ export const indexTarget = (text: string): string | undefined =>
   /^\[[^\]\n]*\]\((?:\.\/)?([^)/\n]+)\)(?:\s*[—–:：-].*)?$/.exec(text)?.[1];
 
 /** Sorts a free-form file of rules or notes into the five sections. */
-export function readNotes({ passages, title, frontMatter, remarks }: Passages, origin: Origin): Reading {
+export function readNotes({ passages, title, frontMatter, notices }: Passages, origin: Origin): SourceContent {
   const about = readFrontMatter(frontMatter);
   const fileName = origin.name.split("/").at(-1) ?? "";
   const subject =
     title && /\.md$/.test(title) && fileName.endsWith(title) ? undefined : (title ?? about.name ?? about.description);
   const fallback = fileTopic(about, fileName, title);
   const scope = about.scope ?? origin.scope;
-  const finds: Find[] = [];
-  const runs = byHeading([...summaryOf(about), ...joinLeadIns(passages)]);
+  const items: ImportItem[] = [];
+  const runs = splitByHeading([...summaryOf(about), ...joinLeadIns(passages)]);
   const hasHeadings = passages.some(({ headings }) => headings.length > 0);
-  const isShelved = (passage: Passage): boolean => isBesideThePoint(passage, origin);
+  const goesToArchive = (passage: Passage): boolean => isBoilerplate(passage, origin);
   // The title is said once, in the first heading; a rule that holds for some files only says so in each.
-  const titled = runs.find((run) => !run.every(isShelved)) ?? runs[0];
+  const titled = runs.find((run) => !run.every(goesToArchive)) ?? runs[0];
   const spent = new Map<Topic, number>();
 
   for (const run of runs) {
@@ -58,40 +66,28 @@ export function readNotes({ passages, title, frontMatter, remarks }: Passages, o
       const { entry, line } = passage;
       let rank = rankOf(passage, topic);
       // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
-      if (topic.section === "overview" && rank === RANK.essential && !isShelved(passage)) {
+      if (topic.section === "overview" && rank === RANK.essential && !goesToArchive(passage)) {
         const tokens = spent.get(topic) ?? 0;
         if (tokens > ESSENTIAL_TOKENS && !entry.pinned) rank = RANK.background;
         spent.set(topic, tokens + estimateTokens(entry.text) + 10);
       }
-      finds.push({
-        entry: {
-          ...entry,
-          section: topic.section,
-          group,
-          date: entry.date ?? date,
-          source: entry.source ?? origin.name,
-        },
-        rank,
-        groupRank: topic.rank,
-        line,
-        reason: isShelved(passage) ? "aged" : undefined,
-      });
+      const placed = { section: topic.section, group, date: entry.date ?? date, source: entry.source ?? origin.name };
+      const reason = goesToArchive(passage) ? "aged" : undefined;
+      items.push({ entry: { ...entry, ...placed }, rank, groupRank: topic.rank, line, reason });
     }
   }
   if (title && runs.length === 0 && subject) {
-    const entry = { text: title, date: null, tags: [], pinned: false, source: origin.name };
-    finds.push({ entry: { ...entry, section: "overview" }, rank: RANK.background, line: 1 });
+    const entry = { ...plainEntry(title), section: "overview", source: origin.name } as const;
+    items.push({ entry, rank: RANK.background, line: 1 });
   }
-  return { finds, remarks };
+  return { items, notices };
 }
 
 /** In Claude's auto memory, the description is the fact in one line. */
 const summaryOf = ({ type, description }: FrontMatter): Passage[] =>
-  type && description
-    ? [{ entry: { text: description, date: null, tags: [], pinned: false }, headings: [], line: 1, kind: "summary" }]
-    : [];
+  type && description ? [{ entry: plainEntry(description), headings: [], line: 1, kind: "summary" }] : [];
 
-function byHeading(passages: readonly Passage[]): Passage[][] {
+function splitByHeading(passages: readonly Passage[]): Passage[][] {
   const runs: Passage[][] = [];
   for (const passage of passages) {
     const run = runs.at(-1);
@@ -105,12 +101,12 @@ function fileTopic({ type, description }: FrontMatter, fileName: string, title?:
   if (type === "feedback" || type === "user") return TOPICS.rules;
   if (type === "reference") return TOPICS.reference;
   // These names say that the file is for an assistant, not what is in it.
-  const telling = (name = ""): string =>
+  const withoutGenericWords = (name = ""): string =>
     name.replace(/\.\w+$|(?:(?:agent|copilot|ai|repository|project)[- ])?(?:instructions|guidelines|rules)/gi, "");
-  const named = topicOf(telling(fileName)) ?? topicOf(telling(title));
+  const named = topicOf(withoutGenericWords(fileName)) ?? topicOf(withoutGenericWords(title));
   if (type !== "project") return named === TOPICS.intro || named === TOPICS.habits ? undefined : named;
-  const told = [named, topicOf(description ?? "")];
-  return [TOPICS.issues, TOPICS.plans].find((topic) => told.includes(topic)) ?? TOPICS.current;
+  const hinted = [named, topicOf(description ?? "")];
+  return [TOPICS.issues, TOPICS.plans].find((topic) => hinted.includes(topic)) ?? TOPICS.current;
 }
 
 /** Where no heading tells, the wording does. A file without headings is a list of rules. */
@@ -139,9 +135,9 @@ function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Rank 
 }
 
 /** Words that are kept, in the archive, but that would tell an assistant nothing. */
-function isBesideThePoint({ kind, entry: { text } }: Passage, { siblings }: Origin): boolean {
+function isBoilerplate({ kind, entry: { text } }: Passage, { siblings }: Origin): boolean {
   // A heading with nothing under it may be a whole rule.
   if (kind === "empty-heading") return estimateTokens(text) < 6 && !isCommanding(text);
-  const isBoilerplate = ABOUT_THE_FILE.test(text) && !/[.。]\s+\S|。\S|\n/.test(text);
-  return kind === "aside" || isBoilerplate || INCLUDE.test(text) || siblings.has(indexTarget(text) ?? "");
+  const isAboutTheFile = ABOUT_THE_FILE.test(text) && !/[.。]\s+\S|。\S|\n/.test(text);
+  return kind === "aside" || isAboutTheFile || INCLUDE.test(text) || siblings.has(indexTarget(text) ?? "");
 }

@@ -2,111 +2,122 @@ import { type Entry, shortId } from "../core/entry.js";
 import { entryId, indexById } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import type { Store } from "../core/store.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
+import { say as core } from "../messages/core.js";
+import { say } from "../messages/import.js";
+
 import { readRecord, slots } from "../store/history.js";
 import type { Snapshot } from "../write/write.js";
-import type { Find } from "./find.js";
-import type { SourceReading } from "./read-source.js";
+import type { ImportItem } from "./content.js";
+import type { ParsedSource } from "./read-source.js";
 
 /** What follows from the entries that exports have replaced or removed. */
 export interface Retirement {
   /** For each source, the operations that retire this memory's copies of them. */
   retired: Operation[][];
   /** The sources, without what those operations archive. */
-  readings: SourceReading[];
+  parsed: ParsedSource[];
   /** The entries that stay in memory.md. */
   remaining: Entry[];
-  /** Finds that take a retired entry's place. They enter even if this memory had retired the same text before. */
-  successors: Set<Find>;
-  notices: Said[];
+  /** Items that take a retired entry's place. They enter even if this memory had retired the same text before. */
+  successors: Set<ImportItem>;
+  notices: Message[];
 }
 
-type Version = Find["entry"];
+type Version = ImportItem["entry"];
 
 const idOf = ({ section, text }: Version): string => entryId(section, text);
 /** Unlike an id, it tells spellings apart. */
 const keyOf = ({ section, text }: Version): string => `${section}\n${text}`;
 
-/** One export's account of its entries. */
-interface Account {
-  /** Live or aged. */
-  current: Find[];
+/** What one export says about the versions of its entries. */
+interface Versions {
+  /** Each live or aged item, and the ids of the versions that led to it, latest first. */
+  current: [ImportItem, Set<string>][];
   currentIds: Set<string>;
   /** By key, the last copy of each text that is no longer current. */
-  outdated: Map<string, Find>;
+  outdated: Map<string, ImportItem>;
   /** The id of the entry that `version` replaced, which an older release may have written differently. */
   parentOf(version: Version): string | undefined;
 }
 
-function accountOf({ finds, isExport }: SourceReading): Account {
-  const own = isExport ? finds : [];
+function readVersions({ items, isExport }: ParsedSource): Versions {
+  const own = isExport ? items : [];
   const current = own.filter(({ reason }) => !reason || reason === "aged");
-  const outdated = new Map(own.map((find) => [keyOf(find.entry), find]));
+  const outdated = new Map(own.map((item) => [keyOf(item.entry), item]));
   for (const { entry } of current) outdated.delete(keyOf(entry));
   const byId = indexById(own.map(({ entry }) => ({ ...entry, id: idOf(entry) })));
-  return {
-    current,
-    outdated,
-    currentIds: new Set(current.map(({ entry }) => idOf(entry))),
-    parentOf: ({ replaces }) => replaces && (byId.get(replaces)?.id ?? replaces),
+  const parentOf = ({ replaces }: Version): string | undefined => replaces && (byId.get(replaces)?.id ?? replaces);
+  const parents = new Map([...outdated.values()].map(({ entry }) => [idOf(entry), parentOf(entry)]));
+  const withAncestors = (item: ImportItem): [ImportItem, Set<string>] => {
+    const ids = new Set<string>();
+    for (let id = parentOf(item.entry); id && !ids.has(id); id = parents.get(id)) ids.add(id);
+    return [item, ids];
   };
+  const currentIds = new Set(current.map(({ entry }) => idOf(entry)));
+  return { current: current.map(withAncestors), currentIds, outdated, parentOf };
 }
 
-export function planRetirement(store: Store, given: readonly SourceReading[], snapshot: Snapshot): Retirement {
+export function planRetirement(store: Store, given: readonly ParsedSource[], snapshot: Snapshot): Retirement {
   const { document, archive } = snapshot;
-  const accounts = given.map(accountOf);
-  const history = accounts.some(({ outdated }) => outdated.size > 0) ? readHistory(store) : new Map();
+  const bySource = given.map(readVersions);
+  const history = bySource.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
   const liveById = new Map(document.entries.map((entry) => [entry.id, entry]));
   const gone = new Set<string>();
-  const used = new Set<Find>();
-  const successors = new Set<Find>();
-  const notices: Said[] = [];
+  const used = new Set<ImportItem>();
+  const successors = new Set<ImportItem>();
+  const notices: Message[] = [];
 
-  const retired = accounts.map((account, index) => {
-    const name = given[index]?.source.name;
+  const retired = bySource.map((versions, index) => {
+    const name = given[index]?.source.name ?? "";
     const operations: Operation[] = [];
-    for (const copy of account.outdated.values()) {
+    for (const copy of versions.outdated.values()) {
       const id = idOf(copy.entry);
       const aged = liveById.has(id) ? undefined : archive.find(id).at(-1);
       const ours = aged?.reason === "aged" ? aged : liveById.get(id);
       if (!ours || ours.text !== copy.entry.text || gone.has(id) || !copy.reason) continue;
-      if (isOurOwn(ours, copy.entry, account, history.get(id))) {
-        notices.push(`Kept ${shortId(id)}, which ${name} has ${copy.reason}: it was changed or written here.`);
+      if (wasChangedHere(ours, copy.entry, versions, history.get(id))) {
+        notices.push(say.kept({ id: shortId(id), name, reason: core.reasons[copy.reason]() }));
         continue;
       }
       gone.add(id);
       used.add(copy);
       operations.push({ op: "archive", id, reason: copy.reason });
     }
-    for (const find of successorsIn(account, gone, document.entries)) successors.add(find);
-    for (const [ours, theirs] of rivalsIn(account, document.entries, gone))
-      notices.push(
-        `${shortId(ours.id)} and ${name}'s ${shortId(idOf(theirs))} reword one entry. Remove the wrong one.`,
-      );
+    // A summary does not say which one it replaced.
+    const isSummaryGone = document.entries.some(({ id, section }) => section === "summary" && gone.has(id));
+    const rewordings = findOwnRewordings(document.entries, versions, gone);
+    for (const [item, ancestors] of versions.current) {
+      const [id, isLive] = [idOf(item.entry), !item.reason];
+      const isNewSummary = isSummaryGone && isLive && item.entry.section === "summary";
+      if (isNewSummary || [id, ...ancestors].some((id) => gone.has(id))) successors.add(item);
+      for (const ours of isLive ? [...ancestors].flatMap((id) => rewordings.get(id) ?? []) : [])
+        notices.push(say.reworded({ ours: shortId(ours.id), name, theirs: shortId(id) }));
+    }
     return operations;
   });
 
   // Of two exports that are imported together, one may be older.
-  const asLatest = (find: Find): Find => {
-    for (const account of accounts) {
-      const copy = account.outdated.get(keyOf(find.entry));
-      if (copy && !find.reason && !isOurOwn(find.entry, copy.entry, account, "imported")) return copy;
+  const asLatest = (item: ImportItem): ImportItem => {
+    for (const versions of bySource) {
+      const copy = versions.outdated.get(keyOf(item.entry));
+      if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, versions, "imported")) return copy;
     }
-    return find;
+    return item;
   };
-  const readings = given.map((reading) => {
-    const finds = reading.isExport ? reading.finds.map(asLatest) : reading.finds;
-    const unused = finds.filter((find) => !used.has(find));
-    for (const find of finds) if (find.reason) used.add(find);
-    return { ...reading, finds: unused };
+  const parsed = given.map((content) => {
+    const items = content.isExport ? content.items.map(asLatest) : content.items;
+    const unused = items.filter((item) => !used.has(item));
+    for (const item of items) if (item.reason) used.add(item);
+    return { ...content, items: unused };
   });
-  return { retired, readings, remaining: document.entries.filter(({ id }) => !gone.has(id)), successors, notices };
+  return { retired, parsed, remaining: document.entries.filter(({ id }) => !gone.has(id)), successors, notices };
 }
 
 type Arrival = "imported" | "restored";
 
 /** How entries last entered the memory, by id, as far as the undo history reaches. */
-function readHistory(store: Store): Map<string, Arrival> {
+function readArrivals(store: Store): Map<string, Arrival> {
   const arrivals = new Map<string, Arrival>();
   for (const slot of slots(store).filter(({ state }) => state === "done")) {
     const { command, changes = [] } = readRecord(store, slot) ?? {};
@@ -119,7 +130,12 @@ function readHistory(store: Store): Map<string, Arrival> {
 }
 
 /** Whether `ours` is more than a copy of `theirs`, which the export has retired. */
-function isOurOwn(ours: Version, theirs: Version, { currentIds, parentOf }: Account, arrival?: Arrival): boolean {
+function wasChangedHere(
+  ours: Version,
+  theirs: Version,
+  { currentIds, parentOf }: Versions,
+  arrival?: Arrival,
+): boolean {
   const [ourDate, theirDate] = [ours.date ?? "", theirs.date ?? ""];
   // We went back to this wording from the one that the export holds.
   const isReverted = parentOf(ours) !== parentOf(theirs) && currentIds.has(parentOf(ours) ?? "");
@@ -134,38 +150,14 @@ function isOurOwn(ours: Version, theirs: Version, { currentIds, parentOf }: Acco
   );
 }
 
-/** For each current find of an export, the ids of the versions that led to it, latest first. */
-function lineages({ current, outdated, parentOf }: Account): [Find, Set<string>][] {
-  const parents = new Map([...outdated.values()].map(({ entry }) => [idOf(entry), parentOf(entry)]));
-  return current.map((find) => {
-    const ids = new Set<string>();
-    for (let id = parentOf(find.entry); id && !ids.has(id); id = parents.get(id)) ids.add(id);
-    return [find, ids];
-  });
-}
-
-function successorsIn(account: Account, gone: ReadonlySet<string>, entries: readonly Entry[]): Find[] {
-  if (gone.size === 0) return [];
-  // A summary does not say which one it replaced.
-  const isSummaryGone = entries.some(({ id, section }) => section === "summary" && gone.has(id));
-  return lineages(account)
-    .filter(([{ entry, reason }, ids]) => {
-      if (isSummaryGone && entry.section === "summary" && !reason) return true;
-      return [idOf(entry), ...ids].some((id) => gone.has(id));
-    })
-    .map(([find]) => find);
-}
-
-/** Pairs of an entry here and a live one in the export that are different rewordings of one entry. */
-function rivalsIn(account: Account, entries: readonly Entry[], gone: ReadonlySet<string>): [Entry, Version][] {
-  const ownRewordings = entries.filter(
+/** The rewordings here that the export does not know, by the id of the entry that each replaced. */
+function findOwnRewordings(entries: readonly Entry[], versions: Versions, gone: Set<string>): Map<unknown, Entry> {
+  const own = entries.filter(
     (entry) =>
-      entry.replaces && !gone.has(entry.id) && !account.currentIds.has(entry.id) && !account.outdated.has(keyOf(entry)),
+      entry.replaces &&
+      !gone.has(entry.id) &&
+      !versions.currentIds.has(entry.id) &&
+      !versions.outdated.has(keyOf(entry)),
   );
-  const byParent = new Map(ownRewordings.map((entry) => [account.parentOf(entry), entry]));
-  return lineages(account).flatMap(([{ entry, reason }, ids]) =>
-    reason
-      ? []
-      : [...ids].flatMap((id): [Entry, Version][] => (byParent.has(id) ? [[byParent.get(id) as Entry, entry]] : [])),
-  );
+  return new Map(own.map((entry) => [versions.parentOf(entry), entry]));
 }

@@ -1,6 +1,6 @@
 // What headings say about the text under them, in English, Chinese and Japanese.
 import type { Section } from "../core/section.js";
-import { RANK, type Rank } from "./find.js";
+import { RANK, type Rank } from "./content.js";
 
 export interface Topic {
   section: Section;
@@ -119,7 +119,7 @@ export const TOPICS = {
 
 const ALL = Object.values(TOPICS);
 
-/** What one heading or file name is about. A remark in brackets counts only if the rest says nothing. */
+/** What one heading or file name is about. Text in brackets counts only if the rest says nothing. */
 export function topicOf(heading: string): Topic | undefined {
   const words = heading
     .slice(0, 200)
@@ -134,17 +134,29 @@ export function topicOf(heading: string): Topic | undefined {
 }
 
 /** Under these, a subheading only divides the subject: "Known issues › API" is still about issues. */
-const EMBRACING: readonly Topic[] = [TOPICS.issues, TOPICS.strict, TOPICS.history, TOPICS.current, TOPICS.plans];
+const KEPT_BY_SUBHEADINGS: readonly Topic[] = [
+  TOPICS.issues,
+  TOPICS.strict,
+  TOPICS.history,
+  TOPICS.current,
+  TOPICS.plans,
+];
 /** These are themselves under any heading. */
-const UNMISTAKABLE: readonly Topic[] = [TOPICS.issues, TOPICS.strict, TOPICS.rules, TOPICS.current, TOPICS.session];
+const KEPT_UNDER_ANY_HEADING: readonly Topic[] = [
+  TOPICS.issues,
+  TOPICS.strict,
+  TOPICS.rules,
+  TOPICS.current,
+  TOPICS.session,
+];
 
 /** What the text under `headings`, outermost first, is about. */
 export const topicUnder = (headings: readonly string[]): Topic | undefined =>
   headings.map(topicOf).reduce<Topic | undefined>((outer, inner) => {
     if (!outer || !inner) return inner ?? outer;
     if (outer === TOPICS.history || (outer === TOPICS.strict && inner !== TOPICS.issues)) return outer;
-    if (UNMISTAKABLE.includes(inner)) return inner;
-    if (EMBRACING.includes(outer) || outer === TOPICS.rules) return outer;
+    if (KEPT_UNDER_ANY_HEADING.includes(inner)) return inner;
+    if (KEPT_BY_SUBHEADINGS.includes(outer) || outer === TOPICS.rules) return outer;
     if (outer === TOPICS.commands && inner.section === "conventions") return outer;
     if (outer === TOPICS.process && inner.section === "overview") return outer;
     // Something that is mentioned in passing, such as a test script in a list of files, is not thereby a rule.

@@ -36,8 +36,8 @@ const anyFile = fc.array(fc.constantFrom(...SHAPES), { maxLength: 14, size: "max
 test("whatever a file holds can be stored, in the memory or the archive, and no word is lost", () => {
   const empty = parseMemory(memoryWith());
   const property = fc.property(anyFile, (lines) => {
-    const { finds } = readNotes(readPassages(lines, new Map()), { name: "a.md", siblings: new Set() });
-    const entries = finds.map(({ entry }) => ({ ...entry, id: "", reason: "aged" as const }));
+    const { items } = readNotes(readPassages(lines, new Map()), { name: "a.md", siblings: new Set() });
+    const entries = items.map(({ entry }) => ({ ...entry, id: "", reason: "aged" as const }));
     const archive = appendEntries(emptyArchive("archive/a.md", "2027-01-02", "en"), entries, "en");
     for (const { source } of [renderMemory(empty, entries), archive]) {
       for (const word of lines.join(" ").match(/w\d+x/g) ?? []) expect(source).toContain(word);

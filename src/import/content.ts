@@ -1,11 +1,18 @@
+// What import's readers make of a source.
 import type { Entry, Reason } from "../core/entry.js";
+import { emptyMetadata, type Metadata } from "../core/metadata.js";
+import type { MemoryDocument } from "../format/document.js";
+import type { Message } from "../messages/catalogue.js";
+
+/** An export holds the whole archive, so it may be far larger than other input. */
+export const MAX_JSON_BYTES = 64 * 1024 * 1024;
 
 /** How much an assistant needs something in front of it. When room runs out, the highest number leaves first. */
 export const RANK = { essential: 0, rule: 1, practice: 2, background: 3, reference: 4, history: 5 } as const;
 export type Rank = (typeof RANK)[keyof typeof RANK];
 
 /** An entry found in another tool's file. */
-export interface Find {
+export interface ImportItem {
   entry: Omit<Entry, "id" | "span">;
   rank: Rank;
   /** The rank of the heading that it stands under, where that may decide the order. */
@@ -16,22 +23,25 @@ export interface Find {
 }
 
 /** Something in a source that was left out, or that its author should look at. */
-export interface Remark {
+export interface SourceNotice {
   line?: number;
-  message: string;
+  message: Message;
 }
 
-export interface Reading {
-  finds: Find[];
-  remarks: Remark[];
+export interface SourceContent {
+  items: ImportItem[];
+  notices: SourceNotice[];
   /** It is a memory of ours, whose twins and order are deliberate. */
   isMemory?: boolean;
+  /** It is the output of `export --json`. */
+  isExport?: boolean;
+  /** The memory.md of an export, which an empty memory can become byte for byte. */
+  wholeMemory?: MemoryDocument;
+  /** It is a private note about the user, and was left out. */
+  isWithheld?: boolean;
 }
 
-export const secretRemark = (kind: string, line?: number): Remark => ({
-  line,
-  message: `Skipped a block that holds a secret (${kind}).`,
-});
+export const plainEntry = (text: string): Metadata & { text: string } => ({ text, ...emptyMetadata() });
 
 /** Joins a source's nested headings into one group. */
 export const PATH_SEPARATOR = " › ";
