@@ -1,0 +1,43 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { memoryWith } from "../support/memory.js";
+import { PROJECT, tempRepo } from "../support/repo.js";
+
+/** Something that each part holds, and that a minified bundle keeps as it is. */
+const UNWANTED = {
+  help: "Connect an assistant, or git, to the memory",
+  "the option parser": "commander.unknownOption",
+  "doctor's messages": "No assistant has the hooks.",
+  "setup's messages": "Take the comments out of",
+  "extract's messages": "There is no conversation in it",
+  "settings files": ".claude/settings.local.json",
+  transcripts: "item_completed",
+  "headless use": "--no-session-persistence",
+};
+
+const readAll = (files) => files.map((file) => fs.readFileSync(file, "utf8")).join("\n");
+const partsIn = (code) => Object.keys(UNWANTED).filter((part) => code.includes(UNWANTED[part]));
+
+test("the commands hold every part that the hook must do without", () => {
+  const folder = path.join(PROJECT, "dist/cli");
+  expect(partsIn(readAll(fs.readdirSync(folder).map((name) => path.join(folder, name))))).toEqual(Object.keys(UNWANTED));
+});
+
+test.each([
+  ["SessionStart", "integer cents"],
+  ["UserPromptSubmit", "nginx proxy"],
+])("%s loads no help, and nothing of setup, doctor or extract", (event, injected) => {
+  const issues = "- The Stripe webhook signature breaks behind the nginx proxy.";
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Money is stored in integer cents.", issues }) });
+  repo.ok("archive", repo.idOf("Stripe"));
+  const spy = path.join(repo.top, "spy.cjs");
+  repo.write(spy, 'process.on("exit", () => require("fs").writeSync(2, JSON.stringify(Object.keys(require.cache))));');
+  const input = JSON.stringify({ hook_event_name: event, prompt: "Why does the Stripe webhook signature fail?" });
+  const { stdout, stderr } = repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${spy}` } });
+
+  expect(stdout).toContain(injected);
+  const code = readAll(JSON.parse(stderr));
+  expect(code).toContain("Tell the user about this.");
+  expect(partsIn(code)).toEqual([]);
+});
