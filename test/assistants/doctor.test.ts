@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { bullets, memoryWith } from "../support/memory.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
-function project(...hosts) {
+function project(...assistants) {
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Money is stored in integer cents." }) });
-  for (const assistant of hosts) repo.ok("setup", assistant);
+  for (const assistant of assistants) repo.ok("setup", assistant);
   return repo;
 }
 

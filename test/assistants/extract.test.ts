@@ -75,6 +75,16 @@ test("the request has the memory with ids, and no secret, personal memory or inj
   expect(repo.apply(request).stdout).not.toContain("added");
 });
 
+test("the request names the proposals that already wait, and nothing if there are none", () => {
+  const repo = project();
+  standIn(repo, "codex", ANSWER);
+  repo.write("chat.txt", "We chose SQL.");
+  const afterMemory = () => repo.ok("extract", "chat.txt", "--all", "--prompt").split("</memory>\n")[1];
+  expect(afterMemory()).toMatch(/^\n<update_rule>/);
+  repo.ok("extract", "chat.txt");
+  expect(afterMemory()).toMatch(/^\nUnconfirmed.*\n- No ORM\n/);
+});
+
 const NOTHING = "```memory\n```";
 const numbered = (count, make) => Array.from({ length: count }, (_, n) => make(`m${n}.`));
 const marksIn = (requests) => requests.flatMap((request) => conversationIn(request).match(/m\d+\./g) ?? []);

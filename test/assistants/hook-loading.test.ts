@@ -21,7 +21,9 @@ const partsIn = (code) => Object.keys(UNWANTED).filter((part) => code.includes(U
 
 test("the commands hold every part that the hook must do without", () => {
   const folder = path.join(PROJECT, "dist/cli");
-  expect(partsIn(readAll(fs.readdirSync(folder).map((name) => path.join(folder, name))))).toEqual(Object.keys(UNWANTED));
+  expect(partsIn(readAll(fs.readdirSync(folder).map((name) => path.join(folder, name))))).toEqual(
+    Object.keys(UNWANTED),
+  );
 });
 
 test.each([

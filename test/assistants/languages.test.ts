@@ -33,7 +33,8 @@ function hook(repo, event, fields = {}) {
 
 test("setup and doctor speak Chinese, in columns that line up", () => {
   const repo = project("zh");
-  for (const args of [["setup"], ["doctor"], ["setup", "git", "--user"]]) expectChinese(repo.run(args));
+  expect(repo.run(["setup", "git", "--user"]).stderr).toContain("请去掉 --user");
+  for (const args of [["setup"], ["doctor"]]) expectChinese(repo.run(args));
   for (const name of ["claude", "codex", "gemini", "cursor"])
     for (const flags of [["--dry-run"], [], [], ["--user"], ["--user", "--remove"]])
       expectChinese(repo.run(["setup", name, ...flags]));
@@ -85,7 +86,8 @@ test.each([
 
 test("doctor tells a failed extract in its own language, and reads the note of 0.1.0", () => {
   const repo = project("en");
-  const reported = () => JSON.parse(repo.run(["doctor", "--json"]).stdout).findings.find(({ code }) => code === "extract");
+  const reported = () =>
+    JSON.parse(repo.run(["doctor", "--json"]).stdout).findings.find(({ code }) => code === "extract");
   repo.run(["extract", "-"], { input: "We chose SQL." });
   expect(reported().message).toMatch(/^The last extract failed: None of claude, codex and gemini .* Install one/);
   repo.env.CMEM_LANG = "zh";

@@ -30,10 +30,13 @@ export async function extract(store: Store, unsent: Unsent, options: ExtractOpti
   for (const [index, { text, markRead }] of parts.entries()) {
     try {
       const request = await buildRequest(store, text, { number: index + 1, count: parts.length, proposed, dryRun });
-      const capture = await askAndCapture(store, request, unsent, index + 1, options);
+      const { provider, model } = chooseModel(store, options, unsent.assistant);
+      options.onAsk?.(provider, index + 1);
+      const reply = await ask(provider, request, model);
+      const capture = await captureAnyReply(store, reply, `extract:${provider}`, options).catch(refuseAnswer);
       // Each summary covers the parts before it too.
       const outdated = capture.captured.some(isSummary) ? proposed.filter(isSummary) : [];
-      if (!dryRun && outdated.length > 0) await withdraw(store, outdated);
+      if (!dryRun && outdated.length > 0) await withdraw(store, listIds(outdated));
       proposed = mergeProposals(proposed, capture.captured);
       total = total ? mergeCaptures(total, capture) : capture;
       if (!dryRun) {
@@ -53,23 +56,18 @@ export async function extract(store: Store, unsent: Unsent, options: ExtractOpti
   return total;
 }
 
-async function askAndCapture(
-  store: Store,
-  request: string,
-  { assistant }: Unsent,
-  number: number,
-  options: ExtractOptions,
-): Promise<Capture> {
+function chooseModel(store: Store, options: ExtractOptions, author?: string): { provider: string; model?: string } {
   const { extractWith, extractModel } = readSettings(store);
-  const provider = chooseProvider(options.with ?? extractWith, assistant);
-  // The model in the settings is one of the provider in the settings.
+  const provider = chooseProvider(options.with ?? extractWith, author);
+  // The model in the settings belongs to the provider in the settings.
   const isFromSettings = !extractWith || provider === extractWith.trim().toLowerCase();
-  options.onAsk?.(provider, number);
-  const reply = await ask(provider, request, options.model ?? (isFromSettings ? extractModel : undefined));
-  return captureAnyReply(store, reply, `extract:${provider}`, options).catch((error: unknown) => {
-    if (!(error instanceof MemoryError) || error.details.file) throw error;
-    throw new MemoryError(error.code, say.badAnswer({ cause: error.explanation.cause }));
-  });
+  return { provider, model: options.model ?? (isFromSettings ? extractModel : undefined) };
+}
+
+/** An error that names a file is the memory's, not the answer's. */
+function refuseAnswer(error: unknown): never {
+  if (!(error instanceof MemoryError) || error.details.file) throw error;
+  throw new MemoryError(error.code, say.badAnswer({ cause: error.explanation.cause }));
 }
 
 function withProgress({ code, explanation, details }: MemoryError, done: number, unsent: Unsent): MemoryError {
@@ -88,11 +86,9 @@ const readWaiting = (store: Store, ids: readonly string[]): Proposal[] =>
     .slots.filter(({ id }) => ids.includes(id))
     .flatMap((slot) => readProposal(store, slot) ?? []);
 
-const withdraw = (store: Store, proposals: readonly Proposal[]): Promise<void> =>
+const withdraw = (store: Store, ids: readonly string[]): Promise<void> =>
   withLock(store, async () => {
-    for (const slot of scanInbox(store).slots) {
-      if (proposals.some(({ id }) => id === slot.id)) removeProposal(store, slot);
-    }
+    for (const slot of scanInbox(store).slots) if (ids.includes(slot.id)) removeProposal(store, slot);
   });
 
 /** A later proposal takes the place of the same one, of one about the same entry, and a summary that of a summary. */

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { MemoryError } from "../../core/errors.js";
-import type { JsonObject } from "../../core/json.js";
 import { decode } from "../../format/decode.js";
 import { say } from "../../messages/extract.js";
 import type { WithExtract } from "../assistant.js";
@@ -8,7 +7,7 @@ import { loadExtracts } from "../assistants.js";
 import type { Bookmark } from "./bookmark.js";
 import { Conversation } from "./conversation.js";
 import { type Line, MAX_LINE_BYTES, readLines } from "./lines.js";
-import { parseRecord, readCommonSteps, type Step } from "./records.js";
+import { parseRecord, readCommonSteps } from "./records.js";
 
 interface Transcript {
   conversation: Conversation;
@@ -64,7 +63,7 @@ class PlainText {
   }
 }
 
-/** Streams an assistant's JSON lines or plain text, and keeps its words. `chunks` start at `bookmark`, if there is one. */
+/** Streams JSON lines or plain text, and keeps the words. `chunks` start at `bookmark`, if there is one. */
 export async function readTranscript(
   chunks: AsyncIterable<Buffer>,
   file: string,
@@ -120,19 +119,11 @@ function readRecord(assistants: WithExtract[], bytes: Buffer, transcript: Transc
   const line = bytes.toString();
   const record = parseRecord(line);
   if (!record) return line.trim() === "";
-  const { steps, author } = readSteps(assistants, record);
-  for (const step of steps) {
+  const author = assistants.find(({ readSteps }) => readSteps(record));
+  for (const step of author?.readSteps(record) ?? readCommonSteps(record)) {
     if (step.does === "say" && step.text && !isUtf8(bytes)) decode(bytes, file);
-    if (step.does === "say" && step.role) transcript.assistant ??= author;
+    if (step.does === "say" && step.role) transcript.assistant ??= author?.name;
     transcript.conversation.take(step, transcript.consumed);
   }
   return true;
-}
-
-function readSteps(assistants: WithExtract[], record: JsonObject): { steps: Step[]; author?: string } {
-  for (const assistant of assistants) {
-    const steps = assistant.readSteps(record);
-    if (steps) return { steps, author: assistant.name };
-  }
-  return { steps: readCommonSteps(record) };
 }

@@ -30,8 +30,8 @@ export async function readUnsent(store: Store, given: string | undefined, { all 
   await readMemory(store);
   const assistants = await loadExtracts();
   const titles = splitLast(assistants.map(({ title }) => title));
-  const file =
-    given ?? (await findLatestTranscript(assistants, store.root ?? workTreeTop(process.cwd()) ?? process.cwd()));
+  const root = store.root ?? workTreeTop(process.cwd()) ?? process.cwd();
+  const file = given ?? (await findLatestTranscript(assistants, root));
   if (file === undefined) throw new MemoryError("no-transcript", say.noTranscript(titles));
   // A pipe cannot be read twice, so it gets no bookmark.
   const path = file !== "-" && statSync(file).isFile() ? realpathSync.native(file) : undefined;

@@ -1,5 +1,5 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { rmSync, statSync } from "node:fs";
+import { listFolder } from "../files.js";
 import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
@@ -62,11 +62,9 @@ export function saveChat(store: Store, id: string, { isNew, ...chat }: Chat): vo
 
 /** Lets twice the number gather first, so that few starts pay for this. */
 function forgetOldChats(store: Store): void {
-  const folder = pathIn(store, `${LOCAL_FOLDER}/${FOLDER}`);
-  const names = readdirSync(folder);
-  if (names.length <= 2 * KEPT_CHATS) return;
-  const newestFirst = names
-    .map((name) => join(folder, name))
+  const paths = listFolder(pathIn(store, `${LOCAL_FOLDER}/${FOLDER}`));
+  if (paths.length <= 2 * KEPT_CHATS) return;
+  const newestFirst = paths
     .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(KEPT_CHATS)) rmSync(path, { force: true, recursive: true });

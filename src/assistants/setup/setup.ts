@@ -109,11 +109,10 @@ function keepOutOfGit(root: string, name: string): void {
 }
 
 const listKeptHooks = (changes: readonly PlannedChange[]): Message[] =>
-  changes.flatMap(({ config, file }) =>
-    findHooks(config.values).flatMap(({ command, event }) =>
-      runsOtherCommand(command) ? say.keptHook({ event, file }) : [],
-    ),
-  );
+  changes
+    .flatMap(({ config, file }) => findHooks(config.values).map((hook) => ({ ...hook, file })))
+    .filter(({ command }) => runsOtherCommand(command))
+    .map(({ event, file }) => say.keptHook({ event, file }));
 
 function listNextSteps(assistant: WithSetup, changes: readonly PlannedChange[], root?: string): Message[] {
   const { title, nextSteps } = assistant;

@@ -56,10 +56,8 @@ async function printRequests(store: Store, { file, parts, notices }: Unsent, { j
   const prompts: string[] = [];
   for (const [index, { text }] of parts.entries())
     prompts.push(await buildRequest(store, text, { number: index + 1, count, proposed: [] }));
-  const titled =
-    count > 1
-      ? prompts.map((prompt, index) => `===== ${say.request({ number: index + 1, count })} =====\n${prompt}`)
-      : prompts;
+  const title = (number: number): string => (count > 1 ? `===== ${say.request({ number, count })} =====\n` : "");
+  const titled = prompts.map((prompt, index) => title(index + 1) + prompt);
   if (json) return printJson({ file, prompt: titled.join("") || null, prompts, notices });
   for (const prompt of titled) print(prompt);
   if (count > 0) tell(count === 1 ? say.paste() : say.pasteEach({ count }));

@@ -69,7 +69,7 @@ async function choose(found: WithSetup[], { yes, dryRun, remove, user }: Flags):
 function report({ title }: WithSetup, { files, next }: SetupResult, { dryRun, remove }: Flags): void {
   const lines = files.map(({ file, action, holds }) => {
     if (action === "unchanged") return `  ${say.unchanged({ file })}`;
-    const parts = say.parts[holds.length > 1 ? "both" : holds[0] === "hooks" ? "hooks" : "server"]();
+    const parts = holds.length > 1 ? say.parts.both() : say.parts[holds.includes("hooks") ? "hooks" : "server"]();
     const detail = remove ? say.removed({ parts }) : say.added({ parts });
     return `  ${(dryRun ? say.planned : say.done)[action]({ file })}${paint.dim(detail)}`;
   });
