@@ -1,11 +1,11 @@
 import { rmSync, statSync } from "node:fs";
-import { listFolder } from "../files.js";
 import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
 import { pathIn } from "../../store/files.js";
 import { readNote, writeNote } from "../../store/notes.js";
 import type { Assistant } from "../assistant.js";
+import { listFolder } from "../files.js";
 
 const FOLDER = "chats";
 const KEPT_CHATS = 50;
