@@ -1,32 +1,34 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeError, MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { acceptProposal, listProposals, type Pending, rejectProposals } from "../inbox/review.js";
-import { readText } from "../store/files.js";
+import { acceptProposal, type ListedProposal, listProposals, rejectProposals } from "../inbox/review.js";
+import { words } from "../messages/cli-inbox.js";
 import type { Receipt } from "../write/write.js";
 import { openEditor, scratchCopy } from "./editor.js";
+import { readInput } from "./input.js";
 import { formatProposals } from "./proposals.js";
 import { formatReceipt } from "./receipt.js";
 import type { Terminal } from "./terminal.js";
 
 export interface Decisions {
-  accepted: Pending[];
-  rejected: Pending[];
+  accepted: ListedProposal[];
+  rejected: ListedProposal[];
   receipts: Receipt[];
+  steppedOver?: ListedProposal[];
 }
 
-/** Asks about each candidate. Every decision is saved at once, so leaving early loses none. */
+/** Asks about each proposal. Every decision is saved at once, so leaving early loses none. */
 export async function reviewByKeys(store: Store, terminal: Terminal, dryRun?: boolean): Promise<Decisions> {
   const decisions: Decisions = { accepted: [], rejected: [], receipts: [] };
   const ids = (await listProposals(store)).map(({ id }) => id);
   for (const [index, id] of ids.entries()) {
     // Read afresh each time: an earlier decision, or another process, may have changed it.
     for (let draft: string | undefined; ; ) {
-      const [candidate] = await listProposals(store, id);
-      if (!candidate) break;
-      terminal.show(`\n${formatProposals([candidate])}`);
-      const key = await terminal.choose(`${index + 1} of ${ids.length}`, choicesFor(candidate));
+      const [proposal] = await listProposals(store, id);
+      if (!proposal) break;
+      terminal.show(`\n${formatProposals([proposal])}`);
+      const key = await terminal.choose(words.position({ number: index + 1, total: ids.length }), choicesFor(proposal));
       if (key === undefined || key === "q") return decisions;
       if (key === "s") break;
       try {
@@ -34,12 +36,12 @@ export async function reviewByKeys(store: Store, terminal: Terminal, dryRun?: bo
           decisions.rejected.push(...(await rejectProposals(store, [id], { dryRun })));
           break;
         }
-        const text = key === "e" ? await reword(terminal, draft ?? textOf(candidate)) : undefined;
+        const text = key === "e" ? await reword(terminal, draft ?? textOf(proposal)) : undefined;
         if (key === "e" && text === undefined) continue;
         draft = text;
         const receipt = await acceptProposal(store, id, { text, dryRun });
         terminal.show(formatReceipt(receipt));
-        decisions.accepted.push(candidate);
+        decisions.accepted.push(proposal);
         decisions.receipts.push(receipt);
         break;
       } catch (error) {
@@ -51,22 +53,23 @@ export async function reviewByKeys(store: Store, terminal: Terminal, dryRun?: bo
   return decisions;
 }
 
-const textOf = ({ operation }: Pending): string => ("text" in operation ? operation.text : "");
+const textOf = ({ operation }: ListedProposal): string => ("text" in operation ? operation.text : "");
 
-const choicesFor = (candidate: Pending): Record<string, string> => ({
-  ...(!candidate.problem && { a: "accept" }),
-  ...(!candidate.problem && textOf(candidate) && { e: "edit, then accept" }),
-  r: "reject",
-  s: "skip",
-  q: "quit",
+const choicesFor = (proposal: ListedProposal): Record<string, string> => ({
+  ...(!proposal.problem && { a: words.choices.accept() }),
+  ...(!proposal.problem && textOf(proposal) && { e: words.choices.edit() }),
+  r: words.choices.reject(),
+  s: words.choices.skip(),
+  q: words.choices.quit(),
 });
 
 async function reword(terminal: Terminal, text: string): Promise<string | undefined> {
-  if (!process.env.VISUAL && !process.env.EDITOR && !text.includes("\n")) return terminal.editLine("Reword it", text);
+  if (!process.env.VISUAL && !process.env.EDITOR && !text.includes("\n"))
+    return terminal.editLine(words.reword(), text);
   const copy = scratchCopy("candidate.md", `${text}\n`);
   try {
     openEditor(copy);
-    return readText(copy);
+    return existsSync(copy) ? readInput(copy) : undefined;
   } finally {
     rmSync(dirname(copy), { recursive: true, force: true });
   }

@@ -4,39 +4,49 @@ import { MemoryError } from "../core/errors.js";
 import type { PublicOperation } from "../core/operation.js";
 import { modelIdPrefix } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/inbox.js";
 import { pathIn } from "../store/files.js";
-import { noteRejected, type Proposal, readProposal, removeProposal, type Slot, scanInbox } from "../store/inbox.js";
+import {
+  countForeign,
+  noteRejected,
+  type Proposal,
+  readProposal,
+  removeProposal,
+  type Slot,
+  scanInbox,
+} from "../store/inbox.js";
 import { saveProposal } from "../store/inbox-writes.js";
 import { withLock } from "../store/lock.js";
+import { findMasks, masker, typedTexts } from "../store/masks.js";
 import { readDocument, readMemory } from "../store/memory-file.js";
 import { type Receipt, type WriteOptions, write } from "../write/write.js";
-import { isOvertaken, targetOf, trialContext, tryOut } from "./trial.js";
+import { hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
 
-/** A candidate, held against the memory as it is now. */
-export interface Pending extends Proposal {
+/** A proposal, with what it would do to the memory as it is now. */
+export interface ListedProposal extends Proposal {
   /** The entry that it would update or remove. */
   current?: Entry;
   /** Why it no longer applies. */
-  problem?: Said;
+  problem?: Message;
 }
 
-export interface Acceptance {
+interface Acceptance {
   receipt: Receipt;
   accepted: Proposal[];
   /** These no longer apply, and stay in the inbox. */
-  steppedOver: Pending[];
+  steppedOver: ListedProposal[];
 }
 
-type Stored = Proposal & { slot: Slot };
+type Stored = ListedProposal & { slot: Slot };
 
 const readSlots = (store: Store, slots: readonly Slot[]): Stored[] =>
   slots.flatMap((slot) => {
-    const candidate = readProposal(store, slot);
-    return candidate ? { ...candidate, slot } : [];
+    const proposal = readProposal(store, slot);
+    return proposal ? { ...proposal, slot } : [];
   });
 
-const bare = ({ slot: _slot, ...candidate }: Stored): Proposal => candidate;
+const withoutSlot = ({ slot: _slot, ...proposal }: Stored): ListedProposal => proposal;
 
 const operationOf = ({ operation, target }: Proposal): PublicOperation =>
   "id" in operation && target ? { ...operation, id: target } : operation;
@@ -46,77 +56,80 @@ function findProposal(store: Store, given: string): Stored {
   const slots = scanInbox(store).slots.filter(({ id }) => prefix && id.startsWith(prefix));
   const [found, other] = readSlots(store, slots);
   if (found && !other) return found;
-  const cause = found ? "More than one candidate has an id that starts with" : "No candidate has the id";
-  throw new MemoryError(
-    found ? "ambiguous-id" : "unknown-candidate",
-    `${cause} ${JSON.stringify(given.slice(0, 16))}.`,
-    {
-      hint: "Run `claude-mem inbox` for the ones that are waiting.",
-    },
-  );
+  const id = JSON.stringify(given.slice(0, 16));
+  if (found) throw new MemoryError("ambiguous-id", say.ambiguousId({ id }));
+  throw new MemoryError("unknown-candidate", say.unknownId({ id }));
 }
 
-/** @throws {MemoryError} unless each of `prefixes` starts the id of exactly one candidate. */
+/** @throws {MemoryError} unless each of `prefixes` starts the id of exactly one proposal. */
 export const wholeIds = (store: Store, prefixes: readonly string[]): string[] => [
   ...new Set(prefixes.map((prefix) => findProposal(store, prefix).id)),
 ];
 
-/** What waits in the inbox, oldest first; with `only`, just the candidate of that whole id. */
-export async function listProposals(store: Store, only?: string): Promise<Pending[]> {
+export const waitingIds = (store: Store): string[] => scanInbox(store).slots.map(({ id }) => id);
+
+/** What waits in the inbox, oldest first; with `only`, just the proposal of that whole id. */
+export async function listProposals(store: Store, only?: string): Promise<ListedProposal[]> {
   const slots = scanInbox(store).slots.filter(({ id }) => id === (only ?? id));
-  const candidates = readSlots(store, slots).map(bare);
-  if (!candidates.some(({ operation }) => "id" in operation)) return candidates;
+  const proposals = readSlots(store, slots).map(withoutSlot);
+  if (!proposals.some(({ operation }) => "id" in operation)) return proposals;
   const document = await readDocument(store);
-  const context = await trialContext(store, document, candidates.map(operationOf));
-  return candidates.map((candidate) => {
-    const operation = operationOf(candidate);
-    if (!("id" in operation)) return candidate;
-    const trial = tryOut(document.entries, operation, context);
-    return { ...candidate, current: targetOf(operation, trial), problem: trial.problem?.message };
+  const context = await readPlanContext(store, document, proposals.map(operationOf));
+  return proposals.map((proposal) => {
+    const operation = operationOf(proposal);
+    if (!("id" in operation)) return proposal;
+    const planned = planOperation(document.entries, operation, context);
+    return { ...proposal, current: targetOf(operation, planned), problem: planned.refusal?.explanation.cause };
   });
 }
 
-type Guard = Pick<WriteOptions, "approve">;
+/** The inbox as it may be printed: a proposal is shown with the entry that it changes, which may hold a secret. */
+export async function readMaskedInbox(store: Store): Promise<{ proposals: ListedProposal[]; foreign: number }> {
+  const proposals = await listProposals(store);
+  const shown = proposals.flatMap(({ operation, current }) => ["text" in operation ? operation : {}, current ?? {}]);
+  const mask = masker({ masked: await findMasks(shown.flatMap(typedTexts)) });
+  const masked = proposals.map(({ operation, current, ...proposal }) => ({
+    ...proposal,
+    operation: "text" in operation ? mask(operation) : operation,
+    current: current && mask(current),
+  }));
+  return { proposals: masked, foreign: countForeign(store) };
+}
 
-export interface AcceptOptions extends Guard {
-  /** The user's wording, in place of the candidate's. */
+type SaveOptions = Pick<WriteOptions, "approve" | "dryRun">;
+
+interface AcceptOptions extends SaveOptions {
+  /** The user's wording, in place of the proposal's. */
   text?: string;
-  dryRun?: boolean;
 }
 
 /** @throws {MemoryError} if it cannot be applied; it then stays in the inbox. */
-export async function acceptProposal(
-  store: Store,
-  id: string,
-  { text, dryRun, approve }: AcceptOptions = {},
-): Promise<Receipt> {
-  const candidate = findProposal(store, id);
-  const operation = operationOf(candidate);
+export async function acceptProposal(store: Store, id: string, options: AcceptOptions = {}): Promise<Receipt> {
+  const { text, dryRun, approve } = options;
+  const proposal = findProposal(store, id);
+  const operation = operationOf(proposal);
   const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
   if ("id" in operation) modelIdPrefix(operation.id);
   const receipt = await write(store, { command: "review", dryRun, approve }, () => {
     // Someone else may have rejected it while this waited for the lock.
-    findProposal(store, candidate.id);
-    return {
-      operations: [isEdited ? { ...operation, text } : operation],
-      proposals: isEdited ? [] : [bare(candidate)],
-    };
+    findProposal(store, proposal.id);
+    if (isEdited) return { operations: [{ ...operation, text }], proposals: [] };
+    return { operations: [operation], proposals: [withoutSlot(proposal)] };
   });
   if (dryRun) return receipt;
   // The wording that the user corrected must not come back.
-  if (isEdited) noteRejected(store, candidate.slot);
+  if (isEdited) noteRejected(store, proposal.slot);
   // Only now, so that a crash leaves it in both places; accepting it again changes nothing.
-  removeProposal(store, candidate.slot);
+  removeProposal(store, proposal.slot);
   return receipt;
 }
 
-export interface AcceptAllOptions extends Guard {
+interface AcceptAllOptions extends SaveOptions {
   /** Whole ids; without them, everything that waits. */
   only?: readonly string[];
   /** Refuses them all if one no longer applies. */
   strict?: boolean;
   command?: string;
-  dryRun?: boolean;
 }
 
 /** Accepts whatever still applies, oldest first, as one write that one `undo` takes back. */
@@ -124,32 +137,35 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
   const { only, strict, command = "review", dryRun, approve } = options;
   const wanted = only && new Set(only);
   await readMemory(store);
-  const refused = new Map<string, string>();
+  const refused = new Map<string, Message>();
   for (;;) {
-    let [accepted, steppedOver]: [Stored[], (Stored & Pending)[]] = [[], []];
+    let [accepted, steppedOver]: [Stored[], Stored[]] = [[], []];
     try {
       const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup, today }) => {
         [accepted, steppedOver] = [[], []];
         let entries: readonly Entry[] = document.entries;
         const slots = scanInbox(store).slots.filter(({ id }) => wanted?.has(id) ?? true);
-        for (const candidate of readSlots(store, slots)) {
-          const trial = tryOut(entries, operationOf(candidate), { today, ...lookup });
-          if (strict && trial.problem) throw trial.problem;
-          const isLate = !strict && isOvertaken(candidate, document.entries);
+        for (const proposal of readSlots(store, slots)) {
+          const planned = planOperation(entries, operationOf(proposal), { today, ...lookup });
+          if (strict && planned.refusal) throw planned.refusal;
+          const isLate = !strict && hasNewerSummary(proposal, document.entries);
           const problem = isLate
-            ? "A newer summary was written since."
-            : (refused.get(candidate.id) ?? trial.problem?.message);
-          if (problem) steppedOver.push({ ...candidate, problem });
+            ? say.newerSummary()
+            : (refused.get(proposal.id) ?? planned.refusal?.explanation.cause);
+          if (problem) steppedOver.push({ ...proposal, problem });
           else {
-            accepted.push(candidate);
-            entries = trial.entries;
+            accepted.push(proposal);
+            entries = planned.entries;
           }
         }
         // What was applied unasked was never reviewed, and undoing it is the review.
-        return { operations: accepted.map(operationOf), proposals: command === "review" ? accepted.map(bare) : [] };
+        return {
+          operations: accepted.map(operationOf),
+          proposals: command === "review" ? accepted.map(withoutSlot) : [],
+        };
       });
-      if (!dryRun) await settleInbox(store, accepted, steppedOver);
-      return { receipt, accepted: accepted.map(bare), steppedOver: steppedOver.map(bare) };
+      if (!dryRun) await updateInbox(store, accepted, steppedOver);
+      return { receipt, accepted: accepted.map(withoutSlot), steppedOver: steppedOver.map(withoutSlot) };
     } catch (error) {
       const known = refused.size;
       if (error instanceof MemoryError && !strict) await noteRefusals(store, accepted, refused);
@@ -158,44 +174,40 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
   }
 }
 
-/** Finds the candidates that plan well but cannot be written, such as a text nested too deep. */
-async function noteRefusals(store: Store, candidates: readonly Stored[], refused: Map<string, string>): Promise<void> {
-  for (const { id } of candidates) {
+/** Finds the proposals that plan well but cannot be written, such as a text nested too deep. */
+async function noteRefusals(store: Store, proposals: readonly Stored[], refused: Map<string, Message>): Promise<void> {
+  for (const { id } of proposals) {
     await acceptProposal(store, id, { dryRun: true }).catch((error: unknown) => {
       if (!(error instanceof MemoryError)) throw error;
-      refused.set(id, error.message);
+      refused.set(id, error.explanation.cause);
     });
   }
 }
 
-async function settleInbox(
-  store: Store,
-  accepted: readonly Stored[],
-  steppedOver: readonly (Stored & Pending)[],
-): Promise<void> {
+async function updateInbox(store: Store, accepted: readonly Stored[], steppedOver: readonly Stored[]): Promise<void> {
   for (const { slot } of accepted) removeProposal(store, slot);
   const newlyStale = steppedOver.filter(({ stale }) => !stale);
   if (newlyStale.length === 0) return;
   await withLock(store, async (lock) => {
-    for (const { slot, problem: _problem, ...candidate } of newlyStale) {
-      if (existsSync(pathIn(store, slot.name))) saveProposal(store, lock, slot, { ...candidate, stale: true });
+    for (const { slot, problem: _problem, ...proposal } of newlyStale) {
+      if (existsSync(pathIn(store, slot.name))) saveProposal(store, lock, slot, { ...proposal, stale: true });
     }
   });
 }
 
-/** Drops candidates for good: the same proposal is not captured again. One unknown id refuses them all. */
+/** Drops proposals for good: the same proposal is not captured again. One unknown id refuses them all. */
 export async function rejectProposals(
   store: Store,
   ids: readonly string[],
-  { dryRun = false }: { dryRun?: boolean } = {},
+  options: SaveOptions = {},
 ): Promise<Proposal[]> {
-  const find = (): Stored[] => ids.map((id) => findProposal(store, id));
-  if (dryRun) return find().map(bare);
-  return withLock(store, async () =>
-    find().map((candidate) => {
-      noteRejected(store, candidate.slot);
-      removeProposal(store, candidate.slot);
-      return bare(candidate);
-    }),
-  );
+  const reject = async (): Promise<Proposal[]> => {
+    const proposals = ids.map((id) => findProposal(store, id));
+    for (const { slot } of options.dryRun ? [] : proposals) {
+      noteRejected(store, slot);
+      removeProposal(store, slot);
+    }
+    return proposals.map(withoutSlot);
+  };
+  return options.dryRun ? reject() : withLock(store, reject);
 }

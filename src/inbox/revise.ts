@@ -1,4 +1,4 @@
-// Turns one reply's operations into candidates. A chat's last word on an entry replaces its earlier ones.
+// Turns one reply's operations into proposals. A chat's last word on an entry replaces its earlier ones.
 
 import type { Change } from "../core/change.js";
 import type { PlanContext } from "../core/draft.js";
@@ -8,50 +8,45 @@ import { digest, entryId } from "../core/id.js";
 import { factKey, normalize } from "../core/normalize.js";
 import { alterations, cleanText, type PublicOperation } from "../core/operation.js";
 import { findSuccessor, followId, modelIdPrefix, type Replacements } from "../core/replacements.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
 import type { Proposal } from "../store/inbox.js";
-import { summaryIds, targetOf, tryOut } from "./trial.js";
+import { planOperation, summaryIds, targetOf } from "./plan-proposal.js";
 
-export interface ChatContext extends PlanContext, Pick<Proposal, "source" | "time"> {
+interface ChatContext extends PlanContext, Pick<Proposal, "source" | "time"> {
   entries: readonly Entry[];
   replacements: Replacements;
-  /** The chat's own candidates in the inbox. */
+  /** The chat's own proposals in the inbox. */
   readWaiting(): Proposal[];
 }
 
-export interface Revision {
-  candidates: Proposal[];
-  /** The ids of the waiting candidates that these supersede. */
+interface Revision {
+  proposals: Proposal[];
+  /** The ids of the waiting proposals that these supersede. */
   withdrawn: Set<string>;
   /** The new ids that these would give. */
   replacements: Map<string, string>;
   duplicates: number;
   empty: number;
-  notices: Said[];
+  notices: Message[];
 }
 
 type ById = Extract<PublicOperation, { id: string }>;
 
 export function revise(operations: readonly PublicOperation[], context: ChatContext): Revision {
   const { source, time } = context;
-  const result: Revision = {
-    candidates: [],
-    withdrawn: new Set(),
-    replacements: new Map(),
-    duplicates: 0,
-    empty: 0,
-    notices: [],
-  };
+  const [withdrawn, replacements] = [new Set<string>(), new Map<string, string>()];
+  const notices: Message[] = [];
+  let [duplicates, empty] = [0, 0];
   const fresh = new Map<string, Proposal>();
   let waiting: Proposal[] | undefined;
   const own = (): Proposal[] => {
     waiting ??= context.readWaiting();
-    return [...waiting.filter(({ id }) => !result.withdrawn.has(id)), ...fresh.values()];
+    return [...waiting.filter(({ id }) => !withdrawn.has(id)), ...fresh.values()];
   };
-  const withdraw = (candidates: readonly Proposal[]): void => {
-    for (const { id } of candidates) {
+  const withdraw = (proposals: readonly Proposal[]): void => {
+    for (const { id } of proposals) {
       fresh.delete(id);
-      result.withdrawn.add(id);
+      withdrawn.add(id);
     }
   };
   const updated = new Set(operations.flatMap((operation) => (operation.op === "update" ? operation.id : [])));
@@ -59,60 +54,59 @@ export function revise(operations: readonly PublicOperation[], context: ChatCont
 
   for (const given of operations) {
     if ("text" in given && attempt(() => cleanText(given.text)) === undefined) {
-      result.empty++;
+      empty++;
       continue;
     }
     // Beside an update of the same id, a removal means the old wording.
     if (given.op === "remove" && updated.has(given.id)) continue;
-    const replacements = new Map([...context.replacements, ...result.replacements]);
+    const known = { ...context, replacements: new Map([...context.replacements, ...replacements]) };
     const { operation, superseded } =
-      "id" in given ? aim(given, own(), { ...context, replacements }) : { operation: given, superseded: [] };
+      "id" in given ? resolveTarget(given, own(), known) : { operation: given, superseded: [] };
     withdraw(superseded);
     if (!operation) continue;
 
-    const trial = tryOut("id" in given ? context.entries : entries, operation, context);
-    if (!trial.problem && trial.changes.every((change) => isRepeat(operation, change))) {
+    const planned = planOperation("id" in given ? context.entries : entries, operation, context);
+    if (!planned.refusal && planned.changes.every((change) => isRepeat(operation, change))) {
       const affirmed = operation.op === "add" && entryId(operation.section, cleanText(operation.text));
       if (affirmed) withdraw(own().filter((other) => other.operation.op === "remove" && other.target === affirmed));
-      result.duplicates++;
+      duplicates++;
       continue;
     }
-    const target = targetOf(operation, trial)?.id;
-    entries = "id" in given ? entries.filter(({ id }) => id !== target) : trial.entries;
-    const written = "text" in operation ? trial.changes.at(-1)?.entry : undefined;
+    const target = targetOf(operation, planned)?.id;
+    entries = "id" in given ? entries.filter(({ id }) => id !== target) : planned.entries;
+    const written = "text" in operation ? planned.changes.at(-1)?.entry : undefined;
     if (written && "id" in given) entries = [...entries, written];
     const becomes = operation.op === "summary" ? undefined : written?.id;
     for (const old of [target, ...superseded.map((earlier) => earlier.becomes)])
-      if (old && becomes && old !== becomes) result.replacements.set(old, becomes);
+      if (old && becomes && old !== becomes) replacements.set(old, becomes);
 
     // Purge looks for the text as the memory would hold it.
     const clean = "text" in operation ? { ...operation, text: cleanText(operation.text) } : operation;
     const id = proposalId(clean, target);
     const over = operation.op === "summary" ? summaryIds(context.entries) : undefined;
-    if (fresh.has(id)) result.duplicates++;
-    else fresh.set(id, { id, operation: clean, source, time, target, becomes, over, stale: trial.problem && true });
-    result.withdrawn.delete(id);
-    result.notices.push(...alterations([operation]));
+    if (fresh.has(id)) duplicates++;
+    else fresh.set(id, { id, operation: clean, source, time, target, becomes, over, stale: planned.refusal && true });
+    withdrawn.delete(id);
+    notices.push(...alterations([operation]));
   }
-  return { ...result, candidates: [...fresh.values()] };
+  return { proposals: [...fresh.values()], withdrawn, replacements, duplicates, empty, notices };
 }
 
-/**
- * What an update or removal comes to, given the chat's earlier words, and the candidates that it supersedes. Removing a
- * fact that is only proposed comes to nothing.
- */
-function aim(
-  given: ById,
-  own: readonly Proposal[],
-  context: ChatContext,
-): { operation?: PublicOperation; superseded: Proposal[] } {
+interface Resolved {
+  /** Nothing for the removal of a fact that is only proposed. */
+  operation?: PublicOperation;
+  superseded: Proposal[];
+}
+
+/** What an update or removal means, given the chat's own proposals. */
+function resolveTarget(given: ById, own: readonly Proposal[], context: ChatContext): Resolved {
   const prefix = attempt(() => modelIdPrefix(given.id));
-  if (!prefix) return { operation: given, superseded: [] };
   const isStored = (start: string): boolean =>
     context.entries.some(({ id }) => id.startsWith(start)) || context.findArchived(start).at(-1)?.reason === "aged";
   const named = (start: string): Proposal | undefined =>
     own.findLast(({ id, becomes }) => becomes?.startsWith(start) || id.startsWith(start));
-  const found = followId(prefix, context.replacements, (start) => isStored(start) || named(start) !== undefined);
+  const found =
+    prefix && followId(prefix, context.replacements, (start) => isStored(start) || named(start) !== undefined);
   if (!found) return { operation: given, superseded: [] };
 
   const proposal = isStored(found) ? undefined : named(found);
@@ -127,7 +121,7 @@ function aim(
   return { operation: { ...base, ...fields } as PublicOperation, superseded };
 }
 
-/** Whether a candidate acts on the entry `prefix`, or on the wording that someone else replaced with it. */
+/** Whether a proposal acts on the entry `prefix`, or on the wording that someone else replaced with it. */
 function isAbout({ operation, target }: Proposal, prefix: string, context: ChatContext): boolean {
   if (target || !("id" in operation)) return target?.startsWith(prefix) ?? false;
   const replaced = attempt(() => context.findArchived(modelIdPrefix(operation.id)).at(-1));

@@ -1,21 +1,15 @@
+import { removeCitations } from "../core/citations.js";
 import { isJsonObject, type JsonObject } from "../core/json.js";
 import { verbOf } from "../core/operation.js";
-import { removeCitations } from "./citations.js";
-import { cutOff } from "./clean.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/reply.js";
+import { cutOff } from "./cut-off.js";
 import { announcesUpdate, declinesNext, declinesPrevious } from "./declining.js";
 import type { Fenced } from "./fences.js";
 import { type FoundObject, findObjects } from "./json-objects.js";
-import { bodyOf, DECLINED, isDeclinedFence, lineBeside, wrapsReply } from "./memory-blocks.js";
-import {
-  fieldsIn,
-  findLeftover,
-  type IsQuoted,
-  isBlankValue,
-  NAMES_A_VERB,
-  notApplied,
-  type ReadOperations,
-  readOperations,
-} from "./operations.js";
+import { bodyOf, isDeclinedFence, lineBeside } from "./memory-blocks.js";
+import { fieldsIn, findLeftover, notApplied, type ReadOperations, readOperations } from "./operations.js";
+import { type FieldsTest, isBlankValue, NAMES_A_VERB } from "./quotations.js";
 import type { Region, Stretch } from "./split-reply.js";
 
 /** Other JSON has `op` and `action` keys too: patches, API calls, logs. */
@@ -40,10 +34,12 @@ const namesOperations = (value: JsonObject): boolean =>
     /^(?:op|action|section)$|^ops$|operation|action|change|update|edit|memor/i.test(key),
   );
 
+type ObjectTest = (object: FoundObject) => boolean;
+
 /** Objects with nothing between them. A fact among them that is no valid operation spoils them all. */
 interface Batch {
   objects: FoundObject[];
-  standing: "asked" | "mentioned" | "declined";
+  stance: "asked" | "mentioned" | "declined";
   /** Its array or fence never closes. */
   isCutOff: boolean;
 }
@@ -51,7 +47,7 @@ interface Batch {
 /** The operations that are in no `memory` fence. With `hasBlock`, the reply has one, and these are only named. */
 export function readBareOperations(
   regions: readonly Region[],
-  isQuoted: IsQuoted,
+  isQuoted: FieldsTest,
   isEntryText: (line: number) => boolean,
   hasBlock: boolean,
 ): ReadOperations {
@@ -63,19 +59,13 @@ export function readBareOperations(
     return namesOperations(value) && fieldsIn(object).filter(isOwn).some(looksLikeOurs);
   };
   const asked: FoundObject[][] = [];
-  const passedOver: string[] = [];
-  for (const { objects, standing, isCutOff } of regions.flatMap((region) => findBatches(region, isOurs))) {
-    if (standing === "asked" && !hasBlock) {
-      if (isCutOff) throw cutOff("before the end of its operations", objects.at(-1)?.line);
-      asked.push(objects);
-      continue;
-    }
-    const reasons = {
-      asked: "it is outside the memory block",
-      mentioned: "the reply only mentions it",
-      declined: DECLINED,
-    };
-    for (const object of objects.filter(isOurs)) passedOver.push(notApplied(object, reasons[standing]));
+  const passedOver: Message[] = [];
+  for (const { objects, stance, isCutOff } of regions.flatMap((region) => findBatches(region, isOurs))) {
+    const reason = stance === "asked" ? "outsideBlock" : stance;
+    if (stance !== "asked" || hasBlock) {
+      for (const object of objects.filter(isOurs)) passedOver.push(notApplied(object, reason));
+    } else if (isCutOff) throw cutOff(say.cutOff.inOperations(), objects.at(-1)?.line);
+    else asked.push(objects);
   }
   const { operations, notices } = readOperations(
     asked.flat(),
@@ -90,27 +80,26 @@ const isBrokenOperation = (source: string): boolean =>
   (/\b(?:add|update|remove|delete|summary|section|text)\b/i.test(source) ||
     /^\{\s*"op"\s*:\s*(?:"?\w*$|\[)/.test(source));
 
-function findBatches(region: Region, isOurs: (object: FoundObject) => boolean): Batch[] {
-  const wrapper = region.fences.slice(0, 1).find((fence) => wrapsReply(region, fence));
-  const isProse = (row: number): boolean => region.fenceAt[row] === wrapper;
+function findBatches(region: Region, isOurs: ObjectTest): Batch[] {
+  const { lines, offset, fenceAt, outerFence } = region;
+  const { start: first, end } = outerFence?.body ?? { start: 0, end: lines.length };
   const found: Batch[][] = [];
-  for (let row = wrapper?.body.start ?? 0; row < (wrapper?.body.end ?? region.lines.length); ) {
-    const [start, fence] = [row, region.fenceAt[row]];
-    if (fence && !isProse(row)) {
-      if (fence.kind !== "memory") found.push(batchesInFence(region, fence, isOurs));
-      row = Math.max(fence.end, row + 1);
-      continue;
-    }
+  for (let row = first; row < end; ) {
+    const [start, fence] = [row, fenceAt[row]];
     row++;
-    while (row < (wrapper?.body.end ?? region.lines.length) && isProse(row)) row++;
-    const prose = { lines: region.lines.slice(start, row), offset: region.offset + start };
-    found.push(batchesInProse(region, prose, isOurs, wrapper));
+    if (fence && fence !== outerFence) {
+      if (fence.kind !== "memory") found.push(batchesInFence(region, fence, isOurs));
+      row = Math.max(fence.end, row);
+    } else {
+      while (row < end && fenceAt[row] === outerFence) row++;
+      found.push(batchesInProse(region, { lines: lines.slice(start, row), offset: offset + start }, isOurs));
+    }
   }
   return found.flat();
 }
 
 /** A fence asks for operations only if it holds nothing else. In a program they have no effect. */
-function batchesInFence(region: Region, fence: Fenced, isOurs: (object: FoundObject) => boolean): Batch[] {
+function batchesInFence(region: Region, fence: Fenced, isOurs: ObjectTest): Batch[] {
   const body = bodyOf(region, fence);
   const objects = findObjects(body);
   if (!objects.some(isOurs)) return [];
@@ -118,14 +107,14 @@ function batchesInFence(region: Region, fence: Fenced, isOurs: (object: FoundObj
     const isData = fence.kind === "document" || fence.info.startsWith("json");
     const alone = objects.filter(({ line }) => /^\s*\{/.test(region.lines[line - region.offset - 1] ?? ""));
     const inFence = alone.filter(({ line }) => region.fenceAt[line - region.offset - 1] === fence);
-    return isData ? [{ objects: inFence, standing: "mentioned", isCutOff: false }] : [];
+    return isData ? [{ objects: inFence, stance: "mentioned", isCutOff: false }] : [];
   }
   const text = body.lines.join("\n");
   const isCutOff = !fence.isClosed || (/^\s*\[/.test(text) && !text.includes("]", objects.at(-1)?.end));
-  const standing = isDeclinedFence(region, fence) ? "declined" : "asked";
+  const stance = isDeclinedFence(region, fence) ? "declined" : "asked";
   return groupObjects(text, objects)
     .filter((members) => members.some(isOurs))
-    .map((members) => ({ objects: members, standing, isCutOff }));
+    .map((members) => ({ objects: members, stance, isCutOff }));
 }
 
 function groupObjects(text: string, objects: readonly FoundObject[]): FoundObject[][] {
@@ -145,18 +134,12 @@ function groupObjects(text: string, objects: readonly FoundObject[]): FoundObjec
 
 /** How much of its line is read on either side of an operation. */
 const REACH = 400;
-const textBefore = (text: string, at: number): string =>
-  text
-    .slice(Math.max(0, at - REACH), at)
-    .split("\n")
-    .at(-1) ?? "";
+function textBefore(text: string, at: number): string {
+  const before = text.slice(Math.max(0, at - REACH), at);
+  return before.slice(before.lastIndexOf("\n") + 1);
+}
 
-function batchesInProse(
-  region: Region,
-  prose: Stretch,
-  isOurs: (object: FoundObject) => boolean,
-  wrapper?: Fenced,
-): Batch[] {
+function batchesInProse(region: Region, prose: Stretch, isOurs: ObjectTest): Batch[] {
   const text = prose.lines.join("\n");
   const lastBracket = text.lastIndexOf("]");
   const batches: Batch[] = [];
@@ -175,22 +158,22 @@ function batchesInProse(
     const label = before.replace(/[\s`]+$/, "");
     const gap = previousEnd < 0 ? "\nx" : text.slice(previousEnd, start - before.length);
     if (label) introduction = label;
-    else if (/\n.*\p{L}/su.test(gap)) introduction = lineBeside(region, firstRow, -1, wrapper);
-    const [, remark = ""] = /^[\s`,;.。]*(?:(?:\/\/|#)(.*)|<\/memory>)?$/s.exec(after) ?? [undefined, after];
-    const hasWordsAfter = remark === after && /[\p{L})"”]/u.test(after);
+    else if (/\n.*\p{L}/su.test(gap)) introduction = lineBeside(region, firstRow, -1, region.outerFence);
+    const [, comment = ""] = /^[\s`,;.。]*(?:(?:\/\/|#)(.*)|<\/memory>)?$/s.exec(after) ?? [undefined, after];
+    const hasWordsAfter = comment === after && /[\p{L})"”]/u.test(after);
     const needsAnnouncing = label !== "" || (before.includes("`") && introduction !== "");
-    let standing: Batch["standing"] = "asked";
-    if (hasWordsAfter || (needsAnnouncing && !announcesUpdate(introduction))) standing = "mentioned";
+    let stance: Batch["stance"] = "asked";
+    if (hasWordsAfter || (needsAnnouncing && !announcesUpdate(introduction))) stance = "mentioned";
     else if (
       declinesNext(introduction, false) ||
-      declinesNext(remark, false) ||
-      declinesPrevious(lineBeside(region, lastRow, 1, wrapper), false)
+      declinesNext(comment, false) ||
+      declinesPrevious(lineBeside(region, lastRow, 1, region.outerFence), false)
     )
-      standing = "declined";
+      stance = "declined";
     if (label && !/[:：][*_]*$/.test(label)) introduction = "";
     previousEnd = end;
     if (objects.some(isOurs))
-      batches.push({ objects, standing, isCutOff: arrayOpening !== "" && lastBracket < last.end });
+      batches.push({ objects, stance, isCutOff: arrayOpening !== "" && lastBracket < last.end });
   }
   return batches;
 }

@@ -1,5 +1,7 @@
 // A rough reading of a sentence, from its small words alone: what it is about, and where it states a value.
+
 import { CJK_LETTERS, hasCjk } from "../core/text.js";
+import { setOf } from "./phrases.js";
 
 export interface Word {
   /** Without case, symbols or ending, and the same for common synonyms. */
@@ -14,12 +16,10 @@ export interface Word {
   endsClause: boolean;
 }
 
-export interface Phrase {
+interface Phrase {
   /** It may only say where a rule applies: "Disable caching in tests". */
   mayBePlace: boolean;
 }
-
-const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 const PARTICIPLE = /^(?:[a-z]{2,}(?:ed|ing|en|lt|nt)|read|set|run|put|made|held|split)$/;
 const ARTICLES = setOf("a an the our");
@@ -30,9 +30,8 @@ const OTHER_VERBS = setOf(`has have had must should can will may needs need requ
   lives live goes go works listens expires expire takes returns gets get 已 已经 必须 需要 应该 要 会 支持 包含`);
 /** A subject can have many things. */
 const HAS = setOf("has have supports includes 支持 包含");
-const VALUE_PREPOSITIONS = setOf(
-  "in on at to as with by via against from into through under 在 到 于 通过 对接 接入 走 指向 存",
-);
+const VALUE_PREPOSITIONS = setOf(`in on at to as with by via against from into through under 在 到 于 通过 对接 接入
+  走 指向 存`);
 const PLACE_PREPOSITIONS = setOf("in on at to under");
 /** 正在 is followed by an action, unless a place comes first. */
 const CHINESE_PLACE = /^正在.{1,8}(?:[上里中]|环境|网关|集群|服务器)./;
@@ -42,6 +41,7 @@ const CONDITIONS = setOf("when if unless while until before after during because
 /** Any number of things can be forbidden or broken at once, so such a clause states no value. */
 const FORBIDS_OR_FAILS =
   /^(?:not|no|avoid|without|fail(?:s|ed|ing)?|crash(?:es|ed)?|breaks?|broken|hangs?|leaks?|slow|flaky|bugs?|errors?|fix(?:es|ed)?|add(?:s|ed)?|不|避免|无法|失败|崩溃|报错|出错|修复|新增|时)$/;
+/** Unlike the filler words of `features`, these leave "and", "or" and "not", on which a value depends. */
 const FILLERS = setOf(`a an the is are was were be been being it its has have do does now currently still always all
   every each please must should that of in on at to as by with for under : = 的 了 地 都 请 要 已 已经 是 为 在 正在 目前 现在
   一律 统一 所有 全部 必须 应该 需要 上 里 中`);
@@ -64,7 +64,8 @@ const NUMERAL = "[一二两三四五六七八九十百千半]";
 const WHOLE_WORDS = new RegExp(
   `(设置为|[设定改]为|正在|用于|对接|接入|指向|时区|超时|进行中|开发中|测试中|第${NUMERAL}+|(?:周|星期)[一二三四五六日天]|(?<![统唯])${NUMERAL}+(?=[次秒天条个倍年人]|分钟|小时))`,
 );
-// The segmenter is quadratic in Node 20, so it gets Chinese in short runs.
+// Unlike `visitWords`, this keeps paths and versions whole, and punctuation too. The segmenter is quadratic in
+// Node 20, so it gets Chinese in short runs.
 const TOKEN = new RegExp(
   `[${CJK_LETTERS}]{1,200}|[,;，；。、！？()（）\\n]|[.!?](?=\\s|$)|:(?=\\s)|[：=]|(?:[^\\s,;，；。、！？()（）：=.:!?${CJK_LETTERS}]|[.:!?](?=[^\\s${CJK_LETTERS}]))+`,
   "g",

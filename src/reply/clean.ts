@@ -1,16 +1,9 @@
-import { MemoryError } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import { isBlank, splitLines } from "../format/lines.js";
 
 /** The mark with which a terminal client opens a reply, when what follows is not a list item. */
 const SPEAKER = /^(?:[⏺✦]\ufe0f? |[●•] (?=#|```|~~~|<|\{|\[[\s{]|\[$|\*\*[^*]+\*\*:?$))/;
 const INDENT = /^[ \u00a0\u200b\u2060\ufeff\u202a-\u202e\u2066-\u2069]+/;
-
-export const cutOff = (where: string, line?: number): MemoryError =>
-  new MemoryError("cut-off", `The reply is cut off ${where}.`, {
-    hint: "Copy the whole reply, or ask for it again.",
-    line,
-  });
 
 /** The lines of a reply without what a chat window or terminal put around them. Each keeps its number. */
 export function cleanReply(reply: string): string[] {

@@ -1,6 +1,6 @@
 export const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6,12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
 
-const OUR_REMARK = /\s\(⚠ [^\n]{0,1000}\)$/;
+const WARNING_MARK = /\s\(⚠ [^\n]{0,1000}\)$/;
 const NEWS = "(?:new|added|updated|新增|已?更新)";
 /** Emphasis or an arrow sets it apart from the sentence. A plain "(new)" may be part of the fact. */
 const NEWS_MARK = new RegExp(`(?<=[.。]) ?(?:[*_]{1,2}[(（[]${NEWS}[)）\\]][*_]{1,2}|(?:←|<-+) ?${NEWS}|🆕)$`, "iu");
@@ -11,6 +11,7 @@ const ANY_MARK = new RegExp(
 
 export interface Echo {
   text: string;
+  /** The id that the model left in front of it. */
   echoedId?: string;
 }
 
@@ -23,7 +24,7 @@ export function withoutEcho(text: string): Echo {
 /** A new entry without a mark that says it is new. If the rewrite `showsIds`, also without what our block puts around it. */
 export function withoutMarks(text: string, showsIds: boolean): Echo {
   const [prefix = "", id = ""] = (showsIds && ECHOED_ID.exec(text)) || [];
-  const inner = showsIds ? text.slice(prefix.length).replace(OUR_REMARK, "") : text;
+  const inner = showsIds ? text.slice(prefix.length).replace(WARNING_MARK, "") : text;
   const bare = inner.replace(NEWS_MARK, "");
   return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
 }

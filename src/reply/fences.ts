@@ -1,16 +1,14 @@
+import { removeCitations } from "../core/citations.js";
 import type { Span } from "../core/entry.js";
 import { MAX_NESTING } from "../core/limits.js";
 import type { Section } from "../core/section.js";
-import { fenceOf, isBlank } from "../format/lines.js";
-import { removeCitations } from "./citations.js";
+import { type Fence, fenceOf, isBlank } from "../format/lines.js";
 import { readHeading } from "./headings.js";
 
 /** A fenced block of a reply. Its span takes in the marks. */
-export interface Fenced extends Span {
+export interface Fenced extends Span, Fence {
   /** A `document` is labelled as Markdown or text, or not at all. `code` is any other language. */
   kind: "memory" | "document" | "code";
-  mark: string;
-  info: string;
   indent: number;
   body: Span;
   isClosed: boolean;
@@ -24,9 +22,10 @@ export interface Fenced extends Span {
 const MEMORY_LABEL =
   /^(?:jsonl?[\s:]+)?(?:claude-)?memory(?:[-_.]?(?:updates?|ops|operations|block|jsonl?))?(?![\w./-])/;
 const DOCUMENT_LABEL = /^(?:|(?:markdown|md)\b.*|text|txt|plain\w*|.*\.md)$/;
+export const FENCE_MARK = /^[ \t]*(?:```|~~~)/m;
 export const BULLET = /^\s*(?:[-*+•]|\d{1,9}[.)])\s+/;
 
-function readMark(line: string): ReturnType<typeof fenceOf> {
+function readMark(line: string): Fence | undefined {
   if (!line.includes("```") && !line.includes("~~~")) return undefined;
   return fenceOf(removeCitations(line).replace(/[\u200b\u2060\ufeff]/g, ""));
 }
@@ -104,12 +103,11 @@ export class FenceScanner {
     return this.fences;
   }
 
-  private push({ mark, info }: { mark: string; info: string }, row: number, indent: number, first: number): Fenced {
+  private push(opening: Fence, row: number, indent: number, first: number): Fenced {
     const end = this.lines.length;
     const fence: Fenced = {
-      kind: MEMORY_LABEL.test(info) ? "memory" : DOCUMENT_LABEL.test(info) ? "document" : "code",
-      mark,
-      info,
+      kind: MEMORY_LABEL.test(opening.info) ? "memory" : DOCUMENT_LABEL.test(opening.info) ? "document" : "code",
+      ...opening,
       indent,
       start: row,
       end,

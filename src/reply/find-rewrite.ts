@@ -4,7 +4,9 @@ import { partNamed, SECTIONS, type Section } from "../core/section.js";
 import { excerpt } from "../core/text.js";
 import { dedent } from "../format/lines.js";
 import { checkLineCount } from "../format/nesting.js";
-import { cutOff } from "./clean.js";
+import { say as sayReply } from "../messages/reply.js";
+import { say } from "../messages/reply-rewrite.js";
+import { cutOff } from "./cut-off.js";
 import type { Fenced } from "./fences.js";
 import { type Heading, readHeading } from "./headings.js";
 import { isInCode } from "./memory-blocks.js";
@@ -26,7 +28,7 @@ export interface SectionText extends Stretch {
 export interface RewriteVersion {
   sections: SectionText[];
   /** Why it cannot be used, should it be the one that counts. */
-  fault?: MemoryError;
+  refusal?: MemoryError;
 }
 
 /** The depths at which sections are written, the likeliest first. */
@@ -50,18 +52,16 @@ export function findVersions(region: Region): RewriteVersion[] {
   const depth = DEPTHS.reduce((best, other) => (named(other) > named(best) ? other : best));
   if (named(depth) === 0) return [];
   checkLineCount(region.lines.length);
-  return new Collector(
-    region,
-    headings.map((heading) => (heading?.depth === depth ? heading : undefined)),
-  ).collect();
+  const atDepth = headings.map((heading) => (heading?.depth === depth ? heading : undefined));
+  return new VersionCollector(region, atDepth).collect();
 }
 
 const mayHoldFile = (fence: Fenced): boolean => fence.kind === "document" && !fence.inItem && !isInCode(fence);
 
 /** Sorts the lines of a region into versions of the file and their sections. */
-class Collector {
-  private readonly candidates: RewriteVersion[] = [];
-  private candidate?: RewriteVersion;
+class VersionCollector {
+  private readonly versions: RewriteVersion[] = [];
+  private version?: RewriteVersion;
   private text?: SectionText;
   private indent = 0;
   /** The fence around the whole file. */
@@ -92,12 +92,12 @@ class Collector {
       else this.text?.lines.push(dedent(line, this.indent));
     }
     if (this.wrapper) this.closeWrapper();
-    return this.candidates;
+    return this.versions;
   }
 
   private wrapsFile(fence: Fenced): boolean {
     const isMidFile =
-      this.candidate?.sections[0]?.section === "overview" && (this.region.isTagged || this.text?.section !== "summary");
+      this.version?.sections[0]?.section === "overview" && (this.region.isTagged || this.text?.section !== "summary");
     const hasSection = this.headings
       .slice(fence.start, fence.end)
       .some((heading, at) => heading?.section && this.region.fenceAt[fence.start + at] === fence);
@@ -125,18 +125,18 @@ class Collector {
   }
 
   private markCutOff(): void {
-    if (this.candidate)
-      this.candidate.fault ??= cutOff("before its closing fence", this.region.offset + this.region.lines.length);
+    const { offset, lines } = this.region;
+    if (this.version) this.version.refusal ??= cutOff(sayReply.cutOff.inFence(), offset + lines.length);
   }
 
   private onHeading({ section, title, elided, indent, depth }: Heading, row: number): void {
     const isEnclosed = this.region.isTagged || this.wrapper !== undefined;
     const line = this.region.offset + row + 1;
-    const isRepeat = this.candidate?.sections.some((text) => text.section === section);
-    const wasLast = this.candidate?.sections.some((text) => text.section === "summary");
+    const isRepeat = this.version?.sections.some((text) => text.section === section);
+    const wasLast = this.version?.sections.some((text) => text.section === "summary");
     if (!section) {
-      if (this.candidate && !isAppendix(title) && (isEnclosed || (!wasLast && row < this.lastSectionRow)))
-        this.candidate.fault ??= extraSection(title, line);
+      if (this.version && !isAppendix(title) && (isEnclosed || (!wasLast && row < this.lastSectionRow)))
+        this.version.refusal ??= extraSection(title, line);
       // Under a heading of its own, what follows an open-ended file is the reply's closing words.
       if (wasLast && !isEnclosed && !isAppendix(title) && this.text) this.text.lines.push("---", title);
       else this.text = undefined;
@@ -144,47 +144,35 @@ class Collector {
     }
     if ((section === "overview" && (isRepeat || !isEnclosed)) || (isRepeat && !isEnclosed && wasLast)) this.finish();
     if (this.text) this.text.isOpenEnded = false;
-    if (!this.candidate) {
-      this.candidate = { sections: [] };
-      this.candidates.push(this.candidate);
+    if (!this.version) {
+      this.version = { sections: [] };
+      this.versions.push(this.version);
     }
-    this.text = {
-      section,
-      elided,
-      lines: [],
-      codeRows: new Set(),
-      offset: line,
-      isOpenEnded: !isEnclosed,
-      isRendered: depth === 0,
-    };
-    this.candidate.sections.push(this.text);
+    const [isOpenEnded, isRendered] = [!isEnclosed, depth === 0];
+    this.text = { section, elided, lines: [], codeRows: new Set(), offset: line, isOpenEnded, isRendered };
+    this.version.sections.push(this.text);
     this.indent = indent;
   }
 
   private finish(): void {
-    this.candidate = undefined;
+    this.version = undefined;
     this.text = undefined;
   }
 }
 
 const extraSection = (title: string, line: number): MemoryError =>
-  new MemoryError("extra-section", `The rewrite has a section "${excerpt(title, 40)}", which is not one of the five.`, {
-    hint: "Make it a ### heading inside one of the five sections.",
-    line,
-  });
+  new MemoryError("extra-section", say.extraSection({ title: excerpt(title, 40) }), { line });
 
 /** The versions that may count, the latest first. Sections that come in order in several fences are one version. */
-export function rankVersions(candidates: readonly RewriteVersion[]): RewriteVersion[] {
+export function rankVersions(versions: readonly RewriteVersion[]): RewriteVersion[] {
   const place = (text?: SectionText): number => SECTIONS.indexOf(text?.section ?? "overview");
   const joined: RewriteVersion[] = [];
-  for (const candidate of candidates) {
+  for (const version of versions) {
     const previous = joined.at(-1);
-    if (!previous || place(previous.sections.at(-1)) >= place(candidate.sections[0])) joined.push({ ...candidate });
-    else
-      Object.assign(previous, {
-        sections: [...previous.sections, ...candidate.sections],
-        fault: previous.fault ?? candidate.fault,
-      });
+    if (previous && place(previous.sections.at(-1)) < place(version.sections[0])) {
+      previous.sections = [...previous.sections, ...version.sections];
+      previous.refusal ??= version.refusal;
+    } else joined.push({ ...version });
   }
   // A few sections after the file, or a lone "Summary", are the model describing its work.
   const whole = joined.filter(({ sections }) => sections.length > 1 && sections[0]?.section === "overview");

@@ -1,6 +1,6 @@
+import { removeCitations } from "../core/citations.js";
 import { partNamed, type Section, sectionMeant } from "../core/section.js";
 import { headingOf } from "../format/lines.js";
-import { removeCitations } from "./citations.js";
 import { trailingElision } from "./phrases.js";
 
 export interface Heading {
@@ -21,11 +21,6 @@ export function readHeading(line: string): Heading | undefined {
   const { rest: title, elided } = trailingElision(marked?.title ?? text);
   const part = partNamed(title) ?? (marked ? sectionMeant(title) : undefined);
   if (!marked && !part) return undefined;
-  return {
-    depth: marked?.depth ?? 0,
-    title,
-    section: part === "index" ? undefined : part,
-    elided,
-    indent: line.search(/\S/),
-  };
+  const section = part === "index" ? undefined : part;
+  return { depth: marked?.depth ?? 0, title, section, elided, indent: line.search(/\S/) };
 }

@@ -67,7 +67,7 @@ export function findObjects({ lines, offset }: Stretch): FoundObject[] {
   return objects;
 }
 
-const parse = (json: string): unknown => attempt((): unknown => JSON.parse(json));
+export const parseOrNothing = (json: string): unknown => attempt((): unknown => JSON.parse(json));
 
 /** The object at `start`, if it is valid JSON once its paths are escaped. */
 function readStrictly(text: string, start: number): Reading | undefined {
@@ -86,7 +86,7 @@ function readStrictly(text: string, start: number): Reading | undefined {
     if (character === "{" || character === "[") depth++;
     if (character === "}" || character === "]") depth--;
     if (depth > 0) continue;
-    const [value, end] = [parse(json), at + 1];
+    const [value, end] = [parseOrNothing(json), at + 1];
     return value ? { end, value, mended: json.length > end - start ? "backslashes" : undefined } : undefined;
   }
   return undefined;
@@ -118,7 +118,7 @@ function readLeniently(text: string, start: number): Reading {
     } else if ((character === "}" || character === "]") && open.pop() && open.length === 0)
       return fault
         ? { end: at + 1, fault }
-        : { end: at + 1, value: parse(json + strictSyntax(between)), mended: "syntax" };
+        : { end: at + 1, value: parseOrNothing(json + strictSyntax(between)), mended: "syntax" };
     if ("{,:".includes(character) && character) isKey = character !== ":";
   }
   return { end: text.length, fault: fault ?? "cut-off" };

@@ -2,7 +2,7 @@ import { looseKey } from "../core/loose-key.js";
 import type { MemoryDocument } from "../format/document.js";
 import { BULLET } from "./fences.js";
 
-/** What the memory already says, by loose key. Text that is there is never taken for debris. */
+/** What the memory already says, by loose key. Text that is there is never left out of a rewrite. */
 export interface Known {
   entries: ReadonlySet<string>;
   lines: ReadonlySet<string>;

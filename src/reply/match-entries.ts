@@ -1,14 +1,11 @@
 // Finds which stored entry each entry of a rewritten section stands for, if any.
+import { addTo, groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { looseKey } from "../core/loose-key.js";
+import type { Echo } from "./echo.js";
 import { isRewrapped, isSameSpelling, type Paste } from "./spelling.js";
 
-interface Given {
-  text: string;
-  echoedId?: string;
-}
-
-export interface Matches<T> {
+interface Matches<T> {
   /** Those that stand for no stored entry. */
   unknown: T[];
   /** Those that differ from a stored entry only in how they spell code. */
@@ -27,7 +24,7 @@ interface Stored {
 
 const LINK = /\[([^\][\n]{1,200})\]\([^()\s]{1,500}\)/g;
 
-export function matchEntries<T extends Given>(
+export function matchEntries<T extends Echo>(
   entries: readonly Entry[],
   given: readonly T[],
   elided: boolean,
@@ -36,8 +33,7 @@ export function matchEntries<T extends Given>(
   const stored = entries.flatMap((entry) =>
     [...new Set([entry.text, entry.text.replace(LINK, "$1")])].map((text) => ({ entry, text, key: looseKey(text) })),
   );
-  const byKey = new Map<string, Stored[]>();
-  for (const form of stored) addTo(byKey, form.key, form);
+  const byKey = groupBy(stored, ({ key }) => key);
 
   const [present, verbatim] = [new Set<Entry>(), new Set<Entry>()];
   const others: [T, Stored[]][] = [];
@@ -45,36 +41,30 @@ export function matchEntries<T extends Given>(
     // The text itself may start with what looks like an id.
     const text =
       item.echoedId && !whole && !byKey.has(looseKey(item.text)) ? `[${item.echoedId}] ${item.text}` : item.text;
-    const candidates = whole ? [whole] : (byKey.get(looseKey(text)) ?? []);
-    const exact = candidates.filter(({ entry }) => isRewrapped(entry.text, text));
-    const same = exact.length > 0 ? exact : candidates.filter((form) => isSameSpelling(form.text, text, paste));
-    const abridged = candidates.length === 0 ? findAbridged(item.text, stored, elided) : undefined;
+    const forms = whole ? [whole] : (byKey.get(looseKey(text)) ?? []);
+    const exact = forms.filter(({ entry }) => isRewrapped(entry.text, text));
+    const same = exact.length > 0 ? exact : forms.filter((form) => isSameSpelling(form.text, text, paste));
+    const abridged = forms.length === 0 ? findAbridged(item.text, stored, elided) : undefined;
     for (const { entry } of exact) verbatim.add(entry);
     for (const { entry } of abridged ? [abridged] : same) present.add(entry);
-    if (same.length === 0 && !abridged) others.push([item, candidates]);
+    if (same.length === 0 && !abridged) others.push([item, forms]);
   }
 
   const reformatted = [...present].filter((entry) => !verbatim.has(entry));
   const [earlier, respelled] = [new Map<string, T[]>(), new Map<T, Entry>()];
   const unknown: T[] = [];
-  for (const [item, candidates] of others) {
+  for (const [item, forms] of others) {
     const key = looseKey(item.text);
     if (earlier.get(key)?.some(({ text }) => isSameSpelling(text, item.text, paste))) continue;
     addTo(earlier, key, item);
     // If the rewrite holds the stored spelling too, this is an entry of its own.
-    const previous = candidates.find(({ entry }) => !present.has(entry))?.entry;
+    const previous = forms.find(({ entry }) => !present.has(entry))?.entry;
     if (previous) {
       present.add(previous);
       respelled.set(item, previous);
     } else unknown.push(item);
   }
   return { unknown, respelled, reformatted, omitted: entries.filter((entry) => !present.has(entry)) };
-}
-
-function addTo<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }
 
 function findAbridged(text: string, stored: readonly Stored[], elided: boolean): Stored | undefined {
@@ -84,7 +74,7 @@ function findAbridged(text: string, stored: readonly Stored[], elided: boolean):
 }
 
 /** A chat window flattens nested lists. Makes one entry again of those that together spell a stored one. */
-function withListsRejoined<T extends Given>(
+function withListsRejoined<T extends Echo>(
   given: readonly T[],
   stored: readonly Stored[],
   byKey: ReadonlyMap<string, unknown>,
@@ -94,16 +84,13 @@ function withListsRejoined<T extends Given>(
   const result: { item: T; whole?: Stored }[] = [];
   for (let at = 0; at < given.length; at++) {
     const item = given[at] as T;
-    const whole = byKey.has(keys[at] as string)
-      ? undefined
-      : multiLine.find(({ key }) => countParts(key, keys, at) > 0);
-    if (!whole) {
-      result.push({ item });
-      continue;
-    }
-    const parts = given.slice(at, at + countParts(whole.key, keys, at)).map(({ text }) => text);
-    result.push({ item: { ...item, text: nestLike(whole.text, parts) }, whole });
-    at += parts.length - 1;
+    const isStored = byKey.has(keys[at] as string);
+    const whole = isStored ? undefined : multiLine.find(({ key }) => countParts(key, keys, at) > 0);
+    if (whole) {
+      const parts = given.slice(at, at + countParts(whole.key, keys, at)).map(({ text }) => text);
+      result.push({ item: { ...item, text: nestLike(whole.text, parts) }, whole });
+      at += parts.length - 1;
+    } else result.push({ item });
   }
   return result;
 }

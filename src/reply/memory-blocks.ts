@@ -1,23 +1,15 @@
 import { attempt } from "../core/errors.js";
 import { isBlank, linesOf } from "../format/lines.js";
-import { cutOff } from "./clean.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/reply.js";
+import { cutOff } from "./cut-off.js";
 import { declinesNext, declinesPrevious } from "./declining.js";
 import type { Fenced } from "./fences.js";
 import { type FoundObject, findObjects } from "./json-objects.js";
 import { limitNotices } from "./notices.js";
-import {
-  fieldsIn,
-  findLeftover,
-  type IsQuoted,
-  notApplied,
-  notJson,
-  quotedIn,
-  type ReadOperations,
-  readOperations,
-} from "./operations.js";
+import { fieldsIn, findLeftover, notApplied, notJson, type ReadOperations, readOperations } from "./operations.js";
+import { type FieldsTest, quotedIn } from "./quotations.js";
 import { type Region, type Stretch, splitReply } from "./split-reply.js";
-
-export const DECLINED = "the reply declines it or gives it as an example";
 
 export const bodyOf = ({ lines, offset }: Region, { body }: Fenced): Stretch => ({
   lines: linesOf(lines, body),
@@ -54,27 +46,20 @@ export function isDeclinedFence(region: Region, fence: Fenced): boolean {
   );
 }
 
-/** Whether the whole reply was put in this fence, so that what is inside counts as prose. */
-export const wrapsReply = (region: Region, fence: Fenced): boolean =>
-  fence.kind === "document" &&
-  (fence.info !== "" || fence.mark.length > 3) &&
-  fence.start === region.lines.findIndex((line) => !isBlank(line)) &&
-  fence.end > region.lines.findLastIndex((line) => !isBlank(line));
-
 /** Whether a block is the model's own, and no part of a document that it wrote. */
-function isOwnBlock(region: Region, fence: Fenced, wrapper?: Fenced): boolean {
+function isOwnBlock(region: Region, fence: Fenced): boolean {
   const { parent } = fence;
   if (isDeclinedFence(region, fence)) return false;
-  if (!parent || parent === wrapper) return true;
+  if (!parent || parent === region.outerFence) return true;
   const isAlone = fence.start - parent.start <= 2 && parent.end - fence.end <= 2;
   const around = [region.lines[parent.body.start], region.lines[parent.body.end - 1]];
-  return isAlone && around.every((line) => /^\s*(?:```|~~~|$)/.test(line ?? "")) && isOwnBlock(region, parent, wrapper);
+  return isAlone && around.every((line) => /^\s*(?:```|~~~|$)/.test(line ?? "")) && isOwnBlock(region, parent);
 }
 
 export const isInCode = ({ parent }: Fenced): boolean =>
   parent !== undefined && (parent.kind === "code" || isInCode(parent));
 
-export interface MemoryBlocks extends ReadOperations {
+interface MemoryBlocks extends ReadOperations {
   /** The model wrote a block of its own, if only an empty one. */
   hasBlock: boolean;
 }
@@ -82,7 +67,7 @@ export interface MemoryBlocks extends ReadOperations {
 /** The operations in the `memory` fences of a reply. `isEntryText` tells the lines that belong to a rewrite's entries. */
 export function readMemoryBlocks(
   regions: readonly Region[],
-  isQuoted: IsQuoted,
+  isQuoted: FieldsTest,
   isEntryText: (line: number) => boolean = () => false,
 ): MemoryBlocks {
   const isQuotation = (object: FoundObject): boolean => {
@@ -90,19 +75,18 @@ export function readMemoryBlocks(
     return all.length > 0 && all.every(isQuoted);
   };
   const wanted: FoundObject[][] = [];
-  const passedOver: string[] = [];
+  const passedOver: Message[] = [];
   for (const region of regions) {
-    const wrapper = region.fences.slice(0, 1).find((fence) => wrapsReply(region, fence));
     for (const fence of region.fences) {
       if (fence.kind !== "memory" || isInCode(fence) || isEntryText(region.offset + fence.start + 1)) continue;
       const body = bodyOf(region, fence);
       const objects = findObjects(body);
       const own = objects.filter((object) => !isQuotation(object));
-      if (!isOwnBlock(region, fence, wrapper)) {
-        for (const object of own) passedOver.push(notApplied(object, DECLINED));
+      if (!isOwnBlock(region, fence)) {
+        for (const object of own) passedOver.push(notApplied(object, "declined"));
         continue;
       }
-      if (!fence.isClosed) throw cutOff("inside the memory block", body.offset + body.lines.length);
+      if (!fence.isClosed) throw cutOff(say.cutOff.inBlock(), body.offset + body.lines.length);
       // A line that is no operation may still be a fact, which must not vanish unseen.
       const leftover = findLeftover(body, objects);
       if (leftover !== undefined) throw notJson(leftover);

@@ -3,6 +3,8 @@ import { joinFacts } from "../core/join-facts.js";
 import { looseKey } from "../core/loose-key.js";
 import { type PublicOperation, splitFacts } from "../core/operation.js";
 import type { Store } from "../core/store.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/reply.js";
 import { allArchived } from "../store/archived-entries.js";
 import { masker } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
@@ -12,8 +14,8 @@ import { shellQuoted } from "../write/advice.js";
 /** How the hook and the MCP server label a personal entry. */
 const LABEL = /never copy it into the project|不要写入项目记忆/i;
 
-/** What an operation, or an entry of a rewrite, may have. */
-type Item = Partial<Pick<Entry, "id" | "section" | "text" | "tags" | "group" | "source">> & { op?: string };
+/** An operation, or an entry of a rewrite. */
+type Item = Partial<Entry> & { op?: string };
 
 /** All that a model may have been shown of the personal memory. */
 async function personalTexts(personal: Store): Promise<string[]> {
@@ -67,7 +69,7 @@ export function holdBackPersonal<T extends PublicOperation>(
 }
 
 /** Names what was held back, with the command that stores it anyway. Give a rewrite's entry its `section`. */
-export function personalNotice({ op, id, section, text = "" }: Item): string {
+export function personalNotice({ op, id, section, text = "" }: Item): Message {
   const command = op === "update" ? `update ${id}` : `add ${op === "summary" ? op : (section ?? "conventions")}`;
-  return `Held back, since it seems to repeat your personal memory. If it belongs in the project's: claude-mem ${command} ${shellQuoted(text)}`;
+  return say.heldBack({ command: `claude-mem ${command} ${shellQuoted(text)}` });
 }

@@ -1,17 +1,18 @@
 // What models write in place of content, and around it.
 
+export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
+
 const SAYS_UNCHANGED =
   /unchanged|\bnothing (?:changed|new)|\bcarr(?:y|ies|ied) over|\bsee above|^etc$|[不未][變改]|无需|无新增|相同|一致|沿用|赘述|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|(?<![策战忽粗侵简])略$|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;
-const ENGLISH_FILLER = new Set(
-  `the a an of this that these those all everything else other others rest remaining remainder existing previous previously
-  prior earlier original old above below before section sections file document entry entries item items bullet bullets
-  point points line lines content contents note notes list text memory here there remain remains stay stays is are was
-  were be has have been kept keep left leave as same unchanged unmodified untouched omitted truncated elided snip snipped
-  for brevity no not change changes changed update updates new further more to in from and it they etc ditto go goes
-  continue continues preserved retained exactly needed overview convention conventions progress known issue issues
-  summary last session nothing version carry carries carried over see time`.split(/\s+/),
-);
-const CJK_FILLER =
+/** All that "the rest is unchanged" is made of. A line with any other word is a fact. */
+const ELISION_WORDS = setOf(`the a an of this that these those all everything else other others rest remaining remainder
+  existing previous previously prior earlier original old above below before section sections file document entry
+  entries item items bullet bullets point points line lines content contents note notes list text memory here there
+  remain remains stay stays is are was were be has have been kept keep left leave as same unchanged unmodified untouched
+  omitted truncated elided snip snipped for brevity no not change changes changed update updates new further more to in
+  from and it they etc ditto go goes continue continues preserved retained exactly needed overview convention
+  conventions progress known issue issues summary last session nothing version carry carries carried over see time`);
+const CJK_ELISION_WORDS =
   /其餘|不變|无需|新增|(?:上一?个?|之前的?|先前的?|原)版本?|上次|本次|不再|赘述|沿用|未作|其余|其他|其它|剩余|余下|以下|以上|上述|此处|这里|本节|该节|本|该|此|章节|部分|内容|条目|记录|各项|原有|已有|现有|之前|先前|原来|原文|保持|维持|保留|不变|未变|变化|变动|变更|改动|修改|更改|更新|省略|照旧|原样|相同|一致|没有|约定|进度|问题|摘要|概况|同上|同前|如前|[从略无未均都与和的暂仍已条项]|残り|以降|なし|ありません|同じ|変更|は/g;
 
 const SEPARATORS = /[\s\d.,:;!()[\]<>…—–*_'’"/（）【】，。：；、-]+/;
@@ -31,8 +32,8 @@ export function isElision(line: string): boolean {
   if (body.length > 120) return false;
   if (/^[[(（【]?\s*(?:\.{3,}|…+|⋯+|⋮|。{3,})\s*[\])）】]?$/.test(body)) return true;
   const isSetOff = isAside(body) || /^<?\s*(?:\.{3}(?![a-z])|…)/.test(body) || /^<(?![\w/-]+>)[^<>]*>$/.test(body);
-  const words = body.toLowerCase().replace(CJK_FILLER, " ").split(SEPARATORS).filter(Boolean);
-  const isAllFiller = words.every((word) => ENGLISH_FILLER.has(word) || (isSetOff && word === "code"));
+  const words = body.toLowerCase().replace(CJK_ELISION_WORDS, " ").split(SEPARATORS).filter(Boolean);
+  const isAllFiller = words.every((word) => ELISION_WORDS.has(word) || (isSetOff && word === "code"));
   const bare = body.replace(/[.…()[\]（）【】]/g, "").trim();
   return SAYS_UNCHANGED.test(bare) ? isSetOff || isAllFiller : isSetOff && isAllFiller;
 }
@@ -54,21 +55,19 @@ export const isPlaceholder = (text: string): boolean =>
 const NEGATION = /\b(?:no|none|nothing|not|never|nil|without)\b|[无没未不]/;
 const NEWS =
   /\b(?:nothing|none|anything|much|new|news|report|updates?|changes?|progress|issues?|problems?|conventions?|decisions?|entries|items|notes?|additions?|additional|further|developments?|applicable|activity|pitfalls|bugs|blockers)\b|新|变|进展|问题|内容|约定|[要得可需]记|补充|汇报|报告|改动|事项|什么|决定|适用|涉及/;
-const REPORTING_WORDS = new Set(
-  `no none nothing not nil new news further additional other else more major notable noteworthy significant substantial
-  relevant important particular special much really anything any to of in on for from at during since as so far yet now
-  this that the a an there here it i we s ve is are was were has have had been be being did report reported reporting add
-  added note noted notes record recorded recording mention mentioning update updated updates change changed changes save
-  saving remember remembering share say see worth needed needs need required necessary found find identified discovered
-  encountered encounter observed noticed came come up arose emerged surfaced raised made make established agreed decided
-  introduced discussed happened occurred known open outstanding progress issue issues problem problems pitfalls bugs
-  blockers convention conventions decision decisions entry entries item items addition additions development developments
-  information info findings activity summary overview memory section session conversation chat discussion turn round time
-  today last previous current currently present moment point stage applicable or and all quiet front area week good still thing
-  things fact facts learned context capture captured flag log highlight comes mind ran run into work completed done`.split(
-    /\s+/,
-  ),
-);
+/** Likewise for "nothing new to report", which has other verbs and nouns. */
+const REPORTING_WORDS = setOf(`no none nothing not nil new news further additional other else more major notable
+  noteworthy significant substantial relevant important particular special much really anything any to of in on for from
+  at during since as so far yet now this that the a an there here it i we s ve is are was were has have had been be
+  being did report reported reporting add added note noted notes record recorded recording mention mentioning update
+  updated updates change changed changes save saving remember remembering share say see worth needed needs need required
+  necessary found find identified discovered encountered encounter observed noticed came come up arose emerged surfaced
+  raised made make established agreed decided introduced discussed happened occurred known open outstanding progress
+  issue issues problem problems pitfalls bugs blockers convention conventions decision decisions entry entries item
+  items addition additions development developments information info findings activity summary overview memory section
+  session conversation chat discussion turn round time today last previous current currently present moment point stage
+  applicable or and all quiet front area week good still thing things fact facts learned context capture captured flag
+  log highlight comes mind ran run into work completed done`);
 const CJK_REPORTING_WORDS =
   /[本这此][一]?[次轮节回]|上次|此处|这里|今天|今日|目前|当前|暂时|现在|截至|至今|期间|以来|对话|会话|讨论|交流|章节|部分|方面|没有|发现|出现|遇到|产生|形成|达成|取得|发生|新增|增加|添加|任何|什么|其[他它]|更多|额外|特别|明显|重要|重大|实质性?|值得|需要|可以|可供|已知|相关|问题|进展|进度|内容|约定|决定|决策|变化|变更|变动|改动|更新|修改|记录|记忆|补充|汇报|报告|说明|事项|条目|信息|情况|摘要|适用|踩坑|一提|一切正常|结论|东西|涉及|本周|[无没未暂尚并也还均都新的可需中里啥有见或和与及了坑自这记]|不(?=需|适用)|(?<!不)要/g;
 

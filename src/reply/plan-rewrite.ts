@@ -5,14 +5,14 @@ import { looseKey } from "../core/loose-key.js";
 import type { Operation } from "../core/operation.js";
 import type { Section } from "../core/section.js";
 import { alike } from "../core/similarity.js";
+import { say } from "../messages/reply-rewrite.js";
 import { isCutShort } from "./cut-off.js";
+import type { Echo } from "./echo.js";
 import { matchEntries } from "./match-entries.js";
 import { pairSameFacts } from "./same-fact.js";
 import { describePaste, isSameSpelling, type Paste } from "./spelling.js";
 
-export interface RewrittenEntry extends Pick<Entry, "text" | "date" | "tags" | "group"> {
-  /** The id that the model echoed in front of it. */
-  echoedId?: string;
+interface RewrittenEntry extends Echo, Pick<Entry, "date" | "tags" | "group"> {
   line: number;
 }
 
@@ -30,7 +30,7 @@ export interface RewriteContext {
   seen?: ReadonlySet<string>;
   /** The text of an entry that someone has deleted by hand, if it is still known. */
   findDeleted?(id: string): string | undefined;
-  prune: boolean;
+  prune?: boolean;
   /** The ids of entries that stay beside the new entry that would have replaced them. */
   split?: readonly string[];
 }
@@ -51,30 +51,31 @@ export interface RewritePlan {
   paired: Entry[];
 }
 
-type SectionPlan = Pick<RewritePlan, "operations" | "kept" | "prunable" | "paired">;
-
 /** Turns a rewritten file into operations, since saving it as it is would lose whatever the model dropped. */
 export function planRewrite(sections: readonly RewrittenSection[], context: RewriteContext): RewritePlan {
-  const paste = describePaste(
-    context.entries
-      .filter((entry) => sections.some(({ section }) => section === entry.section))
-      .map(({ text }) => text),
-    sections.flatMap(({ entries }) => entries.map(({ text }) => text)),
-  );
-  const plans = sections.map((rewritten) => {
-    const difference = compare(rewritten, context, paste);
-    const plan = rewritten.section === "summary" ? planSummary : planSection;
-    return { ...difference, ...plan(rewritten, difference, context) };
-  });
-  return {
-    operations: plans.flatMap((part) => part.operations),
-    kept: plans.flatMap((part) => part.kept),
-    prunable: plans.flatMap((part) => part.prunable),
-    stale: plans.flatMap((part) => part.stale),
-    deleted: plans.flatMap((part) => part.deleted),
-    reformatted: plans.flatMap((part) => part.reformatted),
-    paired: plans.flatMap((part) => part.paired),
+  const plan: RewritePlan = {
+    operations: [],
+    kept: [],
+    prunable: [],
+    stale: [],
+    deleted: [],
+    reformatted: [],
+    paired: [],
   };
+  const stored = context.entries.filter((entry) => sections.some(({ section }) => section === entry.section));
+  const paste = describePaste(
+    stored,
+    sections.flatMap(({ entries }) => entries),
+  );
+  for (const rewritten of sections) {
+    const difference = compare(rewritten, context, paste);
+    plan.stale.push(...difference.stale);
+    plan.deleted.push(...difference.deleted);
+    plan.reformatted.push(...difference.reformatted);
+    if (rewritten.section === "summary") plan.operations.push(...planSummary(rewritten, difference));
+    else planSection(plan, rewritten, difference, context);
+  }
+  return plan;
 }
 
 interface Difference extends Pick<RewritePlan, "stale" | "deleted" | "reformatted"> {
@@ -117,25 +118,23 @@ function toOperation(section: Section, entry: RewrittenEntry, previous?: Entry):
   return { op: "add", section, text, date: date ?? undefined, tags, group, line };
 }
 
-function planSummary({ elided }: RewrittenSection, { added, respelled, omitted }: Difference): SectionPlan {
+function planSummary({ elided }: RewrittenSection, { added, respelled, omitted }: Difference): Operation[] {
   const last = added.findLast((entry) => !respelled.has(entry));
-  if (last && omitted.some(({ text }) => isCutShort(text, last.text))) {
-    throw new MemoryError("cut-off", "The reply is cut off in the middle of the summary.", {
-      hint: "Copy the whole reply.",
-      line: last.line,
-    });
-  }
+  if (last && omitted.some(({ text }) => isCutShort(text, last.text)))
+    throw new MemoryError("cut-off", say.summaryCutOff(), { line: last.line });
   const replaced = last && !elided ? omitted.filter(({ pinned }) => !pinned) : [];
   const departures = replaced.map(({ id }): Operation => ({ op: "archive", id, reason: "replaced" }));
-  const arrivals = added.map((entry) => toOperation("summary", entry, respelled.get(entry)));
-  return { operations: [...departures, ...arrivals], kept: [], prunable: [], paired: [] };
+  return [...departures, ...added.map((entry) => toOperation("summary", entry, respelled.get(entry)))];
 }
 
 function planSection(
-  { section, elided }: RewrittenSection,
-  { added, respelled, omitted, stale }: Difference,
+  plan: RewritePlan,
+  rewritten: RewrittenSection,
+  difference: Difference,
   context: RewriteContext,
-): SectionPlan {
+): void {
+  const { section, elided } = rewritten;
+  const { added, respelled, omitted, stale } = difference;
   // The successor of an entry that the rewrite still holds is newer than the rewrite.
   const outdated = indexById(stale);
   const { seen } = context;
@@ -160,14 +159,15 @@ function planSection(
   const split = new Set([...paired].filter(({ id }) => context.split?.includes(id)));
   const prunable = dropped.filter((entry) => !paired.has(entry));
   const pruned = new Set(context.prune ? prunable : []);
-  const operations = added.map((entry) => {
+  for (const entry of added) {
     const previous = pairs.get(entry) ?? respelled.get(entry);
-    return toOperation(section, entry, previous && split.has(previous) ? undefined : previous);
-  });
-  for (const { id } of pruned) operations.push({ op: "remove", id });
-  const kept = elided ? [] : omitted.filter((entry) => !paired.has(entry) && !pruned.has(entry));
-  const inOrder = context.entries.filter((entry) => paired.has(entry));
-  return { operations, kept: [...kept, ...split], prunable: context.prune ? [] : prunable, paired: inOrder };
+    plan.operations.push(toOperation(section, entry, previous && split.has(previous) ? undefined : previous));
+  }
+  for (const { id } of pruned) plan.operations.push({ op: "remove", id });
+  if (!elided) plan.kept.push(...omitted.filter((entry) => !paired.has(entry) && !pruned.has(entry)));
+  plan.kept.push(...split);
+  if (!context.prune) plan.prunable.push(...prunable);
+  plan.paired.push(...context.entries.filter((entry) => paired.has(entry)));
 }
 
 /** An id left in front of changed text says which entry it rewords, as long as the two have something in common. */

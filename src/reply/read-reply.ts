@@ -1,29 +1,33 @@
 import { WORKING_SECTIONS } from "../core/ageing.js";
-import { attempt, MemoryError } from "../core/errors.js";
+import { attempt, explain, MemoryError } from "../core/errors.js";
 import { looseKey } from "../core/loose-key.js";
 import { HEADINGS, SECTIONS } from "../core/section.js";
 import type { MemoryDocument } from "../format/document.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/reply-rewrite.js";
 import { readBareOperations } from "./bare-operations.js";
 import { findVersions, type RewriteVersion, rankVersions } from "./find-rewrite.js";
 import { type Known, knownText } from "./known.js";
 import { readMemoryBlocks } from "./memory-blocks.js";
 import { limitNotices } from "./notices.js";
-import { quotedIn, type ReplyOperation } from "./operations.js";
+import type { ReadOperations } from "./operations.js";
 import type { RewrittenSection } from "./plan-rewrite.js";
+import { quotedIn } from "./quotations.js";
 import { readSection, showsIds } from "./read-section.js";
 import { type Region, splitReply } from "./split-reply.js";
 
-export type Reply = (
-  | { kind: "operations"; operations: ReplyOperation[] }
-  | { kind: "rewrite"; sections: RewrittenSection[] }
-) & {
+export interface Rewrite {
+  kind: "rewrite";
+  /** What was changed or passed over in reading the reply. They quote it, so secrets must be masked. */
+  notices: Message[];
+  sections: RewrittenSection[];
   /** Text that addresses the user, and was left out. */
   chatter?: string;
-  /** What was changed or passed over in reading the reply. They quote it, so secrets must be masked. */
-  notices: string[];
-};
+}
 
-export interface ReplyContext {
+export type Reply = Rewrite | ({ kind: "operations" } & ReadOperations);
+
+interface ReplyContext {
   document: MemoryDocument;
   /** Text of ours that may come back in a paste, whose operations are only examples. */
   quoted: readonly string[];
@@ -36,7 +40,7 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
   const { own, echoes } = splitReply(reply);
   const isQuoted = quotedIn([...quoted, document.source]);
   // A reply that is too long for a rewrite may still hold operations.
-  const found = attempt(() => candidatesIn(own));
+  const found = attempt(() => versionsIn(own));
   const whole = found?.filter(isWhole) ?? [];
   const entryLines = linesInEntries(whole);
   const isEntryText = (line: number): boolean => entryLines.has(line);
@@ -44,27 +48,24 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
   const bare = readBareOperations(own, isQuoted, isEntryText, blocks.hasBlock);
   const operations = [...blocks.operations, ...bare.operations];
   const notices = [...blocks.notices, ...bare.notices];
-  if (operations.length > 0 && whole.length > 0)
-    notices.push("Not applied: the reply also has a rewritten file. To apply it, give it alone to claude-mem apply.");
+  if (operations.length > 0 && whole.length > 0) notices.push(say.alsoRewritten());
   const asOperations: Reply = { kind: "operations", operations, notices: limitNotices(notices) };
   if (operations.length > 0) return asOperations;
 
   // Any answer may have an "Overview" or a "Progress", so beside an empty block only a whole file is a rewrite.
   const mayBeRewrite = found?.some(({ sections }) => partial || sections.length > (blocks.hasBlock ? 4 : 2));
   if (!mayBeRewrite && (blocks.hasBlock || notices.length > 0)) return asOperations;
-  const written = found ?? candidatesIn(own);
-  const candidates = written.length > 0 ? written : candidatesIn(echoes).filter(isOfFullBlock);
-  if (candidates.length > 0) {
-    const rewrite = chooseRewrite(candidates, document, partial);
+  const written = found ?? versionsIn(own);
+  const versions = written.length > 0 ? written : versionsIn(echoes).filter(isOfFullBlock);
+  if (versions.length > 0) {
+    const rewrite = chooseRewrite(versions, document, partial);
     return { ...rewrite, notices: limitNotices([...rewrite.notices, ...notices]) };
   }
   if (echoes.length > 0) return asOperations;
-  throw new MemoryError("no-update", reply.trim() ? "The reply holds no memory update." : "The reply is empty.", {
-    hint: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
-  });
+  throw new MemoryError("no-update", explain(reply.trim() ? say.noUpdate() : say.emptyReply(), say.giveUpdate()));
 }
 
-function candidatesIn(regions: readonly Region[]): RewriteVersion[] {
+function versionsIn(regions: readonly Region[]): RewriteVersion[] {
   const found = regions.flatMap(findVersions);
   return rankVersions(found.sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0)));
 }
@@ -73,9 +74,9 @@ const isWhole = ({ sections }: RewriteVersion): boolean =>
   SECTIONS.every((section) => sections.some((text) => text.section === section));
 
 /** The numbers of the lines that belong to entries. An operation there is an entry's text. */
-function linesInEntries(candidates: readonly RewriteVersion[]): Set<number> {
+function linesInEntries(versions: readonly RewriteVersion[]): Set<number> {
   const numbers = new Set<number>();
-  for (const { lines, offset, isOpenEnded } of candidates.flatMap(({ sections }) => sections)) {
+  for (const { lines, offset, isOpenEnded } of versions.flatMap(({ sections }) => sections)) {
     // Below the last section, whatever is not in its list is the reply's closing words.
     const closing = isOpenEnded ? lines.findIndex((line) => /^(?![-*+] )\S/.test(line)) : -1;
     for (let row = 0; row < (closing < 0 ? lines.length : closing); row++) numbers.add(offset + row + 1);
@@ -84,55 +85,41 @@ function linesInEntries(candidates: readonly RewriteVersion[]): Set<number> {
 }
 
 /** The latest version, unless that is the old file, quoted for comparison, or another document with such headings. */
-function chooseRewrite(candidates: readonly RewriteVersion[], document: MemoryDocument, partial: boolean): Rewrite {
-  const [latest, ...earlier] = candidates as [RewriteVersion, ...RewriteVersion[]];
+function chooseRewrite(versions: readonly RewriteVersion[], document: MemoryDocument, partial: boolean): Rewrite {
+  const [latest, ...earlier] = versions as [RewriteVersion, ...RewriteVersion[]];
   const known = knownText(document);
-  const read = (candidate: RewriteVersion): Rewrite => readRewrite(candidate, document, known, partial);
+  const read = (version: RewriteVersion): Rewrite => readRewrite(version, document, known, partial);
   const hasNews = (rewrite?: Rewrite): boolean =>
     Boolean(rewrite?.sections.some(({ entries }) => entries.some(({ text }) => !known.entries.has(looseKey(text)))));
   const isOtherDocument =
-    !partial && !isWhole(latest) && latest.fault?.code !== "cut-off" && !latest.sections.at(-1)?.isOpenEnded;
+    !partial && !isWhole(latest) && latest.refusal?.code !== "cut-off" && !latest.sections.at(-1)?.isOpenEnded;
   const last = isOtherDocument ? undefined : read(latest);
   if (last && (earlier.length === 0 || hasNews(last))) return last;
-  return earlier.map((candidate) => attempt(() => read(candidate))).find(hasNews) ?? last ?? read(latest);
+  return earlier.map((version) => attempt(() => read(version))).find(hasNews) ?? last ?? read(latest);
 }
-
-type Rewrite = Reply & { kind: "rewrite" };
 
 /** The short block lacks these sections by design, and its echo is no rewrite. */
 const isOfFullBlock = ({ sections }: RewriteVersion): boolean =>
   sections.some(({ section }) => WORKING_SECTIONS.includes(section));
 
-function readRewrite(candidate: RewriteVersion, document: MemoryDocument, known: Known, partial: boolean): Rewrite {
-  const missing = SECTIONS.filter((section) => !candidate.sections.some((text) => text.section === section));
+function readRewrite(version: RewriteVersion, document: MemoryDocument, known: Known, partial: boolean): Rewrite {
+  const missing = SECTIONS.filter((section) => !version.sections.some((text) => text.section === section));
   if (missing.length > 0 && !partial) {
-    const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`).join(", ");
-    const isCut = candidate.fault?.code === "cut-off";
+    const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`);
+    const lacks = version.refusal?.code === "cut-off" ? say.isCutOff : say.mayBeCutOff;
     // Any answer may have an "Overview" or a "Summary".
-    const isProse = candidate.sections.every(({ section }) => section === "overview" || section === "summary");
-    throw new MemoryError(
-      isProse ? "no-update" : "missing-section",
-      `The rewrite lacks ${names}; it ${isCut ? "is" : "may be"} cut off.`,
-      {
-        hint: isCut
-          ? "Copy the whole reply, or ask for it again."
-          : "Ask for the whole file, or take just these sections with --partial.",
-      },
-    );
+    const isProse = version.sections.every(({ section }) => section === "overview" || section === "summary");
+    throw new MemoryError(isProse ? "no-update" : "missing-section", lacks({ sections: names }));
   }
-  if (candidate.fault) throw candidate.fault;
-  const hasIds = candidate.sections.some((text) => showsIds(text, known));
-  const read = candidate.sections.map((text) => readSection(text, known, hasIds));
+  if (version.refusal) throw version.refusal;
+  const hasIds = version.sections.some((text) => showsIds(text, known));
+  const read = version.sections.map((text) => readSection(text, known, hasIds));
   const sections = SECTIONS.flatMap((section) => {
     const parts = read.filter((part) => part.section === section);
     return parts.length > 0
       ? { section, entries: parts.flatMap(({ entries }) => entries), elided: parts.some(({ elided }) => elided) }
       : [];
   });
-  return {
-    kind: "rewrite",
-    notices: read.flatMap(({ notices }) => notices),
-    sections,
-    chatter: read.flatMap(({ chatter }) => chatter ?? []).join(" ") || undefined,
-  };
+  const chatter = read.flatMap((part) => part.chatter ?? []).join(" ") || undefined;
+  return { kind: "rewrite", notices: read.flatMap(({ notices }) => notices), sections, chatter };
 }

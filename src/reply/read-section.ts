@@ -5,20 +5,23 @@ import { isIndexLine } from "../format/archive-index.js";
 import { refuseInvalid } from "../format/finding.js";
 import { fenceOf, linesOf } from "../format/lines.js";
 import { checkSyntax, outline, type Piece } from "../format/outline.js";
-import { cutOff } from "./clean.js";
-import { ECHOED_ID, unescapeTags, withoutEcho, withoutMarks } from "./echo.js";
+import type { Message } from "../messages/catalogue.js";
+import { say as sayReply } from "../messages/reply.js";
+import { say } from "../messages/reply-rewrite.js";
+import { cutOff, stopsMidSentence } from "./cut-off.js";
+import { ECHOED_ID, type Echo, unescapeTags, withoutEcho, withoutMarks } from "./echo.js";
 import { BULLET } from "./fences.js";
 import type { SectionText } from "./find-rewrite.js";
 import type { Known } from "./known.js";
-import { leftOut, quote } from "./notices.js";
+import { quoteInNotice } from "./notices.js";
 import { isChatter, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
-import type { RewrittenEntry, RewrittenSection } from "./plan-rewrite.js";
-import { cleanLines } from "./section-lines.js";
+import type { RewrittenSection } from "./plan-rewrite.js";
+import { cleanLines, type LeftOutReason, leftOut } from "./section-lines.js";
 
-export interface ReadSection extends RewrittenSection {
+interface ReadSection extends RewrittenSection {
   /** The text at its end that addresses the user. */
   chatter?: string;
-  notices: string[];
+  notices: Message[];
 }
 
 /** Whether a section has the id of an entry in front of a line, as our block does. */
@@ -29,7 +32,7 @@ export const showsIds = ({ lines }: SectionText, known: Known): boolean =>
 export function readSection(text: SectionText, known: Known, hasIds: boolean): ReadSection {
   const result: ReadSection = { section: text.section, elided: text.elided, entries: [], notices: [] };
   const { lines, changes } = cleanLines(text, known);
-  const { end, pieces } = placedBelow(text.offset, () => {
+  const { end, pieces } = withLineOffset(text.offset, () => {
     const end = text.isOpenEnded ? contentEnd(lines, text, known) : lines.length;
     const pieces = outline(lines.slice(0, end));
     refuseInvalid(checkSyntax(lines.slice(0, end), pieces));
@@ -51,19 +54,15 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
         ? { ...echo, text: unescapeTags(echo.text) }
         : readNewEntry(part, piece, known, hasIds, result);
       if (entry) result.entries.push({ ...entry, date, tags, group, line: text.offset + piece.start + 1 });
-      if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "it is a comment"));
+      if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "comment"));
     }
   }
   const last = result.entries.at(-1);
-  const chatter =
-    text.lines
-      .slice(end)
-      .join("\n")
-      .replace(/^[\s*_-]+/, "")
-      .trim() || undefined;
-  if (text.isOpenEnded && !chatter && last && !known.entries.has(looseKey(last.text)) && stopsShort(last.text))
-    throw cutOff("in the middle of an entry", last.line);
-  if (chatter && saysItStopped(chatter)) throw cutOff("where the chat window stopped it", text.offset + end + 1);
+  const closingWords = text.lines.slice(end).join("\n");
+  const chatter = closingWords.replace(/^[\s*_-]+/, "").trim() || undefined;
+  if (text.isOpenEnded && !chatter && last && !known.entries.has(looseKey(last.text)) && stopsMidSentence(last.text))
+    throw cutOff(sayReply.cutOff.inEntry(), last.line);
+  if (chatter && saysItStopped(chatter)) throw cutOff(sayReply.cutOff.byWindow(), text.offset + end + 1);
   return { ...result, chatter };
 }
 
@@ -74,7 +73,7 @@ function readNewEntry(
   known: Known,
   hasIds: boolean,
   section: ReadSection,
-): Pick<RewrittenEntry, "text" | "echoedId"> | undefined {
+): Echo | undefined {
   if (known.entries.has(looseKey(given))) return { text: given };
   const { text, echoedId } = withoutMarks(given, hasIds);
   if (isIndexLine(text)) return undefined;
@@ -87,34 +86,31 @@ function readNewEntry(
   const { rest, elided } = trailingElision(text);
   section.elided ||= elided;
   if (!rest) return undefined;
-  const stored = unwrapped(rest);
+  const stored = joinWrappedLines(rest);
   const expected = known.ids.has(echoedId?.slice(0, 6) ?? "") ? given.replace(ECHOED_ID, "") : given;
-  if (stored !== expected) section.notices.push(`Read "${quote(given)}" as: ${quote(stored)}`);
+  if (stored !== expected)
+    section.notices.push(say.readAs({ given: quoteInNotice(given), text: quoteInNotice(stored) }));
   return { text: stored, echoedId };
 }
 
-function reasonToLeaveOut(text: string, kind: Piece["kind"]): string | undefined {
-  if (kind === "text" && isChatter(text)) return "it is the model's own remark";
-  if (isPlaceholder(text)) return "it stands for an empty section";
-  if (/^~~[^~]+~~$/.test(text)) return "it is struck through";
+function reasonToLeaveOut(text: string, kind: Piece["kind"]): LeftOutReason | undefined {
+  if (kind === "text" && isChatter(text)) return "chatter";
+  if (isPlaceholder(text)) return "placeholder";
+  if (/^~~[^~]+~~$/.test(text)) return "struck";
   // The model saw this entry masked, so it cannot have rewritten it.
-  return text.includes(MASK) ? "it holds a masked secret" : undefined;
+  return text.includes(MASK) ? "masked" : undefined;
 }
 
 /** A terminal wraps Chinese in the middle of a word. */
-const unwrapped = (text: string): string =>
+const joinWrappedLines = (text: string): string =>
   text.includes("```") ? text : text.replace(/(?<=[\u4e00-\u9fff，、])\n *(?=[\u4e00-\u9fff，。])/g, "");
 
-const stopsShort = (text: string): boolean =>
-  /(?:[,，、(（把被与或]|\s(?:the|an?|and|or|of|because|to|with|from|that|but|than|whether))$/.test(text) ||
-  (!text.includes("\n") && text.split("`").length % 2 === 0);
-
-function placedBelow<T>(offset: number, read: () => T): T {
+function withLineOffset<T>(offset: number, read: () => T): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof MemoryError)) throw error;
-    throw new MemoryError(error.code, error.message, { ...error.details, line: offset + (error.details.line ?? 0) });
+    throw new MemoryError(error.code, error.explanation, { line: offset + (error.details.line ?? 0) });
   }
 }
 

@@ -1,12 +1,12 @@
 import { looseKey } from "../core/loose-key.js";
 import { estimateTokens } from "../core/text.js";
-import { tokenize } from "../search/terms.js";
+import { type Token, tokenize } from "../search/terms.js";
 import { CHOICE, FILLER, PERSON, PREFERENCE, PRIVATE_MATTERS, STATE, SUPPOSITION } from "./personal-words.js";
 
 /** A text this long is no coincidence inside another; "Use pnpm" would be. */
-const TELLING_TOKENS = 6;
+const DISTINCTIVE_TOKENS = 6;
 /** So many shared words are no coincidence either. */
-const TELLING_WORDS = 3;
+const DISTINCTIVE_WORDS = 3;
 /** How much of a fact a retelling keeps. */
 const KEPT_SHARE = 0.66;
 /** "Allergy" and "allergic" have different stems. */
@@ -19,19 +19,11 @@ const CLAUSE_END =
   /[,;:，；：()（）"“”「」—]|(?<!\w)['‘]|['’](?!\w)|\s(?:and|but|so|because|since|that|-)\s|因为|所以|但是|而且|由于/;
 const QUOTATION = /["“「]([^"“”「」\n]+)["”」]/g;
 
-interface Word {
-  term: string;
-  /** A Chinese character is about half a word. */
-  weight: number;
-  start: number;
-  end: number;
-}
-
 /** A personal entry, or a part of one that can be repeated alone. */
 interface Fact {
   key: string;
-  /** It is known as a part of any text. */
-  isTelling: boolean;
+  /** Any text that contains it repeats it. */
+  isDistinctive: boolean;
   isChoice: boolean;
   isPreference: boolean;
   /** It has the person for its subject, or is on a private matter. */
@@ -43,7 +35,7 @@ interface Fact {
 
 interface Predicate {
   text: string;
-  words: Word[];
+  words: Token[];
 }
 
 interface Clause extends Predicate {
@@ -57,13 +49,15 @@ const split = (text: string, at: RegExp): string[] =>
     .split(at)
     .map((part) => part.trim())
     .filter(Boolean);
-const weigh = (words: readonly Word[]): number => words.reduce((sum, { weight }) => sum + weight, 0);
+/** A Chinese character is about half a word. */
+const weigh = (words: readonly Token[]): number =>
+  words.reduce((sum, { kind }) => sum + (kind === "word" ? 1 : 0.5), 0);
 const blank = (match: string): string => " ".repeat(match.length);
 
 export const sentencesOf = (text: string): string[] => split(text, SENTENCE_END);
 
-/** The words that carry the fact, without who it is about. */
-function wordsOf(text: string): Word[] {
+/** The words that carry the fact, without who it is about. They are search's, since a retelling changes their forms. */
+function wordsOf(text: string): Token[] {
   const bare = text
     .replace(PERSON, blank)
     .replace(FILLER, blank)
@@ -72,15 +66,10 @@ function wordsOf(text: string): Word[] {
   return tokenize(bare)
     .filter(({ kind, start }) => kind === "character" || (kind === "word" && !/[a-z\d]/i.test(bare[start - 1] ?? "")))
     .filter(({ start }, at, tokens) => start !== tokens[at - 1]?.start)
-    .map(({ term, kind, start, end }) => ({
-      term: term.slice(0, STEM_LENGTH),
-      weight: kind === "word" ? 1 : 0.5,
-      start,
-      end,
-    }));
+    .map((token) => ({ ...token, term: token.term.slice(0, STEM_LENGTH) }));
 }
 
-const distinct = (words: readonly Word[]): Word[] => [...new Map(words.map((word) => [word.term, word])).values()];
+const distinct = (words: readonly Token[]): Token[] => [...new Map(words.map((word) => [word.term, word])).values()];
 
 function toFact(text: string): Fact {
   const [key, words] = [looseKey(text), distinct(wordsOf(text))];
@@ -88,7 +77,7 @@ function toFact(text: string): Fact {
   const hasPerson = text.search(PERSON) >= 0;
   return {
     key,
-    isTelling: words.length > 0 && (estimateTokens(key) >= TELLING_TOKENS || (hasPerson && matters.length > 0)),
+    isDistinctive: words.length > 0 && (estimateTokens(key) >= DISTINCTIVE_TOKENS || (hasPerson && matters.length > 0)),
     isChoice: CHOICE.test(text),
     isPreference: PREFERENCE.test(text),
     isAboutPerson: hasPerson || matters.length > 0,
@@ -117,7 +106,7 @@ function toClause(text: string): Clause {
 
 /** Whether the words that follow a person say `fact` of them. */
 function isSaidOfPerson({ text, words }: Predicate, fact: Fact): boolean {
-  const isShared = ({ term }: Word): boolean => fact.terms.has(term);
+  const isShared = ({ term }: Token): boolean => fact.terms.has(term);
   const othersBefore = (at: number): number => weigh(words.filter((word) => word.start < at && !isShared(word)));
   const isState = STATE.test(text);
   // Chinese joins nouns with no space or ending, as in 用户过敏信息表, so only a short remark counts.
@@ -130,15 +119,15 @@ function isSaidOfPerson({ text, words }: Predicate, fact: Fact): boolean {
   const weight = weigh(distinct(shared));
   if (!shared[0] || weight < fact.weight * KEPT_SHARE) return false;
   // In "the user table…", the subject is a table.
-  if (weight >= TELLING_WORDS) return othersBefore(shared[0].start) <= 2;
+  if (weight >= DISTINCTIVE_WORDS) return othersBefore(shared[0].start) <= 2;
   if (othersBefore(shared[0].start) >= 1) return false;
   return fact.matters.length > 0 || othersBefore(Infinity) <= (weight === fact.weight ? 1 : 0);
 }
 
 /** Whether `clause` says a fact about the person with no subject, or with a name for one. */
-function isSaidBare({ text, words }: Clause, fact: Fact): boolean {
+function isSaidWithoutPerson({ text, words }: Clause, fact: Fact): boolean {
   if (!fact.isAboutPerson || SUPPOSITION.test(text)) return false;
-  const isShared = ({ term }: Word): boolean => fact.terms.has(term);
+  const isShared = ({ term }: Token): boolean => fact.terms.has(term);
   const shared = words.filter(isShared);
   const weight = weigh(distinct(shared));
   const isPrivate = fact.matters.some((matter) => matter.test(text));
@@ -147,7 +136,7 @@ function isSaidBare({ text, words }: Clause, fact: Fact): boolean {
   if (!isPrivate && fact.isPreference) return false;
   const others = words.filter((word) => !isShared(word));
   const { start } = shared[0];
-  const isName = (word: Word): boolean =>
+  const isName = (word: Token): boolean =>
     word.start < start && /^(?:[A-Z][a-z]+|[^\0-\x7f])$/.test(text.slice(word.start, word.end));
   if (others.length === 0) return true;
   return (
@@ -172,11 +161,11 @@ export function retellingTest(personal: readonly string[]): (text: string) => bo
       if (fact.key === key || quotations.includes(fact.key)) return true;
       const found = [...fact.terms].filter((term) => terms.has(term)).length;
       if (found <= fact.terms.size / 3 && !fact.matters.some((matter) => matters.has(matter))) return false;
-      if (fact.isTelling && key.includes(fact.key)) return true;
+      if (fact.isDistinctive && key.includes(fact.key)) return true;
       return clauses.some(
         (clause) =>
           (clause.key === fact.key && !fact.isChoice) ||
-          isSaidBare(clause, fact) ||
+          isSaidWithoutPerson(clause, fact) ||
           clause.predicates.some((predicate) => isSaidOfPerson(predicate, fact)),
       );
     });

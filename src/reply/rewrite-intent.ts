@@ -1,38 +1,42 @@
 import { type Entry, shortId } from "../core/entry.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
-import { countEntries, excerpt, plural } from "../core/text.js";
+import { excerpt } from "../core/text.js";
 import { parseMemory } from "../format/document.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/reply-rewrite.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
 import { findMasks, masker, typedTexts } from "../store/masks.js";
 import { lastShown } from "../store/notes.js";
 import { looksCutOff } from "./cut-off.js";
-import { planRewrite, type RewriteContext, type RewritePlan, type RewrittenSection } from "./plan-rewrite.js";
+import { planRewrite, type RewriteContext, type RewritePlan } from "./plan-rewrite.js";
+import type { Rewrite } from "./read-reply.js";
 import { droppedRows } from "./rows.js";
 
-type RewriteIntent = Pick<RewritePlan, "operations" | "kept" | "prunable" | "paired"> & { notices: string[] };
+type RewriteIntent = Pick<RewritePlan, "operations" | "kept" | "prunable" | "paired"> & { notices: Message[] };
 
 const MOST_NAMED = 5;
 
 /** What a rewritten file asks for, and what the person should know before taking it. */
-export async function rewriteIntent(
-  store: Store,
-  sections: readonly RewrittenSection[],
-  context: Omit<RewriteContext, "seen" | "findDeleted">,
-): Promise<RewriteIntent> {
+export async function rewriteIntent(store: Store, rewrite: Rewrite, context: RewriteContext): Promise<RewriteIntent> {
   let written: Map<string, string> | undefined;
   const findDeleted = (id: string): string | undefined => {
     written ??= lastWrittenTexts(store);
     return written.get(id);
   };
-  const plan = planRewrite(sections, { ...context, seen: lastShown(store), findDeleted });
+  const plan = planRewrite(rewrite.sections, { ...context, seen: lastShown(store), findDeleted });
+  const { operations, prunable, stale, deleted, reformatted } = plan;
   const notices = [
-    ...(await cutOffNotices(plan, sections, context.entries)),
+    ...(await cutOffNotices(plan, rewrite, context.entries)),
     ...(await droppedRowNotices(plan, context.entries)),
-    ...(await skippedNotices(plan)),
   ];
-  const { operations, prunable } = plan;
-  return { operations, prunable, kept: await masked(plan.kept), paired: await masked(plan.paired), notices };
+  for (const { id, text } of stale) notices.push(say.archived({ text: await quote(text, 60), id: shortId(id) }));
+  for (const text of deleted) notices.push(say.deleted({ text: await quote(text, 60) }));
+  const ids = reformatted.map(({ id }) => shortId(id));
+  if (ids.length > 0) notices.push(say.reformatted({ count: ids.length, ids: listFirst(ids, ", ") }));
+  if (rewrite.chatter) notices.push(say.chatter({ text: await quote(rewrite.chatter, 80) }));
+  const mask = masker({ masked: await findMasks([...plan.kept, ...plan.paired].flatMap(typedTexts)) });
+  return { operations, prunable, kept: plan.kept.map(mask), paired: plan.paired.map(mask), notices };
 }
 
 /** The entries as our latest write left them, by id: the only record of one that was then deleted by hand. */
@@ -41,62 +45,31 @@ function lastWrittenTexts(store: Store): Map<string, string> {
   return new Map(parseMemory(source ?? "").entries.map(({ id, text }) => [id, text]));
 }
 
-async function masked(entries: readonly Entry[]): Promise<Entry[]> {
-  return entries.map(masker({ masked: await findMasks(entries.flatMap(typedTexts)) }));
-}
+const quote = async (text: string, length: number): Promise<string> => excerpt(await maskSecrets(text), length);
 
-const quote = async (text: string): Promise<string> => excerpt(await maskSecrets(text), 60);
-
-const named = (names: readonly string[], separator: string): string =>
+const listFirst = (names: readonly string[], separator: string): string =>
   `${names.slice(0, MOST_NAMED).join(separator)}${names.length > MOST_NAMED ? "…" : ""}`;
 
-async function cutOffNotices(
-  { operations }: RewritePlan,
-  sections: readonly RewrittenSection[],
-  stored: readonly Entry[],
-): Promise<string[]> {
+async function cutOffNotices(plan: RewritePlan, { sections }: Rewrite, stored: readonly Entry[]): Promise<Message[]> {
   const given = sections.flatMap(({ entries }) => entries).sort((a, b) => a.line - b.line);
   const last = given.pop();
-  if (!last || !operations.some(({ line }) => line === last.line)) return [];
+  if (!last || !plan.operations.some(({ line }) => line === last.line)) return [];
   const others = [...stored, ...given].map(({ text }) => text);
   if (!looksCutOff(last.text, others)) return [];
   const characters = Array.from(await maskSecrets(last.text));
-  const end = `${characters.length > 60 ? "…" : ""}${excerpt(characters.slice(-60).join(""))}`;
-  return [`The last line looks cut off; check that the whole reply was copied: ${end}`];
+  return [say.looksCutOff({ text: `${characters.length > 60 ? "…" : ""}${excerpt(characters.slice(-60).join(""))}` })];
 }
 
-async function droppedRowNotices({ operations }: RewritePlan, stored: readonly Entry[]): Promise<string[]> {
+async function droppedRowNotices({ operations }: RewritePlan, stored: readonly Entry[]): Promise<Message[]> {
   const texts = new Map(stored.map(({ id, text }) => [id, text]));
-  const notices: string[] = [];
-  for (const operation of operations) {
-    if (operation.op !== "update") continue;
-    const before = texts.get(operation.id) ?? "";
+  const notices: Message[] = [];
+  for (const { id, text } of operations.filter((operation) => operation.op === "update")) {
+    const before = texts.get(id) ?? "";
     if (!before.includes("\n")) continue;
     // A secret may span lines, so the entry is masked before it is taken apart.
-    const rows = droppedRows(await maskSecrets(before), await maskSecrets(operation.text)).map((row) =>
-      excerpt(row, 60),
-    );
-    if (rows.length > 0)
-      notices.push(
-        `The rewrite dropped ${plural(rows.length, "line")} from inside ${shortId(operation.id)}: ${named(rows, "; ")}`,
-      );
+    const rows = droppedRows(await maskSecrets(before), await maskSecrets(text)).map((row) => excerpt(row, 60));
+    const count = rows.length;
+    if (count > 0) notices.push(say.droppedRows({ count, id: shortId(id), rows: listFirst(rows, "; ") }));
   }
   return notices;
 }
-
-async function skippedNotices({ stale, deleted, reformatted }: RewritePlan): Promise<string[]> {
-  const notices: string[] = [];
-  for (const { id, text } of stale)
-    notices.push(`Not brought back from the archive: ${await quote(text)} (claude-mem restore ${shortId(id)})`);
-  for (const text of deleted)
-    notices.push(`Not brought back, since it was deleted after the model saw it: ${await quote(text)}`);
-  const ids = reformatted.map(({ id }) => shortId(id));
-  if (ids.length > 0)
-    notices.push(
-      `Kept the stored wording of ${countEntries(ids.length)} that the rewrite formats differently: ${named(ids, ", ")}`,
-    );
-  return notices;
-}
-
-export const chatterNotice = async (chatter: string): Promise<string> =>
-  `Left out as the model's own remarks: ${excerpt(await maskSecrets(chatter), 80)}`;

@@ -8,16 +8,16 @@ import { isCutShort } from "./cut-off.js";
 import { sharesMostRows } from "./rows.js";
 
 /** A place where two texts differ. */
-interface Stretch {
-  gone: Word[];
-  come: Word[];
+interface Difference {
+  removed: Word[];
+  added: Word[];
   /** The shared words on either side, as the old text has them. */
   before?: Word;
   after?: Word;
 }
 
 const LEAST_LIKENESS = 0.2;
-const MOST_CANDIDATES = 4;
+const MOST_TRIED = 4;
 const LONGEST_VALUE = 3;
 /** Aligning is quadratic in the words between the first difference and the last. */
 const MOST_ALIGNED = 200;
@@ -41,7 +41,7 @@ export function pairSameFacts<A extends { text: string }, B extends { text: stri
   for (const { left, right } of alike(dropped, added, LEAST_LIKENESS)) {
     const count = tried.get(right) ?? 0;
     tried.set(right, count + 1);
-    if (count >= MOST_CANDIDATES || !isSameFact(left.text, right.text)) continue;
+    if (count >= MOST_TRIED || !isSameFact(left.text, right.text)) continue;
     matches.push([right, left]);
     for (const entry of [left, right]) matchCounts.set(entry, (matchCounts.get(entry) ?? 0) + 1);
   }
@@ -53,27 +53,27 @@ function isSameFact(before: string, after: string): boolean {
   if (sharesMostRows(before, after)) return true;
   if (isCutShort(before, after)) return false;
   const old = readWords(before);
-  const stretches = withoutMove(align(old, readWords(after)));
-  const shared = stretches.reduce((count, { gone }) => count - gone.length, old.length);
+  const differences = withoutMove(align(old, readWords(after)));
+  const shared = differences.reduce((count, { removed }) => count - removed.length, old.length);
   if (shared === 0) return false;
-  if (stretches.every(isExtension)) return stretches.length === 0 || shared > 1;
-  const [only] = stretches;
-  if (!only || stretches.length > 1) return false;
-  if ([...only.gone, ...only.come].every(({ key }) => key === "not")) return true;
+  if (differences.every(isExtension)) return differences.length === 0 || shared > 1;
+  const [only] = differences;
+  if (!only || differences.length > 1) return false;
+  if ([...only.removed, ...only.added].every(({ key }) => key === "not")) return true;
   // One shared word is enough only as the subject of a name or a number: "The database is MySQL".
-  const isNamed = [only.gone, only.come].every(isName);
+  const isNamed = [only.removed, only.added].every(isName);
   return (shared > 1 || (isNamed && Boolean(only.before?.isSubject))) && isValueChange(only, old);
 }
 
 /** Words added to the end of a clause, to a value or to a list. Elsewhere they narrow the subject or the action. */
-function isExtension({ gone, come, before, after }: Stretch): boolean {
-  if (gone.length > 0 || !before) return false;
-  const isOwnClause = Boolean(come.at(-1)?.endsClause);
-  return !after || isOwnClause || JOINS.test(come[0]?.key ?? "") || come.every(({ phrase }) => phrase !== undefined);
+function isExtension({ removed, added, before, after }: Difference): boolean {
+  if (removed.length > 0 || !before) return false;
+  const isOwnClause = Boolean(added.at(-1)?.endsClause);
+  return !after || isOwnClause || JOINS.test(added[0]?.key ?? "") || added.every(({ phrase }) => phrase !== undefined);
 }
 
-function isValueChange({ gone, come, before, after }: Stretch, old: readonly Word[]): boolean {
-  const sides = [gone, come];
+function isValueChange({ removed, added, before, after }: Difference, old: readonly Word[]): boolean {
+  const sides = [removed, added];
   if (sides.some((words) => words.length === 0 || words.length > LONGEST_VALUE)) return false;
   const words = sides.flat();
   if (before && words.every(({ text }) => STATE.test(text))) return true;
@@ -81,13 +81,13 @@ function isValueChange({ gone, come, before, after }: Stretch, old: readonly Wor
   if (before && sides.every(isQuantity)) {
     // A bare number in the subject is a name, as in "Node 18" or "PR 41".
     const hasUnit = [...words, after].some((word) => UNIT.test(word?.key ?? ""));
-    const isLabel = words.some(({ isSubject }) => isSubject) || (before === old[0] && gone[0]?.phrase === undefined);
+    const isLabel = words.some(({ isSubject }) => isSubject) || (before === old[0] && removed[0]?.phrase === undefined);
     return hasUnit || !isLabel;
   }
-  if (!sides.every(isOneValue) || (gone[0]?.phrase?.mayBePlace && !sides.some(isName))) return false;
+  if (!sides.every(isOneValue) || (removed[0]?.phrase?.mayBePlace && !sides.some(isName))) return false;
   // Chinese has no small word between a value and the verb after it, so only the start of the phrase is certain.
-  if (words.some(({ text }) => hasCjk(text))) return before?.phrase !== gone[0]?.phrase;
-  return old.filter(({ phrase }) => phrase === gone[0]?.phrase).length <= LONGEST_VALUE || hasCjk(after?.text ?? "");
+  if (words.some(({ text }) => hasCjk(text))) return before?.phrase !== removed[0]?.phrase;
+  return old.filter(({ phrase }) => phrase === removed[0]?.phrase).length <= LONGEST_VALUE || hasCjk(after?.text ?? "");
 }
 
 const isName = (words: readonly Word[]): boolean => /[A-Z\d`/]/.test(words[0]?.text ?? "");
@@ -102,17 +102,17 @@ const isOneValue = (words: readonly Word[]): boolean =>
   );
 
 /** Leaves out words that only changed places with their neighbours, as when a clause moves to the front. */
-function withoutMove(stretches: Stretch[]): Stretch[] {
+function withoutMove(differences: Difference[]): Difference[] {
   const spell = (words: readonly Word[]): string => words.map(({ key }) => key).join(" ");
   const isMove =
-    stretches.length === 2 &&
-    stretches.every(({ gone, come }) => gone.length === 0 || come.length === 0) &&
-    spell(stretches.flatMap(({ gone }) => gone)) === spell(stretches.flatMap(({ come }) => come));
-  return isMove ? [] : stretches;
+    differences.length === 2 &&
+    differences.every(({ removed, added }) => removed.length === 0 || added.length === 0) &&
+    spell(differences.flatMap(({ removed }) => removed)) === spell(differences.flatMap(({ added }) => added));
+  return isMove ? [] : differences;
 }
 
-/** The stretches that lie between the longest run of words that both texts have in the same order. */
-function align(old: readonly Word[], now: readonly Word[]): Stretch[] {
+/** What lies between the words of the texts' longest common subsequence. */
+function align(old: readonly Word[], now: readonly Word[]): Difference[] {
   let [start, oldEnd, nowEnd] = [0, old.length, now.length];
   while (start < Math.min(oldEnd, nowEnd) && old[start]?.key === now[start]?.key) start++;
   while (start < Math.min(oldEnd, nowEnd) && old[oldEnd - 1]?.key === now[nowEnd - 1]?.key) {
@@ -121,15 +121,15 @@ function align(old: readonly Word[], now: readonly Word[]): Stretch[] {
   }
   const [left, right] = [old.slice(start, oldEnd), now.slice(start, nowEnd)];
   const shared = Math.max(left.length, right.length) > MOST_ALIGNED ? [] : sharedPlaces(left, right);
-  const stretches: Stretch[] = [];
+  const differences: Difference[] = [];
   let [row, column] = [0, 0];
   for (const [nextRow, nextColumn] of [...shared, [left.length, right.length] as const]) {
-    const [gone, come] = [left.slice(row, nextRow), right.slice(column, nextColumn)];
-    if (gone.length + come.length > 0)
-      stretches.push({ gone, come, before: old[start + row - 1], after: old[start + nextRow] });
+    const [removed, added] = [left.slice(row, nextRow), right.slice(column, nextColumn)];
+    if (removed.length + added.length > 0)
+      differences.push({ removed, added, before: old[start + row - 1], after: old[start + nextRow] });
     [row, column] = [nextRow + 1, nextColumn + 1];
   }
-  return stretches;
+  return differences;
 }
 
 /** The longest common subsequence, as pairs of indexes. */

@@ -1,6 +1,9 @@
 // Tells a correction of code from what a chat window or terminal does to a text, for two texts with one loose key.
-import { looseKey } from "../core/loose-key.js";
+
+import { decodeEntities, looseKey, removeInvisible } from "../core/loose-key.js";
 import { printable } from "../core/text.js";
+import { fenceOf } from "../format/lines.js";
+import type { Echo } from "./echo.js";
 
 /** What has happened to a whole paste, which explains more differences than one entry alone would. */
 export interface Paste {
@@ -10,7 +13,7 @@ export interface Paste {
   isEscaped: boolean;
 }
 
-const FENCED = /^[ \t]*(`{3,}|~{3,})[^`\n]*\n([\s\S]*?)(?:^[ \t]*\1|(?![\s\S]))/gm;
+/** Unlike `codeSpans`, on which ids rest, this pairs runs of one length and skips an escaped backtick. */
 const CODE_SPAN = /(?<![`\\])(`{1,3})(?!`)([\s\S]{1,2000}?)(?<!`)\1(?!`)/g;
 const EMPHASIS = [
   /(?<![*/\\])(\*{2,3})(?=[^\s*/])([\s\S]{1,500}?)(?<=\S)\1(?![*/])/g,
@@ -22,9 +25,9 @@ const ANY_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const BARE_WORD = /[\w./\\*|$=@:~^+%[\]-]+/g;
 const LOOKS_LIKE_CODE = /[_\\*|$=@/]|^-+[a-zA-Z]|^--$|\w--\w|\w[A-Z]|\w\.\w|\[\d+\]/;
 
-export function describePaste(stored: readonly string[], given: readonly string[]): Paste {
-  const hasMarkup = (text: string): boolean => /`|\*\*[^\s/]/.test(text);
-  const hasEscapes = (text: string): boolean => text.includes("\\") && /\\\*\\\*|\\`|\w\\_/.test(withoutCode(text));
+export function describePaste(stored: readonly Echo[], given: readonly Echo[]): Paste {
+  const hasMarkup = ({ text }: Echo): boolean => /`|\*\*[^\s/]/.test(text);
+  const hasEscapes = ({ text }: Echo): boolean => text.includes("\\") && /\\\*\\\*|\\`|\w\\_/.test(withoutCode(text));
   return {
     isRendered: stored.some(hasMarkup) && !given.some(hasMarkup),
     isEscaped: given.some(hasEscapes) && !stored.some(hasEscapes),
@@ -50,24 +53,32 @@ export function isRewrapped(stored: string, given: string): boolean {
 }
 
 const plain = (text: string): string =>
-  printable(text)
-    .replace(/[\u200b\u2060\ufeff]/g, "")
-    .replace(/\u00a0/g, " ")
+  decodeEntities(removeInvisible(printable(text)))
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/…/g, "...")
-    .replace(/&(lt|gt|amp);/g, (_, name: string) => ({ lt: "<", gt: ">" })[name] ?? "&")
     // A context block escapes its own markers, and a table the bars in its cells.
     .replace(/\\(?=\[\/?memory\])/gi, "")
     .replace(/^[ \t]*\|.*/gm, (row) => row.replaceAll("\\|", "|"));
 
-const withoutCode = (text: string): string => text.replace(FENCED, "\n").replace(CODE_SPAN, "…");
+/** The lines of a text's code blocks, and the rest of it. */
+function splitCode(text: string): { code: string[]; prose: string } {
+  const [code, prose]: [string[], string[]] = [[], []];
+  let open: string | undefined;
+  for (const line of text.split("\n")) {
+    const mark = fenceOf(line)?.mark;
+    if (!open) {
+      open = mark;
+      prose.push(mark ? "\n" : line);
+    } else if (mark?.startsWith(open)) open = undefined;
+    else if (line.trim()) code.push(line);
+  }
+  return { code, prose: prose.join("\n") };
+}
 
-const fencedLines = (text: string): string[] =>
-  [...text.matchAll(FENCED)].flatMap(([, , code = ""]) => code.split("\n")).filter((line) => line.trim());
-
-const codeSpans = (text: string): string[] =>
-  [...text.replace(FENCED, "\n").matchAll(CODE_SPAN)].map(([, , code = ""]) => code);
+const withoutCode = (text: string): string => splitCode(text).prose.replace(CODE_SPAN, "…");
+const inlineCode = (text: string): string[] =>
+  Array.from(splitCode(text).prose.matchAll(CODE_SPAN), ([, , code = ""]) => code);
 
 const withoutMarkup = (text: string): string =>
   EMPHASIS.reduce((result, pattern) => result.replace(pattern, "$2"), text.replace(USUAL_ESCAPE, ""));
@@ -98,15 +109,15 @@ function holdsCodeOf(holder: string, text: string, isRendered: boolean): boolean
   const forms = withDashes(holder);
   const unquoted = forms.map((form) => form.replaceAll("`", ""));
   const unmarked = [...unquoted, ...unquoted.map(withoutMarkup)];
-  const [spans, bare] = [codeSpans(text), bareCode(text)];
+  const [spans, bare] = [inlineCode(text), bareCode(text)];
   // Where no backticks were lost, a span is looked for among the spans, since prose may have the same word.
-  const held = codeSpans(holder);
+  const held = inlineCode(holder);
   const spanForms =
     held.length === spans.length && looseKey(held.join("")) === looseKey(spans.join(""))
       ? withDashes(held.join("`"))
       : [...forms, ...unmarked];
   return (
-    holdsInOrder(forms, fencedLines(text), countsSpaces) &&
+    holdsInOrder(forms, splitCode(text).code, countsSpaces) &&
     holdsInOrder(spanForms, spans, countsSpaces) &&
     (holdsInOrder(unmarked, bare, false) ||
       (isRendered && holdsInOrder(unmarked.map(asRendered), bare.map(asRendered), false)))
@@ -135,9 +146,7 @@ interface Squeezed {
   gaps: string[];
 }
 
-function squeeze(text: string): Squeezed {
-  return { letters: text.replace(/\s/g, ""), gaps: text.split(/\S/).slice(0, -1) };
-}
+const squeeze = (text: string): Squeezed => ({ letters: text.replace(/\s/g, ""), gaps: text.split(/\S/).slice(0, -1) });
 
 /** A line break may stand for any gap, or for none. */
 const haveSameGaps = (piece: Squeezed, text: Squeezed, at: number, countsSpaces: boolean): boolean =>
@@ -150,7 +159,7 @@ const haveSameGaps = (piece: Squeezed, text: Squeezed, at: number, countsSpaces:
 /** The lines of a code block step in and out at the same places. A terminal may change by how much. */
 function isNestedAlike(stored: string, given: string): boolean {
   const stepsOf = (text: string): number[] => {
-    const depths = fencedLines(text).map((line) => line.replaceAll("\t", "    ").search(/\S/));
+    const depths = splitCode(text).code.map((line) => line.replaceAll("\t", "    ").search(/\S/));
     return depths.map((depth, row) => Math.sign(depth - (depths[row - 1] ?? depth)));
   };
   const [old, now] = [stepsOf(stored), stepsOf(given)];

@@ -2,7 +2,9 @@ import { WORDING } from "../context/render-block.js";
 import { tooLarge } from "../core/errors.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { isBlank } from "../format/lines.js";
-import { cleanReply, cutOff } from "./clean.js";
+import { say } from "../messages/reply.js";
+import { cleanReply } from "./clean.js";
+import { cutOff } from "./cut-off.js";
 import { type Fenced, FenceScanner } from "./fences.js";
 import { readHeading } from "./headings.js";
 
@@ -17,11 +19,13 @@ export interface Region extends Stretch {
   fences: Fenced[];
   /** The innermost fence of each row. Prose has none. */
   fenceAt: (Fenced | undefined)[];
+  /** The fence that the whole reply was put in. What stands directly in it counts as prose. */
+  outerFence?: Fenced;
   /** It stands between `<memory>` tags. */
   isTagged: boolean;
 }
 
-export interface Split {
+interface Split {
   /** The model's own words without its thinking, untagged first. */
   own: Region[];
   /** The blocks of ours that came back with them. */
@@ -68,8 +72,14 @@ function toRegion({ lines, offset }: Stretch, scanner: FenceScanner, isTagged: b
   const fences = scanner.finish();
   const fenceAt = new Array<Fenced | undefined>(lines.length).fill(undefined);
   for (const fence of fences) fenceAt.fill(fence, fence.start, fence.end);
-  return { lines, offset, fences, fenceAt, isTagged };
+  return { lines, offset, fences, fenceAt, isTagged, outerFence: wrapsAll(fences[0], lines) ? fences[0] : undefined };
 }
+
+const wrapsAll = (fence: Fenced | undefined, lines: readonly string[]): boolean =>
+  fence?.kind === "document" &&
+  (fence.info !== "" || fence.mark.length > 3) &&
+  fence.start === lines.findIndex((line) => !isBlank(line)) &&
+  fence.end > lines.findLastIndex((line) => !isBlank(line));
 
 type FindRow = (pattern: RegExp, from: number) => number | undefined;
 
@@ -93,7 +103,7 @@ function findThinkingEnd(lines: readonly string[], row: number, findRow: FindRow
   if (!opening) return undefined;
   const end = findRow(/<details/i.test(opening) ? /<\/details>/i : THINKING_END, row);
   if (end === undefined && !SENTENCE_GOES_ON.test(line.slice(opening.length)))
-    throw cutOff("while the model was still thinking", row + 1);
+    throw cutOff(say.cutOff.inThinking(), row + 1);
   return end;
 }
 
@@ -146,7 +156,7 @@ function takeTagged(lines: string[], row: number, fence: Fenced | undefined, fin
   // An entry may end in the tag, so one on a line of its own comes first.
   const end = findRow(new RegExp(`^\\s*${closing.source}`, "i"), row) ?? findRow(closing, row);
   if (end === undefined && fence) return false;
-  if (end === undefined) throw cutOff(`before </${tag}>`, row + 1);
+  if (end === undefined) throw cutOff(say.cutOff.inTag({ tag }), row + 1);
 
   const text = lines.slice(row, end + 1).join("\n");
   const inside = text.slice(opening[0].length).replace(closing, "").split("\n");

@@ -1,5 +1,6 @@
 import { MemoryError } from "../core/errors.js";
 import { MASK, printable } from "../core/text.js";
+import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/secrets.js";
 import { describeSecret, type Secret } from "./kinds.js";
 
@@ -34,6 +35,11 @@ export async function maskSecrets(text: string): Promise<string> {
   const pieces = secrets.map(({ start }, index) => `${text.slice(secrets[index - 1]?.end ?? 0, start)}${MASK}`);
   return pieces.join("") + text.slice(secrets.at(-1)?.end ?? 0);
 }
+
+export const maskMessage = async ({ en, zh }: Message): Promise<Message> => ({
+  en: await maskSecrets(en),
+  zh: await maskSecrets(zh),
+});
 
 /** The first secret in each of `texts`, by index, from a single scan. */
 export async function secretsByText(texts: readonly string[]): Promise<Map<number, Secret>> {

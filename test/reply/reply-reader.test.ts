@@ -27,7 +27,7 @@ function result(reply) {
       : found.sections
           .flatMap(({ entries }) => entries.map(({ text }) => text))
           .filter((text) => !document.entries.some((entry) => entry.text === text));
-  return { texts, notices: found.notices.join("\n") };
+  return { texts, notices: found.notices.map(({ en }) => en).join("\n") };
 }
 const quietly = (...texts) => ({ texts, notices: "" });
 

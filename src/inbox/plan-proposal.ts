@@ -12,31 +12,31 @@ import type { Proposal } from "../store/inbox.js";
 import { masker, type ScannedDocument } from "../store/memory-file.js";
 
 /** What one operation would do, or why it cannot. */
-export interface Trial {
+interface Planned {
   /** The memory afterwards. */
   entries: readonly Entry[];
   changes: Change[];
-  problem?: MemoryError;
+  refusal?: MemoryError;
 }
 
-export function tryOut(entries: readonly Entry[], operation: PublicOperation, context: PlanContext): Trial {
+export function planOperation(entries: readonly Entry[], operation: PublicOperation, context: PlanContext): Planned {
   try {
     if ("id" in operation) modelIdPrefix(operation.id);
     const planned = plan(entries, [operation], context);
     if (operation.op === "remove" && planned.changes.length === 0) refuseReplaced(operation.id, entries, context);
     return planned;
   } catch (error) {
-    if (error instanceof MemoryError) return { entries, changes: [], problem: error };
+    if (error instanceof MemoryError) return { entries, changes: [], refusal: error };
     throw error;
   }
 }
 
 /** The entry that an update or removal acts on. */
-export const targetOf = (operation: PublicOperation, { changes: [change] }: Trial): Entry | undefined =>
+export const targetOf = (operation: PublicOperation, { changes: [change] }: Planned): Entry | undefined =>
   "id" in operation ? (change?.previous ?? change?.entry) : undefined;
 
 /** Opens the archive only if an operation names an entry. */
-export async function trialContext(
+export async function readPlanContext(
   store: Store,
   document: ScannedDocument,
   operations: readonly PublicOperation[],
@@ -53,8 +53,8 @@ export const summaryIds = (entries: readonly Entry[]): string =>
     .map(({ id }) => id)
     .join();
 
-/** A proposed summary that would replace a newer one: from a later day, or written since by someone's own hand. */
-export function isOvertaken({ over, time }: Proposal, entries: readonly Entry[]): boolean {
+/** Whether a proposed summary would replace one from a later day, or one that was saved directly since. */
+export function hasNewerSummary({ over, time }: Proposal, entries: readonly Entry[]): boolean {
   if (over === undefined || over === summaryIds(entries)) return false;
   const day = localDay(new Date(time));
   const known = over.split(",").filter(Boolean);

@@ -1,5 +1,5 @@
 /** Marks that only a chat window writes. `[1]` and `[web:80]` may be code, so they are not here. */
-const CITATION = [
+export const CITATIONS = [
   /:{0,2}contentReference\[oaicite:\d+\](?:\{index=\d+\})?/,
   /\ue200(?:file)?cite\ue202[^\ue201\n]{0,200}\ue201/,
   /(?:file)?cite(?:turn\d+[a-z]+\d+){1,30}/,
@@ -7,7 +7,7 @@ const CITATION = [
   /\[(?:cite_start|cite_end|(?:cite|citation|oaicite):\s?\d[\d, -]{0,60})\](?!\()/,
   /\[oai_citation[^\]\n]{0,200}\]\([^)\n]{0,500}\)/,
 ].map(({ source }) => source);
-const CODE_OR_CITATION = new RegExp(`(?<!\`)(\`{1,9})(?!\`)[^]*?(?<!\`)\\1(?!\`)| ?(?:${CITATION.join("|")})`, "g");
+const CODE_OR_CITATION = new RegExp(`(?<!\`)(\`{1,9})(?!\`)[^]*?(?<!\`)\\1(?!\`)| ?(?:${CITATIONS.join("|")})`, "g");
 
 /** `text` without the citation marks that stand outside backticks. */
 export function removeCitations(text: string): string {

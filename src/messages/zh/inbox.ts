@@ -1,0 +1,10 @@
+export const zh = {
+  unconfirmed: "未确认（此前的对话提出，尚待用户审核；不要重复提交）：",
+  more: "收件箱另有 {count} 条，可用 `claude-mem inbox` 查看。",
+  own: "你的提议正等待用户审核。如需修改，请对其 id 使用 update 或 remove：",
+  notSaved: "未保存：{cause}",
+  tooMany: "回复里的操作超过了 {limit} 个的上限。\n请拆分，或交给 `claude-mem apply`。",
+  unknownId: "没有 id 为 {id} 的提议。\n运行 `claude-mem inbox` 查看待审核的提议。",
+  ambiguousId: "有多条提议的 id 以 {id} 开头。\n运行 `claude-mem inbox` 查看待审核的提议。",
+  newerSummary: "此后已写入更新的摘要。",
+} as const;

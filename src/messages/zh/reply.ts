@@ -1,0 +1,26 @@
+export const zh = {
+  cutOff: {
+    inBlock: "回复在 memory 代码块中间被截断了。",
+    inOperation: "回复在一个操作的中间被截断了。",
+    inOperations: "操作还没列完，回复就被截断了。",
+    inThinking: "模型还在思考，回复就被截断了。",
+    inTag: "回复在 </{tag}> 之前被截断了。",
+    inFence: "代码块还没结束，回复就被截断了。",
+    inEntry: "回复在一个条目的中间被截断了。",
+    byWindow: "对话窗口中止了输出，回复被截断了。",
+  },
+  copyAgain: "请复制完整的回复，或让模型重发。",
+  notJson: "回复的这一行不是有效的 JSON 操作。\n请改正，或让模型重发这个代码块。",
+  mendedJson: "已修正不合法的 JSON：{text}",
+  keptBackslashes: "单个反斜杠已按原样保留，没有当作 JSON 转义：{text}",
+  removedCitations: "已去掉引用标记：{text}",
+  removedId: "已去掉正文开头该条目自己的 id {id}：{text}",
+  notApplied: "未应用，因为{reason}：{text}（如需应用，请把该操作单独交给 claude-mem apply）",
+  reasons: {
+    outsideBlock: "它在 memory 代码块之外",
+    mentioned: "回复只是提到了它",
+    declined: "回复否决了它，或只是拿它举例",
+  },
+  moreNotices: "还有 {count} 条类似的提示。",
+  heldBack: "这条内容像是来自你的个人记忆，没有写入。如果它确实属于项目记忆，请运行：{command}",
+} as const;
