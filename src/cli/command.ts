@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Store } from "../core/store.js";
+import { help } from "../messages/cli-help.js";
 import { openStore } from "../write/open.js";
 
 /** What each file in commands/ exports: it describes the command that it is given, and sets its action. */
@@ -12,22 +13,19 @@ export interface CommonFlags {
 }
 
 export function describe(command: Command, description: string, ...examples: string[]): Command {
+  const title = examples.length > 1 ? help.examples() : help.example();
   return command
     .summary(description.split("\n", 1)[0] as string)
     .description(description)
-    .addHelpText(
-      "after",
-      `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((example) => `  ${example}`).join("\n")}`,
-    );
+    .addHelpText("after", `\n${[title, ...examples].join("\n  ")}`);
 }
 
 /** Adds the flags of a command that prints data from a memory. */
 export const reading = (command: Command): Command =>
-  command.option("-g, --global", "use your personal memory").option("--json", "print JSON");
+  command.option("-g, --global", help.options.global()).option("--json", help.options.json());
 
 /** Adds the flags of a command that changes a memory. */
-export const writing = (command: Command): Command =>
-  reading(command).option("--dry-run", "show what would change, and write nothing");
+export const writing = (command: Command): Command => reading(command).option("--dry-run", help.options.dryRun());
 
 /** The memory that the flags and the working directory select. */
 export const storeFor = (flags: CommonFlags): Promise<Store> => openStore(process.cwd(), flags);

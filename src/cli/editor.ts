@@ -3,6 +3,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemoryError } from "../core/errors.js";
+import { say } from "../messages/cli.js";
 
 /** Writes `text` to a private temporary folder, and returns the file's path. */
 export function scratchCopy(name: string, text: string): string {
@@ -20,8 +21,5 @@ export function openEditor(path: string): void {
     stdio: "inherit",
     env: { ...process.env, CMEM_FILE: path },
   });
-  if (status !== 0)
-    throw new MemoryError("editor", `The editor (${editor}) ended with status ${status}.`, {
-      hint: "Set EDITOR to one that waits until you close the file.",
-    });
+  if (status !== 0) throw new MemoryError("editor", say.edit.failed({ editor, status: String(status) }));
 }

@@ -1,15 +1,19 @@
 import { type Change, changeJson } from "../core/change.js";
 import { type Entry, entryJson, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
-import { countEntries, excerpt } from "../core/text.js";
+import { excerpt } from "../core/text.js";
+import { localize, type Message } from "../messages/catalogue.js";
+import { say } from "../messages/cli.js";
 import type { ApplyReceipt } from "../reply/apply.js";
 import type { Receipt } from "../write/write.js";
+import { padEnd } from "./columns.js";
 import type { CommonFlags } from "./command.js";
 import { paint, print, printJson } from "./output.js";
 
 type AnyReceipt = Receipt & Partial<ApplyReceipt>;
+type Style = [sign: string, colour: keyof typeof paint];
 
-const STYLES: Record<Change["kind"], [sign: string, colour: keyof typeof paint]> = {
+const STYLES: Record<Change["kind"], Style> = {
   added: ["+", "green"],
   restored: ["+", "green"],
   updated: ["~", "yellow"],
@@ -23,34 +27,28 @@ const STYLES: Record<Change["kind"], [sign: string, colour: keyof typeof paint]>
   purged: ["-", "red"],
 };
 
-const row = (label: string, { id, section }: Entry, text: string): string =>
-  `  ${label} ${paint.dim(shortId(id))} ${section.padEnd(11)} ${excerpt(text)}`.trimEnd();
-
-export function formatChange({ kind, entry, previous }: Change): string {
-  const [sign, colour] = STYLES[kind] ?? STYLES.updated;
-  // What is purged is often a secret, which should not land in a log or scrollback.
-  const line = row(paint[colour](`${sign} ${kind.padEnd(9)}`), entry, kind === "purged" ? "" : entry.text);
-  return previous ? `${line}\n${row(paint.dim("  was      "), previous, previous.text)}` : line;
+function formatRow([sign, colour]: Style, label: string | Message, { id, section, text }: Entry): string {
+  const start = paint[colour](`${sign} ${padEnd(label, 9)}`);
+  return `  ${start} ${paint.dim(shortId(id))} ${section.padEnd(11)} ${excerpt(text)}`.trimEnd();
 }
 
-export function formatReceipt({
-  file,
-  changed,
-  dryRun,
-  changes,
-  notices,
-  lines,
-  kept = [],
-  prunable = [],
-}: AnyReceipt): string {
-  const state = changed ? `${dryRun ? "would be " : ""}${lines} of ${LINE_THRESHOLD} lines` : "no change";
-  const advice = prunable.length > 0 ? "; --prune archives what it dropped" : "";
+export function formatChange({ kind, entry, previous }: Change): string {
+  // What is purged is often a secret, which should not land in a log or scrollback.
+  const shown = kind === "purged" ? { ...entry, text: "" } : entry;
+  // Another release's log may hold other kinds.
+  const row = formatRow(STYLES[kind] ?? STYLES.updated, say.kinds[kind]?.() ?? kind, shown);
+  return previous ? `${row}\n${formatRow([" ", "dim"], say.receipt.was(), previous)}` : row;
+}
+
+export function formatReceipt({ file, changed, dryRun, lines, kept = [], ...receipt }: AnyReceipt): string {
+  const size = dryRun ? say.receipt.plannedLines : say.receipt.lines;
+  const omitted = receipt.prunable?.length ? say.receipt.prunable : say.receipt.omitted;
   return [
-    `${paint.bold(file)}: ${state}`,
-    ...changes.map(formatChange),
-    ...(kept.length > 0 ? [`Kept ${countEntries(kept.length)} that the rewrite omits${advice}:`] : []),
-    ...kept.map((entry) => row(paint.cyan("= kept     "), entry, entry.text)),
-    ...notices.map(paint.yellow),
+    `${paint.bold(file)}: ${localize(changed ? size({ lines, limit: LINE_THRESHOLD }) : say.receipt.unchanged())}`,
+    ...receipt.changes.map(formatChange),
+    ...(kept.length > 0 ? [localize(omitted({ count: kept.length }))] : []),
+    ...kept.map((entry) => formatRow(["=", "cyan"], say.receipt.kept(), entry)),
+    ...receipt.notices.map(paint.yellow),
   ].join("\n");
 }
 

@@ -1,32 +1,27 @@
 import type { Command } from "commander";
 import type { Operation } from "../core/operation.js";
+import { help } from "../messages/cli-help.js";
 import { applyOperations } from "../write/write.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "./command.js";
 import { readInput } from "./input.js";
 import { printReceipt } from "./receipt.js";
 
-/** The whole of a command that only names operations. */
+/** Applies the operations as the command's flags say, and prints the receipt. */
 export async function runOperations(command: Command, operations: readonly Operation[]): Promise<void> {
   const flags = command.opts<CommonFlags>();
-  printReceipt(
-    await applyOperations(await storeFor(flags), operations, { command: command.name(), dryRun: flags.dryRun }),
-    flags,
-  );
+  const options = { command: command.name(), dryRun: flags.dryRun };
+  printReceipt(await applyOperations(await storeFor(flags), operations, options), flags);
 }
 
 /** The words of a text argument, or stdin for `-`. */
-export const textOf = (words: readonly string[]): string => (words.join() === "-" ? readInput() : words.join(" "));
+export const readWords = (words: readonly string[]): string => (words.join() === "-" ? readInput() : words.join(" "));
 
-/** A command that does one thing to each id that it is given. */
-export function byIds(op: "remove" | "pin" | "unpin" | "restore", description: string): Register {
-  return (command) => {
-    writing(describe(command, description, `claude-mem ${op} 3fa2c1`))
-      .argument("<id...>", "an entry's id, or any unique start of it")
-      .action((ids: string[]) =>
-        runOperations(
-          command,
-          ids.map((id) => ({ op, id })),
-        ),
-      );
-  };
-}
+/** Registers a command that applies the operation of its own name to each id. */
+export const registerIdCommand: Register = (command) => {
+  const op = command.name() as "remove" | "pin" | "unpin" | "restore";
+  describe(command, help[op](), `claude-mem ${op} 3fa2c1`).argument("<id...>", help.ids());
+  writing(command).action((ids: string[]) => {
+    const operations = ids.map((id) => ({ op, id }));
+    return runOperations(command, operations);
+  });
+};

@@ -5,45 +5,34 @@ import { errorCode, MemoryError } from "../core/errors.js";
 import { labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
 import { excerpt, hasCjk, printable } from "../core/text.js";
 import { type Language, userLanguage } from "../messages/language.js";
+import { say } from "../messages/write.js";
 import { clearCache } from "../store/cache.js";
 import { pathIn, readStoreFile } from "../store/files.js";
-import { projectStore, realPath, workTreeTop } from "../store/locate.js";
+import { personalStore, projectStore, realPath, workTreeTop } from "../store/locate.js";
 import { readTemplate } from "../store/templates.js";
 
-/** A project that may get a memory. */
+/** The store of a project at `root`, unless that folder may not hold one. */
 export function claimableStore(root: string): Store {
   const store = projectStore(root);
   if (store.root !== realPath(homedir())) return store;
-  throw new MemoryError(
-    "home-folder",
-    "The home folder cannot hold a project's memory: ~/.claude-mem belongs to an unrelated tool.",
-    {
-      hint: "Run this in a project's folder, or use --global for your personal memory.",
-    },
-  );
+  throw new MemoryError("home-folder", say.homeFolder());
 }
 
-/** Where `init` puts a project's memory: at the top of the work tree, else in `folder`. */
-export const newProjectStore = (folder: string): Store => claimableStore(workTreeTop(folder) ?? folder);
-
-export interface InitOptions {
-  language?: Language;
-  dryRun?: boolean;
-}
+/** Where `init` puts a memory. A project's goes at the top of the work tree, else in `folder`. */
+export const locateNewStore = (folder: string, { global = false }): Store =>
+  global ? personalStore() : claimableStore(workTreeTop(folder) ?? folder);
 
 /** Creates whichever of the memory's files are missing, and returns their names. Never overwrites. */
-export function init(store: Store, { language, dryRun = false }: InitOptions = {}): string[] {
+export function init(store: Store, { language, dryRun }: { language?: Language; dryRun?: boolean } = {}): string[] {
   const missing = [RULE_FILE, MEMORY_FILE].filter((name) => !existsSync(pathIn(store, name)));
   if (missing.length === 0) return [];
   const firstHeading = readStoreFile(store, MEMORY_FILE)?.match(/^##.*/m)?.[0];
   const chosen = language ?? (firstHeading ? (hasCjk(firstHeading) ? "zh" : "en") : userLanguage());
-  const title = store.root ? excerpt(printable(basename(store.root))) : { en: "Personal", zh: "个人" }[chosen];
+  const title = store.root ? excerpt(printable(basename(store.root))) : say.personalTitle()[chosen];
   for (const name of dryRun ? [] : missing) {
     mkdirSync(store.folder, { recursive: true });
-    createWhole(
-      join(store.folder, name),
-      readTemplate(chosen, name).replace("{{name}}", () => title),
-    );
+    const content = readTemplate(chosen, name).replace("{{name}}", () => title);
+    createWhole(join(store.folder, name), content);
   }
   return missing.reverse().map((name) => labelOf(store, name));
 }
@@ -51,14 +40,11 @@ export function init(store: Store, { language, dryRun = false }: InitOptions = {
 /** For a dry run: `store` if it has a memory, else a new one that lasts as long as this process. */
 export function previewStore(store: Store): Store {
   if (existsSync(pathIn(store, MEMORY_FILE))) return store;
-  const preview = {
-    ...store,
-    label: store.folder,
-    folder: realPath(mkdtempSync(join(tmpdir(), "claude-mem-preview-"))),
-  };
+  const folder = realPath(mkdtempSync(join(tmpdir(), "claude-mem-preview-")));
+  const preview = { ...store, label: store.folder, folder };
   process.once("exit", () => {
     clearCache(preview);
-    rmSync(preview.folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   });
   init(preview);
   return preview;

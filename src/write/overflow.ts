@@ -5,35 +5,35 @@ import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { asArchived } from "../core/id.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
 import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
-import { plural } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
 import { renderedLineCount, renderMemory } from "../format/render-memory.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/write.js";
 import type { Archive } from "../store/archive.js";
 import { type ArchivePlan, planArchive } from "../store/archive-plan.js";
 import type { FileChange } from "../store/commit.js";
 
-export interface SettleContext {
+interface Context {
   archive: Archive;
   today: string;
   reindex?: boolean;
   used(): ReadonlySet<string>;
 }
 
-export interface Settled {
+interface Rendered {
   document: MemoryDocument;
   files: FileChange[];
   changes: Change[];
-  notices: Said[];
+  notices: Message[];
 }
 
 /** Renders a plan into files, moving entries to the archive if memory.md would pass its threshold. */
-export function settle(base: MemoryDocument, planned: Plan, context: SettleContext): Settled {
-  const without = (leaving: readonly Entry[]): Entry[] => {
-    const gone = new Set(leaving);
-    return planned.entries.filter((entry) => !gone.has(entry));
+export function renderPlan(base: MemoryDocument, planned: Plan, context: Context): Rendered {
+  const without = (overflow: readonly Entry[]): Entry[] => {
+    const moved = new Set(overflow);
+    return planned.entries.filter((entry) => !moved.has(entry));
   };
-  const archiveWith = (aged: readonly ArchivedEntry[]): ArchivePlan | undefined => {
+  const planArchiveWith = (aged: readonly ArchivedEntry[]): ArchivePlan | undefined => {
     const moves = { archived: [...planned.archived, ...aged], unarchived: planned.unarchived };
     const isTouched = context.reindex || moves.archived.length + moves.unarchived.length > 0;
     return isTouched ? planArchive(context.archive, moves, context.today, base.language) : undefined;
@@ -44,55 +44,49 @@ export function settle(base: MemoryDocument, planned: Plan, context: SettleConte
     fresh: new Set(planned.changes.map(({ entry }) => entry.id)),
   });
 
-  // What leaves changes the index, whose lines count too; so choose again until the index has stopped growing.
-  let archive = archiveWith([]);
-  let [leaving, aged]: [Entry[], ArchivedEntry[]] = [[], []];
+  // What is archived changes the index, whose lines count too; so choose again until the index has stopped growing.
+  let archive = planArchiveWith([]);
+  let [overflow, aged]: [Entry[], ArchivedEntry[]] = [[], []];
   for (let indexLines = -1; indexLines < (archive?.index.length ?? 0); ) {
     const index = archive?.index;
     indexLines = index?.length ?? 0;
-    leaving = chooseLeavers(planned.entries, freshness, (chosen) => renderedLineCount(base, without(chosen), index));
-    if (leaving.length === 0 && aged.length === 0) break;
-    aged = leaving.map((entry) => ({ ...asArchived(entry, "aged"), span: undefined }));
-    archive = archiveWith(aged);
+    overflow = chooseOverflow(planned.entries, freshness, (chosen) => renderedLineCount(base, without(chosen), index));
+    if (overflow.length === 0 && aged.length === 0) break;
+    aged = overflow.map((entry) => ({ ...asArchived(entry, "aged"), span: undefined }));
+    archive = planArchiveWith(aged);
   }
-  const document = renderMemory(base, without(leaving), archive?.index);
+  const document = renderMemory(base, without(overflow), archive?.index);
   const changes = [...planned.changes, ...aged.map((entry): Change => ({ kind: "archived", entry }))];
-  return { document, files: archive?.files ?? [], changes, notices: noticesFor(document, aged) };
+  return { document, files: archive?.files ?? [], changes, notices: describeOverflow(document, aged) };
 }
 
-function chooseLeavers(
+function chooseOverflow(
   entries: readonly Entry[],
   freshness: () => Freshness,
-  linesWithout: (leaving: readonly Entry[]) => number,
+  linesWithout: (overflow: readonly Entry[]) => number,
 ): Entry[] {
   if (linesWithout([]) <= LINE_THRESHOLD) return [];
   const order = freshness();
   const working = expendable(entries, order);
-  const enough = (ladder: Entry[], target: number): Entry[] =>
-    ladder.slice(
-      0,
-      fewest(ladder.length, (count) => linesWithout(ladder.slice(0, count)) <= target),
-    );
-  if (linesWithout(working) <= LINE_THRESHOLD) return enough(working, COMFORTABLE_LINES);
+  const takeEnough = (queue: Entry[], target: number): Entry[] => {
+    const needed = fewest(queue.length, (count) => linesWithout(queue.slice(0, count)) <= target);
+    return queue.slice(0, needed);
+  };
+  if (linesWithout(working) <= LINE_THRESHOLD) return takeEnough(working, COMFORTABLE_LINES);
   const withConventions = [...working, ...oldestFirst(entries, "conventions", order)];
-  return linesWithout(withConventions) <= LINE_THRESHOLD ? enough(withConventions, LINE_THRESHOLD) : working;
+  return linesWithout(withConventions) <= LINE_THRESHOLD ? takeEnough(withConventions, LINE_THRESHOLD) : working;
 }
 
-function noticesFor(document: MemoryDocument, aged: readonly Entry[]): string[] {
+function describeOverflow(document: MemoryDocument, aged: readonly Entry[]): Message[] {
+  const [lines, limit] = [document.lineCount, LINE_THRESHOLD];
   const conventions = aged.filter(({ section }) => section === "conventions").length;
-  if (conventions > 0) {
-    return [
-      `As a last resort, ${plural(conventions, "convention")} moved to the archive to stay within ${LINE_THRESHOLD} lines. Restore and pin any that must stay.`,
-    ];
-  }
-  if (document.lineCount <= LINE_THRESHOLD) return [];
-  const stuck = document.entries.filter(({ section, pinned }) => pinned || section !== "conventions");
-  const size = (section: Section): number =>
-    stuck.reduce((sum, entry) => sum + (entry.section === section ? entry.span.end - entry.span.start : 0), 0);
-  const longest = SECTIONS.reduce((a, b) => (size(b) > size(a) ? b : a));
-  const what =
-    size(longest) > LINE_THRESHOLD / 10
-      ? `"${HEADINGS[document.language][longest]}" (${size(longest)} lines stay there), or unpin entries`
-      : "the headings and other text between the entries";
-  return [`The memory is still ${document.lineCount} lines, over ${LINE_THRESHOLD}. Shorten ${what}.`];
+  if (conventions > 0) return [say.overflow.conventions({ count: conventions, limit })];
+  if (lines <= limit) return [];
+  const staying = document.entries.filter(({ section, pinned }) => pinned || section !== "conventions");
+  const countLines = (section: Section): number =>
+    staying.reduce((sum, entry) => sum + (entry.section === section ? entry.span.end - entry.span.start : 0), 0);
+  const longest = SECTIONS.reduce((a, b) => (countLines(b) > countLines(a) ? b : a));
+  if (countLines(longest) <= limit / 10) return [say.overflow.otherText({ lines, limit })];
+  const heading = HEADINGS[document.language][longest];
+  return [say.overflow.longSection({ lines, limit, heading, count: countLines(longest) })];
 }

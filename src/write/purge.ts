@@ -6,11 +6,12 @@ import { SECTIONS } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { parseArchive } from "../format/archive-file.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/write.js";
 import { readRecord, slots, type WriteRecord } from "../store/history.js";
 import { readDocument } from "../store/memory-file.js";
-import { allProposals, forget, proposedEntries } from "./forget.js";
-import { withoutSecrets } from "./refuse-secrets.js";
+import { eraseCopies, proposedEntries, readAllProposals } from "./erase-copies.js";
+import { maskReceipt } from "./refuse-secrets.js";
 import { exclusively, type Receipt, type Snapshot, write } from "./write.js";
 
 /** Erases entries from the memory and the archive, and their copies from the inbox, the history and the caches. */
@@ -21,7 +22,7 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
   // The receipt that `write` returns is masked, and copies are found by the real text.
   const approve = ({ changes }: Receipt): void => {
     stored = changes.filter(({ kind }) => kind === "purged").map(({ entry }) => entry);
-    related = relatedIds([...stored, ...unstored], snapshot);
+    related = findRelatedIds([...stored, ...unstored], snapshot);
   };
   const receipt = await write(store, { command: "purge", dryRun, approve }, (current) => {
     snapshot = current;
@@ -41,29 +42,26 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
 
   // If the process dies here, the entry is still in the history, where the same command finds it again.
   const purged = [...stored, ...unstored];
-  const options = { dryRun, endsUndo: stored.length > 0 };
-  const erase = (): Promise<Said[]> => forget(store, purged, options);
+  const erase = (): Promise<Message[]> => eraseCopies(store, purged, { dryRun, endsUndo: stored.length > 0 });
   const document = await readDocument(store);
   const notices = [...receipt.notices, ...(dryRun ? await erase() : await exclusively(store, erase))];
-  if (related.length > 0)
-    notices.push(`Copies or earlier wordings remain. To erase them too: claude-mem purge ${related.join(" ")}`);
-  const once = new Map(unstored.map((entry) => [entry.id, entry]));
-  const changes = [...receipt.changes, ...Array.from(once.values(), (entry): Change => ({ kind: "purged", entry }))];
-  return withoutSecrets({ ...receipt, changed: true, changes, notices }, document);
+  if (related.length > 0) notices.push(say.purge.related({ ids: related.join(" ") }));
+  const distinct = new Map(unstored.map((entry) => [entry.id, entry]));
+  const changes = [
+    ...receipt.changes,
+    ...Array.from(distinct.values(), (entry): Change => ({ kind: "purged", entry })),
+  ];
+  return maskReceipt({ ...receipt, changed: true, changes, notices }, document);
 }
 
 /** The copies of an entry that is in neither the memory nor the archive: proposed, undone, or deleted by hand. */
 function findUnstored(store: Store, prefix: string): Entry[] {
   const records = slots(store).flatMap((slot) => readRecord(store, slot) ?? []);
-  const proposals = [
-    ...allProposals(store).map(({ candidate }) => candidate),
-    ...records.flatMap(({ proposals = [] }) => proposals),
-  ];
+  const proposals = [...readAllProposals(store).values(), ...records.flatMap(({ proposals = [] }) => proposals)];
+  const changes = records.flatMap((record) => record.changes);
   const matches = [
     ...proposals.flatMap(proposedEntries),
-    ...records.flatMap(({ changes }) =>
-      changes.flatMap(({ entry, previous }) => (previous ? [previous, entry] : entry)),
-    ),
+    ...changes.flatMap(({ entry, previous }) => (previous ? [previous, entry] : entry)),
     // A record's changes are masked, and miss what was typed by hand; its files are as they were.
     ...entriesInFiles(records, prefix),
   ].filter(({ id }) => id.startsWith(prefix));
@@ -83,7 +81,7 @@ function entriesInFiles(records: readonly WriteRecord[], prefix: string): Entry[
 }
 
 /** The same text in other sections, and earlier wordings. */
-function relatedIds(purged: readonly Entry[], { document, archive }: Snapshot): string[] {
+function findRelatedIds(purged: readonly Entry[], { document, archive }: Snapshot): string[] {
   const withId = (id: string): Entry[] => [...document.entries.filter((entry) => entry.id === id), ...archive.find(id)];
   const related = new Map(purged.map((entry) => [entry.id, entry]));
   const count = related.size;

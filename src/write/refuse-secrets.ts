@@ -1,31 +1,29 @@
 import type { Change } from "../core/change.js";
 import { type Entry, shortId } from "../core/entry.js";
-import { MemoryError } from "../core/errors.js";
+import { explain, MemoryError } from "../core/errors.js";
+import { fieldTexts } from "../core/metadata.js";
 import type { Operation } from "../core/operation.js";
 import { MASK, printable } from "../core/text.js";
 import { localize, mapMessage, type Said } from "../messages/catalogue.js";
+import { say } from "../messages/write.js";
 import { findSecrets, maskSecrets, secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { findMasks, type Masks, masker, typedTexts } from "../store/masks.js";
 import type { ScannedDocument } from "../store/memory-file.js";
 
 export async function refuseSecrets(operations: readonly Operation[]): Promise<void> {
   const textOf = (operation: Operation): string => {
-    const {
-      text,
-      tags = [],
-      source,
-      group,
-      note,
-    } = (operation.op === "put" ? operation.entry : operation) as Partial<Entry>;
-    return printable([text, ...tags, source, group, note].filter(Boolean).join("\n"));
+    const item = (operation.op === "put" ? operation.entry : operation) as Partial<Entry>;
+    // Nobody typed the date or the id, and after a text that ends in a label they would be read as its value.
+    const fields = fieldTexts({ ...item, date: null, replaces: undefined });
+    return printable([item.text, ...fields, item.group].filter(Boolean).join("\n"));
   };
-  // What only moves from the memory to the archive is no news, and `check` reports it.
-  const news = operations.filter((operation) => operation.op !== "put" || !operation.entry.span);
-  for (const [index, secret] of await secretsByText(news.map(textOf))) throw secretRefusal(secret, news[index]?.line);
+  // What only moves from the memory to the archive is not new, and `check` reports it.
+  const given = operations.filter((operation) => operation.op !== "put" || !operation.entry.span);
+  for (const [index, secret] of await secretsByText(given.map(textOf))) throw secretRefusal(secret, given[index]?.line);
 }
 
 /** The secrets in `changes`, which may come from the archive or from an old record, and so need a scan of their own. */
-export const masksFor = (changes: readonly Change[]): Promise<Masks> =>
+export const findChangeMasks = (changes: readonly Change[]): Promise<Masks> =>
   findMasks(changes.flatMap(({ entry, previous }) => [...typedTexts(entry), ...typedTexts(previous ?? {})]));
 
 export function maskChanges(changes: readonly Change[], masked: Masks): Change[] {
@@ -38,7 +36,7 @@ export function maskChanges(changes: readonly Change[], masked: Masks): Change[]
 }
 
 /** The secrets themselves in `texts`. */
-export async function secretValues(texts: readonly string[]): Promise<string[]> {
+export async function findSecretValues(texts: readonly string[]): Promise<string[]> {
   const values: string[] = [];
   for (const text of texts.map(printable))
     for (const { start, end } of await findSecrets(text)) values.push(text.slice(start, end));
@@ -46,7 +44,7 @@ export async function secretValues(texts: readonly string[]): Promise<string[]> 
 }
 
 /** Fewer characters of a secret tell nothing, and may be the start of any word. */
-const TELLING_START = 3;
+const SHORTEST_MASKED_START = 3;
 
 /** Masks `secret` in a notice, also where an excerpt ends in the middle of it. */
 function maskValue(notice: string, secret: string): string {
@@ -54,14 +52,14 @@ function maskValue(notice: string, secret: string): string {
   const pieces = notice.replaceAll(secret, MASK).replaceAll(flat, MASK).split("…");
   for (const [index, piece] of pieces.slice(0, -1).entries()) {
     let length = Math.min(flat.length, piece.length);
-    while (length >= TELLING_START && !piece.endsWith(flat.slice(0, length))) length--;
-    if (length >= TELLING_START) pieces[index] = piece.slice(0, -length) + MASK;
+    while (length >= SHORTEST_MASKED_START && !piece.endsWith(flat.slice(0, length))) length--;
+    if (length >= SHORTEST_MASKED_START) pieces[index] = piece.slice(0, -length) + MASK;
   }
   return pieces.join("…");
 }
 
 /** A receipt that does not repeat a secret which someone typed into a file, and says when one moves to the archive. */
-export async function withoutSecrets<T extends { changes: Change[]; notices: Said[] }>(
+export async function maskReceipt<T extends { changes: Change[]; notices: Said[] }>(
   receipt: T,
   found: ScannedDocument,
 ): Promise<T> {
@@ -69,23 +67,23 @@ export async function withoutSecrets<T extends { changes: Change[]; notices: Sai
   const stored = receipt.changes.filter(({ kind }) => kind !== "added");
   const masked = [
     ...found.masked,
-    ...(await masksFor(stored)),
+    ...(await findChangeMasks(stored)),
     ...(await findMasks(receipt.notices.map((notice) => localize(notice, "en")))),
   ];
   if (masked.length === 0) return receipt;
-  const secrets = await secretValues(masked.map(([text]) => text));
-  const notices: Said[] = receipt.notices.map((notice) =>
-    mapMessage(notice, (text) => secrets.reduce(maskValue, text)),
-  );
+  const secrets = await findSecretValues(masked.map(([text]) => text));
+  const notices = receipt.notices.map((notice) => mapMessage(notice, (text) => secrets.reduce(maskValue, text)));
   const mask = masker({ masked });
   for (const { kind, entry, previous } of stored) {
-    const leaver = ["archived", "replaced", "removed"].includes(kind) ? entry : previous;
-    if (leaver && mask(leaver) !== leaver)
-      notices.push(`The archived text holds a secret. Erase it: claude-mem purge ${shortId(leaver.id)}`);
+    const archived = ["archived", "replaced", "removed"].includes(kind) ? entry : previous;
+    if (archived && mask(archived) !== archived) notices.push(say.archivedSecret({ id: shortId(archived.id) }));
   }
   return { ...receipt, changes: maskChanges(receipt.changes, masked), notices };
 }
 
 /** A refusal may quote the value that it refuses. */
-export const maskError = async ({ code, message, details }: MemoryError): Promise<MemoryError> =>
-  new MemoryError(code, await maskSecrets(message), details);
+export async function maskError({ code, explanation: { cause, hint }, details }: MemoryError): Promise<MemoryError> {
+  // The words around a secret help to find it, so one language's scan may miss what the other's finds.
+  const zh = (await findSecretValues([cause.en])).reduce(maskValue, cause.zh);
+  return new MemoryError(code, explain({ en: await maskSecrets(cause.en), zh: await maskSecrets(zh) }, hint), details);
+}

@@ -7,22 +7,18 @@ import { type Lookup, replacementsIn, withCurrentIds } from "../core/replacement
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Said } from "../messages/catalogue.js";
+import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
-import { type FileChange, Overtaken } from "../store/commit.js";
+import { Overtaken } from "../store/commit.js";
 import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
 import { type Lock, withLock } from "../store/lock.js";
-import {
-  cacheDocument,
-  masker,
-  readDocument,
-  refuseInvalidMemory,
-  type ScannedDocument,
-} from "../store/memory-file.js";
+import { masker } from "../store/masks.js";
+import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn } from "./advice.js";
-import { settle } from "./overflow.js";
-import { refuseSecrets, withoutSecrets } from "./refuse-secrets.js";
+import { renderPlan } from "./overflow.js";
+import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 
 /** The memory as a write finds it, under the lock. */
 export interface Snapshot {
@@ -77,30 +73,14 @@ export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>,
   }).catch((error: unknown) => {
     if (!(error instanceof Overtaken)) throw error;
     if (attempt < ATTEMPTS) return exclusively(store, action, attempt + 1);
-    throw new MemoryError("busy", "Another program keeps changing the file.", {
-      hint: "Try again once it has finished.",
-      file: labelOf(store),
-    });
+    throw new MemoryError("busy", say.busy(), { file: labelOf(store) });
   });
 }
 
 /** The one write path: lock, read, plan, refuse secrets, splice, validate, write the archive and memory.md, receipt. */
-export async function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
-  if (options.dryRun) return (await prepare(store, options, decide)).receipt;
-  return exclusively(store, async (lock) => {
-    const { receipt, files, document, today, found, intent } = await prepare(store, options, decide);
-    if (!receipt.changed) return receipt;
-    const { changes } = receipt;
-    const [time, { digest, proposals }] = [new Date().toISOString(), intent];
-    const isPurge = changes.some(({ kind }) => kind === "purged");
-    const record = isPurge ? { changes: [], files: [] } : { changes, files, digest, proposals };
-    commitRecorded(store, lock, files, { time, command: options.command, ...record });
-    await cacheDocument(store, document, found);
-    const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
-    noteUse(store, restored, today);
-    if (options.chat) noteReplacements(store, options.chat, replacementsIn(changes));
-    return receipt;
-  });
+export function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
+  if (options.dryRun) return planAndCommit(store, options, decide);
+  return exclusively(store, (lock) => planAndCommit(store, options, decide, lock));
 }
 
 /** Applies operations that are known beforehand. */
@@ -110,16 +90,8 @@ export const applyOperations = (
   options: WriteOptions,
 ): Promise<Receipt> => write(store, options, () => ({ operations }));
 
-interface Prepared {
-  receipt: Receipt;
-  files: FileChange[];
-  document: MemoryDocument;
-  today: string;
-  found: ScannedDocument;
-  intent: Intent;
-}
-
-async function prepare(store: Store, options: WriteOptions, decide: Decide): Promise<Prepared> {
+/** Without the lock, it only plans. */
+async function planAndCommit(store: Store, options: WriteOptions, decide: Decide, lock?: Lock): Promise<Receipt> {
   const [file, today] = [labelOf(store), localDay(new Date())];
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
@@ -135,22 +107,33 @@ async function prepare(store: Store, options: WriteOptions, decide: Decide): Pro
   const planned = plan(base.entries, operations, { today, ...lookup });
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
-  const mustSettle = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
+  const isTouched = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
   const context = { archive, today, reindex: intent.reindex, used: () => recentlyUsed(store, today) };
-  const settled = mustSettle
-    ? located({ file }, () => settle(base, planned, context))
+  const rendered = isTouched
+    ? located({ file }, () => renderPlan(base, planned, context))
     : { document: found, files: [], changes: [], notices: [] };
 
-  const { document, changes } = settled;
-  const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...settled.files];
+  const { document, changes } = rendered;
+  const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...rendered.files];
   const notices = [
     ...(intent.notices ?? []),
     ...alterations(operations),
-    ...settled.notices,
+    ...rendered.notices,
     ...adviceOn(changes, document),
   ];
   const changed = files.some(({ before, after }) => before !== after);
-  const receipt = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
-  options.approve?.(receipt);
-  return { receipt: await withoutSecrets(receipt, found), files, document, today, found, intent };
+  const unmasked = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
+  options.approve?.(unmasked);
+  const receipt = await maskReceipt(unmasked, found);
+  if (!lock || !changed) return receipt;
+
+  const isPurge = changes.some(({ kind }) => kind === "purged");
+  const { digest, proposals } = intent;
+  const record = isPurge ? { changes: [], files: [] } : { changes: receipt.changes, files, digest, proposals };
+  commitRecorded(store, lock, files, { time: new Date().toISOString(), command: options.command, ...record });
+  await cacheDocument(store, document, found);
+  const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
+  noteUse(store, restored, today);
+  if (options.chat) noteReplacements(store, options.chat, replacementsIn(receipt.changes));
+  return receipt;
 }

@@ -1,4 +1,1 @@
-import type { Register } from "../command.js";
-import { byIds } from "../run-operations.js";
-
-export const register: Register = byIds("pin", "Keep entries from ever ageing out");
+export { registerIdCommand as register } from "../run-operations.js";

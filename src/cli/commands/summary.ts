@@ -1,9 +1,9 @@
+import { help } from "../../messages/cli-help.js";
 import { describe, type Register, writing } from "../command.js";
-import { runOperations, textOf } from "../run-operations.js";
+import { readWords, runOperations } from "../run-operations.js";
 
 export const register: Register = (command) => {
-  describe(command, "Replace the last session's summary", 'claude-mem summary "Chose APScheduler; next, retries."');
-  writing(command)
-    .argument("<text...>", "the summary, or - for standard input")
-    .action((words: string[]) => runOperations(command, [{ op: "summary", text: textOf(words) }]));
+  writing(describe(command, help.summary.about(), help.summary.example()))
+    .argument("<text...>", help.summary.text())
+    .action((words: string[]) => runOperations(command, [{ op: "summary", text: readWords(words) }]));
 };

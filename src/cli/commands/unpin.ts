@@ -1,4 +1,1 @@
-import type { Register } from "../command.js";
-import { byIds } from "../run-operations.js";
-
-export const register: Register = byIds("unpin", "Let pinned entries age again");
+export { registerIdCommand as register } from "../run-operations.js";

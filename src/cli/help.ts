@@ -1,0 +1,28 @@
+import { type Argument, type Command, Help, type Option } from "commander";
+import { CJK_LETTERS } from "../core/text.js";
+import { help } from "../messages/cli-help.js";
+import { measureWidth } from "./columns.js";
+
+/** Commander wraps only at white space, which Chinese lacks. This is white space of no width. */
+const SOFT_BREAK = "\ufeff";
+const CHINESE_BREAK = new RegExp(`(?<=[${CJK_LETTERS}，。；：、）])(?=[${CJK_LETTERS}（“\\w])`, "g");
+
+function describeValues({ description, argChoices, defaultValue }: Option | Argument): string {
+  const choices = argChoices?.map((choice) => JSON.stringify(choice));
+  const text = choices ? help.withChoices({ description, choices }) : description;
+  if (defaultValue === undefined) return text;
+  return help.withDefault({ description: text, value: JSON.stringify(defaultValue) });
+}
+
+/** Commander's help, in the user's language. */
+export class LocalizedHelp extends Help {
+  override optionDescription = describeValues;
+  override argumentDescription = describeValues;
+  override subcommandTerm = (command: Command): string => command.name();
+  override styleTitle = (title: string): string => help.titles[title as keyof typeof help.titles]?.() ?? title;
+  override displayWidth = (text: string): number => measureWidth(text.replaceAll(SOFT_BREAK, ""));
+
+  override boxWrap(text: string, width: number): string {
+    return super.boxWrap(text.replace(CHINESE_BREAK, SOFT_BREAK), width).replaceAll(SOFT_BREAK, "");
+  }
+}

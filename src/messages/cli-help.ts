@@ -1,0 +1,98 @@
+import { catalogue, localized } from "./catalogue.js";
+import { zh } from "./zh/cli-help.js";
+
+const messages = catalogue(
+  {
+    program: "Project memory for coding assistants, in one Markdown file.",
+    programExample: "Example:\n  claude-mem inject | pbcopy    before a chat\n  pbpaste | claude-mem apply    after it",
+    titles: { "Usage:": "Usage:", "Arguments:": "Arguments:", "Options:": "Options:" },
+    example: "Example:",
+    examples: "Examples:",
+    withChoices: "{description} (choices: {choices})",
+    withDefault: "{description} (default: {value})",
+    groups: {
+      daily: "Every day:",
+      starting: "Getting started:",
+      changing: "Changing entries:",
+      looking: "Looking:",
+      reviewing: "Reviewing what assistants propose:",
+      upkeep: "Upkeep:",
+      programs: "Run by other programs:",
+    },
+    options: {
+      help: "display help for command",
+      version: "output the version number",
+      folder: "run as if started in this folder",
+      global: "use your personal memory",
+      json: "print JSON",
+      dryRun: "show what would change, and write nothing",
+    },
+    usage: {
+      seeHelp: "Run `claude-mem {name} --help` for an example.",
+      unknownCommand: "error: unknown command '{name}'",
+      unknownOption: "error: unknown option '{name}'",
+      suggestion: "(Did you mean {names}?)",
+      suggestions: "(Did you mean one of {names}?)",
+      missingArgument: "error: missing required argument '{name}'",
+      missingValue: "error: option '{flags}' argument missing",
+      excess: "error: too many arguments for '{command}'. Expected {expected|argument|arguments} but got {count}.",
+      conflict: "error: option '{flags}' cannot be used with option '{other}'",
+      badArgument: "error: command-argument value '{value}' is invalid for argument '{name}'. {hint}",
+      badValue: "error: option '{flags}' argument '{value}' is invalid. {hint}",
+      choices: "Allowed choices are {choices}.",
+      count: "Give a whole number above 0.",
+    },
+    add: {
+      about: "Remember one fact",
+      example: 'claude-mem add conventions "Write SQL by hand; no ORM." --tag database --pin',
+      section: "overview, conventions, progress, issues or summary",
+      text: "the fact, or - for standard input",
+      tag: "tag it; may be repeated",
+      pin: "keep it from ever ageing out",
+      date: "date it (default: today)",
+    },
+    update: {
+      about: "Replace an entry's text; the old text is archived",
+      example: 'claude-mem update 3fa2c1 "Payments are live."',
+      id: "the entry's id, or any unique start of it",
+      text: "the new text, or - for standard input",
+    },
+    summary: {
+      about: "Replace the last session's summary",
+      example: 'claude-mem summary "Chose APScheduler; next, retries."',
+      text: "the summary, or - for standard input",
+    },
+    ids: "an entry's id, or any unique start of it",
+    remove: "Retire entries that are no longer true; they are archived",
+    pin: "Keep entries from ever ageing out",
+    unpin: "Let pinned entries age again",
+    restore: "Bring archived entries back to their sections",
+    edit: "Edit a copy in $EDITOR, and save it once it is valid",
+    undo: "Take back the latest write; repeat to go further",
+    log: { about: "Show the latest writes on this machine", limit: "how many" },
+    purge: {
+      about: "Erase entries from the memory, archive, inbox, undo history and cache",
+      ids: "the id of an entry (live, archived or only in the log) or of a proposal",
+      yes: "don't ask",
+    },
+    archive: {
+      about: "Move entries to the archive, by id or by age",
+      ids: "entries to move; with --older-than, also sections to look in",
+      olderThan: "unpinned progress and issues older than 14d, 2w, 3m or a date",
+      section: "where --older-than looks instead",
+      noIds: "error: give ids, or --older-than",
+    },
+    init: {
+      about: "Create the memory's files; never overwrites",
+      lang: "the templates' language (default: your locale's)",
+    },
+    complete: {
+      about: "Print a completion script for zsh, bash, fish or PowerShell",
+      brief: "Generate shell completion scripts",
+      shell: 'shell type (choices: "zsh", "bash", "fish", "powershell")',
+    },
+  },
+  zh,
+);
+
+export const help = localized(messages);
