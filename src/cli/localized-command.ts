@@ -62,7 +62,8 @@ export class LocalizedCommand extends Command {
 
   _excessArguments({ length: count }: string[]): void {
     if (this._allowExcessArguments) return;
-    this.error(usage.excess({ command: this.name(), expected: this.registeredArguments.length, count }));
+    const values = { command: this.name(), expected: this.registeredArguments.length, count };
+    this.error(this.parent ? usage.excessFor(values) : usage.excess(values));
   }
 
   /** A parser's refusal counts as wrong usage. */
