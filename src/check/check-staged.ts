@@ -5,19 +5,12 @@ import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { gitRecords, indexFiles, type PathChange, readBlobs, requireWorkTree, stagedChanges } from "../git/run.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
-import {
-  archiveFlaws,
-  type FileFinding,
-  type Flaw,
-  findingsIn,
-  indexFlaws,
-  memoryFlaws,
-  secretFlaws,
-} from "./check.js";
-import { inEntries, type StalePath, staleFlaws } from "./stale-paths.js";
+import { collectFindings, type FileFinding } from "./check.js";
+import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
+import { placeTraces, type StalePath } from "./stale-paths.js";
 import { leavesItsPath, tracePaths } from "./trace-paths.js";
 
-export interface StagedCheck {
+interface StagedCheck {
   /** The commit changes a file of some memory. If not, nothing may stand in its way. */
   touchesMemory: boolean;
   findings: FileFinding[];
@@ -36,18 +29,16 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
   const top = requireWorkTree(folder);
   const changes = stagedChanges(top);
   const touched = new Set(changes.flatMap(({ path, to }) => [path, to]).filter(memoryFileAt));
-  const departures = changes.filter(leavesItsPath);
-  if (touched.size === 0 && departures.length === 0) return { touchesMemory: false, findings: [] };
+  const moves = changes.filter(leavesItsPath);
+  if (touched.size === 0 && moves.length === 0) return { touchesMemory: false, findings: [] };
 
   const files = indexFiles(top, `*${MEMORY_FOLDER}/*`).flatMap((file) => {
     const place = file.stage === 0 && memoryFileAt(file.path);
     return place ? { ...file, ...place } : [];
   });
   const wanted = files.filter(({ path, name }) => touched.has(path) || name === MEMORY_FILE);
-  const bytes = readBlobs(
-    top,
-    wanted.map(({ blob }) => blob),
-  );
+  const blobs = wanted.map(({ blob }) => blob);
+  const bytes = readBlobs(top, blobs);
   const findings: FileFinding[] = [];
   for (const { path, blob, project, name } of wanted) {
     const read = (): string => {
@@ -55,17 +46,21 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       if (content.length > MAX_ARCHIVE_FILE_BYTES) throw tooLarge(MAX_ARCHIVE_FILE_BYTES);
       return decode(content);
     };
-    const archive = files
-      .filter((file) => file.project === project && isArchiveFile(file.name))
-      .map(({ name }) => name);
-    if (touched.has(path)) findings.push(...(await findingsIn(path, () => flawsOf(name, read(), archive))));
+    const archive = files.flatMap((file) => (file.project === project && isArchiveFile(file.name) ? file.name : []));
+    const own = await collectFindings(path, async (report) => {
+      if (!touched.has(path)) return;
+      if (name === MEMORY_FILE) await inspectMemory(report, parseMemory(read()), archive);
+      else if (isArchiveFile(name)) await inspectArchive(report, name, read());
+      else await inspectSecrets(report, read());
+    });
+    findings.push(...own);
     if (name !== MEMORY_FILE) continue;
 
     const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));
-    const effects = await findingsIn(path, () => {
+    const effects = await collectFindings(path, (report) => {
       const document = parseMemory(read());
-      const links = touchesArchive && !touched.has(path) ? indexFlaws(document, archive) : [];
-      return [...links, ...staleFlaws(movedPaths(top, project, document, departures))];
+      if (touchesArchive && !touched.has(path)) inspectIndex(report, document, archive);
+      reportStalePaths(report, findMovedPaths(top, project, document, moves));
     });
     // What was wrong with an untouched memory before is not this commit's doing.
     findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", "stale-path"].includes(code)));
@@ -73,15 +68,9 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
   return { touchesMemory: touched.size > 0, findings };
 }
 
-function flawsOf(name: string, source: string, archive: readonly string[]): Promise<Flaw[]> {
-  if (name === MEMORY_FILE) return memoryFlaws(source, archive);
-  if (isArchiveFile(name)) return archiveFlaws(name, source);
-  return secretFlaws(source);
-}
-
-function movedPaths(top: string, project: string, document: MemoryDocument, departures: PathChange[]): StalePath[] {
+function findMovedPaths(top: string, project: string, document: MemoryDocument, moves: PathChange[]): StalePath[] {
   const tracked = (): string[] => gitRecords(top, ["ls-files", "-z"]);
-  const past = { top, project, tracked, deletions: () => departures, renames: () => departures };
+  const repository = { top, project, tracked, deletions: () => moves, renames: () => moves };
   const texts = document.entries.map(({ text }) => text);
-  return inEntries(document, tracePaths(texts, past));
+  return placeTraces(document, tracePaths(texts, repository));
 }

@@ -1,3 +1,5 @@
+import { addTo, groupBy } from "../core/collections.js";
+
 /** A stretch of text that may be the path of a file or folder. Only git's history can tell whether it is. */
 export interface Mention {
   /** With forward slashes, and without a leading `./` or a trailing `/`. */
@@ -15,7 +17,7 @@ const LATIN_RUN = /[\w@.\\/+~\u00c0-\u1fff-]+/g;
 const LONGEST_PATH = 300;
 
 /** Overlapping readings are all given: Chinese puts no space around a path, and may be part of it. */
-export function mentionsIn(given: string): Mention[] {
+export function findMentions(given: string): Mention[] {
   const text = given.replace(URL, (url) => " ".repeat(url.length));
   const found = new Map<string, Mention>();
   const consider = (start: number, end: number): void => {
@@ -50,40 +52,31 @@ function readMention(text: string, from: number, to: number): Mention | undefine
   return { path, start: from + lead.length, end: from + lead.length + bare.length, looksLikePath };
 }
 
+const GONE_BEFORE = /(?:\b(?:removed|deleted|dropped)|删除了?|删掉了?|移除了?)[\s`]*$/i;
+const GONE_AFTER =
+  /^[/\s`]*(?:(?:was|were|is|has been) (?:removed|deleted|gone)|no longer exists|已经?被?(?:删除|移除))/i;
+
 /** The text itself says that the file is gone, as in "Removed legacy.js". */
 export const saysItIsGone = (text: string, { start, end }: Mention): boolean =>
-  /(?:\b(?:removed|deleted|dropped)|删除了?|删掉了?|移除了?)[\s`]*$/i.test(
-    text.slice(Math.max(0, start - 12), start),
-  ) ||
-  /^[/\s`]*(?:(?:was|were|is|has been) (?:removed|deleted|gone)|no longer exists|已经?被?(?:删除|移除))/i.test(
-    text.slice(end, end + 30),
-  );
+  GONE_BEFORE.test(text.slice(Math.max(0, start - 12), start)) || GONE_AFTER.test(text.slice(end, end + 30));
 
 /** `text` with `to` in place of each stretch, in the slashes that were written there. */
-export function withPaths(text: string, moves: readonly { start: number; end: number; to: string }[]): string {
-  return moves
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((result, { start, end, to }) => {
-      const path = text.slice(start, end).includes("\\") ? to.replaceAll("/", "\\") : to;
-      return result.slice(0, start) + path + result.slice(end);
-    }, text);
+export function replacePaths(text: string, moves: readonly { start: number; end: number; to: string }[]): string {
+  let result = text;
+  for (const { start, end, to } of moves.toSorted((a, b) => b.start - a.start)) {
+    const path = text.slice(start, end).includes("\\") ? to.replaceAll("/", "\\") : to;
+    result = result.slice(0, start) + path + result.slice(end);
+  }
+  return result;
 }
 
-/**
- * For each of `names`, those of `files` that end with it or lie in a folder that does, each with the path of that file
- * or folder. Takes time in proportion to the files, however many names there are.
- */
-export function matchPaths<T>(
-  names: Iterable<string>,
-  files: Iterable<T>,
-  pathOf: (file: T) => string,
-): Map<string, { file: T; whole: string }[]> {
-  const byLastPart = new Map<string, string[]>();
-  for (const name of new Set(names)) {
-    const last = name.slice(name.lastIndexOf("/") + 1);
-    byLastPart.get(last)?.push(name) ?? byLastPart.set(last, [name]);
-  }
-  const matches = new Map<string, { file: T; whole: string }[]>();
+/** A file, and the path of the file or folder that a name matched. */
+export type PathMatch<T> = { file: T; whole: string };
+
+/** For each of `names`, the files that end with it or lie in a folder that does. Takes time linear in the files. */
+export function matchPaths<T>(names: string[], files: T[], pathOf: (file: T) => string): Map<string, PathMatch<T>[]> {
+  const byLastPart = groupBy(names, (name) => name.slice(name.lastIndexOf("/") + 1));
+  const matches = new Map<string, PathMatch<T>[]>();
   for (const file of files) {
     const path = pathOf(file);
     let end = -1;
@@ -91,8 +84,7 @@ export function matchPaths<T>(
       end += part.length + 1;
       for (const name of byLastPart.get(part) ?? []) {
         const whole = path.slice(0, end);
-        if (whole === name || whole.endsWith(`/${name}`))
-          matches.get(name)?.push({ file, whole }) ?? matches.set(name, [{ file, whole }]);
+        if (whole === name || whole.endsWith(`/${name}`)) addTo(matches, name, { file, whole });
       }
     }
   }

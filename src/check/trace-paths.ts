@@ -2,11 +2,24 @@ import { relative, sep } from "node:path";
 import type { Store } from "../core/store.js";
 import { type Deletion, readDeletions, readRenames } from "../git/deletions.js";
 import { gitRecords, isYesOrNo, type PathChange, stagedChanges, unlessGitFails } from "../git/run.js";
-import { type Mention, matchPaths, mentionsIn, saysItIsGone } from "./mentions.js";
-import type { Traced, Traces } from "./stale-paths.js";
+import { findMentions, type Mention, matchPaths, type PathMatch, saysItIsGone } from "./mentions.js";
+
+/** What became of a path that a text names. */
+export interface Trace extends Pick<Mention, "path" | "start" | "end"> {
+  /** The commit that took it away, or null if that is only staged. */
+  commit: string | null;
+  /** What to write instead, if it was renamed and there is no doubt to what. */
+  to?: string;
+  /** The places, from the top of the work tree, that tell whether this still holds. */
+  oldPlaces: string[];
+  newPlace?: string;
+}
+
+/** What is stale in each entry, by its text. */
+export type Traces = Map<string, Trace[]>;
 
 /** What is known of a repository's files. */
-export interface Past {
+interface Repository {
   top: string;
   /** The project's folder, from the top, with a final slash; or empty. */
   project: string;
@@ -20,7 +33,7 @@ export interface Past {
 export const leavesItsPath = ({ status }: PathChange): boolean => status === "D" || status === "R";
 
 /** The longest that a quick look waits for git, which matters only the first time in a very long history. */
-const PATIENCE_MS = 2000;
+const QUICK_TIMEOUT_MS = 2000;
 
 /** Nothing if git cannot tell. If `quick`, only commits count; otherwise what is staged counts too. */
 export function traceInHistory(
@@ -29,13 +42,12 @@ export function traceInHistory(
   texts: readonly string[],
   quick: boolean,
 ): Traces | undefined {
-  const timeout = quick ? PATIENCE_MS : undefined;
+  const timeout = quick ? QUICK_TIMEOUT_MS : undefined;
   let staged: PathChange[] = [];
-  const past: Past = {
+  const folder = relative(top, store.root ?? top).replaceAll(sep, "/");
+  const repository: Repository = {
     top,
-    project: relative(top, store.root ?? top)
-      .replaceAll(sep, "/")
-      .replace(/.$/, "$&/"),
+    project: folder && `${folder}/`,
     deletions() {
       if (!quick) staged = stagedChanges(top).filter(leavesItsPath);
       return [...staged, ...readDeletions(store, top, timeout)];
@@ -43,47 +55,46 @@ export function traceInHistory(
     tracked: () => gitRecords(top, quick ? ["ls-tree", "-r", "-z", "--name-only", "HEAD"] : ["ls-files", "-z"]),
     renames: (commits) => [...staged, ...readRenames(top, commits.filter(Boolean), timeout)],
   };
-  return unlessGitFails(() => tracePaths(texts, past));
+  return unlessGitFails(() => tracePaths(texts, repository));
 }
 
-type Match = { file: Deletion; whole: string };
+type Match = PathMatch<Deletion>;
 
 const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|__pycache__|\.next)(?:\/|$)/;
 
 /** A path is stale if no tracked file ends with it now, but one did once. Most words with a slash are no path at all. */
-export function tracePaths(texts: readonly string[], past: Past): Traces {
-  const mentioned = texts.map((text) => ({ text, mentions: mentionsIn(text) }));
+export function tracePaths(texts: readonly string[], repository: Repository): Traces {
+  const { top, project } = repository;
+  const mentioned = texts.map((text) => ({ text, mentions: findMentions(text) }));
   const mentions = new Map(mentioned.flatMap(({ mentions }) => mentions.map((mention) => [mention.path, mention])));
   if (mentions.size === 0) return new Map();
-  const deletions = past.deletions();
-  const once = matchPaths(mentions.keys(), deletions, ({ path }) => path);
+  const deletions = repository.deletions();
+  const once = matchPaths([...mentions.keys()], deletions, ({ path }) => path);
   if (once.size === 0) return new Map();
-  const tracked = past.tracked();
-  const now = matchPaths(mentions.keys(), tracked, (path) => path);
+  const tracked = repository.tracked();
+  const now = matchPaths([...mentions.keys()], tracked, (path) => path);
 
   const gone = new Map<string, Match[]>();
   for (const [name, matches] of once) {
     // Another project in the repository may well have a file of the same name.
-    const isMeant = ({ whole }: { whole: string }): boolean =>
-      [name, past.project + name].includes(whole) ||
-      (whole.startsWith(past.project) && Boolean(mentions.get(name)?.looksLikePath));
+    const isMeant = ({ whole }: PathMatch<unknown>): boolean =>
+      [name, project + name].includes(whole) ||
+      (whole.startsWith(project) && Boolean(mentions.get(name)?.looksLikePath));
     const meant = matches.filter(isMeant);
-    const inProject = meant.filter(({ whole }) => whole.startsWith(past.project));
-    const scope = inProject.length > 0 ? past.project : "";
-    const isThere = now
-      .get(name)
-      ?.some((match) => match.whole.startsWith(scope) && (scope === past.project || isMeant(match)));
+    const inProject = meant.filter(({ whole }) => whole.startsWith(project));
+    const scope = inProject.length > 0 ? project : "";
+    const isThere = now.get(name)?.some((file) => file.whole.startsWith(scope) && (scope === project || isMeant(file)));
     if (meant.length > 0 && !isThere) gone.set(name, inProject.length > 0 ? inProject : meant);
   }
   if (gone.size === 0) return new Map();
   const left = [...gone.values()].flat().map(({ file }) => file);
-  const fates = followRenames(left, deletions, new Set(tracked), past);
+  const newPaths = followRenames(left, deletions, new Set(tracked), repository);
   const input = left.map(({ path }) => `./${path}\0`).join("");
   const ignored = new Set(
-    unlessGitFails(() => gitRecords(past.top, ["check-ignore", "--stdin", "-z"], { input, accept: isYesOrNo })),
+    unlessGitFails(() => gitRecords(top, ["check-ignore", "--stdin", "-z"], { input, accept: isYesOrNo })),
   );
 
-  const traceText = (text: string, readings: readonly Mention[]): Traced[] => {
+  const traceText = (text: string, readings: readonly Mention[]): Trace[] => {
     // Of readings that overlap, the longest that names a real file is the one meant.
     const real: Mention[] = [];
     for (const reading of readings.filter(({ path }) => gone.has(path) || now.has(path)))
@@ -93,14 +104,14 @@ export function tracePaths(texts: readonly string[], past: Past): Traces {
       .flatMap((mention) => {
         const matches = gone.get(mention.path);
         if (!matches || matches.every(({ file }) => ignored.has(`./${file.path}`))) return [];
-        const found = trace(mention, matches, fates, past.project);
+        const found = traceMention(mention, matches, newPaths, project);
         // "Moved a.ts to b.ts" and "Removed a.ts" are still true.
-        const isTold = found.to
-          ? real.some(
-              ({ path }) => `/${found.newPlace}`.endsWith(`/${path}`) && !`/${mention.path}`.endsWith(`/${path}`),
-            )
+        const namesNewPlace = ({ path }: Mention): boolean =>
+          `/${found.newPlace}`.endsWith(`/${path}`) && !`/${mention.path}`.endsWith(`/${path}`);
+        const isStillTrue = found.to
+          ? real.some(namesNewPlace)
           : saysItIsGone(text, mention) || BUILD_OUTPUT.test(mention.path);
-        return isTold ? [] : found;
+        return isStillTrue ? [] : found;
       });
   };
   return new Map(mentioned.map(({ text, mentions }) => [text, traceText(text, mentions)]));
@@ -111,30 +122,30 @@ function followRenames(
   files: readonly Deletion[],
   deletions: readonly Deletion[],
   tracked: ReadonlySet<string>,
-  past: Past,
+  repository: Repository,
 ): Map<Deletion, string> {
   const latest = new Map(deletions.toReversed().map((deletion) => [deletion.path, deletion]));
-  const fates = new Map<Deletion, string>();
+  const newPaths = new Map<Deletion, string>();
   let open = files.map((file) => ({ file, step: file, seen: new Set([file]) }));
   while (open.length > 0) {
-    const renames = past.renames([...new Set(open.map(({ step }) => step.commit))]);
+    const renames = repository.renames([...new Set(open.map(({ step }) => step.commit))]);
     const targets = new Map(renames.map(({ commit, path, to }) => [`${commit} ${path}`, to]));
     open = open.flatMap(({ file, step, seen }) => {
       const to = targets.get(`${step.commit} ${step.path}`);
-      if (to && tracked.has(to)) fates.set(file, to);
+      if (to && tracked.has(to)) newPaths.set(file, to);
       const next = to && !tracked.has(to) ? latest.get(to) : undefined;
       return next && !seen.has(next) ? { file, step: next, seen: seen.add(next) } : [];
     });
   }
-  return fates;
+  return newPaths;
 }
 
-function trace(
+function traceMention(
   { path, start, end }: Mention,
   matches: readonly Match[],
-  fates: ReadonlyMap<Deletion, string>,
+  newPaths: ReadonlyMap<Deletion, string>,
   project: string,
-): Traced {
+): Trace {
   // A path that is whole as it stands means that file, not another that ends the same way.
   const exact = matches.filter(({ whole }) => whole === project + path && path.includes("/"));
   const meant = exact.length > 0 ? exact : matches;
@@ -145,8 +156,8 @@ function trace(
     meant
       .filter((match) => match.file.commit === lastCommits.get(match.whole))
       .map((match) => {
-        const [fate, inside] = [fates.get(match.file), match.file.path.slice(match.whole.length)];
-        return fate?.endsWith(inside) ? fate.slice(0, fate.length - inside.length) : undefined;
+        const [newPath, inside] = [newPaths.get(match.file), match.file.path.slice(match.whole.length)];
+        return newPath?.endsWith(inside) ? newPath.slice(0, newPath.length - inside.length) : undefined;
       }),
   );
   const [place] = places.size === 1 ? places : [];
@@ -154,13 +165,6 @@ function trace(
   const base = [unwritten, project, ""].find((prefix) => place?.startsWith(prefix)) ?? "";
   // A file's name is the repository's text, and must not break the line or the entry that it is put in.
   const to = place && !/[\p{Cc}`<>]/u.test(place) ? place.slice(base.length) : undefined;
-  return {
-    path,
-    start,
-    end,
-    commit: file.commit || null,
-    to,
-    oldPlaces: [...new Set([project + path, ...meant.map((match) => match.whole)])],
-    newPlace: to && place,
-  };
+  const oldPlaces = [...new Set([project + path, ...meant.map((match) => match.whole)])];
+  return { path, start, end, commit: file.commit || null, to, oldPlaces, newPlace: to && place };
 }

@@ -1,13 +1,15 @@
 import { join, relative } from "node:path";
+import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { ADVISED_TOKENS, COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
 import { SECTIONS, type Section } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
-import { countEntries, estimateTokens } from "../core/text.js";
-import { gitState, readKeyed, writeKeyed } from "../git/state.js";
-import type { Said } from "../messages/catalogue.js";
+import { estimateTokens } from "../core/text.js";
+import { gitState } from "../git/state.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/status.js";
 import { listArchiveFiles } from "../store/archive-files.js";
-import { checksum } from "../store/cache.js";
+import { cached } from "../store/cache.js";
 import { workTreeTop } from "../store/locate.js";
 import { openContext } from "./inject.js";
 
@@ -30,10 +32,10 @@ export interface Status extends Usage {
   /** Commits since the one that last changed the memory. */
   commitsSince: number;
   /** What to do next, the most pressing first. */
-  next: Said[];
+  next: Message[];
 }
 
-const usageOf = (entries: readonly Entry[]): Usage => ({
+const measureUsage = (entries: readonly Entry[]): Usage => ({
   entries: entries.length,
   lines: entries.reduce((sum, { span }) => sum + (span ? span.end - span.start : 0), 0),
   tokens: entries.reduce((sum, { text }) => sum + estimateTokens(text), 0),
@@ -42,14 +44,10 @@ const usageOf = (entries: readonly Entry[]): Usage => ({
 export async function status(store: Store): Promise<Status> {
   const context = await openContext(store);
   const { document, file } = context.material;
-  const summaries =
-    listArchiveFiles(store).length > 0
-      ? (await (await import("../store/archive.js")).openArchive(store)).summaries()
-      : [];
-  const sections = SECTIONS.map((section) => [
-    section,
-    usageOf(document.entries.filter((entry) => entry.section === section)),
-  ]);
+  const hasArchive = listArchiveFiles(store).length > 0;
+  const summaries = hasArchive ? (await (await import("../store/archive.js")).openArchive(store)).summaries() : [];
+  const bySection = groupBy(document.entries, ({ section }) => section);
+  const sections = SECTIONS.map((section) => [section, measureUsage(bySection.get(section) ?? [])]);
   const figures = {
     file,
     entries: document.entries.length,
@@ -61,50 +59,40 @@ export async function status(store: Store): Promise<Status> {
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
     shortOmits: context.short().omitted,
     staleEntries: context.material.remarks?.size ?? 0,
-    commitsSince: await commitsSince(store, document.source),
+    commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
   };
-  return { ...figures, next: nextSteps(figures) };
+  return { ...figures, next: suggestSteps(figures) };
 }
 
-/** Zero without git, and while the memory has changes that are not committed. */
-async function commitsSince(store: Store, source: string): Promise<number> {
+/** Nothing if git cannot tell, and zero while the memory has changes that are not committed. */
+async function countCommitsSince(store: Store, source: string): Promise<number | undefined> {
   const top = store.root && workTreeTop(store.root);
   const state = top && gitState(top);
-  if (!top || !state) return 0;
-  const key = `${state.head} ${checksum(Buffer.from(source))}`;
-  const known = readKeyed<number>(store, "commits-since", key);
-  if (known !== undefined) return known;
-  const { git, unlessGitFails } = await import("../git/run.js");
-  const pathspec = (path: string): string => `:(literal)${relative(top, path)}`;
-  const file = pathspec(join(store.folder, MEMORY_FILE));
-  // In a monorepo, only the project's own commits can have outdated its memory.
-  const project = store.root && store.root !== top ? [pathspec(store.root)] : [];
-  const count = unlessGitFails(() => {
-    if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", file])) return 0;
-    const last = git(top, ["rev-list", "-1", "HEAD", "--", file]);
-    return last ? Number(git(top, ["rev-list", "--count", `${last}..HEAD`, "--", ...project])) : 0;
+  if (!top || !state) return undefined;
+  return cached(store, "commits-since", `${state.head} ${source}`, async () => {
+    const { git, unlessGitFails } = await import("../git/run.js");
+    const pathspec = (path: string): string => `:(literal)${relative(top, path)}`;
+    const file = pathspec(join(store.folder, MEMORY_FILE));
+    // In a monorepo, only the project's own commits can have outdated its memory.
+    const project = store.root && store.root !== top ? [pathspec(store.root)] : [];
+    return unlessGitFails(() => {
+      if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", file])) return 0;
+      const last = git(top, ["rev-list", "-1", "HEAD", "--", file]);
+      return last ? Number(git(top, ["rev-list", "--count", `${last}..HEAD`, "--", ...project])) : 0;
+    });
   });
-  writeKeyed(store, "commits-since", key, count);
-  return count ?? 0;
 }
 
 const MANY_COMMITS = 30;
 
-function nextSteps({ entries, lines, tokens, shortOmits, staleEntries, commitsSince }: Omit<Status, "next">): string[] {
-  const steps = [
-    entries === 0 && 'Say what the project is: claude-mem add overview "…"',
-    staleEntries > 0 && `A path is gone in ${countEntries(staleEntries)}. See which: claude-mem check`,
-    commitsSince >= MANY_COMMITS &&
-      `${commitsSince} commits have passed since the memory changed. See that it still holds: claude-mem list`,
-    lines > LINE_THRESHOLD &&
-      "The next write moves old entries to the archive. To choose them yourself: claude-mem archive ID",
-    lines > COMFORTABLE_LINES &&
-      lines <= LINE_THRESHOLD &&
-      `Past ${LINE_THRESHOLD} lines, old entries move to the archive. To keep one: claude-mem pin ID`,
-    tokens >= ADVISED_TOKENS &&
-      "Every chat pays for these tokens. Tidy up: claude-mem archive --older-than 14d, or claude-mem edit",
-    shortOmits.length > 0 &&
-      `The short block lacks ${countEntries(shortOmits.length)}. Pinned ones come first: claude-mem pin ID`,
-  ].filter((step) => typeof step === "string");
-  return steps.length > 0 ? steps : ["Start a chat with: claude-mem inject --copy"];
+function suggestSteps(figures: Omit<Status, "next">): Message[] {
+  const steps: Message[] = [];
+  if (figures.entries === 0) steps.push(say.empty());
+  if (figures.staleEntries > 0) steps.push(say.stale({ count: figures.staleEntries }));
+  if (figures.commitsSince >= MANY_COMMITS) steps.push(say.old({ count: figures.commitsSince }));
+  if (figures.lines > LINE_THRESHOLD) steps.push(say.full());
+  else if (figures.lines > COMFORTABLE_LINES) steps.push(say.nearlyFull({ limit: LINE_THRESHOLD }));
+  if (figures.tokens >= ADVISED_TOKENS) steps.push(say.costly());
+  if (figures.shortOmits.length > 0) steps.push(say.omitted({ count: figures.shortOmits.length }));
+  return steps.length > 0 ? steps : [say.ready()];
 }

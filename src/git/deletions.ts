@@ -1,5 +1,6 @@
-import { MemoryError } from "../core/errors.js";
+import { errorCode, MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
+import { say } from "../messages/git-run.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { FIND_RENAMES, git, isYesOrNo, type PathChange, pathChanges, unlessGitFails } from "./run.js";
 import { gitState } from "./state.js";
@@ -17,37 +18,38 @@ const CACHE = "deletions";
 // Without -c, log skips what a merge commit deleted by itself.
 const LOG = ["log", "-c", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature", "--no-color"];
 
-const tooSlow = (): MemoryError =>
-  new MemoryError("git-timeout", "The history takes long to read.", {
-    hint: "Run `claude-mem check` to read it once.",
-  });
-
-/** Every deletion in the history of HEAD, the latest first. Only the commits that differ from last time are read. */
+/** Every deletion in the history of HEAD, the latest first. */
 export function readDeletions(store: Store, top: string, timeout?: number): Deletion[] {
-  const read = gitState(top)?.head ?? "";
-  const head = /^[0-9a-f]+$/.test(read)
-    ? read
-    : git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: isYesOrNo });
-  const known = JSON.parse(readCache(store, CACHE)?.toString() ?? "null") as History | null;
+  let head = gitState(top)?.head ?? "";
+  if (!/^[0-9a-f]+$/.test(head)) head = git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: isYesOrNo });
   if (!head) return [];
-  if (known?.deletions === null && timeout) throw tooSlow();
+  const { current, earlier } = readCache<History>(store, CACHE, head);
+  let deletions = current?.deletions;
+  // Once the history has proved too long, only a run without a timeout tries again.
+  if (!deletions && !(timeout && earlier?.deletions === null)) {
+    deletions = readHistory(top, head, earlier, timeout);
+    writeCache(store, CACHE, head, { head, deletions });
+  }
+  if (!deletions) throw new MemoryError("git-timeout", say.slowHistory());
+  return deletions.map(([commit, path]) => ({ commit, path }));
+}
+
+/** Reads only the commits that differ from `earlier`, if git still has that. */
+function readHistory(top: string, head: string, earlier?: History, timeout?: number): History["deletions"] {
   const options = { timeout, offline: true };
   const log = (range: string): [string, string][] =>
     pathChanges(top, [...LOG, range], options).map(({ commit, path }) => [commit, path]);
-  const update = ({ head: before, deletions }: History): History["deletions"] => {
-    if (before === head || !deletions) return deletions;
-    const left = new Set(git(top, ["rev-list", `${head}..${before}`], options).split("\n"));
-    return [...log(`${before}..${head}`), ...deletions.filter(([commit]) => !left.has(commit))];
+  const update = (): History["deletions"] => {
+    if (!earlier?.deletions) return null;
+    const left = new Set(git(top, ["rev-list", `${head}..${earlier.head}`], options).split("\n"));
+    return [...log(`${earlier.head}..${head}`), ...earlier.deletions.filter(([commit]) => !left.has(commit))];
   };
-  let deletions: History["deletions"] = null;
   try {
-    deletions = (known && unlessGitFails(() => update(known))) ?? log(head);
+    return unlessGitFails(update) ?? log(head);
   } catch (error) {
-    if (!(error instanceof MemoryError) || error.code !== "git-timeout") throw error;
+    if (errorCode(error) === "git-timeout") return null;
+    throw error;
   }
-  if (deletions !== known?.deletions) writeCache(store, CACHE, Buffer.from(JSON.stringify({ head, deletions })));
-  if (!deletions) throw tooSlow();
-  return deletions.map(([commit, path]) => ({ commit, path }));
 }
 
 /** The renames in `commits`. Finding them compares contents, so it is done only for the few commits that matter. */

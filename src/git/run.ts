@@ -1,12 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
+import { say } from "../messages/git-run.js";
 import { workTreeTop } from "../store/locate.js";
 
 // Every call runs at the top of the work tree with the caller's environment: in a hook, GIT_INDEX_FILE names the index
 // being committed, and GIT_DIR makes git take the working directory for the top.
 
-export interface GitOptions {
+interface GitOptions {
   input?: string;
   /** Exit codes that are answers, not failures. */
   accept?: (status: number) => boolean;
@@ -30,12 +31,10 @@ function gitBytes(top: string, args: readonly string[], options: GitOptions = {}
     maxBuffer: Infinity,
   });
   if (status !== null && accept(status)) return stdout;
-  if (errorCode(error) === "ENOENT")
-    throw new MemoryError("git", "git was not found.", { hint: "Install git, or put it on your PATH." });
-  const cause = stderr?.toString().trim().split("\n", 1)[0] || error?.message;
-  throw new MemoryError(errorCode(error) === "ETIMEDOUT" ? "git-timeout" : "git", `git ${args[0]} failed: ${cause}`, {
-    hint: "See that `git status` works here, then try again.",
-  });
+  if (errorCode(error) === "ENOENT") throw new MemoryError("git", say.notFound());
+  const cause = stderr?.toString().trim().split("\n", 1)[0] || String(error?.message);
+  const code = errorCode(error) === "ETIMEDOUT" ? "git-timeout" : "git";
+  throw new MemoryError(code, say.failed({ command: args[0] as string, cause }));
 }
 
 export const git = (top: string, args: readonly string[], options?: GitOptions): string =>
@@ -58,12 +57,10 @@ export function unlessGitFails<T>(action: () => T): T | undefined {
 export function requireWorkTree(folder: string): string {
   const top = workTreeTop(folder);
   if (top) return top;
-  throw new MemoryError("no-git", "This folder is not in a git repository.", {
-    hint: "Run it in one, or run `git init` first.",
-  });
+  throw new MemoryError("no-git", say.noRepository());
 }
 
-export interface TrackedFile {
+interface TrackedFile {
   path: string;
   blob: string;
   /** 0, or in a conflict 1 for the base, 2 for ours and 3 for theirs. */
@@ -94,7 +91,7 @@ export function readBlobs(top: string, blobs: readonly string[]): Map<string, Bu
   for (const id of ids) {
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start).split(" ")[2]);
-    if (Number.isNaN(size)) throw new MemoryError("git", `git lacks the object ${id}.`, { hint: "Run `git fsck`." });
+    if (Number.isNaN(size)) throw new MemoryError("git", say.lacksObject({ id }));
     found.set(id, output.subarray(start, start + size));
     at = start + size + 1;
   }

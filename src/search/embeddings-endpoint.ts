@@ -1,12 +1,12 @@
+import { say } from "../messages/search.js";
 import type { Settings } from "../store/settings.js";
 import { quantize } from "./vectors.js";
 
+const isVector = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
+
 /** One request to an OpenAI-compatible endpoint, whose URL may end in `/v1` or `/v1/embeddings`. */
-export async function requestEmbeddings(
-  settings: Settings,
-  input: readonly string[],
-  timeoutMs: number,
-): Promise<Int8Array[]> {
+export async function requestEmbeddings(settings: Settings, input: string[], timeoutMs: number): Promise<Buffer[]> {
   const url = new URL(settings.embeddingsUrl ?? "");
   url.pathname = url.pathname.replace(/(?:\/embeddings)?\/*$/, "/embeddings");
   const key = process.env.CMEM_EMBEDDINGS_KEY || settings.embeddingsKey;
@@ -23,9 +23,6 @@ export async function requestEmbeddings(
   const vectors = Array.isArray(data)
     ? data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding)
     : [];
-  const isVector = (value: unknown): value is number[] =>
-    Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
-  if (vectors.length !== input.length || !vectors.every(isVector))
-    throw new Error("its answer is not one vector for each text");
-  return vectors.map(quantize);
+  if (vectors.length !== input.length || !vectors.every(isVector)) throw new Error("", { cause: say.badAnswer() });
+  return vectors.map((vector) => Buffer.from(quantize(vector).buffer));
 }

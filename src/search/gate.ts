@@ -12,7 +12,7 @@ export const FOLLOWER_RELEVANCE = 0.65;
  * Judges how far an entry with the given terms is about the query: from 1 up, it is worth recalling unasked. The
  * evidence needed grows with the query, since a longer one shares more words with anything by chance.
  */
-export function relevanceTo(
+export function makeRelevanceJudge(
   query: readonly QueryTerm[],
   { rarity, isKnown }: Ranking,
 ): (terms: ReadonlySet<string>) => number {
@@ -27,7 +27,7 @@ export function relevanceTo(
   const needed = 0.44 * Math.sqrt(asked) + 0.015 * asked + 0.005 * asked ** 2;
   return (terms) => {
     const matched = topics.filter(({ term }) => terms.has(term));
-    const isTelling = matched.length > 2 || matched.some(({ specificity = 1 }) => specificity >= 1);
-    return isTelling ? matched.reduce((sum, topic) => sum + worth(topic), 0) / needed : 0;
+    const isSpecific = matched.length > 2 || matched.some(({ specificity = 1 }) => specificity >= 1);
+    return isSpecific ? matched.reduce((sum, topic) => sum + worth(topic), 0) / needed : 0;
   };
 }

@@ -4,15 +4,10 @@ import type { Store } from "../core/store.js";
 import { maskedArchive } from "../store/archived-entries.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
 
-export interface ListOptions {
-  section?: Section;
-  archived?: boolean;
-}
-
 /** Entries with any secret masked, under their own ids. */
 export async function listEntries(
   store: Store,
-  { section, archived }: ListOptions = {},
+  { section, archived }: { section?: Section; archived?: boolean } = {},
 ): Promise<(Entry | ArchivedEntry)[]> {
   const entries = archived ? await maskedArchive(store) : maskedDocument(await readMemory(store)).entries;
   return entries.filter((entry) => !section || entry.section === section);

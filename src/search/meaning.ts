@@ -1,12 +1,15 @@
 import { digest } from "../core/id.js";
 import type { Store } from "../core/store.js";
+import { isMessage, type Message } from "../messages/catalogue.js";
+import { say } from "../messages/search.js";
 import { maskSecrets } from "../secrets/secrets.js";
+import { readCache, writeCache } from "../store/cache.js";
+import { AS_PACK } from "../store/packs.js";
 import type { Settings } from "../store/settings.js";
 import { requestEmbeddings } from "./embeddings-endpoint.js";
-import { type Filters, filterFor } from "./rank.js";
-import type { Source } from "./search-index.js";
-import { readVectors, writeVectors } from "./vector-cache.js";
-import { closenessOf, cosine } from "./vectors.js";
+import { type Filters, makeFilter } from "./rank.js";
+import type { FileIndex } from "./search-index.js";
+import { cosine, toCloseness } from "./vectors.js";
 
 export interface MeaningOptions {
   /** For all requests together. Without it, each has the time that the settings give. */
@@ -15,9 +18,9 @@ export interface MeaningOptions {
 }
 
 export interface Meaning {
-  /** For the query at `index`, how close each entry of each source is. */
+  /** For the query at `index`, how close each entry of each file is. */
   closeness?(index: number): Float32Array[];
-  notice?: string;
+  notice?: Message;
 }
 
 const BATCH = 64;
@@ -25,87 +28,71 @@ const BATCH = 64;
 const LONGEST_TEXT = 1500;
 const QUERIES_KEPT = 200;
 
+const toInput = async (text: string): Promise<string> =>
+  (await maskSecrets(text.slice(0, LONGEST_TEXT * 2))).slice(0, LONGEST_TEXT).trim() || "-";
+
 /** Compares queries with entries through the user's embeddings endpoint. Any failure leaves ranking to the words. */
 export async function measureMeaning(
-  sources: readonly Source[],
+  indexes: readonly FileIndex[],
   queries: readonly string[],
   settings: Settings,
   options: Filters & MeaningOptions,
 ): Promise<Meaning> {
-  const passes = filterFor(sources, options);
+  const passes = makeFilter(indexes, options);
   const deadline = Date.now() + (options.timeoutMs ?? Infinity);
-  const embed = async (
-    store: Store,
-    kind: string,
-    texts: readonly string[],
-    room: number,
-    isCurrent?: (vector: Int8Array) => boolean,
-  ): Promise<Int8Array[]> => {
-    const cache = `${kind}-${digest(`${settings.embeddingsUrl} ${settings.embeddingsModel}`)}`;
-    const keys = texts.map(digest);
-    const known = new Map([...readVectors(store, cache)].filter(([, vector]) => isCurrent?.(vector) ?? true));
-    const missing = [...new Map(keys.map((key, index) => [key, texts[index] as string]))].filter(
-      ([key]) => !known.has(key),
-    );
-    const before = known.size;
+  const model = digest(`${settings.embeddingsUrl} ${settings.embeddingsModel}`);
+
+  /** A vector for each text, of which the latest `kept` are cached. Those of entries must have the query's `length`. */
+  async function embed(store: Store, texts: readonly string[], kept: number, length?: number): Promise<Int8Array[]> {
+    const [name, key] = [`${length ? "vectors" : "queries"}-${model}`, String(length)];
+    const saved = readCache<{ id: string; data: Buffer }[]>(store, name, key, AS_PACK).current ?? [];
+    const known = new Map(saved.map(({ id, data }) => [id, data]));
+    const ids = texts.map(digest);
+    const missing = [...new Map(ids.map((id, at) => [id, texts[at] as string]))].filter(([id]) => !known.has(id));
     try {
       for (let done = 0; done < missing.length; done += BATCH) {
         const batch = missing.slice(done, done + BATCH);
-        const input = await Promise.all(
-          batch.map(
-            async ([, text]) =>
-              (await maskSecrets(text.slice(0, LONGEST_TEXT * 2))).slice(0, LONGEST_TEXT).trim() || "-",
-          ),
-        );
-        const vectors = await requestEmbeddings(
-          settings,
-          input,
-          Math.max(1, Math.min(settings.embeddingsTimeoutMs, deadline - Date.now())),
-        );
-        batch.forEach(([key], index) => void known.set(key, vectors[index] as Int8Array));
+        const input = await Promise.all(batch.map(([, text]) => toInput(text)));
+        const timeoutMs = Math.max(1, Math.min(settings.embeddingsTimeoutMs, deadline - Date.now()));
+        const vectors = await requestEmbeddings(settings, input, timeoutMs);
+        if (length && vectors.some((vector) => vector.length !== length)) throw new Error("", { cause: say.uneven() });
+        for (const [at, [id]] of batch.entries()) known.set(id, vectors[at] as Buffer);
         if (missing.length > BATCH) options.onProgress?.(done + batch.length, missing.length);
       }
     } finally {
       // What arrived before a failure is kept, so that a large archive gets there in the end.
-      if (known.size > before) writeVectors(store, cache, new Map([...known].slice(-room)));
+      const records = known.size > saved.length && Array.from(known, ([id, data]) => ({ id, data }));
+      if (records) writeCache(store, name, key, records.slice(-kept), AS_PACK);
     }
-    return keys.map((key) => known.get(key) as Int8Array);
-  };
+    return ids
+      .map((id) => known.get(id) as Buffer)
+      .map((data) => new Int8Array(data.buffer, data.byteOffset, data.length));
+  }
 
   try {
-    const asked = await embed((sources[0] as Source).store, "queries", queries, QUERIES_KEPT);
+    const asked = await embed((indexes[0] as FileIndex).store, queries, QUERIES_KEPT);
     const entries: { segment: number; number: number; vector: Int8Array }[] = [];
-    for (const store of new Set(sources.map((source) => source.store))) {
-      const own = sources.flatMap((source, segment) =>
-        source.store === store ? Array.from({ length: source.size }, (_, number) => ({ segment, number })) : [],
+    for (const store of new Set(indexes.map((index) => index.store))) {
+      const own = indexes.flatMap((index, segment) =>
+        index.store === store ? Array.from({ length: index.size }, (_, number) => ({ segment, number })) : [],
       );
       const wanted = own.filter(({ segment, number }) => passes(segment, number));
-      const texts = wanted.map(({ segment, number }) => sources[segment]?.entry(number).text ?? "");
-      const vectors = await embed(
-        store,
-        "vectors",
-        texts,
-        own.length * 2 + QUERIES_KEPT,
-        ({ length }) => length === asked[0]?.length,
-      );
-      wanted.forEach((place, index) => void entries.push({ ...place, vector: vectors[index] as Int8Array }));
+      const texts = wanted.map(({ segment, number }) => indexes[segment]?.entry(number).text ?? "");
+      const vectors = await embed(store, texts, own.length * 2 + QUERIES_KEPT, asked[0]?.length);
+      for (const [at, place] of wanted.entries()) entries.push({ ...place, vector: vectors[at] as Int8Array });
     }
-    if (entries.some(({ vector }) => vector.length !== asked[0]?.length))
-      throw new Error("its vectors differ in length");
     return {
       closeness(index) {
-        const result = sources.map(({ size }) => new Float32Array(size));
-        const values = closenessOf(entries.map(({ vector }) => cosine(asked[index] as Int8Array, vector)));
-        entries.forEach(
-          ({ segment, number }, at) => void result[segment]?.fill(values[at] as number, number, number + 1),
-        );
+        const result = indexes.map(({ size }) => new Float32Array(size));
+        const values = toCloseness(entries.map(({ vector }) => cosine(asked[index] as Int8Array, vector)));
+        for (const [at, { segment, number }] of entries.entries())
+          (result[segment] as Float32Array)[number] = values[at] as number;
         return result;
       },
     };
   } catch (error) {
-    const { name, message, cause } = error as Error & { cause?: { code?: string } };
-    return {
-      notice: `Ranked by words alone: the embeddings endpoint failed (${name === "TimeoutError" ? "it timed out" : (cause?.code ?? message)}).`,
-    };
+    const { name, message, cause } = error as Error & { cause?: Message | { code?: string } };
+    const reason = isMessage(cause) ? cause : (cause?.code ?? message);
+    return { notice: say.failed({ reason: name === "TimeoutError" ? say.timedOut() : reason }) };
   }
 }

@@ -1,6 +1,6 @@
 import { SECTIONS, type Section } from "../core/section.js";
 import type { QueryTerm } from "./query.js";
-import { dayNumber, PINNED, postingsOf, RETIRED, SECTION_BITS, type Segment } from "./segment.js";
+import { dayNumber, findPostings, PINNED, RETIRED, SECTION_BITS, type Segment } from "./segment.js";
 import { tagTerm } from "./terms.js";
 
 export interface Filters {
@@ -21,7 +21,7 @@ export interface Weights {
 }
 
 /** An entry, by its segment's number and its own within that. */
-export interface Candidate {
+export interface Scored {
   segment: number;
   number: number;
   /** BM25, raised for matching several terms. */
@@ -38,7 +38,7 @@ export interface Candidate {
 
 export interface Ranking {
   /** The `count` best, best first. */
-  best(count: number): Candidate[];
+  best(count: number): Scored[];
   /** From 0 for a term in every entry to 1 for one in a single entry, or in none. */
   rarity(term: string): number;
   isKnown(term: string): boolean;
@@ -55,27 +55,24 @@ const NEIGHBOUR_SHARE = 0.4;
 const PRIORITIES = [0.6, 0.8, 0.2, 0.5, 0.2];
 const UNDATED_RECENCY = 0.5;
 
+const ratePriority = (trait: number): number =>
+  trait & RETIRED ? 0 : trait & PINNED ? 1 : (PRIORITIES[trait & SECTION_BITS] as number);
+
 /** The entries of each segment that pass the filters, as a test on their numbers. */
-export function filterFor(
+export function makeFilter(
   segments: readonly Segment[],
-  { section, tag, since, until, all }: Filters,
+  filters: Filters,
 ): (segment: number, number: number) => boolean {
-  const tagged =
-    tag === undefined
-      ? undefined
-      : postingsOf(segments, tagTerm(tag)).map((postings) => new Set(postings.map((posting) => posting >> 8)));
+  const { section, tag, since, until, all } = filters;
+  const postings = tag === undefined ? undefined : findPostings(segments, tagTerm(tag));
+  const tagged = postings?.map((list) => new Set(list.map((posting) => posting >> 8)));
   const wanted = section ? SECTIONS.indexOf(section) : -1;
   const [first, last] = [since ? dayNumber(since) : until ? 1 : -Infinity, until ? dayNumber(until) : Infinity];
   return (segment, number) => {
     const { traits, days } = segments[segment] as Segment;
     const [trait, day] = [traits[number] as number, days[number] as number];
-    return (
-      (all || !(trait & RETIRED)) &&
-      (wanted < 0 || (trait & SECTION_BITS) === wanted) &&
-      day >= first &&
-      day <= last &&
-      (tagged?.[segment]?.has(number) ?? true)
-    );
+    if ((!all && trait & RETIRED) || (wanted >= 0 && (trait & SECTION_BITS) !== wanted)) return false;
+    return day >= first && day <= last && (tagged?.[segment]?.has(number) ?? true);
   };
 }
 
@@ -91,40 +88,31 @@ export function rank(
   const averageLength = segments.reduce((sum, { totalLength }) => sum + totalLength, 0) / total || 1;
   const idf = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
   const counts = new Map<string, number>();
-  const tallies = segments.map(
-    ({ size }): Tally => ({ own: new Float32Array(size), near: new Float32Array(size), found: new Uint16Array(size) }),
-  );
+  const perToken = (SATURATION * LENGTH_NORMALISATION) / averageLength;
+  const tallies = segments.map(({ size, lengths, days }): Tally => {
+    const [own, near] = [new Float32Array(size), new Float32Array(size)];
+    return { own, near, found: new Uint16Array(size), lengths, days, perToken };
+  });
   for (const { term, weight, finds } of query) {
-    const lists = postingsOf(segments, term);
+    const lists = findPostings(segments, term);
     const count = lists.reduce((sum, { length }) => sum + length, 0);
     counts.set(term, count);
-    const mark = !finds ? 0 : term.startsWith("^") ? FOUND : FOUND + 1;
-    for (let at = 0; count > 0 && at < lists.length; at++) {
-      accumulate(
-        lists[at] as Int32Array,
-        segments[at] as Segment,
-        tallies[at] as Tally,
-        averageLength,
-        weight * idf(count),
-        mark,
-      );
-    }
+    const flags = !finds ? 0 : term.startsWith("^") ? FOUND : FOUND + 1;
+    if (count > 0)
+      for (const [at, tally] of tallies.entries()) addTerm(tally, lists[at] as Int32Array, weight * idf(count), flags);
   }
 
-  const passes = filterFor(segments, filters);
+  const passes = makeFilter(segments, filters);
   const wordsOf = ({ own, found }: Tally, number: number): number =>
     (own[number] as number) * (COORDINATION[(found[number] as number) & ~FOUND] ?? MOST_COORDINATION);
-  const bestWords = (): number =>
-    tallies.reduce(
-      (top, tally) => tally.own.reduce((most, _, number) => Math.max(most, wordsOf(tally, number)), top),
-      0,
-    );
-  const meaningWorth = closeness ? bestWords() || 1 : 0;
+  const bestWords = (tally: Tally): number => tally.own.reduce((most, _, at) => Math.max(most, wordsOf(tally, at)), 0);
+  const meaningWorth = closeness ? Math.max(...tallies.map(bestWords)) || 1 : 0;
+  const { recencyWeight, recencyHalfLifeDays, priorityWeight } = weights;
   const today = dayNumber(weights.today);
-  const ceiling = 1 + weights.recencyWeight + weights.priorityWeight;
+  const ceiling = 1 + recencyWeight + priorityWeight;
 
-  const best = (count: number): Candidate[] => {
-    let kept: Candidate[] = [];
+  const best = (count: number): Scored[] => {
+    let kept: Scored[] = [];
     let floor = 0;
     const trim = (): void => {
       kept = kept.sort((a, b) => b.score - a.score).slice(0, count);
@@ -140,19 +128,12 @@ export function rank(
         const meaning = close ? (close[number] as number) * meaningWorth : 0;
         if ((words + neighbours + meaning) * ceiling <= floor || !passes(segment, number)) continue;
         const day = days[number] as number;
-        const trait = traits[number] as number;
         const recency =
-          weights.recencyWeight *
-          (day ? 0.5 ** (Math.max(0, today - day) / weights.recencyHalfLifeDays) : UNDATED_RECENCY);
-        const priority =
-          weights.priorityWeight *
-          (trait & RETIRED ? 0 : trait & PINNED ? 1 : (PRIORITIES[trait & SECTION_BITS] as number));
+          recencyWeight * (day ? 0.5 ** (Math.max(0, today - day) / recencyHalfLifeDays) : UNDATED_RECENCY);
+        const priority = priorityWeight * ratePriority(traits[number] as number);
         const score = (words + neighbours + meaning) * (1 + recency + priority);
-        if (
-          score > floor &&
-          kept.push({ segment, number, words, neighbours, meaning, recency, priority, score }) >= count * 2
-        )
-          trim();
+        if (score > floor) kept.push({ segment, number, words, neighbours, meaning, recency, priority, score });
+        if (kept.length >= count * 2) trim();
       }
     });
     trim();
@@ -166,32 +147,26 @@ export function rank(
 }
 
 /** Running figures for each entry of a segment. */
-interface Tally {
+interface Tally extends Pick<Segment, "lengths" | "days"> {
+  /** What each token of an entry takes from the worth of a match. */
+  perToken: number;
   own: Float32Array;
   near: Float32Array;
   /** The flag that it is a result, plus the number of whole terms that it has. */
   found: Uint16Array;
 }
 
-function accumulate(
-  postings: Int32Array,
-  { lengths, days }: Segment,
-  { own, near, found }: Tally,
-  averageLength: number,
-  worth: number,
-  mark: number,
-): void {
+function addTerm(tally: Tally, postings: Int32Array, worth: number, flags: number): void {
+  const { own, near, found, lengths, days, perToken } = tally;
   const base = SATURATION * (1 - LENGTH_NORMALISATION);
-  const perToken = (SATURATION * LENGTH_NORMALISATION) / averageLength;
   const share = worth * NEIGHBOUR_SHARE;
   let credited = -1;
   for (let at = 0; at < postings.length; at++) {
     const number = (postings[at] as number) >> 8;
     const frequency = (postings[at] as number) & 255;
-    own[number] =
-      (own[number] as number) +
-      (worth * (SATURATION + 1) * frequency) / (frequency + base + perToken * (lengths[number] as number));
-    found[number] = ((found[number] as number) + (mark & 1)) | (mark & FOUND);
+    const damping = frequency + base + perToken * (lengths[number] as number);
+    own[number] = (own[number] as number) + (worth * (SATURATION + 1) * frequency) / damping;
+    found[number] = ((found[number] as number) + (flags & 1)) | (flags & FOUND);
     if (number - 1 > credited && days[number - 1] === days[number])
       near[number - 1] = (near[number - 1] as number) + share;
     const next = at + 1 < postings.length ? (postings[at + 1] as number) >> 8 : days.length;

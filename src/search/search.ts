@@ -1,12 +1,12 @@
 import { localDay } from "../core/dates.js";
 import type { Store } from "../core/store.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
 import { fromPersonal } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import { noteUse } from "../store/usage.js";
-import { type Hit, type HitOptions, hitFinder } from "./hits.js";
+import { type Hit, type HitOptions, makeHitFinder } from "./hits.js";
 import type { Meaning, MeaningOptions } from "./meaning.js";
-import { sourcesOf } from "./search-index.js";
+import { readIndexes } from "./search-index.js";
 
 export { DEFAULT_LIMIT, type Hit } from "./hits.js";
 
@@ -19,7 +19,7 @@ export interface SearchOptions extends HitOptions, MeaningOptions {
 
 export interface SearchResult {
   hits: Hit[];
-  notices: Said[];
+  notices: Message[];
 }
 
 /** Searches the memory, its archive and the personal memory. */
@@ -34,24 +34,21 @@ export async function searchEach(
 ): Promise<SearchResult[]> {
   const settings = readSettings(store);
   const today = localDay(new Date());
-  const personal =
-    settings.personal && options.personal !== false
-      ? await fromPersonal(store, (own) => sourcesOf(own, true))
-      : undefined;
-  const sources = [...(await sourcesOf(store)), ...(personal?.items ?? [])];
+  const wantsPersonal = settings.personal && options.personal !== false;
+  const personal = wantsPersonal ? await fromPersonal(store, (own) => readIndexes(own, "personal")) : undefined;
+  const indexes = [...(await readIndexes(store)), ...(personal?.items ?? [])];
   const meaning: Meaning | undefined = settings.embeddingsUrl
-    ? await (await import("./meaning.js")).measureMeaning(sources, queries, settings, options)
+    ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
     : undefined;
 
   const notices = [...(personal?.notices ?? []), ...(meaning?.notice ? [meaning.notice] : [])];
-  const hitsFor = hitFinder(sources, { ...settings, today }, options);
+  const findHits = makeHitFinder(indexes, { ...settings, today }, options);
   const results = queries.map((text, index): SearchResult => {
-    const hits = hitsFor(text, meaning?.closeness?.(index));
+    const hits = findHits(text, meaning?.closeness?.(index));
     return { hits, notices: index === 0 ? notices : [] };
   });
-  const used = results.flatMap(({ hits }) =>
-    hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry.id),
-  );
+  const own = results.flatMap(({ hits }) => hits).filter(({ place }) => place !== "personal");
+  const used = own.map(({ entry }) => entry.id);
   if (options.notesUse !== false) noteUse(store, used, today);
   return results;
 }

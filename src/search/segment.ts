@@ -1,5 +1,7 @@
+import { addTo } from "../core/collections.js";
 import { DAY_MS } from "../core/dates.js";
-import { type ArchivedEntry, type Entry, type Reason, SHORT_ID_LENGTH } from "../core/entry.js";
+import { type ArchivedEntry, type Entry, SHORT_ID_LENGTH } from "../core/entry.js";
+import { emptyMetadata, mapFields, PUBLIC_FIELDS } from "../core/metadata.js";
 import { SECTIONS } from "../core/section.js";
 import { dateTerms, prefixTerms, type Token, tagTerm, tokenize } from "./terms.js";
 
@@ -33,7 +35,7 @@ export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
 const shortIdNumber = (id: string): number => Number.parseInt(id.slice(0, SHORT_ID_LENGTH), 16);
 
 /** FNV-1a. A result is checked against its text afterwards, so a collision finds nothing. */
-function hashOf(term: string): number {
+function hashTerm(term: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < term.length; at++) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
   return hash;
@@ -47,44 +49,44 @@ const termsOf = (token: Token): string[] => [token.term, ...prefixTerms(token)];
 export const entryTerms = (entry: Entry): Set<string> =>
   new Set([...labelsOf(entry), ...tokensOf(entry).flatMap(termsOf)]);
 
-type Row = [Entry["id"], Entry["section"], string, Entry["date"], string[], number, number, ...(string | undefined)[]];
+type Row = [string, Entry["section"], string, number, number, string, ArchivedEntry["reason"] | "", ...unknown[]];
 
-/** Half the size of the entry as JSON. Whether it is pinned is among its traits. */
-function toRow(entry: Entry | ArchivedEntry): string {
-  const { id, section, text, date, tags, span, marker, group, source } = entry;
-  const row: Row = [
+/** An entry's values without their names, which halves its JSON. Empty ones at the end are left out. */
+function toRow(entry: Entry & Partial<ArchivedEntry>): string {
+  const { id, section, text, span, marker, reason = "", group } = entry;
+  const row = [
     id,
     section,
     text,
-    date,
-    tags,
-    span?.start ?? 0,
-    span?.end ?? 0,
+    span?.start,
+    span?.end,
     marker,
-    "reason" in entry ? entry.reason : "",
+    reason,
+    ...PUBLIC_FIELDS.map((field) => entry[field]),
+    group,
   ];
-  if (group || source) row.push(group, source);
-  return JSON.stringify(row);
+  return JSON.stringify(row.slice(0, row.findLastIndex(Boolean) + 1));
 }
 
-function fromRow(json: string, pinned: boolean, file?: string): Entry | ArchivedEntry {
-  const [id, section, text, date, tags, start, end, marker, reason, group, source] = JSON.parse(json) as Row;
-  const entry = {
-    id,
-    section,
-    text,
-    date,
-    tags,
-    pinned,
-    span: { start, end },
-    marker,
-    group: group ?? undefined,
-    source: source ?? undefined,
-  };
-  return reason ? { ...entry, reason: reason as Reason, file } : entry;
+function fromRow(json: string, file?: string): Entry | ArchivedEntry {
+  const [id, section, text, start, end, marker, reason, ...rest] = JSON.parse(json) as Row;
+  const empty = emptyMetadata();
+  const fields = mapFields(PUBLIC_FIELDS, (field) => rest.shift() ?? empty[field]);
+  const entry = { id, section, text, ...fields, span: { start, end }, marker, group: rest.shift() as string };
+  return reason ? { ...entry, reason, file } : entry;
 }
 
-function post(postings: number[], number: number): void {
+const encodeTraits = ({ section, pinned, reason = "aged" }: Entry & Partial<ArchivedEntry>): number =>
+  SECTIONS.indexOf(section) | (pinned ? PINNED : 0) | (reason === "aged" ? 0 : RETIRED);
+
+/** Where each of parts with these sizes starts, and where the last ends. */
+function toOffsets(sizes: readonly number[]): number[] {
+  const offsets = [0];
+  for (const size of sizes) offsets.push((offsets.at(-1) as number) + size);
+  return offsets;
+}
+
+function addPosting(postings: number[], number: number): void {
   const last = postings.length > 0 ? (postings[postings.length - 1] as number) : -1;
   if (last >> 8 !== number) postings.push((number << 8) | 1);
   else if ((last & 255) < 255) postings[postings.length - 1] = last + 1;
@@ -92,32 +94,27 @@ function post(postings: number[], number: number): void {
 
 export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffer {
   const byTerm = new Map<number, number[]>();
-  const listOf = (term: string): number[] => {
-    const hash = hashOf(term);
-    return byTerm.get(hash) ?? (byTerm.set(hash, []).get(hash) as number[]);
+  const getList = (term: string): number[] => {
+    const hash = hashTerm(term);
+    if (!byTerm.has(hash)) byTerm.set(hash, []);
+    return byTerm.get(hash) as number[];
   };
   const listsByToken = new Map<string, number[][]>();
   const lengths = entries.map((entry, number) => {
     const tokens = tokensOf(entry);
-    for (let at = 0; at < tokens.length; at++) {
-      const token = tokens[at] as Token;
-      const lists =
-        listsByToken.get(token.term) ??
-        (listsByToken.set(token.term, termsOf(token).map(listOf)).get(token.term) as number[][]);
-      for (let next = 0; next < lists.length; next++) post(lists[next] as number[], number);
+    for (const token of tokens) {
+      if (!listsByToken.has(token.term)) listsByToken.set(token.term, termsOf(token).map(getList));
+      for (const list of listsByToken.get(token.term) as number[][]) addPosting(list, number);
     }
-    for (const label of labelsOf(entry)) post(listOf(label), number);
+    for (const label of labelsOf(entry)) addPosting(getList(label), number);
     return tokens.length;
   });
   const terms = Int32Array.from(byTerm.keys()).sort();
   const lists = Array.from(terms, (hash) => byTerm.get(hash) as number[]);
-  const starts = [0];
-  for (const { length } of lists) starts.push((starts.at(-1) as number) + length);
+  const starts = toOffsets(lists.map(({ length }) => length));
   const postings = new Int32Array(starts.at(-1) as number);
-  lists.forEach((list, index) => void postings.set(list, starts[index]));
-  const json = entries.map(toRow);
-  const offsets = [0];
-  for (const text of json) offsets.push((offsets.at(-1) as number) + Buffer.byteLength(text));
+  for (const [index, list] of lists.entries()) postings.set(list, starts[index]);
+  const rows = entries.map(toRow);
   const columns = [
     [entries.length, terms.length, lengths.reduce((sum, length) => sum + length, 0)],
     terms,
@@ -125,62 +122,38 @@ export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffe
     postings,
     lengths,
     entries.map(({ date }) => (date ? dayNumber(date) : 0)),
-    entries.map(
-      (entry) =>
-        SECTIONS.indexOf(entry.section) |
-        (entry.pinned ? PINNED : 0) |
-        ("reason" in entry && entry.reason !== "aged" ? RETIRED : 0),
-    ),
+    entries.map(encodeTraits),
     entries.map(({ id }) => shortIdNumber(id)),
-    offsets,
+    toOffsets(rows.map((row) => Buffer.byteLength(row))),
   ];
-  return Buffer.concat([
-    ...columns.map((column) => new Uint8Array(new Int32Array(column).buffer)),
-    Buffer.from(json.join("")),
-  ]);
+  const numbers = columns.map((column) => new Uint8Array(new Int32Array(column).buffer));
+  return Buffer.concat([...numbers, Buffer.from(rows.join(""))]);
 }
 
-/** `data` must start on a 4-byte boundary. `file` is the archive file that it indexes. */
-export function readSegment(data: Buffer, file?: string): Segment {
+/** `file` is the archive file that it indexes. */
+export function readSegment(bytes: Buffer, file?: string): Segment {
+  const data = bytes.byteOffset % 4 === 0 ? bytes : Buffer.from(new Uint8Array(bytes).buffer);
   let at = data.byteOffset;
   const column = (length: number): Int32Array => {
     at += length * 4;
     return new Int32Array(data.buffer, at - length * 4, length);
   };
-  const counts = column(3);
-  const [size, termCount, totalLength] = [counts[0], counts[1], counts[2]] as [number, number, number];
-  const terms = column(termCount);
-  const starts = column(termCount + 1);
+  const [size = 0, termCount = 0, totalLength = 0] = column(3);
+  const [terms, starts] = [column(termCount), column(termCount + 1)];
   const postings = column(starts[termCount] as number);
-  const segment = {
-    size,
-    totalLength,
-    terms,
-    starts,
-    postings,
-    lengths: column(size),
-    days: column(size),
-    traits: column(size),
-    shortIds: column(size),
-  };
+  const [lengths, days, traits, shortIds] = [column(size), column(size), column(size), column(size)];
   const offsets = column(size + 1);
-  const json = data.subarray(at - data.byteOffset);
-  return {
-    ...segment,
-    entry: (number) =>
-      fromRow(
-        json.toString("utf8", offsets[number], offsets[number + 1]),
-        Boolean((segment.traits[number] as number) & PINNED),
-        file,
-      ),
-  };
+  const rows = data.subarray(at - data.byteOffset);
+  const entry: Segment["entry"] = (number) =>
+    fromRow(rows.toString("utf8", offsets[number], offsets[number + 1]), file);
+  return { size, totalLength, terms, starts, postings, lengths, days, traits, shortIds, entry };
 }
 
 const NONE = new Int32Array();
 
 /** The postings of `term` in each of `segments`. */
-export function postingsOf(segments: readonly Segment[], term: string): Int32Array[] {
-  const hash = hashOf(term);
+export function findPostings(segments: readonly Segment[], term: string): Int32Array[] {
+  const hash = hashTerm(term);
   return segments.map(({ terms, starts, postings }) => {
     let low = 0;
     for (let high = terms.length; low < high; ) {
@@ -196,14 +169,13 @@ export function postingsOf(segments: readonly Segment[], term: string): Int32Arr
 const SCANS_BEFORE_INDEXING = 200;
 
 /** Finds the entries whose short id is that of a given one, itself included. */
-export function namesakeFinder(segments: readonly Segment[]): (id: string) => (Entry | ArchivedEntry)[] {
+export function makeShortIdFinder(segments: readonly Segment[]): (id: string) => (Entry | ArchivedEntry)[] {
   let scans = 0;
   let holders: Map<number, Segment[]> | undefined;
   return (id) => {
     if (++scans === SCANS_BEFORE_INDEXING) {
       holders = new Map();
-      for (const segment of segments)
-        for (const short of new Set(segment.shortIds)) holders.set(short, [...(holders.get(short) ?? []), segment]);
+      for (const segment of segments) for (const short of new Set(segment.shortIds)) addTo(holders, short, segment);
     }
     const wanted = shortIdNumber(id);
     const found: (Entry | ArchivedEntry)[] = [];

@@ -20,7 +20,7 @@ export function cosine(a: Int8Array, b: Int8Array): number {
  * Cosines as closeness from 0 to 1. Models differ in what unrelated texts score, so the average entry counts as 0,
  * and being half way from there to identical as 1.
  */
-export function closenessOf(cosines: readonly number[]): number[] {
+export function toCloseness(cosines: readonly number[]): number[] {
   const best = cosines.reduce((most, value) => Math.max(most, value), 0);
   const average =
     cosines.length > 1 ? (cosines.reduce((sum, value) => sum + value, 0) - best) / (cosines.length - 1) : 0;

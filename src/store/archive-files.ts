@@ -1,11 +1,11 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { tooLarge } from "../core/errors.js";
 import { labelOf, type Store } from "../core/store.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { decode } from "../format/decode.js";
-import { checksum } from "./cache.js";
+import { checksum, readCache, writeCache } from "./cache.js";
 import { pathIn } from "./files.js";
-import { aligned, type Derived, type Remembered, readPacks, writePacks } from "./packs.js";
+import { AS_PACK, type Packed } from "./packs.js";
 
 /** Ours roll over long before this; it bounds a file from elsewhere. */
 export const MAX_ARCHIVE_FILE_BYTES = 16 * 1024 * 1024;
@@ -29,50 +29,67 @@ export function sortArchiveFiles(names: readonly string[]): string[] {
   return keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, name]) => name);
 }
 
-/** A long-running process reads each cache once. */
-const inProcess = new Map<string, Remembered[]>();
-const IN_PROCESS_LIMIT = 8;
+/** What was computed from one archive file. */
+interface FileRecord extends Packed {
+  file: string;
+  /** The file's checksum. */
+  key: number;
+  /** Its size, times and inode, or empty while the times cannot be trusted. */
+  stamp: string;
+  /** It is not in the large pack as it is now. */
+  isRecent: boolean;
+}
 
-const stampOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string => `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+/** A long-running process reads each pack once. */
+const openPacks = new Map<string, FileRecord[]>();
+const MAX_OPEN_PACKS = 8;
+/** A change usually touches one file, so up to this many records go into a small pack before the large one is rewritten. */
+const MAX_RECENT = 4;
 
-/**
- * What `derive` makes of each archive file, cached under `name`. As in git's index, a file is read again only if its
- * size, times or inode differ, and derived again only if its bytes do. `data` starts on a 4-byte boundary.
- */
-export async function deriveFromArchive(
+/** `cached` for each archive file, with its checksum as the key. As in git, it is read only if its stamp differs. */
+export async function cachedPerArchiveFile<T extends Packed>(
   store: Store,
   name: string,
-  derive: (file: string, source: string) => Promise<Buffer>,
-): Promise<Derived[]> {
+  compute: (file: string, source: string) => Promise<T>,
+): Promise<(T & { file: string })[]> {
   const files = listArchiveFiles(store);
   if (files.length === 0) return [];
-  const key = `${name} ${store.folder}`;
-  const before = inProcess.get(key) ?? readPacks(store, name);
-  const known = new Map(before.map((item) => [item.file, item]));
+  const [id, recentName] = [`${name} ${store.folder}`, `${name}-recent`];
+  const readPack = (pack: string): FileRecord[] => readCache<FileRecord[]>(store, pack, "", AS_PACK).current ?? [];
+  const known = new Map((openPacks.get(id) ?? [name, recentName].flatMap(readPack)).map((item) => [item.file, item]));
   const folder = pathIn(store, ARCHIVE_FOLDER);
-  const current: Remembered[] = [];
+  const records: FileRecord[] = [];
   for (const file of files) {
-    const direct = folder + file.slice(ARCHIVE_FOLDER.length);
-    const own = lstatSync(direct, { throwIfNoEntry: false });
+    const path = folder + file.slice(ARCHIVE_FOLDER.length);
+    const own = lstatSync(path, { throwIfNoEntry: false });
     const stats = own?.isSymbolicLink() ? statSync(pathIn(store, file)) : own;
     if (!stats?.isFile()) continue;
-    const earlier = known.get(file);
-    if (earlier?.stamp === stampOf(stats)) {
-      current.push(earlier);
-      continue;
+    const { size, mtimeMs, ctimeMs, ino } = stats;
+    const stamp =
+      Date.now() - Math.max(ctimeMs, mtimeMs) > TIMESTAMP_GRAIN_MS ? `${size} ${mtimeMs} ${ctimeMs} ${ino}` : "";
+    let record = known.get(file);
+    if (!stamp || record?.stamp !== stamp) {
+      if (size > MAX_ARCHIVE_FILE_BYTES) throw tooLarge(MAX_ARCHIVE_FILE_BYTES, labelOf(store, file));
+      const bytes = readFileSync(path);
+      const state = { file, key: checksum(bytes), stamp, isRecent: true };
+      if (record?.key !== state.key)
+        record = { ...(await compute(file, decode(bytes, labelOf(store, file)))), ...state };
+      else if (record.stamp !== stamp) record = { ...record, ...state };
     }
-    if (stats.size > MAX_ARCHIVE_FILE_BYTES) throw tooLarge(MAX_ARCHIVE_FILE_BYTES, labelOf(store, file));
-    const stamp = Date.now() - Math.max(stats.ctimeMs, stats.mtimeMs) > TIMESTAMP_GRAIN_MS ? stampOf(stats) : "";
-    const bytes = readFileSync(direct);
-    const sum = checksum(bytes);
-    if (earlier?.sum === sum) current.push(earlier.stamp === stamp ? earlier : { ...earlier, stamp, isSettled: false });
-    else current.push({ file, stamp, sum, data: aligned(await derive(file, decode(bytes, labelOf(store, file)))) });
+    records.push(record);
   }
-  const present = new Set(files);
-  const hasShrunk = before.some(({ file }) => !present.has(file));
-  if (hasShrunk || current.some((item) => item !== known.get(item.file))) writePacks(store, name, current, hasShrunk);
-  inProcess.delete(key);
-  inProcess.set(key, current);
-  if (inProcess.size > IN_PROCESS_LIMIT) inProcess.delete(inProcess.keys().next().value as string);
-  return current;
+
+  const hasLostFile = records.filter(({ file }) => known.has(file)).length < known.size;
+  if (hasLostFile || records.some((record) => record !== known.get(record.file))) {
+    const listRecent = (): FileRecord[] => records.filter(({ isRecent }) => isRecent);
+    if (hasLostFile || listRecent().length > MAX_RECENT) {
+      for (const record of records) record.isRecent = false;
+      writeCache(store, name, "", records, AS_PACK);
+    }
+    writeCache(store, recentName, "", listRecent(), AS_PACK);
+  }
+  openPacks.delete(id);
+  openPacks.set(id, records);
+  if (openPacks.size > MAX_OPEN_PACKS) openPacks.delete(openPacks.keys().next().value as string);
+  return records as (T & FileRecord)[];
 }

@@ -32,28 +32,24 @@ export function planArchive(
 ): ArchivePlan {
   const summaries = new Map(archive.summaries().map((summary) => [summary.file, summary]));
   const existing = new Set(summaries.keys());
-  const grown = grow(archive, existing, archived, today, language);
+  const grown = appendToFiles(archive, existing, archived, today, language);
   const leaving = new Set(unarchived.map(({ file, span }) => `${file} ${span?.start}`));
-  const files = [...new Set([...grown.keys(), ...unarchived.flatMap(({ file }) => file ?? [])])].map(
-    (name): FileChange => {
-      const before = existing.has(name) ? archive.document(name) : undefined;
-      const during = grown.get(name) ?? (before as ArchiveDocument);
-      const after = dropEntries(during, ({ span }) => leaving.has(`${name} ${span.start}`));
-      const isSpent = after.entries.length === 0 && /^\uFEFF?(?:# .*)?\s*$/.test(after.source);
-      if (isSpent) summaries.delete(name);
-      else summaries.set(name, summarize(after));
-      return { name, before: before?.source ?? null, during: during.source, after: isSpent ? null : after.source };
-    },
-  );
-  const index = renderIndex(
-    sortArchiveFiles([...summaries.keys()]).flatMap((file) => summaries.get(file) ?? []),
-    language,
-  );
-  return { files, index };
+  const names = new Set([...grown.keys(), ...unarchived.flatMap(({ file }) => file ?? [])]);
+  const files = Array.from(names, (name): FileChange => {
+    const before = existing.has(name) ? archive.document(name) : undefined;
+    const during = grown.get(name) ?? (before as ArchiveDocument);
+    const after = dropEntries(during, ({ span }) => leaving.has(`${name} ${span.start}`));
+    const isEmpty = after.entries.length === 0 && /^\uFEFF?(?:# .*)?\s*$/.test(after.source);
+    if (isEmpty) summaries.delete(name);
+    else summaries.set(name, summarize(after));
+    return { name, before: before?.source ?? null, during: during.source, after: isEmpty ? null : after.source };
+  });
+  const sorted = sortArchiveFiles([...summaries.keys()]).flatMap((file) => summaries.get(file) ?? []);
+  return { files, index: renderIndex(sorted, language) };
 }
 
 /** Fills today's latest file, then new ones. */
-function grow(
+function appendToFiles(
   archive: Archive,
   existing: ReadonlySet<string>,
   entries: readonly ArchivedEntry[],

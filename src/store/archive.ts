@@ -1,10 +1,11 @@
+import { addTo } from "../core/collections.js";
 import { located } from "../core/errors.js";
 import { hasId, indexById } from "../core/id.js";
 import { labelOf, type Store } from "../core/store.js";
 import { type ArchiveDocument, parseArchive, type StoredEntry } from "../format/archive-file.js";
 import { type ArchiveSummary, topicsOf } from "../format/archive-index.js";
 import { refuseInvalid } from "../format/finding.js";
-import { deriveFromArchive, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
+import { cachedPerArchiveFile, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { readStoreFile } from "./files.js";
 
 /** The archive, with a catalogue of ids so that a write reads only the files that it needs. */
@@ -38,40 +39,34 @@ export const summarize = ({ file, entries }: ArchiveDocument): ArchiveSummary =>
 const SCANS_BEFORE_INDEXING = 32;
 
 export async function openArchive(store: Store): Promise<Archive> {
-  // For each file, a line of JSON and then a line for each id.
-  const catalogue = await deriveFromArchive(store, "catalogue", async (file, source) => {
+  // Each file's summary, and its ids with a line break before each.
+  const catalogue = await cachedPerArchiveFile(store, "catalogue", async (file, source) => {
     const document = parseValidArchive(store, file, source);
-    const ids = indexById(document.entries).keys();
-    return Buffer.from([JSON.stringify(summarize(document)), ...ids, ""].join("\n"));
+    return { summary: summarize(document), data: Buffer.from(["", ...indexById(document.entries).keys()].join("\n")) };
   });
   const documents = new Map<string, ArchiveDocument>();
-  const document = (file: string): ArchiveDocument =>
-    documents.get(file) ?? (documents.set(file, readArchiveFile(store, file)).get(file) as ArchiveDocument);
-  function entriesWith(file: string, prefix: string): StoredEntry[] {
+  const filesById = new Map<string, string[]>();
+  let scans = 0;
+
+  function document(file: string): ArchiveDocument {
+    if (!documents.has(file)) documents.set(file, readArchiveFile(store, file));
+    return documents.get(file) as ArchiveDocument;
+  }
+  function findEntries(file: string, prefix: string): StoredEntry[] {
     const { entries } = document(file);
     const matches = entries.filter(({ id }) => id.startsWith(prefix));
     return matches.length > 0 ? matches : entries.filter((entry) => hasId(entry, prefix));
   }
-  let scans = 0;
-  let filesById: Map<string, string[]> | undefined;
-
-  function filesWith(prefix: string): string[] {
+  function findFiles(prefix: string): string[] {
     if (prefix.length < 12 || ++scans <= SCANS_BEFORE_INDEXING)
       return catalogue.filter(({ data }) => data.includes(`\n${prefix}`, 0, "latin1")).map(({ file }) => file);
-    if (!filesById) {
-      filesById = new Map();
-      for (const { file, data } of catalogue) {
-        for (const id of new Set(data.toString("latin1").split("\n")))
-          filesById.get(id)?.push(file) ?? filesById.set(id, [file]);
-      }
-    }
+    if (filesById.size === 0)
+      for (const { file, data } of catalogue) for (const id of data.toString().split("\n")) addTo(filesById, id, file);
     return filesById.get(prefix) ?? [];
   }
-
   return {
     document,
-    summaries: () =>
-      catalogue.map(({ data }) => JSON.parse(data.toString("utf8", 0, data.indexOf("\n"))) as ArchiveSummary),
-    find: (prefix) => filesWith(prefix).flatMap((file) => entriesWith(file, prefix)),
+    summaries: () => catalogue.map(({ summary }) => summary),
+    find: (prefix) => findFiles(prefix).flatMap((file) => findEntries(file, prefix)),
   };
 }

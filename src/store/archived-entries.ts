@@ -1,31 +1,24 @@
 import type { Store } from "../core/store.js";
 import type { StoredEntry } from "../format/archive-file.js";
-import { deriveFromArchive } from "./archive-files.js";
+import { cachedPerArchiveFile } from "./archive-files.js";
 import { findFileMasks, type Masks, masker } from "./masks.js";
 
-/** For each file, a line with its masks and a line with its entries. The parser is loaded only if one has changed. */
-async function cachedLines(store: Store): Promise<{ masks: Buffer; entries: Buffer }[]> {
-  const derived = await deriveFromArchive(store, "entries", async (file, source) => {
+/** Each file's masks, and its entries as JSON. The parser is loaded only if a file has changed. */
+const readFiles = (store: Store): Promise<{ masked: Masks; data: Buffer }[]> =>
+  cachedPerArchiveFile(store, "entries", async (file, source) => {
     const { entries } = (await import("./archive.js")).parseValidArchive(store, file, source);
-    return Buffer.from(`${JSON.stringify(await findFileMasks({ source, entries }))}\n${JSON.stringify(entries)}`);
+    return { masked: await findFileMasks({ source, entries }), data: Buffer.from(JSON.stringify(entries)) };
   });
-  return derived.map(({ data }) => {
-    const end = data.indexOf("\n");
-    return { masks: data.subarray(0, end), entries: data.subarray(end) };
-  });
-}
 
-const parse = <T>(json: Buffer): T => JSON.parse(json.toString()) as T;
+const parseEntries = ({ data }: { data: Buffer }): StoredEntry[] => JSON.parse(data.toString());
 
 /** The whole archive, oldest first. */
 export const allArchived = async (store: Store): Promise<StoredEntry[]> =>
-  (await cachedLines(store)).flatMap(({ entries }) => parse<StoredEntry[]>(entries));
+  (await readFiles(store)).flatMap(parseEntries);
 
 /** The whole archive as it may be shown. */
 export const maskedArchive = async (store: Store): Promise<StoredEntry[]> =>
-  (await cachedLines(store)).flatMap(({ masks, entries }) =>
-    parse<StoredEntry[]>(entries).map(masker({ masked: parse<Masks>(masks) })),
-  );
+  (await readFiles(store)).flatMap((file) => parseEntries(file).map(masker(file)));
 
 export const archiveMasks = async (store: Store): Promise<Masks> =>
-  (await cachedLines(store)).flatMap(({ masks }) => parse<Masks>(masks));
+  (await readFiles(store)).flatMap(({ masked }) => masked);

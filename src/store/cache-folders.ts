@@ -9,7 +9,7 @@ const OWNER_FILE = "owner";
 /** A name and a hash, which Node's own `node-compile-cache` beside them lacks. */
 const FOLDER_NAME = /-[0-9a-z]{6,9}$/;
 /** A library may have a cache for each of thousands of users, and a write must not wait for them all. */
-const LOOKED_AT_IN_PASSING = 40;
+const MAX_CHECKED_PER_RUN = 40;
 
 export function cacheFolder({ folder, root }: Store): string {
   // Not the checksum, which differs between builds: purge must find an older build's cache too.
@@ -45,7 +45,7 @@ let hasCleanedUp = false;
 
 /** Removes caches of memories that have moved or gone. For runs that are slow anyway, and once in a process. */
 export function cleanUpCaches(): void {
-  if (!hasCleanedUp) removeAbandoned(LOOKED_AT_IN_PASSING);
+  if (!hasCleanedUp) removeAbandoned(MAX_CHECKED_PER_RUN);
   hasCleanedUp = true;
 }
 

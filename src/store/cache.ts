@@ -1,10 +1,26 @@
-import { readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+// Everything cached goes through here, into the one folder that purge removes. A value is saved with a key, which is
+// whatever it was computed from, and is current while the key is the same. Nothing else makes it stale.
+import { appendFileSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
 
 export { clearCache } from "./cache-folders.js";
+
+/** How values are kept as bytes. */
+export interface Encoding {
+  encode(value: unknown): Buffer;
+  decode(bytes: Buffer): unknown;
+}
+
+const AS_JSON: Encoding = {
+  encode: (value) => Buffer.from(JSON.stringify(value)),
+  decode: (bytes) => JSON.parse(bytes.toString()),
+};
+
+/** A file holds the value, the key, and then the value's length and checksum. */
+const TRAILER_BYTES = 8;
 
 /** Tells damaged or changed bytes. For a small cache, loading node:crypto or node:zlib would cost more than the sum. */
 export function checksum(bytes: Buffer): number {
@@ -16,29 +32,46 @@ export function checksum(bytes: Buffer): number {
   return sum;
 }
 
-/** What this build saved under `name`, or nothing if that is missing or damaged. */
-export function readCache(store: Store, name: string): Buffer | undefined {
-  try {
-    const bytes = readFileSync(join(cacheFolder(store), name));
-    const body = bytes.subarray(0, -4);
-    return bytes.readInt32LE(body.length) === checksum(body) ? body : undefined;
-  } catch {
-    return undefined;
-  }
+/** What this build last saved under `name`, unless it is damaged. It is also `current` if it was saved with `key`. */
+export function readCache<T>(store: Store, name: string, key: string, as = AS_JSON): { current?: T; earlier?: T } {
+  const bytes = attempt(() => readFileSync(join(cacheFolder(store), name)));
+  if (!bytes || bytes.length < TRAILER_BYTES) return {};
+  const keyEnd = bytes.length - TRAILER_BYTES;
+  const body = bytes.subarray(0, bytes.readInt32LE(keyEnd));
+  if (bytes.readInt32LE(keyEnd + 4) !== checksum(body)) return {};
+  const earlier = as.decode(body) as T;
+  return bytes.toString("utf16le", body.length, keyEnd) === key ? { current: earlier, earlier } : { earlier };
 }
 
-export function writeCache(store: Store, name: string, body: Buffer): void {
+export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
   const path = join(cacheFolder(store), name);
-  const sum = Buffer.alloc(4);
-  sum.writeInt32LE(checksum(body));
+  const body = as.encode(value);
+  const trailer = Buffer.alloc(TRAILER_BYTES);
+  trailer.writeInt32LE(body.length);
+  trailer.writeInt32LE(checksum(body), 4);
   try {
     ensureCacheFolder(store);
     writeFileSync(`${path}.${process.pid}`, body);
-    writeFileSync(`${path}.${process.pid}`, sum, { flag: "a" });
+    appendFileSync(`${path}.${process.pid}`, Buffer.concat([Buffer.from(key, "utf16le"), trailer]));
     // Renaming over a file makes ext4 flush the new one first, which a cache has no need of.
     attempt(() => unlinkSync(path));
     renameSync(`${path}.${process.pid}`, path);
   } catch {
     // Without a cache, everything is only slower.
   }
+}
+
+/** The value for `key`. If it has to be computed, the value for the earlier key may spare some of the work. */
+export async function cached<T>(
+  store: Store,
+  name: string,
+  key: string,
+  compute: (earlier?: T) => Promise<T>,
+  as?: Encoding,
+): Promise<T> {
+  const { current, earlier } = readCache<T>(store, name, key, as);
+  if (current !== undefined) return current;
+  const value = await compute(earlier);
+  if (value !== undefined) writeCache(store, name, key, value, as);
+  return value;
 }

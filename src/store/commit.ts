@@ -47,22 +47,18 @@ interface Step {
  */
 export function commit(store: Store, lock: Lock, files: readonly FileChange[]): void {
   const archives = files.filter(({ name }) => name !== MEMORY_FILE);
+  const memory = files.filter(({ name }) => name === MEMORY_FILE);
   const steps: Step[] = [
     ...archives.map(({ name, before, during }) => ({ name, from: before, to: during })),
-    ...files
-      .filter(({ name }) => name === MEMORY_FILE)
-      .map(({ name, before, after }) => ({ name, from: before, to: after })),
+    ...memory.map(({ name, before, after }) => ({ name, from: before, to: after })),
     ...archives.map(({ name, during, after }) => ({ name, from: during, to: after })),
   ].filter(({ from, to }) => from !== to);
 
   const done: Step[] = [];
   try {
-    const staged = steps.map((step, index) => ({
-      step,
-      finish: prepare(store, step, join(lock.scratch, `${process.pid}-${index}`)),
-    }));
-    for (const { step, finish } of staged) {
-      replaceUnlessSaved(store, lock, step, finish);
+    const finishes = steps.map((step, index) => prepare(store, step, join(lock.scratch, `${process.pid}-${index}`)));
+    for (const [index, step] of steps.entries()) {
+      replaceUnlessSaved(store, lock, step, finishes[index] as () => void);
       done.push(step);
     }
   } catch (error) {

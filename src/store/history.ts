@@ -32,7 +32,7 @@ export interface Slot {
   state: State;
 }
 
-const nameOf = ({ number, state }: Slot): string => `${FOLDER}/${String(number).padStart(8, "0")}.${state}.json`;
+const recordName = ({ number, state }: Slot): string => `${FOLDER}/${String(number).padStart(8, "0")}.${state}.json`;
 
 /** Oldest first. */
 export function slots(store: Store): Slot[] {
@@ -46,16 +46,15 @@ export function slots(store: Store): Slot[] {
 /** Nothing for a record that is damaged, or that a cloned repository planted to reach other files. */
 export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
   try {
-    const record = JSON.parse(readFileSync(pathIn(store, nameOf(slot)), "utf8")) as WriteRecord;
+    const record = JSON.parse(readFileSync(pathIn(store, recordName(slot)), "utf8")) as WriteRecord;
     const isOurs = ({ name, before, during, after }: FileChange): boolean =>
       (name === MEMORY_FILE ? before !== null && after !== null : isArchiveFile(name)) &&
       [before, during, after].every((text) => text === null || typeof text === "string");
     const isChange = (change: Change): boolean =>
       isJsonObject(change.entry) &&
       [change.kind, change.entry.id, change.entry.text].every((text) => typeof text === "string");
-    return typeof record.time === "string" && record.files.every(isOurs) && record.changes.every(isChange)
-      ? record
-      : undefined;
+    const isValid = typeof record.time === "string" && record.files.every(isOurs) && record.changes.every(isChange);
+    return isValid ? record : undefined;
   } catch {
     return undefined;
   }
@@ -69,13 +68,14 @@ export function latestWrite(store: Store): { slot: Slot; record: WriteRecord } |
 }
 
 export const saveRecord = (store: Store, slot: Slot, record: WriteRecord): void =>
-  writeFileSync(pathIn(store, nameOf(slot)), JSON.stringify(record));
+  writeFileSync(pathIn(store, recordName(slot)), JSON.stringify(record));
 
-const drop = (store: Store, slot: Slot): void => rmSync(pathIn(store, nameOf(slot)), { force: true, recursive: true });
+const dropRecord = (store: Store, slot: Slot): void =>
+  rmSync(pathIn(store, recordName(slot)), { force: true, recursive: true });
 
-function mark(store: Store, slot: Slot, state: State): Slot {
+function setState(store: Store, slot: Slot, state: State): Slot {
   const next = { ...slot, state };
-  renameSync(pathIn(store, nameOf(slot)), pathIn(store, nameOf(next)));
+  renameSync(pathIn(store, recordName(slot)), pathIn(store, recordName(next)));
   return next;
 }
 
@@ -88,22 +88,22 @@ export function commitRecorded(store: Store, lock: Lock, files: readonly FileCha
     saveRecord(store, slot, record);
     commit(store, lock, files);
   } catch (error) {
-    drop(store, slot);
+    dropRecord(store, slot);
     throw error;
   }
-  mark(store, slot, "done");
-  for (const old of earlier.slice(0, -(KEPT - 1))) drop(store, old);
+  setState(store, slot, "done");
+  for (const old of earlier.slice(0, -(KEPT - 1))) dropRecord(store, old);
 }
 
 export function commitUndo(store: Store, lock: Lock, slot: Slot, record: WriteRecord): void {
-  const undoing = mark(store, slot, "undoing");
+  const undoing = setState(store, slot, "undoing");
   try {
     commit(store, lock, reversed(record.files));
   } catch (error) {
-    mark(store, undoing, "done");
+    setState(store, undoing, "done");
     throw error;
   }
-  mark(store, undoing, "undone");
+  setState(store, undoing, "undone");
 }
 
 /** Finishes an interrupted write or undo if it had replaced memory.md, and otherwise takes it back. */
@@ -114,17 +114,13 @@ export function recover(store: Store, lock: Lock): void {
     const now = currentText(store, MEMORY_FILE);
     const side = memory && (["before", "after"] as const).find((side) => memory[side] === now);
     // After a hand edit there is no telling, and the copies in the archive do no harm.
-    const halfway = side
-      ? files.filter((file) => file !== memory && currentText(store, file.name) === file.during)
-      : [];
-    if (side)
-      commit(
-        store,
-        lock,
-        halfway.map((file) => ({ ...file, before: file.during, after: file[side] })),
-      );
-    if (side === "after") mark(store, slot, "done");
-    else if (slot.state === "undoing") mark(store, slot, side ? "undone" : "done");
-    else drop(store, slot);
+    if (side) {
+      const halfway = files.filter((file) => file !== memory && currentText(store, file.name) === file.during);
+      const remaining = halfway.map((file) => ({ ...file, before: file.during, after: file[side] }));
+      commit(store, lock, remaining);
+    }
+    if (side === "after") setState(store, slot, "done");
+    else if (slot.state === "undoing") setState(store, slot, side ? "undone" : "done");
+    else dropRecord(store, slot);
   }
 }

@@ -1,17 +1,16 @@
 import { closeSync, lstatSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { MemoryError } from "../core/errors.js";
+import { errorCode, MemoryError } from "../core/errors.js";
 import { type PublicOperation, parseOperation } from "../core/operation.js";
-import type { Store } from "../core/store.js";
-import { LOCAL_FOLDER } from "../core/store.js";
+import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { parseJson } from "../format/decode.js";
 import { ensureLocal, pathIn, readStoreFile } from "./files.js";
 
-// A cloned repository may bring any file under local/. So candidates live in a folder named for the instant at which
+// A cloned repository may bring any file under local/. So proposals live in a folder named for the instant at which
 // this disk got the seal, an empty file; git keeps no times, so a repository can neither know nor choose that name.
 
 const INBOX = `${LOCAL_FOLDER}/inbox`;
 const SEAL = `${INBOX}/seal`;
-const CANDIDATE_FILE = /^\d{15}-([0-9a-f]{12})\.json$/;
+const PROPOSAL_FILE = /^\d{15}-([0-9a-f]{12})\.json$/;
 const REJECTION = ".rejected";
 
 /** An operation that waits for review. */
@@ -33,13 +32,13 @@ export interface Proposal {
   stale?: boolean;
 }
 
-/** Where a candidate is kept. Names sort in the order of capture. */
+/** Where a proposal is kept. Names sort in the order of capture. */
 export interface Slot {
   id: string;
   name: string;
 }
 
-function ownFolder(store: Store): string | undefined {
+function findOwnFolder(store: Store): string | undefined {
   const seal = lstatSync(pathIn(store, SEAL), { throwIfNoEntry: false });
   if (!seal) return undefined;
   // A downloaded zip or tarball does set times, in whole seconds.
@@ -49,36 +48,36 @@ function ownFolder(store: Store): string | undefined {
 /** Makes this copy's inbox, and returns its name. Call it under the lock. */
 export function ensureInbox(store: Store): string {
   ensureLocal(store, "inbox");
-  if (!ownFolder(store)) closeSync(openSync(pathIn(store, SEAL), "a"));
-  const folder = ownFolder(store) as string;
+  if (!findOwnFolder(store)) closeSync(openSync(pathIn(store, SEAL), "a"));
+  const folder = findOwnFolder(store) as string;
   ensureLocal(store, folder.slice(LOCAL_FOLDER.length + 1));
   return folder;
 }
 
-function namesIn(store: Store, folder: string): string[] {
+function listFolder(store: Store, folder: string): string[] {
   const path = pathIn(store, folder);
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path).sort() : [];
 }
 
-/** The waiting candidates, oldest first, and the ids of the rejected. No candidate's file is read. */
+/** The waiting proposals, oldest first, and the ids of the rejected. No proposal's file is read. */
 export function scanInbox(store: Store): { slots: Slot[]; rejected: string[] } {
-  const folder = ownFolder(store);
-  const names = folder ? namesIn(store, folder) : [];
+  const folder = findOwnFolder(store);
+  const names = folder ? listFolder(store, folder) : [];
   return {
     slots: names.flatMap((name) => {
-      const id = CANDIDATE_FILE.exec(name)?.[1];
+      const id = PROPOSAL_FILE.exec(name)?.[1];
       return id ? { id, name: `${folder}/${name}` } : [];
     }),
     rejected: names.filter((name) => name.endsWith(REJECTION)).map((name) => name.slice(0, -REJECTION.length)),
   };
 }
 
-/** How many candidates were captured in another copy of the project. */
+/** How many proposals were captured in another copy of the project. */
 export function countForeign(store: Store): number {
-  const own = ownFolder(store);
-  const others = namesIn(store, INBOX).filter((name) => /^[\d-]+$/.test(name) && `${INBOX}/${name}` !== own);
-  return others.flatMap((name) => namesIn(store, `${INBOX}/${name}`)).filter((name) => CANDIDATE_FILE.test(name))
-    .length;
+  const own = findOwnFolder(store);
+  const others = listFolder(store, INBOX).filter((name) => /^[\d-]+$/.test(name) && `${INBOX}/${name}` !== own);
+  const names = others.flatMap((name) => listFolder(store, `${INBOX}/${name}`));
+  return names.filter((name) => PROPOSAL_FILE.test(name)).length;
 }
 
 /** The slot after `last`, even if the clock has gone back. */
@@ -90,10 +89,8 @@ export function nextSlot(folder: string, id: string, last?: Slot): Slot {
 /** Nothing if the file is damaged, or another process has just dealt with it. */
 export function readProposal(store: Store, { id, name }: Slot): Proposal | undefined {
   try {
-    const { operation, source, time, target, becomes, over, stale } = (parseJson(
-      readStoreFile(store, name) ?? "",
-      name,
-    ) ?? {}) as Partial<Proposal>;
+    const json = parseJson(readStoreFile(store, name) ?? "", name) ?? {};
+    const { operation, source, time, target, becomes, over, stale } = json as Partial<Proposal>;
     return {
       id,
       operation: parseOperation(operation),
@@ -105,7 +102,7 @@ export function readProposal(store: Store, { id, name }: Slot): Proposal | undef
       stale,
     };
   } catch (error) {
-    if (error instanceof MemoryError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    if (error instanceof MemoryError || errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { MemoryError } from "../core/errors.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
+import { say } from "../messages/store.js";
 
 const XDG_DEFAULTS = { DATA: ".local/share", CONFIG: ".config", CACHE: ".cache" };
 
@@ -18,11 +19,7 @@ export function realPath(given: string): string {
   return isThere ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
 }
 
-export const linkRefusal = (file: string): MemoryError =>
-  new MemoryError("link", "This is a link that leaves the memory folder, so it is neither read nor written.", {
-    hint: "Replace the link with a real file or folder.",
-    file,
-  });
+export const linkRefusal = (file: string): MemoryError => new MemoryError("link", say.link(), { file });
 
 /** A memory in any folder, which need not exist yet. */
 export const storeAt = (folder: string): Store => ({
@@ -40,9 +37,8 @@ export function projectStore(given: string): Store {
 
 /** `start` and the folders above it, up to the top of its git work tree. */
 function foldersUp(start: string): string[] {
-  if (!statSync(start, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new MemoryError("no-folder", `There is no folder ${start}.`, { hint: "Check the path." });
-  }
+  if (!statSync(start, { throwIfNoEntry: false })?.isDirectory())
+    throw new MemoryError("no-folder", say.noFolder({ folder: start }));
   const folders = [realpathSync.native(start)];
   for (let folder = folders[0] as string; !existsSync(join(folder, ".git")) && dirname(folder) !== folder; ) {
     folder = dirname(folder);
@@ -64,7 +60,5 @@ export function findProject(start: string): Store | undefined {
 export function requireProject(start: string): Store {
   const store = findProject(start);
   if (store) return store;
-  throw new MemoryError("no-project", `There is no ${MEMORY_FOLDER}/${MEMORY_FILE} here or above.`, {
-    hint: "Run `claude-mem init` in your project, or add --global for your personal memory.",
-  });
+  throw new MemoryError("no-project", say.noProject({ file: `${MEMORY_FOLDER}/${MEMORY_FILE}` }));
 }

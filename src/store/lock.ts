@@ -14,11 +14,13 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { attempt, errorCode, MemoryError } from "../core/errors.js";
 import { LOCAL_FOLDER, labelOf, type Store } from "../core/store.js";
+import { say } from "../messages/store.js";
 import { ensureLocal, pathIn } from "./files.js";
 
 // The lock is a folder holding one file named for its owner. Renaming a folder onto one that is not empty fails, and
 // only a dead owner's name is ever unlinked, so two processes that find a stale lock at once cannot both take it.
 
+const LOCK = `${LOCAL_FOLDER}/lock`;
 const WAIT_MS = 120_000;
 /** A process id may have been reused, and one on another machine cannot be asked. */
 const STALE_MS = { here: 60_000, elsewhere: 5_000 };
@@ -33,6 +35,8 @@ export interface Lock {
 /** Sandboxes share a host name but not process ids. */
 const machine = (): string =>
   `${hostname().slice(0, 64)}${attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""}`.replace(/\W/g, "");
+
+const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
 
 function isRunning(pid: number): boolean {
   try {
@@ -54,7 +58,7 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
   const holders = attempt(() => readdirSync(lock));
   const stale = holders?.filter((holder) => isStale(holder, here)) ?? [];
   if (stale.length < (holders?.length ?? 0)) return undefined;
-  for (const holder of stale) rmSync(join(lock, holder), { recursive: true, force: true });
+  for (const holder of stale) remove(join(lock, holder));
   // Windows renames onto no folder, even an empty one; and a cloned repository may have a file here.
   attempt(() => (holders ? rmdirSync(lock) : unlinkSync(lock)));
 
@@ -66,7 +70,7 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
     renameSync(offer, lock);
     return owner;
   } catch (error) {
-    rmSync(offer, { recursive: true, force: true });
+    remove(offer);
     if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errorCode(error) ?? "")) return undefined;
     throw error;
   }
@@ -75,30 +79,20 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
 /** Runs `action` as the memory's only writer. Readers take no lock. */
 export async function withLock<T>(store: Store, action: (lock: Lock) => Promise<T>): Promise<T> {
   const local = ensureLocal(store);
-  const path = pathIn(store, `${LOCAL_FOLDER}/lock`);
+  const path = pathIn(store, LOCK);
   const [here, deadline] = [machine(), Date.now() + WAIT_MS];
   let owner = tryToTake(local, path, here);
   for (let pause = 4; !owner; pause = Math.min(pause * 1.5, 60)) {
-    if (Date.now() > deadline) {
-      throw new MemoryError("locked", "Other writers have held the memory for two minutes.", {
-        hint: "Try again.",
-        file: labelOf(store, `${LOCAL_FOLDER}/lock`),
-      });
-    }
+    if (Date.now() > deadline) throw new MemoryError("locked", say.locked(), { file: labelOf(store, LOCK) });
     await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));
     owner = tryToTake(local, path, here);
   }
   const token = join(path, owner);
   try {
     const scratch = ensureLocal(store, "tmp");
-    const abandoned = readdirSync(local).filter(
-      (name) => name.startsWith("lock-") && isStale(name.slice("lock-".length), here),
-    );
-    const litter = [
-      ...abandoned.map((name) => join(local, name)),
-      ...readdirSync(scratch).map((name) => join(scratch, name)),
-    ];
-    for (const item of litter) rmSync(item, { recursive: true, force: true });
+    for (const name of readdirSync(local))
+      if (name.startsWith("lock-") && isStale(name.slice("lock-".length), here)) remove(join(local, name));
+    for (const name of readdirSync(scratch)) remove(join(scratch, name));
     return await action({ scratch, isHeld: () => existsSync(token) });
   } finally {
     attempt(() => unlinkSync(token));

@@ -1,19 +1,14 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { posix } from "node:path";
-import type { Store } from "../core/store.js";
-import { LOCAL_FOLDER } from "../core/store.js";
+import { attempt } from "../core/errors.js";
+import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { ensureLocal, pathIn } from "./files.js";
 
 // Notes are small JSON files under local/ that only improve a result. Losing one does no harm, so trouble with them
 // never fails a command; and a cloned repository may have planted one, so readers check what they get.
 
-export function readNote(store: Store, name: string): unknown {
-  try {
-    return JSON.parse(readFileSync(pathIn(store, `${LOCAL_FOLDER}/${name}`), "utf8"));
-  } catch {
-    return undefined;
-  }
-}
+export const readNote = (store: Store, name: string): unknown =>
+  attempt(() => JSON.parse(readFileSync(pathIn(store, `${LOCAL_FOLDER}/${name}`), "utf8")));
 
 export function writeNote(store: Store, name: string, value: unknown): void {
   try {

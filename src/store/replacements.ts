@@ -1,3 +1,4 @@
+import { asList } from "../core/json.js";
 import type { Replacements } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
 import { readNote, writeNote } from "./notes.js";
@@ -10,12 +11,9 @@ export const PASTED_CHAT = "paste";
 
 type Row = [chat: string, old: string, next: string];
 
-function readRows(store: Store): Row[] {
-  const rows = readNote(store, NOTE);
-  const isRow = (row: unknown): row is Row =>
-    Array.isArray(row) && row.length === 3 && row.every((cell) => typeof cell === "string");
-  return Array.isArray(rows) ? rows.filter(isRow) : [];
-}
+const isRow = (row: unknown): row is Row =>
+  Array.isArray(row) && row.length === 3 && row.every((cell) => typeof cell === "string");
+const readRows = (store: Store): Row[] => asList(readNote(store, NOTE)).filter(isRow);
 
 export const readReplacements = (store: Store, chat: string): Map<string, string> =>
   new Map(readRows(store).flatMap(([owner, old, next]) => (owner === chat ? [[old, next]] : [])));

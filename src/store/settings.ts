@@ -4,6 +4,7 @@ import { isJsonObject } from "../core/json.js";
 import { SHORT_BLOCK_TOKENS } from "../core/limits.js";
 import { CONFIG_FILE, labelOf, type Store } from "../core/store.js";
 import { parseJson } from "../format/decode.js";
+import { say } from "../messages/store.js";
 import { readStoreFile, readText } from "./files.js";
 import { userFolder } from "./locate.js";
 
@@ -41,33 +42,35 @@ const DEFAULTS: Settings = {
   embeddingsTimeoutMs: 10_000,
 };
 
-type Kind = [expected: string, accepts: (value: unknown) => boolean];
-const SWITCH: Kind = ["true or false", (value) => typeof value === "boolean"];
-const AMOUNT: Kind = ["a number from 0 up", (value) => typeof value === "number" && value >= 0];
-const POSITIVE: Kind = ["a number above 0", (value) => typeof value === "number" && value > 0];
-const TEXT: Kind = ["a string", (value) => typeof value === "string"];
+const ACCEPTS = {
+  switch: (value: unknown) => typeof value === "boolean",
+  amount: (value: unknown) => typeof value === "number" && value >= 0,
+  positive: (value: unknown) => typeof value === "number" && value > 0,
+  text: (value: unknown) => typeof value === "string",
+};
+type Kinds = Record<string, keyof typeof ACCEPTS>;
 
 /** A cloned repository is untrusted, so it may set only these. */
-const PROJECT_SETTINGS = new Map<string, Kind>([
-  ["budget", POSITIVE],
-  ["shortBudget", POSITIVE],
-  ["personal", SWITCH],
-  ["recencyWeight", AMOUNT],
-  ["recencyHalfLifeDays", POSITIVE],
-  ["priorityWeight", AMOUNT],
-]);
-const USER_SETTINGS = new Map<string, Kind>([
+const PROJECT_SETTINGS = {
+  budget: "positive",
+  shortBudget: "positive",
+  personal: "switch",
+  recencyWeight: "amount",
+  recencyHalfLifeDays: "positive",
+  priorityWeight: "amount",
+} as const;
+const USER_SETTINGS: Record<keyof Settings, Kinds[string]> = {
   ...PROJECT_SETTINGS,
-  ["language", TEXT],
-  ["autoApply", SWITCH],
-  ["extractEvery", AMOUNT],
-  ["extractWith", TEXT],
-  ["extractModel", TEXT],
-  ["embeddingsUrl", TEXT],
-  ["embeddingsModel", TEXT],
-  ["embeddingsKey", TEXT],
-  ["embeddingsTimeoutMs", POSITIVE],
-]);
+  language: "text",
+  autoApply: "switch",
+  extractEvery: "amount",
+  extractWith: "text",
+  extractModel: "text",
+  embeddingsUrl: "text",
+  embeddingsModel: "text",
+  embeddingsKey: "text",
+  embeddingsTimeoutMs: "positive",
+};
 
 export const userConfigPath = (): string => join(userFolder("CONFIG"), CONFIG_FILE);
 
@@ -78,25 +81,17 @@ export interface ConfigFile {
   ignored: string[];
 }
 
-function parseConfig(text: string | undefined, file: string, allowed: ReadonlyMap<string, Kind>): ConfigFile {
+function parseConfig(text: string | undefined, file: string, kinds: Kinds): ConfigFile {
   const json = text?.trim() ? parseJson(text, file) : {};
-  if (!isJsonObject(json)) {
-    throw new MemoryError("bad-setting", "The settings must be one JSON object.", {
-      hint: 'Write them as in {"budget": 800}.',
-      file,
-    });
+  if (!isJsonObject(json)) throw new MemoryError("bad-setting", say.badSettings(), { file });
+  const config: ConfigFile = { file, values: {}, ignored: [] };
+  for (const [key, value] of Object.entries(json).filter(([, value]) => value !== null)) {
+    const kind = Object.hasOwn(kinds, key) && kinds[key];
+    if (!kind) config.ignored.push(key);
+    else if (ACCEPTS[kind](value)) Object.assign(config.values, { [key]: value });
+    else throw new MemoryError("bad-setting", say.badSetting[kind]({ key }), { file });
   }
-  const given = Object.entries(json).filter(([, value]) => value !== null);
-  for (const [key, value] of given) {
-    const [expected, accepts] = allowed.get(key) ?? [];
-    if (accepts && !accepts(value))
-      throw new MemoryError("bad-setting", `The setting "${key}" must be ${expected}.`, {
-        hint: "Correct it, or take it out.",
-        file,
-      });
-  }
-  const ignored = given.map(([key]) => key).filter((key) => !allowed.has(key));
-  return { file, values: Object.fromEntries(given.filter(([key]) => allowed.has(key))), ignored };
+  return config;
 }
 
 export const readUserConfig = (): ConfigFile =>

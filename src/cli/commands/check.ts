@@ -1,9 +1,9 @@
 import { Option } from "commander";
 import { check, type FileFinding } from "../../check/check.js";
-import { plural } from "../../core/text.js";
-import { localize } from "../../messages/catalogue.js";
+import { say } from "../../messages/cli-check.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
-import { paint, print, printJson, tell } from "../output.js";
+import { formatFinding } from "../findings.js";
+import { print, printJson, tell } from "../output.js";
 import { formatReceipt } from "../receipt.js";
 
 interface Flags extends CommonFlags {
@@ -13,20 +13,10 @@ interface Flags extends CommonFlags {
 }
 
 export const register: Register = (command) => {
-  describe(
-    command,
-    "Check the memory's structure, secrets, links and paths",
-    "claude-mem check --fix",
-    "claude-mem check --staged",
-  )
-    .addOption(
-      new Option("--staged", "check what the next commit holds, as the pre-commit hook does").conflicts([
-        "fix",
-        "global",
-      ]),
-    )
-    .option("--fix", "repair what is unambiguous, dropping no text")
-    .option("--strict", "fail on warnings too");
+  describe(command, say.description(), "claude-mem check --fix", "claude-mem check --staged")
+    .addOption(new Option("--staged", say.staged()).conflicts(["fix", "global"]))
+    .option("--fix", say.fix())
+    .option("--strict", say.strict());
   writing(command).action(async (flags: Flags) => {
     if (flags.staged) return reportStaged(flags);
     const store = await storeFor(flags);
@@ -45,20 +35,10 @@ async function reportStaged(flags: Flags): Promise<void> {
 function report(findings: readonly FileFinding[], { json, strict }: Flags): void {
   const errors = findings.filter(({ severity }) => severity === "error").length;
   if ((strict ? findings.length : errors) > 0) process.exitCode = 1;
-  if (json) {
-    printJson(findings);
-    return;
+  if (json) printJson(findings);
+  else if (findings.length === 0) tell(say.valid());
+  else {
+    print(findings.map(formatFinding).join("\n"));
+    tell(say.counts({ errors, warnings: findings.length - errors }));
   }
-  const label = { error: paint.red("error:"), warning: paint.yellow("warning:") };
-  if (findings.length > 0)
-    print(
-      findings
-        .map(({ file, line, severity, message }) => `${file}:${line}: ${label[severity]} ${localize(message)}`)
-        .join("\n"),
-    );
-  tell(
-    findings.length > 0
-      ? `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}`
-      : "The memory is valid.",
-  );
 }

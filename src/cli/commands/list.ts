@@ -1,34 +1,33 @@
-import { type ArchivedEntry, type Entry, entryJson, idShortener } from "../../core/entry.js";
+import { type ArchivedEntry, type Entry, entryJson, idShortener, REASONS } from "../../core/entry.js";
 import { SECTIONS, type Section } from "../../core/section.js";
+import { localize } from "../../messages/catalogue.js";
+import { say } from "../../messages/cli-list.js";
+import { say as sayOfCore } from "../../messages/core.js";
 import { listEntries } from "../../search/list.js";
 import { sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printEntriesJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
-  describe(command, "List entries with their ids", "claude-mem list conventions", "claude-mem list --archived --json")
-    .argument("[section]", "only this section", sectionArgument)
-    .option("--archived", "list the archive instead");
+  describe(command, say.description(), "claude-mem list conventions", "claude-mem list --archived --json")
+    .argument("[section]", say.section(), sectionArgument)
+    .option("--archived", say.archived());
   reading(command).action(async (section: Section | undefined, flags: CommonFlags & { archived?: boolean }) => {
     const entries = await listEntries(await storeFor(flags), { section, archived: flags.archived });
     if (flags.json) printEntriesJson(entries.map(entryJson));
-    else if (entries.length === 0) tell("No entries.");
+    else if (entries.length === 0) tell(say.none());
     else print(formatEntries(entries));
   });
 };
 
 function formatEntries(entries: readonly (Entry | ArchivedEntry)[]): string {
   const shorten = idShortener(entries);
-  const line = (entry: Entry | ArchivedEntry): string => {
-    const details = [
-      entry.date,
-      ...entry.tags.map((tag) => `#${tag}`),
-      entry.pinned && "pinned",
-      "reason" in entry && entry.reason,
-    ]
-      .filter(Boolean)
-      .join(" ");
-    return `  ${paint.cyan(shorten(entry.id))}  ${entry.text.replaceAll("\n", "\n          ")}${details && `  ${paint.dim(details)}`}`;
+  const reasonLabels = new Map(REASONS.map((reason) => [reason, localize(sayOfCore.reasons[reason]())]));
+  const line = (entry: Entry & Partial<ArchivedEntry>): string => {
+    const { id, text, date, tags, pinned, reason } = entry;
+    const labels = [date, ...tags.map((tag) => `#${tag}`), pinned && say.pinned(), reason && reasonLabels.get(reason)];
+    const details = labels.filter(Boolean).join(" ");
+    return `  ${paint.cyan(shorten(id))}  ${text.replaceAll("\n", "\n          ")}${details && `  ${paint.dim(details)}`}`;
   };
   return SECTIONS.flatMap((section) => {
     const lines = entries.filter((entry) => entry.section === section).map(line);

@@ -1,5 +1,8 @@
 import { entryJson } from "../../core/entry.js";
 import { splitLines } from "../../format/lines.js";
+import { localize } from "../../messages/catalogue.js";
+import { say } from "../../messages/cli-search.js";
+import { say as sayOfCore } from "../../messages/core.js";
 import { DEFAULT_LIMIT, type Hit, type SearchOptions, searchEach } from "../../search/search.js";
 import { countArgument, dayOrAgeArgument, sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
@@ -13,81 +16,63 @@ interface Flags extends CommonFlags, SearchOptions {
 }
 
 export const register: Register = (command) => {
-  describe(
-    command,
-    "Find entries in the memory, the archive and your personal memory",
-    'claude-mem search "payment callback"',
-    "claude-mem search 退款 --since 3m --explain",
-  )
-    .argument("[query...]", "plain words; punctuation is never syntax")
-    .option("-n, --limit <count>", "how many results", countArgument, DEFAULT_LIMIT)
-    .option("--section <section>", "only this section", sectionArgument)
-    .option("--tag <tag>", "only entries with this tag")
-    .option("--since <date>", "only entries from this date on, or within an age such as 14d", dayOrAgeArgument)
-    .option("--until <date>", "only entries up to this date", dayOrAgeArgument)
-    .option("--all", "include replaced and removed entries")
-    .option("--relevant", "only what a prompt would recall, which is often nothing")
-    .option("--no-personal", "leave out your personal memory")
-    .option("--explain", "show the parts of each score")
-    .option("--batch", "read a query a line from standard input, and print a JSON array a line");
+  const examples = ['claude-mem search "payment callback"', "claude-mem search 退款 --since 3m --explain"];
+  describe(command, say.description(), ...examples)
+    .argument("[query...]", say.query())
+    .option("-n, --limit <count>", say.limit(), countArgument, DEFAULT_LIMIT)
+    .option("--section <section>", say.section(), sectionArgument)
+    .option("--tag <tag>", say.tag())
+    .option("--since <date>", say.since(), dayOrAgeArgument)
+    .option("--until <date>", say.until(), dayOrAgeArgument)
+    .option("--all", say.all())
+    .option("--relevant", say.relevant())
+    .option("--no-personal", say.noPersonal())
+    .option("--explain", say.explain())
+    .option("--batch", say.batch());
   reading(command).action(async (words: string[], flags: Flags) => {
-    if (words.length === 0 && !flags.batch) command.error("error: give a query, or --batch");
+    if (words.length === 0 && !flags.batch) command.error(say.noQuery());
     const queries = flags.batch ? splitLines(readInput()) : [words.join(" ")];
-    for (const { hits, notices } of await searchEach(await storeFor(flags), queries, {
-      ...flags,
-      gated: flags.relevant,
-      onProgress: showProgress,
-    })) {
+    const options = { ...flags, gated: flags.relevant, onProgress: showProgress };
+    for (const { hits, notices } of await searchEach(await storeFor(flags), queries, options)) {
       for (const notice of notices) tell(notice);
       if (flags.json || flags.batch) printEntriesJson(hits.map((hit) => hitJson(hit, flags)));
-      else if (hits.length === 0)
-        tell(`Nothing matches.${flags.all ? "" : " --all also looks at replaced and removed entries."}`);
+      else if (hits.length === 0) tell(flags.all ? say.none() : say.noneCurrent());
       else print(hits.map((hit) => formatHit(hit, flags)).join("\n"));
     }
   });
 };
 
-const hitJson = ({ entry, score, place, file, line, explanation }: Hit, { explain }: Flags): object => ({
-  ...entryJson(entry),
-  score,
-  place,
-  file,
-  line,
-  ...(explain && { explanation }),
-});
+function hitJson({ entry, score, place, file, line, explanation }: Hit, { explain }: Flags): object {
+  return { ...entryJson(entry), score, place, file, line, ...(explain && { explanation }) };
+}
+
+function formatHit(hit: Hit, { explain }: Flags): string {
+  const { entry, place, file, line, shortId } = hit;
+  const reason = "reason" in entry && entry.reason !== "aged" && localize(sayOfCore.reasons[entry.reason]());
+  const where = [say[place](), entry.section, entry.group, entry.date, `${file}:${line}`].filter(Boolean).join(" · ");
+  const details = [where, ...(explain ? explainScore(hit) : [])].map(paint.dim);
+  const lines = [...highlightMatches(hit), ...details].join("\n        ");
+  return `${paint.cyan(shortId)}  ${reason ? paint.red(`[${reason}] `) : ""}${lines}`;
+}
 
 const LINES_SHOWN = 6;
 
-function formatHit(
-  { entry, place, file, line, shortId, matches, score, explanation }: Hit,
-  { explain }: Flags,
-): string {
-  const { text, section, date, group } = entry;
+/** The lines from just before the first match. */
+function highlightMatches({ entry: { text }, matches }: Hit): string[] {
   const pieces = matches.map(
-    ([start, end], index) =>
-      text.slice(matches[index - 1]?.[1] ?? 0, start) + paint.bold(paint.yellow(text.slice(start, end))),
+    ([start, end], at) =>
+      text.slice(matches[at - 1]?.[1] ?? 0, start) + paint.bold(paint.yellow(text.slice(start, end))),
   );
   const lines = (pieces.join("") + text.slice(matches.at(-1)?.[1] ?? 0)).split("\n");
-  const first = Math.max(
-    0,
-    Math.min(text.slice(0, matches[0]?.[0] ?? 0).split("\n").length - 2, lines.length - LINES_SHOWN),
-  );
-  const shown = [
-    ...(first > 0 ? ["…"] : []),
-    ...lines.slice(first, first + LINES_SHOWN),
-    ...(first + LINES_SHOWN < lines.length ? ["…"] : []),
-  ];
-  const retired = "reason" in entry && entry.reason !== "aged" ? paint.red(`[${entry.reason}] `) : "";
-  const { words, neighbours, meaning, recency, priority, terms } = explanation;
-  const sum = `words ${words.toFixed(2)} + neighbours ${neighbours.toFixed(2)}${meaning ? ` + meaning ${meaning.toFixed(2)}` : ""}`;
-  const details = [
-    [place, section, group, date, `${file}:${line}`].filter(Boolean).join(" · "),
-    ...(explain
-      ? [
-          `score ${score.toFixed(2)} = (${sum}) × (1 + recency ${recency.toFixed(3)} + priority ${priority.toFixed(3)})`,
-          `matched: ${terms.join(", ")}`,
-        ]
-      : []),
-  ];
-  return `${paint.cyan(shortId)}  ${retired}${[...shown, ...details.map(paint.dim)].join("\n        ")}`;
+  const beforeMatch = text.slice(0, matches[0]?.[0] ?? 0).split("\n").length - 2;
+  const first = Math.max(0, Math.min(beforeMatch, lines.length - LINES_SHOWN));
+  const end = first + LINES_SHOWN;
+  return [...(first > 0 ? ["…"] : []), ...lines.slice(first, end), ...(end < lines.length ? ["…"] : [])];
+}
+
+function explainScore({ score, explanation: { words, neighbours, meaning, recency, priority, terms } }: Hit): string[] {
+  const sum = { score: score.toFixed(2), words: words.toFixed(2), neighbours: neighbours.toFixed(2) };
+  const factors = { recency: recency.toFixed(3), priority: priority.toFixed(3) };
+  const addend = meaning ? say.meaning({ meaning: meaning.toFixed(2) }) : "";
+  return [say.score({ ...sum, ...factors, meaning: addend }), say.matched({ terms })];
 }

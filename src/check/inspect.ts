@@ -1,0 +1,106 @@
+import { resemblances } from "../core/contradictions.js";
+import { shortId } from "../core/entry.js";
+import { LINE_THRESHOLD } from "../core/limits.js";
+import { factKey } from "../core/normalize.js";
+import { isLong } from "../core/text.js";
+import { parseArchive } from "../format/archive-file.js";
+import { ARCHIVE_FOLDER, linkedFiles } from "../format/archive-index.js";
+import type { MemoryDocument } from "../format/document.js";
+import type { Finding } from "../format/finding.js";
+import { splitLines } from "../format/lines.js";
+import type { Explanation, Message } from "../messages/catalogue.js";
+import { say } from "../messages/check.js";
+import { SECRET_WORDS } from "../secrets/kinds.js";
+import { locateSecrets, type ParsedFile } from "../store/masks.js";
+import { maskedFindings } from "../store/memory-file.js";
+import type { StalePath } from "./stale-paths.js";
+
+/** Findings with any other code are errors. */
+export const WARNINGS = [
+  "bad-date",
+  "contradiction",
+  "duplicate",
+  "ignored-setting",
+  "length",
+  "long-entry",
+  "stale-path",
+  "unindexed",
+] as const;
+export type FindingCode = Finding["code"] | "broken-link" | "secret" | (typeof WARNINGS)[number];
+
+/** Adds a finding to those of the file that is being inspected. */
+export type Report = (line: number, code: FindingCode, message: Message) => void;
+
+export const toOneLine = ({ cause, hint }: Explanation): Message => say.oneLine({ cause, hint });
+
+export async function inspectSecrets(
+  report: Report,
+  source: string,
+  entries: ParsedFile["entries"] = [],
+): Promise<void> {
+  for (const { kind, first, holders } of await locateSecrets({ source, entries })) {
+    const values = { kind: SECRET_WORDS[kind], ids: holders.map(({ id }) => id).join(" ") };
+    report(first + 1, "secret", holders.length > 0 ? say.secretInEntry(values) : say.secret(values));
+  }
+}
+
+export async function inspectArchive(report: Report, file: string, source: string): Promise<void> {
+  const { findings, entries } = parseArchive(file, source);
+  for (const { line, code, explanation } of findings) report(line, code, toOneLine(explanation));
+  await inspectSecrets(report, source, entries);
+}
+
+export async function inspectMemory(report: Report, document: MemoryDocument, archiveFiles: string[]): Promise<void> {
+  const findings = await maskedFindings(document);
+  for (const { line, code, explanation } of findings) report(line, code, toOneLine(explanation));
+  await inspectSecrets(report, document.source, document.entries);
+  if (findings.length > 0) return;
+  inspectIndex(report, document, archiveFiles);
+  inspectEntries(report, document);
+}
+
+export function inspectIndex(report: Report, { source, index, lineCount }: MemoryDocument, files: string[]): void {
+  const lines = splitLines(source);
+  const folder = `${ARCHIVE_FOLDER}/`;
+  const existing = new Set(files.length > 0 ? [folder, ...files] : []);
+  const linked = new Set<string>();
+  for (const { start } of index?.links ?? []) {
+    for (const path of linkedFiles(lines[start] ?? "")) {
+      linked.add(path);
+      if (!existing.has(path)) report(start + 1, "broken-link", say.brokenLink({ path }));
+    }
+  }
+  const path = linked.has(folder) ? undefined : files.find((file) => !linked.has(file));
+  if (path) report(index ? index.heading.start + 1 : lineCount, "unindexed", say.unindexed({ path }));
+}
+
+function inspectEntries(report: Report, { entries, lineCount }: MemoryDocument): void {
+  if (lineCount > LINE_THRESHOLD)
+    report(LINE_THRESHOLD + 1, "length", say.length({ lineCount, limit: LINE_THRESHOLD }));
+  const firstLines = new Map<string, number>();
+  for (const { id, text, section, span, date, note } of entries) {
+    const [line, key] = [span.start + 1, factKey(text)];
+    const first = firstLines.get(key);
+    if (first) report(line, "duplicate", say.duplicate({ line: first, id: shortId(id) }));
+    else firstLines.set(key, line);
+    if (section !== "summary" && isLong(text)) report(line, "long-entry", say.longEntry());
+    const unread = date ? undefined : note?.match(/\d+[-/.]\d+[-/.]\d+/)?.[0];
+    if (unread) report(line, "bad-date", say.badDate({ text: unread }));
+  }
+  for (const { older, newer } of resemblances(entries)) {
+    const message = say.contradiction({ line: (older.span?.start ?? 0) + 1, id: shortId(older.id) });
+    report((newer.span?.start ?? 0) + 1, "contradiction", message);
+  }
+}
+
+/** Each path once for each entry. */
+export function reportStalePaths(report: Report, stale: readonly StalePath[]): void {
+  const reported = new Set<string>();
+  for (const { id, line, path, commit, to } of stale) {
+    if (reported.has(`${id} ${path}`)) continue;
+    reported.add(`${id} ${path}`);
+    const { renamed, deleted } = commit ? say.committed : say.staged;
+    const values = { id: shortId(id), path, commit: commit?.slice(0, 7) ?? "" };
+    report(line, "stale-path", to ? renamed({ ...values, to }) : deleted(values));
+  }
+}

@@ -1,0 +1,9 @@
+import type { FileFinding } from "../check/check.js";
+import { say } from "../messages/cli-check.js";
+import { paint } from "./output.js";
+
+/** One line, in the form that editors and CI read. */
+export function formatFinding({ file, line, severity, message }: FileFinding): string {
+  const label = severity === "error" ? paint.red(say.error()) : paint.yellow(say.warning());
+  return say.finding({ file, line, label, message });
+}

@@ -1,0 +1,30 @@
+import { catalogue } from "./catalogue.js";
+import { zh } from "./zh/check.js";
+
+const en = {
+  oneLine: "{cause} {hint}",
+  secret: "A secret is here ({kind}). Delete it, and replace the secret if it was ever pushed.",
+  secretInEntry:
+    "A secret is here ({kind}). Erase the entry with `claude-mem purge {ids}`, and replace the secret if it was ever pushed.",
+  ignoredSetting: "The setting {key} is ignored: it is unknown, or only the user's own config may set it.",
+  brokenLink:
+    "The index links to {path}, which is missing. Restore and stage the file, or rebuild the index with `claude-mem check --fix`.",
+  unindexed: "The index lacks {path}. Run `claude-mem check --fix`.",
+  length: "The file is {lineCount} lines, over {limit}. Shorten it, or run `claude-mem archive`.",
+  duplicate: "This repeats line {line}. Run `claude-mem remove {id}`.",
+  longEntry: "This entry is over 30 words or 50 Chinese characters. Shorter ones are easier to keep true.",
+  badDate: "{text} is no date, or can be read two ways, so the entry counts as undated. Write it as YYYY-MM-DD.",
+  contradiction: "This may outdate line {line}. If so, run `claude-mem remove {id}`.",
+  committed: {
+    renamed: "{path} was renamed to {to} in commit {commit}. Run `claude-mem check --fix`.",
+    deleted: "{path} was deleted or moved in commit {commit}. Update or remove the entry {id}.",
+  },
+  staged: {
+    renamed: "{path} was renamed to {to} in the staged changes. Run `claude-mem check --fix`.",
+    deleted: "{path} was deleted or moved in the staged changes. Update or remove the entry {id}.",
+  },
+  repaired: "Repaired: {cause}",
+  reindexed: "Rebuilt the archive index.",
+} as const;
+
+export const say = catalogue(en, zh);

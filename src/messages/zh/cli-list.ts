@@ -1,0 +1,7 @@
+export const zh = {
+  description: "列出条目及其 id",
+  section: "只看这个章节",
+  archived: "改为列出归档",
+  none: "没有条目。",
+  pinned: "已固定",
+} as const;

@@ -1,0 +1,15 @@
+export const zh = {
+  description: "查看记忆的用量和下一步建议",
+  lines: "行数",
+  tokens: "token 数",
+  archive: "归档",
+  linesUsed: "{count} / {limit}",
+  tokensUsed: "{count} / {limit}（建议上限）",
+  entries: "{count} 条",
+  archived: "{entries} 条，共 {files} 个文件",
+  empty: "空",
+  shortOmits: "精简记忆块省略了 {count} 条：",
+  shortIsWhole: "精简记忆块包含 overview 和 conventions 的全部条目。",
+  more: "……还有 {count} 条",
+  next: "下一步",
+} as const;
