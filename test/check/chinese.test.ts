@@ -52,7 +52,7 @@ test("search, list and status speak Chinese, in columns that line up", () => {
   expectChinese(say(repo, "zh", "list", "--archived"), "没有条目");
   expectChinese(say(repo, "zh", "status"), "\n  issues       1 条\n", "\n  归档         空\n", "开始对话");
   for (const command of ["search", "list", "status", "check"])
-    expect(say(repo, "zh", command, "--help")).toMatch(/记忆/);
+    expect(say(repo, "zh", command, "--help")).toMatch(/^(?:在记忆|列出条目|查看记忆|检查记忆)/m);
 });
 
 test("the store's and git's refusals are Chinese", () => {
