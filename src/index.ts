@@ -3,13 +3,5 @@ export { type ErrorDetails, MemoryError } from "./core/errors.js";
 export type { PublicOperation as Operation } from "./core/operation.js";
 export type { Section } from "./core/section.js";
 export { deleteUser, openMemory } from "./library/memory.js";
-export type {
-  ApplyOptions,
-  Memory,
-  OpenOptions,
-  PromptOptions,
-  Recalled,
-  RecallOptions,
-  Receipt,
-} from "./library/types.js";
+export type * from "./library/types.js";
 export type { Language } from "./messages/language.js";

@@ -1,3 +1,4 @@
+import { noteInjected, openContext } from "../context/inject.js";
 import { changeJson } from "../core/change.js";
 import { parseDate } from "../core/dates.js";
 import { entryJson } from "../core/entry.js";
@@ -5,18 +6,19 @@ import { MemoryError, toMemoryError } from "../core/errors.js";
 import { isJsonObject } from "../core/json.js";
 import { type PublicOperation, parseOperation } from "../core/operation.js";
 import { parseSection } from "../core/section.js";
-import type { Store } from "../core/store.js";
+import { MEMORY_FILE, type Store } from "../core/store.js";
 import { localize } from "../messages/catalogue.js";
+import { LANGUAGES } from "../messages/language.js";
+import { say } from "../messages/library.js";
 import { listEntries } from "../search/list.js";
 import { search } from "../search/search.js";
 import { useUserLanguage } from "../write/open.js";
+import { badArgument, ensureStore, removeUserStore } from "../write/users.js";
 import type { Receipt as WriteReceipt } from "../write/write.js";
-import { badArgument, ensureStore, removeUserStore } from "./locate.js";
-import { systemPrompt } from "./prompt.js";
-import type { ApplyOptions, Memory, OpenOptions, Recalled, RecallOptions, Receipt } from "./types.js";
+import type { ApplyOptions, Memory, OpenOptions, PromptOptions, Recalled, RecallOptions, Receipt } from "./types.js";
 
 /** Callers meet one kind of error, with a code and a hint. */
-async function guarded<T>(action: () => T | Promise<T>): Promise<T> {
+async function withMemoryErrors<T>(action: () => T | Promise<T>): Promise<T> {
   try {
     return await action();
   } catch (error) {
@@ -28,49 +30,63 @@ async function guarded<T>(action: () => T | Promise<T>): Promise<T> {
 /** Opens the memory in `folder`/.claude-mem, or one user's under it, and creates it if it is missing. */
 export function openMemory(folder: string, options: OpenOptions = {}): Promise<Memory> {
   useUserLanguage();
-  return guarded(() => {
+  return withMemoryErrors(() => {
     // A user id in the wrong place must not quietly give everyone the same memory.
-    if (!isJsonObject(options as unknown)) throw badArgument("The options must be an object.");
+    if (!isJsonObject(options as unknown)) throw badArgument(say.badOptions());
     const { userId, language, ...unknown } = options;
-    for (const key of Object.keys(unknown)) throw badArgument(`There is no option ${JSON.stringify(key)}.`);
-    if (language && language !== "en" && language !== "zh") throw badArgument('The language must be "en" or "zh".');
+    const [name] = Object.keys(unknown);
+    if (name !== undefined) throw badArgument(say.unknownOption({ name: JSON.stringify(name) }));
+    if (language && !LANGUAGES.includes(language)) throw badArgument(say.badLanguage());
     const store = ensureStore(folder, userId, language);
     return {
       folder: store.folder,
-      recall: (query, filters = {}) => guarded(() => recall(store, query, filters)),
-      systemPrompt: (shape = {}) => guarded(() => systemPrompt(store, shape)),
-      apply: (update, how = {}) => guarded(() => apply(store, update, how)),
+      recall: (query, filters = {}) => withMemoryErrors(() => recall(store, query, filters)),
+      systemPrompt: (options = {}) => withMemoryErrors(() => systemPrompt(store, options)),
+      apply: (update, options = {}) => withMemoryErrors(() => apply(store, update, options)),
       list: ({ section, archived } = {}) =>
-        guarded(async () =>
+        withMemoryErrors(async () =>
           (await listEntries(store, { section: section && parseSection(section), archived })).map(entryJson),
         ),
-      purge: (id) =>
-        guarded(async () => {
-          await (await import("../write/purge.js")).purge(store, [id]);
-        }),
+      purge: (id) => withMemoryErrors(async () => void (await (await import("../write/purge.js")).purge(store, [id]))),
     } satisfies Memory;
   });
 }
 
 /** Erases all that is kept about a user, the cache included. */
-export const deleteUser = (folder: string, userId: string): Promise<void> =>
-  guarded(() => removeUserStore(folder, userId));
+export function deleteUser(folder: string, userId: string): Promise<void> {
+  useUserLanguage();
+  return withMemoryErrors(() => removeUserStore(folder, userId));
+}
+
+async function systemPrompt(store: Store, options: PromptOptions): Promise<string> {
+  const { for: message, short, budget, rules = true } = options;
+  const context = await openContext(store, { budget, personal: false });
+  // A user's memory is named by its whole path, which a chat has no business repeating.
+  if (!store.root) context.material.file = MEMORY_FILE;
+  const block = message ? await context.recalling(message, !short) : short ? context.short() : context.full();
+  noteInjected(store, block);
+  return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");
+}
 
 async function recall(store: Store, query: string, options: RecallOptions): Promise<Recalled[]> {
   const { limit, section, tag, since, all } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0))
-    throw new MemoryError("bad-argument", "The limit must be a whole number above 0.", { hint: "Leave it out for 5." });
+    throw new MemoryError("bad-argument", say.badLimit());
   const filters = { limit, section: section && parseSection(section), tag, since: since && parseDate(since), all };
   const { hits } = await search(store, query, { ...filters, personal: false });
   return hits.map(({ entry, score }) => ({ ...entryJson(entry), score }));
 }
 
-async function apply(store: Store, update: string | readonly PublicOperation[], how: ApplyOptions): Promise<Receipt> {
+async function apply(
+  store: Store,
+  update: string | readonly PublicOperation[],
+  options: ApplyOptions,
+): Promise<Receipt> {
   try {
     const { changed, changes, notices } =
       typeof update === "string"
-        ? await (await import("../reply/apply.js")).applyReply(store, update, how)
-        : await applyOwn(store, [update].flat().map(parseOperation), how);
+        ? await (await import("../reply/apply.js")).applyReply(store, update, options)
+        : await writeOwn(store, [update].flat().map(parseOperation), options);
     return { changed, changes: changes.map(changeJson), notices: notices.map((notice) => localize(notice)) };
   } catch (error) {
     // Most replies in a chat have nothing to remember.
@@ -80,7 +96,7 @@ async function apply(store: Store, update: string | readonly PublicOperation[], 
 }
 
 /** An application's own operations often come from a model too. */
-async function applyOwn(store: Store, operations: PublicOperation[], { dryRun }: ApplyOptions): Promise<WriteReceipt> {
+async function writeOwn(store: Store, operations: PublicOperation[], { dryRun }: ApplyOptions): Promise<WriteReceipt> {
   const { write } = await import("../write/write.js");
   const { holdBackPersonal, personalNotice, personalTest } = await import("../reply/personal-echo.js");
   return write(store, { command: "apply", dryRun }, async ({ document }) => {

@@ -7,57 +7,60 @@ import { MemoryError } from "../core/errors.js";
 import type { Operation } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import { excerpt } from "../core/text.js";
-import { localize } from "../messages/catalogue.js";
+import { localize, type Said } from "../messages/catalogue.js";
+import { say as cli } from "../messages/cli.js";
+import type { Language } from "../messages/language.js";
+import { say } from "../messages/mcp.js";
 import { personalTest } from "../reply/personal-echo.js";
 import type { Hit, SearchOptions } from "../search/search.js";
 import { tagTerm } from "../search/terms.js";
 
-export const wholeMemory = async (store: Store): Promise<string> => (await openContext(store)).full().text;
+export const readWholeMemory = async (store: Store): Promise<string> => (await openContext(store)).full().text;
 
 /** The current entries of a section or with a tag, or else the whole memory. */
 export async function browse(store: Store, { section, tag }: SearchOptions): Promise<string> {
-  if (!section && !tag) return wholeMemory(store);
-  const { entries } = (await openContext(store)).material.document;
+  if (!section && !tag) return readWholeMemory(store);
+  const { entries, language } = (await openContext(store)).material.document;
   const wanted = entries.filter(
     (entry) =>
       (!section || entry.section === section) && (!tag || entry.tags.some((own) => tagTerm(own) === tagTerm(tag))),
   );
   const shorten = idShortener(entries);
-  return wanted.map((entry) => entryLine(entry, shorten(entry.id))).join("\n") || "Nothing matches.";
+  return wanted.map((entry) => entryLine(entry, shorten(entry.id))).join("\n") || say.noEntries()[language];
 }
 
-export async function recall(store: Store, query: string, options: SearchOptions): Promise<string> {
+const joinLines = (lines: readonly Said[], language: Language): string =>
+  lines.map((line) => localize(line, language)).join("\n");
+
+export async function recall(store: Store, language: Language, query: string, options: SearchOptions): Promise<string> {
   const { hits, notices } = await searchForModel(store, query, options);
-  const remarks = await remarksOn(store, hits, "en");
-  const lines =
-    hits.length > 0
-      ? hits.map((hit) => hitLine(hit, remarks.get(hit.entry.id)))
-      : ["Nothing matches. Try other words, or the other language."];
-  return [...lines, ...notices.map((notice) => localize(notice))].join("\n");
+  const marks = await remarksOn(store, hits, language);
+  const lines = hits.length > 0 ? hits.map((hit) => formatHit(hit, marks.get(hit.entry.id))) : [say.noHits()];
+  return joinLines([...lines, ...notices], language);
 }
 
-function hitLine({ entry, place, shortId }: Hit, remark?: string): string {
-  if (place === "personal") return `${entryLine(entry)} (the user's personal memory; never copy it into the project's)`;
-  const state = "reason" in entry && (entry.reason === "aged" ? "archived" : `${entry.reason}, no longer true`);
-  return `${entryLine(entry, shortId, remark)} (${[entry.section, entry.date, state].filter(Boolean).join(", ")})`;
+function formatHit({ entry, place, shortId }: Hit, mark?: string): Said {
+  if (place === "personal") return say.personalHit({ line: entryLine(entry) });
+  const details = [entry.section, entry.date || [], "reason" in entry ? say.reasons[entry.reason]() : []].flat();
+  return say.hit({ line: entryLine(entry, shortId, mark), details });
 }
 
-/** A host starts a server for each chat. */
+/** An assistant starts a server for each chat. */
 const CHAT = `mcp:${process.pid}-${Date.now()}`;
 
 /** Applies one operation, and gives the receipt in words for a model. */
-export async function change(store: Store, operation: Operation): Promise<string> {
+export async function applyOperation(store: Store, language: Language, operation: Operation): Promise<string> {
   const { write } = await import("../write/write.js");
   const { changes, notices } = await write(store, { command: "mcp", chat: CHAT }, async ({ document }) => {
     const isPersonal = await personalTest(store, document.entries);
-    if (!isPersonal(operation)) return { operations: [operation] };
-    throw new MemoryError("personal", "This seems to repeat the user's personal memory, and the project's is shared.", {
-      hint: "Nothing was stored. If it is a fact about the project, the user can store it with `claude-mem add`.",
-    });
+    if (isPersonal(operation)) throw new MemoryError("personal", say.personal());
+    return { operations: [operation] };
   });
-  const lines = changes.length > 0 ? changes.map(changeLine) : ["No change: the memory is already so."];
-  return inert([...lines, ...notices.map((notice) => localize(notice))].join("\n"));
+  const lines = changes.length > 0 ? changes.map((change) => formatChange(change, language)) : [say.noChange()];
+  return inert(joinLines([...lines, ...notices], language));
 }
 
-const changeLine = ({ kind, entry, previous }: Change): string =>
-  `${kind} [${shortId(entry.id)}] ${entry.section}: ${excerpt(entry.text)}${previous ? ` (was [${shortId(previous.id)}])` : ""}`;
+function formatChange({ kind, entry, previous }: Change, language: Language): Said {
+  const line = `${cli.kinds[kind]()[language]} [${shortId(entry.id)}] ${entry.section}: ${excerpt(entry.text)}`;
+  return previous ? say.was({ line, id: shortId(previous.id) }) : line;
+}

@@ -4,6 +4,19 @@ import { watch } from "chokidar";
 
 const RESTART_MS = 100;
 
+/** A function that runs `action` once, `delay` after it is called, however often it is called meanwhile. */
+export function throttle(delay: number, action: () => void): () => void {
+  let isWaiting = false;
+  return () => {
+    if (isWaiting) return;
+    isWaiting = true;
+    setTimeout(() => {
+      isWaiting = false;
+      action();
+    }, delay);
+  };
+}
+
 /**
  * Calls `onChange` when a path in `folder` that matters changes. It watches the folder and not its files, which editors
  * replace by renaming; and from its parent, since a checkout may replace the folder itself.

@@ -1,24 +1,16 @@
 import { mkdirSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname } from "node:path";
 import { check, type FileFinding } from "../check/check.js";
-import { MemoryError, toMemoryError } from "../core/errors.js";
-import { CONFIG_FILE, isInside, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
-import { ARCHIVE_FOLDER } from "../format/archive-index.js";
-import { realPath } from "../store/locate.js";
-import { personalStoreFor } from "../store/rules.js";
-import { type Drop, DropFolder } from "./drop-folder.js";
-import { observe } from "./observe.js";
-import { checkOutFile, fillOutFile, type OutOptions } from "./out-file.js";
+import { fillOutFile, isMemoryFile, resolvePaths, type WatchOptions } from "../context/out-file.js";
+import { type MemoryError, toMemoryError } from "../core/errors.js";
+import type { Store } from "../core/store.js";
+import { type Drop, DropFolder } from "../inbox/drop-folder.js";
+import { observe, throttle } from "./observe.js";
 
 /** A save is several events, and chokidar drops those that follow another within 50 ms. */
 const SAVE_MS = 100;
 /** A dropped file is taken once it has been the same for this long. */
 const DROP_MS = 500;
-
-export interface WatchOptions extends OutOptions {
-  out?: string;
-  drop?: string;
-}
 
 export type WatchEvent =
   | { event: "checked"; findings: FileFinding[] }
@@ -28,25 +20,17 @@ export type WatchEvent =
 
 /** Checks the memory now and after each save, and serves `out` and `drop`, for as long as the process lives. */
 export async function watch(store: Store, options: WatchOptions, report: (event: WatchEvent) => void): Promise<void> {
-  const [out, drop] = [options.out, options.drop].map((path) => (path ? realPath(path) : undefined));
-  checkPaths(store, out, drop);
+  const { out, drop, stores } = resolvePaths(store, options);
   const fail = (error: unknown): void => report({ event: "failed", error: toMemoryError(error) });
   let queue = Promise.resolve();
-  /** A trigger that runs `job` once, a while after it is pulled however often, and never beside another job. */
-  const soon = (delay: number, job: () => Promise<void>): (() => void) => {
-    let isPulled = false;
-    return () => {
-      if (isPulled) return;
-      isPulled = true;
-      setTimeout(() => {
-        isPulled = false;
-        queue = queue.then(job).catch(fail);
-      }, delay);
-    };
-  };
+  /** Jobs run one at a time. */
+  const schedule = (delay: number, job: () => Promise<void>): (() => void) =>
+    throttle(delay, () => {
+      queue = queue.then(job).catch(fail);
+    });
 
   const folder = drop ? new DropFolder(store, drop) : undefined;
-  const sweep = soon(DROP_MS, async () => {
+  const sweep = schedule(DROP_MS, async () => {
     if (await folder?.sweep((dropped) => report({ event: "dropped", ...dropped }))) sweep();
   });
   let wasValid = true;
@@ -54,7 +38,7 @@ export async function watch(store: Store, options: WatchOptions, report: (event:
     // While the memory has an error, the last good block stays.
     if (out && wasValid && (await fillOutFile(store, out, options))) report({ event: "written", file: out });
   };
-  const recheck = soon(SAVE_MS, async () => {
+  const recheck = schedule(SAVE_MS, async () => {
     const findings = await check(store);
     const isValid = !findings.some(({ severity }) => severity === "error");
     if (isValid && !wasValid) {
@@ -66,12 +50,10 @@ export async function watch(store: Store, options: WatchOptions, report: (event:
     report({ event: "checked", findings });
   });
 
-  const personal = options.personal ? personalStoreFor(store) : undefined;
-  for (const { folder } of personal ? [store, personal] : [store])
-    await observe(folder, (path) => isSource(folder, path), recheck, fail);
+  for (const { folder } of stores) await observe(folder, (path) => isMemoryFile(folder, path), recheck, fail);
   if (out) {
     mkdirSync(dirname(out), { recursive: true });
-    await observe(dirname(out), (path) => path === out, soon(SAVE_MS, refresh), fail);
+    await observe(dirname(out), (path) => path === out, schedule(SAVE_MS, refresh), fail);
   }
   if (drop) {
     mkdirSync(drop, { recursive: true });
@@ -79,22 +61,4 @@ export async function watch(store: Store, options: WatchOptions, report: (event:
   }
   recheck();
   sweep();
-}
-
-const isSource = (folder: string, path: string): boolean =>
-  [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(relative(folder, path)) ||
-  isInside(join(folder, ARCHIVE_FOLDER), path);
-
-function checkPaths(store: Store, out?: string, drop?: string): void {
-  if (out && (isSource(store.folder, out) || dirname(out) === drop)) {
-    throw new MemoryError("out-file", "--out cannot be one of the memory's own files, or lie in the --drop folder.", {
-      hint: "Name another file, such as .claude-mem/local/context.md.",
-    });
-  }
-  if (out) checkOutFile(out);
-  if (drop && (isInside(drop, store.folder) || isSource(store.folder, drop))) {
-    throw new MemoryError("drop-folder", "--drop moves files away, so it cannot be a folder that holds the memory.", {
-      hint: "Name a folder that is only for replies, such as .claude-mem/local/drop.",
-    });
-  }
 }

@@ -1,51 +1,44 @@
 // All that the browser can ask for. Its client takes its types from here.
 
+import { basename } from "node:path";
 import * as z from "zod/mini";
+import { noteCopied, readOverview } from "../context/overview.js";
+import { readRevision } from "../context/revision.js";
 import { MemoryError } from "../core/errors.js";
 import { SECTIONS } from "../core/section.js";
 import type { Store } from "../core/store.js";
-import { rejectProposals } from "../inbox/inbox.js";
-import { localize } from "../messages/catalogue.js";
+import { listProposals, rejectProposals } from "../inbox/inbox.js";
+import { say } from "../messages/web.js";
 import { applyReply } from "../reply/apply.js";
-import { readDocument } from "../store/memory-file.js";
-import { noteShown } from "../store/notes.js";
-import { adviceOn } from "../write/advice.js";
-import { undo } from "../write/history.js";
+import { readArchivePage, searchPage } from "../search/pages.js";
+import { log, undo } from "../write/history.js";
+import { type Outcome, toOutcome } from "../write/outcome.js";
 import { applyOperations, type Receipt } from "../write/write.js";
-import { acceptAllAsSeen, acceptAsSeen, applyAsSeen, changeAsSeen, effectOf, timeOf } from "./as-seen.js";
-import { archivePage, searchPage, timeline } from "./listings.js";
-import { revisionOf } from "./revision.js";
-import { stateOf } from "./state.js";
+import { acceptAllAsSeen, acceptAsSeen, applyAsSeen, changeAsSeen, hashChanges } from "./as-seen.js";
 
-/** What a write did, and the `time` by which to undo it. */
-export type Outcome = Pick<Receipt, "changes" | "notices"> & { time?: string };
+const CHANGES_SHOWN = 30;
+const NO_CHANGES: Outcome = { changes: [], notices: [] };
 
-function call<Shape extends z.core.$ZodShape, Result>(
-  shape: Shape,
-  run: (store: Store, input: z.infer<z.ZodMiniObject<Shape>>) => Result | Promise<Result>,
-): (store: Store, input: z.infer<z.ZodMiniObject<Shape>>) => Promise<Result> {
+type Shape = z.core.$ZodShape;
+type Call<S extends Shape, Result> = (store: Store, input: z.infer<z.ZodMiniObject<S>>) => Result | Promise<Result>;
+
+function call<S extends Shape, Result>(shape: S, run: Call<S, Result>): Call<S, Result> {
   const schema = z.object(shape);
   return async (store, input) => {
     const { data, error } = schema.safeParse(input);
     if (data) return run(store, data);
-    throw new MemoryError("bad-request", `The request has no valid "${error?.issues[0]?.path.join(".") || "body"}".`, {
-      hint: "Reload the page.",
-    });
+    const field = error?.issues[0]?.path.join(".") || "body";
+    throw new MemoryError("bad-request", say.errors.badRequest({ field }));
   };
 }
 
-async function outcome(store: Store, writing: Promise<Receipt>): Promise<Outcome> {
-  const receipt = await writing;
-  // Advice names ids and commands; the page says the same on the entries and in its own words.
-  const advice = adviceOn(receipt.changes, await readDocument(store));
-  const notices = receipt.notices.filter((notice) => !advice.some((own) => localize(own) === localize(notice)));
-  return { changes: receipt.changes, notices, time: timeOf(store, receipt) };
-}
+const writingCall = <S extends Shape>(shape: S, run: Call<S, Receipt>): Call<S, Outcome> =>
+  call(shape, async (store, input) => toOutcome(store, await run(store, input)));
 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];
 const page = z.int().check(z.gte(0));
 const reply = { reply: text, prune: z.boolean(), partial: z.boolean(), split: z.optional(texts) };
-const entryChange = z.discriminatedUnion("op", [
+const operation = z.discriminatedUnion("op", [
   z.object({ op: z.literal("update"), id: text, text }),
   z.object({ op: z.literal("move"), id: text, section }),
   z.object({ op: z.literal("archive"), id: text, reason: z.literal("aged") }),
@@ -53,46 +46,47 @@ const entryChange = z.discriminatedUnion("op", [
 ]);
 
 export const CALLS = {
-  revision: call({}, revisionOf),
-  state: call({}, stateOf),
-  history: call({}, timeline),
-  archive: call({ page }, (store, input) => archivePage(store, input.page)),
+  revision: call({}, readRevision),
+  /** What every view needs. The personal memory has no project. */
+  state: call({}, async (store) => ({
+    project: store.root && basename(store.root),
+    ...(await readOverview(store)),
+    inbox: await listProposals(store),
+  })),
+  history: call({}, (store) =>
+    log(store).map(({ changes, ...write }) => ({
+      ...write,
+      changes: changes.slice(0, CHANGES_SHOWN),
+      total: changes.length,
+    })),
+  ),
+  archive: call({ page }, readArchivePage),
   search: call({ query: text, page, section: z.optional(section), all: z.boolean() }, searchPage),
   preview: call(reply, async (store, { reply, ...options }) => {
     const receipt = await applyReply(store, reply, { ...options, dryRun: true });
-    return { ...receipt, effect: effectOf(receipt) };
+    return { ...receipt, effect: hashChanges(receipt) };
   }),
   copied: call({ ids: texts }, (store, { ids }) => {
-    noteShown(store, ids);
+    noteCopied(store, ids);
     return {};
   }),
 
-  add: call({ section, text, group: z.optional(text) }, (store, input) =>
-    outcome(store, applyOperations(store, [{ op: "add", ...input }], { command: "add" })),
+  add: writingCall({ section, text, group: z.optional(text) }, (store, input) =>
+    applyOperations(store, [{ op: "add", ...input }], { command: "add" }),
   ),
-  change: call({ operation: entryChange, seen: text }, (store, { operation, seen }) =>
-    outcome(store, changeAsSeen(store, operation, seen)),
+  change: writingCall({ operation, seen: text }, (store, input) => changeAsSeen(store, input.operation, input.seen)),
+  restore: writingCall({ id: text }, (store, { id }) =>
+    applyOperations(store, [{ op: "restore", id }], { command: "restore" }),
   ),
-  restore: call({ id: text }, (store, { id }) =>
-    outcome(store, applyOperations(store, [{ op: "restore", id }], { command: "restore" })),
+  apply: writingCall({ ...reply, effect: text }, (store, { reply, effect, ...options }) =>
+    applyAsSeen(store, reply, options, effect),
   ),
-  apply: call({ ...reply, effect: text }, (store, { reply, effect, ...options }) =>
-    outcome(store, applyAsSeen(store, reply, options, effect)),
+  accept: writingCall({ id: text, seen: texts, text: z.optional(text) }, (store, { id, seen, text }) =>
+    acceptAsSeen(store, id, seen, text),
   ),
-  accept: call({ id: text, seen: texts, text: z.optional(text) }, (store, { id, seen, text }) =>
-    outcome(store, acceptAsSeen(store, id, seen, text)),
-  ),
-  acceptAll: call({ ids: texts, seen: texts }, (store, { ids, seen }) =>
-    outcome(store, acceptAllAsSeen(store, ids, seen)),
-  ),
-  reject: call({ id: text }, async (store, { id }): Promise<Outcome> => {
-    await rejectProposals(store, [id]);
-    return { changes: [], notices: [] };
-  }),
-  undo: call({ time: text }, async (store, { time }): Promise<Outcome> => {
-    await undo(store, { time });
-    return { changes: [], notices: [] };
-  }),
+  acceptAll: writingCall({ ids: texts, seen: texts }, (store, { ids, seen }) => acceptAllAsSeen(store, ids, seen)),
+  reject: call({ id: text }, (store, { id }) => rejectProposals(store, [id]).then(() => NO_CHANGES)),
+  undo: call({ time: text }, (store, { time }) => undo(store, { time }).then(() => NO_CHANGES)),
 };
 
 export type Calls = typeof CALLS;

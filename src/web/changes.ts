@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { isInside, LOCAL_FOLDER, type Store } from "../core/store.js";
-import { observe } from "../watch/observe.js";
+import { observe, throttle } from "../watch/observe.js";
 
 /** A save is several events. */
 const SAVE_MS = 80;
@@ -11,25 +11,21 @@ const LONGEST_WAIT_MS = 2000;
 /** Tells open pages when it is worth asking for the revision. */
 export class Changes {
   private count = 0;
-  private timer?: NodeJS.Timeout;
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   follow({ folder }: Store): Promise<void> {
     const local = join(folder, LOCAL_FOLDER);
     const matters = (path: string): boolean =>
       isInside(local, path) ? path === local || isInside(join(local, "inbox"), path) : isInside(folder, path);
-    const announce = (): void => {
-      this.timer ??= setTimeout(() => {
-        this.timer = undefined;
-        this.count++;
-        this.events.emit("change");
-      }, SAVE_MS);
-    };
+    const announce = throttle(SAVE_MS, () => {
+      this.count++;
+      this.events.emit("change");
+    });
     return observe(folder, matters, announce, announce);
   }
 
   /** The number of changes so far, once it is other than `seen` or the wait is over. */
-  async after(seen: number): Promise<number> {
+  async waitForNext(seen: number): Promise<number> {
     if (seen === this.count)
       await once(this.events, "change", { signal: AbortSignal.timeout(LONGEST_WAIT_MS) }).catch(() => {});
     return this.count;

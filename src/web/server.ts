@@ -4,9 +4,10 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { errorCode, MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { readMemory } from "../store/memory-file.js";
+import { say } from "../messages/web.js";
+import { listEntries } from "../search/list.js";
 import { Changes } from "./changes.js";
-import { createKeys, LOOPBACK } from "./guard.js";
+import { Keys, LOOPBACK } from "./guard.js";
 import { createRoutes } from "./routes.js";
 
 /** Browsers keep a page's theme and language by port, so the same one is used whenever it is free. */
@@ -21,16 +22,13 @@ export interface Page {
 
 /** Serves the page for as long as the process lives. @throws {MemoryError} if the memory is broken or the port taken. */
 export async function servePage(store: Store, port?: number): Promise<Page> {
-  await readMemory(store);
-  const [keys, changes] = [createKeys(), new Changes()];
+  await listEntries(store);
+  const [keys, changes] = [new Keys(), new Changes()];
   const server = createServer(getRequestListener(createRoutes(store, keys, changes).fetch));
   await listen(server, port ?? USUAL_PORT).catch((error: unknown) => {
     if (port === undefined) return listen(server, 0);
-    const cause = { EADDRINUSE: "is already in use", EACCES: "is not open to your user" }[errorCode(error) ?? ""];
-    if (!cause) throw error;
-    throw new MemoryError("port", `Port ${port} ${cause}.`, {
-      hint: "Give another with --port, or leave the option out to take a free one.",
-    });
+    const explain = { EADDRINUSE: say.errors.portInUse, EACCES: say.errors.portClosed }[errorCode(error) ?? ""];
+    throw explain ? new MemoryError("port", explain({ port })) : error;
   });
   await changes.follow(store);
   const origin = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;

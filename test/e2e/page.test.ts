@@ -233,7 +233,7 @@ test.each([
   await eventually(() => repo.texts()).toEqual([old, next]);
 });
 
-test("candidates are accepted, reworded and rejected", async () => {
+test("proposals are accepted, reworded and rejected", async () => {
   const { repo, reply } = example();
   const { page, act, button, sees } = await visit(repo, "inbox");
   await sees("Nothing to review");
@@ -253,7 +253,7 @@ test("candidates are accepted, reworded and rejected", async () => {
     expect(repo.read()).toContain(text);
 });
 
-test("a double click or a held key decides one candidate, not the next as well", async () => {
+test("a double click or a held key decides one proposal, not the next as well", async () => {
   const repo = tempRepo({ memory: memoryWith() });
   propose(repo, memoryBlock(...["One.", "Two.", "Three."].map((text) => ({ op: "add", section: "issues", text }))));
   const { page, row, act, focused } = await visit(repo, "inbox");
@@ -381,6 +381,20 @@ test("a Chinese memory gets a Chinese page that fits 400 pixels, and choices are
   await page.reload();
   expect(await page.locator("h1").textContent()).toBe("Search");
   expect(await background()).not.toBe(dark);
+});
+
+test("errors from the server switch language with the page", async () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  const { page, button, sees } = await visit(repo, "reply");
+  await page.locator("textarea").fill(memoryBlock({ op: "remove", id: "ffffff" }));
+  await sees("No entry has the id");
+  await button("中文").click();
+  await sees("没有 id 为");
+  expect(await page.locator(".for-model p").textContent()).toContain("No entry has the id");
+  repo.write(MEMORY, repo.read().replace("## Progress", ""));
+  await page.locator(".trouble").getByText("缺少章节").waitFor();
+  await button("English").click();
+  await page.locator(".trouble").getByText("is missing").waitFor();
 });
 
 test("10,000 archived entries come a page at a time", async () => {

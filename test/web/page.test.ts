@@ -131,7 +131,7 @@ test("an undo takes back the write that it names, and never a newer one", async 
   expect(repo.read()).toBe(memory);
 });
 
-test("a reply or a candidate is refused if it would replace text that the user has not seen", async () => {
+test("a reply or a proposal is refused if it would replace text that the user has not seen", async () => {
   const { repo, call } = await served();
   const input = { reply: memoryBlock({ op: "summary", text: "Chose yarn." }), prune: false, partial: false };
   propose(repo, input.reply);

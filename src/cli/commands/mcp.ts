@@ -1,14 +1,16 @@
+import { help } from "../../messages/cli-help.js";
+import { say } from "../../messages/cli-servers.js";
 import { type CommonFlags, describe, type Register, storeFor } from "../command.js";
 import { isTerminal, tell } from "../output.js";
 
 export const register: Register = (command) => {
-  describe(command, "Serve the memory to an MCP client, over standard input and output", "claude-mem-md -C ~/shop mcp")
-    .option("-g, --global", "use your personal memory")
+  describe(command, say.mcp.help(), "claude-mem-md -C ~/shop mcp")
+    .option("-g, --global", help.options.global())
     .action(async (flags: CommonFlags) => {
-      if (isTerminal(0)) tell("Waiting for an MCP client; `claude-mem setup` registers this server. Ctrl-C stops.");
+      if (isTerminal(0)) tell(say.mcp.waiting());
       const { serve } = await import("../../mcp/server.js");
       serve(
-        () => storeFor(flags),
+        (options) => storeFor({ ...flags, ...options }),
         ({ message }) => tell(message),
       );
     });

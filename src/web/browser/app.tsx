@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Language } from "../../messages/language.js";
+import { detectLanguageWith, type Language } from "../../messages/language.js";
 import { useDrafts } from "./drafts.js";
 import { useLive } from "./live.js";
 import { RefusalNote } from "./parts.js";
-import { SessionContext } from "./session.js";
+import { SessionContext, say } from "./session.js";
 import { Sidebar, VIEW_NAMES, type ViewName } from "./sidebar.js";
 import { usePreference } from "./stored.js";
 import { Toast } from "./toast.js";
@@ -14,8 +14,6 @@ import { InboxView } from "./views/inbox.js";
 import { MemoryView } from "./views/memory.js";
 import { ReplyView } from "./views/reply.js";
 import { SearchView } from "./views/search.js";
-import { en } from "./words/en.js";
-import { zh } from "./words/zh.js";
 import { useWriter } from "./writer.js";
 
 const VIEWS: Record<ViewName, () => VNode> = {
@@ -28,40 +26,41 @@ const VIEWS: Record<ViewName, () => VNode> = {
 };
 
 function useView(): ViewName {
-  const named = (): ViewName => VIEW_NAMES.find((name) => location.hash === `#${name}`) ?? "memory";
-  const [view, setView] = useState(named);
+  const findView = (): ViewName => VIEW_NAMES.find((name) => location.hash === `#${name}`) ?? "memory";
+  const [view, setView] = useState(findView);
   useLayoutEffect(() => {
-    const follow = (): void => {
-      setView(named());
+    // This lasts as long as the page does.
+    addEventListener("hashchange", () => {
+      setView(findView());
       scrollTo(0, 0);
-    };
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
+    });
   }, []);
   return view;
 }
 
 export function App(): VNode | null {
-  const { state, trouble, refresh } = useLive();
+  const { state, failure, refresh } = useLive();
   const [writer, drafts, view] = [useWriter(refresh), useDrafts(), useView()];
   const [chosen, setLanguage] = usePreference<Language | null>("language", null);
   const language = chosen ?? (/^zh/i.test(navigator.language) ? "zh" : (state?.language ?? "en"));
-  const words = { en, zh }[language];
+  detectLanguageWith(() => language);
+  // The server's errors and notices are in the language of the request.
+  useEffect(() => void refresh(), [language]);
   useEffect(() => {
-    document.documentElement.lang = words.locale;
-    document.title = [words.views[view], state?.project, "claude-mem"].filter(Boolean).join(" · ");
-  }, [words, view, state?.project]);
+    document.documentElement.lang = say.locale();
+    document.title = [say.views[view](), state?.project, "claude-mem"].filter(Boolean).join(" · ");
+  }, [language, view, state?.project]);
 
-  const banner = trouble && (
-    <div class="trouble">
-      <RefusalNote refusal={trouble} words={words} />
-      {trouble.code !== "offline" && <p class="muted">{words.resumes}</p>}
+  const banner = failure && (
+    <div class="trouble card floating">
+      <RefusalNote refusal={failure} />
+      {failure.code !== "offline" && <p class="muted small">{say.resumes()}</p>}
     </div>
   );
   if (!state) return banner ? <main>{banner}</main> : null;
   const View = VIEWS[view];
   return (
-    <SessionContext.Provider value={{ ...writer, state, words, drafts }}>
+    <SessionContext.Provider value={{ ...writer, state, drafts }}>
       <Sidebar view={view} onLanguage={() => setLanguage(language === "en" ? "zh" : "en")} />
       <main tabIndex={-1}>
         {banner}

@@ -11,7 +11,7 @@ export interface Draft {
   section: Section;
   group?: string;
   entry?: Entry;
-  candidate?: Pending;
+  proposal?: Pending;
   /** Its place in the list. */
   index?: number;
 }

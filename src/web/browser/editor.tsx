@@ -3,15 +3,15 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Refusal } from "../routes.js";
 import type { Input } from "./client.js";
 import type { Draft } from "./drafts.js";
-import { keepingFocus } from "./keyboard.js";
+import { keepFocus } from "./keyboard.js";
 import { Button, RefusalNote } from "./parts.js";
-import { useSession } from "./session.js";
+import { say, useSession } from "./session.js";
 import type { WriteName } from "./writer.js";
 
 /** A way to save a draft. */
-export type Saving = { [Name in WriteName]: { label: string; name: Name; input: Input<Name> } }[WriteName];
+export type SaveAction = { [Name in WriteName]: { label: string; name: Name; input: Input<Name> } }[WriteName];
 
-export const asNewEntry = ({ section, group, text }: Draft, label: string): Saving => ({
+export const asNewEntry = ({ section, group, text }: Draft, label: string): SaveAction => ({
   label,
   name: "add",
   input: { section, group, text },
@@ -26,13 +26,13 @@ interface Props {
   /** The text that it started from. */
   original: string;
   /** The first is the main one, and has the shortcut. */
-  ways: [Saving, ...Saving[]];
+  ways: [SaveAction, ...SaveAction[]];
   /** Says that what it started from has changed. The user then has to choose, so the shortcut is off. */
   conflict?: ComponentChildren;
 }
 
 export function Editor({ draft, original, ways, conflict }: Props): VNode {
-  const { words, drafts, write } = useSession();
+  const { drafts, write } = useSession();
   const [refusal, setRefusal] = useState<Refusal>();
   const field = useRef<HTMLTextAreaElement>(null);
   const buttons = useRef<HTMLDivElement>(null);
@@ -44,12 +44,12 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
   const isEmpty = !draft.text.trim();
   // A saved draft is dropped, so nothing may be typed into it meanwhile.
   const [isSaving, setSaving] = useState(false);
-  const save = async ({ name, input }: Saving): Promise<void> => {
+  const save = async ({ name, input }: SaveAction): Promise<void> => {
     setSaving(true);
     await write(name, input, { onDone: () => drafts.drop(draft.key), onRefusal: setRefusal });
     setSaving(false);
   };
-  const cancel = (): Promise<void> => keepingFocus(() => void drafts.drop(draft.key));
+  const cancel = (): Promise<void> => keepFocus(() => void drafts.drop(draft.key));
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isSubmit(event) && !conflict && !isEmpty) void save(ways[0]);
     if (event.key !== "Escape" || event.isComposing) return;
@@ -59,11 +59,11 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
     else buttons.current?.querySelector<HTMLElement>(".quiet")?.focus();
   };
   return (
-    <div class="editor">
+    <div class="editor stack">
       <textarea
         ref={field}
-        aria-label={words.entryText}
-        placeholder={words.hints[draft.section]}
+        aria-label={say.entryText()}
+        placeholder={say.hints[draft.section]()}
         rows={Math.min(16, draft.text.split("\n").length + 1)}
         readOnly={isSaving}
         value={draft.text}
@@ -71,7 +71,7 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
         onKeyDown={onKeyDown}
       />
       <div role="status">{conflict}</div>
-      {refusal && !(conflict && refusal.code === "stale") && <RefusalNote refusal={refusal} words={words} />}
+      {refusal && !(conflict && refusal.code === "stale") && <RefusalNote refusal={refusal} />}
       <div class="buttons" ref={buttons}>
         {ways.map((way, index) => (
           <Button
@@ -82,7 +82,7 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
             onClick={() => save(way)}
           />
         ))}
-        <Button label={words.cancel} look="quiet" onClick={cancel} />
+        <Button label={say.cancel()} look="quiet" onClick={cancel} />
         {!conflict && <kbd>{SUBMIT_KEYS}</kbd>}
       </div>
     </div>

@@ -1,8 +1,8 @@
 // A control names its shortcut in `data-key`. One inside a row (`data-row`) answers only while that row has the focus.
 
 const ROW = "[data-row]";
-const rows = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(ROW)];
-const focusedRow = (): HTMLElement | null | undefined => document.activeElement?.closest<HTMLElement>(ROW);
+const listRows = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(ROW)];
+const findFocusedRow = (): HTMLElement | null | undefined => document.activeElement?.closest<HTMLElement>(ROW);
 
 export function listenForKeys(): void {
   addEventListener("keydown", (event) => {
@@ -12,28 +12,29 @@ export function listenForKeys(): void {
       if (key === "Escape" && !event.defaultPrevented) target.blur();
       return;
     }
-    const row = focusedRow();
+    const row = findFocusedRow();
     const step = { j: 1, k: -1, ...(row === target && { ArrowDown: 1, ArrowUp: -1 }) }[key];
     const controls = [...document.querySelectorAll<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)];
-    const control = [row, null].flatMap((scope) => controls.filter((each) => each.closest(ROW) === scope))[0];
+    const control = controls.find((each) => each.closest(ROW) === row) ?? controls.find((each) => !each.closest(ROW));
+    if (!step && !control) return;
     if (step) {
-      const all = rows();
+      const all = listRows();
       const next = row ? all[all.indexOf(row) + step] : all.find((each) => each.getBoundingClientRect().top >= 0);
       next?.focus();
-    } else if (!control) return;
+    }
     // A key held down must not go on to archive or reject the rows that follow.
-    else if (!repeat) control.click();
+    else if (!repeat) control?.click();
     event.preventDefault();
   });
 }
 
 /** Runs an action that may remove what has the focus, which then goes to the row whose id it returns, or the next. */
-export async function keepingFocus(action: () => Promise<string | undefined> | undefined): Promise<void> {
-  const index = rows().indexOf(focusedRow() as HTMLElement);
+export async function keepFocus(action: () => Promise<string | undefined> | undefined): Promise<void> {
+  const index = listRows().indexOf(findFocusedRow() as HTMLElement);
   const id = await action();
   requestAnimationFrame(() => {
     if (index < 0 || document.activeElement !== document.body) return;
-    const all = rows();
+    const all = listRows();
     const next = all.find(({ dataset }) => dataset.row === id) ?? all[index] ?? all.at(-1);
     (next ?? document.querySelector("main"))?.focus({ preventScroll: true });
   });

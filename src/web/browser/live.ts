@@ -1,14 +1,14 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { userLanguage } from "../../messages/language.js";
 import type { Calls } from "../calls.js";
 import type { Refusal } from "../routes.js";
-import type { State } from "../state.js";
-import { type Answer, ask, type Input, nextChange, type Output } from "./client.js";
+import { type Answer, ask, type Input, type Output, type State, waitForChange } from "./client.js";
 
 export interface Live {
   /** The last that could be read. */
   state?: State;
   /** Why there is no newer one. */
-  trouble?: Refusal;
+  failure?: Refusal;
   refresh(): Promise<void>;
 }
 
@@ -22,11 +22,12 @@ export function useLive(): Live {
   const refresh = useCallback(() => {
     queue.current = queue.current.then(async () => {
       const revision = await ask("revision", {});
-      if (JSON.stringify(revision) === shown.current) return;
-      shown.current = JSON.stringify(revision);
+      const latest = JSON.stringify([revision, userLanguage()]);
+      if (latest === shown.current) return;
+      shown.current = latest;
       const { value, refusal } = revision.refusal ? revision : await ask("state", {});
       if (refusal && !revision.refusal) shown.current = "";
-      setLive(({ state }) => ({ state: value ?? state, trouble: refusal }));
+      setLive(({ state }) => ({ state: value ?? state, failure: refusal }));
     });
     return queue.current;
   }, []);
@@ -34,7 +35,7 @@ export function useLive(): Live {
   useEffect(() => {
     // This lasts as long as the page does.
     void (async () => {
-      for (let seen = 0; ; seen = await nextChange(seen)) {
+      for (let seen = 0; ; seen = await waitForChange(seen)) {
         await refresh();
         // Browsers allow a server only a few connections, so a hidden tab holds none.
         if (document.hidden)

@@ -14,7 +14,7 @@ interface Props {
 
 export function Markdown({ text, matches }: Props): VNode {
   return useMemo(() => {
-    const pattern = patternOf(matches?.map(([start, end]) => text.slice(start, end)) ?? []);
+    const pattern = buildPattern(matches?.map(([start, end]) => text.slice(start, end)) ?? []);
     const tokens = lex(text);
     return (
       <div class="markdown">{tokens ? render(tokens, pattern) : <p class="plain">{highlight(text, pattern)}</p>}</div>
@@ -31,7 +31,7 @@ function lex(text: string): Token[] | undefined {
   }
 }
 
-function patternOf(words: readonly string[]): RegExp | undefined {
+function buildPattern(words: readonly string[]): RegExp | undefined {
   const longestFirst = [...new Set(words)].sort((a, b) => b.length - a.length);
   const escaped = longestFirst.map((word) =>
     word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/^[a-z]/, "(?<![a-z])$&"),
@@ -46,11 +46,11 @@ const decodeEntities = (text: string): string =>
   text.replace(/&#?\w{1,32};/g, (name) => new DOMParser().parseFromString(name, "text/html").body.textContent || " ");
 
 function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
-  const inside = (parent: { tokens: Token[] }): ComponentChildren => render(parent.tokens, pattern);
-  const row = (cells: Tokens.TableCell[], Cell: "th" | "td"): VNode => (
+  const renderInside = (parent: { tokens: Token[] }): ComponentChildren => render(parent.tokens, pattern);
+  const renderRow = (cells: Tokens.TableCell[], Cell: "th" | "td"): VNode => (
     <tr>
       {cells.map((cell) => (
-        <Cell style={{ textAlign: cell.align }}>{inside(cell)}</Cell>
+        <Cell style={{ textAlign: cell.align }}>{renderInside(cell)}</Cell>
       ))}
     </tr>
   );
@@ -63,14 +63,14 @@ function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
       case "escape":
         return token.text;
       case "paragraph":
-        return <p>{inside(token)}</p>;
+        return <p>{renderInside(token)}</p>;
       case "heading":
-        return <p class="heading">{inside(token)}</p>;
+        return <p class="heading">{renderInside(token)}</p>;
       case "blockquote":
       case "strong":
       case "em":
       case "del":
-        return <token.type>{inside(token)}</token.type>;
+        return <token.type>{renderInside(token)}</token.type>;
       case "br":
       case "hr":
         return <token.type />;
@@ -81,26 +81,26 @@ function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
       case "code":
         return <pre>{highlight(token.text, pattern)}</pre>;
       case "list": {
-        const items = token.items.map((item) => <li>{inside(item)}</li>);
+        const items = token.items.map((item) => <li>{renderInside(item)}</li>);
         return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
       }
       case "table":
         return (
           <div class="table">
             <table>
-              <thead>{row(token.header, "th")}</thead>
-              <tbody>{token.rows.map((cells) => row(cells, "td"))}</tbody>
+              <thead>{renderRow(token.header, "th")}</thead>
+              <tbody>{token.rows.map((cells) => renderRow(cells, "td"))}</tbody>
             </table>
           </div>
         );
       case "link":
         return /^(?:https?:\/\/|mailto:)/i.test(token.href) ? (
           <a href={token.href} title={token.href} target="_blank" rel="noreferrer">
-            {inside(token)}
+            {renderInside(token)}
           </a>
         ) : (
           <span class="reference" title={token.href}>
-            {inside(token)}
+            {renderInside(token)}
           </span>
         );
       default:

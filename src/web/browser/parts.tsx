@@ -1,12 +1,17 @@
 import type { ButtonHTMLAttributes, ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Section } from "../../core/section.js";
+import type { Change } from "../../core/change.js";
+import { HEADINGS, type Section } from "../../core/section.js";
+import { userLanguage } from "../../messages/language.js";
 import type { Refusal } from "../routes.js";
 import { Icon, type IconName } from "./icons.js";
-import { useSession } from "./session.js";
-import type { Words } from "./words/en.js";
+import { say } from "./session.js";
 
-interface ButtonProps extends Pick<ButtonHTMLAttributes, "onClick" | "disabled" | "type" | "aria-expanded"> {
+export const getSectionName = (section: Section): string => HEADINGS[userLanguage()][section];
+export const getKindName = (kind: Change["kind"] | "kept"): string =>
+  say.kinds[kind]().replace(/^./, (letter) => letter.toUpperCase());
+
+interface ButtonProps extends Pick<ButtonHTMLAttributes, "onClick" | "disabled" | "aria-expanded"> {
   label: string;
   icon?: IconName;
   look?: "primary" | "quiet" | "icon-only";
@@ -16,7 +21,7 @@ interface ButtonProps extends Pick<ButtonHTMLAttributes, "onClick" | "disabled" 
 export const Button = ({ label, icon, look, shortcut, ...rest }: ButtonProps): VNode => (
   <button
     type="button"
-    class={`button ${look ?? ""}`}
+    class={`button small ${look ?? ""}`}
     aria-label={look === "icon-only" ? label : undefined}
     aria-keyshortcuts={shortcut}
     title={shortcut ? `${label} (${shortcut})` : look === "icon-only" ? label : undefined}
@@ -28,10 +33,11 @@ export const Button = ({ label, icon, look, shortcut, ...rest }: ButtonProps): V
   </button>
 );
 
+export const IconButton = (props: ButtonProps): VNode => <Button {...props} look="icon-only" />;
+
 const COPIED_MS = 2000;
 
 export function CopyButton({ text, onCopy }: { text: string; onCopy?(): void }): VNode {
-  const { words } = useSession();
   const [result, setResult] = useState<"copied" | "copyFailed">();
   useEffect(() => {
     const timer = setTimeout(() => setResult(undefined), COPIED_MS);
@@ -45,76 +51,56 @@ export function CopyButton({ text, onCopy }: { text: string; onCopy?(): void }):
       },
       () => setResult("copyFailed"),
     );
-  return <Button label={words[result ?? "copy"]} icon={result === "copied" ? "check" : "copy"} onClick={copy} />;
+  return <Button label={say[result ?? "copy"]()} icon={result === "copied" ? "check" : "copy"} onClick={copy} />;
 }
 
-export function Toggle({
-  label,
-  value,
-  onChange,
-}: {
-  label: string;
-  value: boolean;
-  onChange(to: boolean): void;
-}): VNode {
-  return (
-    <label class="toggle">
-      <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
-      {label}
-    </label>
-  );
-}
+type ToggleProps = { label: string; value: boolean; onChange(to: boolean): void };
 
-export function SectionName({ section }: { section: Section }): VNode {
-  return <span class={`section-name ${section}`}>{useSession().words.sections[section]}</span>;
-}
+export const Toggle = ({ label, value, onChange }: ToggleProps): VNode => (
+  <label class="toggle small">
+    <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+    {label}
+  </label>
+);
 
-interface NoteProps {
-  tone?: "warning" | "danger";
-  children: ComponentChildren;
-}
+export const SectionName = ({ section }: { section: Section | "rest" }): VNode => (
+  <span class="section-name" style={{ "--tint": `var(--${section})` }}>
+    {section === "rest" ? say.rest() : getSectionName(section)}
+  </span>
+);
 
-export const Note = ({ tone = "warning", children }: NoteProps): VNode => (
-  <div class={`note ${tone}`} role={tone === "danger" ? "alert" : undefined}>
+export const Note = ({ tone, children }: { tone?: "danger"; children: ComponentChildren }): VNode => (
+  <div class={`note small ${tone ?? ""}`} role={tone && "alert"}>
     <Icon name="warning" />
     <div>{children}</div>
   </div>
 );
 
-/** The core speaks English; `words` may have a translation to put above that. */
-export function RefusalNote({ refusal, words }: { refusal: Refusal; words: Words }): VNode {
-  const { code, message, hint, file, line } = refusal;
-  const translation = words.refusals[code];
-  const place = file ? `${file}${line ? `:${line}` : ""}` : line && words.line(line);
+export function RefusalNote({ refusal: { message, hint, file, line } }: { refusal: Refusal }): VNode {
+  const place = file ? `${file}${line ? `:${line}` : ""}` : line && say.line({ line });
   return (
     <Note tone="danger">
-      <strong>{translation ?? message}</strong> {place && <code>{place}</code>}
-      <p>{translation ? message : hint.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>
+      <strong>{message}</strong> {place && <code>{place}</code>}
+      <p>{hint.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>
     </Note>
   );
 }
 
-export const Empty = ({ icon, title, children }: { icon: IconName; title: string; children: string }): VNode => (
-  <div class="empty">
+type HeadingProps = { title: string; lead: string; children?: ComponentChildren };
+
+export const Empty = ({ icon, title, lead, isCard }: HeadingProps & { icon: IconName; isCard?: boolean }): VNode => (
+  <div class={`empty muted ${isCard ? "card" : ""}`}>
     <Icon name={icon} />
     <strong>{title}</strong>
-    <p>{children}</p>
+    <p>{lead}</p>
   </div>
 );
 
-export const Heading = ({
-  title,
-  lead,
-  children,
-}: {
-  title: string;
-  lead: string;
-  children?: ComponentChildren;
-}): VNode => (
+export const Heading = ({ title, lead, children }: HeadingProps): VNode => (
   <header class="view-heading">
     <div>
       <h1>{title}</h1>
-      <p>{lead}</p>
+      <p class="muted">{lead}</p>
     </div>
     {children}
   </header>

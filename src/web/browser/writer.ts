@@ -1,8 +1,9 @@
 import { useRef, useState } from "preact/hooks";
-import type { Calls, Outcome } from "../calls.js";
+import type { Outcome } from "../../write/outcome.js";
+import type { Calls } from "../calls.js";
 import type { Refusal } from "../routes.js";
 import { type Answer, ask, type Input, type Output } from "./client.js";
-import { keepingFocus } from "./keyboard.js";
+import { keepFocus } from "./keyboard.js";
 
 export type WriteName = { [Name in keyof Calls]: Output<Name> extends Outcome ? Name : never }[keyof Calls];
 export type Report = Answer<Outcome> & { name: WriteName };
@@ -31,7 +32,7 @@ export function useWriter(refresh: () => Promise<void>): Writer {
     const request = JSON.stringify([name, input]);
     if (running.current.has(request)) return;
     running.current.add(request);
-    await keepingFocus(async () => {
+    await keepFocus(async () => {
       const answer = (await ask(name, input)) as Answer<Outcome>;
       const { value, refusal } = answer;
       await refresh();
@@ -46,10 +47,6 @@ export function useWriter(refresh: () => Promise<void>): Writer {
     running.current.delete(request);
   };
   const time = own.at(-1);
-  return {
-    write,
-    undo: time ? () => void write("undo", { time }) : undefined,
-    report,
-    dismiss: () => setReport(undefined),
-  };
+  const undo = time ? () => void write("undo", { time }) : undefined;
+  return { write, undo, report, dismiss: () => setReport(undefined) };
 }

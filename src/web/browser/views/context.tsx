@@ -2,47 +2,45 @@ import type { VNode } from "preact";
 import { estimateTokens, excerpt } from "../../../core/text.js";
 import { ask } from "../client.js";
 import { CopyButton, Heading, SectionName, Toggle } from "../parts.js";
-import { useSession } from "../session.js";
+import { say, useSession } from "../session.js";
 import { usePreference } from "../stored.js";
 import { Gauge } from "./gauge.js";
 
-export function ContextView(): VNode {
-  const { words } = useSession();
-  return (
-    <div class="view">
-      <Heading title={words.views.context} lead={words.contextLead} />
-      <div class="context">
-        <Gauge />
-        <BlockPreview />
-      </div>
+export const ContextView = (): VNode => (
+  <div class="view">
+    <Heading title={say.views.context()} lead={say.contextLead()} />
+    <div class="context stack">
+      <Gauge />
+      <BlockPreview />
     </div>
-  );
-}
+  </div>
+);
 
 export function BlockPreview(): VNode {
-  const { state, words } = useSession();
+  const { state } = useSession();
   const [kind, setKind] = usePreference<"full" | "short">("block", "full");
   const [wantsRule, setWantsRule] = usePreference("rule", true);
   const { text: block, tokens, shown, omitted } = state.previews[kind];
+  const size = say.blockSize({ count: shown.length, tokens: tokens.toLocaleString(say.locale()) });
   const rule = kind === "full" && wantsRule && state.previews.rule ? `\n${state.previews.rule}` : "";
   return (
-    <section class="card block" aria-label={words.modelReceives}>
+    <section class="card block small" aria-label={say.modelReceives()}>
       <header>
-        <h2>{words.modelReceives}</h2>
+        <h2>{say.modelReceives()}</h2>
         <CopyButton text={block + rule} onCopy={() => ask("copied", { ids: shown })} />
       </header>
       <div class="buttons">
         <div class="segments">
           {(["full", "short"] as const).map((each) => (
             <button type="button" aria-pressed={each === kind} onClick={() => setKind(each)}>
-              {words.blocks[each]}
+              {say.blocks[each]()}
             </button>
           ))}
         </div>
         {kind === "full" ? (
-          <Toggle label={words.withRule} value={wantsRule} onChange={setWantsRule} />
+          <Toggle label={say.withRule()} value={wantsRule} onChange={setWantsRule} />
         ) : (
-          <span class="muted">{words.shortHolds}</span>
+          <span class="muted">{say.shortHolds()}</span>
         )}
       </div>
       <pre>
@@ -51,13 +49,12 @@ export function BlockPreview(): VNode {
       </pre>
       <footer>
         <p class="muted">
-          {words.blockSize(shown.length, tokens)}
-          {rule && words.plusRule(estimateTokens(state.previews.rule))}
-          {omitted.length === 0 && ` · ${words.allFit}`}
+          {rule ? say.plusRule({ size, tokens: estimateTokens(state.previews.rule) }) : size}
+          {omitted.length === 0 && ` · ${say.allFit()}`}
         </p>
         {omitted.length > 0 && (
           <details class="omitted">
-            <summary>{words.leftOut(omitted.length)}</summary>
+            <summary>{say.leftOut({ count: omitted.length })}</summary>
             <ul>
               {omitted.map(({ section, text }) => (
                 <li>

@@ -1,98 +1,76 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { MarkedEntry } from "../../../context/overview.js";
 import type { Entry } from "../../../core/entry.js";
+import type { Metadata } from "../../../core/metadata.js";
 import { SECTIONS } from "../../../core/section.js";
 import { excerpt } from "../../../core/text.js";
-import type { MarkedEntry } from "../../state.js";
 import type { Input } from "../client.js";
 import type { Draft } from "../drafts.js";
-import { asNewEntry, Editor, type Saving } from "../editor.js";
+import { asNewEntry, Editor, type SaveAction } from "../editor.js";
 import { Icon } from "../icons.js";
-import { keepingFocus, takeFocus } from "../keyboard.js";
+import { keepFocus, takeFocus } from "../keyboard.js";
 import { Markdown } from "../markdown.js";
-import { Button, Note, Row, SectionName } from "../parts.js";
-import { useSession } from "../session.js";
+import { Button, getKindName, IconButton, Note, Row, SectionName } from "../parts.js";
+import { say, useSession } from "../session.js";
 
 export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }): VNode {
-  const { words, drafts, write } = useSession();
+  const { drafts, write } = useSession();
   const [isMoving, setMoving] = useState(false);
   const { id, section, group, text, pinned, stalePaths, rivals } = entry;
   const change = (operation: Input<"change">["operation"]): Promise<void> => write("change", { operation, seen: text });
   const edit = (): void => drafts.put({ key: id, section, group, text, entry, index });
-  const stopMoving = (): Promise<void> => keepingFocus(() => void setMoving(false));
+  const archive = (): Promise<void> => change({ op: "archive", id, reason: "aged" });
+  const toggleMoving = (): unknown => (isMoving ? keepFocus(() => void setMoving(false)) : setMoving(true));
+  const pin = pinned ? "unpin" : "pin";
   return (
     <Row id={id} kind="entry">
       <Markdown text={text} />
       <Details entry={entry} />
       <div class="actions">
-        <Button label={words.edit} icon="edit" look="icon-only" shortcut="e" onClick={edit} />
-        <Button
-          label={pinned ? words.unpin : words.pin}
-          icon="pin"
-          look="icon-only"
-          shortcut="p"
-          onClick={() => change({ op: pinned ? "unpin" : "pin", id })}
-        />
-        <Button
-          label={words.move}
-          icon="move"
-          look="icon-only"
-          shortcut="m"
-          aria-expanded={isMoving}
-          onClick={() => (isMoving ? stopMoving() : setMoving(true))}
-        />
-        <Button
-          label={words.archive}
-          icon="archive"
-          look="icon-only"
-          shortcut="x"
-          onClick={() => change({ op: "archive", id, reason: "aged" })}
-        />
+        <IconButton label={say.edit()} icon="edit" shortcut="e" onClick={edit} />
+        <IconButton label={say[pin]()} icon="pin" shortcut="p" onClick={() => change({ op: pin, id })} />
+        <IconButton label={say.move()} icon="move" shortcut="m" aria-expanded={isMoving} onClick={toggleMoving} />
+        <IconButton label={say.archive()} icon="archive" shortcut="x" onClick={archive} />
       </div>
       {stalePaths.map(({ path, to }) => (
         <Note>
-          <strong>{to ? words.pathRenamed : words.pathGone}</strong> <code>{path}</code>
-          {to && (
-            <>
-              {" "}
-              → <code>{to}</code>
-            </>
-          )}
+          <strong>{to ? say.pathRenamed() : say.pathGone()}</strong> <code>{path}</code>
+          {to && [" → ", <code>{to}</code>]}
         </Note>
       ))}
       {rivals.map((rival) => (
         <Note>
-          <strong>{rival.isNewer ? words.newerRival : words.olderRival}</strong> {excerpt(rival.text, 160)}
+          <strong>{rival.isNewer ? say.newerRival() : say.olderRival()}</strong> {excerpt(rival.text, 160)}
         </Note>
       ))}
       {isMoving && (
         <div class="buttons">
-          <span class="muted">{words.moveTo}</span>
+          <span class="muted">{say.moveTo()}</span>
           {SECTIONS.filter((other) => other !== section).map((other, at) => (
             <button
               type="button"
-              class="button"
+              class="button small"
               ref={at === 0 ? takeFocus : undefined}
               onClick={() => change({ op: "move", id, section: other })}
             >
               <SectionName section={other} />
             </button>
           ))}
-          <Button label={words.cancel} look="quiet" shortcut="Escape" onClick={stopMoving} />
+          <Button label={say.cancel()} look="quiet" shortcut="Escape" onClick={toggleMoving} />
         </div>
       )}
     </Row>
   );
 }
 
-export function Details({ entry }: { entry: Partial<Pick<Entry, "pinned" | "tags" | "date">> }): VNode {
-  const { words } = useSession();
+export function Details({ entry }: { entry: Partial<Metadata> }): VNode {
   return (
-    <div class="details">
+    <div class="details muted">
       {entry.pinned && (
         <span class="pinned">
           <Icon name="pin" />
-          {words.kinds.pinned}
+          {getKindName("pinned")}
         </span>
       )}
       {entry.tags?.map((tag) => (
@@ -104,26 +82,24 @@ export function Details({ entry }: { entry: Partial<Pick<Entry, "pinned" | "tags
 }
 
 export function EntryEditor({ draft }: { draft: Draft }): VNode {
-  const { state, words } = useSession();
+  const { state } = useSession();
   const { entry: started, text } = draft;
   const now =
     started &&
-    [
-      ...state.entries.filter(({ id }) => id === started.id),
-      ...state.entries.filter(({ replaces }) => replaces === started.id),
-    ][0];
-  const over = (entry: Entry, label: string): Saving => ({
+    (state.entries.find(({ id }) => id === started.id) ??
+      state.entries.find(({ replaces }) => replaces === started.id));
+  const asUpdate = (entry: Entry, label: string): SaveAction => ({
     label,
     name: "change",
     input: { operation: { op: "update", id: entry.id, text }, seen: entry.text },
   });
   const isStale = started && (now?.id !== started.id || now.text !== started.text);
-  const ways: [Saving, ...Saving[]] = isStale
-    ? [asNewEntry(draft, words.saveAsNew), ...(now ? [over(now, words.replaceNewer)] : [])]
-    : [started ? over(started, words.save) : asNewEntry(draft, words.add)];
+  const ways: [SaveAction, ...SaveAction[]] = isStale
+    ? [asNewEntry(draft, say.saveAsNew()), ...(now ? [asUpdate(now, say.replaceNewer())] : [])]
+    : [started ? asUpdate(started, say.save()) : asNewEntry(draft, say.add())];
   const conflict = isStale && (
     <Note>
-      <strong>{now ? words.changedMeanwhile : words.goneMeanwhile}</strong>
+      <strong>{now ? say.changedMeanwhile() : say.goneMeanwhile()}</strong>
       {now && <Markdown text={now.text} />}
     </Note>
   );

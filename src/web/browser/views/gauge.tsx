@@ -1,68 +1,61 @@
 import type { VNode } from "preact";
 import { SECTIONS } from "../../../core/section.js";
 import { Note, SectionName } from "../parts.js";
-import { useSession } from "../session.js";
+import { say, useSession } from "../session.js";
+
+const UNITS = ["lines", "tokens"] as const;
 
 export function Gauge(): VNode {
-  const { state, words } = useSession();
-  const { sections, lines, maxLines, tokens, advisedTokens } = state.status;
-  const rest = (unit: "lines" | "tokens"): number =>
-    Math.max(0, state.status[unit] - SECTIONS.reduce((sum, section) => sum + sections[section][unit], 0));
-  const meter = (unit: "lines" | "tokens", limit: number): VNode => {
-    const used = state.status[unit];
-    const width = (value: number): { width: string } => ({ width: `${(value / Math.max(used, limit)) * 100}%` });
+  const { status } = useSession().state;
+  const { sections, lines, maxLines, tokens, advisedTokens } = status;
+  const countRest = (unit: (typeof UNITS)[number]): number =>
+    Math.max(0, status[unit] - SECTIONS.reduce((sum, section) => sum + sections[section][unit], 0));
+  const sizes = { ...sections, rest: { lines: countRest("lines"), tokens: countRest("tokens") } };
+  const parts = [...SECTIONS, "rest"] as const;
+  const meters = UNITS.map((unit) => {
+    const [used, limit] = [status[unit], unit === "lines" ? maxLines : advisedTokens];
+    const scale = 100 / Math.max(used, limit);
     return (
       <div class="meter">
-        <p>
-          <span>{words[unit]}</span>
+        <p class="muted">
+          <span>{say[unit]()}</span>
           <span>
-            <b class={used > limit ? "over" : ""}>{used.toLocaleString(words.locale)}</b> / {limit}
+            <b class={used > limit ? "over" : ""}>{used.toLocaleString(say.locale())}</b> / {limit}
           </span>
         </p>
         <div class="bar">
-          {SECTIONS.map((section) => (
-            <span class={section} style={width(sections[section][unit])} />
+          {parts.map((part) => (
+            <span style={{ width: `${sizes[part][unit] * scale}%`, background: `var(--${part})` }} />
           ))}
-          <span class="rest" style={width(rest(unit))} />
         </div>
       </div>
     );
-  };
+  });
   return (
-    <section class="card gauge" aria-label={words.size}>
-      <div class="meters">
-        {meter("lines", maxLines)}
-        {meter("tokens", advisedTokens)}
-      </div>
-      <table>
-        <thead>
+    <section class="card gauge stack panel" aria-label={say.size()}>
+      <div class="meters">{meters}</div>
+      <table class="small">
+        <thead class="muted tiny">
           <tr>
-            <th>{words.section}</th>
-            <th>{words.lines}</th>
-            <th>{words.tokens}</th>
+            <th>{say.section()}</th>
+            <th>{say.lines()}</th>
+            <th>{say.tokens()}</th>
           </tr>
         </thead>
         <tbody>
-          {SECTIONS.map((section) => (
+          {parts.map((part) => (
             <tr>
               <th scope="row">
-                <SectionName section={section} />
+                <SectionName section={part} />
               </th>
-              <td>{sections[section].lines}</td>
-              <td>{sections[section].tokens.toLocaleString(words.locale)}</td>
+              <td>{sizes[part].lines}</td>
+              <td>{sizes[part].tokens.toLocaleString(say.locale())}</td>
             </tr>
           ))}
-          <tr>
-            <th scope="row">
-              <span class="section-name rest">{words.rest}</span>
-            </th>
-            <td>{rest("lines")}</td>
-            <td>{rest("tokens")}</td>
-          </tr>
         </tbody>
       </table>
-      {lines > maxLines && <Note>{words.overLines(maxLines)}</Note>}
-      {tokens >= advisedTokens && <Note>{words.overTokens}</Note>}
+      {lines > maxLines && <Note>{say.overLines({ limit: maxLines })}</Note>}
+      {tokens >= advisedTokens && <Note>{say.overTokens()}</Note>}
     </section>
   );
 }

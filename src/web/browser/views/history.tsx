@@ -2,46 +2,40 @@ import type { VNode } from "preact";
 import { Changes } from "../changes.js";
 import { useAnswer } from "../live.js";
 import { Button, Empty, Heading, RefusalNote, Row } from "../parts.js";
-import { useSession } from "../session.js";
+import { say, useSession } from "../session.js";
 
 const SHOWN_AT_FIRST = 5;
 
 export function HistoryView(): VNode {
-  const { state, words, write } = useSession();
+  const { state, write } = useSession();
   const { value: writes, refusal } = useAnswer("history", {}, state);
   const latest = writes?.find(({ undone }) => !undone);
-  const days = writes?.map(({ time }) => new Date(time).toLocaleDateString(words.locale, { dateStyle: "full" })) ?? [];
+  const days = writes?.map(({ time }) => new Date(time).toLocaleDateString(say.locale(), { dateStyle: "full" })) ?? [];
   return (
     <div class="view narrow">
-      <Heading title={words.views.history} lead={words.historyLead} />
-      {refusal && <RefusalNote refusal={refusal} words={words} />}
-      {writes?.length === 0 && (
-        <div class="card">
-          <Empty icon="history" title={words.historyEmpty}>
-            {words.historyHint}
-          </Empty>
-        </div>
-      )}
+      <Heading title={say.views.history()} lead={say.historyLead()} />
+      {refusal && <RefusalNote refusal={refusal} />}
+      {writes?.length === 0 && <Empty isCard icon="history" title={say.historyEmpty()} lead={say.historyHint()} />}
       <ol class="timeline">
         {writes?.flatMap(({ time, command, changes, total, undone }, index) => [
           days[index] !== days[index - 1] && (
             <li class="day" key={days[index]}>
-              <h2>{days[index]}</h2>
+              <h2 class="muted small">{days[index]}</h2>
             </li>
           ),
           <Row key={time} id={time} kind={undone ? "card undone" : "card"}>
-            <header>
-              <time>{new Date(time).toLocaleTimeString(words.locale, { timeStyle: "short" })}</time>
+            <header class="small">
+              <time>{new Date(time).toLocaleTimeString(say.locale(), { timeStyle: "short" })}</time>
               <code>{command}</code>
-              {undone && <span class="badge">{words.undone}</span>}
+              {undone && <span class="badge">{say.undone()}</span>}
               {time === latest?.time && command !== "purge" && (
-                <Button label={words.undo} icon="undo" shortcut="u" onClick={() => write("undo", { time })} />
+                <Button label={say.undo()} icon="undo" shortcut="u" onClick={() => write("undo", { time })} />
               )}
             </header>
             <Changes changes={changes.slice(0, SHOWN_AT_FIRST)} />
             {total > SHOWN_AT_FIRST && (
               <details>
-                <summary>{words.andMore(total - SHOWN_AT_FIRST)}</summary>
+                <summary>{say.andMore({ count: total - SHOWN_AT_FIRST })}</summary>
                 <Changes changes={changes.slice(SHOWN_AT_FIRST)} total={total - SHOWN_AT_FIRST} />
               </details>
             )}

@@ -6,37 +6,35 @@ import { Former } from "../changes.js";
 import { type Draft, withDrafts } from "../drafts.js";
 import { asNewEntry, Editor } from "../editor.js";
 import { Markdown } from "../markdown.js";
-import { Button, Empty, Heading, Note, Row, SectionName } from "../parts.js";
-import { useSession } from "../session.js";
+import { Button, Empty, getSectionName, Heading, Note, Row, SectionName } from "../parts.js";
+import { say, useSession } from "../session.js";
 import { Details } from "./entry.js";
 
 export function InboxView(): VNode {
-  const { state, words, drafts, write } = useSession();
-  const rows = withDrafts(
-    state.inbox,
-    drafts.all.filter(({ candidate }) => candidate),
-  );
+  const { state, drafts, write } = useSession();
+  const reworded = drafts.all.filter(({ proposal }) => proposal);
+  const rows = withDrafts(state.inbox, reworded);
   // One that is being reworded waits for its new text.
   const ids = rows.flatMap(({ item, draft }) => (draft || item.problem ? [] : item.id));
-  const seen = state.inbox.flatMap((candidate) => replacedBy(candidate, state.entries));
+  const seen = state.inbox.flatMap((proposal) => listReplacedTexts(proposal, state.entries));
   return (
     <div class="view narrow">
-      <Heading title={words.views.inbox} lead={words.inboxLead}>
+      <Heading title={say.views.inbox()} lead={say.inboxLead()}>
         {ids.length > 1 && (
-          <Button label={words.acceptAll(ids.length)} icon="check" onClick={() => write("acceptAll", { ids, seen })} />
+          <Button
+            label={say.acceptAll({ count: ids.length })}
+            icon="check"
+            onClick={() => write("acceptAll", { ids, seen })}
+          />
         )}
       </Heading>
       {rows.length === 0 ? (
-        <div class="card">
-          <Empty icon="inbox" title={words.inboxEmpty}>
-            {words.inboxHint}
-          </Empty>
-        </div>
+        <Empty isCard icon="inbox" title={say.inboxEmpty()} lead={say.inboxHint()} />
       ) : (
         <ul class="card rows">
           {rows.map(({ item, draft }, index) => {
-            const candidate = (item ?? draft?.candidate) as Pending;
-            return <CandidateRow key={candidate.id} candidate={candidate} draft={draft} isGone={!item} index={index} />;
+            const proposal = (item ?? draft?.proposal) as Pending;
+            return <ProposalRow key={proposal.id} proposal={proposal} draft={draft} isGone={!item} index={index} />;
           })}
         </ul>
       )}
@@ -44,49 +42,45 @@ export function InboxView(): VNode {
   );
 }
 
+const TIME_FORMAT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
 const BADGES = { add: "added", update: "updated", remove: "removed", summary: "updated" };
 
-const sectionOf = ({ operation, current }: Pending): Section | undefined =>
+const findSection = ({ operation, current }: Pending): Section | undefined =>
   operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : current?.section;
 
 /** The texts that accepting it would send to the archive. */
-function replacedBy({ operation, current }: Pending, entries: readonly Entry[]): string[] {
+function listReplacedTexts({ operation, current }: Pending, entries: readonly Entry[]): string[] {
   if (operation.op !== "summary") return current ? [current.text] : [];
   return entries.filter(({ section, pinned }) => section === "summary" && !pinned).map(({ text }) => text);
 }
 
 interface Props {
-  candidate: Pending;
+  proposal: Pending;
   draft?: Draft;
   isGone: boolean;
   index: number;
 }
 
-function CandidateRow({ candidate, draft, isGone, index }: Props): VNode {
-  const { state, words, drafts, write } = useSession();
-  const { id, operation, source, time, problem } = candidate;
-  const section = sectionOf(candidate);
-  const seen = replacedBy(candidate, state.entries);
+function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
+  const { state, drafts, write } = useSession();
+  const { id, operation, source, time, problem } = proposal;
+  const section = findSection(proposal);
+  const seen = listReplacedTexts(proposal, state.entries);
   const text = "text" in operation ? operation.text : undefined;
-  const obstacle = (isGone || problem) && (
+  const accept = (): Promise<void> => write("accept", { id, seen });
+  const edit = (): void => drafts.put({ key: id, text: text ?? "", section: section ?? "progress", proposal, index });
+  const conflict = (isGone || problem) && (
     <Note>
-      <strong>{isGone ? words.decidedMeanwhile : words.noLongerApplies}</strong> {!isGone && problem}
+      <strong>{isGone ? say.decidedMeanwhile() : say.noLongerApplies()}</strong> {!isGone && problem}
     </Note>
   );
   return (
-    <Row id={id} kind="candidate">
-      <div class="details">
-        <span class={`badge ${BADGES[operation.op]}`}>{words.proposals[operation.op]}</span>
+    <Row id={id} kind="proposal stack">
+      <div class="details muted">
+        <span class={`badge ${BADGES[operation.op]}`}>{say.proposals[operation.op]()}</span>
         {section && <SectionName section={section} />}
         <span>{source}</span>
-        <time>
-          {new Date(time).toLocaleString(words.locale, {
-            month: "short",
-            day: "numeric",
-            hour: "numeric",
-            minute: "2-digit",
-          })}
-        </time>
+        <time>{new Date(time).toLocaleString(say.locale(), TIME_FORMAT)}</time>
       </div>
       {seen.map((former) => (
         <Former text={former} />
@@ -95,36 +89,22 @@ function CandidateRow({ candidate, draft, isGone, index }: Props): VNode {
         <Editor
           draft={draft}
           original={text ?? ""}
-          conflict={obstacle}
+          conflict={conflict}
           ways={[
-            obstacle
-              ? asNewEntry(draft, words.addTo(words.sections[draft.section]))
-              : { label: words.accept, name: "accept", input: { id, seen, text: draft.text } },
+            conflict
+              ? asNewEntry(draft, say.addTo({ section: getSectionName(draft.section) }))
+              : { label: say.accept(), name: "accept", input: { id, seen, text: draft.text } },
           ]}
         />
       ) : (
         <>
           {text && <Markdown text={text} />}
           {operation.op !== "remove" && <Details entry={operation} />}
-          {obstacle}
+          {conflict}
           <div class="buttons">
-            {!problem && (
-              <Button
-                label={words.accept}
-                icon="check"
-                look="primary"
-                shortcut="a"
-                onClick={() => write("accept", { id, seen })}
-              />
-            )}
-            {text && (
-              <Button
-                label={words.edit}
-                shortcut="e"
-                onClick={() => drafts.put({ key: id, text, section: section ?? "progress", candidate, index })}
-              />
-            )}
-            <Button label={words.reject} look="quiet" shortcut="r" onClick={() => write("reject", { id })} />
+            {!problem && <Button label={say.accept()} icon="check" look="primary" shortcut="a" onClick={accept} />}
+            {text && <Button label={say.edit()} shortcut="e" onClick={edit} />}
+            <Button label={say.reject()} look="quiet" shortcut="r" onClick={() => write("reject", { id })} />
           </div>
         </>
       )}

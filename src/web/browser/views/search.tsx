@@ -1,21 +1,33 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { SECTIONS, type Section } from "../../../core/section.js";
+import type { Listing } from "../../../search/pages.js";
 import type { Hit } from "../../../search/search.js";
-import type { Listing } from "../../listings.js";
 import { Icon } from "../icons.js";
 import { takeFocus } from "../keyboard.js";
 import { useAnswer } from "../live.js";
 import { Markdown } from "../markdown.js";
-import { Button, Empty, Heading, Note, RefusalNote, Row, SectionName, Toggle } from "../parts.js";
-import { useSession } from "../session.js";
+import {
+  Button,
+  Empty,
+  getKindName,
+  getSectionName,
+  Heading,
+  Note,
+  RefusalNote,
+  Row,
+  SectionName,
+  Toggle,
+} from "../parts.js";
+import { say, useSession } from "../session.js";
 import { useTyped } from "../stored.js";
 import { Details } from "./entry.js";
 
 const TYPING_MS = 60;
+const SCORE_PARTS = ["words", "neighbours", "meaning", "recency", "priority"] as const;
 
 export function SearchView(): VNode {
-  const { state, words } = useSession();
+  const { state } = useSession();
   const [form, setForm] = useTyped<{ query: string; section?: Section; all: boolean }>("search", {
     query: "",
     all: false,
@@ -25,28 +37,24 @@ export function SearchView(): VNode {
     setForm({ ...form, ...fields });
     setPage(0);
   };
-  const turn = (step: number): void => {
+  const turnPage = (step: number): void => {
     setPage(page + step);
     scrollTo(0, 0);
   };
   const isSearch = form.query.trim() !== "";
-  const { value, refusal, isCurrent } = useAnswer(
-    isSearch ? "search" : "archive",
-    { ...form, page },
-    state,
-    isSearch ? TYPING_MS : 0,
-  );
-  const archived = state.status.archive.entries;
+  const [call, delay] = isSearch ? (["search", TYPING_MS] as const) : (["archive", 0] as const);
+  const { value, refusal, isCurrent } = useAnswer(call, { ...form, page }, state, delay);
+  const archived = state.status.archive.entries.toLocaleString(say.locale());
   return (
     <div class="view narrow">
-      <Heading title={words.views.search} lead={words.searchLead(state.entries.length, archived)} />
+      <Heading title={say.views.search()} lead={say.searchLead({ count: state.entries.length, archived })} />
       <label class="search-field">
         <Icon name="search" />
         <input
           ref={takeFocus}
           type="search"
-          aria-label={words.views.search}
-          placeholder={words.searchPlaceholder}
+          aria-label={say.views.search()}
+          placeholder={say.searchPlaceholder()}
           value={form.query}
           onInput={({ currentTarget }) => change({ query: currentTarget.value })}
           onKeyDown={({ key, isComposing }) => {
@@ -55,26 +63,24 @@ export function SearchView(): VNode {
         />
       </label>
       <div class="buttons filters">
-        <h2>{isSearch ? words.bestFirst : words.archiveLatest}</h2>
+        <h2 class="muted small">{say.orders[call]()}</h2>
         {isSearch && (
           <>
-            <Toggle label={words.includeRetired} value={form.all} onChange={(all) => change({ all })} />
+            <Toggle label={say.includeRetired()} value={form.all} onChange={(all) => change({ all })} />
             <select
-              aria-label={words.section}
+              aria-label={say.section()}
               value={form.section ?? ""}
-              onChange={({ currentTarget }) =>
-                change({ section: SECTIONS.find((each) => each === currentTarget.value) })
-              }
+              onChange={({ currentTarget }) => change({ section: (currentTarget.value as Section) || undefined })}
             >
-              <option value="">{words.allSections}</option>
+              <option value="">{say.allSections()}</option>
               {SECTIONS.map((section) => (
-                <option value={section}>{words.sections[section]}</option>
+                <option value={section}>{getSectionName(section)}</option>
               ))}
             </select>
           </>
         )}
       </div>
-      {refusal && <RefusalNote refusal={refusal} words={words} />}
+      {refusal && <RefusalNote refusal={refusal} />}
       {value?.notices.map((notice) => (
         <Note>{notice}</Note>
       ))}
@@ -85,21 +91,19 @@ export function SearchView(): VNode {
           ))}
           {value.rows.length === 0 && (
             <li>
-              <Empty icon={isSearch ? "search" : "archive"} title={isSearch ? words.noMatch : words.archiveEmpty}>
-                {isSearch ? words.noMatchHint : words.archiveHint}
-              </Empty>
+              <Empty icon={call} title={say.empty[call]()} lead={say.emptyHints[call]()} />
             </li>
           )}
         </ul>
       )}
       {value && (page > 0 || value.hasMore) && (
-        <div class="buttons pager">
-          <Button label={words.previous} disabled={page === 0} onClick={() => turn(-1)} />
+        <div class="buttons pager small">
+          <Button label={say.previous()} disabled={page === 0} onClick={() => turnPage(-1)} />
           <span class="muted">
             {value.offset + 1}–{value.offset + value.rows.length}
-            {!isSearch && ` / ${archived.toLocaleString(words.locale)}`}
+            {!isSearch && ` / ${archived}`}
           </span>
-          <Button label={words.next} disabled={!value.hasMore} onClick={() => turn(1)} />
+          <Button label={say.next()} disabled={!value.hasMore} onClick={() => turnPage(1)} />
         </div>
       )}
     </div>
@@ -107,15 +111,15 @@ export function SearchView(): VNode {
 }
 
 function Result({ row }: { row: Listing["rows"][number] }): VNode {
-  const { words, write } = useSession();
+  const { write } = useSession();
   const { entry, place, matches, explanation } = row;
   const retired = "reason" in entry && entry.reason !== "aged" ? entry.reason : undefined;
   return (
     <Row id={entry.id} kind="result">
-      <div>
+      <div class="stack">
         <Markdown text={entry.text} matches={matches} />
-        <div class="details">
-          <span class={`badge ${retired ?? place}`}>{retired ? words.kinds[retired] : words.places[place]}</span>
+        <div class="details muted">
+          <span class={`badge ${retired ?? place}`}>{retired ? getKindName(retired) : say.places[place]()}</span>
           <SectionName section={entry.section} />
           {entry.group && <span>{entry.group}</span>}
           <Details entry={entry} />
@@ -123,29 +127,27 @@ function Result({ row }: { row: Listing["rows"][number] }): VNode {
         {explanation && <Reasons hit={row as Hit} />}
       </div>
       {place === "archive" && (
-        <Button label={words.restore} icon="undo" shortcut="r" onClick={() => write("restore", { id: entry.id })} />
+        <Button label={say.restore()} icon="undo" shortcut="r" onClick={() => write("restore", { id: entry.id })} />
       )}
     </Row>
   );
 }
 
 function Reasons({ hit: { explanation, score, file, line } }: { hit: Hit }): VNode {
-  const { words } = useSession();
-  const parts = (["words", "neighbours", "meaning", "recency", "priority"] as const).filter(
-    (part) => explanation[part] > 0,
-  );
-  const figure = (part: (typeof parts)[number]): string =>
+  const { terms } = explanation;
+  const parts = SCORE_PARTS.filter((part) => explanation[part] > 0);
+  const formatPart = (part: (typeof parts)[number]): string =>
     part === "recency" || part === "priority"
       ? `+${(explanation[part] * 100).toFixed(1)}%`
       : explanation[part].toFixed(2);
   return (
-    <details class="reasons">
-      <summary>{words.why(score.toFixed(2), explanation.terms)}</summary>
+    <details class="reasons muted">
+      <summary>{(terms.length > 0 ? say.matched : say.score)({ score: score.toFixed(2), terms })}</summary>
       <dl>
         {parts.map((part) => (
           <div>
-            <dt>{words.reasons[part]}</dt>
-            <dd>{figure(part)}</dd>
+            <dt>{say.reasons[part]()}</dt>
+            <dd>{formatPart(part)}</dd>
           </div>
         ))}
       </dl>

@@ -2,9 +2,10 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from "node:
 import { join, parse } from "node:path";
 import { type MemoryError, toMemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { type Capture, captureAnyReply } from "../inbox/inbox.js";
 import { readText } from "../store/files.js";
 import { maskError } from "../write/refuse-secrets.js";
+import { captureAnyReply } from "./any-reply.js";
+import type { Capture } from "./capture.js";
 
 /** Replies are moved here and not deleted: they hold more than their memory blocks. */
 const DONE_FOLDER = "captured";
@@ -17,30 +18,30 @@ export type Drop = { file: string } & ({ capture: Capture; movedTo: string } | {
 export class DropFolder {
   /** Each file's size and time at the last sweep, and whether it was refused in that state. */
   private seen = new Map<string, { state: string; isRefused: boolean }>();
-  private readonly store: Store;
-  private readonly folder: string;
 
-  constructor(store: Store, folder: string) {
-    this.store = store;
-    this.folder = folder;
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly folder: string,
+  ) {}
 
   /** Takes each file that is as the last sweep found it. True if others are still changing, and need another. */
   async sweep(report: (drop: Drop) => void): Promise<boolean> {
     const earlier = this.seen;
     this.seen = new Map();
-    let isUnsettled = false;
-    for (const { name, state } of this.files()) {
+    let isChanging = false;
+    for (const { name, state } of this.listFiles()) {
       const before = earlier.get(name);
-      const now = before?.state === state ? before : { state, isRefused: false };
-      this.seen.set(name, now);
-      isUnsettled ||= now !== before;
-      if (now !== before || now.isRefused) continue;
-      const drop = await this.take(name);
-      now.isRefused = "error" in drop;
-      report(drop);
+      if (before?.state !== state) {
+        this.seen.set(name, { state, isRefused: false });
+        isChanging = true;
+      } else if (before.isRefused) this.seen.set(name, before);
+      else {
+        const drop = await this.take(name);
+        this.seen.set(name, { state, isRefused: "error" in drop });
+        report(drop);
+      }
     }
-    return isUnsettled;
+    return isChanging;
   }
 
   /** For when the cause of a refusal may have been ours, such as a broken memory. */
@@ -48,7 +49,7 @@ export class DropFolder {
     this.seen.clear();
   }
 
-  private files(): { name: string; state: string }[] {
+  private listFiles(): { name: string; state: string }[] {
     const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
     return names
       .filter((name) => !NOT_A_REPLY.test(name))
@@ -64,7 +65,7 @@ export class DropFolder {
     const file = join(this.folder, name);
     try {
       const capture = await captureAnyReply(this.store, readText(file) ?? "", `drop:${name}`);
-      const movedTo = this.freePath(name);
+      const movedTo = this.findFreePath(name);
       renameSync(file, movedTo);
       return { file, capture, movedTo };
     } catch (error) {
@@ -72,7 +73,7 @@ export class DropFolder {
     }
   }
 
-  private freePath(taken: string): string {
+  private findFreePath(taken: string): string {
     const done = join(this.folder, DONE_FOLDER);
     mkdirSync(done, { recursive: true });
     const { name, ext } = parse(taken);

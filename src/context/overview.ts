@@ -1,15 +1,16 @@
-import { basename } from "node:path";
+// The memory as a person looks it over: its entries with their marks, its size, and the blocks that a model would get.
+
 import { type StalePath, stalePaths } from "../check/stale-paths.js";
-import type { ContextBlock } from "../context/blocks.js";
-import { openContext } from "../context/inject.js";
-import { type Status, status } from "../context/status.js";
 import { resemblances } from "../core/contradictions.js";
 import type { Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { estimateTokens, printable } from "../core/text.js";
-import { listProposals, type Pending } from "../inbox/inbox.js";
 import type { Language } from "../messages/language.js";
 import { readMemory } from "../store/memory-file.js";
+import { noteShown } from "../store/notes.js";
+import type { ContextBlock } from "./blocks.js";
+import { openContext } from "./inject.js";
+import { type Status, status } from "./status.js";
 
 export interface MarkedEntry extends Entry {
   /** Paths that it names and that git no longer tracks. */
@@ -19,33 +20,24 @@ export interface MarkedEntry extends Entry {
 }
 
 /** What `inject` would print. */
-export interface Preview {
-  text: string;
-  tokens: number;
-  shown: string[];
-  omitted: Entry[];
-}
+type Preview = Pick<ContextBlock, "text" | "omitted"> & { tokens: number; shown: string[] };
 
-/** What every view needs. */
-export interface State {
-  /** The project's name. The personal memory has none. */
-  project?: string;
+export interface Overview {
   language: Language;
   entries: MarkedEntry[];
   status: Status;
   previews: Record<"short" | "full", Preview> & { rule: string };
-  inbox: Pending[];
 }
 
-const previewOf = ({ text, shown, omitted }: ContextBlock): Preview => ({
+const toPreview = ({ text, shown, omitted }: ContextBlock): Preview => ({
   text: printable(text),
   tokens: estimateTokens(text),
   shown: shown.map(({ id }) => id),
   omitted,
 });
 
-export async function stateOf(store: Store): Promise<State> {
-  const context = await openContext(store);
+export async function readOverview(store: Store): Promise<Overview> {
+  const { short, full, rule } = await openContext(store);
   // The previews mask a secret as `inject` does, but its entry has to be shown as it is to be edited.
   const document = await readMemory(store);
   const marked = new Map(
@@ -56,16 +48,11 @@ export async function stateOf(store: Store): Promise<State> {
     marked.get(older.id)?.rivals.push({ text: newer.text, isNewer: true });
     marked.get(newer.id)?.rivals.push({ text: older.text, isNewer: false });
   }
-  return {
-    project: store.root && basename(store.root),
-    language: document.language,
-    entries: [...marked.values()],
-    status: await status(store),
-    previews: {
-      short: previewOf(context.short()),
-      full: previewOf(context.full()),
-      rule: printable(await context.rule()),
-    },
-    inbox: await listProposals(store),
-  };
+  const previews = { short: toPreview(short()), full: toPreview(full()), rule: printable(await rule()) };
+  return { language: document.language, entries: [...marked.values()], status: await status(store), previews };
+}
+
+/** Call once a preview has been copied, so that a model's rewrite is judged by the entries that it saw. */
+export function noteCopied(store: Store, ids: readonly string[]): void {
+  noteShown(store, ids);
 }

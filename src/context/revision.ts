@@ -13,7 +13,7 @@ import { personalStoreFor } from "../store/rules.js";
 import { userConfigPath } from "../store/settings.js";
 
 /** Differs whenever something that the page shows may have changed. Cheap, since an open page asks often. */
-export function revisionOf(store: Store): string {
+export function readRevision(store: Store): string {
   const personal = personalStoreFor(store);
   const paths = [
     ...[RULE_FILE, CONFIG_FILE, ...listArchiveFiles(store)].map((name) => join(store.folder, name)),
@@ -25,14 +25,7 @@ export function revisionOf(store: Store): string {
     return [path, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
   });
   const top = store.root && workTreeTop(store.root);
-  return digest(
-    JSON.stringify([
-      readMemorySource(store),
-      stamps,
-      top && gitState(top),
-      slots(store),
-      scanInbox(store).slots,
-      localDay(new Date()),
-    ]),
-  );
+  const git = top && gitState(top);
+  const { slots: proposals } = scanInbox(store);
+  return digest(JSON.stringify([readMemorySource(store), stamps, git, slots(store), proposals, localDay(new Date())]));
 }

@@ -1,13 +1,12 @@
-import { HEADINGS } from "../../../core/section.js";
-import { countEntries } from "../../../core/text.js";
+import { catalogue } from "./catalogue.js";
+import { zh } from "./zh/web.js";
 
-export const en = {
+const en = {
   locale: "en",
   otherLanguage: "中文",
   personal: "Personal memory",
   views: { memory: "Memory", context: "Context", reply: "Reply", inbox: "Inbox", history: "History", search: "Search" },
   themes: { system: "Theme: as the system", light: "Theme: light", dark: "Theme: dark" },
-  sections: HEADINGS.en,
   hints: {
     overview: "What the project is, and who and what is involved.",
     conventions: "Confirmed decisions, constraints and preferences.",
@@ -15,27 +14,11 @@ export const en = {
     issues: "Pitfalls, and the ways around them.",
     summary: "What the last conversation settled, and what comes next.",
   },
-  kinds: {
-    added: "Added",
-    updated: "Updated",
-    refreshed: "Refreshed",
-    moved: "Moved",
-    pinned: "Pinned",
-    unpinned: "Unpinned",
-    restored: "Restored",
-    purged: "Purged",
-    archived: "Archived",
-    replaced: "Replaced",
-    removed: "Removed",
-    kept: "Kept",
-  },
-  entries: countEntries,
-  counted: (kind: string, count: number): string => `${kind} ${countEntries(count)}`,
-  andMore: (count: number): string => `and ${count} more`,
-  line: (line: number): string => `line ${line}`,
+  counted: "{kind} {count|entry|entries}",
+  andMore: "and {count} more",
 
   add: "Add",
-  addTo: (section: string): string => `Add to ${section}`,
+  addTo: "Add to {section}",
   newEntry: "New entry",
   entryText: "Entry, in Markdown",
   edit: "Edit",
@@ -71,18 +54,16 @@ export const en = {
   lines: "Lines",
   tokens: "Tokens",
   rest: "Headings and the rest",
-  overLines: (limit: number): string =>
-    `Over ${limit} lines, a write moves old entries to the archive. Pinned ones stay.`,
+  overLines: "Over {limit} lines, a write moves old entries to the archive. Pinned ones stay.",
   overTokens: "Every chat pays for these tokens. Archive what is no longer needed.",
   modelReceives: "What the model receives",
   blocks: { full: "Full", short: "Short" },
   withRule: "With the update rule",
   shortHolds: "Overview and conventions only",
-  blockSize: (entries: number, tokens: number): string =>
-    `${countEntries(entries)}, ~${tokens.toLocaleString("en")} tokens`,
-  plusRule: (tokens: number): string => `, plus ${tokens} for the rule`,
+  blockSize: "{count|entry|entries}, ~{tokens} tokens",
+  plusRule: "{size}, plus {tokens} for the rule",
   allFit: "all fit",
-  leftOut: (count: number): string => `${countEntries(count)} left out for lack of room`,
+  leftOut: "{count|entry|entries} left out for lack of room",
 
   replyTitle: "Apply a reply",
   replyLead: "Paste what the model answered, and see what would change before it does.",
@@ -90,11 +71,10 @@ export const en = {
   replyPlaceholder: "Paste the whole reply: a memory block, or a rewritten file.",
   preview: "Preview",
   previewHint: "The changes appear here. Nothing is written until you apply them.",
-  wouldBe: (lines: number, limit: number): string => `${lines} of ${limit} lines`,
   pasteBack: "Paste this back to the model",
   partial: "Take the sections that are there",
   prune: "Archive the entries that the rewrite dropped",
-  keepToo: (text: string): string => `Not the same fact? Keep the old entry too: ${text}`,
+  keepToo: "Not the same fact? Keep the old entry too: {text}",
   apply: "Apply",
   clear: "Clear",
 
@@ -103,22 +83,19 @@ export const en = {
   inboxHint: "Proposals from your assistants wait here.",
   proposals: { add: "Add", update: "Update", remove: "Remove", summary: "New summary" },
   accept: "Accept",
-  acceptAll: (count: number): string => `Accept all ${count}`,
+  acceptAll: "Accept all {count}",
   reject: "Reject",
   rejected: "Rejected",
   noLongerApplies: "No longer applies.",
   decidedMeanwhile: "This was accepted or rejected elsewhere. Your text is kept above.",
 
-  searchLead: (live: number, archived: number): string =>
-    `${countEntries(live)} in the memory and ${archived.toLocaleString("en")} in the archive.`,
+  searchLead: "{count|entry|entries} in the memory and {archived} in the archive.",
   searchPlaceholder: "Search the memory and the archive",
-  bestFirst: "Best match first",
-  archiveLatest: "Archive, latest first",
   includeRetired: "Include replaced and removed",
   allSections: "All sections",
   places: { memory: "In memory", archive: "Archived", personal: "Personal" },
-  why: (score: string, terms: string[]): string =>
-    `Score ${score}${terms.length > 0 ? ` · matched ${terms.join(", ")}` : ""}`,
+  score: "Score {score}",
+  matched: "Score {score} · matched {terms}",
   reasons: {
     words: "Matching words; rare ones count more",
     neighbours: "Words in adjacent entries of the same day",
@@ -126,10 +103,12 @@ export const en = {
     recency: "Recent",
     priority: "Its section, or a pin",
   },
-  noMatch: "Nothing matches",
-  noMatchHint: "Try other words, or include replaced and removed entries.",
-  archiveEmpty: "The archive is empty",
-  archiveHint: "Whatever leaves the memory is kept here.",
+  orders: { search: "Best match first", archive: "Archive, latest first" },
+  empty: { search: "Nothing matches", archive: "The archive is empty" },
+  emptyHints: {
+    search: "Try other words, or include replaced and removed entries.",
+    archive: "Whatever leaves the memory is kept here.",
+  },
   previous: "Previous",
   next: "Next",
 
@@ -142,8 +121,22 @@ export const en = {
   step: "Next / previous entry",
   leaveField: "Leave a field",
 
-  /** By error code, in place of the error's own hint. */
-  refusals: {} as Record<string, string>,
-};
+  errors: {
+    offline:
+      "claude-mem ui has stopped.\nRun it again and open the new address. Copy anything that you have typed here first.",
+    stale: "{cause}\nNothing was written. Look at what is there now, then try again.",
+    entryChanged: "The entry has changed since it was shown.",
+    memoryChanged: "The memory has changed since the preview.",
+    badRequest: 'The request has no valid "{field}".\nReload the page.',
+    request: "the request",
+    portInUse: "Port {port} is already in use.\nGive another with --port, or leave the option out to take a free one.",
+    portClosed:
+      "Port {port} is not open to your user.\nGive another with --port, or leave the option out to take a free one.",
+    otherHost: "This page answers only at {address} or localhost.",
+    otherOrigin: "Other sites may not use this page.",
+    noToken: "Open the whole address that `claude-mem ui` printed; its token is new each time.",
+    noScript: "This page needs JavaScript.",
+  },
+} as const;
 
-export type Words = typeof en;
+export const say = catalogue(en, zh);

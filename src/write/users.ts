@@ -1,28 +1,31 @@
+// The memories that the library keeps: one for a folder, and one for each of its users.
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../core/errors.js";
 import { labelOf, MEMORY_FOLDER, type Store } from "../core/store.js";
+import type { Message } from "../messages/catalogue.js";
 import type { Language } from "../messages/language.js";
+import { say } from "../messages/library.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn } from "../store/files.js";
 import { linkRefusal, projectStore, storeAt } from "../store/locate.js";
-import { claimableStore, init } from "../write/init.js";
+import { claimableStore, init } from "./init.js";
 
 const USERS = "users";
 
-export const badArgument = (message: string): MemoryError =>
-  new MemoryError("bad-argument", message, { hint: 'Call it as in openMemory("./data", { userId: "42" }).' });
+export const badArgument = (cause: Message): MemoryError =>
+  new MemoryError("bad-argument", say.badArgument({ cause, example: 'openMemory("./data", { userId: "42" })' }));
 
-function rootOf(folder: string): string {
-  if (typeof folder !== "string" || folder === "") throw badArgument("The folder must be a path.");
+function resolveRoot(folder: string): string {
+  if (typeof folder !== "string" || folder === "") throw badArgument(say.badFolder());
   const path = resolve(folder);
   return basename(path) === MEMORY_FOLDER ? dirname(path) : path;
 }
 
 /** A readable start, and a hash that tells apart what disks fold together: letter case, accents, long names. */
 function userStore(project: Store, userId: string): Store {
-  if (typeof userId !== "string") throw badArgument("A user id must be a string.");
+  if (typeof userId !== "string") throw badArgument(say.badUserId());
   const readable = userId
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
@@ -38,7 +41,7 @@ function userStore(project: Store, userId: string): Store {
 
 /** The memory of a folder, or of one of its users, created if it is missing. */
 export function ensureStore(folder: string, userId?: string, language?: Language): Store {
-  const root = rootOf(folder);
+  const root = resolveRoot(folder);
   mkdirSync(root, { recursive: true });
   const project = claimableStore(root);
   const store = userId === undefined ? project : userStore(project, userId);
@@ -54,7 +57,7 @@ export function ensureStore(folder: string, userId?: string, language?: Language
 }
 
 export function removeUserStore(folder: string, userId: string): void {
-  const root = rootOf(folder);
+  const root = resolveRoot(folder);
   if (!existsSync(root)) return;
   const store = userStore(projectStore(root), userId);
   rmSync(store.folder, { recursive: true, force: true, maxRetries: 3 });
