@@ -2,7 +2,6 @@ import { catalogue, localized } from "./catalogue.js";
 import { zh } from "./zh/cli-assistants.js";
 
 const en = {
-  json: "print JSON",
   hook: {
     help: "Answer an assistant's hook; `setup` registers it\nReads the event as JSON on stdin, and always exits 0.",
   },
@@ -12,7 +11,6 @@ const en = {
     user: "for all your projects, in your own settings",
     remove: "take it out again",
     yes: "take every assistant that is found, without asking",
-    dryRun: "show what would change, and write nothing",
     gitForUser: "error: git is set up for one repository at a time; leave out --user",
     noneFound: "No assistant was found. Name one: {command}",
     offer: "Nothing was changed. Run one of these, or add --yes for all:",
@@ -60,4 +58,4 @@ const en = {
   },
 } as const;
 
-export const say = localized(catalogue(en, zh));
+export const { hook, setup, doctor, extract } = localized(catalogue(en, zh));

@@ -33,8 +33,7 @@ function hook(repo, event, fields = {}) {
 
 test("setup and doctor speak Chinese, in columns that line up", () => {
   const repo = project("zh");
-  expect(repo.run(["setup", "git", "--user"]).stderr).toContain("请去掉 --user");
-  for (const args of [["setup"], ["doctor"]]) expectChinese(repo.run(args));
+  for (const args of [["setup"], ["doctor"], ["setup", "git", "--user"]]) expectChinese(repo.run(args));
   for (const name of ["claude", "codex", "gemini", "cursor"])
     for (const flags of [["--dry-run"], [], [], ["--user"], ["--user", "--remove"]])
       expectChinese(repo.run(["setup", name, ...flags]));
@@ -48,6 +47,10 @@ test("setup and doctor speak Chinese, in columns that line up", () => {
   repo.write(MEMORY, "# 空\n");
   for (const args of [["setup", "gemini"], ["setup", "codex"], ["doctor"]]) expectChinese(repo.run(args));
 });
+
+test.each(["setup", "doctor", "hook", "extract"])("the help of %s is in Chinese", (command) =>
+  expectChinese(project("zh").run([command, "--help"])),
+);
 
 test("extract, and import's search for files, speak Chinese", () => {
   const repo = project("zh");

@@ -1,6 +1,7 @@
 import { explain, MemoryError, toMemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
-import { type Capture, captureAnyReply } from "../../inbox/inbox.js";
+import { captureAnyReply } from "../../inbox/any-reply.js";
+import type { Capture } from "../../inbox/capture.js";
 import { say } from "../../messages/extract.js";
 import { type Proposal, readProposal, removeProposal, scanInbox } from "../../store/inbox.js";
 import { withLock } from "../../store/lock.js";

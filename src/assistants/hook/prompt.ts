@@ -1,7 +1,8 @@
 import { recallFor, remarksOn } from "../../context/recall.js";
-import { entryLine, WORDING } from "../../context/render-block.js";
+import { entryLine } from "../../context/render-block.js";
 import { excerpt } from "../../core/text.js";
 import { localized } from "../../messages/catalogue.js";
+import { say as sayInBlock } from "../../messages/context.js";
 import { say } from "../../messages/hook.js";
 import type { Language } from "../../messages/language.js";
 import type { Hit } from "../../search/search.js";
@@ -73,9 +74,10 @@ async function recall({ assistant, event, store, chat }: Call, room: number): Pr
   if (hits.length === 0) return "";
   const { language } = await readMemory(store);
   const [open, close] = chooseMarkers(assistant, "memory");
+  const words = localized(sayInBlock, language);
   // It opens as the full block does, which is how the reply reader knows an echo of it.
   const block = (lines: readonly string[]): string =>
-    [open, WORDING[language].opening, "", `## ${WORDING[language].recalled}`, "", ...lines, close, ""].join("\n");
+    [open, words.opening(), "", `## ${words.recalled()}`, "", ...lines, close, ""].join("\n");
   const marks = await remarksOn(store, hits, language);
   const lines: string[] = [];
   for (const hit of hits) {

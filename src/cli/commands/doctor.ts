@@ -2,17 +2,17 @@ import { MAX_CONTEXT_BYTES } from "../../assistants/assistant.js";
 import type { AssistantReport } from "../../assistants/doctor/doctor.js";
 import type { Finding } from "../../assistants/doctor/finding.js";
 import { localize } from "../../messages/catalogue.js";
-import { say as words } from "../../messages/cli-assistants.js";
+import { doctor as say } from "../../messages/cli-assistants.js";
+import { help } from "../../messages/cli-help.js";
 import { padEnd } from "../columns.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 
-const say = words.doctor;
 const COLOURS = { ok: "green", warning: "yellow", error: "red" } as const;
 
 export const register: Register = (command) => {
   describe(command, say.help(), "claude-mem doctor")
-    .option("--json", words.json())
+    .option("--json", help.options.json())
     .action(async ({ json }: CommonFlags) => {
       const diagnosis = await (await import("../../assistants/doctor/doctor.js")).diagnose(process.cwd());
       const { ok, findings, hosts } = diagnosis;

@@ -2,7 +2,7 @@ import { Option } from "commander";
 import { PROVIDERS } from "../../assistants/assistants.js";
 import type { Unsent } from "../../assistants/extract/unsent.js";
 import type { Store } from "../../core/store.js";
-import { say as words } from "../../messages/cli-assistants.js";
+import { extract as say } from "../../messages/cli-assistants.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 import { describeCapture, formatProposals, proposalJson } from "../proposals.js";
@@ -14,8 +14,6 @@ interface Flags extends CommonFlags {
   model?: string;
   all?: boolean;
 }
-
-const say = words.extract;
 
 export const register: Register = (command) => {
   describe(command, say.help(), "claude-mem extract", "claude-mem extract notes.txt --prompt | pbcopy")

@@ -1,8 +1,8 @@
-import { say } from "../../messages/cli-assistants.js";
+import { hook as say } from "../../messages/cli-assistants.js";
 import { describe, type Register } from "../command.js";
 
 export const register: Register = (command) => {
-  describe(command, say.hook.help(), `echo '{"hook_event_name":"SessionStart"}' | claude-mem hook`)
+  describe(command, say.help(), `echo '{"hook_event_name":"SessionStart"}' | claude-mem hook`)
     // Wrong usage exits 2, which would block the user's prompt.
     .allowUnknownOption()
     .allowExcessArguments()

@@ -3,7 +3,8 @@ import type { WithSetup } from "../../assistants/assistant.js";
 import { ASSISTANTS, loadSetups } from "../../assistants/assistants.js";
 import type { SetupResult } from "../../assistants/setup/setup.js";
 import { localize } from "../../messages/catalogue.js";
-import { say as words } from "../../messages/cli-assistants.js";
+import { setup as say } from "../../messages/cli-assistants.js";
+import { help } from "../../messages/cli-help.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
 
@@ -13,7 +14,6 @@ interface Flags extends CommonFlags {
   yes?: boolean;
 }
 
-const say = words.setup;
 const NAMES = ASSISTANTS.map(({ name }) => name);
 
 export const register: Register = (command) => {
@@ -22,8 +22,8 @@ export const register: Register = (command) => {
     .option("--user", say.user())
     .option("--remove", say.remove())
     .option("-y, --yes", say.yes())
-    .option("--dry-run", say.dryRun())
-    .option("--json", words.json())
+    .option("--dry-run", help.options.dryRun())
+    .option("--json", help.options.json())
     .action(async (name: string | undefined, flags: Flags) => {
       if (name !== "git") return setUpAssistants(name, flags);
       if (flags.user) command.error(say.gitForUser());

@@ -1,5 +1,4 @@
 export const zh = {
-  json: "输出 JSON",
   hook: {
     help: "响应助手的钩子；由 `setup` 注册\n从标准输入读取 JSON 格式的事件，退出码始终为 0。",
   },
@@ -9,7 +8,6 @@ export const zh = {
     user: "写入你的个人设置，对所有项目生效",
     remove: "移除接入",
     yes: "选中所有检测到的助手，不再询问",
-    dryRun: "只预览改动，不写入",
     gitForUser: "错误：git 只能按仓库逐个配置，请去掉 --user",
     noneFound: "没有检测到助手。请指定一个：{command}",
     offer: "没有做任何改动。请运行下面其中一条，或加上 --yes 全部执行：",
