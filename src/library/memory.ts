@@ -77,16 +77,12 @@ async function recall(store: Store, query: string, options: RecallOptions): Prom
   return hits.map(({ entry, score }) => ({ ...entryJson(entry), score }));
 }
 
-async function apply(
-  store: Store,
-  update: string | readonly PublicOperation[],
-  options: ApplyOptions,
-): Promise<Receipt> {
+async function apply(store: Store, update: Parameters<Memory["apply"]>[0], options: ApplyOptions): Promise<Receipt> {
   try {
     const { changed, changes, notices } =
       typeof update === "string"
         ? await (await import("../reply/apply.js")).applyReply(store, update, options)
-        : await writeOwn(store, [update].flat().map(parseOperation), options);
+        : await applyOperations(store, [update].flat().map(parseOperation), options.dryRun);
     return { changed, changes: changes.map(changeJson), notices: notices.map((notice) => localize(notice)) };
   } catch (error) {
     // Most replies in a chat have nothing to remember.
@@ -96,7 +92,7 @@ async function apply(
 }
 
 /** An application's own operations often come from a model too. */
-async function writeOwn(store: Store, operations: PublicOperation[], { dryRun }: ApplyOptions): Promise<WriteReceipt> {
+async function applyOperations(store: Store, operations: PublicOperation[], dryRun?: boolean): Promise<WriteReceipt> {
   const { write } = await import("../write/write.js");
   const { holdBackPersonal, personalNotice, personalTest } = await import("../reply/personal-echo.js");
   return write(store, { command: "apply", dryRun }, async ({ document }) => {

@@ -7,7 +7,7 @@ import { MemoryError } from "../core/errors.js";
 import type { Operation } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import { excerpt } from "../core/text.js";
-import { localize, type Said } from "../messages/catalogue.js";
+import { localize, type Message } from "../messages/catalogue.js";
 import { say as cli } from "../messages/cli.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/mcp.js";
@@ -29,7 +29,7 @@ export async function browse(store: Store, { section, tag }: SearchOptions): Pro
   return wanted.map((entry) => entryLine(entry, shorten(entry.id))).join("\n") || say.noEntries()[language];
 }
 
-const joinLines = (lines: readonly Said[], language: Language): string =>
+const joinLines = (lines: readonly (string | Message)[], language: Language): string =>
   lines.map((line) => localize(line, language)).join("\n");
 
 export async function recall(store: Store, language: Language, query: string, options: SearchOptions): Promise<string> {
@@ -39,7 +39,7 @@ export async function recall(store: Store, language: Language, query: string, op
   return joinLines([...lines, ...notices], language);
 }
 
-function formatHit({ entry, place, shortId }: Hit, mark?: string): Said {
+function formatHit({ entry, place, shortId }: Hit, mark?: string): Message {
   if (place === "personal") return say.personalHit({ line: entryLine(entry) });
   const details = [entry.section, entry.date || [], "reason" in entry ? say.reasons[entry.reason]() : []].flat();
   return say.hit({ line: entryLine(entry, shortId, mark), details });
@@ -60,7 +60,7 @@ export async function applyOperation(store: Store, language: Language, operation
   return inert(joinLines([...lines, ...notices], language));
 }
 
-function formatChange({ kind, entry, previous }: Change, language: Language): Said {
+function formatChange({ kind, entry, previous }: Change, language: Language): string {
   const line = `${cli.kinds[kind]()[language]} [${shortId(entry.id)}] ${entry.section}: ${excerpt(entry.text)}`;
-  return previous ? say.was({ line, id: shortId(previous.id) }) : line;
+  return previous ? say.was({ line, id: shortId(previous.id) })[language] : line;
 }

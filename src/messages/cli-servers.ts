@@ -24,10 +24,8 @@ const en = {
     watching: "Watching {file}; Ctrl-C stops.",
     watchingBoth: "Watching {file} and {folder}; Ctrl-C stops.",
     wrote: "Wrote {file}",
-    valid: "The memory is valid.",
     invalid: "The memory has errors.",
     noUpdate: "{file} holds no memory update, and stays where it is.",
-    warning: "warning:",
   },
 } as const;
 

@@ -6,13 +6,13 @@ import { MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import type { Store } from "../core/store.js";
-import { acceptAll, acceptProposal } from "../inbox/inbox.js";
-import type { Said } from "../messages/catalogue.js";
+import { acceptAll, acceptProposal } from "../inbox/review.js";
+import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/web.js";
 import { type ApplyOptions, type ApplyReceipt, applyReply } from "../reply/apply.js";
 import { type Receipt, write } from "../write/write.js";
 
-const stale = (cause: Said): MemoryError => new MemoryError("stale", say.errors.stale({ cause }));
+const stale = (cause: Message): MemoryError => new MemoryError("stale", say.errors.stale({ cause }));
 
 /** Ids ignore case and punctuation, so only the exact text tells whether someone has edited an entry. */
 export const changeAsSeen = (store: Store, operation: Operation & { id: string }, seen: string): Promise<Receipt> =>

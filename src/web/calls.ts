@@ -7,7 +7,7 @@ import { readRevision } from "../context/revision.js";
 import { MemoryError } from "../core/errors.js";
 import { SECTIONS } from "../core/section.js";
 import type { Store } from "../core/store.js";
-import { listProposals, rejectProposals } from "../inbox/inbox.js";
+import { listProposals, rejectProposals } from "../inbox/review.js";
 import { say } from "../messages/web.js";
 import { applyReply } from "../reply/apply.js";
 import { readArchivePage, searchPage } from "../search/pages.js";

@@ -27,7 +27,7 @@ const ASSETS = [
 
 /** The page names its language in each request, since it can switch. Other callers get the user's. */
 const findLanguage = (c: Context): Language | undefined =>
-  LANGUAGES.find((language) => c.req.query("language")?.startsWith(language));
+  LANGUAGES.find((language) => c.req.query("language") === language);
 
 const respond = (c: Context, value: unknown, status: 200 | 422 | 500): Response =>
   c.body(localizedJson(value, findLanguage(c)), status, { "Content-Type": "application/json" });

@@ -3,11 +3,13 @@ import { describeError } from "../../core/errors.js";
 import { labelOf } from "../../core/store.js";
 import { localize } from "../../messages/catalogue.js";
 import { say as cli } from "../../messages/cli.js";
+import { say as check } from "../../messages/cli-check.js";
 import { say as inject } from "../../messages/cli-inject.js";
 import { say } from "../../messages/cli-servers.js";
 import type { WatchEvent } from "../../watch/watch.js";
 import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { formatFinding } from "../findings.js";
 import { paint, print, printJson, tell } from "../output.js";
 import { describeCapture, proposalJson } from "../proposals.js";
 import { formatReceipt } from "../receipt.js";
@@ -43,12 +45,8 @@ function eventJson(event: WatchEvent): object {
 function formatEvent(event: WatchEvent): string {
   if (event.event === "written") return say.watch.wrote({ file: event.file });
   if (event.event === "checked") {
-    const lines = event.findings.map(({ file, line, severity, message }) => {
-      const label = severity === "error" ? cli.errorLabel() : say.watch.warning();
-      return `${file}:${line}: ${localize(cli.error({ label, text: message }))}`;
-    });
     const isValid = event.findings.every(({ severity }) => severity !== "error");
-    return [isValid ? say.watch.valid() : paint.red(say.watch.invalid()), ...lines].join("\n");
+    return [isValid ? check.valid() : paint.red(say.watch.invalid()), ...event.findings.map(formatFinding)].join("\n");
   }
   if (event.event === "dropped" && "error" in event && event.error.code === "no-update")
     return say.watch.noUpdate({ file: event.file });
@@ -56,5 +54,5 @@ function formatEvent(event: WatchEvent): string {
     return localize(cli.error({ label: paint.red(cli.errorLabel()), text: describeError(event.error) }));
   const { receipt, notices } = event.capture;
   const lines = [...notices.map(paint.yellow), ...(receipt ? [formatReceipt(receipt)] : [])];
-  return [`${event.movedTo}: ${localize(describeCapture(event.capture))}`, ...lines].join("\n");
+  return [`${event.movedTo}: ${describeCapture(event.capture)}`, ...lines].join("\n");
 }

@@ -20,9 +20,7 @@ export const zh = {
     watching: "正在监视 {file}，按 Ctrl-C 停止。",
     watchingBoth: "正在监视 {file} 和 {folder}，按 Ctrl-C 停止。",
     wrote: "已写入 {file}",
-    valid: "记忆没有错误。",
     invalid: "记忆有错误。",
     noUpdate: "{file} 里没有记忆更新，已留在原处。",
-    warning: "警告：",
   },
 } as const;

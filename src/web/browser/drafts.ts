@@ -1,6 +1,6 @@
 import type { Entry } from "../../core/entry.js";
 import type { Section } from "../../core/section.js";
-import type { Pending } from "../../inbox/inbox.js";
+import type { ListedProposal } from "../../inbox/review.js";
 import { useTyped } from "./stored.js";
 
 /** Text being typed, with what it started from: that may change or vanish on disk, and the draft must not. */
@@ -11,7 +11,7 @@ export interface Draft {
   section: Section;
   group?: string;
   entry?: Entry;
-  proposal?: Pending;
+  proposal?: ListedProposal;
   /** Its place in the list. */
   index?: number;
 }

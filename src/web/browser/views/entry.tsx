@@ -64,30 +64,26 @@ export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }
   );
 }
 
-export function Details({ entry }: { entry: Partial<Metadata> }): VNode {
-  return (
-    <div class="details muted">
-      {entry.pinned && (
-        <span class="pinned">
-          <Icon name="pin" />
-          {getKindName("pinned")}
-        </span>
-      )}
-      {entry.tags?.map((tag) => (
-        <span>#{tag}</span>
-      ))}
-      {entry.date && <time>{entry.date}</time>}
-    </div>
-  );
-}
+export const Details = ({ entry }: { entry: Partial<Metadata> }): VNode => (
+  <div class="details muted">
+    {entry.pinned && (
+      <span class="pinned">
+        <Icon name="pin" />
+        {getKindName("pinned")}
+      </span>
+    )}
+    {entry.tags?.map((tag) => (
+      <span>#{tag}</span>
+    ))}
+    {entry.date && <time>{entry.date}</time>}
+  </div>
+);
 
 export function EntryEditor({ draft }: { draft: Draft }): VNode {
-  const { state } = useSession();
+  const { entries } = useSession().state;
   const { entry: started, text } = draft;
   const now =
-    started &&
-    (state.entries.find(({ id }) => id === started.id) ??
-      state.entries.find(({ replaces }) => replaces === started.id));
+    started && (entries.find(({ id }) => id === started.id) ?? entries.find(({ replaces }) => replaces === started.id));
   const asUpdate = (entry: Entry, label: string): SaveAction => ({
     label,
     name: "change",

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Entry } from "../../../core/entry.js";
 import type { Section } from "../../../core/section.js";
-import type { Pending } from "../../../inbox/inbox.js";
+import type { ListedProposal } from "../../../inbox/review.js";
 import { Former } from "../changes.js";
 import { type Draft, withDrafts } from "../drafts.js";
 import { asNewEntry, Editor } from "../editor.js";
@@ -17,23 +17,18 @@ export function InboxView(): VNode {
   // One that is being reworded waits for its new text.
   const ids = rows.flatMap(({ item, draft }) => (draft || item.problem ? [] : item.id));
   const seen = state.inbox.flatMap((proposal) => listReplacedTexts(proposal, state.entries));
+  const acceptAll = (): Promise<void> => write("acceptAll", { ids, seen });
   return (
     <div class="view narrow">
       <Heading title={say.views.inbox()} lead={say.inboxLead()}>
-        {ids.length > 1 && (
-          <Button
-            label={say.acceptAll({ count: ids.length })}
-            icon="check"
-            onClick={() => write("acceptAll", { ids, seen })}
-          />
-        )}
+        {ids.length > 1 && <Button label={say.acceptAll({ count: ids.length })} icon="check" onClick={acceptAll} />}
       </Heading>
       {rows.length === 0 ? (
         <Empty isCard icon="inbox" title={say.inboxEmpty()} lead={say.inboxHint()} />
       ) : (
         <ul class="card rows">
           {rows.map(({ item, draft }, index) => {
-            const proposal = (item ?? draft?.proposal) as Pending;
+            const proposal = (item ?? draft?.proposal) as ListedProposal;
             return <ProposalRow key={proposal.id} proposal={proposal} draft={draft} isGone={!item} index={index} />;
           })}
         </ul>
@@ -45,17 +40,17 @@ export function InboxView(): VNode {
 const TIME_FORMAT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
 const BADGES = { add: "added", update: "updated", remove: "removed", summary: "updated" };
 
-const findSection = ({ operation, current }: Pending): Section | undefined =>
+const findSection = ({ operation, current }: ListedProposal): Section | undefined =>
   operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : current?.section;
 
 /** The texts that accepting it would send to the archive. */
-function listReplacedTexts({ operation, current }: Pending, entries: readonly Entry[]): string[] {
+function listReplacedTexts({ operation, current }: ListedProposal, entries: readonly Entry[]): string[] {
   if (operation.op !== "summary") return current ? [current.text] : [];
   return entries.filter(({ section, pinned }) => section === "summary" && !pinned).map(({ text }) => text);
 }
 
 interface Props {
-  proposal: Pending;
+  proposal: ListedProposal;
   draft?: Draft;
   isGone: boolean;
   index: number;
