@@ -65,18 +65,13 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     async recalling(text, isFull = false) {
       const base = isFull ? full() : withSummary(material, short());
       const { recallFor, remarksOn } = await import("./recall.js");
-      const { hits, notices } = await recallFor(store, text, {
-        exclude: new Set(base.shown.map(({ id }) => id)),
-        personal: options.personal,
-      });
+      const exclude = new Set(base.shown.map(({ id }) => id));
+      const { hits, notices } = await recallFor(store, text, { exclude, personal: options.personal });
       const remarks = new Map([...(material.remarks ?? []), ...(await remarksOn(store, hits, document.language))]);
       const from = (isPersonal: boolean): Entry[] =>
         hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);
-      return {
-        ...withRecalled({ ...material, remarks }, base, from(false), from(true)),
-        recalled: hits.map(({ entry }) => entry),
-        notices,
-      };
+      const block = withRecalled({ ...material, remarks }, base, from(false), from(true));
+      return { ...block, recalled: hits.map(({ entry }) => entry), notices };
     },
     async rule() {
       const rule = await readRule(store, document.language);

@@ -48,16 +48,9 @@ export async function setupGit(folder: string, { remove = false, dryRun = false 
     !remove && existsSync(join(top, ".pre-commit-config.yaml")) && say.preCommitTool(),
     !remove && !which.sync("claude-mem-md", { nothrow: true }) && say.notOnPath(),
   ];
-  return {
-    changed: steps.some(({ apply }) => apply),
-    dryRun,
-    steps: steps.map(({ what, path, apply }) => ({
-      what,
-      file: isInside(top, path) ? relative(top, path) : path,
-      changed: apply !== undefined,
-    })),
-    notices: notices.filter(isMessage),
-  };
+  const label = (path: string): string => (isInside(top, path) ? relative(top, path) : path);
+  const results = steps.map(({ what, path, apply }) => ({ what, file: label(path), changed: apply !== undefined }));
+  return { changed: steps.some(({ apply }) => apply), dryRun, steps: results, notices: notices.filter(isMessage) };
 }
 
 /** husky and lefthook regenerate git's hook, so the check goes in their own files; and in git's until they are installed. */

@@ -1,5 +1,6 @@
 // What import's readers make of a source.
 import type { Entry, Reason } from "../core/entry.js";
+import { entryId } from "../core/id.js";
 import { emptyMetadata, type Metadata } from "../core/metadata.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
@@ -41,6 +42,7 @@ export interface SourceContent {
   isWithheld?: boolean;
 }
 
+export const toEntry = ({ entry }: ImportItem): Entry => ({ ...entry, id: entryId(entry.section, entry.text) });
 export const plainEntry = (text: string): Metadata & { text: string } => ({ text, ...emptyMetadata() });
 
 /** Joins a source's nested headings into one group. */

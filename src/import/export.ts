@@ -2,7 +2,6 @@ import { existsSync, lstatSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { located, MemoryError } from "../core/errors.js";
 import { isInside, labelOf, type Store } from "../core/store.js";
-import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
 import { say } from "../messages/import.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
@@ -12,13 +11,6 @@ import { realPath } from "../store/locate.js";
 import { readMemory } from "../store/memory-file.js";
 import { renderExport, withExport } from "./export-block.js";
 
-interface ExportResult {
-  file: string;
-  /** Whether the file differs, or would on a dry run. */
-  changed: boolean;
-  entries: number;
-}
-
 /** Cursor ignores a rule file that does not say when it applies. */
 const startOf = (path: string): string => (path.endsWith(".mdc") ? "---\nalwaysApply: true\n---\n" : "");
 
@@ -27,14 +19,14 @@ export async function exportBlock(
   store: Store,
   file?: string,
   { dryRun = false, check = false } = {},
-): Promise<ExportResult> {
+): Promise<{ file: string; changed: boolean; entries: number }> {
   const { root } = store;
   if (!root) throw new MemoryError("personal-export", say.export.personal());
   const label = file ?? "AGENTS.md";
   const path = writablePath(store, root, file === undefined ? join(root, label) : resolve(file), label);
   const document = await readMemory(store);
   const block = renderExport(document, labelOf(store));
-  await refuseSecretIn(block.join("\n"), document, labelOf(store));
+  await refuseSecretIn(block.join("\n"), document.source, labelOf(store));
   const before = readText(path, { label });
   const after = located({ file: label }, () => withExport(before ?? startOf(path), block, label));
   const changed = after !== before;
@@ -44,7 +36,7 @@ export async function exportBlock(
   return { file: label, changed, entries: document.entries.length };
 }
 
-async function refuseSecretIn(block: string, { source }: MemoryDocument, file: string): Promise<void> {
+async function refuseSecretIn(block: string, source: string, file: string): Promise<void> {
   const [secret] = await findSecrets(block);
   if (!secret) return;
   const start = block.slice(secret.start, secret.end).split("\n", 1)[0] as string;

@@ -1,5 +1,8 @@
+import type { Entry } from "../core/entry.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD, MAX_MEMORY_BYTES } from "../core/limits.js";
-import { type ImportItem, isNumbered, lineCount, PATH_SEPARATOR, RANK, type Rank } from "./content.js";
+import type { MemoryDocument } from "../format/document.js";
+import { renderedLineCount } from "../format/render-memory.js";
+import { type ImportItem, isNumbered, lineCount, PATH_SEPARATOR, RANK, type Rank, toEntry } from "./content.js";
 
 /** Neighbours that stay or leave together: the steps of a numbered list, or a handful of bullets. */
 interface Bundle {
@@ -11,23 +14,24 @@ interface Bundle {
 const BUNDLE_LINES = { bullets: 8, steps: 60 };
 /** Once this many bundles have not fitted, the memory is full. */
 const MAX_MISSES = 40;
-
-interface Room {
-  /** How long memory.md would be with `items`, and with an archive index if `hasIndex`. */
-  linesWith(items: readonly ImportItem[], hasIndex: boolean): number;
-  bytesUsed: number;
-}
+/** The archive index is never longer than this. */
+const LONGEST_INDEX = ["1", "2", "3", "4", "5"];
 
 /**
- * Which of `items` stay in memory.md. None stays in place of a better one, and what is there already is not weighed.
+ * Which of `items` join the `remaining` entries of memory.md, which are not weighed. None stays in place of a better one.
  * Ageing's order will not do: most imported text has no date, so it is ranked by what its headings say.
  */
-export function chooseWhatFits(items: readonly ImportItem[], { linesWith, bytesUsed }: Room): Set<ImportItem> {
+export function chooseWhatFits(items: ImportItem[], document: MemoryDocument, remaining: Entry[]): Set<ImportItem> {
+  const bytesUsed = Buffer.byteLength(document.source);
+  const linesWith = (chosen: readonly ImportItem[]): number => {
+    const hasIndex = chosen.length < items.length || remaining.length < document.entries.length;
+    return renderedLineCount(document, [...remaining, ...chosen.map(toEntry)], hasIndex ? LONGEST_INDEX : undefined);
+  };
   const wanted = items.filter(({ reason }) => !reason);
   const fits = (chosen: readonly ImportItem[], limit: number): boolean =>
     chosen.length <= limit &&
     chosen.reduce((sum, { entry }) => sum + Buffer.byteLength(entry.text), bytesUsed) <= MAX_MEMORY_BYTES * 0.75 &&
-    linesWith(chosen, chosen.length < items.length) <= limit;
+    linesWith(chosen) <= limit;
   if (fits(wanted, LINE_THRESHOLD)) return new Set(wanted);
 
   const bundles = bundleNeighbours(wanted);
@@ -41,7 +45,7 @@ export function chooseWhatFits(items: readonly ImportItem[], { linesWith, bytesU
       chosen = all;
       continue;
     }
-    const halfway = (linesWith([], true) + LINE_THRESHOLD) / 2;
+    const halfway = (linesWith([]) + LINE_THRESHOLD) / 2;
     const limit = Math.min(most, Math.max(COMFORTABLE_LINES, halfway));
     let misses = 0;
     for (const { items: more } of equals) {
@@ -78,16 +82,14 @@ function bundleNeighbours(items: readonly ImportItem[]): Bundle[] {
 /** The main headings of each file take turns, newest first, so that no long one crowds out the others. */
 function interleaveByHeading(bundles: readonly Bundle[]): Bundle[] {
   const first = ({ items }: Bundle): ImportItem["entry"] => (items[0] as ImportItem).entry;
+  const newestFirst = bundles.toSorted((a, b) => (first(b).date ?? "").localeCompare(first(a).date ?? ""));
   const taken = new Map<string, number>();
-  return bundles
-    .toSorted((a, b) => (first(b).date ?? "").localeCompare(first(a).date ?? ""))
-    .map((bundle) => {
-      const { source, section, group } = first(bundle);
-      const subject = `${section} ${source} ${group?.split(PATH_SEPARATOR, 1)[0]}`;
-      const turn = (taken.get(subject) ?? 0) + bundle.lines;
-      taken.set(subject, turn);
-      return { bundle, turn };
-    })
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ bundle }) => bundle);
+  const turns = newestFirst.map((bundle) => {
+    const { source, section, group } = first(bundle);
+    const heading = `${section} ${source} ${group?.split(PATH_SEPARATOR, 1)[0]}`;
+    const turn = (taken.get(heading) ?? 0) + bundle.lines;
+    taken.set(heading, turn);
+    return { bundle, turn };
+  });
+  return turns.sort((a, b) => a.turn - b.turn).map(({ bundle }) => bundle);
 }

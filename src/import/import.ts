@@ -1,4 +1,3 @@
-import type { Entry } from "../core/entry.js";
 import { entryId, withDistinctIds } from "../core/id.js";
 import { factKey } from "../core/normalize.js";
 import type { Operation } from "../core/operation.js";
@@ -6,12 +5,11 @@ import { SECTIONS } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
-import { renderedLineCount } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as core } from "../messages/core.js";
 import { say } from "../messages/import.js";
 import { type Intent, type Receipt, type Snapshot, write } from "../write/write.js";
-import type { ImportItem } from "./content.js";
+import { type ImportItem, toEntry } from "./content.js";
 import type { Source } from "./discover.js";
 import { chooseWhatFits } from "./fit.js";
 import { readPassages } from "./passages.js";
@@ -34,9 +32,6 @@ export interface ImportReceipt extends Receipt {
   sources: SourceTally[];
 }
 
-/** The archive index is never longer than this. */
-const LONGEST_INDEX = ["1", "2", "3", "4", "5"];
-
 /** Imports `sources` in one write, so that one undo reverts it. Never changes a source. */
 export async function importSources(
   store: Store,
@@ -56,7 +51,6 @@ export async function importSources(
 
 type ImportPlan = Intent & { tallies: SourceTally[] };
 
-const toEntry = ({ entry }: ImportItem): Entry => ({ ...entry, id: entryId(entry.section, entry.text) });
 const putInArchive = (item: ImportItem): Operation => ({
   op: "put",
   entry: { ...toEntry(item), reason: item.reason ?? "aged" },
@@ -83,25 +77,16 @@ function planRestore(parsed: readonly ParsedSource[], { document, archive }: Sna
 
 function isUntouched({ source, entries }: MemoryDocument): boolean {
   const template = new Set(splitLines(templateText()));
-  return (
-    entries.length === 0 &&
-    splitLines(source).every((line, row) => template.has(line) || (row === 0 && /^# /.test(line)))
-  );
+  const isFromTemplate = (line: string, row: number): boolean => template.has(line) || (row === 0 && /^# /.test(line));
+  return entries.length === 0 && splitLines(source).every(isFromTemplate);
 }
 
 function planImport(store: Store, given: readonly ParsedSource[], snapshot: Snapshot): ImportPlan {
-  const { document } = snapshot;
   const retirement = planRetirement(store, given, snapshot);
   const { parsed, retired, remaining } = retirement;
   const newItems = findNewItems(retirement, snapshot);
   const items = newItems.flat();
-  const fitting = chooseWhatFits(items, {
-    bytesUsed: Buffer.byteLength(document.source),
-    linesWith(chosen, hasIndex) {
-      const index = hasIndex || remaining.length < document.entries.length ? LONGEST_INDEX : undefined;
-      return renderedLineCount(document, [...remaining, ...chosen.map(toEntry)], index);
-    },
-  });
+  const fitting = chooseWhatFits(items, snapshot.document, remaining);
   // A short block or an assistant's cap takes a section from its top, so the groups that matter most go there.
   const staying = items.filter((item) => fitting.has(item)).sort((a, b) => (a.groupRank ?? 0) - (b.groupRank ?? 0));
   const leaving = items.filter((item) => !fitting.has(item));
@@ -127,18 +112,16 @@ function findNewItems({ parsed, remaining, successors }: Retirement, { document,
   const around = readAroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
   const live = new Set([...remaining, ...around].map(({ text }) => factKey(text)));
   const hasArchive = archive.summaries().length > 0;
-  const isArchived = (text: string): boolean =>
+  const isArchived = ({ entry: { text } }: ImportItem, key: string): boolean =>
     hasArchive &&
-    SECTIONS.some((section) =>
-      archive.find(entryId(section, text)).some((copy) => factKey(copy.text) === factKey(text)),
-    );
+    SECTIONS.some((section) => archive.find(entryId(section, text)).some((copy) => factKey(copy.text) === key));
   const hasSummary = remaining.some(({ section }) => section === "summary");
   const [earlier, headings] = [new Set<string>(), new Set<string | undefined>([undefined])];
 
   return parsed.map(({ items, isMemory }) => {
     const unknown = items
       .map((item) => ({ item, key: factKey(item.entry.text) }))
-      .filter(({ item, key }) => !live.has(key) && (successors.has(item) || !isArchived(item.entry.text)));
+      .filter(({ item, key }) => !live.has(key) && (successors.has(item) || !isArchived(item, key)));
     for (const { item, key } of unknown) if (!earlier.has(key)) headings.add(item.entry.group);
     const here = new Set<string>();
     const newItems = unknown.flatMap(({ item, key }): ImportItem | [] => {

@@ -36,8 +36,7 @@ function fenced(lines: readonly string[], info = ""): string {
 
 /** Every block of a Markdown file that has words, except those on `secrets`: the kinds of secret, by zero-based line. */
 export function readPassages(given: readonly string[], secrets: ReadonlyMap<number, SecretKind>): Passages {
-  const notices: SourceNotice[] = [];
-  const { lines, pieces } = withoutElisions(given, notices);
+  const { lines, pieces, notices } = withoutElisions(given);
   const headings = pieces.filter(({ kind }) => kind === "heading");
   const isOnlyTop = headings[0]?.depth === 1 && headings.filter(({ depth }) => depth === 1).length === 1;
   const opening = pieces.find(({ kind }) => kind !== "front-matter" && kind !== "comment");
@@ -50,8 +49,8 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
   const closeHeading = (): void => {
     const last = open.at(-1);
     if (isUsed || !last?.title) return;
-    const passage = { entry: plainEntry(last.title), headings: path.slice(0, -1), line: last.start + 1 };
-    result.passages.push({ ...passage, kind: "empty-heading" });
+    const entry = plainEntry(last.title);
+    result.passages.push({ kind: "empty-heading", entry, headings: path.slice(0, -1), line: last.start + 1 });
   };
 
   for (const piece of pieces) {
@@ -82,10 +81,8 @@ export function readPassages(given: readonly string[], secrets: ReadonlyMap<numb
 }
 
 /** A model that rewrote the file may have left "[... rest unchanged ...]" in it. */
-function withoutElisions(
-  given: readonly string[],
-  notices: SourceNotice[],
-): { lines: readonly string[]; pieces: Piece[] } {
+function withoutElisions(given: readonly string[]): { lines: string[]; pieces: Piece[]; notices: SourceNotice[] } {
+  const notices: SourceNotice[] = [];
   const pieces = outline(given);
   const lines = [...given];
   for (const { start, end } of pieces.filter(({ entry }) => entry && !fenceOf(entry.text.split("\n", 1)[0] ?? ""))) {
@@ -96,7 +93,7 @@ function withoutElisions(
       lines[row] = "";
     }
   }
-  return { lines, pieces: notices.length > 0 ? outline(lines) : pieces };
+  return { lines, pieces: notices.length > 0 ? outline(lines) : pieces, notices };
 }
 
 function toPassage({ kind, entry, unclosed }: Piece, lines: readonly string[]): Pick<Passage, "entry" | "kind"> {
@@ -112,10 +109,8 @@ function toPassage({ kind, entry, unclosed }: Piece, lines: readonly string[]): 
   const text = isIndentedCode ? fenced(body) : [...body, ...(fence && unclosed ? [fence.mark] : [])].join("\n").trim();
   const shape = isIndentedCode || fence ? "code" : rows.length > 1 && body.every((row) => row[0] === "|") && "table";
   // A list item can hold any text, and needs no blank lines around it.
-  return {
-    kind: shape || "prose",
-    entry: { ...rest, text, marker: shape && !hasConflictMarker(text) ? "" : undefined },
-  };
+  const isBare = shape && !hasConflictMarker(text);
+  return { kind: shape || "prose", entry: { ...rest, text, marker: isBare ? "" : undefined } };
 }
 
 /** Longer than this, a list stays a list of entries, and its lead-in becomes their heading. */

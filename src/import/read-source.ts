@@ -108,12 +108,9 @@ async function findSecretLines(lines: readonly string[]): Promise<Map<number, Se
 async function withoutSecrets(content: SourceContent): Promise<SourceContent> {
   const { items, notices } = content;
   // After a label such as "key:", a date or an id would pass for its value.
-  const texts = items.map(({ entry }) => [
-    entry.text,
-    ...fieldTexts({ ...entry, date: null, replaces: "" }),
-    entry.group,
-  ]);
-  const secrets = await secretsByText(texts.map((own) => printable(own.filter(Boolean).join("\n"))));
+  const textsOf = ({ entry }: ImportItem): string =>
+    [entry.text, ...fieldTexts({ ...entry, date: null, replaces: "" }), entry.group].filter(Boolean).join("\n");
+  const secrets = await secretsByText(items.map(textsOf).map(printable));
   const skipped = Array.from(secrets, ([index, { kind }]) => ({
     line: items[index]?.line,
     message: say.secret({ kind: describeSecret(kind) }),

@@ -5,7 +5,6 @@ import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as core } from "../messages/core.js";
 import { say } from "../messages/import.js";
-
 import { readRecord, slots } from "../store/history.js";
 import type { Snapshot } from "../write/write.js";
 import type { ImportItem } from "./content.js";
@@ -31,7 +30,7 @@ const idOf = ({ section, text }: Version): string => entryId(section, text);
 const keyOf = ({ section, text }: Version): string => `${section}\n${text}`;
 
 /** What one export says about the versions of its entries. */
-interface Versions {
+interface Lineage {
   /** Each live or aged item, and the ids of the versions that led to it, latest first. */
   current: [ImportItem, Set<string>][];
   currentIds: Set<string>;
@@ -41,7 +40,7 @@ interface Versions {
   parentOf(version: Version): string | undefined;
 }
 
-function readVersions({ items, isExport }: ParsedSource): Versions {
+function readLineage({ items, isExport }: ParsedSource): Lineage {
   const own = isExport ? items : [];
   const current = own.filter(({ reason }) => !reason || reason === "aged");
   const outdated = new Map(own.map((item) => [keyOf(item.entry), item]));
@@ -60,23 +59,24 @@ function readVersions({ items, isExport }: ParsedSource): Versions {
 
 export function planRetirement(store: Store, given: readonly ParsedSource[], snapshot: Snapshot): Retirement {
   const { document, archive } = snapshot;
-  const bySource = given.map(readVersions);
-  const history = bySource.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
+  const lineages = given.map(readLineage);
+  const history = lineages.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
   const liveById = new Map(document.entries.map((entry) => [entry.id, entry]));
   const gone = new Set<string>();
   const used = new Set<ImportItem>();
   const successors = new Set<ImportItem>();
   const notices: Message[] = [];
 
-  const retired = bySource.map((versions, index) => {
+  const retired = lineages.map((lineage, index) => {
+    const { current, currentIds, outdated, parentOf } = lineage;
     const name = given[index]?.source.name ?? "";
     const operations: Operation[] = [];
-    for (const copy of versions.outdated.values()) {
+    for (const copy of outdated.values()) {
       const id = idOf(copy.entry);
       const aged = liveById.has(id) ? undefined : archive.find(id).at(-1);
       const ours = aged?.reason === "aged" ? aged : liveById.get(id);
       if (!ours || ours.text !== copy.entry.text || gone.has(id) || !copy.reason) continue;
-      if (wasChangedHere(ours, copy.entry, versions, history.get(id))) {
+      if (wasChangedHere(ours, copy.entry, lineage, history.get(id))) {
         notices.push(say.kept({ id: shortId(id), name, reason: core.reasons[copy.reason]() }));
         continue;
       }
@@ -86,8 +86,10 @@ export function planRetirement(store: Store, given: readonly ParsedSource[], sna
     }
     // A summary does not say which one it replaced.
     const isSummaryGone = document.entries.some(({ id, section }) => section === "summary" && gone.has(id));
-    const rewordings = findOwnRewordings(document.entries, versions, gone);
-    for (const [item, ancestors] of versions.current) {
+    const isUnknown = (entry: Entry): boolean => !currentIds.has(entry.id) && !outdated.has(keyOf(entry));
+    const reworded = document.entries.filter((entry) => entry.replaces && !gone.has(entry.id) && isUnknown(entry));
+    const rewordings = new Map(reworded.map((entry) => [parentOf(entry), entry]));
+    for (const [item, ancestors] of current) {
       const [id, isLive] = [idOf(item.entry), !item.reason];
       const isNewSummary = isSummaryGone && isLive && item.entry.section === "summary";
       if (isNewSummary || [id, ...ancestors].some((id) => gone.has(id))) successors.add(item);
@@ -99,9 +101,9 @@ export function planRetirement(store: Store, given: readonly ParsedSource[], sna
 
   // Of two exports that are imported together, one may be older.
   const asLatest = (item: ImportItem): ImportItem => {
-    for (const versions of bySource) {
-      const copy = versions.outdated.get(keyOf(item.entry));
-      if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, versions, "imported")) return copy;
+    for (const lineage of lineages) {
+      const copy = lineage.outdated.get(keyOf(item.entry));
+      if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, lineage, "imported")) return copy;
     }
     return item;
   };
@@ -130,34 +132,13 @@ function readArrivals(store: Store): Map<string, Arrival> {
 }
 
 /** Whether `ours` is more than a copy of `theirs`, which the export has retired. */
-function wasChangedHere(
-  ours: Version,
-  theirs: Version,
-  { currentIds, parentOf }: Versions,
-  arrival?: Arrival,
-): boolean {
+function wasChangedHere(ours: Version, theirs: Version, lineage: Lineage, arrival?: Arrival): boolean {
+  const { currentIds, parentOf } = lineage;
   const [ourDate, theirDate] = [ours.date ?? "", theirs.date ?? ""];
   // We went back to this wording from the one that the export holds.
   const isReverted = parentOf(ours) !== parentOf(theirs) && currentIds.has(parentOf(ours) ?? "");
-  return (
-    arrival === "restored" ||
-    isReverted ||
-    ourDate > theirDate ||
-    // They may have refreshed it since; but an unrelated project may also have used the same words.
-    (ourDate < theirDate && arrival !== "imported") ||
-    (ours.pinned && !theirs.pinned) ||
-    ours.tags.some((tag) => !theirs.tags.includes(tag))
-  );
-}
-
-/** The rewordings here that the export does not know, by the id of the entry that each replaced. */
-function findOwnRewordings(entries: readonly Entry[], versions: Versions, gone: Set<string>): Map<unknown, Entry> {
-  const own = entries.filter(
-    (entry) =>
-      entry.replaces &&
-      !gone.has(entry.id) &&
-      !versions.currentIds.has(entry.id) &&
-      !versions.outdated.has(keyOf(entry)),
-  );
-  return new Map(own.map((entry) => [versions.parentOf(entry), entry]));
+  // They may have refreshed it since; but an unrelated project may also have used the same words.
+  const isDatedHere = ourDate > theirDate || (ourDate < theirDate && arrival !== "imported");
+  const hasOwnFields = (ours.pinned && !theirs.pinned) || ours.tags.some((tag) => !theirs.tags.includes(tag));
+  return arrival === "restored" || isReverted || isDatedHere || hasOwnFields;
 }

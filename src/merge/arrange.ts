@@ -5,7 +5,7 @@ import { replaceMetadata } from "../format/entry-lines.js";
 import { lineEnding, splitLines } from "../format/lines.js";
 import type { MergedEntry } from "./merge-entries.js";
 import { bothChanged, mapSides, mergeOrder, pickChanged, type Sides } from "./three-way.js";
-import { type Naming, type Parsed, ROOT, readUnits, type Unit } from "./units.js";
+import { type EntryKey, type Parsed, ROOT, readUnits, type Unit, type Units } from "./units.js";
 
 /** A unit of the merged file. */
 export interface Placed extends Pick<Unit, "key" | "text" | "run" | "depth"> {
@@ -24,12 +24,11 @@ export function arrange(
   chooseParent?: ChooseParent,
 ): { placed: Placed[]; tail: string } {
   const byKey = new Map(merged.map((item, at) => [`entry ${at}`, item]));
-  const keys = new Map(
-    [...byKey].flatMap(([key, { versions }]) => Object.values(versions).map((entry) => [entry, key])),
-  );
-  const entry = (given: Entry): string => keys.get(given) ?? `gone ${given.id}`;
-  const base = readUnits(files.base, { entry });
-  const read = mapSides(files, (file) => (file === files.base ? base : readSide(file, entry, base.units)));
+  const keys = new Map<Entry, string>();
+  for (const [key, { versions }] of byKey) for (const entry of Object.values(versions)) keys.set(entry, key);
+  const keyOf = (entry: Entry): string => keys.get(entry) ?? `gone ${entry.id}`;
+  const base = readUnits(files.base, keyOf);
+  const read = mapSides(files, (file) => (file === files.base ? base : readSide(file, keyOf, base.units)));
   const units = mapSides(read, (side) => new Map(side.units.map((unit) => [unit.key, unit])));
   const children = mapSides(read, (side) => groupBy(side.units, ({ parent }) => parent));
 
@@ -65,18 +64,15 @@ const depthOf = ({ base, ours, theirs }: Partial<Sides<Unit>>): number => {
 };
 
 /** A new heading over entries whose old heading is gone is that heading, renamed. */
-function readSide(file: Parsed, entry: Naming["entry"], base: readonly Unit[]): ReturnType<typeof readUnits> {
+function readSide(file: Parsed, keyOf: EntryKey, base: readonly Unit[]): Units {
   const before = new Map(base.map((unit) => [unit.key, unit]));
-  const taken = new Set(readUnits(file, { entry }).units.map(({ key }) => key));
-  return readUnits(file, {
-    entry,
-    renamed(heading, entries) {
-      const earlier = entries.map((key) => before.get(before.get(key)?.parent ?? ""));
-      const old = earlier.find((unit) => unit?.parent === heading.parent && !taken.has(unit.key));
-      if (!old || before.has(heading.key)) return undefined;
-      taken.add(old.key);
-      return old.key;
-    },
+  const taken = new Set(readUnits(file, keyOf).units.map(({ key }) => key));
+  return readUnits(file, keyOf, (heading, entries) => {
+    const earlier = entries.map((key) => before.get(before.get(key)?.parent ?? ""));
+    const old = earlier.find((unit) => unit?.parent === heading.parent && !taken.has(unit.key));
+    if (!old || before.has(heading.key)) return undefined;
+    taken.add(old.key);
+    return old.key;
   });
 }
 

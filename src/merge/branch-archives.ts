@@ -49,17 +49,15 @@ export function readBranchArchives(top: string, path: string, sources: Sides<str
     return wanted.map((name) => [name, mapSides(blobsOf(name), (blob) => textOf(blob, name))]);
   };
   const touched = read(sortArchiveFiles(names).filter((name) => new Set(Object.values(blobsOf(name))).size > 1));
-  const archivedBy = (side: Side): Map<string, ArchivedEntry> => {
-    const entries = touched.flatMap(([name, texts]) => {
+  const archivedBy = (side: Side): ArchivedEntry[] =>
+    touched.flatMap(([name, texts]) => {
       if (texts[side] === texts.base) return [];
       const earlier = new Set(parseArchive(name, texts.base).entries.map(({ id, text }) => id + text));
       return parseArchive(name, texts[side]).entries.filter(({ id, text }) => !earlier.has(id + text));
     });
-    return indexById(entries);
-  };
 
   return {
-    archived: { ours: archivedBy("ours"), theirs: archivedBy("theirs") },
+    archived: { ours: indexById(archivedBy("ours")), theirs: indexById(archivedBy("theirs")) },
     summaries(suggested) {
       const exact = read(names).flatMap(([name, texts]) => {
         const source = bothChanged(texts) ? mergeArchive(texts).source : pickChanged(texts);

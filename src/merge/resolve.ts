@@ -16,14 +16,10 @@ import { exclusively } from "../write/write.js";
 import { readBranchArchives } from "./branch-archives.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
 import type { MergedFile } from "./print.js";
-import { mapSides, type Sides } from "./three-way.js";
+import type { Sides } from "./three-way.js";
 
-interface Resolved {
-  file: string;
-  /** Entries that both sides edited. A file without any is staged. */
-  conflicts: number;
-}
-
+/** `conflicts` counts the entries that both sides edited. A file without any is staged. */
+type Resolved = { file: string; conflicts: number };
 type Resolution = FileChange & { conflicts: number };
 
 /** Merges the memory's conflicted files entry by entry, from the versions in git's index. */
@@ -102,12 +98,11 @@ function resolveFile(store: Store, name: string, sides: Sides<string>, merge: ()
 
 /** Merging again must not throw away what someone has typed since the conflict. */
 function refuseHandEdits(file: string, current: string, sides: Sides<string>, merged: string): void {
-  const versions = Object.values(mapSides(sides, splitLines)).concat([splitLines(merged)]);
+  const versions = [...Object.values(sides), merged].map(splitLines);
   const known = new Set(["", "=======", ...versions.flat()]);
   const lines = splitLines(current);
   const typed = lines.findIndex((line) => !known.has(line) && !hasConflictMarker(line));
-  const isResolvedByHand =
-    !hasConflictMarker(current) && !versions.some((version) => version.join("\n") === lines.join("\n"));
-  if (typed < 0 && !isResolvedByHand) return;
+  const isOneVersion = versions.some((version) => version.join("\n") === lines.join("\n"));
+  if (typed < 0 && (hasConflictMarker(current) || isOneVersion)) return;
   throw new MemoryError("edited-since", say.editedSince({ file }), { file, line: typed < 0 ? undefined : typed + 1 });
 }

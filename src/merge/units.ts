@@ -33,14 +33,13 @@ export interface Parsed {
   findings: readonly Finding[];
 }
 
-export interface Naming {
-  entry(entry: Entry): string;
-  /** The key of the heading that `heading` is a new name for, given the entries directly under it. */
-  renamed?(heading: Unit, entries: readonly string[]): string | undefined;
-}
+/** Gives the key of the heading that `heading` is a new name for, from the keys of the entries directly under it. */
+type FindOldKey = (heading: Unit, entries: readonly string[]) => string | undefined;
+export type Units = { units: Unit[]; tail: string };
+export type EntryKey = (entry: Entry) => string;
 
 /** Every line of a file, as units in order, and the blank lines at its end. */
-export function readUnits({ source, entries }: Parsed, naming: Naming): { units: Unit[]; tail: string } {
+export function readUnits({ source, entries }: Parsed, keyOf: EntryKey, findOldKey?: FindOldKey): Units {
   const [raw, lines] = [rawLines(source), splitLines(source)];
   const pieces = outline(lines);
   const entryAt = new Map(entries.map((entry) => [entry.span.start, entry]));
@@ -58,7 +57,7 @@ export function readUnits({ source, entries }: Parsed, naming: Naming): { units:
     const keys: string[] = [];
     for (let at = first; at < pieces.length && pieces[at]?.kind !== "heading"; at++) {
       const entry = entryAt.get(pieces[at]?.start ?? -1);
-      if (entry) keys.push(naming.entry(entry));
+      if (entry) keys.push(keyOf(entry));
     }
     return keys;
   };
@@ -67,13 +66,13 @@ export function readUnits({ source, entries }: Parsed, naming: Naming): { units:
     const entry = entryAt.get(piece.start);
     const run = piece.kind === "item" ? "item" : undefined;
     const parent = open.at(-1)?.key ?? ROOT;
-    if (entry) push(piece, { key: naming.entry(entry), parent, run, entry });
+    if (entry) push(piece, { key: keyOf(entry), parent, run, entry });
     else if (piece.kind === "heading" && (piece.depth === 2 || open.length > 0)) {
       const depth = piece.depth === 2 ? 2 : Math.max(3, piece.depth ?? 3);
       open = open.filter((heading) => (heading.depth as number) < depth);
       const above = open.at(-1)?.key ?? ROOT;
       const heading = push(piece, { key: partOf(piece) ?? numbered(`${above}\n${piece.title}`), parent: above, depth });
-      if (depth > 2) heading.key = naming.renamed?.(heading, entriesUnder(at + 1)) ?? heading.key;
+      if (depth > 2) heading.key = findOldKey?.(heading, entriesUnder(at + 1)) ?? heading.key;
       open.push(heading);
     } else {
       const spans = open.length === 0 ? preambleSpans(piece, lines) : [piece];

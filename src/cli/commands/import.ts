@@ -56,9 +56,8 @@ function formatImport(receipt: ImportReceipt, listsEntries: boolean): string {
   // What an export retired comes first, and what made room last.
   const aged = changes.slice(retired + added.length + archived);
   const tallies = sources.map((tally) => {
-    const counts = OUTCOMES.flatMap((outcome) =>
-      tally[outcome] ? say.import[outcome]({ count: tally[outcome] }) : [],
-    );
+    const outcomes = OUTCOMES.filter((outcome) => tally[outcome]);
+    const counts = outcomes.map((outcome) => say.import[outcome]({ count: tally[outcome] ?? 0 }));
     return say.import.tally({ file: tally.file, counts: counts.length > 0 ? counts : say.import.nothing() });
   });
   const listed = [...changes.slice(0, retired), ...(listsEntries ? added : []), ...aged];
