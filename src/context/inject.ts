@@ -2,7 +2,7 @@ import { stalePaths, staleRemarks } from "../check/stale-paths.js";
 import { localDay } from "../core/dates.js";
 import type { Entry } from "../core/entry.js";
 import { labelOf, type Store } from "../core/store.js";
-import { localize, type Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/context.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
 import { lastShown, noteShown } from "../store/notes.js";
@@ -23,14 +23,14 @@ export interface InjectOptions extends Pick<BlockSource, "markers"> {
 export interface Context {
   material: BlockSource;
   /** For the user. */
-  notices: Said[];
+  notices: Message[];
   /** Someone has typed a secret into the file. Blocks show it masked. */
   hasSecret: boolean;
   /** `maxBytes` is an assistant's own cap. */
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
   /** The short block and the summary, or the full block, and at most five entries relevant to `text`, whose use is noted. */
-  recalling(text: string, isFull?: boolean): Promise<ContextBlock & { recalled: Entry[]; notices: Said[] }>;
+  recalling(text: string, isFull?: boolean): Promise<ContextBlock & { recalled: Entry[]; notices: Message[] }>;
   /** The update rule, to follow a block. */
   rule(): Promise<string>;
 }
@@ -51,7 +51,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     file: labelOf(store),
     today: localDay(new Date()),
     markers,
-    notes: notices.map((notice) => localize(notice, document.language)),
+    notes: notices.map((notice) => notice[document.language]),
     remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
   };
   const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));

@@ -10,12 +10,11 @@ import { CHECK_COMMAND, HOOK } from "./pre-commit.js";
 const KEYS = [HOOK, "commands", "claude-mem"];
 const COMMAND = { run: CHECK_COMMAND };
 
+const CONFIG_FILES = ["yml", "yaml", "json", "jsonc", "toml"].flatMap((extension) =>
+  ["lefthook", ".lefthook", ".config/lefthook"].map((name) => `${name}.${extension}`),
+);
 export const findLefthookConfig = (top: string): string | undefined =>
-  ["yml", "yaml", "json", "jsonc", "toml"]
-    .flatMap((extension) =>
-      ["lefthook", ".lefthook", ".config/lefthook"].map((name) => join(top, `${name}.${extension}`)),
-    )
-    .find(existsSync);
+  CONFIG_FILES.map((name) => join(top, name)).find(existsSync);
 
 interface Format {
   parse(text: string): unknown;

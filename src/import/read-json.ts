@@ -56,9 +56,7 @@ export function readJson(text: string, name: string): Backup | SourceContent {
   const lines = splitLines(text);
   const first = lines.find((line) => line.trim()) ?? "";
   if (/^\s*\{(?!\s*"(?:entities|relations)").*"type"\s*:\s*"(?:entity|relation)"/.test(first)) {
-    const items = lines.flatMap((line, row) =>
-      line.trim() ? readGraphRecord(parseLine(line, name, row + 1), name, row + 1) : [],
-    );
+    const items = lines.flatMap((line, row) => (line.trim() ? readGraphLine(line, name, row + 1) : []));
     return { items, notices: [] };
   }
   const json = parseJson(text, name);
@@ -68,9 +66,9 @@ export function readJson(text: string, name: string): Backup | SourceContent {
   return { items: [...entities, ...relations].flatMap((record) => readGraphRecord(record, name)), notices: [] };
 }
 
-function parseLine(text: string, file: string, line: number): unknown {
+function readGraphLine(text: string, file: string, line: number): ImportItem[] {
   try {
-    return parseJson(text, file);
+    return readGraphRecord(parseJson(text, file), file, line);
   } catch (error) {
     if (error instanceof MemoryError) error.details.line = line;
     throw error;

@@ -1,15 +1,7 @@
 import { readDate } from "../core/dates.js";
 import { partNamed } from "../core/section.js";
 import { estimateTokens } from "../core/text.js";
-import {
-  type ImportItem,
-  lineCount,
-  PATH_SEPARATOR,
-  plainEntry,
-  RANK,
-  type Rank,
-  type SourceContent,
-} from "./content.js";
+import { type ImportItem, lineCount, PATH_SEPARATOR, plainEntry, RANK, type SourceContent } from "./content.js";
 import { type FrontMatter, readFrontMatter } from "./front-matter.js";
 import { joinLeadIns, type Passage, type Passages } from "./passages.js";
 import { isCommanding, TOPICS, type Topic, topicOf, topicUnder } from "./topics.js";
@@ -120,14 +112,14 @@ function guessTopic(run: readonly Passage[], fallback: Topic | undefined, hasHea
   return isRules || !hasHeadings ? TOPICS.rules : (fallback ?? UNKNOWN);
 }
 
-function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Rank {
+function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Topic["rank"] {
   if (pinned || kind === "summary") return RANK.essential;
   if (topic === TOPICS.history) return topic.rank;
   if (topic.section === "conventions" && SHOUTED.test(text) && lineCount(text) <= LISTING_LINES.commands)
     return RANK.essential;
   const isListing = /^\s*(?:```|~~~|\|)/m.test(text);
-  const longest =
-    topic === TOPICS.commands || topic.section === "issues" ? LISTING_LINES.commands : LISTING_LINES.other;
+  const holdsCommands = topic === TOPICS.commands || topic.section === "issues";
+  const longest = holdsCommands ? LISTING_LINES.commands : LISTING_LINES.other;
   if (isListing && (lineCount(text) > longest || /mermaid|[├└┌]/.test(text))) return RANK.reference;
   // A rule is a rule, whatever it stands under.
   if (!isListing && topic.rank > RANK.practice && isCommanding(text)) return RANK.practice;

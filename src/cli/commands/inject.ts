@@ -1,4 +1,4 @@
-import { noteInjected, openContext } from "../../context/inject.js";
+import { type InjectOptions, noteInjected, openContext } from "../../context/inject.js";
 import { entryJson } from "../../core/entry.js";
 import { estimateTokens } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
@@ -7,12 +7,10 @@ import { countArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 
-interface Flags extends CommonFlags {
+interface Flags extends CommonFlags, InjectOptions {
   short?: boolean;
   for?: string;
-  budget?: number;
   rules: boolean;
-  personal: boolean;
   copy?: boolean;
 }
 
