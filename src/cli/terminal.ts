@@ -19,10 +19,15 @@ export interface Terminal {
     choices: Record<Key, Text>,
     initial?: NoInfer<Key>,
   ): Promise<Key | undefined>;
+  /** Offers a list in which all of `choices` are ticked, and gives the keys of those that stay so. */
+  chooseMany(question: Text, choices: Record<string, Text>): Promise<string[] | undefined>;
   editLine(question: Text, initial: string): Promise<string | undefined>;
 }
 
 const [INPUT, OUTPUT] = process.platform === "win32" ? ["\\\\.\\CONIN$", "\\\\.\\CONOUT$"] : ["/dev/tty", "/dev/tty"];
+
+const toOptions = (choices: Record<string, Text>): { value: string; label: string }[] =>
+  Object.entries(choices).map(([value, label]) => ({ value, label: localize(label) }));
 
 function openTerminal(): Terminal {
   const [input, output] = [new ReadStream(openSync(INPUT, "r+")), new WriteStream(openSync(OUTPUT, "r+"))];
@@ -41,14 +46,21 @@ function openTerminal(): Terminal {
     },
     async choose<Key extends string>(question: Text, choices: Record<Key, Text>, initial?: Key) {
       const { selectKey, isCancel } = await import("@clack/prompts");
-      const options = Object.entries<Text>(choices).map(([value, label]) => ({ value, label: localize(label) }));
       for (;;) {
-        const answer = await selectKey({ input, output, message: localize(question), options });
+        const answer = await selectKey({ input, output, message: localize(question), options: toOptions(choices) });
         if (isCancel(answer)) return undefined;
         // Enter alone ends the prompt without a choice.
         if (answer in choices) return answer as Key;
         if (initial) return initial;
       }
+    },
+    async chooseMany(question, choices) {
+      const { multiselect, isCancel, MULTISELECT_INSTRUCTIONS } = await import("@clack/prompts");
+      // Clack has no option for the words under the list.
+      MULTISELECT_INSTRUCTIONS.splice(0, Infinity, localize(say.listKeys()));
+      const list = { options: toOptions(choices), initialValues: Object.keys(choices), required: false };
+      const answer = await multiselect({ input, output, message: localize(question), ...list });
+      return isCancel(answer) ? undefined : answer;
     },
     async editLine(question, initialValue) {
       const { text, isCancel } = await import("@clack/prompts");

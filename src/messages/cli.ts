@@ -8,6 +8,7 @@ export const say = catalogue(
     noFolder: "Cannot enter the folder {folder}.\nCheck the path given to -C.",
     yes: "Yes",
     no: "No",
+    listKeys: "↑/↓ to navigate • Space: select • Enter: confirm",
     kinds: {
       added: "added",
       restored: "restored",

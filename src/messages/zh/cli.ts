@@ -4,6 +4,7 @@ export const zh = {
   noFolder: "无法进入目录 {folder}。\n请检查 -C 后面的路径。",
   yes: "是",
   no: "否",
+  listKeys: "↑/↓ 移动 • 空格选择 • 回车确认",
   kinds: {
     added: "新增",
     restored: "恢复",
