@@ -5,7 +5,8 @@ import { measureWidth } from "./columns.js";
 
 /** Commander wraps only at white space, which Chinese lacks. This is white space of no width. */
 const SOFT_BREAK = "\ufeff";
-const CHINESE_BREAK = new RegExp(`(?<=[${CJK_LETTERS}，。；：、）])(?=[${CJK_LETTERS}（“\\w])`, "g");
+/** A line may end after a clause or before a bracket, and within a clause that might not fit any line. */
+const BEFORE_BREAK = new RegExp(`[，。；：、）”]+|.(?=（)|[${CJK_LETTERS}]{16}(?=[${CJK_LETTERS}]{2})`, "g");
 
 function describeValues({ description, argChoices, defaultValue }: Option | Argument): string {
   const choices = argChoices?.map((choice) => JSON.stringify(choice));
@@ -23,6 +24,6 @@ export class LocalizedHelp extends Help {
   override displayWidth = (text: string): number => measureWidth(text.replaceAll(SOFT_BREAK, ""));
 
   override boxWrap(text: string, width: number): string {
-    return super.boxWrap(text.replace(CHINESE_BREAK, SOFT_BREAK), width).replaceAll(SOFT_BREAK, "");
+    return super.boxWrap(text.replace(BEFORE_BREAK, `$&${SOFT_BREAK}`), width).replaceAll(SOFT_BREAK, "");
   }
 }

@@ -4,7 +4,7 @@ import { explain, MemoryError } from "../core/errors.js";
 import { fieldTexts } from "../core/metadata.js";
 import type { Operation } from "../core/operation.js";
 import { MASK, printable } from "../core/text.js";
-import { localize, mapMessage, type Said } from "../messages/catalogue.js";
+import { type Message, mapMessage } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { findSecrets, maskSecrets, secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { findMasks, type Masks, masker, typedTexts } from "../store/masks.js";
@@ -59,7 +59,7 @@ function maskValue(notice: string, secret: string): string {
 }
 
 /** A receipt that does not repeat a secret which someone typed into a file, and says when one moves to the archive. */
-export async function maskReceipt<T extends { changes: Change[]; notices: Said[] }>(
+export async function maskReceipt<T extends { changes: Change[]; notices: Message[] }>(
   receipt: T,
   found: ScannedDocument,
 ): Promise<T> {
@@ -68,7 +68,7 @@ export async function maskReceipt<T extends { changes: Change[]; notices: Said[]
   const masked = [
     ...found.masked,
     ...(await findChangeMasks(stored)),
-    ...(await findMasks(receipt.notices.map((notice) => localize(notice, "en")))),
+    ...(await findMasks(receipt.notices.map(({ en }) => en))),
   ];
   if (masked.length === 0) return receipt;
   const secrets = await findSecretValues(masked.map(([text]) => text));

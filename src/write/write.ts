@@ -6,7 +6,7 @@ import { plan } from "../core/plan.js";
 import { type Lookup, replacementsIn, withCurrentIds } from "../core/replacements.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
-import type { Said } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
 import { Overtaken } from "../store/commit.js";
@@ -35,7 +35,7 @@ export interface Intent extends Pick<WriteRecord, "digest" | "proposals"> {
   replacement?: { document: MemoryDocument; changes: Change[] };
   /** Rebuilds the archive index even if the archive stays the same. */
   reindex?: boolean;
-  notices?: Said[];
+  notices?: Message[];
 }
 
 export interface WriteOptions {
@@ -57,7 +57,7 @@ export interface Receipt {
   dryRun: boolean;
   changes: Change[];
   /** Advice, and what was skipped. */
-  notices: Said[];
+  notices: Message[];
   lines: number;
 }
 

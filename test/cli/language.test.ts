@@ -76,6 +76,7 @@ test("help is Chinese, and wraps within the terminal under its own column", () =
   const repo = chineseRepo();
   for (const name of "add update remove pin unpin summary edit undo log purge archive restore init complete".split(" "))
     for (const line of runInChinese(repo, [name, "--help"]).split("\n")) expect(columns(line), line).toBeLessThan(81);
+  for (const line of runInChinese(repo, ["--help"]).split("\n")) expect(columns(line), line).toBeLessThan(81);
   expect(repo.ok("--help")).toMatch(/^用法：.*显示版本号.*日常使用：.*示例：/s);
   expect(repo.ok("archive", "--help")).toMatch(/^ {2}--older-than <age> {3}归档.*\n {23}\S/m);
 });
