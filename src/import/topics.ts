@@ -134,29 +134,17 @@ export function topicOf(heading: string): Topic | undefined {
 }
 
 /** Under these, a subheading only divides the subject: "Known issues › API" is still about issues. */
-const KEPT_BY_SUBHEADINGS: readonly Topic[] = [
-  TOPICS.issues,
-  TOPICS.strict,
-  TOPICS.history,
-  TOPICS.current,
-  TOPICS.plans,
-];
+const INHERITED: readonly Topic[] = [TOPICS.issues, TOPICS.strict, TOPICS.history, TOPICS.current, TOPICS.plans];
 /** These are themselves under any heading. */
-const KEPT_UNDER_ANY_HEADING: readonly Topic[] = [
-  TOPICS.issues,
-  TOPICS.strict,
-  TOPICS.rules,
-  TOPICS.current,
-  TOPICS.session,
-];
+const OVERRIDING: readonly Topic[] = [TOPICS.issues, TOPICS.strict, TOPICS.rules, TOPICS.current, TOPICS.session];
 
 /** What the text under `headings`, outermost first, is about. */
 export const topicUnder = (headings: readonly string[]): Topic | undefined =>
   headings.map(topicOf).reduce<Topic | undefined>((outer, inner) => {
     if (!outer || !inner) return inner ?? outer;
     if (outer === TOPICS.history || (outer === TOPICS.strict && inner !== TOPICS.issues)) return outer;
-    if (KEPT_UNDER_ANY_HEADING.includes(inner)) return inner;
-    if (KEPT_BY_SUBHEADINGS.includes(outer) || outer === TOPICS.rules) return outer;
+    if (OVERRIDING.includes(inner)) return inner;
+    if (INHERITED.includes(outer) || outer === TOPICS.rules) return outer;
     if (outer === TOPICS.commands && inner.section === "conventions") return outer;
     if (outer === TOPICS.process && inner.section === "overview") return outer;
     // Something that is mentioned in passing, such as a test script in a list of files, is not thereby a rule.

@@ -9,10 +9,8 @@ export const register: Register = (command) => {
     if (files.some(({ conflicts }) => conflicts > 0)) process.exitCode = 1;
     if (flags.json) return printJson(files);
     const merged = flags.dryRun ? say.resolve.wouldMerge() : say.resolve.merged();
-    const lines = files.map(
-      ({ file, conflicts: count }) =>
-        `${paint.bold(file)}: ${count > 0 ? paint.yellow(say.resolve.conflicts({ count })) : merged}`,
-    );
+    const state = (count: number): string => (count > 0 ? paint.yellow(say.resolve.conflicts({ count })) : merged);
+    const lines = files.map(({ file, conflicts }) => `${paint.bold(file)}: ${state(conflicts)}`);
     print(lines.join("\n") || say.resolve.noConflict());
   });
 };
