@@ -7,7 +7,7 @@ import { rewriteIntent } from "../reply/rewrite-intent.js";
 import { openArchive } from "../store/archive.js";
 import { readMemory } from "../store/memory-file.js";
 import { quotedRules } from "../store/rules.js";
-import { type Capture, type CaptureOptions, capture } from "./capture.js";
+import { type Capture, capture } from "./capture.js";
 
 /**
  * Captures a reply that is meant as an update, in any form that `apply` takes.
@@ -17,15 +17,15 @@ export async function captureAnyReply(
   store: Store,
   text: string,
   source: string,
-  options?: CaptureOptions,
+  { dryRun = false } = {},
 ): Promise<Capture> {
   const document = await readMemory(store);
   const reply = readReply(text, { document, quoted: quotedRules(store) });
-  if (reply.kind === "operations") return capture(store, reply, source, options);
+  if (reply.kind === "operations") return capture(store, reply, source, dryRun);
   const { entries } = document;
   const intent = await rewriteIntent(store, reply, { entries, findArchived: (await openArchive(store)).find });
   const operations = toProposals(intent.operations, reply, entries);
-  return capture(store, { operations, notices: [...reply.notices, ...intent.notices] }, source, options);
+  return capture(store, { operations, notices: [...reply.notices, ...intent.notices] }, source, dryRun);
 }
 
 /** What a rewrite adds or rewords. The entries that it omits stay. */

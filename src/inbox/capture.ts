@@ -32,10 +32,6 @@ export interface Capture {
   receipt?: Receipt;
 }
 
-export interface CaptureOptions {
-  dryRun?: boolean;
-}
-
 /**
  * Puts the operations of a reply's `memory` blocks in the inbox.
  * @throws {MemoryError} if a block is cut off or malformed.
@@ -45,12 +41,8 @@ export async function captureReply(store: Store, reply: string, source: string):
 }
 
 /** Puts operations in the inbox. Once this resolves, they are on the disk. */
-export async function capture(
-  store: Store,
-  { operations, notices }: ReadOperations,
-  source: string,
-  { dryRun = false }: CaptureOptions = {},
-): Promise<Capture> {
+export async function capture(store: Store, read: ReadOperations, source: string, dryRun = false): Promise<Capture> {
+  const { operations, notices } = read;
   if (operations.length > MAX_OPERATIONS) throw new MemoryError("too-large", say.tooMany({ limit: MAX_OPERATIONS }));
   const skipped = { duplicate: 0, rejected: 0, secret: 0, personal: 0, empty: 0 };
   const result: Capture = { captured: [], skipped, notices: await Promise.all(notices.map(maskMessage)) };

@@ -41,17 +41,13 @@ export async function readPlanContext(
   document: ScannedDocument,
   operations: readonly PublicOperation[],
 ): Promise<PlanContext> {
-  const archive = operations.some((operation) => "id" in operation)
-    ? await (await import("../store/archive.js")).openArchive(store)
-    : undefined;
+  const namesEntry = operations.some((operation) => "id" in operation);
+  const archive = namesEntry ? await (await import("../store/archive.js")).openArchive(store) : undefined;
   return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []), mask: masker(document) };
 }
 
 const summaryOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ section }) => section === "summary");
-export const summaryIds = (entries: readonly Entry[]): string =>
-  summaryOf(entries)
-    .map(({ id }) => id)
-    .join();
+export const summaryIds = (entries: readonly Entry[]): string => Array.from(summaryOf(entries), ({ id }) => id).join();
 
 /** Whether a proposed summary would replace one from a later day, or one that was saved directly since. */
 export function hasNewerSummary({ over, time }: Proposal, entries: readonly Entry[]): boolean {

@@ -7,15 +7,8 @@ import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/inbox.js";
 import { pathIn } from "../store/files.js";
-import {
-  countForeign,
-  noteRejected,
-  type Proposal,
-  readProposal,
-  removeProposal,
-  type Slot,
-  scanInbox,
-} from "../store/inbox.js";
+import type { Proposal, Slot } from "../store/inbox.js";
+import { countForeign, noteRejected, readProposal, removeProposal, scanInbox } from "../store/inbox.js";
 import { saveProposal } from "../store/inbox-writes.js";
 import { withLock } from "../store/lock.js";
 import { findMasks, masker, typedTexts } from "../store/masks.js";
@@ -31,20 +24,15 @@ export interface ListedProposal extends Proposal {
   problem?: Message;
 }
 
-interface Acceptance {
-  receipt: Receipt;
-  accepted: Proposal[];
-  /** These no longer apply, and stay in the inbox. */
-  steppedOver: ListedProposal[];
-}
-
 type Stored = ListedProposal & { slot: Slot };
 
-const readSlots = (store: Store, slots: readonly Slot[]): Stored[] =>
-  slots.flatMap((slot) => {
-    const proposal = readProposal(store, slot);
+/** The waiting proposals whose ids are wanted, oldest first. */
+function readProposals(store: Store, isWanted: (id: string) => boolean): Stored[] {
+  return scanInbox(store).slots.flatMap((slot) => {
+    const proposal = isWanted(slot.id) && readProposal(store, slot);
     return proposal ? { ...proposal, slot } : [];
   });
+}
 
 const withoutSlot = ({ slot: _slot, ...proposal }: Stored): ListedProposal => proposal;
 
@@ -53,8 +41,7 @@ const operationOf = ({ operation, target }: Proposal): PublicOperation =>
 
 function findProposal(store: Store, given: string): Stored {
   const prefix = given.trim().toLowerCase();
-  const slots = scanInbox(store).slots.filter(({ id }) => prefix && id.startsWith(prefix));
-  const [found, other] = readSlots(store, slots);
+  const [found, other] = readProposals(store, (id) => prefix !== "" && id.startsWith(prefix));
   if (found && !other) return found;
   const id = JSON.stringify(given.slice(0, 16));
   if (found) throw new MemoryError("ambiguous-id", say.ambiguousId({ id }));
@@ -70,8 +57,7 @@ export const waitingIds = (store: Store): string[] => scanInbox(store).slots.map
 
 /** What waits in the inbox, oldest first; with `only`, just the proposal of that whole id. */
 export async function listProposals(store: Store, only?: string): Promise<ListedProposal[]> {
-  const slots = scanInbox(store).slots.filter(({ id }) => id === (only ?? id));
-  const proposals = readSlots(store, slots).map(withoutSlot);
+  const proposals = readProposals(store, (id) => id === (only ?? id)).map(withoutSlot);
   if (!proposals.some(({ operation }) => "id" in operation)) return proposals;
   const document = await readDocument(store);
   const context = await readPlanContext(store, document, proposals.map(operationOf));
@@ -94,6 +80,13 @@ export async function readMaskedInbox(store: Store): Promise<{ proposals: Listed
     current: current && mask(current),
   }));
   return { proposals: masked, foreign: countForeign(store) };
+}
+
+interface Acceptance {
+  receipt: Receipt;
+  accepted: Proposal[];
+  /** These no longer apply, and stay in the inbox. */
+  steppedOver: ListedProposal[];
 }
 
 type SaveOptions = Pick<WriteOptions, "approve" | "dryRun">;
@@ -144,14 +137,11 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
       const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup, today }) => {
         [accepted, steppedOver] = [[], []];
         let entries: readonly Entry[] = document.entries;
-        const slots = scanInbox(store).slots.filter(({ id }) => wanted?.has(id) ?? true);
-        for (const proposal of readSlots(store, slots)) {
+        for (const proposal of readProposals(store, (id) => wanted?.has(id) ?? true)) {
           const planned = planOperation(entries, operationOf(proposal), { today, ...lookup });
           if (strict && planned.refusal) throw planned.refusal;
-          const isLate = !strict && hasNewerSummary(proposal, document.entries);
-          const problem = isLate
-            ? say.newerSummary()
-            : (refused.get(proposal.id) ?? planned.refusal?.explanation.cause);
+          const cause = refused.get(proposal.id) ?? planned.refusal?.explanation.cause;
+          const problem = !strict && hasNewerSummary(proposal, document.entries) ? say.newerSummary() : cause;
           if (problem) steppedOver.push({ ...proposal, problem });
           else {
             accepted.push(proposal);
@@ -159,10 +149,8 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
           }
         }
         // What was applied unasked was never reviewed, and undoing it is the review.
-        return {
-          operations: accepted.map(operationOf),
-          proposals: command === "review" ? accepted.map(withoutSlot) : [],
-        };
+        const proposals = command === "review" ? accepted.map(withoutSlot) : [];
+        return { operations: accepted.map(operationOf), proposals };
       });
       if (!dryRun) await updateInbox(store, accepted, steppedOver);
       return { receipt, accepted: accepted.map(withoutSlot), steppedOver: steppedOver.map(withoutSlot) };
@@ -195,19 +183,15 @@ async function updateInbox(store: Store, accepted: readonly Stored[], steppedOve
   });
 }
 
-/** Drops proposals for good: the same proposal is not captured again. One unknown id refuses them all. */
-export async function rejectProposals(
-  store: Store,
-  ids: readonly string[],
-  options: SaveOptions = {},
-): Promise<Proposal[]> {
+/** Drops proposals for good: the same one is not captured again. One unknown id refuses them all. */
+export function rejectProposals(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Proposal[]> {
   const reject = async (): Promise<Proposal[]> => {
     const proposals = ids.map((id) => findProposal(store, id));
-    for (const { slot } of options.dryRun ? [] : proposals) {
+    for (const { slot } of dryRun ? [] : proposals) {
       noteRejected(store, slot);
       removeProposal(store, slot);
     }
     return proposals.map(withoutSlot);
   };
-  return options.dryRun ? reject() : withLock(store, reject);
+  return dryRun ? reject() : withLock(store, reject);
 }

@@ -92,13 +92,9 @@ export function revise(operations: readonly PublicOperation[], context: ChatCont
   return { proposals: [...fresh.values()], withdrawn, replacements, duplicates, empty, notices };
 }
 
-interface Resolved {
-  /** Nothing for the removal of a fact that is only proposed. */
-  operation?: PublicOperation;
-  superseded: Proposal[];
-}
+type Resolved = { operation?: PublicOperation; superseded: Proposal[] };
 
-/** What an update or removal means, given the chat's own proposals. */
+/** What an update or removal means, given the chat's own proposals. Removing a proposed fact leaves no operation. */
 function resolveTarget(given: ById, own: readonly Proposal[], context: ChatContext): Resolved {
   const prefix = attempt(() => modelIdPrefix(given.id));
   const isStored = (start: string): boolean =>

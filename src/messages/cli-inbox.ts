@@ -1,44 +1,43 @@
 import { catalogue, localized } from "./catalogue.js";
 import { zh } from "./zh/cli-inbox.js";
 
-export const say = catalogue(
-  {
-    help: {
-      inbox: "List what assistants have proposed",
-      review: "Accept, edit, reject or skip what assistants have proposed",
-      cronExample: "claude-mem -C ~/shop review --accept-all    as a daily cron job",
-      acceptAll: "accept all that still apply, without asking",
-      accept: "accept these, without asking",
-      reject: "reject these, without asking",
-    },
-    empty: "The inbox is empty.",
-    foreign: "Ignoring {count|candidate|candidates} captured in another copy of this project.",
-    waiting: "{count|candidate|candidates}. Decide with: claude-mem review",
-    pinned: "pinned",
-    from: "from {source}",
-    was: "was: {text}",
-    noLongerApplies: "No longer applies: {cause}",
-    captured: "{count|candidate|candidates}",
-    capturedForReview: "{count|candidate|candidates} for `claude-mem review`",
-    capturedAndApplied: "{count|candidate|candidates} (autoApply is on)",
-    outcome: "{captured}.",
-    outcomeWithSkipped: "{captured}; left out {skipped}.",
-    skipped: {
-      duplicate: "{count} already known",
-      rejected: "{count} rejected before",
-      secret: "{count} holding a secret",
-      personal: "{count} from your personal memory",
-      empty: "{count} empty",
-    },
-    position: "{number} of {total}",
-    choices: { accept: "accept", edit: "edit, then accept", reject: "reject", skip: "skip", quit: "quit" },
-    reword: "Reword it",
-    steppedOver: "Stepped over {count|candidate|candidates}:",
-    tally: "{accepted} accepted, {rejected} rejected, {waiting} waiting.",
-    dryRunTally: "Would be {accepted} accepted, {rejected} rejected, {waiting} waiting.",
-    noTerminal:
-      "There is no terminal on which to ask about {count|candidate|candidates}.\nUse --accept-all, or --accept and --reject with the ids that `claude-mem inbox` lists.",
+const en = {
+  help: {
+    inbox: "List what assistants have proposed",
+    review: "Accept, edit, reject or skip what assistants have proposed",
+    cronExample: "claude-mem -C ~/shop review --accept-all    as a daily cron job",
+    acceptAll: "accept all that still apply, without asking",
+    accept: "accept these, without asking",
+    reject: "reject these, without asking",
   },
-  zh,
-);
+  empty: "The inbox is empty.",
+  foreign: "Ignoring {count|candidate|candidates} captured in another copy of this project.",
+  waiting: "{count|candidate|candidates}. Decide with: claude-mem review",
+  pinned: "pinned",
+  from: "from {source}",
+  was: "was: {text}",
+  noLongerApplies: "No longer applies: {cause}",
+  captured: "{count|candidate|candidates}",
+  capturedForReview: "{count|candidate|candidates} for `claude-mem review`",
+  capturedAndApplied: "{count|candidate|candidates} (autoApply is on)",
+  outcome: "{captured}.",
+  outcomeWithSkipped: "{captured}; left out {skipped}.",
+  skipped: {
+    duplicate: "{count} already known",
+    rejected: "{count} rejected before",
+    secret: "{count} holding a secret",
+    personal: "{count} from your personal memory",
+    empty: "{count} empty",
+  },
+  position: "{number} of {total}",
+  choices: { accept: "accept", edit: "edit, then accept", reject: "reject", skip: "skip", quit: "quit" },
+  reword: "Reword it",
+  steppedOver: "Stepped over {count|candidate|candidates}:",
+  tally: "{accepted} accepted, {rejected} rejected, {waiting} waiting.",
+  dryRunTally: "Would be {accepted} accepted, {rejected} rejected, {waiting} waiting.",
+  noTerminal:
+    "There is no terminal on which to ask about {count|candidate|candidates}.\nUse --accept-all, or --accept and --reject with the ids that `claude-mem inbox` lists.",
+} as const;
+
+export const say = catalogue(en, zh);
 export const words = localized(say);

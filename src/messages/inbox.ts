@@ -1,17 +1,16 @@
 import { catalogue } from "./catalogue.js";
 import { zh } from "./zh/inbox.js";
 
-export const say = catalogue(
-  {
-    unconfirmed: "Unconfirmed (proposed in earlier chats and awaiting the user's review; don't propose these again):",
-    more: "The inbox holds {count} more; `claude-mem inbox` lists them.",
-    own: "Your proposals await the user's review. To revise one, update or remove its id:",
-    notSaved: "Not saved: {cause}",
-    tooMany: "The reply has more than the limit of {limit} operations.\nSplit it, or give it to `claude-mem apply`.",
-    unknownId: "No candidate has the id {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
-    ambiguousId:
-      "More than one candidate has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
-    newerSummary: "A newer summary was written since.",
-  },
-  zh,
-);
+const en = {
+  unconfirmed: "Unconfirmed (proposed in earlier chats and awaiting the user's review; don't propose these again):",
+  more: "The inbox holds {count} more; `claude-mem inbox` lists them.",
+  own: "Your proposals await the user's review. To revise one, update or remove its id:",
+  notSaved: "Not saved: {cause}",
+  tooMany: "The reply has more than the limit of {limit} operations.\nSplit it, or give it to `claude-mem apply`.",
+  unknownId: "No candidate has the id {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
+  ambiguousId:
+    "More than one candidate has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
+  newerSummary: "A newer summary was written since.",
+} as const;
+
+export const say = catalogue(en, zh);

@@ -1,38 +1,37 @@
 import { catalogue } from "./catalogue.js";
 import { zh } from "./zh/reply-rewrite.js";
 
-export const say = catalogue(
-  {
-    pasteBack:
-      "Your memory update was not saved. {cause} Send the whole update again, corrected, as one JSON operation per line in a ```memory block.",
-    justApplied: "This reply was the last thing applied.",
-    emptyReply: "The reply is empty.",
-    noUpdate: "The reply holds no memory update.",
-    giveUpdate: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
-    alsoRewritten: "Not applied: the reply also has a rewritten file. To apply it, give it alone to claude-mem apply.",
-    isCutOff: "The rewrite lacks {sections}; it is cut off.\nCopy the whole reply, or ask for it again.",
-    mayBeCutOff:
-      "The rewrite lacks {sections}; it may be cut off.\nAsk for the whole file, or take just these sections with --partial.",
-    summaryCutOff: "The reply is cut off in the middle of the summary.\nCopy the whole reply.",
-    extraSection:
-      'The rewrite has a section "{title}", which is not one of the five.\nMake it a ### heading inside one of the five sections.',
-    leftOut: {
-      comment: "Left out, since it is a comment: {text}",
-      chatter: "Left out, since it is the model's own remark: {text}",
-      placeholder: "Left out, since it stands for an empty section: {text}",
-      struck: "Left out, since it is struck through: {text}",
-      masked: "Left out, since it holds a masked secret: {text}",
-      elision: "Left out, since it stands for unchanged text: {text}",
-      nothingNew: "Left out, since it only says that nothing is new: {text}",
-      aside: "Left out, since it is a remark in brackets: {text}",
-    },
-    chatter: "Left out as the model's own remarks: {text}",
-    readAs: 'Read "{given}" as: {text}',
-    looksCutOff: "The last line looks cut off; check that the whole reply was copied: {text}",
-    droppedRows: "The rewrite dropped {count|line|lines} from inside {id}: {rows}",
-    archived: "Not brought back from the archive: {text} (claude-mem restore {id})",
-    deleted: "Not brought back, since it was deleted after the model saw it: {text}",
-    reformatted: "Kept the stored wording of {count|entry|entries} that the rewrite formats differently: {ids}",
+const en = {
+  pasteBack:
+    "Your memory update was not saved. {cause} Send the whole update again, corrected, as one JSON operation per line in a ```memory block.",
+  justApplied: "This reply was the last thing applied.",
+  emptyReply: "The reply is empty.",
+  noUpdate: "The reply holds no memory update.",
+  giveUpdate: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
+  alsoRewritten: "Not applied: the reply also has a rewritten file. To apply it, give it alone to claude-mem apply.",
+  isCutOff: "The rewrite lacks {sections}; it is cut off.\nCopy the whole reply, or ask for it again.",
+  mayBeCutOff:
+    "The rewrite lacks {sections}; it may be cut off.\nAsk for the whole file, or take just these sections with --partial.",
+  summaryCutOff: "The reply is cut off in the middle of the summary.\nCopy the whole reply.",
+  extraSection:
+    'The rewrite has a section "{title}", which is not one of the five.\nMake it a ### heading inside one of the five sections.',
+  leftOut: {
+    comment: "Left out, since it is a comment: {text}",
+    chatter: "Left out, since it is the model's own remark: {text}",
+    placeholder: "Left out, since it stands for an empty section: {text}",
+    struck: "Left out, since it is struck through: {text}",
+    masked: "Left out, since it holds a masked secret: {text}",
+    elision: "Left out, since it stands for unchanged text: {text}",
+    nothingNew: "Left out, since it only says that nothing is new: {text}",
+    aside: "Left out, since it is a remark in brackets: {text}",
   },
-  zh,
-);
+  chatter: "Left out as the model's own remarks: {text}",
+  readAs: 'Read "{given}" as: {text}',
+  looksCutOff: "The last line looks cut off; check that the whole reply was copied: {text}",
+  droppedRows: "The rewrite dropped {count|line|lines} from inside {id}: {rows}",
+  archived: "Not brought back from the archive: {text} (claude-mem restore {id})",
+  deleted: "Not brought back, since it was deleted after the model saw it: {text}",
+  reformatted: "Kept the stored wording of {count|entry|entries} that the rewrite formats differently: {ids}",
+} as const;
+
+export const say = catalogue(en, zh);

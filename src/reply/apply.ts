@@ -1,8 +1,6 @@
-import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
-import { isMessage } from "../messages/catalogue.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/reply-rewrite.js";
 import { maskMessage } from "../secrets/secrets.js";
@@ -12,28 +10,19 @@ import { quotedRules } from "../store/rules.js";
 import { maskError } from "../write/refuse-secrets.js";
 import { type Intent, type Receipt, type Snapshot, type WriteOptions, write } from "../write/write.js";
 import { holdBackPersonal, personalNotice, personalTest } from "./personal-echo.js";
+import type { Omissions, RewriteContext } from "./plan-rewrite.js";
 import { type Reply, readReply } from "./read-reply.js";
 import { rewriteIntent } from "./rewrite-intent.js";
 
-export interface ApplyOptions extends Pick<WriteOptions, "dryRun" | "approve"> {
-  /** Archives the entries that a rewrite omits. */
-  prune?: boolean;
+export interface ApplyOptions
+  extends Pick<WriteOptions, "dryRun" | "approve">,
+    Pick<RewriteContext, "prune" | "split"> {
   /** Takes a rewrite that has only some sections. */
   partial?: boolean;
-  /** The ids of entries to keep beside the new entry that a rewrite would replace them with. */
-  split?: readonly string[];
 }
 
-export interface ApplyReceipt extends Receipt {
-  /** Entries that a rewrite omits and that stay. */
-  kept: Entry[];
-  /** Those of them that `prune` would archive. */
-  prunable: Entry[];
-  /** Entries that a rewrite's new entry is taken to replace, and that `split` would keep. */
-  paired: Entry[];
-}
-
-type ReplyIntent = Intent & Partial<Pick<ApplyReceipt, "kept" | "prunable" | "paired">>;
+export type ApplyReceipt = Receipt & Omissions;
+type ReplyIntent = Intent & Partial<Omissions>;
 
 /** Applies a model's reply, all of it or none. */
 export async function applyReply(store: Store, text: string, options: ApplyOptions = {}): Promise<ApplyReceipt> {
@@ -62,10 +51,10 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
 }
 
 /** The same for two pastes of one reply, wherever its lines stand. */
-const hashReply = (reply: Reply, prune: boolean): string =>
-  digest(
-    JSON.stringify([prune, reply], (key, item) => (key === "line" ? undefined : isMessage(item) ? item.en : item)),
-  );
+function hashReply(reply: Reply, prune: boolean): string {
+  const inEnglish = { ...reply, notices: reply.notices.map(({ en }) => en) };
+  return digest(JSON.stringify([prune, inEnglish], (key, value) => (key === "line" ? undefined : value)));
+}
 
 function wasJustApplied(store: Store, hash: string, source: string): boolean {
   const record = latestWrite(store)?.record;

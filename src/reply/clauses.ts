@@ -76,12 +76,11 @@ let segmenter: Intl.Segmenter | undefined;
 
 function splitChinese(run: string): string[] {
   return run.split(WHOLE_WORDS).flatMap((part, index) => {
-    segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
     if (index % 2 === 1) return [part];
+    segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+    const words = Array.from(segmenter.segment(part), ({ segment }) => segment);
     // The segmenter joins a preposition to what comes before it, as in 已在.
-    return Array.from(segmenter.segment(part)).flatMap(({ segment }) =>
-      segment.split(/(?<=^[已存放都的])(?=[在到是用]$)/),
-    );
+    return words.flatMap((word) => word.split(/(?<=^[已存放都的])(?=[在到是用]$)/));
   });
 }
 

@@ -30,10 +30,8 @@ export function looksCutOff(text: string, others: readonly string[]): boolean {
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   if (count(/[(（]/g) > count(/[)）]/g) || count(/`/g) % 2 === 1) return true;
   if (others.some((other) => isCutShort(other, text))) return true;
+  if (/^(?:[-*+]|\d+[.)]) |[`)）]$/.test(line)) return false;
   // A missing full stop says something only where the other entries have one.
   const sentences = others.filter((other) => !other.includes("\n"));
-  const isList = /^(?:[-*+]|\d+[.)]) /.test(line);
-  return (
-    !isList && !/[`)）]$/.test(line) && sentences.filter((other) => STOP.test(other)).length > sentences.length * 0.7
-  );
+  return sentences.filter((other) => STOP.test(other)).length > sentences.length * 0.7;
 }

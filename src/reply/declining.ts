@@ -46,6 +46,8 @@ const ASKS = new RegExp(
 );
 /** "Removing it would lose the rule" asks for nothing. */
 const GIVES_REASON = /\b(?:would|could|might|is|was|breaks|loses)\b(?<!(?:here|this) is)|[后会]|的话/;
+const NAMES_AN_UPDATE =
+  /\b(?:memory|updates?|operations?|add|remove|sav(?:e|ing)|record(?:ing)?|summary)\b|记忆|更新|记录|操作|保存|新增/;
 const POINTS_DOWN = /\b(?:following|below)\b|以下|下面|下列|如下/;
 const POINTS_UP = /\babove\b|decided against (?:it|th)|以上|上面|上述/;
 
@@ -92,14 +94,7 @@ export function declinesPrevious(line: string, inBlock: boolean): boolean {
 
 /** Whether `line` announces an update, as "Memory update:" does. */
 export function announcesUpdate(line: string): boolean {
-  const text = plain(line.slice(-400));
-  const sentence = sentencesOf(text).at(-1) ?? "";
+  const sentence = sentencesOf(plain(line.slice(-400))).at(-1) ?? "";
   const doubts = /\b(?:not|never|would|could|if|example|like|earlier|old)\b|n't|[不没别未]|如果|例|之前/.test(sentence);
-  return (
-    isLabel(line) &&
-    !doubts &&
-    /\b(?:memory|updates?|operations?|add|remove|sav(?:e|ing)|record(?:ing)?|summary)\b|记忆|更新|记录|操作|保存|新增/.test(
-      sentence,
-    )
-  );
+  return isLabel(line) && !doubts && NAMES_AN_UPDATE.test(sentence);
 }

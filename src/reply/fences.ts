@@ -35,8 +35,8 @@ function readMark(line: string): Fence | undefined {
  * unlike in CommonMark a labelled mark always opens a fence, and a bare one closes the innermost that it fits.
  */
 export class FenceScanner {
-  private fences: Fenced[] = [];
-  private open: Fenced[] = [];
+  private readonly fences: Fenced[] = [];
+  private readonly open: Fenced[] = [];
   /** Where the text of the current list item starts. */
   private itemIndent = Infinity;
   private readonly lines: string[];
@@ -52,11 +52,6 @@ export class FenceScanner {
 
   isInItem(row: number): boolean {
     return (this.lines[row] ?? "").search(/\S/) >= this.itemIndent;
-  }
-
-  /** Forgets the rows so far. */
-  reset(): void {
-    [this.fences, this.open, this.itemIndent] = [[], [], Infinity];
   }
 
   read(row: number): void {
@@ -138,9 +133,8 @@ export class FenceScanner {
     const fitting = this.open.filter((fence) => mark.startsWith(fence.mark) && !isDeeper(fence));
     const closed =
       fitting.findLast((fence) => fence.mark === mark && Math.abs(fence.indent - indent) < 2) ?? fitting.at(-1);
-    return closed === this.current && closed?.sections.has("overview") && this.opensExample(closed, row)
-      ? undefined
-      : closed;
+    const isFile = closed === this.current && closed?.sections.has("overview");
+    return closed && isFile && this.opensExample(closed, row) ? undefined : closed;
   }
 
   /** In a fenced memory file, a bare mark opens an example if the file goes on after the next mark. */

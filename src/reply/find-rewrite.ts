@@ -1,9 +1,9 @@
-import { WORDING } from "../context/render-block.js";
 import { MemoryError } from "../core/errors.js";
 import { partNamed, SECTIONS, type Section } from "../core/section.js";
 import { excerpt } from "../core/text.js";
 import { dedent } from "../format/lines.js";
 import { checkLineCount } from "../format/nesting.js";
+import { say as sayContext } from "../messages/context.js";
 import { say as sayReply } from "../messages/reply.js";
 import { say } from "../messages/reply-rewrite.js";
 import { cutOff } from "./cut-off.js";
@@ -35,11 +35,9 @@ export interface RewriteVersion {
 const DEPTHS: readonly number[] = [2, 1, 3, 4, 0];
 
 /** What our own block and file hold after the five sections. */
+const APPENDICES = [sayContext.personal(), sayContext.recalled()].flatMap(({ en, zh }) => [en, zh]);
 const isAppendix = (title: string): boolean =>
-  partNamed(title) === "index" ||
-  Object.values(WORDING).some(({ personal, recalled }) =>
-    [personal, recalled].some((known) => title.startsWith(known.replace(/ ?[(（].*/, ""))),
-  );
+  partNamed(title) === "index" || APPENDICES.some((known) => title.startsWith(known.replace(/ ?[(（].*/, "")));
 
 /** Each version of the memory file in a region, in order. */
 export function findVersions(region: Region): RewriteVersion[] {
@@ -82,13 +80,13 @@ class VersionCollector {
       const [line, fence, heading] = [lines[row] as string, fenceAt[row], this.headings[row]];
       const isNested = this.text !== undefined && line.search(/\S/) >= this.indent + 2;
       if (fence?.start === row && !isNested && this.wrapsFile(fence)) {
-        this.finish();
+        this.endVersion();
         this.wrapper = fence;
       } else if (fence?.start === row && !this.holdsWrapper(fence)) {
         this.keepFence(fence);
         row = fence.end - 1;
       } else if (row === this.wrapper?.body.end) this.closeWrapper();
-      else if (heading && !isNested) this.onHeading(heading, row);
+      else if (heading && !isNested) this.takeHeading(heading, row);
       else this.text?.lines.push(dedent(line, this.indent));
     }
     if (this.wrapper) this.closeWrapper();
@@ -121,7 +119,7 @@ class VersionCollector {
   private closeWrapper(): void {
     if (!this.wrapper?.isClosed) this.markCutOff();
     this.wrapper = undefined;
-    this.finish();
+    this.endVersion();
   }
 
   private markCutOff(): void {
@@ -129,7 +127,7 @@ class VersionCollector {
     if (this.version) this.version.refusal ??= cutOff(sayReply.cutOff.inFence(), offset + lines.length);
   }
 
-  private onHeading({ section, title, elided, indent, depth }: Heading, row: number): void {
+  private takeHeading({ section, title, elided, indent, depth }: Heading, row: number): void {
     const isEnclosed = this.region.isTagged || this.wrapper !== undefined;
     const line = this.region.offset + row + 1;
     const isRepeat = this.version?.sections.some((text) => text.section === section);
@@ -142,7 +140,8 @@ class VersionCollector {
       else this.text = undefined;
       return;
     }
-    if ((section === "overview" && (isRepeat || !isEnclosed)) || (isRepeat && !isEnclosed && wasLast)) this.finish();
+    if ((section === "overview" && (isRepeat || !isEnclosed)) || (isRepeat && !isEnclosed && wasLast))
+      this.endVersion();
     if (this.text) this.text.isOpenEnded = false;
     if (!this.version) {
       this.version = { sections: [] };
@@ -154,7 +153,7 @@ class VersionCollector {
     this.indent = indent;
   }
 
-  private finish(): void {
+  private endVersion(): void {
     this.version = undefined;
     this.text = undefined;
   }

@@ -1,5 +1,6 @@
 import { attempt } from "../core/errors.js";
 import { MAX_NESTING } from "../core/limits.js";
+import { removeInvisible } from "../core/loose-key.js";
 import { CJK_LETTERS } from "../core/text.js";
 import { escapeBackslashes } from "./backslashes.js";
 import type { Stretch } from "./split-reply.js";
@@ -13,7 +14,7 @@ export interface FoundObject {
   /** Nothing unless it can be read. */
   value?: unknown;
   /** Why it cannot be read, unless its syntax is just wrong. */
-  fault?: "cut-off" | "too-deep";
+  failure?: "cut-off" | "too-deep";
   /** What was read otherwise than strict JSON has it. */
   mended?: "backslashes" | "syntax";
   /** Where it starts and ends in the stretch's text. */
@@ -22,16 +23,7 @@ export interface FoundObject {
 }
 
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”“", "”": "”", "‘": "’" };
-const PUNCTUATION: Record<string, string> = {
-  "，": ",",
-  "：": ":",
-  "\\": "",
-  "\u00a0": " ",
-  "\u3000": " ",
-  "\u200b": "",
-  "\u2060": "",
-  "\ufeff": "",
-};
+const PUNCTUATION: Record<string, string> = { "，": ",", "：": ":", "\\": "", "\u3000": " " };
 /** What may follow a string. Any other quote is one that the model forgot to escape. */
 const AFTER = {
   key: /\s*[:：]/y,
@@ -49,7 +41,7 @@ function isAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-type Reading = Pick<FoundObject, "end" | "value" | "fault" | "mended">;
+type Reading = Pick<FoundObject, "end" | "value" | "failure" | "mended">;
 
 /** Everything in a stretch that starts like a JSON object. Linear, whatever the text. */
 export function findObjects({ lines, offset }: Stretch): FoundObject[] {
@@ -94,16 +86,16 @@ function readStrictly(text: string, start: number): Reading | undefined {
 
 function readLeniently(text: string, start: number): Reading {
   const open: string[] = [];
-  let fault: Reading["fault"];
+  let failure: Reading["failure"];
   let [json, between, isKey] = ["", "", false];
   for (let at = start; at < text.length; at++) {
     const character = PUNCTUATION[text[at] as string] ?? (text[at] as string);
     const inArray = open.at(-1) === "[";
     if (character === "\n" && !(inArray && text[at + 1] === "{") && isAt(INTERRUPTION, text, at))
-      return { end: at, fault: "cut-off" };
+      return { end: at, failure: "cut-off" };
     if (character in CLOSERS) {
       const end = stringEnd(text, at, AFTER[inArray ? "item" : isKey ? "key" : "value"]);
-      if (text[end] === undefined || text[end] === "\n") return { end, fault: "cut-off" };
+      if (text[end] === undefined || text[end] === "\n") return { end, failure: "cut-off" };
       [json, between] = [json + strictSyntax(between) + strictString(text.slice(at + 1, end)), ""];
       at = end;
       continue;
@@ -114,14 +106,14 @@ function readLeniently(text: string, start: number): Reading {
       while (at + 1 < text.length && text[at + 1] !== "\n") at++;
     } else if (character === "{" || character === "[") {
       open.push(character);
-      if (open.length > MAX_NESTING) fault = "too-deep";
-    } else if ((character === "}" || character === "]") && open.pop() && open.length === 0)
-      return fault
-        ? { end: at + 1, fault }
-        : { end: at + 1, value: parseOrNothing(json + strictSyntax(between)), mended: "syntax" };
+      if (open.length > MAX_NESTING) failure = "too-deep";
+    } else if ((character === "}" || character === "]") && open.pop() && open.length === 0) {
+      if (failure) return { end: at + 1, failure };
+      return { end: at + 1, value: parseOrNothing(json + strictSyntax(between)), mended: "syntax" };
+    }
     if ("{,:".includes(character) && character) isKey = character !== ":";
   }
-  return { end: text.length, fault: fault ?? "cut-off" };
+  return { end: text.length, failure: failure ?? "cut-off" };
 }
 
 /** Where the string that opens at `start` closes, or is interrupted. */
@@ -140,7 +132,7 @@ function stringEnd(text: string, start: number, after: RegExp): number {
 }
 
 const strictSyntax = (between: string): string =>
-  between.length < 2 ? between : between.replace(/,\s*(?=[}\]])/g, "").replace(/\b([a-z]+)\s*:/gi, '"$1":');
+  removeInvisible(between).replace(/,\s*(?=[}\]])/g, "").replace(/\b([a-z]+)\s*:/gi, '"$1":');
 
 function strictString(inside: string): string {
   if (!/["\\\n\t]/.test(inside)) return `"${inside}"`;

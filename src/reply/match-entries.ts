@@ -2,14 +2,14 @@
 import { addTo, groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { looseKey } from "../core/loose-key.js";
-import type { Echo } from "./echo.js";
+import type { RewrittenEntry, RewrittenSection } from "./read-section.js";
 import { isRewrapped, isSameSpelling, type Paste } from "./spelling.js";
 
-interface Matches<T> {
-  /** Those that stand for no stored entry. */
-  unknown: T[];
-  /** Those that differ from a stored entry only in how they spell code. */
-  respelled: Map<T, Entry>;
+export interface Matches {
+  /** The given entries that the memory lacks, in order. */
+  added: RewrittenEntry[];
+  /** Those of them that differ from a stored entry only in how they spell code. */
+  respelled: Map<RewrittenEntry, Entry>;
   /** Stored entries that came back in another format, or abridged. */
   reformatted: Entry[];
   omitted: Entry[];
@@ -24,47 +24,42 @@ interface Stored {
 
 const LINK = /\[([^\][\n]{1,200})\]\([^()\s]{1,500}\)/g;
 
-export function matchEntries<T extends Echo>(
-  entries: readonly Entry[],
-  given: readonly T[],
-  elided: boolean,
-  paste: Paste,
-): Matches<T> {
+export function matchEntries(entries: readonly Entry[], rewritten: RewrittenSection, paste: Paste): Matches {
   const stored = entries.flatMap((entry) =>
     [...new Set([entry.text, entry.text.replace(LINK, "$1")])].map((text) => ({ entry, text, key: looseKey(text) })),
   );
   const byKey = groupBy(stored, ({ key }) => key);
 
   const [present, verbatim] = [new Set<Entry>(), new Set<Entry>()];
-  const others: [T, Stored[]][] = [];
-  for (const { item, whole } of withListsRejoined(given, stored, byKey)) {
+  const others: [RewrittenEntry, Stored[]][] = [];
+  for (const { item, whole } of rejoinLists(rewritten.entries, stored)) {
     // The text itself may start with what looks like an id.
     const text =
       item.echoedId && !whole && !byKey.has(looseKey(item.text)) ? `[${item.echoedId}] ${item.text}` : item.text;
     const forms = whole ? [whole] : (byKey.get(looseKey(text)) ?? []);
     const exact = forms.filter(({ entry }) => isRewrapped(entry.text, text));
     const same = exact.length > 0 ? exact : forms.filter((form) => isSameSpelling(form.text, text, paste));
-    const abridged = forms.length === 0 ? findAbridged(item.text, stored, elided) : undefined;
+    const abridged = forms.length === 0 ? findAbridged(item.text, stored, rewritten.elided) : undefined;
     for (const { entry } of exact) verbatim.add(entry);
     for (const { entry } of abridged ? [abridged] : same) present.add(entry);
     if (same.length === 0 && !abridged) others.push([item, forms]);
   }
 
   const reformatted = [...present].filter((entry) => !verbatim.has(entry));
-  const [earlier, respelled] = [new Map<string, T[]>(), new Map<T, Entry>()];
-  const unknown: T[] = [];
+  const [earlier, respelled] = [new Map<string, RewrittenEntry[]>(), new Map<RewrittenEntry, Entry>()];
+  const added: RewrittenEntry[] = [];
   for (const [item, forms] of others) {
     const key = looseKey(item.text);
     if (earlier.get(key)?.some(({ text }) => isSameSpelling(text, item.text, paste))) continue;
     addTo(earlier, key, item);
     // If the rewrite holds the stored spelling too, this is an entry of its own.
     const previous = forms.find(({ entry }) => !present.has(entry))?.entry;
-    if (previous) {
-      present.add(previous);
-      respelled.set(item, previous);
-    } else unknown.push(item);
+    added.push(item);
+    if (!previous) continue;
+    present.add(previous);
+    respelled.set(item, previous);
   }
-  return { unknown, respelled, reformatted, omitted: entries.filter((entry) => !present.has(entry)) };
+  return { added, respelled, reformatted, omitted: entries.filter((entry) => !present.has(entry)) };
 }
 
 function findAbridged(text: string, stored: readonly Stored[], elided: boolean): Stored | undefined {
@@ -73,18 +68,17 @@ function findAbridged(text: string, stored: readonly Stored[], elided: boolean):
   return elided || start !== key ? stored.find((form) => form.key.startsWith(start)) : undefined;
 }
 
+type Rejoined = { item: RewrittenEntry; whole?: Stored };
+
 /** A chat window flattens nested lists. Makes one entry again of those that together spell a stored one. */
-function withListsRejoined<T extends Echo>(
-  given: readonly T[],
-  stored: readonly Stored[],
-  byKey: ReadonlyMap<string, unknown>,
-): { item: T; whole?: Stored }[] {
+function rejoinLists(given: readonly RewrittenEntry[], stored: readonly Stored[]): Rejoined[] {
+  const storedKeys = new Set(stored.map(({ key }) => key));
   const multiLine = stored.filter(({ text }) => text.includes("\n"));
   const keys = given.map(({ text }) => looseKey(text));
-  const result: { item: T; whole?: Stored }[] = [];
+  const result: Rejoined[] = [];
   for (let at = 0; at < given.length; at++) {
-    const item = given[at] as T;
-    const isStored = byKey.has(keys[at] as string);
+    const item = given[at] as RewrittenEntry;
+    const isStored = storedKeys.has(keys[at] as string);
     const whole = isStored ? undefined : multiLine.find(({ key }) => countParts(key, keys, at) > 0);
     if (whole) {
       const parts = given.slice(at, at + countParts(whole.key, keys, at)).map(({ text }) => text);

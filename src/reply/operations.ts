@@ -1,6 +1,6 @@
 import { removeCitations } from "../core/citations.js";
 import { located, MemoryError } from "../core/errors.js";
-import { asObject, isJsonObject, type JsonObject } from "../core/json.js";
+import { asObject, asText, isJsonObject, type JsonObject } from "../core/json.js";
 import { type Operation, type PublicOperation, parseOperation } from "../core/operation.js";
 import { tooDeep } from "../format/nesting.js";
 import type { Message } from "../messages/catalogue.js";
@@ -13,7 +13,7 @@ import { isPlaceholder, saysNothingNew } from "./phrases.js";
 import type { FieldsTest } from "./quotations.js";
 import type { Stretch } from "./split-reply.js";
 
-export type ReplyOperation = PublicOperation & Pick<Operation, "line">;
+type ReplyOperation = PublicOperation & Pick<Operation, "line">;
 
 export interface ReadOperations {
   operations: ReplyOperation[];
@@ -21,38 +21,35 @@ export interface ReadOperations {
 }
 
 const PUNCTUATION_OR_COMMENT = /^[\s\d[\].,;，*•\u200b\u2060\ufeff-]*(?:(?:\/\/|#|\/\*|<!--).*|\{\s*\}|null)?$/s;
+const isIgnorable = (line: string): boolean =>
+  PUNCTUATION_OR_COMMENT.test(line) || isPlaceholder(line) || saysNothingNew(line);
 
 /** The number of the first line that holds more than `objects`, punctuation, a comment or "no changes". */
 export function findLeftover({ lines, offset }: Stretch, objects: readonly FoundObject[]): number | undefined {
   const text = lines.join("\n");
-  const gaps = [...objects, { start: text.length }].map(
-    ({ start }, index) =>
-      text.slice(objects[index - 1]?.end ?? 0, start) +
-      "\n".repeat((objects[index]?.source.split("\n").length ?? 1) - 1),
-  );
-  const row = gaps
-    .join("")
-    .split("\n")
-    .map((line) => removeCitations(line).trim())
-    .findIndex((line) => !PUNCTUATION_OR_COMMENT.test(line) && !isPlaceholder(line) && !saysNothingNew(line));
+  let [rest, from] = ["", 0];
+  for (const { start, end, source } of objects) {
+    // An object leaves its line breaks, so that each line keeps its number.
+    rest += text.slice(from, start) + source.replace(/[^\n]+/g, "");
+    from = end;
+  }
+  const row = (rest + text.slice(from)).split("\n").findIndex((line) => !isIgnorable(removeCitations(line).trim()));
   return row < 0 ? undefined : offset + row + 1;
 }
 
 export const notJson = (line: number): MemoryError => new MemoryError("bad-operation", say.notJson(), { line });
 
 /** An object, or what it holds if it only wraps operations, as `{"operations": […], "summary": "…"}` does. */
-export function fieldsIn({ value, fault, line }: FoundObject): JsonObject[] {
-  if (fault === "too-deep") throw tooDeep(line);
-  if (fault) throw cutOff(say.cutOff.inOperation(), line);
+export function fieldsIn({ value, failure, line }: FoundObject): JsonObject[] {
+  if (failure === "too-deep") throw tooDeep(line);
+  if (failure) throw cutOff(say.cutOff.inOperation(), line);
   if (!isJsonObject(value)) throw notJson(line);
   const lists = Object.values(value).filter(
     (member): member is JsonObject[] => Array.isArray(member) && member.every(isJsonObject),
   );
   if ("op" in value || "action" in value || "section" in value || lists.length === 0) return [value];
-  return [
-    ...lists.flat(),
-    ...(typeof value.summary === "string" && value.summary ? [{ op: "summary", text: value.summary }] : []),
-  ];
+  const summary = asText(value.summary);
+  return [...lists.flat(), ...(summary ? [{ op: "summary", text: summary }] : [])];
 }
 
 /** The wanted operations of `objects`, with a notice for each text that is not the one in the JSON. */

@@ -15,6 +15,7 @@ const ELISION_WORDS = setOf(`the a an of this that these those all everything el
 const CJK_ELISION_WORDS =
   /其餘|不變|无需|新增|(?:上一?个?|之前的?|先前的?|原)版本?|上次|本次|不再|赘述|沿用|未作|其余|其他|其它|剩余|余下|以下|以上|上述|此处|这里|本节|该节|本|该|此|章节|部分|内容|条目|记录|各项|原有|已有|现有|之前|先前|原来|原文|保持|维持|保留|不变|未变|变化|变动|变更|改动|修改|更改|更新|省略|照旧|原样|相同|一致|没有|约定|进度|问题|摘要|概况|同上|同前|如前|[从略无未均都与和的暂仍已条项]|残り|以降|なし|ありません|同じ|変更|は/g;
 
+/** Unlike with `visitWords`, any other symbol stays in its word, so that a line with code in it is a fact. */
 const SEPARATORS = /[\s\d.,:;!()[\]<>…—–*_'’"/（）【】，。：；、-]+/;
 
 /** A short line that is all in brackets. Whatever its language, it is a remark on the text and no fact. */
@@ -41,9 +42,8 @@ export function isElision(line: string): boolean {
 /** Splits "Conventions (unchanged)" into its two parts. */
 export function trailingElision(text: string): { rest: string; elided: boolean } {
   const [tail, inside = ""] = /[[(（]([^[\]()（）\n]{1,60})[\])）][*_.。]*$/.exec(text) ?? [];
-  return tail && SAYS_UNCHANGED.test(inside) && isElision(inside)
-    ? { rest: text.slice(0, -tail.length).replace(/[*_]$/, "").trimEnd(), elided: true }
-    : { rest: text, elided: false };
+  if (!tail || !SAYS_UNCHANGED.test(inside) || !isElision(inside)) return { rest: text, elided: false };
+  return { rest: text.slice(0, -tail.length).replace(/[*_]$/, "").trimEnd(), elided: true };
 }
 
 /** Stands in for an empty section. */

@@ -11,9 +11,8 @@ import { type Known, knownText } from "./known.js";
 import { readMemoryBlocks } from "./memory-blocks.js";
 import { limitNotices } from "./notices.js";
 import type { ReadOperations } from "./operations.js";
-import type { RewrittenSection } from "./plan-rewrite.js";
 import { quotedIn } from "./quotations.js";
-import { readSection, showsIds } from "./read-section.js";
+import { type RewrittenSection, readSection, showsIds } from "./read-section.js";
 import { type Region, splitReply } from "./split-reply.js";
 
 export interface Rewrite {
@@ -116,9 +115,8 @@ function readRewrite(version: RewriteVersion, document: MemoryDocument, known: K
   const read = version.sections.map((text) => readSection(text, known, hasIds));
   const sections = SECTIONS.flatMap((section) => {
     const parts = read.filter((part) => part.section === section);
-    return parts.length > 0
-      ? { section, entries: parts.flatMap(({ entries }) => entries), elided: parts.some(({ elided }) => elided) }
-      : [];
+    const entries = parts.flatMap((part) => part.entries);
+    return parts.length > 0 ? { section, entries, elided: parts.some(({ elided }) => elided) } : [];
   });
   const chatter = read.flatMap((part) => part.chatter ?? []).join(" ") || undefined;
   return { kind: "rewrite", notices: read.flatMap(({ notices }) => notices), sections, chatter };

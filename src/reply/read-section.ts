@@ -1,5 +1,7 @@
+import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { looseKey } from "../core/loose-key.js";
+import type { Section } from "../core/section.js";
 import { MASK } from "../core/text.js";
 import { isIndexLine } from "../format/archive-index.js";
 import { refuseInvalid } from "../format/finding.js";
@@ -15,8 +17,18 @@ import type { SectionText } from "./find-rewrite.js";
 import type { Known } from "./known.js";
 import { quoteInNotice } from "./notices.js";
 import { isChatter, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
-import type { RewrittenSection } from "./plan-rewrite.js";
 import { cleanLines, type LeftOutReason, leftOut } from "./section-lines.js";
+
+export interface RewrittenEntry extends Echo, Pick<Entry, "date" | "tags" | "group"> {
+  line: number;
+}
+
+export interface RewrittenSection {
+  section: Section;
+  entries: RewrittenEntry[];
+  /** It says that part of it is unchanged, so what it omits means nothing. */
+  elided: boolean;
+}
 
 interface ReadSection extends RewrittenSection {
   /** The text at its end that addresses the user. */

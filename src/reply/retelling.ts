@@ -104,10 +104,16 @@ function toClause(text: string): Clause {
   return { text, key: looseKey(text), words: wordsOf(text), predicates };
 }
 
+/** Parts `words` into those that `fact` has too, with their weight, and the others. */
+function compareWords(words: readonly Token[], fact: Fact): { shared: Token[]; weight: number; others: Token[] } {
+  const shared = words.filter(({ term }) => fact.terms.has(term));
+  return { shared, weight: weigh(distinct(shared)), others: words.filter(({ term }) => !fact.terms.has(term)) };
+}
+
 /** Whether the words that follow a person say `fact` of them. */
 function isSaidOfPerson({ text, words }: Predicate, fact: Fact): boolean {
-  const isShared = ({ term }: Token): boolean => fact.terms.has(term);
-  const othersBefore = (at: number): number => weigh(words.filter((word) => word.start < at && !isShared(word)));
+  const { shared, weight, others } = compareWords(words, fact);
+  const othersBefore = (at: number): number => weigh(others.filter(({ start }) => start < at));
   const isState = STATE.test(text);
   // Chinese joins nouns with no space or ending, as in 用户过敏信息表, so only a short remark counts.
   if (!isState && /^(?!的)\p{Script=Han}/u.test(text) && othersBefore(Infinity) > 2) return false;
@@ -115,8 +121,6 @@ function isSaidOfPerson({ text, words }: Predicate, fact: Fact): boolean {
     const at = text.search(matter);
     if (at >= 0 && othersBefore(at) <= (isState ? 2 : 0.5)) return true;
   }
-  const shared = words.filter(isShared);
-  const weight = weigh(distinct(shared));
   if (!shared[0] || weight < fact.weight * KEPT_SHARE) return false;
   // In "the user table…", the subject is a table.
   if (weight >= DISTINCTIVE_WORDS) return othersBefore(shared[0].start) <= 2;
@@ -127,24 +131,17 @@ function isSaidOfPerson({ text, words }: Predicate, fact: Fact): boolean {
 /** Whether `clause` says a fact about the person with no subject, or with a name for one. */
 function isSaidWithoutPerson({ text, words }: Clause, fact: Fact): boolean {
   if (!fact.isAboutPerson || SUPPOSITION.test(text)) return false;
-  const isShared = ({ term }: Token): boolean => fact.terms.has(term);
-  const shared = words.filter(isShared);
-  const weight = weigh(distinct(shared));
+  const { shared, weight, others } = compareWords(words, fact);
   const isPrivate = fact.matters.some((matter) => matter.test(text));
   if (!shared[0] || (isPrivate ? weight < fact.weight * KEPT_SHARE : weight < Math.max(2, fact.weight))) return false;
   // "Use strict mode" is a project's rule, even if the person likes it too.
   if (!isPrivate && fact.isPreference) return false;
-  const others = words.filter((word) => !isShared(word));
   const { start } = shared[0];
   const isName = (word: Token): boolean =>
     word.start < start && /^(?:[A-Z][a-z]+|[^\0-\x7f])$/.test(text.slice(word.start, word.end));
   if (others.length === 0) return true;
-  return (
-    others.every(isName) &&
-    weigh(others) <= (isPrivate ? 2 : 1) &&
-    !/^the\b/i.test(text) &&
-    (isPrivate || text.charCodeAt(0) < 128)
-  );
+  if (!others.every(isName) || /^the\b/i.test(text)) return false;
+  return isPrivate ? weigh(others) <= 2 : weigh(others) <= 1 && text.charCodeAt(0) < 128;
 }
 
 /** Tells whether a text repeats, quotes or retells one of `personal`. Sharing words with one is not enough. */

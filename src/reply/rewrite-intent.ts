@@ -9,11 +9,11 @@ import { latestWrite } from "../store/history.js";
 import { findMasks, masker, typedTexts } from "../store/masks.js";
 import { lastShown } from "../store/notes.js";
 import { looksCutOff } from "./cut-off.js";
-import { planRewrite, type RewriteContext, type RewritePlan } from "./plan-rewrite.js";
+import { type Omissions, planRewrite, type RewriteContext, type RewritePlan } from "./plan-rewrite.js";
 import type { Rewrite } from "./read-reply.js";
 import { droppedRows } from "./rows.js";
 
-type RewriteIntent = Pick<RewritePlan, "operations" | "kept" | "prunable" | "paired"> & { notices: Message[] };
+type RewriteIntent = Omissions & Pick<RewritePlan, "operations"> & { notices: Message[] };
 
 const MOST_NAMED = 5;
 

@@ -1,6 +1,7 @@
 // Whether a model's new entry states the fact that an omitted one did. A wrong yes retires a true fact, and a wrong no
 // only leaves one entry too many, so every doubt is a no.
 
+import { groupBy } from "../core/collections.js";
 import { alike } from "../core/similarity.js";
 import { hasCjk } from "../core/text.js";
 import { readWords, type Word } from "./clauses.js";
@@ -35,17 +36,12 @@ export function pairSameFacts<A extends { text: string }, B extends { text: stri
   dropped: readonly A[],
   added: readonly B[],
 ): Map<B, A> {
-  const tried = new Map<B, number>();
-  const matchCounts = new Map<A | B, number>();
-  const matches: [B, A][] = [];
-  for (const { left, right } of alike(dropped, added, LEAST_LIKENESS)) {
-    const count = tried.get(right) ?? 0;
-    tried.set(right, count + 1);
-    if (count >= MOST_TRIED || !isSameFact(left.text, right.text)) continue;
-    matches.push([right, left]);
-    for (const entry of [left, right]) matchCounts.set(entry, (matchCounts.get(entry) ?? 0) + 1);
-  }
-  return new Map(matches.filter((pair) => pair.every((entry) => matchCounts.get(entry) === 1)));
+  const likePairs = groupBy(alike(dropped, added, LEAST_LIKENESS), ({ right }) => right);
+  const tried = [...likePairs.values()].flatMap((pairs) => pairs.slice(0, MOST_TRIED));
+  const matches = tried.filter(({ left, right }) => isSameFact(left.text, right.text));
+  const [byOld, byNew] = [groupBy(matches, ({ left }) => left), groupBy(matches, ({ right }) => right)];
+  const sure = matches.filter(({ left, right }) => byOld.get(left)?.length === 1 && byNew.get(right)?.length === 1);
+  return new Map(sure.map(({ left, right }) => [right, left]));
 }
 
 /** `after` rewords `before`, extends it, or changes one of its values. */
@@ -95,11 +91,10 @@ const isName = (words: readonly Word[]): boolean => /[A-Z\d`/]/.test(words[0]?.t
 const isQuantity = (words: readonly Word[]): boolean =>
   words.every(({ key }, at) => UNIT.test(key) || (at === 0 && NUMBER.test(key)));
 
-const isOneValue = (words: readonly Word[]): boolean =>
-  words.every(
-    ({ phrase, text }) =>
-      phrase !== undefined && phrase === words[0]?.phrase && hasCjk(text) === hasCjk(words[0]?.text ?? ""),
-  );
+function isOneValue([first, ...rest]: readonly Word[]): boolean {
+  if (!first?.phrase) return false;
+  return rest.every(({ phrase, text }) => phrase === first.phrase && hasCjk(text) === hasCjk(first.text));
+}
 
 /** Leaves out words that only changed places with their neighbours, as when a clause moves to the front. */
 function withoutMove(differences: Difference[]): Difference[] {
@@ -139,10 +134,9 @@ function sharedPlaces(left: readonly Word[], right: readonly Word[]): [number, n
   const lengthFrom = (row: number, column: number): number => lengths[row * width + column] ?? 0;
   for (let row = left.length - 1; row >= 0; row--) {
     for (let column = right.length - 1; column >= 0; column--) {
+      const skipping = Math.max(lengthFrom(row + 1, column), lengthFrom(row, column + 1));
       lengths[row * width + column] =
-        left[row]?.key === right[column]?.key
-          ? lengthFrom(row + 1, column + 1) + 1
-          : Math.max(lengthFrom(row + 1, column), lengthFrom(row, column + 1));
+        left[row]?.key === right[column]?.key ? lengthFrom(row + 1, column + 1) + 1 : skipping;
     }
   }
   const places: [number, number][] = [];

@@ -32,15 +32,15 @@ export function cleanLines(section: SectionText, known: Known): { lines: string[
   const lines = given.map((raw, row) => {
     if (codeRows.has(row) || isBlank(raw)) return raw;
     if (DIVIDER.test(raw)) return "---";
-    const cited = raw
+    const withBullet = raw
       .replace(/^\t(?=(?:[•◦]|\d+\.)\t)/, "")
       .replace(/^(\s*)(?:\\[-*+] |[•●◦▪](?=\S)|[–·・‣] )/, "$1- ");
-    const bare = (line: string): string => withoutEcho(line.replace(BULLET, "")).text;
-    const line = known.exactLines.has(bare(cited)) ? cited : removeCitations(cited);
-    const text = bare(line);
+    const textOf = (line: string): string => withoutEcho(line.replace(BULLET, "")).text;
+    const line = known.exactLines.has(textOf(withBullet)) ? withBullet : removeCitations(withBullet);
+    const text = textOf(line);
     const reason = known.lines.has(looseKey(text)) ? undefined : reasonToSkip(line, text, given[row + 1] ?? "");
     if (reason) changes.push({ row, notice: leftOut(text, reason), elides: true });
-    else if (line !== cited)
+    else if (line !== withBullet)
       changes.push({ row, notice: sayReply.removedCitations({ text: quoteInNotice(text) }), elides: false });
     return reason ? "" : line;
   });

@@ -1,7 +1,7 @@
-import { WORDING } from "../context/render-block.js";
 import { tooLarge } from "../core/errors.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { isBlank } from "../format/lines.js";
+import { say as sayContext } from "../messages/context.js";
 import { say } from "../messages/reply.js";
 import { cleanReply } from "./clean.js";
 import { cutOff } from "./cut-off.js";
@@ -46,7 +46,7 @@ const SENTENCE_GOES_ON = /^(?: [a-z]| ?(?:标签|是|和|与|会|里|内|之))/;
 export function splitReply(reply: string): Split {
   if (Buffer.byteLength(reply) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
   const lines = cleanReply(reply);
-  const scanner = new FenceScanner(lines);
+  let scanner = new FenceScanner(lines);
   const findRow = rowFinder(lines);
   const split: Split = { own: [], echoes: [] };
   let hasThought = false;
@@ -60,7 +60,7 @@ export function splitReply(reply: string): Split {
     } else if (isProse && !hasThought && endsThinking(lines[row] as string)) {
       // Some chat windows show only the closing tag.
       blankThinking(lines, 0, row);
-      scanner.reset();
+      scanner = new FenceScanner(lines);
       [row, hasThought, split.own] = [row - 1, true, []];
     } else if (scanner.isInItem(row) || !takeTagged(lines, row, scanner.current, findRow, split)) scanner.read(row);
   }
@@ -122,14 +122,13 @@ function blankThinking(lines: string[], start: number, end: number): void {
   lines[end] = last.slice((tag?.index ?? 0) + (tag?.[0].length ?? 0));
 }
 
+const OUR_OPENINGS = Object.values(sayContext.opening()).map((opening) => opening.slice(0, 20));
+const isOurOpening = (line: string): boolean =>
+  OUR_OPENINGS.some((ours) => line.replace(TAG, "").trim().startsWith(ours));
+
 /** Whether the block that `claude-mem inject` prints opens at `row`. */
 export const opensOurBlock = (lines: readonly string[], row: number): boolean =>
-  TAG.test(lines[row] as string) &&
-  lines
-    .slice(row, row + 4)
-    .some((line) =>
-      Object.values(WORDING).some(({ opening }) => line.replace(TAG, "").trim().startsWith(opening.slice(0, 20))),
-    );
+  TAG.test(lines[row] as string) && lines.slice(row, row + 4).some(isOurOpening);
 
 /** `<memory>` is also C++ and XML, and `[memory]` is TOML. The tag is ours if a memory file follows. */
 function opensFile(lines: readonly string[], row: number): boolean {

@@ -4,8 +4,6 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/secrets.js";
 import { describeSecret, type Secret } from "./kinds.js";
 
-export type { Secret };
-
 // Loading and compiling the rules takes longer than a scan, and most text has no use for them.
 const MAY_HOLD_A_TOKEN = /(?=[\w+/.~-]{20})[a-z_+/.~-]{0,19}[A-Z\d]|[a-z]{30}/;
 const MAY_HOLD_A_VALUE = /[\d=:：＝|>!@#$%^&*"'`“‘「]|[a-z][A-Z]|[A-Za-z]{14}/;
@@ -57,9 +55,7 @@ export async function secretsByText(texts: readonly string[]): Promise<Map<numbe
 /** Those of `texts` that hold a secret, each with its masked form. */
 export async function maskEach(texts: readonly string[]): Promise<[text: string, masked: string][]> {
   const holders = [...(await secretsByText(texts.map(printable))).keys()].map((index) => texts[index] as string);
-  return Promise.all(
-    holders.map(async (text): Promise<[string, string]> => [text, await maskSecrets(printable(text))]),
-  );
+  return Promise.all(holders.map(async (text) => [text, await maskSecrets(printable(text))]));
 }
 
 export const secretRefusal = ({ kind }: Secret, line?: number): MemoryError =>
