@@ -34,8 +34,8 @@ function toProposals(operations: Operation[], { sections }: Rewrite, entries: re
   if (!writes.some((operation) => operation.op === "add" && operation.section === "summary")) return writes;
   // The summary is replaced whole, so it is one decision.
   const summaryIds = new Set(entries.filter(({ section }) => section === "summary").map(({ id }) => id));
-  const facts = writes.filter((operation) =>
-    operation.op === "add" ? operation.section !== "summary" : !summaryIds.has(operation.id),
+  const facts = writes.filter((write) =>
+    write.op === "add" ? write.section !== "summary" : !summaryIds.has(write.id),
   );
   const lines = sections.find(({ section }) => section === "summary")?.entries.map(({ text }) => text) ?? [];
   const isList = lines.length > 1 && !lines.some((line) => line.includes("\n"));

@@ -113,5 +113,5 @@ async function addNew(
   noteReplacements(store, source, revision.replacements);
 }
 
-const isSame = (waiting: Proposal | undefined, { operation, target }: Proposal): boolean =>
-  waiting !== undefined && proposalId(waiting.operation, waiting.target) === proposalId(operation, target);
+const isSame = (waiting: Proposal | undefined, { id }: Proposal): boolean =>
+  waiting !== undefined && proposalId(waiting.operation, waiting.target) === id;

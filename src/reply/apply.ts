@@ -45,8 +45,8 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
   } catch (error) {
     // An error that names a file is about ours, and the model cannot help with it.
     if (!(error instanceof MemoryError) || !language || error.details.file) throw error;
-    const forModel = say.pasteBack({ cause: await maskMessage(error.explanation.cause) })[language];
-    throw (await maskError(error)).at({ forModel });
+    const refusal = await maskError(error);
+    throw refusal.at({ forModel: say.pasteBack({ cause: refusal.explanation.cause })[language] });
   }
 }
 

@@ -18,21 +18,17 @@ function looksLikeOurs(fields: JsonObject): boolean {
     /^[[#]?[0-9a-f]{4,12}\]?$/i.test(String(fields.id)) && ("op" in fields || typeof fields.id === "string");
   const hasText = "text" in fields || "content" in fields;
   const verb = verbOf(fields);
-  if (verb === undefined)
-    return (
-      ("op" in fields && hasId) || (("op" in fields || "action" in fields) && hasText && ("section" in fields || hasId))
-    );
-  if ("section" in fields || hasId || verb === "summary") return true;
+  const hasPlace = "section" in fields || hasId;
+  if (!verb) return ("op" in fields && hasId) || (("op" in fields || "action" in fields) && hasText && hasPlace);
+  if (hasPlace || verb === "summary") return true;
   return "op" in fields && !("path" in fields) && (hasText || "id" in fields);
 }
 
 const holdsAFact = (fields: JsonObject): boolean => ["text", "content", "summary"].some((key) => key in fields);
 
 /** A list of operations under any other key is someone's data, such as a test's cases. */
-const namesOperations = (value: JsonObject): boolean =>
-  Object.keys(value).some((key) =>
-    /^(?:op|action|section)$|^ops$|operation|action|change|update|edit|memor/i.test(key),
-  );
+const OPERATIONS_KEY = /^(?:op|action|section)$|^ops$|operation|action|change|update|edit|memor/i;
+const namesOperations = (value: JsonObject): boolean => Object.keys(value).some((key) => OPERATIONS_KEY.test(key));
 
 type ObjectTest = (object: FoundObject) => boolean;
 
@@ -48,13 +44,13 @@ interface Batch {
 export function readBareOperations(
   regions: readonly Region[],
   isQuoted: FieldsTest,
-  isEntryText: (line: number) => boolean,
+  entryLines: Set<number>,
   hasBlock: boolean,
 ): ReadOperations {
   const isOwn = (fields: JsonObject): boolean => !isQuoted(fields) && !isBlankValue(fields.text);
   const isOurs = (object: FoundObject): boolean => {
     const { value, source, line } = object;
-    if (isEntryText(line)) return false;
+    if (entryLines.has(line)) return false;
     if (!isJsonObject(value)) return NAMES_A_VERB.test(source) && isBrokenOperation(source);
     return namesOperations(value) && fieldsIn(object).filter(isOwn).some(looksLikeOurs);
   };
@@ -67,10 +63,8 @@ export function readBareOperations(
     } else if (isCutOff) throw cutOff(say.cutOff.inOperations(), objects.at(-1)?.line);
     else asked.push(objects);
   }
-  const { operations, notices } = readOperations(
-    asked.flat(),
-    (fields) => isOwn(fields) && (looksLikeOurs(fields) || holdsAFact(fields)),
-  );
+  const isWanted: FieldsTest = (fields) => isOwn(fields) && (looksLikeOurs(fields) || holdsAFact(fields));
+  const { operations, notices } = readOperations(asked.flat(), isWanted);
   return { operations, notices: [...notices, ...passedOver] };
 }
 

@@ -1,4 +1,5 @@
 // How a model says that the operation beside its words is not one that it asks for.
+import { sentencesOf } from "./phrases.js";
 
 const VERB =
   "(?:appl(?:y|ied)|chose[n]?|sav|record|stor|propos|send|sent|submit|emit|includ|add|remov|delet|updat|writ|execut|run|do|mak|us|need|suggest|recommend|persist)(?:e|ed|ted|ing|ting|ning)?";
@@ -61,7 +62,6 @@ const plain = (line: string): string =>
     .replace(/[*_#`>]|\/\/|\p{Extended_Pictographic}|\ufe0f/gu, "")
     .trim();
 const isLabel = (line: string): boolean => /^\s*(?:#|\*\*)|[:：][*_]{0,2}$/.test(line);
-const sentencesOf = (text: string): string[] => text.split(/[.!?](?: |$)|[。！？]/).filter((part) => part.trim());
 
 /** The last clause that takes a side decides, as in "I won't remove it, and record this instead". */
 function declines(sentence: string, inBlock: boolean): boolean {

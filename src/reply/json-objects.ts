@@ -132,7 +132,9 @@ function stringEnd(text: string, start: number, after: RegExp): number {
 }
 
 const strictSyntax = (between: string): string =>
-  removeInvisible(between).replace(/,\s*(?=[}\]])/g, "").replace(/\b([a-z]+)\s*:/gi, '"$1":');
+  removeInvisible(between)
+    .replace(/,\s*(?=[}\]])/g, "")
+    .replace(/\b([a-z]+)\s*:/gi, '"$1":');
 
 function strictString(inside: string): string {
   if (!/["\\\n\t]/.test(inside)) return `"${inside}"`;

@@ -1,3 +1,4 @@
+import { shortId } from "../core/entry.js";
 import { looseKey } from "../core/loose-key.js";
 import type { MemoryDocument } from "../format/document.js";
 import { BULLET } from "./fences.js";
@@ -9,7 +10,7 @@ export interface Known {
   /** Its lines as they are spelled, without bullets. */
   exactLines: ReadonlySet<string>;
   groups: ReadonlySet<string | undefined>;
-  /** The first six digits of each entry's id. */
+  /** Each entry's short id. */
   ids: ReadonlySet<string>;
 }
 
@@ -22,6 +23,6 @@ export function knownText({ entries }: MemoryDocument): Known {
     exactLines: new Set(texts.flatMap((text) => text.split("\n").map((line) => line.replace(BULLET, "")))),
     lines: new Set([...keys, ...lines]),
     groups: new Set(entries.map(({ group }) => group)),
-    ids: new Set(entries.map(({ id }) => id.slice(0, 6))),
+    ids: new Set(entries.map(({ id }) => shortId(id))),
   };
 }

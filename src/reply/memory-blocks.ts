@@ -40,10 +40,8 @@ export function isDeclinedFence(region: Region, fence: Fenced): boolean {
     if (!above || above.info !== info || above.parent !== parent) break;
     start = above.start;
   }
-  return (
-    declinesNext(lineBeside(region, start, -1, parent), kind === "memory") ||
-    declinesPrevious(lineBeside(region, end - 1, 1, parent), kind === "memory")
-  );
+  const [above, below] = [lineBeside(region, start, -1, parent), lineBeside(region, end - 1, 1, parent)];
+  return declinesNext(above, kind === "memory") || declinesPrevious(below, kind === "memory");
 }
 
 /** Whether a block is the model's own, and no part of a document that it wrote. */
@@ -64,12 +62,8 @@ interface MemoryBlocks extends ReadOperations {
   hasBlock: boolean;
 }
 
-/** The operations in the `memory` fences of a reply. `isEntryText` tells the lines that belong to a rewrite's entries. */
-export function readMemoryBlocks(
-  regions: readonly Region[],
-  isQuoted: FieldsTest,
-  isEntryText: (line: number) => boolean = () => false,
-): MemoryBlocks {
+/** The operations in the `memory` fences of a reply. `entryLines` are those that belong to a rewrite's entries. */
+export function readMemoryBlocks(regions: Region[], isQuoted: FieldsTest, entryLines: Set<number>): MemoryBlocks {
   const isQuotation = (object: FoundObject): boolean => {
     const all = attempt(() => fieldsIn(object)) ?? [];
     return all.length > 0 && all.every(isQuoted);
@@ -78,7 +72,7 @@ export function readMemoryBlocks(
   const passedOver: Message[] = [];
   for (const region of regions) {
     for (const fence of region.fences) {
-      if (fence.kind !== "memory" || isInCode(fence) || isEntryText(region.offset + fence.start + 1)) continue;
+      if (fence.kind !== "memory" || isInCode(fence) || entryLines.has(region.offset + fence.start + 1)) continue;
       const body = bodyOf(region, fence);
       const objects = findObjects(body);
       const own = objects.filter((object) => !isQuotation(object));
@@ -99,6 +93,6 @@ export function readMemoryBlocks(
 
 /** The operations in a reply's `memory` fences alone, for replies that nobody chose to apply. */
 export function readMemoryFences(reply: string, quoted: readonly string[]): ReadOperations {
-  const { operations, notices } = readMemoryBlocks(splitReply(reply).own, quotedIn(quoted));
+  const { operations, notices } = readMemoryBlocks(splitReply(reply).own, quotedIn(quoted), new Set());
   return { operations, notices: limitNotices(notices) };
 }

@@ -1,6 +1,7 @@
 import type { Entry } from "../core/entry.js";
 import { joinFacts } from "../core/join-facts.js";
 import { looseKey } from "../core/loose-key.js";
+import { FIELDS, PUBLIC_FIELDS } from "../core/metadata.js";
 import { type PublicOperation, splitFacts } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
@@ -10,12 +11,17 @@ import { masker } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
 import { fromPersonal } from "../store/rules.js";
 import { shellQuoted } from "../write/advice.js";
+import { sentencesOf } from "./phrases.js";
 
 /** How the hook and the MCP server label a personal entry. */
-const LABEL = /never copy it into the project|不要写入项目记忆/i;
+const PERSONAL_HEADING = /never copy it into the project|不要写入项目记忆/i;
 
 /** An operation, or an entry of a rewrite. */
 type Item = Partial<Entry> & { op?: string };
+
+const LABEL_FIELDS = ["group", ...PUBLIC_FIELDS.filter((field) => FIELDS[field].kind !== "date")] as const;
+const labelsOf = (item: Item): string[] =>
+  LABEL_FIELDS.flatMap((field) => item[field] || []).filter((value) => typeof value === "string");
 
 /** All that a model may have been shown of the personal memory. */
 async function personalTexts(personal: Store): Promise<string[]> {
@@ -29,19 +35,16 @@ async function personalTexts(personal: Store): Promise<string[]> {
 export async function personalTest(store: Store, own: readonly Entry[]): Promise<(item: object) => boolean> {
   const { items } = await fromPersonal(store, personalTexts);
   if (items.length === 0) return () => false;
-  const { retellingTest, sentencesOf } = await import("./retelling.js");
-  const labelsOf = ({ tags = [], group, source }: Item): string[] =>
-    [...tags, group ?? "", source ?? ""].filter(Boolean);
+  const { retellingTest } = await import("./retelling.js");
   // What the project's file already says is no news to its readers.
-  const shared = new Set(
-    own.flatMap((entry) => [entry.text, ...sentencesOf(entry.text), ...labelsOf(entry)]).map(looseKey),
-  );
+  const ownTexts = own.flatMap((entry) => [entry.text, ...sentencesOf(entry.text), ...labelsOf(entry)]);
+  const shared = new Set(ownTexts.map(looseKey));
   const isNews = (text: string): boolean => !shared.has(looseKey(text));
   const retells = retellingTest(items.filter(isNews));
   const isPersonal = (text: string): boolean => {
     if (!isNews(text)) return false;
     const sentences = sentencesOf(text);
-    return LABEL.test(text) || retells(sentences.every(isNews) ? text : sentences.filter(isNews).join("\n"));
+    return PERSONAL_HEADING.test(text) || retells(sentences.every(isNews) ? text : sentences.filter(isNews).join("\n"));
   };
   return (item: Item) =>
     splitFacts(item.text ?? "").some((fact) => isPersonal(fact.trim())) ||

@@ -1,6 +1,9 @@
 // What models write in place of content, and around it.
 
 export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
+export const splitAt = (text: string, separator: RegExp): string[] =>
+  text.split(separator).flatMap((part) => part.trim() || []);
+export const sentencesOf = (text: string): string[] => splitAt(text, /[.!?](?=\s|$)|[。！？\n]/);
 
 const SAYS_UNCHANGED =
   /unchanged|\bnothing (?:changed|new)|\bcarr(?:y|ies|ied) over|\bsee above|^etc$|[不未][變改]|无需|无新增|相同|一致|沿用|赘述|unmodified|untouched|\bsame\b|\bno (?:\w+ )?(?:changes?|updates?)|not changed|as (?:before|above|is|previously)|omitted|truncated|elided|\bsnip|\bditto|不变|未变|未改|[无没]有?(?:变|改|更新|修改)|同[上前]|省略|(?<![策战忽粗侵简])略$|保持原|照旧|如前|原样|変更なし|変更ありません|同じ/i;

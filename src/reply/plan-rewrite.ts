@@ -94,6 +94,7 @@ function compare(rewritten: RewrittenSection, context: RewriteContext, paste: Pa
   return result;
 }
 
+/** Of the fields, a rewrite may set only the date and the tags. */
 function toOperation(section: Section, entry: RewrittenEntry, previous?: Entry): Operation {
   const { text, date, tags, group, line } = entry;
   if (previous) return { op: "update", id: previous.id, text, tags, line };
@@ -121,9 +122,7 @@ function planSection(difference: Difference, context: RewriteContext): SectionPl
   const reworded = added.filter((entry) => !respelled.has(entry));
   const pairs = pairWithDropped(dropped, reworded);
   // Two spellings with one id cannot stand side by side, so such a pair cannot be split.
-  for (const [entry, previous] of respelled) {
-    if (entryId(section, entry.text) !== previous.id) pairs.set(entry, previous);
-  }
+  for (const [entry, old] of respelled) if (entryId(section, entry.text) !== old.id) pairs.set(entry, old);
 
   const paired = new Set(pairs.values());
   const split = new Set([...paired].filter(({ id }) => context.split?.includes(id)));

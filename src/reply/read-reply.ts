@@ -42,9 +42,8 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
   const found = attempt(() => versionsIn(own));
   const whole = found?.filter(isWhole) ?? [];
   const entryLines = linesInEntries(whole);
-  const isEntryText = (line: number): boolean => entryLines.has(line);
-  const blocks = readMemoryBlocks(own, isQuoted, isEntryText);
-  const bare = readBareOperations(own, isQuoted, isEntryText, blocks.hasBlock);
+  const blocks = readMemoryBlocks(own, isQuoted, entryLines);
+  const bare = readBareOperations(own, isQuoted, entryLines, blocks.hasBlock);
   const operations = [...blocks.operations, ...bare.operations];
   const notices = [...blocks.notices, ...bare.notices];
   if (operations.length > 0 && whole.length > 0) notices.push(say.alsoRewritten());

@@ -1,4 +1,4 @@
-import type { Entry } from "../core/entry.js";
+import { type Entry, shortId } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { looseKey } from "../core/loose-key.js";
 import type { Section } from "../core/section.js";
@@ -34,15 +34,16 @@ interface ReadSection extends RewrittenSection {
   /** The text at its end that addresses the user. */
   chatter?: string;
   notices: Message[];
+  /** The rewrite shows ids as our block does. */
+  hasIds: boolean;
 }
 
 /** Whether a section has the id of an entry in front of a line, as our block does. */
 export const showsIds = ({ lines }: SectionText, known: Known): boolean =>
-  lines.some((line) => known.ids.has(withoutEcho(line.replace(BULLET, "")).echoedId?.slice(0, 6) ?? ""));
+  lines.some((line) => known.ids.has(shortId(withoutEcho(line.replace(BULLET, "")).echoedId ?? "")));
 
-/** Reads one section of a rewrite. `hasIds`: the rewrite shows ids as our block does. */
+/** Reads one section of a rewrite. */
 export function readSection(text: SectionText, known: Known, hasIds: boolean): ReadSection {
-  const result: ReadSection = { section: text.section, elided: text.elided, entries: [], notices: [] };
   const { lines, changes } = cleanLines(text, known);
   const { end, pieces } = withLineOffset(text.offset, () => {
     const end = text.isOpenEnded ? contentEnd(lines, text, known) : lines.length;
@@ -50,10 +51,10 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
     refuseInvalid(checkSyntax(lines.slice(0, end), pieces));
     return { end, pieces };
   });
-  for (const { notice, elides } of changes.filter(({ row }) => row < end)) {
-    result.elided ||= elides;
-    result.notices.push(notice);
-  }
+  // Changes among the closing words do not count.
+  const made = changes.filter(({ row }) => row < end);
+  const [elided, notices] = [text.elided || made.some(({ elides }) => elides), made.map(({ notice }) => notice)];
+  const result: ReadSection = { section: text.section, elided, entries: [], notices, hasIds };
   let group: string | undefined;
   for (const piece of pieces) {
     if (piece.kind === "heading") group = piece.title || undefined;
@@ -62,9 +63,7 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
     for (const part of separateEntries(piece, known, text.isRendered)) {
       const echo = withoutEcho(part);
       const isKnown = known.entries.has(looseKey(echo.text));
-      const entry = isKnown
-        ? { ...echo, text: unescapeTags(echo.text) }
-        : readNewEntry(part, piece, known, hasIds, result);
+      const entry = isKnown ? { ...echo, text: unescapeTags(echo.text) } : readNewEntry(part, piece, known, result);
       if (entry) result.entries.push({ ...entry, date, tags, group, line: text.offset + piece.start + 1 });
       if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "comment"));
     }
@@ -79,15 +78,9 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
 }
 
 /** An entry that the memory lacks, unless it is no fact. What is left out of it is noted in `section`. */
-function readNewEntry(
-  given: string,
-  { kind }: Piece,
-  known: Known,
-  hasIds: boolean,
-  section: ReadSection,
-): Echo | undefined {
+function readNewEntry(given: string, { kind }: Piece, known: Known, section: ReadSection): Echo | undefined {
   if (known.entries.has(looseKey(given))) return { text: given };
-  const { text, echoedId } = withoutMarks(given, hasIds);
+  const { text, echoedId } = withoutMarks(given, section.hasIds);
   if (isIndexLine(text)) return undefined;
   const reason = reasonToLeaveOut(text, kind);
   if (reason) {
@@ -99,7 +92,7 @@ function readNewEntry(
   section.elided ||= elided;
   if (!rest) return undefined;
   const stored = joinWrappedLines(rest);
-  const expected = known.ids.has(echoedId?.slice(0, 6) ?? "") ? given.replace(ECHOED_ID, "") : given;
+  const expected = known.ids.has(shortId(echoedId ?? "")) ? given.replace(ECHOED_ID, "") : given;
   if (stored !== expected)
     section.notices.push(say.readAs({ given: quoteInNotice(given), text: quoteInNotice(stored) }));
   return { text: stored, echoedId };

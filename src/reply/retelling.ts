@@ -2,6 +2,7 @@ import { looseKey } from "../core/loose-key.js";
 import { estimateTokens } from "../core/text.js";
 import { type Token, tokenize } from "../search/terms.js";
 import { CHOICE, FILLER, PERSON, PREFERENCE, PRIVATE_MATTERS, STATE, SUPPOSITION } from "./personal-words.js";
+import { sentencesOf, splitAt } from "./phrases.js";
 
 /** A text this long is no coincidence inside another; "Use pnpm" would be. */
 const DISTINCTIVE_TOKENS = 6;
@@ -14,18 +15,16 @@ const STEM_LENGTH = 6;
 /** How far after a person a fact about them is looked for. */
 const REACH = 300;
 
-const SENTENCE_END = /[.!?](?=\s|$)|[。！？\n]/;
 const CLAUSE_END =
   /[,;:，；：()（）"“”「」—]|(?<!\w)['‘]|['’](?!\w)|\s(?:and|but|so|because|since|that|-)\s|因为|所以|但是|而且|由于/;
 const QUOTATION = /["“「]([^"“”「」\n]+)["”」]/g;
 
 /** A personal entry, or a part of one that can be repeated alone. */
 interface Fact {
+  text: string;
   key: string;
   /** Any text that contains it repeats it. */
   isDistinctive: boolean;
-  isChoice: boolean;
-  isPreference: boolean;
   /** It has the person for its subject, or is on a private matter. */
   isAboutPerson: boolean;
   terms: Set<string>;
@@ -44,17 +43,10 @@ interface Clause extends Predicate {
   predicates: Predicate[];
 }
 
-const split = (text: string, at: RegExp): string[] =>
-  text
-    .split(at)
-    .map((part) => part.trim())
-    .filter(Boolean);
 /** A Chinese character is about half a word. */
 const weigh = (words: readonly Token[]): number =>
   words.reduce((sum, { kind }) => sum + (kind === "word" ? 1 : 0.5), 0);
 const blank = (match: string): string => " ".repeat(match.length);
-
-export const sentencesOf = (text: string): string[] => split(text, SENTENCE_END);
 
 /** The words that carry the fact, without who it is about. They are search's, since a retelling changes their forms. */
 function wordsOf(text: string): Token[] {
@@ -76,10 +68,9 @@ function toFact(text: string): Fact {
   const matters = PRIVATE_MATTERS.filter((matter) => matter.test(text));
   const hasPerson = text.search(PERSON) >= 0;
   return {
+    text,
     key,
     isDistinctive: words.length > 0 && (estimateTokens(key) >= DISTINCTIVE_TOKENS || (hasPerson && matters.length > 0)),
-    isChoice: CHOICE.test(text),
-    isPreference: PREFERENCE.test(text),
     isAboutPerson: hasPerson || matters.length > 0,
     terms: new Set(words.map(({ term }) => term)),
     weight: weigh(words),
@@ -89,7 +80,7 @@ function toFact(text: string): Fact {
 
 function factsOf(text: string): Fact[] {
   const sentences = sentencesOf(text);
-  const clauses = sentences.flatMap((sentence) => split(sentence, CLAUSE_END));
+  const clauses = sentences.flatMap((sentence) => splitAt(sentence, CLAUSE_END));
   const parts = [...sentences.map(toFact), ...clauses.map(toFact).filter(({ isAboutPerson }) => isAboutPerson)];
   const facts = [toFact(text), ...parts.filter(({ weight }) => weight >= 1)];
   return [...new Map(facts.map((fact) => [fact.key, fact])).values()];
@@ -135,7 +126,7 @@ function isSaidWithoutPerson({ text, words }: Clause, fact: Fact): boolean {
   const isPrivate = fact.matters.some((matter) => matter.test(text));
   if (!shared[0] || (isPrivate ? weight < fact.weight * KEPT_SHARE : weight < Math.max(2, fact.weight))) return false;
   // "Use strict mode" is a project's rule, even if the person likes it too.
-  if (!isPrivate && fact.isPreference) return false;
+  if (!isPrivate && PREFERENCE.test(fact.text)) return false;
   const { start } = shared[0];
   const isName = (word: Token): boolean =>
     word.start < start && /^(?:[A-Z][a-z]+|[^\0-\x7f])$/.test(text.slice(word.start, word.end));
@@ -150,7 +141,7 @@ export function retellingTest(personal: readonly string[]): (text: string) => bo
   return (text) => {
     const key = looseKey(text);
     const quotations = Array.from(text.matchAll(QUOTATION), ([, quoted = ""]) => looseKey(quoted));
-    const parts = sentencesOf(text).flatMap((sentence) => [sentence, ...split(sentence, CLAUSE_END)]);
+    const parts = sentencesOf(text).flatMap((sentence) => [sentence, ...splitAt(sentence, CLAUSE_END)]);
     const clauses = [...new Set(parts)].map(toClause);
     const terms = new Set(clauses.flatMap(({ words }) => words.map(({ term }) => term)));
     const matters = new Set(PRIVATE_MATTERS.filter((matter) => matter.test(text)));
@@ -161,7 +152,7 @@ export function retellingTest(personal: readonly string[]): (text: string) => bo
       if (fact.isDistinctive && key.includes(fact.key)) return true;
       return clauses.some(
         (clause) =>
-          (clause.key === fact.key && !fact.isChoice) ||
+          (clause.key === fact.key && !CHOICE.test(fact.text)) ||
           isSaidWithoutPerson(clause, fact) ||
           clause.predicates.some((predicate) => isSaidOfPerson(predicate, fact)),
       );

@@ -14,10 +14,8 @@ const hasRows = (text: string): boolean => FENCE_MARK.test(text) || linesWithWor
 /** Both texts open with the same line, and over half of the shorter one's other lines are in both. */
 export function sharesMostRows(before: string, after: string): boolean {
   if (!hasRows(before)) return false;
-  const [[oldLead, ...old], [lead, ...now]] = [
-    linesWithWords(before).map(looseKey),
-    linesWithWords(after).map(looseKey),
-  ];
+  const [oldLead, ...old] = linesWithWords(before).map(looseKey);
+  const [lead, ...now] = linesWithWords(after).map(looseKey);
   const known = new Set(old);
   return oldLead === lead && now.filter((key) => known.has(key)).length * 2 > Math.min(old.length, now.length);
 }

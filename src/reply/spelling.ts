@@ -112,10 +112,8 @@ function holdsCodeOf(holder: string, text: string, isRendered: boolean): boolean
   const [spans, bare] = [inlineCode(text), bareCode(text)];
   // Where no backticks were lost, a span is looked for among the spans, since prose may have the same word.
   const held = inlineCode(holder);
-  const spanForms =
-    held.length === spans.length && looseKey(held.join("")) === looseKey(spans.join(""))
-      ? withDashes(held.join("`"))
-      : [...forms, ...unmarked];
+  const hasSameSpans = held.length === spans.length && looseKey(held.join("")) === looseKey(spans.join(""));
+  const spanForms = hasSameSpans ? withDashes(held.join("`")) : [...forms, ...unmarked];
   return (
     holdsInOrder(forms, splitCode(text).code, countsSpaces) &&
     holdsInOrder(spanForms, spans, countsSpaces) &&

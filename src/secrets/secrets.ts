@@ -34,10 +34,11 @@ export async function maskSecrets(text: string): Promise<string> {
   return pieces.join("") + text.slice(secrets.at(-1)?.end ?? 0);
 }
 
-export const maskMessage = async ({ en, zh }: Message): Promise<Message> => ({
-  en: await maskSecrets(en),
-  zh: await maskSecrets(zh),
-});
+/** The words around a secret help to find it, so what is found in the English is masked in the Chinese too. */
+export async function maskMessage({ en, zh }: Message): Promise<Message> {
+  for (const { start, end } of await findSecrets(en)) zh = zh.replaceAll(en.slice(start, end), MASK);
+  return { en: await maskSecrets(en), zh: await maskSecrets(zh) };
+}
 
 /** The first secret in each of `texts`, by index, from a single scan. */
 export async function secretsByText(texts: readonly string[]): Promise<Map<number, Secret>> {
