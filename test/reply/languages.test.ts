@@ -38,7 +38,10 @@ test.each([
 
 test("the notices about a reply are in Chinese", () => {
   const repo = project();
-  const rewrite = seenByModel(CHINESE).replace("- 周期预订会跳过闰日。", "- （其余不变）\n- ~~导出很慢~~\n- 打印会错位。");
+  const rewrite = seenByModel(CHINESE).replace(
+    "- 周期预订会跳过闰日。",
+    "- （其余不变）\n- ~~导出很慢~~\n- 打印会错位。",
+  );
   expectChinese(repo.apply(`${rewrite}\n如需调整请告诉我。`), "表示“内容不变”", "带删除线", "模型的附言");
   const mended = `\`\`\`memory\n{'op':'add','section':'issues','text':'导出很慢'}\n\`\`\`\n\n${jsonLines(add("多余的"))}`;
   expectChinese(repo.apply(mended), "已修正不合法的 JSON：导出很慢", "未应用，因为它在 memory 代码块之外");
@@ -54,7 +57,10 @@ test.each([
   [ENGLISH, "zh", '没有名为 "nope" 的章节', 'Your memory update was not saved. No section is named "nope". Send'],
   [CHINESE, "en", 'No section is named "nope"', '记忆更新没有保存：没有名为 "nope" 的章节。请改正'],
 ])("the sentence to paste back follows the memory's language (%#)", (memory, language, forUser, forModel) => {
-  const lines = project(memory, language).apply(memoryBlock(add("x", "nope"))).stderr.trim().split("\n");
+  const lines = project(memory, language)
+    .apply(memoryBlock(add("x", "nope")))
+    .stderr.trim()
+    .split("\n");
   expect(lines[0]).toContain(forUser);
   expect(lines.at(-1)).toContain(forModel);
 });
@@ -62,11 +68,17 @@ test.each([
 test("the inbox and its review are in Chinese, and the JSON keeps its keys", () => {
   const repo = project();
   expectChinese(repo.run(["inbox"]), "收件箱是空的");
-  const [update, removal] = [{ op: "update", id: repo.idOf("闰日"), text: "闰日已修好。" }, { op: "remove", id: "abcdef" }];
+  const [update, removal] = [
+    { op: "update", id: repo.idOf("闰日"), text: "闰日已修好。" },
+    { op: "remove", id: "abcdef" },
+  ];
   propose(repo, { ...add("金额用分存储"), pinned: true }, update, removal);
 
   expectChinese(repo.run(["inbox"]), "已固定 来自", "原为：周期预订", '已不适用：没有 id 为 "abcdef"', "共 3 条提议");
-  expect(repo.json("inbox")[2]).toMatchObject({ candidate: expect.any(String), problem: '没有 id 为 "abcdef" 的条目。' });
+  expect(repo.json("inbox")[2]).toMatchObject({
+    candidate: expect.any(String),
+    problem: '没有 id 为 "abcdef" 的条目。',
+  });
   expectChinese(repo.run(["review"]), "无法逐条审核 3 条提议");
   expectChinese(repo.run(["review", "--accept", "zz"]), '没有 id 为 "zz" 的提议');
   expectChinese(repo.run(["review", "--accept-all", "--dry-run"]), "预览：将接受 2 条");
@@ -79,7 +91,12 @@ test.each([
 ])("a new chat hears of proposals in the memory's language (%#)", (memory, language, heading) => {
   const repo = project(memory, language);
   propose(repo, add("Invoices are PDF"));
-  const input = JSON.stringify({ hook_event_name: "SessionStart", source: "startup", session_id: "two", cwd: repo.dir });
+  const input = JSON.stringify({
+    hook_event_name: "SessionStart",
+    source: "startup",
+    session_id: "two",
+    cwd: repo.dir,
+  });
   expect(repo.run(["hook", "claude"], { input }).stdout).toContain(heading);
 });
 
