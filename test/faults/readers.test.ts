@@ -145,8 +145,8 @@ const READERS = {
     expect(consumed).toBeLessThanOrEqual(bytes.length);
   },
   async imports() {
-    const [{ finds }] = await readSources([{ name: pick(["CLAUDE.md", "notes"]), text: mutate(pick(imports)) }]);
-    expect(finds.filter(({ entry }) => !entry.text.trim())).toEqual([]);
+    const [{ items }] = await readSources([{ name: pick(["CLAUDE.md", "notes"]), text: mutate(pick(imports)) }]);
+    expect(items.filter(({ entry }) => !entry.text.trim())).toEqual([]);
   },
   merges() {
     const [merge, base] = below(4) === 0 ? [mergeArchive, ARCHIVE] : [mergeMemory, pick(memories)];
