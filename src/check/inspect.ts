@@ -10,7 +10,7 @@ import type { Finding } from "../format/finding.js";
 import { splitLines } from "../format/lines.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
 import { say } from "../messages/check.js";
-import { SECRET_WORDS } from "../secrets/kinds.js";
+import { describeSecret } from "../secrets/kinds.js";
 import { locateSecrets, type ParsedFile } from "../store/masks.js";
 import { maskedFindings } from "../store/memory-file.js";
 import type { StalePath } from "./stale-paths.js";
@@ -39,7 +39,7 @@ export async function inspectSecrets(
   entries: ParsedFile["entries"] = [],
 ): Promise<void> {
   for (const { kind, first, holders } of await locateSecrets({ source, entries })) {
-    const values = { kind: SECRET_WORDS[kind], ids: holders.map(({ id }) => id).join(" ") };
+    const values = { kind: describeSecret(kind), ids: holders.map(({ id }) => id).join(" ") };
     report(first + 1, "secret", holders.length > 0 ? say.secretInEntry(values) : say.secret(values));
   }
 }

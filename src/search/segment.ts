@@ -102,9 +102,12 @@ export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffe
   const listsByToken = new Map<string, number[][]>();
   const lengths = entries.map((entry, number) => {
     const tokens = tokensOf(entry);
-    for (const token of tokens) {
-      if (!listsByToken.has(token.term)) listsByToken.set(token.term, termsOf(token).map(getList));
-      for (const list of listsByToken.get(token.term) as number[][]) addPosting(list, number);
+    // Counted loops: this runs before V8 has optimised iterators away.
+    for (let at = 0; at < tokens.length; at++) {
+      const token = tokens[at] as Token;
+      const lists = listsByToken.get(token.term) ?? termsOf(token).map(getList);
+      listsByToken.set(token.term, lists);
+      for (let next = 0; next < lists.length; next++) addPosting(lists[next] as number[], number);
     }
     for (const label of labelsOf(entry)) addPosting(getList(label), number);
     return tokens.length;
@@ -113,7 +116,7 @@ export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffe
   const lists = Array.from(terms, (hash) => byTerm.get(hash) as number[]);
   const starts = toOffsets(lists.map(({ length }) => length));
   const postings = new Int32Array(starts.at(-1) as number);
-  for (const [index, list] of lists.entries()) postings.set(list, starts[index]);
+  for (let at = 0; at < lists.length; at++) postings.set(lists[at] as number[], starts[at]);
   const rows = entries.map(toRow);
   const columns = [
     [entries.length, terms.length, lengths.reduce((sum, length) => sum + length, 0)],

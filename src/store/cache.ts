@@ -27,8 +27,9 @@ export function checksum(bytes: Buffer): number {
   const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
   const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >> 2);
   let sum = BUILD_ID ^ bytes.length;
-  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ (words[at] as number), 0x9e3779b1);
   for (const byte of bytes.subarray(words.length * 4)) sum = Math.imul(sum ^ (sum >>> 15) ^ byte, 0x9e3779b1);
+  // The long loop comes last, since V8 would throw its optimised code away on meeting a line that has not run yet.
+  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ (words[at] as number), 0x9e3779b1);
   return sum;
 }
 
