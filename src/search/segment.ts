@@ -94,19 +94,27 @@ function addPosting(postings: number[], number: number): void {
 
 export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffer {
   const byTerm = new Map<number, number[]>();
-  const getList = (term: string): number[] => {
-    const hash = hashTerm(term);
-    if (!byTerm.has(hash)) byTerm.set(hash, []);
-    return byTerm.get(hash) as number[];
-  };
   const listsByToken = new Map<string, number[][]>();
+  function getList(term: string): number[] {
+    const hash = hashTerm(term);
+    let list = byTerm.get(hash);
+    if (!list) {
+      list = [];
+      byTerm.set(hash, list);
+    }
+    return list;
+  }
+  function addToken(token: Token): number[][] {
+    const lists = termsOf(token).map(getList);
+    listsByToken.set(token.term, lists);
+    return lists;
+  }
   const lengths = entries.map((entry, number) => {
     const tokens = tokensOf(entry);
-    // Counted loops: this runs before V8 has optimised iterators away.
+    // Iterators would cost milliseconds here.
     for (let at = 0; at < tokens.length; at++) {
       const token = tokens[at] as Token;
-      const lists = listsByToken.get(token.term) ?? termsOf(token).map(getList);
-      listsByToken.set(token.term, lists);
+      const lists = listsByToken.get(token.term) ?? addToken(token);
       for (let next = 0; next < lists.length; next++) addPosting(lists[next] as number[], number);
     }
     for (const label of labelsOf(entry)) addPosting(getList(label), number);
