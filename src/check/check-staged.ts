@@ -6,7 +6,14 @@ import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { gitRecords, indexFiles, type PathChange, readBlobs, requireWorkTree, stagedChanges } from "../git/run.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import { collectFindings, type FileFinding } from "./check.js";
-import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
+import {
+  inspectArchive,
+  inspectIndex,
+  inspectMemory,
+  inspectSecrets,
+  type Report,
+  reportStalePaths,
+} from "./inspect.js";
 import { placeTraces, type StalePath } from "./stale-paths.js";
 import { leavesItsPath, tracePaths } from "./trace-paths.js";
 
@@ -47,13 +54,11 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       return decode(content);
     };
     const archive = files.flatMap((file) => (file.project === project && isArchiveFile(file.name) ? file.name : []));
-    const own = await collectFindings(path, async (report) => {
-      if (!touched.has(path)) return;
-      if (name === MEMORY_FILE) await inspectMemory(report, parseMemory(read()), archive);
-      else if (isArchiveFile(name)) await inspectArchive(report, name, read());
-      else await inspectSecrets(report, read());
-    });
-    findings.push(...own);
+    const inspect = (report: Report): Promise<void> => {
+      if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
+      return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
+    };
+    if (touched.has(path)) findings.push(...(await collectFindings(path, inspect)));
     if (name !== MEMORY_FILE) continue;
 
     const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));

@@ -1,5 +1,5 @@
 import { resemblances } from "../core/contradictions.js";
-import { shortId } from "../core/entry.js";
+import { type PlacedEntry, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
 import { factKey } from "../core/normalize.js";
 import { isLong } from "../core/text.js";
@@ -11,7 +11,7 @@ import { splitLines } from "../format/lines.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
 import { say } from "../messages/check.js";
 import { describeSecret } from "../secrets/kinds.js";
-import { locateSecrets, type ParsedFile } from "../store/masks.js";
+import { locateSecrets } from "../store/masks.js";
 import { maskedFindings } from "../store/memory-file.js";
 import type { StalePath } from "./stale-paths.js";
 
@@ -33,11 +33,7 @@ export type Report = (line: number, code: FindingCode, message: Message) => void
 
 export const toOneLine = ({ cause, hint }: Explanation): Message => say.oneLine({ cause, hint });
 
-export async function inspectSecrets(
-  report: Report,
-  source: string,
-  entries: ParsedFile["entries"] = [],
-): Promise<void> {
+export async function inspectSecrets(report: Report, source: string, entries: PlacedEntry[] = []): Promise<void> {
   for (const { kind, first, holders } of await locateSecrets({ source, entries })) {
     const values = { kind: describeSecret(kind), ids: holders.map(({ id }) => id).join(" ") };
     report(first + 1, "secret", holders.length > 0 ? say.secretInEntry(values) : say.secret(values));

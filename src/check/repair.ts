@@ -11,12 +11,14 @@ export function repairSections({ source, language }: MemoryDocument): string {
   const eol = lineEnding(source);
   const lines = rawLines(source).map((line) => (/[\r\n]$/.test(line) ? line : line + eol));
   const pieces = outline(splitLines(source));
-  const starts = sectionStarts(pieces);
+  const starts = findSectionStarts(pieces);
   const byLine = new Map(pieces.map((piece) => [piece.start, piece]));
   const bodies = new Map<Part | "preamble", string[]>([["preamble", []]]);
   let body = bodies.get("preamble") as string[];
   const strays: string[] = [];
-  const endParagraph = (target: string[]): unknown => target.length > 0 && !isBlank(target.at(-1)) && target.push(eol);
+  const endParagraph = (target: string[]): void => {
+    if (target.length > 0 && !isBlank(target.at(-1))) target.push(eol);
+  };
 
   for (let row = 0; row < lines.length; row++) {
     const piece = byLine.get(row);
@@ -41,11 +43,9 @@ export function repairSections({ source, language }: MemoryDocument): string {
   const output = bodies.get("preamble") as string[];
   for (const part of PARTS) {
     const own = bodies.get(part) ?? (part === "index" ? [] : [`## ${HEADINGS[language][part]}${eol}`]);
-    if (own.length > 0) endParagraph(output);
-    output.push(...own);
-    if (part === "progress" && strays.length > 0) {
-      endParagraph(output);
-      output.push(...strays);
+    for (const more of part === "progress" ? [own, strays] : [own]) {
+      if (more.length > 0) endParagraph(output);
+      output.push(...more);
     }
   }
   while (isBlank(output.at(-1)) && !isBlank(lines.at(-1))) output.pop();
@@ -53,7 +53,7 @@ export function repairSections({ source, language }: MemoryDocument): string {
 }
 
 /** The pieces that open a section: its `##` headings or, where it has none, one at another level in bold or nearly right. */
-function sectionStarts(pieces: readonly Piece[]): Map<Piece, Part> {
+function findSectionStarts(pieces: readonly Piece[]): Map<Piece, Part> {
   const starts = new Map<Piece, Part>();
   for (const piece of pieces) {
     const part = partOf(piece);

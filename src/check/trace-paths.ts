@@ -36,12 +36,7 @@ export const leavesItsPath = ({ status }: PathChange): boolean => status === "D"
 const QUICK_TIMEOUT_MS = 2000;
 
 /** Nothing if git cannot tell. If `quick`, only commits count; otherwise what is staged counts too. */
-export function traceInHistory(
-  store: Store,
-  top: string,
-  texts: readonly string[],
-  quick: boolean,
-): Traces | undefined {
+export function traceInHistory(store: Store, top: string, texts: string[], quick: boolean): Traces | undefined {
   const timeout = quick ? QUICK_TIMEOUT_MS : undefined;
   let staged: PathChange[] = [];
   const folder = relative(top, store.root ?? top).replaceAll(sep, "/");
@@ -140,12 +135,8 @@ function followRenames(
   return newPaths;
 }
 
-function traceMention(
-  { path, start, end }: Mention,
-  matches: readonly Match[],
-  newPaths: ReadonlyMap<Deletion, string>,
-  project: string,
-): Trace {
+function traceMention(mention: Mention, matches: Match[], newPaths: Map<Deletion, string>, project: string): Trace {
+  const { path, start, end } = mention;
   // A path that is whole as it stands means that file, not another that ends the same way.
   const exact = matches.filter(({ whole }) => whole === project + path && path.includes("/"));
   const meant = exact.length > 0 ? exact : matches;

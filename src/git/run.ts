@@ -67,19 +67,17 @@ interface TrackedFile {
   stage: number;
 }
 
-/** The regular files that match `pathspec` in the index. */
-export const indexFiles = (top: string, pathspec: string): TrackedFile[] =>
-  gitRecords(top, ["ls-files", "--stage", "-z", "--", pathspec]).flatMap((record) => {
-    const [, blob = "", stage, path] = /^100\d+ (\w+) (\d)\t(.*)$/s.exec(record) ?? [];
+/** The regular files in a listing by `ls-files --stage` or `ls-tree`. */
+const listFiles = (top: string, args: readonly string[]): TrackedFile[] =>
+  gitRecords(top, args).flatMap((record) => {
+    const [, blob = "", stage = 0, path] = /^100\d+ (?:blob )?(\w+)(?: (\d))?\t(.*)$/s.exec(record) ?? [];
     return path ? { path, blob, stage: Number(stage) } : [];
   });
 
-/** The regular files in one folder of a commit. */
+export const indexFiles = (top: string, pathspec: string): TrackedFile[] =>
+  listFiles(top, ["ls-files", "--stage", "-z", "--", pathspec]);
 export const treeFiles = (top: string, commit: string, folder: string): TrackedFile[] =>
-  gitRecords(top, ["ls-tree", "-z", commit, "--", `:(literal)${folder}/`]).flatMap((record) => {
-    const [, blob = "", path] = /^100\d+ blob (\w+)\t(.*)$/s.exec(record) ?? [];
-    return path ? { path, blob, stage: 0 } : [];
-  });
+  listFiles(top, ["ls-tree", "-z", commit, "--", `:(literal)${folder}/`]);
 
 /** The bytes of each blob, by id. */
 export function readBlobs(top: string, blobs: readonly string[]): Map<string, Buffer> {

@@ -2,8 +2,8 @@ import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { FOLLOWER_RELEVANCE, makeRelevanceJudge } from "./gate.js";
 import { findMatches, listMatchedWords, parseQuery, type QueryTerm } from "./query.js";
 import { type Filters, rank, type Scored, type Weights } from "./rank.js";
-import type { FileIndex, Place } from "./search-index.js";
-import { entryTerms, makeShortIdFinder } from "./segment.js";
+import type { FileIndex } from "./search-index.js";
+import { entryTerms, type IndexedEntry, makeShortIdFinder } from "./segment.js";
 
 export const DEFAULT_LIMIT = 5;
 /** How far down the ranking the gate looks. */
@@ -17,11 +17,9 @@ export interface HitOptions extends Filters {
   gated?: boolean;
 }
 
-export interface Hit {
+export interface Hit extends Pick<FileIndex, "place" | "file"> {
   entry: Entry | ArchivedEntry;
   score: number;
-  place: Place;
-  file: string;
   line: number;
   /** As much of the id as `restore` needs. */
   shortId: string;
@@ -32,11 +30,9 @@ export interface Hit {
 
 interface Match {
   scored: Scored;
-  entry: Entry | ArchivedEntry;
+  entry: IndexedEntry;
   terms: ReadonlySet<string>;
 }
-
-const reasonOf = (entry: Entry | ArchivedEntry): string | undefined => ("reason" in entry ? entry.reason : undefined);
 
 /** Turns a query into results, best first. */
 export function makeHitFinder(
@@ -47,10 +43,10 @@ export function makeHitFinder(
   const { limit = DEFAULT_LIMIT, exclude, gated, all } = options;
   const findByShortId = makeShortIdFinder(indexes);
   // After a merge, what aged on one branch may have been replaced on the other.
-  const isOutdated = (entry: Entry | ArchivedEntry): boolean =>
+  const isOutdated = (entry: IndexedEntry): boolean =>
     !all &&
-    reasonOf(entry) === "aged" &&
-    findByShortId(entry.id).some((other) => other.id === entry.id && reasonOf(other) === "replaced");
+    entry.reason === "aged" &&
+    findByShortId(entry.id).some((other) => other.id === entry.id && other.reason === "replaced");
 
   return (text, closeness) => {
     const query = parseQuery(text);
@@ -92,7 +88,7 @@ function listDistinctMatches(best: Scored[], indexes: readonly FileIndex[], quer
   const matches = new Map<string, Match>();
   for (const scored of best) {
     const entry = (indexes[scored.segment] as FileIndex).entry(scored.number);
-    const [key, terms] = [`${entry.id} ${reasonOf(entry) ?? "aged"}`, entryTerms(entry)];
+    const [key, terms] = [`${entry.id} ${entry.reason ?? "aged"}`, entryTerms(entry)];
     const isReal = scored.meaning !== 0 || query.some(({ term }) => terms.has(term));
     if (isReal && !matches.has(key)) matches.set(key, { scored, entry, terms });
   }

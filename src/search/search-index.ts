@@ -6,11 +6,9 @@ import { maskedDocument, readMemory, readMemorySource } from "../store/memory-fi
 import { AS_PACK, type Packed } from "../store/packs.js";
 import { buildSegment, readSegment, type Segment } from "./segment.js";
 
-export type Place = "memory" | "archive" | "personal";
-
 /** One file's index, and where that file is. */
 export interface FileIndex extends Segment {
-  place: Place;
+  place: "memory" | "archive" | "personal";
   file: string;
   store: Store;
 }

@@ -8,6 +8,9 @@ import { dateTerms, prefixTerms, type Token, tagTerm, tokenize } from "./terms.j
 // A segment is the inverted index of one file, as 32-bit integers that are searched where they lie, so that loading
 // it costs nothing for each entry. After the three counts come the columns below, and then each entry as JSON.
 
+/** Only an archived one has a reason and a file. */
+export type IndexedEntry = Entry & Partial<ArchivedEntry>;
+
 export interface Segment {
   size: number;
   totalLength: number;
@@ -23,7 +26,7 @@ export interface Segment {
   /** The section's number, and the flags below. */
   traits: Int32Array;
   shortIds: Int32Array;
-  entry(number: number): Entry | ArchivedEntry;
+  entry(number: number): IndexedEntry;
 }
 
 export const SECTION_BITS = 7;
@@ -52,23 +55,14 @@ export const entryTerms = (entry: Entry): Set<string> =>
 type Row = [string, Entry["section"], string, number, number, string, ArchivedEntry["reason"] | "", ...unknown[]];
 
 /** An entry's values without their names, which halves its JSON. Empty ones at the end are left out. */
-function toRow(entry: Entry & Partial<ArchivedEntry>): string {
+function toRow(entry: IndexedEntry): string {
   const { id, section, text, span, marker, reason = "", group } = entry;
-  const row = [
-    id,
-    section,
-    text,
-    span?.start,
-    span?.end,
-    marker,
-    reason,
-    ...PUBLIC_FIELDS.map((field) => entry[field]),
-    group,
-  ];
+  const fields = PUBLIC_FIELDS.map((field) => entry[field]);
+  const row = [id, section, text, span?.start, span?.end, marker, reason, ...fields, group];
   return JSON.stringify(row.slice(0, row.findLastIndex(Boolean) + 1));
 }
 
-function fromRow(json: string, file?: string): Entry | ArchivedEntry {
+function fromRow(json: string, file?: string): IndexedEntry {
   const [id, section, text, start, end, marker, reason, ...rest] = JSON.parse(json) as Row;
   const empty = emptyMetadata();
   const fields = mapFields(PUBLIC_FIELDS, (field) => rest.shift() ?? empty[field]);
@@ -76,7 +70,7 @@ function fromRow(json: string, file?: string): Entry | ArchivedEntry {
   return reason ? { ...entry, reason, file } : entry;
 }
 
-const encodeTraits = ({ section, pinned, reason = "aged" }: Entry & Partial<ArchivedEntry>): number =>
+const encodeTraits = ({ section, pinned, reason = "aged" }: IndexedEntry): number =>
   SECTIONS.indexOf(section) | (pinned ? PINNED : 0) | (reason === "aged" ? 0 : RETIRED);
 
 /** Where each of parts with these sizes starts, and where the last ends. */
@@ -92,7 +86,7 @@ function addPosting(postings: number[], number: number): void {
   else if ((last & 255) < 255) postings[postings.length - 1] = last + 1;
 }
 
-export function buildSegment(entries: readonly (Entry | ArchivedEntry)[]): Buffer {
+export function buildSegment(entries: readonly IndexedEntry[]): Buffer {
   const byTerm = new Map<number, number[]>();
   const listsByToken = new Map<string, number[][]>();
   function getList(term: string): number[] {
@@ -180,7 +174,7 @@ export function findPostings(segments: readonly Segment[], term: string): Int32A
 const SCANS_BEFORE_INDEXING = 200;
 
 /** Finds the entries whose short id is that of a given one, itself included. */
-export function makeShortIdFinder(segments: readonly Segment[]): (id: string) => (Entry | ArchivedEntry)[] {
+export function makeShortIdFinder(segments: readonly Segment[]): (id: string) => IndexedEntry[] {
   let scans = 0;
   let holders: Map<number, Segment[]> | undefined;
   return (id) => {
@@ -189,10 +183,9 @@ export function makeShortIdFinder(segments: readonly Segment[]): (id: string) =>
       for (const segment of segments) for (const short of new Set(segment.shortIds)) addTo(holders, short, segment);
     }
     const wanted = shortIdNumber(id);
-    const found: (Entry | ArchivedEntry)[] = [];
-    for (const { shortIds, entry } of holders ? (holders.get(wanted) ?? []) : segments) {
+    const found: IndexedEntry[] = [];
+    for (const { shortIds, entry } of holders ? (holders.get(wanted) ?? []) : segments)
       for (let at = shortIds.indexOf(wanted); at >= 0; at = shortIds.indexOf(wanted, at + 1)) found.push(entry(at));
-    }
     return found;
   };
 }

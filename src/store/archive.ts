@@ -29,11 +29,9 @@ const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
 export const readArchivedEntries = (store: Store): StoredEntry[] =>
   listArchiveFiles(store).flatMap((file) => readArchiveFile(store, file).entries);
 
-export const summarize = ({ file, entries }: ArchiveDocument): ArchiveSummary => ({
-  file,
-  count: entries.length,
-  topics: topicsOf(entries),
-});
+export function summarize({ file, entries }: ArchiveDocument): ArchiveSummary {
+  return { file, count: entries.length, topics: topicsOf(entries) };
+}
 
 /** Past this many look-ups, indexing the ids beats scanning for each. */
 const SCANS_BEFORE_INDEXING = 32;

@@ -63,13 +63,12 @@ function listFolder(store: Store, folder: string): string[] {
 export function scanInbox(store: Store): { slots: Slot[]; rejected: string[] } {
   const folder = findOwnFolder(store);
   const names = folder ? listFolder(store, folder) : [];
-  return {
-    slots: names.flatMap((name) => {
-      const id = PROPOSAL_FILE.exec(name)?.[1];
-      return id ? { id, name: `${folder}/${name}` } : [];
-    }),
-    rejected: names.filter((name) => name.endsWith(REJECTION)).map((name) => name.slice(0, -REJECTION.length)),
-  };
+  const slots = names.flatMap((name) => {
+    const id = PROPOSAL_FILE.exec(name)?.[1];
+    return id ? { id, name: `${folder}/${name}` } : [];
+  });
+  const rejected = names.filter((name) => name.endsWith(REJECTION)).map((name) => name.slice(0, -REJECTION.length));
+  return { slots, rejected };
 }
 
 /** How many proposals were captured in another copy of the project. */

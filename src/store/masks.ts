@@ -32,7 +32,7 @@ export function masker({ masked }: { masked: Masks }): <T extends Maskable>(item
 }
 
 /** A file of the memory, parsed. */
-export interface ParsedFile {
+interface ParsedFile {
   source: string;
   entries: readonly PlacedEntry[];
 }

@@ -45,11 +45,11 @@ export async function readAgentRule(store: Store, language: Language): Promise<s
   const own = await readRule(store, language);
   if (!own) return "";
   const stock = (): string => readTemplate(language, RULE_FILE).trim();
-  const parts =
-    Buffer.byteLength(own) > MAX_AGENT_RULE_BYTES
-      ? [stock(), say.furtherRules({ file: labelOf(store, RULE_FILE) })[language]]
-      : // A hook captures nothing but a memory fence, so a rule that names none gets the stock example.
-        [own, ...(own.includes("```memory") ? [] : stock().split("\n\n").slice(-2))];
+  let parts = [own];
+  if (Buffer.byteLength(own) > MAX_AGENT_RULE_BYTES)
+    parts = [stock(), say.furtherRules({ file: labelOf(store, RULE_FILE) })[language]];
+  // A hook captures nothing but a memory fence, so a rule that names none gets the stock example.
+  else if (!own.includes("```memory")) parts.push(...stock().split("\n\n").slice(-2));
   return [...parts, readTemplate(language, AGENT_RULE_FILE).trim()].join("\n\n");
 }
 

@@ -8,30 +8,7 @@ import { say } from "../messages/store.js";
 import { readStoreFile, readText } from "./files.js";
 import { userFolder } from "./locate.js";
 
-export interface Settings {
-  /** Tokens for the full block. Without it, every entry is printed. */
-  budget?: number;
-  shortBudget: number;
-  /** Whether the personal memory is injected and searched. */
-  personal: boolean;
-  recencyWeight: number;
-  recencyHalfLifeDays: number;
-  priorityWeight: number;
-  /** Applies what hooks capture at once, without review. */
-  autoApply: boolean;
-  /** Runs `extract` in the background after this many replies; 0 never does. */
-  extractEvery: number;
-  extractWith?: string;
-  extractModel?: string;
-  embeddingsUrl?: string;
-  embeddingsModel?: string;
-  embeddingsKey?: string;
-  embeddingsTimeoutMs: number;
-  /** Of messages for people, such as `en` or `zh-CN`. */
-  language?: string;
-}
-
-const DEFAULTS: Settings = {
+const DEFAULTS = {
   shortBudget: SHORT_BLOCK_TOKENS,
   personal: true,
   recencyWeight: 0.05,
@@ -49,20 +26,26 @@ const ACCEPTS = {
   text: (value: unknown) => typeof value === "string",
 };
 type Kinds = Record<string, keyof typeof ACCEPTS>;
+type Values = { switch: boolean; amount: number; positive: number; text: string };
 
 /** A cloned repository is untrusted, so it may set only these. */
 const PROJECT_SETTINGS = {
+  /** Tokens for the full block. Without it, every entry is printed. */
   budget: "positive",
   shortBudget: "positive",
+  /** Whether the personal memory is injected and searched. */
   personal: "switch",
   recencyWeight: "amount",
   recencyHalfLifeDays: "positive",
   priorityWeight: "amount",
 } as const;
-const USER_SETTINGS: Record<keyof Settings, Kinds[string]> = {
+const USER_SETTINGS = {
   ...PROJECT_SETTINGS,
+  /** Of messages for people, such as `en` or `zh-CN`. */
   language: "text",
+  /** Applies what hooks capture at once, without review. */
   autoApply: "switch",
+  /** Runs `extract` in the background after this many replies; 0 never does. */
   extractEvery: "amount",
   extractWith: "text",
   extractModel: "text",
@@ -70,7 +53,9 @@ const USER_SETTINGS: Record<keyof Settings, Kinds[string]> = {
   embeddingsModel: "text",
   embeddingsKey: "text",
   embeddingsTimeoutMs: "positive",
-};
+} as const;
+type Table = typeof USER_SETTINGS;
+export type Settings = { [Key in keyof Table]?: Values[Table[Key]] } & typeof DEFAULTS;
 
 export const userConfigPath = (): string => join(userFolder("CONFIG"), CONFIG_FILE);
 
