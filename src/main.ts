@@ -1,7 +1,7 @@
 import * as modules from "node:module";
 import { join } from "node:path";
 import { attempt } from "./core/errors.js";
-import { userFolder } from "./store/locate.js";
+import { userFolder } from "./store/user-folders.js";
 
 // Node 22 and later can keep what they compile. Their default folder is a shared one, where another user could plant code.
 const { enableCompileCache } = modules as { enableCompileCache?(folder: string): unknown };

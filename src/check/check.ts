@@ -22,7 +22,7 @@ import {
   toOneLine,
   WARNINGS,
 } from "./inspect.js";
-import { stalePaths } from "./stale-paths.js";
+import { findStalePaths } from "./stale-paths.js";
 
 /** A finding as `check` gives it: in a file, on one line, and perhaps only a warning. */
 export interface FileFinding extends Pick<Finding, "line"> {
@@ -61,7 +61,7 @@ export const check = async (store: Store): Promise<FileFinding[]> => [
   ...(await collectFindings(labelOf(store, MEMORY_FILE), async (report) => {
     const document = await readDocument(store);
     await inspectMemory(report, document, listArchiveFiles(store));
-    if (document.findings.length === 0) reportStalePaths(report, await stalePaths(store, document));
+    if (document.findings.length === 0) reportStalePaths(report, await findStalePaths(store, document));
   })),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),

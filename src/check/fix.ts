@@ -14,7 +14,7 @@ import { collectFindings } from "./check.js";
 import { inspectIndex } from "./inspect.js";
 import { replacePaths } from "./mentions.js";
 import { isRepairable, repairSections } from "./repair.js";
-import { type StalePath, stalePaths } from "./stale-paths.js";
+import { findStalePaths, type StalePath } from "./stale-paths.js";
 
 /** Repairs what is unambiguous, dropping no text. Nothing if the memory needs a person first. */
 export async function fix(store: Store, { dryRun = false } = {}): Promise<Receipt | undefined> {
@@ -22,7 +22,7 @@ export async function fix(store: Store, { dryRun = false } = {}): Promise<Receip
   if (found.findings.length > 0 && !isRepairable(found)) return undefined;
   return write(store, { command: "check --fix", dryRun, repairs: true }, async ({ document: before, archive }) => {
     const repaired = isRepairable(before) ? parseMemory(repairSections(before)) : before;
-    const { document, changes, operations } = applyRenames(repaired, await stalePaths(store, repaired));
+    const { document, changes, operations } = applyRenames(repaired, await findStalePaths(store, repaired));
     const indexFindings = await collectFindings("", (report) =>
       inspectIndex(report, document, listArchiveFiles(store)),
     );

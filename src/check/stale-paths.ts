@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { groupBy } from "../core/collections.js";
 import type { PlacedEntry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
-import { gitState } from "../git/state.js";
+import { readGitState } from "../git/state.js";
 import { say } from "../messages/check-marks.js";
 import type { Language } from "../messages/language.js";
 import { readCache, writeCache } from "../store/cache.js";
@@ -22,9 +22,9 @@ const OTHERS_KEPT = 500;
  * The stale paths in `document`'s entries, in order. Nothing without git, in a shallow clone, or for a personal memory.
  * `quick` leaves out what is only staged, so that git runs only after HEAD has moved, or for a new entry.
  */
-export async function stalePaths(store: Store, document: Placed, { quick = false } = {}): Promise<StalePath[]> {
+export async function findStalePaths(store: Store, document: Placed, { quick = false } = {}): Promise<StalePath[]> {
   const top = store.root && workTreeTop(store.root);
-  const state = top && gitState(top);
+  const state = top && readGitState(top);
   if (!top || !state) return [];
   const [cache, key] = quick ? ["stale-quick", state.head] : ["stale", `${state.head} ${state.index}`];
   const traces: Traces = new Map(readCache<[string, Trace[]][]>(store, cache, key).current);
@@ -54,7 +54,7 @@ export const placeTraces = ({ entries }: Placed, traces: Traces): (StalePath & T
   );
 
 /** The mark that a model gets after each entry, by id. */
-export function staleRemarks(stale: readonly StalePath[], language: Language): Map<string, string> {
+export function markStalePaths(stale: readonly StalePath[], language: Language): Map<string, string> {
   const describe = ({ path, to }: StalePath): string => (to ? say.moved({ path, to }) : say.gone({ path }))[language];
   const byEntry = groupBy(stale, ({ id }) => id);
   return new Map(Array.from(byEntry, ([id, own]) => [id, [...new Set(own.map(describe))].join("; ")]));

@@ -2,8 +2,6 @@ import { InvalidArgumentError } from "commander";
 import { localDay, parseDateOrAge } from "../core/dates.js";
 import { help } from "../messages/cli-help.js";
 
-export { parseSection as sectionArgument } from "../core/section.js";
-
 export const dayOrAgeArgument = (value: string): string => parseDateOrAge(value, localDay(new Date()));
 
 export function countArgument(value: string): number {

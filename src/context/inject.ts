@@ -1,4 +1,4 @@
-import { stalePaths, staleRemarks } from "../check/stale-paths.js";
+import { findStalePaths, markStalePaths } from "../check/stale-paths.js";
 import { localDay } from "../core/dates.js";
 import type { Entry } from "../core/entry.js";
 import { labelOf, type Store } from "../core/store.js";
@@ -21,7 +21,7 @@ export interface InjectOptions extends Pick<BlockSource, "markers"> {
 
 /** The blocks that a memory can give. Each is built when asked for. */
 export interface Context {
-  material: BlockSource;
+  source: BlockSource;
   /** For the user. */
   notices: Message[];
   /** Someone has typed a secret into the file. Blocks show it masked. */
@@ -45,32 +45,32 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
       : { items: [], notices: [] };
   const hasSecret = found.masked.length > 0;
   const { markers, budget } = options;
-  const material: BlockSource = {
+  const source: BlockSource = {
     document,
     personal,
     file: labelOf(store),
     today: localDay(new Date()),
     markers,
     notes: notices.map((notice) => notice[document.language]),
-    remarks: staleRemarks(await stalePaths(store, document, { quick: true }), document.language),
+    marks: markStalePaths(await findStalePaths(store, document, { quick: true }), document.language),
   };
-  const short = (): ContextBlock => shortBlock(material, Math.min(budget ?? Infinity, settings.shortBudget));
-  const full = (maxBytes?: number): ContextBlock => fullBlock(material, budget ?? settings.budget, maxBytes);
+  const short = (): ContextBlock => shortBlock(source, Math.min(budget ?? Infinity, settings.shortBudget));
+  const full = (maxBytes?: number): ContextBlock => fullBlock(source, budget ?? settings.budget, maxBytes);
   return {
-    material,
+    source,
     notices: hasSecret ? [...notices, say.masked()] : notices,
     hasSecret,
     full,
     short,
     async recalling(text, isFull = false) {
-      const base = isFull ? full() : withSummary(material, short());
-      const { recallFor, remarksOn } = await import("./recall.js");
+      const base = isFull ? full() : withSummary(source, short());
+      const { recallFor, findMarks } = await import("./recall.js");
       const exclude = new Set(base.shown.map(({ id }) => id));
       const { hits, notices } = await recallFor(store, text, { exclude, personal: options.personal });
-      const remarks = new Map([...(material.remarks ?? []), ...(await remarksOn(store, hits, document.language))]);
+      const marks = new Map([...(source.marks ?? []), ...(await findMarks(store, hits, document.language))]);
       const from = (isPersonal: boolean): Entry[] =>
         hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);
-      const block = withRecalled({ ...material, remarks }, base, from(false), from(true));
+      const block = withRecalled({ ...source, marks }, base, from(false), from(true));
       return { ...block, recalled: hits.map(({ entry }) => entry), notices };
     },
     async rule() {

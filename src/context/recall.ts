@@ -1,4 +1,4 @@
-import { stalePaths, staleRemarks } from "../check/stale-paths.js";
+import { findStalePaths, markStalePaths } from "../check/stale-paths.js";
 import type { PlacedEntry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
@@ -8,10 +8,8 @@ import { type Hit, type SearchOptions, type SearchResult, search } from "../sear
 export const recallFor = (store: Store, text: string, options: SearchOptions = {}): Promise<SearchResult> =>
   search(store, text, { ...options, gated: true });
 
-export { search as searchForModel };
-
 /** What to tell a model about the paths that have gone stale in these results, by id. */
-export async function remarksOn(store: Store, hits: readonly Hit[], language: Language): Promise<Map<string, string>> {
+export async function findMarks(store: Store, hits: readonly Hit[], language: Language): Promise<Map<string, string>> {
   const entries = hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry as PlacedEntry);
-  return staleRemarks(await stalePaths(store, { entries }, { quick: true }), language);
+  return markStalePaths(await findStalePaths(store, { entries }, { quick: true }), language);
 }

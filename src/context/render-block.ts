@@ -4,14 +4,6 @@ import { printable } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
 import { asItem } from "../format/lines.js";
 import { say } from "../messages/context.js";
-import type { Language } from "../messages/language.js";
-
-const wordingIn = (language: Language): Record<"opening" | "personal" | "recalled", string> => ({
-  opening: say.opening()[language],
-  personal: say.personal()[language],
-  recalled: say.recalled()[language],
-});
-export const WORDING = { en: wordingIn("en"), zh: wordingIn("zh") };
 
 export interface BlockContent {
   document: MemoryDocument;
@@ -21,7 +13,7 @@ export interface BlockContent {
   /** Markers other than `<memory>` and `</memory>`, for assistants that escape angle brackets. */
   markers?: readonly [open: string, close: string];
   /** Marks to print after entries, by id. */
-  remarks?: ReadonlyMap<string, string>;
+  marks?: ReadonlyMap<string, string>;
 }
 
 export interface Layout {
@@ -54,11 +46,11 @@ export function entryLine({ text, marker = "" }: Entry, id?: string, mark?: stri
 }
 
 export function renderBlock(content: BlockContent, layout: Layout, shows: (entry: Entry) => boolean): string {
-  const { document, remarks, markers = ["<memory>", "</memory>"] } = content;
+  const { document, marks, markers = ["<memory>", "</memory>"] } = content;
   const { language } = document;
   const shorten = idShortener([...document.entries, ...layout.recalled]);
   const line = (entry: Entry, hasId: boolean): string =>
-    entryLine(entry, hasId ? shorten(entry.id) : undefined, remarks?.get(entry.id));
+    entryLine(entry, hasId ? shorten(entry.id) : undefined, marks?.get(entry.id));
   const personal = content.personal.filter(shows).map((entry) => entryLine(entry));
   const recalled = layout.recalled.filter(shows).map((entry) => line(entry, true));
   const paragraphs = [

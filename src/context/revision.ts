@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { localDay } from "../core/dates.js";
 import { digest } from "../core/id.js";
 import { CONFIG_FILE, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
-import { gitState } from "../git/state.js";
+import { readGitState } from "../git/state.js";
 import { listArchiveFiles } from "../store/archive-files.js";
-import { slots } from "../store/history.js";
+import { listRecords } from "../store/history.js";
 import { scanInbox } from "../store/inbox.js";
 import { workTreeTop } from "../store/locate.js";
 import { readMemorySource } from "../store/memory-file.js";
@@ -25,7 +25,9 @@ export function readRevision(store: Store): string {
     return [path, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
   });
   const top = store.root && workTreeTop(store.root);
-  const git = top && gitState(top);
+  const git = top && readGitState(top);
   const { slots: proposals } = scanInbox(store);
-  return digest(JSON.stringify([readMemorySource(store), stamps, git, slots(store), proposals, localDay(new Date())]));
+  return digest(
+    JSON.stringify([readMemorySource(store), stamps, git, listRecords(store), proposals, localDay(new Date())]),
+  );
 }

@@ -5,7 +5,7 @@ import { ADVISED_TOKENS, COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limit
 import { SECTIONS, type Section } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { estimateTokens } from "../core/text.js";
-import { gitState } from "../git/state.js";
+import { readGitState } from "../git/state.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/status.js";
 import { listArchiveFiles } from "../store/archive-files.js";
@@ -43,7 +43,7 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 
 export async function status(store: Store): Promise<Status> {
   const context = await openContext(store);
-  const { document, file } = context.material;
+  const { document, file } = context.source;
   const hasArchive = listArchiveFiles(store).length > 0;
   const summaries = hasArchive ? (await (await import("../store/archive.js")).openArchive(store)).summaries() : [];
   const bySection = groupBy(document.entries, ({ section }) => section);
@@ -58,7 +58,7 @@ export async function status(store: Store): Promise<Status> {
     sections: Object.fromEntries(sections) as Status["sections"],
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
     shortOmits: context.short().omitted,
-    staleEntries: context.material.remarks?.size ?? 0,
+    staleEntries: context.source.marks?.size ?? 0,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
   };
   return { ...figures, next: suggestSteps(figures) };
@@ -67,7 +67,7 @@ export async function status(store: Store): Promise<Status> {
 /** Nothing if git cannot tell, and zero while the memory has changes that are not committed. */
 async function countCommitsSince(store: Store, source: string): Promise<number | undefined> {
   const top = store.root && workTreeTop(store.root);
-  const state = top && gitState(top);
+  const state = top && readGitState(top);
   if (!top || !state) return undefined;
   return cached(store, "commits-since", `${state.head} ${source}`, async () => {
     const { git, unlessGitFails } = await import("../git/run.js");

@@ -2,7 +2,7 @@ import { type Explanation, localize, type Message } from "../messages/catalogue.
 import { say } from "../messages/core.js";
 import { type Language, userLanguage } from "../messages/language.js";
 
-export type ErrorCode = string;
+import type { ErrorCode } from "./error-codes.js";
 
 export interface ErrorDetails {
   /** What the user can do next. */
@@ -22,10 +22,7 @@ export class MemoryError extends Error {
   readonly explanation: Explanation;
   readonly details: ErrorDetails;
 
-  // TRANSITIONAL: the string form, and `hint` in `place`, go once every caller uses the catalogue.
-  constructor(code: ErrorCode, given: Explanation | string, place: Place & { hint?: string } = {}) {
-    const both = (text = ""): Message => ({ en: text, zh: text });
-    const explanation = typeof given === "string" ? explain(both(given), both(place.hint)) : given;
+  constructor(code: ErrorCode, explanation: Explanation, place: Place = {}) {
     super(localize(explanation.cause));
     this.code = code;
     this.explanation = explanation;

@@ -42,8 +42,5 @@ export function excerpt(text: string, length = 100): string {
   return isWhole ? characters.join("") : `${characters.slice(0, length - 1).join("")}…`;
 }
 
-export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
-export const countEntries = (count: number): string => plural(count, "entry", "entries");
-
 /** Stands for a secret in text that is shown or sent. */
 export const MASK = "[secret]";

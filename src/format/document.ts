@@ -1,5 +1,6 @@
 import type { PlacedEntry, Span } from "../core/entry.js";
-import { type ErrorCode, MemoryError } from "../core/errors.js";
+import type { ErrorCode } from "../core/error-codes.js";
+import { MemoryError } from "../core/errors.js";
 import { entryId, withDistinctIds } from "../core/id.js";
 import { MAX_MEMORY_BYTES, MAX_MEMORY_LINES } from "../core/limits.js";
 import { HEADINGS, PARTS, type Part, partNamed, SECTIONS, type Section } from "../core/section.js";

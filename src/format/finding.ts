@@ -1,4 +1,5 @@
-import { type ErrorCode, MemoryError } from "../core/errors.js";
+import type { ErrorCode } from "../core/error-codes.js";
+import { MemoryError } from "../core/errors.js";
 import type { Explanation } from "../messages/catalogue.js";
 
 /** Something that makes a file invalid. */

@@ -3,7 +3,7 @@ import type { Store } from "../core/store.js";
 import { say } from "../messages/git-run.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { FIND_RENAMES, git, isYesOrNo, type PathChange, pathChanges, unlessGitFails } from "./run.js";
-import { gitState } from "./state.js";
+import { readGitState } from "./state.js";
 
 /** A file that left its path in a commit or, if that is empty, in the index. */
 export type Deletion = Pick<PathChange, "commit" | "path">;
@@ -20,7 +20,7 @@ const LOG = ["log", "-c", "--format=%H", "--diff-filter=D", "--no-renames", "--n
 
 /** Every deletion in the history of HEAD, the latest first. */
 export function readDeletions(store: Store, top: string, timeout?: number): Deletion[] {
-  let head = gitState(top)?.head ?? "";
+  let head = readGitState(top)?.head ?? "";
   if (!/^[0-9a-f]+$/.test(head)) head = git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: isYesOrNo });
   if (!head) return [];
   const { current, earlier } = readCache<History>(store, CACHE, head);

@@ -18,7 +18,7 @@ interface GitState {
 }
 
 /** Nothing for a shallow clone, whose history is cut short, or where git's files cannot be read. */
-export function gitState(top: string): GitState | undefined {
+export function readGitState(top: string): GitState | undefined {
   try {
     const own = resolve(top, readText(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
     const common = resolve(own, readText(join(own, "commondir")));

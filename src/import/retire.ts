@@ -5,7 +5,7 @@ import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as core } from "../messages/core.js";
 import { say } from "../messages/import.js";
-import { readRecord, slots } from "../store/history.js";
+import { listRecords, readRecord } from "../store/history.js";
 import type { Snapshot } from "../write/write.js";
 import type { ImportItem } from "./content.js";
 import type { ParsedSource } from "./read-source.js";
@@ -121,7 +121,7 @@ type Arrival = "imported" | "restored";
 /** How entries last entered the memory, by id, as far as the undo history reaches. */
 function readArrivals(store: Store): Map<string, Arrival> {
   const arrivals = new Map<string, Arrival>();
-  for (const slot of slots(store).filter(({ state }) => state === "done")) {
+  for (const slot of listRecords(store).filter(({ state }) => state === "done")) {
     const { command, changes = [] } = readRecord(store, slot) ?? {};
     for (const { kind, entry } of changes) {
       if (kind === "restored") arrivals.set(idOf(entry), "restored");

@@ -9,7 +9,8 @@ import { plan } from "../core/plan.js";
 import { modelIdPrefix, refuseReplaced } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
 import type { Proposal } from "../store/inbox.js";
-import { masker, type ScannedDocument } from "../store/memory-file.js";
+import { makeMasker } from "../store/masks.js";
+import type { ScannedDocument } from "../store/memory-file.js";
 
 /** What one operation would do, or why it cannot. */
 interface Planned {
@@ -43,7 +44,7 @@ export async function readPlanContext(
 ): Promise<PlanContext> {
   const namesEntry = operations.some((operation) => "id" in operation);
   const archive = namesEntry ? await (await import("../store/archive.js")).openArchive(store) : undefined;
-  return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []), mask: masker(document) };
+  return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []), mask: makeMasker(document) };
 }
 
 const summaryOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ section }) => section === "summary");

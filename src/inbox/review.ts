@@ -11,7 +11,7 @@ import type { Proposal, Slot } from "../store/inbox.js";
 import { countForeign, noteRejected, readProposal, removeProposal, scanInbox } from "../store/inbox.js";
 import { saveProposal } from "../store/inbox-writes.js";
 import { withLock } from "../store/lock.js";
-import { findMasks, masker, typedTexts } from "../store/masks.js";
+import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
 import { readDocument, readMemory } from "../store/memory-file.js";
 import { type Receipt, type WriteOptions, write } from "../write/write.js";
 import { hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
@@ -73,7 +73,7 @@ export async function listProposals(store: Store, only?: string): Promise<Listed
 export async function readMaskedInbox(store: Store): Promise<{ proposals: ListedProposal[]; foreign: number }> {
   const proposals = await listProposals(store);
   const shown = proposals.flatMap(({ operation, current }) => ["text" in operation ? operation : {}, current ?? {}]);
-  const mask = masker({ masked: await findMasks(shown.flatMap(typedTexts)) });
+  const mask = makeMasker({ masked: await findMasks(shown.flatMap(typedTexts)) });
   const masked = proposals.map(({ operation, current, ...proposal }) => ({
     ...proposal,
     operation: "text" in operation ? mask(operation) : operation,

@@ -1,5 +1,5 @@
 import { openContext } from "../context/inject.js";
-import { remarksOn, searchForModel } from "../context/recall.js";
+import { findMarks } from "../context/recall.js";
 import { entryLine, inert } from "../context/render-block.js";
 import type { Change } from "../core/change.js";
 import { idShortener, shortId } from "../core/entry.js";
@@ -13,6 +13,7 @@ import type { Language } from "../messages/language.js";
 import { say } from "../messages/mcp.js";
 import { personalTest } from "../reply/personal-echo.js";
 import type { Hit, SearchOptions } from "../search/search.js";
+import { search } from "../search/search.js";
 import { tagTerm } from "../search/terms.js";
 
 export const readWholeMemory = async (store: Store): Promise<string> => (await openContext(store)).full().text;
@@ -20,7 +21,7 @@ export const readWholeMemory = async (store: Store): Promise<string> => (await o
 /** The current entries of a section or with a tag, or else the whole memory. */
 export async function browse(store: Store, { section, tag }: SearchOptions): Promise<string> {
   if (!section && !tag) return readWholeMemory(store);
-  const { entries, language } = (await openContext(store)).material.document;
+  const { entries, language } = (await openContext(store)).source.document;
   const wanted = entries.filter(
     (entry) =>
       (!section || entry.section === section) && (!tag || entry.tags.some((own) => tagTerm(own) === tagTerm(tag))),
@@ -33,8 +34,8 @@ const joinLines = (lines: readonly (string | Message)[], language: Language): st
   lines.map((line) => localize(line, language)).join("\n");
 
 export async function recall(store: Store, language: Language, query: string, options: SearchOptions): Promise<string> {
-  const { hits, notices } = await searchForModel(store, query, options);
-  const marks = await remarksOn(store, hits, language);
+  const { hits, notices } = await search(store, query, options);
+  const marks = await findMarks(store, hits, language);
   const lines = hits.length > 0 ? hits.map((hit) => formatHit(hit, marks.get(hit.entry.id))) : [say.noHits()];
   return joinLines([...lines, ...notices], language);
 }

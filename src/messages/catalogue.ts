@@ -5,9 +5,6 @@ import { type Language, userLanguage } from "./language.js";
 /** Something to say, in every language. Plain data, so that it can be cached. */
 export type Message = Record<Language, string>;
 
-// TRANSITIONAL: becomes Message once every feature uses the catalogue.
-export type Said = string | Message;
-
 /** A list is joined with its language's commas. */
 type Value = string | number | Message | readonly (string | Message)[];
 export type Values = Record<string, Value>;
@@ -57,9 +54,9 @@ export const localize = (message: string | Message, language: Language = userLan
   typeof message === "string" ? message : message[language];
 
 /** `message` with `change` made to it in every language. */
-export const mapMessage = (message: Said, change: (text: string) => string): Message => ({
-  en: change(localize(message, "en")),
-  zh: change(localize(message, "zh")),
+export const mapMessage = ({ en, zh }: Message, change: (text: string) => string): Message => ({
+  en: change(en),
+  zh: change(zh),
 });
 
 export const isMessage = (value: unknown): value is Message =>

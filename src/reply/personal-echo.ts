@@ -6,8 +6,8 @@ import { type PublicOperation, splitFacts } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";
-import { allArchived } from "../store/archived-entries.js";
-import { masker } from "../store/masks.js";
+import { readArchive } from "../store/archived-entries.js";
+import { makeMasker } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
 import { fromPersonal } from "../store/rules.js";
 import { shellQuoted } from "../write/advice.js";
@@ -26,8 +26,8 @@ const labelsOf = (item: Item): string[] =>
 /** All that a model may have been shown of the personal memory. */
 async function personalTexts(personal: Store): Promise<string[]> {
   const document = await readDocument(personal);
-  const aged = (await allArchived(personal)).filter(({ reason }) => reason === "aged");
-  const entries = [...document.entries, ...document.entries.map(masker(document)), ...aged];
+  const aged = (await readArchive(personal)).filter(({ reason }) => reason === "aged");
+  const entries = [...document.entries, ...document.entries.map(makeMasker(document)), ...aged];
   return [...new Set(entries.map(({ text }) => text))];
 }
 

@@ -6,7 +6,7 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply-rewrite.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { latestWrite } from "../store/history.js";
-import { findMasks, masker, typedTexts } from "../store/masks.js";
+import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
 import { lastShown } from "../store/notes.js";
 import { looksCutOff } from "./cut-off.js";
 import { type Omissions, planRewrite, type RewriteContext, type RewritePlan } from "./plan-rewrite.js";
@@ -35,7 +35,7 @@ export async function rewriteIntent(store: Store, rewrite: Rewrite, context: Rew
   const ids = reformatted.map(({ id }) => shortId(id));
   if (ids.length > 0) notices.push(say.reformatted({ count: ids.length, ids: listFirst(ids, ", ") }));
   if (rewrite.chatter) notices.push(say.chatter({ text: await quote(rewrite.chatter, 80) }));
-  const mask = masker({ masked: await findMasks([...plan.kept, ...plan.paired].flatMap(typedTexts)) });
+  const mask = makeMasker({ masked: await findMasks([...plan.kept, ...plan.paired].flatMap(typedTexts)) });
   return { operations, prunable, kept: plan.kept.map(mask), paired: plan.paired.map(mask), notices };
 }
 

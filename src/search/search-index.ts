@@ -1,7 +1,7 @@
 import { labelOf, type Store } from "../core/store.js";
 import { cachedPerArchiveFile } from "../store/archive-files.js";
 import { cached } from "../store/cache.js";
-import { findFileMasks, masker } from "../store/masks.js";
+import { findFileMasks, makeMasker } from "../store/masks.js";
 import { maskedDocument, readMemory, readMemorySource } from "../store/memory-file.js";
 import { AS_PACK, type Packed } from "../store/packs.js";
 import { buildSegment, readSegment, type Segment } from "./segment.js";
@@ -22,7 +22,7 @@ export async function readIndexes(store: Store, place?: "personal"): Promise<Fil
   const memory = await cached(store, "memory-index", source, indexMemory, AS_PACK);
   const archive = await cachedPerArchiveFile(store, "archive-index", async (file, source) => {
     const document = (await import("../store/archive.js")).parseValidArchive(store, file, source);
-    return { data: buildSegment(document.entries.map(masker({ masked: await findFileMasks(document) }))) };
+    return { data: buildSegment(document.entries.map(makeMasker({ masked: await findFileMasks(document) }))) };
   });
   return [...memory, ...archive.toReversed()].map(({ data, file }: Packed & { file?: string }) => ({
     ...readSegment(data, file),

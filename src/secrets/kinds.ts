@@ -11,10 +11,3 @@ export interface Secret {
 }
 
 export const describeSecret = (kind: SecretKind): Message => say.kinds[kind]();
-
-// TRANSITIONAL: goes once every caller uses describeSecret.
-export const SECRET_WORDS: Record<SecretKind, string> = {
-  password: "a password",
-  "private-key": "a private key",
-  token: "a key or token",
-};

@@ -1,7 +1,7 @@
 import type { Store } from "../core/store.js";
 import type { StoredEntry } from "../format/archive-file.js";
 import { cachedPerArchiveFile } from "./archive-files.js";
-import { findFileMasks, type Masks, masker } from "./masks.js";
+import { findFileMasks, type Masks, makeMasker } from "./masks.js";
 
 /** Each file's masks, and its entries as JSON. The parser is loaded only if a file has changed. */
 const readFiles = (store: Store): Promise<{ masked: Masks; data: Buffer }[]> =>
@@ -13,12 +13,12 @@ const readFiles = (store: Store): Promise<{ masked: Masks; data: Buffer }[]> =>
 const parseEntries = ({ data }: { data: Buffer }): StoredEntry[] => JSON.parse(data.toString());
 
 /** The whole archive, oldest first. */
-export const allArchived = async (store: Store): Promise<StoredEntry[]> =>
+export const readArchive = async (store: Store): Promise<StoredEntry[]> =>
   (await readFiles(store)).flatMap(parseEntries);
 
 /** The whole archive as it may be shown. */
-export const maskedArchive = async (store: Store): Promise<StoredEntry[]> =>
-  (await readFiles(store)).flatMap((file) => parseEntries(file).map(masker(file)));
+export const readMaskedArchive = async (store: Store): Promise<StoredEntry[]> =>
+  (await readFiles(store)).flatMap((file) => parseEntries(file).map(makeMasker(file)));
 
 export const archiveMasks = async (store: Store): Promise<Masks> =>
   (await readFiles(store)).flatMap(({ masked }) => masked);

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, w
 import { basename, join } from "node:path";
 import { attempt, errorCode } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { userFolder } from "./locate.js";
+import { userFolder } from "./user-folders.js";
 
 /** Says which memory a cache is of, so that it is known when that memory has gone. */
 const OWNER_FILE = "owner";

@@ -6,8 +6,6 @@ import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
 
-export { clearCache } from "./cache-folders.js";
-
 /** How values are kept as bytes. */
 export interface Encoding {
   encode(value: unknown): Buffer;

@@ -35,7 +35,7 @@ export interface Slot {
 const recordName = ({ number, state }: Slot): string => `${FOLDER}/${String(number).padStart(8, "0")}.${state}.json`;
 
 /** Oldest first. */
-export function slots(store: Store): Slot[] {
+export function listRecords(store: Store): Slot[] {
   const folder = pathIn(store, FOLDER);
   return (existsSync(folder) ? readdirSync(folder).sort() : []).flatMap((name) => {
     const [, number, state] = /^(\d{8})\.(writing|done|undoing|undone)\.json$/.exec(name) ?? [];
@@ -62,7 +62,7 @@ export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
 
 /** The newest write that was not undone, unless its record is unreadable. */
 export function latestWrite(store: Store): { slot: Slot; record: WriteRecord } | undefined {
-  const slot = slots(store).findLast(({ state }) => state === "done");
+  const slot = listRecords(store).findLast(({ state }) => state === "done");
   const record = slot && readRecord(store, slot);
   return record && { slot, record };
 }
@@ -82,7 +82,7 @@ function setState(store: Store, slot: Slot, state: State): Slot {
 /** Writes `files`, leaving a record first so that a crash midway can be put right. */
 export function commitRecorded(store: Store, lock: Lock, files: readonly FileChange[], record: WriteRecord): void {
   ensureLocal(store, "history");
-  const earlier = slots(store);
+  const earlier = listRecords(store);
   const slot: Slot = { number: ((earlier.at(-1)?.number ?? 0) % 99_999_999) + 1, state: "writing" };
   try {
     saveRecord(store, slot, record);
@@ -108,7 +108,7 @@ export function commitUndo(store: Store, lock: Lock, slot: Slot, record: WriteRe
 
 /** Finishes an interrupted write or undo if it had replaced memory.md, and otherwise takes it back. */
 export function recover(store: Store, lock: Lock): void {
-  for (const slot of slots(store).filter(({ state }) => state === "writing" || state === "undoing")) {
+  for (const slot of listRecords(store).filter(({ state }) => state === "writing" || state === "undoing")) {
     const files = readRecord(store, slot)?.files ?? [];
     const memory = files.find(({ name }) => name === MEMORY_FILE);
     const now = currentText(store, MEMORY_FILE);

@@ -1,16 +1,9 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../core/errors.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/store.js";
-
-const XDG_DEFAULTS = { DATA: ".local/share", CONFIG: ".config", CACHE: ".cache" };
-
-export function userFolder(kind: keyof typeof XDG_DEFAULTS): string {
-  const given = process.env[`XDG_${kind}_HOME`];
-  return join(given && isAbsolute(given) ? given : join(homedir(), XDG_DEFAULTS[kind]), "claude-mem-md");
-}
+import { userFolder } from "./user-folders.js";
 
 /** Where a path leads, though its last parts may not exist yet. A link to nothing is an error. */
 export function realPath(given: string): string {

@@ -21,7 +21,7 @@ export async function findMasks(texts: readonly string[]): Promise<Masks> {
 }
 
 /** Gives an entry as it may be shown to a model, or logged: under its own id, and the same object if it has no secret. */
-export function masker({ masked }: { masked: Masks }): <T extends Maskable>(item: T) => T {
+export function makeMasker({ masked }: { masked: Masks }): <T extends Maskable>(item: T) => T {
   const byText = new Map<unknown, string>(masked);
   const mask = (value: unknown): unknown => (Array.isArray(value) ? value.map(mask) : (byText.get(value) ?? value));
   return (item) => {

@@ -8,9 +8,7 @@ import { say } from "../messages/store.js";
 import { cached, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
 import { readStoreFile } from "./files.js";
-import { findMasks, findSplitKeys, type Masks, masker, typedTexts } from "./masks.js";
-
-export { masker };
+import { findMasks, findSplitKeys, type Masks, makeMasker, typedTexts } from "./masks.js";
 
 const CACHE = "memory";
 
@@ -80,7 +78,7 @@ export async function maskedFindings({ source, findings }: MemoryDocument): Prom
 
 export function maskedDocument(document: ScannedDocument): MemoryDocument {
   if (document.masked.length === 0) return document;
-  const mask = masker(document);
+  const mask = makeMasker(document);
   const { entries, areas, preamble } = document;
   return { ...document, entries: entries.map(mask), areas: areas.map(mask), preamble: mask({ text: preamble }).text };
 }

@@ -6,7 +6,7 @@ import { CONFIG_FILE, labelOf, type Store } from "../core/store.js";
 import { parseJson } from "../format/decode.js";
 import { say } from "../messages/store.js";
 import { readStoreFile, readText } from "./files.js";
-import { userFolder } from "./locate.js";
+import { userFolder } from "./user-folders.js";
 
 const DEFAULTS = {
   shortBudget: SHORT_BLOCK_TOKENS,

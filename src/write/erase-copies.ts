@@ -17,7 +17,7 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readText } from "../store/files.js";
-import { readRecord, saveRecord, slots, type WriteRecord } from "../store/history.js";
+import { listRecords, readRecord, saveRecord, type WriteRecord } from "../store/history.js";
 import { type Proposal, readProposal } from "../store/inbox.js";
 import { typedTexts } from "../store/masks.js";
 import { findSecretValues } from "./refuse-secrets.js";
@@ -115,7 +115,7 @@ function changeWithout(change: Change, { isEntry }: Purged): Change[] {
 }
 
 function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
-  for (const slot of slots(store)) {
+  for (const slot of listRecords(store)) {
     const record: WriteRecord = readRecord(store, slot) ?? { time: "", command: "", changes: [], files: [] };
     const changes = record.changes.flatMap((change) => changeWithout(change, purged));
     const holdsCopy =

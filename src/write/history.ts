@@ -3,7 +3,7 @@ import { explain, MemoryError } from "../core/errors.js";
 import { labelOf, type Store } from "../core/store.js";
 import { say } from "../messages/write.js";
 import { currentText } from "../store/commit.js";
-import { commitUndo, latestWrite, readRecord, type Slot, slots, type WriteRecord } from "../store/history.js";
+import { commitUndo, latestWrite, listRecords, readRecord, type Slot, type WriteRecord } from "../store/history.js";
 import type { Proposal } from "../store/inbox.js";
 import { addProposals } from "../store/inbox-writes.js";
 import { findChangeMasks, maskChanges } from "./refuse-secrets.js";
@@ -24,7 +24,7 @@ function describeWrite({ time, command, changes }: WriteRecord, undone: boolean)
 
 /** The latest writes on this machine, newest first. */
 export function log(store: Store, limit = Infinity): LoggedWrite[] {
-  const finished = slots(store).filter(({ state }) => state !== "writing");
+  const finished = listRecords(store).filter(({ state }) => state !== "writing");
   const latest = finished.reverse().slice(0, limit);
   return latest.flatMap((slot) => {
     const record = readRecord(store, slot);

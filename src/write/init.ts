@@ -6,7 +6,7 @@ import { labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
 import { excerpt, hasCjk, printable } from "../core/text.js";
 import { type Language, userLanguage } from "../messages/language.js";
 import { say } from "../messages/write.js";
-import { clearCache } from "../store/cache.js";
+import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readStoreFile } from "../store/files.js";
 import { personalStore, projectStore, realPath, workTreeTop } from "../store/locate.js";
 import { readTemplate } from "../store/templates.js";

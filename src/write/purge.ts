@@ -8,7 +8,7 @@ import { parseArchive } from "../format/archive-file.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
-import { readRecord, slots, type WriteRecord } from "../store/history.js";
+import { listRecords, readRecord, type WriteRecord } from "../store/history.js";
 import { readDocument } from "../store/memory-file.js";
 import { eraseCopies, proposedEntries, readAllProposals } from "./erase-copies.js";
 import { maskReceipt } from "./refuse-secrets.js";
@@ -56,7 +56,7 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
 
 /** The copies of an entry that is in neither the memory nor the archive: proposed, undone, or deleted by hand. */
 function findUnstored(store: Store, prefix: string): Entry[] {
-  const records = slots(store).flatMap((slot) => readRecord(store, slot) ?? []);
+  const records = listRecords(store).flatMap((slot) => readRecord(store, slot) ?? []);
   const proposals = [...readAllProposals(store).values(), ...records.flatMap(({ proposals = [] }) => proposals)];
   const changes = records.flatMap((record) => record.changes);
   const matches = [

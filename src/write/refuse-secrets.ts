@@ -6,8 +6,8 @@ import type { Operation } from "../core/operation.js";
 import { MASK, printable } from "../core/text.js";
 import { type Message, mapMessage } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
-import { findSecrets, maskSecrets, secretRefusal, secretsByText } from "../secrets/secrets.js";
-import { findMasks, type Masks, masker, typedTexts } from "../store/masks.js";
+import { findSecrets, maskMessage, secretRefusal, secretsByText } from "../secrets/secrets.js";
+import { findMasks, type Masks, makeMasker, typedTexts } from "../store/masks.js";
 import type { ScannedDocument } from "../store/memory-file.js";
 
 export async function refuseSecrets(operations: readonly Operation[]): Promise<void> {
@@ -27,7 +27,7 @@ export const findChangeMasks = (changes: readonly Change[]): Promise<Masks> =>
   findMasks(changes.flatMap(({ entry, previous }) => [...typedTexts(entry), ...typedTexts(previous ?? {})]));
 
 export function maskChanges(changes: readonly Change[], masked: Masks): Change[] {
-  const mask = masker({ masked });
+  const mask = makeMasker({ masked });
   return changes.map((change) => ({
     ...change,
     entry: mask(change.entry),
@@ -73,7 +73,7 @@ export async function maskReceipt<T extends { changes: Change[]; notices: Messag
   if (masked.length === 0) return receipt;
   const secrets = await findSecretValues(masked.map(([text]) => text));
   const notices = receipt.notices.map((notice) => mapMessage(notice, (text) => secrets.reduce(maskValue, text)));
-  const mask = masker({ masked });
+  const mask = makeMasker({ masked });
   for (const { kind, entry, previous } of stored) {
     const archived = ["archived", "replaced", "removed"].includes(kind) ? entry : previous;
     if (archived && mask(archived) !== archived) notices.push(say.archivedSecret({ id: shortId(archived.id) }));
@@ -82,8 +82,8 @@ export async function maskReceipt<T extends { changes: Change[]; notices: Messag
 }
 
 /** A refusal may quote the value that it refuses. */
-export async function maskError({ code, explanation: { cause, hint }, details }: MemoryError): Promise<MemoryError> {
-  // The words around a secret help to find it, so one language's scan may miss what the other's finds.
-  const zh = (await findSecretValues([cause.en])).reduce(maskValue, cause.zh);
-  return new MemoryError(code, explain({ en: await maskSecrets(cause.en), zh: await maskSecrets(zh) }, hint), details);
+export async function maskError(error: MemoryError): Promise<MemoryError> {
+  const { cause, hint } = error.explanation;
+  const masked = await maskMessage(cause);
+  return masked.en === cause.en ? error : new MemoryError(error.code, explain(masked, hint), error.details);
 }

@@ -12,7 +12,7 @@ import { type Archive, openArchive } from "../store/archive.js";
 import { Overtaken } from "../store/commit.js";
 import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
 import { type Lock, withLock } from "../store/lock.js";
-import { masker } from "../store/masks.js";
+import { makeMasker } from "../store/masks.js";
 import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
@@ -96,7 +96,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
   const archive = await openArchive(store);
-  const lookup = { findArchived: archive.find, mask: masker(found) };
+  const lookup = { findArchived: archive.find, mask: makeMasker(found) };
   const intent = await decide({ document: found, archive, lookup, today });
   const base = intent.replacement?.document ?? found;
   refuseInvalidMemory(store, base);

@@ -7,7 +7,7 @@ import { PROJECT } from "./repo.js";
 const PROGRAM = `
 import fs from "node:fs";
 import { captureReply } from "./src/inbox/capture.js";
-import { unconfirmedNote } from "./src/inbox/pending.js";
+import { unconfirmedNote } from "./src/inbox/unconfirmed.js";
 import { requireProject } from "./src/store/locate.js";
 const store = requireProject(process.cwd());
 for (const reply of JSON.parse(fs.readFileSync(0, "utf8")))

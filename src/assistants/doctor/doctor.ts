@@ -48,8 +48,8 @@ export async function diagnose(
 
 async function checkMemory(store: Store): Promise<Finding[]> {
   try {
-    const { material, notices } = await openContext(store);
-    const valid = success("memory", say.valid({ file: labelOf(store), count: material.document.entries.length }));
+    const { source, notices } = await openContext(store);
+    const valid = success("memory", say.valid({ file: labelOf(store), count: source.document.entries.length }));
     return [valid, ...notices.map((notice) => warning("memory", say.correctFile({ notice })))];
   } catch (error) {
     return [failure("memory", explainError(error))];

@@ -3,7 +3,7 @@ import { inert } from "../../context/render-block.js";
 import { shortId } from "../../core/entry.js";
 import type { Store } from "../../core/store.js";
 import { excerpt } from "../../core/text.js";
-import { unconfirmedNote } from "../../inbox/pending.js";
+import { unconfirmedNote } from "../../inbox/unconfirmed.js";
 import { localized } from "../../messages/catalogue.js";
 import { say } from "../../messages/extract.js";
 import type { Language } from "../../messages/language.js";
@@ -25,7 +25,7 @@ const PROPOSALS_SHOWN = 100;
 export async function buildRequest(store: Store, conversation: string, progress: Progress): Promise<string> {
   // The personal memory is not this request's business, and would only come back as an echo.
   const context = await openContext(store, { personal: false });
-  const { language } = context.material.document;
+  const { language } = context.source.document;
   const words = localized(say.request, language);
   const task = [words.judge(), words.pick(), words.update(), words.answer()].join("\n");
   const known = [context.full().text, unconfirmedNote(store, language).text, await context.rule()]

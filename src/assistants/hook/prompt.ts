@@ -1,4 +1,4 @@
-import { recallFor, remarksOn } from "../../context/recall.js";
+import { findMarks, recallFor } from "../../context/recall.js";
 import { entryLine } from "../../context/render-block.js";
 import { excerpt } from "../../core/text.js";
 import { localized } from "../../messages/catalogue.js";
@@ -36,7 +36,7 @@ export async function onPrompt(call: Call): Promise<Answer> {
 /** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */
 async function tellProposals({ store, chat }: Call, room: number): Promise<string> {
   if (chat.proposed.length === 0) return "";
-  const { ownProposalLines } = await import("../../inbox/pending.js");
+  const { ownProposalLines } = await import("../../inbox/unconfirmed.js");
   const { language } = await readMemory(store);
   for (let count = chat.proposed.length; count > 0; count >>= 1) {
     const lines = await ownProposalLines(store, language, chat.proposed.slice(0, count));
@@ -78,7 +78,7 @@ async function recall({ assistant, event, store, chat }: Call, room: number): Pr
   // It opens as the full block does, which is how the reply reader knows an echo of it.
   const block = (lines: readonly string[]): string =>
     [open, words.opening(), "", `## ${words.recalled()}`, "", ...lines, close, ""].join("\n");
-  const marks = await remarksOn(store, hits, language);
+  const marks = await findMarks(store, hits, language);
   const lines: string[] = [];
   for (const hit of hits) {
     const line = formatRecalled(hit, language, marks.get(hit.entry.id));

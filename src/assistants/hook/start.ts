@@ -1,7 +1,7 @@
 import { openContext } from "../../context/inject.js";
 import { inert } from "../../context/render-block.js";
 import type { Store } from "../../core/store.js";
-import { unconfirmedNote } from "../../inbox/pending.js";
+import { unconfirmedNote } from "../../inbox/unconfirmed.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { noteShown } from "../../store/notes.js";
@@ -27,7 +27,7 @@ interface Opening {
 /** Writes nothing. */
 export async function buildOpening(store: Store, assistant: Assistant, chat?: string): Promise<Opening> {
   const context = await openContext(store, { markers: chooseMarkers(assistant, "memory") });
-  const { language } = context.material.document;
+  const { language } = context.source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
   const note = unconfirmedNote(store, language, chat);

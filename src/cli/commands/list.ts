@@ -1,16 +1,15 @@
 import { type ArchivedEntry, type Entry, entryJson, idShortener, REASONS } from "../../core/entry.js";
-import { SECTIONS, type Section } from "../../core/section.js";
+import { parseSection, SECTIONS, type Section } from "../../core/section.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-list.js";
 import { say as sayOfCore } from "../../messages/core.js";
 import { listEntries } from "../../search/list.js";
-import { sectionArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printEntriesJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
   describe(command, say.description(), "claude-mem list conventions", "claude-mem list --archived --json")
-    .argument("[section]", say.section(), sectionArgument)
+    .argument("[section]", say.section(), parseSection)
     .option("--archived", say.archived());
   reading(command).action(async (section: Section | undefined, flags: CommonFlags & { archived?: boolean }) => {
     const entries = await listEntries(await storeFor(flags), { section, archived: flags.archived });

@@ -1,10 +1,11 @@
 import { entryJson } from "../../core/entry.js";
+import { parseSection } from "../../core/section.js";
 import { splitLines } from "../../format/lines.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-search.js";
 import { say as sayOfCore } from "../../messages/core.js";
 import { DEFAULT_LIMIT, type Hit, type SearchOptions, searchEach } from "../../search/search.js";
-import { countArgument, dayOrAgeArgument, sectionArgument } from "../arguments.js";
+import { countArgument, dayOrAgeArgument } from "../arguments.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { readInput } from "../input.js";
 import { paint, print, printEntriesJson, showProgress, tell } from "../output.js";
@@ -20,7 +21,7 @@ export const register: Register = (command) => {
   describe(command, say.description(), ...examples)
     .argument("[query...]", say.query())
     .option("-n, --limit <count>", say.limit(), countArgument, DEFAULT_LIMIT)
-    .option("--section <section>", say.section(), sectionArgument)
+    .option("--section <section>", say.section(), parseSection)
     .option("--tag <tag>", say.tag())
     .option("--since <date>", say.since(), dayOrAgeArgument)
     .option("--until <date>", say.until(), dayOrAgeArgument)

@@ -53,16 +53,9 @@ async function choose(found: WithSetup[], { yes, dryRun, remove, user }: Flags):
       tell([say.offer(), ...offers].join("\n"));
       return [];
     }
-    const { multiselect, isCancel } = await import("@clack/prompts");
-    const chosen = await multiselect({
-      input: terminal.input,
-      output: terminal.output,
-      message: remove ? say.chooseToRemove() : say.choose(),
-      options: found.map(({ name, title }) => ({ value: name, label: title })),
-      initialValues: found.map(({ name }) => name),
-      required: false,
-    });
-    return isCancel(chosen) ? [] : found.filter(({ name }) => chosen.includes(name));
+    const titles = Object.fromEntries(found.map(({ name, title }) => [name, title]));
+    const chosen = await terminal.chooseMany(remove ? say.chooseToRemove() : say.choose(), titles);
+    return found.filter(({ name }) => chosen?.includes(name));
   });
 }
 
