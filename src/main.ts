@@ -1,13 +1,16 @@
 import * as modules from "node:module";
 import { join } from "node:path";
-import { attempt } from "./core/errors.js";
 import { userFolder } from "./store/user-folders.js";
+
+const args = process.argv.slice(2);
 
 // Node 22 and later can keep what they compile. Their default folder is a shared one, where another user could plant code.
 const { enableCompileCache } = modules as { enableCompileCache?(folder: string): unknown };
-attempt(() => enableCompileCache?.(join(userFolder("CACHE"), "node-compile-cache")));
-
-const args = process.argv.slice(2);
+try {
+  if (!args.includes("--dry-run")) enableCompileCache?.(join(userFolder("CACHE"), "node-compile-cache"));
+} catch {
+  // A user without a home folder has no cache.
+}
 
 // The hook runs on every prompt and has no options, so it does without the option parser.
 const finished =

@@ -36,13 +36,11 @@ export function textKey(text: string): string {
   return [normalize(text), ...(code.some((span) => normalize(span) !== span) ? code : [])].join("\n");
 }
 
-const IDENTIFIER = /^-|_|\w[A-Z]|\w[./]\w/;
+const WORD_OR_LONE_QUOTE = /[\w-]+(?:[./]\w+)*|(?<!\S)["'](?!\S)/g;
+const IS_SPELT_ON_PURPOSE = /^[-"']|[_./]|[A-Z]/;
 
-/** The code spans of `text`, and its flags, identifiers and paths, in which case matters. */
-const codeIn = (text: string): string[] => [
-  ...codeSpans(text),
-  ...(text.match(/[\w-]+(?:[./]\w+)*/g) ?? []).filter((word) => IDENTIFIER.test(word)),
-];
-
-/** Equal for two texts that differ only in the capitals, spacing or punctuation of their prose. */
-export const factKey = (text: string): string => [normalize(text), ...codeIn(text)].join("\n");
+/** Finer than `textKey`, which ids fix: names, flags and paths count to the letter also without backticks. */
+export function factKey(text: string): string {
+  const words = text.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase()).match(WORD_OR_LONE_QUOTE) ?? [];
+  return [normalize(text), ...codeSpans(text), ...words.filter((word) => IS_SPELT_ON_PURPOSE.test(word))].join("\n");
+}

@@ -129,7 +129,7 @@ function archive(draft: Draft, id: string, reason: Reason): void {
   let entry = draft.findLive(id);
   if (!entry) {
     const stored = draft.findArchived(id);
-    if (!stored) throw unknownId(id);
+    if (!stored) throw notLive(id, draft.entries(), draft.context);
     // An aged entry is still found by search, so removing it has to mark it.
     if (stored.reason === "aged" && reason !== "aged") entry = draft.takeFromArchive(stored.id, stored.text);
   }

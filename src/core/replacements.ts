@@ -13,6 +13,8 @@ export interface Lookup {
   findArchived(prefix: string): ArchivedEntry[];
   /** Gives an entry as a refusal may quote it. */
   mask?(entry: Entry): Entry;
+  /** The ids that a model was last shown, in order. */
+  readShown?(): Iterable<string> | undefined;
 }
 
 /** The new id that one chat's update gave to each old one. */
@@ -41,15 +43,31 @@ export function findSuccessor(replaced: Entry, entries: readonly Entry[], lookup
   );
 }
 
+/** A hand edit leaves no trace of the old text, but its result stands where the model was shown that. */
+function findEdited(prefix: string, entries: readonly Entry[], lookup: Lookup): Entry | undefined {
+  const shown = [...(lookup.readShown?.() ?? [])];
+  const at = shown.findIndex((id) => id.startsWith(prefix));
+  const above = new Set(shown.slice(0, at));
+  const next = entries[entries.findLastIndex(({ id }) => above.has(id)) + 1];
+  return at >= 0 && next && !shown.includes(next.id) ? next : undefined;
+}
+
 /** Why an id names no live entry. Restoring one that was replaced would leave both versions live. */
 export function notLive(id: string, entries: readonly Entry[], lookup: Lookup): MemoryError {
-  const archived = lookup.findArchived(idPrefix(id)).at(-1);
-  if (!archived) return unknownId(id);
-  const successor = findSuccessor(archived, entries, lookup);
-  if (!successor) return new MemoryError("archived-id", say.archivedId({ id, reason: say.reasons[archived.reason]() }));
-  const present = shortId(successor.id);
-  const text = excerpt((lookup.mask?.(successor) ?? successor).text, QUOTED_LENGTH);
-  return new MemoryError("archived-id", say.replacedId({ id, present, text }));
+  const prefix = idPrefix(id);
+  const archived = lookup.findArchived(prefix).at(-1);
+  const describe = (entry: Entry): Record<"id" | "present" | "text", string> => ({
+    id,
+    present: shortId(entry.id),
+    text: excerpt((lookup.mask?.(entry) ?? entry).text, QUOTED_LENGTH),
+  });
+  const successor = archived
+    ? findSuccessor(archived, entries, lookup)
+    : entries.find(({ replaces }) => replaces === prefix);
+  if (successor) return new MemoryError("archived-id", say.replacedId(describe(successor)));
+  if (archived) return new MemoryError("archived-id", say.archivedId({ id, reason: say.reasons[archived.reason]() }));
+  const edited = findEdited(prefix, entries, lookup);
+  return edited ? new MemoryError("unknown-id", say.editedId(describe(edited))) : unknownId(id);
 }
 
 /** Removing what is archived changes nothing, but a model that asks for it has not seen what took its place. */

@@ -11,6 +11,7 @@ import type { Store } from "../core/store.js";
 import type { Proposal } from "../store/inbox.js";
 import { makeMasker } from "../store/masks.js";
 import type { ScannedDocument } from "../store/memory-file.js";
+import { lastShown } from "../store/notes.js";
 
 /** What one operation would do, or why it cannot. */
 interface Planned {
@@ -44,7 +45,12 @@ export async function readPlanContext(
 ): Promise<PlanContext> {
   const namesEntry = operations.some((operation) => "id" in operation);
   const archive = namesEntry ? await (await import("../store/archive.js")).openArchive(store) : undefined;
-  return { today: localDay(new Date()), findArchived: archive?.find ?? (() => []), mask: makeMasker(document) };
+  return {
+    today: localDay(new Date()),
+    findArchived: archive?.find ?? (() => []),
+    mask: makeMasker(document),
+    readShown: () => lastShown(store),
+  };
 }
 
 const summaryOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ section }) => section === "summary");

@@ -119,12 +119,13 @@ function resolveTarget(given: ById, own: readonly Proposal[], context: ChatConte
 
 /** Whether a proposal acts on the entry `prefix`, or on the wording that someone else replaced with it. */
 function isAbout({ operation, target }: Proposal, prefix: string, context: ChatContext): boolean {
-  if (target || !("id" in operation)) return target?.startsWith(prefix) ?? false;
-  const replaced = attempt(() => context.findArchived(modelIdPrefix(operation.id)).at(-1));
+  if (!("id" in operation)) return false;
+  if (target?.startsWith(prefix)) return true;
+  const replaced = attempt(() => context.findArchived(target ?? modelIdPrefix(operation.id)).at(-1));
   return Boolean(replaced && findSuccessor(replaced, context.entries, context)?.id.startsWith(prefix));
 }
 
-/** Models repeat a fact with other capitals or punctuation, which is no news unless its code differs. */
+/** Models repeat a fact with other spacing or punctuation, which is no news. */
 const isRepeat = (operation: PublicOperation, { kind, entry, previous }: Change): boolean =>
   kind === "refreshed" ||
   (!("id" in operation) && previous !== undefined && factKey(previous.text) === factKey(entry.text));

@@ -32,7 +32,7 @@ export async function ownProposalLines(store: Store, language: Language, ids: re
     const [listed] = await (await import("./review.js")).listProposals(store, id);
     if (listed?.problem) lines.push(inert(say.notSaved({ cause: listed.problem })[language]));
   }
-  const facts = proposals.filter(({ becomes }) => becomes).map((proposal) => factLine(proposal, true));
+  const facts = proposals.filter(({ becomes, stale }) => becomes && !stale).map((proposal) => factLine(proposal, true));
   return facts.length > 0 ? [...lines, say.own()[language], ...facts] : lines;
 }
 

@@ -32,6 +32,8 @@ export const say = catalogue(
       "The entry {id} is in the archive ({reason}).\nRun `claude-mem restore {id}` first, or `claude-mem list` for the current ids.",
     replacedId:
       'The entry {id} has since been replaced by [{present}] "{text}"\nIf the change still applies, use the id {present}.',
+    editedId:
+      'The entry {id} was edited or deleted by hand. In its place is now [{present}] "{text}"\nIf the change applies to that, use the id {present}.',
     reasons: { aged: "aged", replaced: "replaced", removed: "removed" },
     badOperation:
       '{cause}\nAn operation looks like {"op":"add","section":"conventions","text":"…"}; update takes id and text, remove an id, summary a text.',

@@ -1,6 +1,6 @@
 import { stem } from "porter2";
 import { MONTHS } from "../core/dates.js";
-import { CJK_LETTERS } from "../core/text.js";
+import { visitWords } from "../core/words.js";
 import { CJK_COMMON, IRREGULAR_FORMS, STOP_WORDS } from "./vocabulary.js";
 
 /** A searchable piece of a text, and where it is. */
@@ -12,11 +12,6 @@ export interface Token {
   end: number;
 }
 
-const LETTER = "A-Za-z0-9\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u1fff\\uff10-\\uff19\\uff21-\\uff3a\\uff41-\\uff5a";
-const RUN = new RegExp(
-  `([${CJK_LETTERS}\\u3005]+)|([${LETTER}]+(?:\\+\\+|#(?![${LETTER}]))?)(?:['’](?:s|t|d|m|ll|re|ve)\\b)?`,
-  "g",
-);
 const CAMEL_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 
 const stems = new Map<string, string>();
@@ -34,31 +29,33 @@ function termOf(word: string): string {
   return term;
 }
 
-/** Punctuation only ever separates, so paths and identifiers come apart and no query has syntax. */
+/** The terms that a search matches. No query has syntax. */
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
   const addWord = (word: string, start: number): void => {
     const term = termOf(word);
     if (term) tokens.push({ term, kind: "word", start, end: start + word.length });
   };
-  RUN.lastIndex = 0;
-  for (let match = RUN.exec(text); match; match = RUN.exec(text)) {
-    const [whole, cjk, word] = [match[0], match[1], match[2] ?? ""];
-    for (let at = 0, start = match.index; cjk && at < cjk.length; at++, start++) {
-      const character = cjk[at] as string;
-      if (cjk.length === 1 || !CJK_COMMON.includes(character))
-        tokens.push({ term: character, kind: "character", start, end: start + 1 });
-      if (at + 1 < cjk.length) tokens.push({ term: cjk.slice(at, at + 2), kind: "pair", start, end: start + 2 });
-    }
-    if (cjk || (whole !== word && /n['’]t$/.test(whole))) continue;
-    addWord(word, match.index);
-    // OAuth2 is found by "oauth", and Next.js by "nextjs".
-    const versioned = word.charCodeAt(word.length - 1) <= 57 && /^([A-Za-z]{2,})\d+$/.exec(word)?.[1];
-    if (versioned && /.[A-Z]/.test(versioned)) addWord(versioned, match.index);
-    if (text.startsWith(".js", RUN.lastIndex) && /^[A-Z]/.test(word)) addWord(`${word}js`, match.index);
-    if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d/.test(word))
-      for (const part of word.matchAll(CAMEL_PART)) addWord(part[0], match.index + part.index);
-  }
+  visitWords(text, {
+    cjk(run, first) {
+      for (let at = 0, start = first; at < run.length; at++, start++) {
+        const character = run[at] as string;
+        if (run.length === 1 || !CJK_COMMON.includes(character))
+          tokens.push({ term: character, kind: "character", start, end: start + 1 });
+        if (at + 1 < run.length) tokens.push({ term: run.slice(at, at + 2), kind: "pair", start, end: start + 2 });
+      }
+    },
+    word(word, start, ending) {
+      if (ending === "t" && word.endsWith("n")) return;
+      addWord(word, start);
+      // OAuth2 is found by "oauth", and Next.js by "nextjs".
+      const versioned = word.charCodeAt(word.length - 1) <= 57 && /^([A-Za-z]{2,})\d+$/.exec(word)?.[1];
+      if (versioned && /.[A-Z]/.test(versioned)) addWord(versioned, start);
+      if (text.startsWith(".js", start + word.length) && /^[A-Z]/.test(word)) addWord(`${word}js`, start);
+      if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d/.test(word))
+        for (const part of word.matchAll(CAMEL_PART)) addWord(part[0], start + part.index);
+    },
+  });
   return tokens;
 }
 

@@ -42,7 +42,15 @@ export function readCache<T>(store: Store, name: string, key: string, as = AS_JS
   return bytes.toString("utf16le", body.length, keyEnd) === key ? { current: earlier, earlier } : { earlier };
 }
 
+let isFrozen = false;
+
+/** From now on this process only reads caches. A dry run creates no file, not even there. */
+export function freezeCaches(): void {
+  isFrozen = true;
+}
+
 export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
+  if (isFrozen) return;
   const path = join(cacheFolder(store), name);
   const body = as.encode(value);
   const trailer = Buffer.alloc(TRAILER_BYTES);

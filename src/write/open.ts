@@ -2,6 +2,7 @@
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { detectLanguageWith } from "../messages/language.js";
+import { freezeCaches } from "../store/cache.js";
 import { personalStore, requireProject } from "../store/locate.js";
 import { readUserConfig } from "../store/settings.js";
 
@@ -18,6 +19,7 @@ export function useUserLanguage(): void {
 
 /** The project's memory at or above `folder`, or the personal one, which is created on first use. */
 export async function openStore(folder: string, { global = false, dryRun = false } = {}): Promise<Store> {
+  if (dryRun) freezeCaches();
   if (!global) return requireProject(folder);
   const { init, previewStore } = await import("./init.js");
   if (dryRun) return previewStore(personalStore());

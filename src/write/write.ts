@@ -14,6 +14,7 @@ import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
 import { type Lock, withLock } from "../store/lock.js";
 import { makeMasker } from "../store/masks.js";
 import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memory-file.js";
+import { lastShown } from "../store/notes.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn } from "./advice.js";
@@ -96,7 +97,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
   const archive = await openArchive(store);
-  const lookup = { findArchived: archive.find, mask: makeMasker(found) };
+  const lookup = { findArchived: archive.find, mask: makeMasker(found), readShown: () => lastShown(store) };
   const intent = await decide({ document: found, archive, lookup, today });
   const base = intent.replacement?.document ?? found;
   refuseInvalidMemory(store, base);

@@ -65,6 +65,15 @@ test("a proposal that corrects an identifier is news, and one that only recapita
   expect(repo.json("inbox")).toMatchObject([{ text: "Send user_id in the header." }]);
 });
 
+test.each([
+  ["Set MODE to Release.", "Set MODE to release."],
+  ["Quote with ' only.", 'Quote with " only.'],
+])("a proposal that corrects %s is news", (stored, text) => {
+  const repo = tempRepo({ memory: memoryWith({ issues: `- ${stored}` }) });
+  propose(repo, memoryBlock({ op: "add", section: "issues", text }));
+  expect(repo.json("inbox")).toMatchObject([{ text }]);
+});
+
 test("the receipt says what could not be stored as given", () => {
   const repo = tempRepo({ memory: memoryWith() });
   const { notices } = repo.json("add", "issues", "Red \x1b[31mtext", "--tag", "two words");

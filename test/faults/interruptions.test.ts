@@ -45,14 +45,14 @@ function interrupt(name, fault, times, verify) {
   repo.exec("cp", ["-a", ".claude-mem", saved]);
   const attempt = (env) => {
     fs.rmSync(repo.path(".claude-mem"), { recursive: true });
+    // What is cached would change the number of steps.
+    fs.rmSync(path.join(repo.home, ".cache"), { recursive: true, force: true });
     repo.exec("cp", ["-a", saved, ".claude-mem"]);
     return repo.exec(process.execPath, ["--require", INJECT, BIN, ...args], {
       input,
       env: { ...env, FAULT_FILE: repo.path(MEMORY) },
     });
   };
-  // The first run also fills caches, and so takes more steps than the later ones.
-  attempt({});
   const steps = Number(attempt({ FAULT: "count" }).stderr.match(/steps: (\d+)/)[1]);
   const after = repo.files();
   expect(after).not.toEqual(before.files);

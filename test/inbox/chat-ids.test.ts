@@ -55,7 +55,25 @@ describe("the paste loop", () => {
   });
 });
 
+test("after a hand edit, the refusal quotes what stands in the entry's place", () => {
+  const { repo, update } = project();
+  repo.ok("inject");
+  repo.write(".claude-mem/memory.md", repo.read().replace("planned", "postponed"));
+  const { stderr } = repo.apply(memoryBlock(update("Export is live.")));
+  expect(stderr.trim().split("\n").at(-1)).toContain(`[${repo.idOf("Export").slice(0, 6)}] "Export is postponed."`);
+});
+
 describe("a chat with hooks", () => {
+  test("whose proposal lost to a rival is told only that, and its next one replaces it", () => {
+    const { repo, say, ask, update } = project();
+    say("other", update("Export is cancelled."));
+    say("a", update("Export is live."));
+    expect(repo.run(["review", "--accept-all"]).stderr).toContain('"Export is cancelled."');
+    expect(ask("a")).toMatch(/^Not saved: .*cancelled\."\n$/);
+    say("a", update("Export is back.", { id: repo.idOf("cancelled") }));
+    expect(repo.json("inbox")).toMatchObject([{ text: "Export is back." }]);
+  });
+
   test.each([true, false])("follows its own update (reviewed in between: %s)", (isReviewed) => {
     const { repo, say, update } = project();
     say("a", update("Export is drafted.", { tags: ["csv"] }));

@@ -45,7 +45,7 @@ test("what is known, waiting, rejected, secret or personal is not captured", () 
 
   const { skipped } = capture(
     repo,
-    ...["use Pnpm.", "dates are UTC.", "Keep answers terse", "password=hunter2!x", " ", "New", "new"].map((text) =>
+    ...["use pnpm.", "dates are UTC.", "Keep answers terse", "password=hunter2!x", " ", "New", "new"].map((text) =>
       add(text),
     ),
     add("use tabs.", "progress"),

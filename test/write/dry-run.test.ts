@@ -47,9 +47,9 @@ function prepared(memory?: string) {
   return repo;
 }
 
-/** Every file and folder in the project, the home and the temporary folder, except caches and the stand-ins' logs. */
+/** Every file and folder in the project, the home and the temporary folder, except the stand-ins' logs. */
 function snapshot({ top }) {
-  const names = fs.readdirSync(top, { recursive: true }).filter((name) => !/^home.\.cache|\.calls$/.test(name));
+  const names = fs.readdirSync(top, { recursive: true }).filter((name) => !/\.calls$/.test(name));
   return Object.fromEntries(
     names.map((name) => [
       name,

@@ -29,6 +29,7 @@ export const zh = {
   reasons: { aged: "已过期", replaced: "已替换", removed: "已移除" },
   badOperation:
     '{cause}\n操作的格式如 {"op":"add","section":"conventions","text":"…"}；update 需要 id 和 text，remove 需要 id，summary 需要 text。',
+  editedId: "条目 {id} 已被手动修改或删除，原位置现在是 [{present}]“{text}”\n如果要改的是这一条，请使用 id {present}。",
   notAnObject: "操作必须是 JSON 对象。",
   unknownVerb: '操作的 "op" 必须是 add、update、remove 或 summary。',
   lacksString: '操作缺少 "{name}"，或者它不是字符串。',
