@@ -32,11 +32,17 @@ const DEMOS = new Map([
   ],
 ]);
 
-function show(demo, folder) {
+function show(demo, language, folder) {
   const [example, home, cwd] = [join(PROJECT, "examples", demo.example), join(folder, "home"), join(folder, "orders")];
   // The user's personal memory, settings and git hooks have no part in this.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(?:XDG|GIT|CMEM)_/.test(name));
-  const env = { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: "1" };
+  const env = {
+    ...Object.fromEntries(inherited),
+    HOME: home,
+    USERPROFILE: home,
+    GIT_CONFIG_NOSYSTEM: "1",
+    CMEM_LANG: language,
+  };
   const run = (program, args, stdio = "inherit") => {
     const { status, error } = spawnSync(program, args, { cwd, env, stdio });
     if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${error?.message ?? `exit ${status}`}`);
@@ -63,7 +69,8 @@ function show(demo, folder) {
   console.log(`\n${demo.next}`);
 }
 
-const demo = DEMOS.get(process.argv[2] ?? "en");
+const language = process.argv[2] ?? "en";
+const demo = DEMOS.get(language);
 if (!demo) {
   console.error("Run `npm run demo` for English, or `npm run demo -- zh` for Chinese.");
   process.exit(2);
@@ -71,7 +78,7 @@ if (!demo) {
 if (!existsSync(join(PROJECT, "dist/cli"))) await import("./build.js");
 const folder = mkdtempSync(join(tmpdir(), "claude-mem-demo-"));
 try {
-  show(demo, folder);
+  show(demo, language, folder);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;
