@@ -39,7 +39,7 @@ test("check speaks Chinese, keeps its codes, and shares its cache between the la
   repo.write(archive, repo.read(archive).replace("入口在 src/a.ts", "password=Tr0ub4dor9"));
   expect(say(repo, "en", "check")).toContain("A secret is here");
   const output = say(repo, "zh", "check");
-  expectChinese(output, "错误：这里有敏感信息");
+  expectChinese(output, "错误：这里有密码");
   expect(output).toMatch(/`claude-mem purge [0-9a-f]{12}` 彻底删除/);
   expect(output).not.toContain("[secret]");
 });

@@ -221,7 +221,7 @@ test("a rewrite keeps what it drops unless that is ticked", async () => {
 
 test.each([
   ["en-US", "Keep the old entry too", "Kept", "Apply"],
-  ["zh-CN", "同时保留原条目", "保留", "应用"],
+  ["zh-CN", "同时保留旧条目", "保留", "应用"],
 ])("a rewrite's guessed pair can be split, in %s", async (locale, label, kept, apply) => {
   const [old, next] = ["Audit logs go to Loki.", "Audit logs go to Splunk."];
   const repo = tempRepo({ memory: memoryWith({ conventions: `- ${old}` }) });

@@ -42,12 +42,12 @@ test("setup git, resolve and the merge driver speak Chinese", () => {
   expect(sayInChinese(repo, "resolve")).toContain("有 1 条双方都改过");
   for (const name of ["base", "ours", "theirs"]) repo.write(name, `${name}\n`);
   expect(sayInChinese(repo, "merge-driver", "base", "ours", "theirs")).toContain("ours 改为逐行合并");
-  expect(sayInChinese(repo, "setup", "git")).toContain(".gitattributes: 合并属性已添加");
+  expect(sayInChinese(repo, "setup", "git")).toContain(".gitattributes: 已添加合并属性");
   expect(repo.run(["setup", "git", "--json"], { env: { CMEM_LANG: "zh" } }).stdout).toContain('"what":"merge driver"');
 });
 
 test.each([
-  ["en", "zh", "Not shown: ", "writes this block", /^共 \d+ 条，另有 \d+ 条省略，约 \d+ token\n$/],
+  ["en", "zh", "Not shown: ", "writes this block", /^共 \d+ 条（另有 \d+ 条被省略），约 \d+ token\n$/],
   ["zh", "en", "未显示 ", "本段由", /^\d+ entries, \d+ left out, about \d+ tokens\n$/],
 ])("blocks of a memory in %s stay so for a user in %s", (language, user, omitted, generated, summary) => {
   const repo = tempRepo({ memory: memoryWith({ progress: bullets(20) }, language) });

@@ -31,7 +31,7 @@ test.each([
   ["```memory\n导出很慢\n```", "不是有效的 JSON 操作"],
   [seenByModel(CHINESE).split("## 已知问题")[0], '缺少章节 "已知问题与踩坑记录"、"最近一次对话摘要"'],
   [memoryBlock(add("导出很慢", "nope")), '记忆更新没有保存：没有名为 "nope" 的章节。请改正'],
-  [memoryBlock(add("数据库密码是 Vq7#mLz29x")), "文本含有敏感信息（密码）"],
+  [memoryBlock(add("数据库密码是 Vq7#mLz29x")), "内容含有密码"],
 ])("a refused reply is explained in Chinese: %j", (reply, cause) => {
   expectChinese(project().apply(reply), cause, "记忆更新没有保存：");
 });

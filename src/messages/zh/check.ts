@@ -1,16 +1,16 @@
 export const zh = {
   oneLine: "{cause}{hint}",
-  secret: "这里有敏感信息（{kind}）。请删掉它；如果推送过，还要换一个新的。",
+  secret: "这里有{kind}。请删掉它；如果已经推送过，还要将{kind}作废并更换。",
   secretInEntry:
-    "这里有敏感信息（{kind}）。请运行 `claude-mem purge {ids}` 彻底删除该条目；如果推送过，还要换一个新的。",
-  ignoredSetting: "已忽略设置项 {key}：没有这个设置项，或者它只能写在用户自己的配置里。",
+    "这里有{kind}。请运行 `claude-mem purge {ids}` 彻底删除该条目；如果已经推送过，还要将{kind}作废并更换。",
+  ignoredSetting: "已忽略设置项 {key}：没有这个设置项，或者它只能写在个人设置里。",
   brokenLink: "索引链接到的 {path} 不存在。请恢复并暂存该文件，或运行 `claude-mem check --fix` 重建索引。",
   unindexed: "索引里缺少 {path}。请运行 `claude-mem check --fix`。",
   length: "文件有 {lineCount} 行，超过了 {limit} 行。请精简，或运行 `claude-mem archive`。",
   duplicate: "与第 {line} 行重复。请运行 `claude-mem remove {id}`。",
   longEntry: "这一条超过了 50 个汉字或 30 个单词。条目越短，越容易保持准确。",
   badDate: "{text} 不是日期，或者有歧义，该条目按没有日期处理。请写成 YYYY-MM-DD。",
-  contradiction: "这一条可能已取代第 {line} 行。如果是，请运行 `claude-mem remove {id}`。",
+  contradiction: "有了这一条，第 {line} 行可能已不再成立。如果确实如此，请运行 `claude-mem remove {id}`。",
   committed: {
     renamed: "{path} 已在提交 {commit} 中改名为 {to}。请运行 `claude-mem check --fix`。",
     deleted: "{path} 已在提交 {commit} 中被删除或移走。请更新或移除条目 {id}。",

@@ -1,5 +1,5 @@
 export const zh = {
-  description: "检查记忆的结构、敏感信息、链接和路径",
+  description: "检查记忆的结构、密钥、链接和路径",
   staged: "检查下次提交的内容，与 pre-commit 钩子相同",
   fix: "修复没有歧义的问题，不丢弃任何文字",
   strict: "有警告也算失败",

@@ -7,13 +7,13 @@ export const zh = {
     tally: "{file}: {counts}",
     added: "{count} 条写入记忆",
     archived: "{count} 条放入归档",
-    retired: "{count} 条已停用",
+    retired: "{count} 条已替换或移除",
     known: "{count} 条已存在",
     nothing: "没有可导入的内容",
     seeArchive: "有 {count} 条放入归档；可用 `claude-mem list --archived` 查看，用 `restore` 恢复。",
   },
   export: {
-    about: "在 AGENTS.md 里保留一份记忆的副本，或以 JSON 输出全部记忆",
+    about: "在 AGENTS.md 里保留一份记忆的副本，或以 JSON 格式输出全部记忆",
     file: "存放导出块的文件（默认：AGENTS.md）",
     check: "不写入；导出块不存在或已过时则报错",
     json: "输出全部条目和归档，可再用 import 导入",
@@ -24,6 +24,6 @@ export const zh = {
     masked: "记忆里的密钥已被遮盖，所以这不是完整的备份。运行 `{check}` 查看位置；如需原样的副本，请复制 {folder}。",
     wrote: "{file}: 已写入 {count} 条",
     wouldWrite: "{file}: 将写入 {count} 条",
-    upToDate: "{file}: 没有变化，导出块已是最新",
+    upToDate: "{file}: 没有改动，导出块已是最新",
   },
 } as const;

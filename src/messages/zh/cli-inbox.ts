@@ -9,7 +9,7 @@ export const zh = {
   },
   empty: "收件箱是空的。",
   foreign: "已忽略来自本项目另一份副本的 {count} 条提议。",
-  waiting: "共 {count} 条提议。审核请运行：claude-mem review",
+  waiting: "共 {count} 条提议。请运行 `claude-mem review` 审核。",
   pinned: "已固定",
   from: "来自 {source}",
   was: "原为：{text}",
@@ -20,7 +20,7 @@ export const zh = {
   outcome: "{captured}。",
   outcomeWithSkipped: "{captured}；已略去：{skipped}。",
   skipped: {
-    duplicate: "{count} 条已有记录",
+    duplicate: "{count} 条已存在",
     rejected: "{count} 条曾被拒绝",
     secret: "{count} 条含有密钥",
     personal: "{count} 条来自你的个人记忆",
@@ -33,5 +33,5 @@ export const zh = {
   tally: "已接受 {accepted} 条，已拒绝 {rejected} 条，待审核 {waiting} 条。",
   dryRunTally: "预览：将接受 {accepted} 条，拒绝 {rejected} 条，剩余 {waiting} 条待审核。",
   noTerminal:
-    "没有可用的终端，无法逐条审核 {count} 条提议。\n请使用 --accept-all，或用 --accept 和 --reject 加上 `claude-mem inbox` 列出的 id。",
+    "没有可用的终端，无法逐条审核 {count} 条提议。\n请使用 --accept-all，或用 --accept、--reject 指定 id（可用 `claude-mem inbox` 查看）。",
 } as const;

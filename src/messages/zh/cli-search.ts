@@ -7,9 +7,9 @@ export const zh = {
   since: "只搜这一天及以后的条目，也可以写 14d 这样的时长",
   until: "只搜这一天及以前的条目",
   all: "包括已替换和已移除的条目",
-  relevant: "只显示提示词会召回的条目，通常没有",
+  relevant: "只显示把它当作提示词时会召回的条目，结果常常为空",
   noPersonal: "不搜个人记忆",
-  explain: "显示每个得分的构成",
+  explain: "显示得分的构成",
   batch: "从标准输入逐行读取查询，每行输出一个 JSON 数组",
   noQuery: "错误：请给出关键词，或使用 --batch",
   none: "没有匹配的条目。",
@@ -17,7 +17,8 @@ export const zh = {
   memory: "记忆",
   archive: "归档",
   personal: "个人记忆",
-  score: "得分 {score} = (关键词 {words} + 相邻条目 {neighbours}{meaning}) × (1 + 时效 {recency} + 优先级 {priority})",
+  score:
+    "得分 {score} = (关键词 {words} + 相邻条目 {neighbours}{meaning}) × (1 + 新近度 {recency} + 优先级 {priority})",
   meaning: " + 语义 {meaning}",
   matched: "命中：{terms}",
 } as const;

@@ -9,7 +9,7 @@ export const zh = {
   },
   mcp: {
     help: "通过标准输入输出，把记忆提供给 MCP 客户端",
-    waiting: "正在等待 MCP 客户端；可用 `claude-mem setup` 注册此服务。按 Ctrl-C 停止。",
+    waiting: "正在等待 MCP 客户端；可用 `claude-mem setup` 注册这个 MCP 服务器。按 Ctrl-C 停止。",
   },
   watch: {
     help: "每次保存时检查记忆，并把记忆块同步到文件",

@@ -24,8 +24,8 @@ export const zh = {
     unchanged: "没有改动",
     was: "原为",
     kept: "保留",
-    omitted: "改写里漏掉了 {count} 条，已保留：",
-    prunable: "改写里漏掉了 {count} 条，已保留；加上 --prune 可归档被它删去的条目：",
+    omitted: "改写里少了 {count} 条，已保留：",
+    prunable: "改写里少了 {count} 条，已保留；加上 --prune 可归档其中被删掉的条目：",
   },
   undo: {
     done: "已撤销 {command}",
@@ -36,12 +36,12 @@ export const zh = {
   log: { empty: "本机还没有写入记录。", undone: "{command}（已撤销）" },
   edit: {
     failed: "编辑器（{editor}）退出，状态码为 {status}。\n请把 EDITOR 设为会等到文件关闭才退出的编辑器。",
-    again: "重新编辑？",
-    correctHeadings: "请改正标题。",
+    again: "要重新编辑吗？",
+    correctHeadings: "请修正标题。",
     notSaved: "{cause}\n{hint}改动没有保存，你编辑的内容在 {copy}",
   },
   purge: {
-    confirm: "确定彻底删除？删除后，之前的写入都无法撤销。",
+    confirm: "确定彻底删除吗？删除后，之前的写入都无法撤销。",
     declined: "没有删除任何内容：彻底删除无法撤销，需要你确认。\n请加上 --yes，或改用 `claude-mem remove`（会归档）。",
     stillInGit: "已经提交过的内容仍然留在 git 历史里。",
   },
@@ -55,7 +55,7 @@ export const zh = {
   },
   clipboard: {
     unusable: "无法使用剪贴板：{cause}。\n{hint}",
-    noDisplay: "当前会话没有图形界面",
+    noDisplay: "当前环境没有图形界面",
     noProgram: "没有安装 xsel、xclip 或 wl-clipboard",
     insteadOfCopy: "请去掉 --copy，改用管道或手动复制输出。",
     insteadOfPaste: "请用管道传入回复，或指定保存了回复的文件。",

@@ -17,24 +17,25 @@ export const zh = {
   unexpected: "意外错误：{cause}\n请加上 CMEM_DEBUG=1 重新运行以查看详情，并反馈给我们。",
   tooLarge: "文本超过了 {size} 的上限。\n请拆分，或删去不属于记忆的内容。",
   badDate: "{text} 不是日期，或者有歧义。\n请按年月日书写，例如 2027-01-31。",
-  badAge: "{text} 既不是时长也不是日期。\n请写 14d、2w、3m、1y 这样的时长，或 2027-01-31 这样的日期。",
+  badAge: "{text} 既不是时长也不是日期。\n请输入 14d、2w、3m、1y 这样的时长，或 2027-01-31 这样的日期。",
   unknownSection: "没有名为 {name} 的章节。\n可用的章节：{sections}。",
   misspeltSection: "没有名为 {name} 的章节。\n是不是想写 {closest}？可用的章节：{sections}。",
   unknownId:
     "没有 id 为 {id} 的条目。\n运行 `claude-mem list` 查看当前的 id，或用 `claude-mem list --archived` 查看归档里的。",
   ambiguousId: "有多个条目的 id 以 {prefix} 开头。\n请多写几位：{ids}。",
   archivedId:
-    "条目 {id} 在归档里（{reason}）。\n请先运行 `claude-mem restore {id}`，或用 `claude-mem list` 查看当前的 id。",
-  replacedId: "条目 {id} 已被替换为 [{present}]“{text}”\n如果仍要修改，请使用 id {present}。",
-  reasons: { aged: "已过期", replaced: "已替换", removed: "已移除" },
+    "条目 {id} {reason}，不在当前记忆里。\n请先运行 `claude-mem restore {id}`，或用 `claude-mem list` 查看当前的 id。",
+  replacedId: "条目 {id} 已被替换为 [{present}]“{text}”。\n如果仍要修改，请使用 id {present}。",
+  reasons: { aged: "已归档", replaced: "已替换", removed: "已移除" },
   badOperation:
-    '{cause}\n操作的格式如 {"op":"add","section":"conventions","text":"…"}；update 需要 id 和 text，remove 需要 id，summary 需要 text。',
-  editedId: "条目 {id} 已被手动修改或删除，原位置现在是 [{present}]“{text}”\n如果要改的是这一条，请使用 id {present}。",
+    '{cause}\n操作示例：{"op":"add","section":"conventions","text":"…"}；update 需要 id 和 text，remove 需要 id，summary 需要 text。',
+  editedId:
+    "条目 {id} 已被手动修改或删除，原位置现在是 [{present}]“{text}”。\n如果要改的是这一条，请使用 id {present}。",
   notAnObject: "操作必须是 JSON 对象。",
   unknownVerb: '操作的 "op" 必须是 add、update、remove 或 summary。',
   lacksString: '操作缺少 "{name}"，或者它不是字符串。',
   notAList: '"{name}" 必须是字符串数组。',
   emptyText: "内容为空。\n请写明要记住什么。",
   alteredTag: "标签必须是一个词，已保存为 #{tag}。",
-  alteredText: "已去掉控制字符，或转义了整行的短横线：{text}",
+  alteredText: "这段内容里的控制字符已去掉，或整行的短横线已转义：{text}",
 } as const;

@@ -4,7 +4,7 @@ export const zh = {
   hooksRun: "钩子运行的是 {path}。",
   notOnPath: "`claude-mem-md` 不在 PATH 里。\n请按 README 的说明全局安装本工具。",
   nameClash:
-    "PATH 里的 `claude-mem` 是另一个工具：{path}。\n文档里写 `claude-mem` 的地方请改用 `claude-mem-md`，钩子用的已经是它。",
+    "PATH 里的 `claude-mem` 是另一个工具：{path}。\n文档里写 `claude-mem` 的地方请改用 `claude-mem-md`，钩子已经在用这个名字。",
   extractFailed: "上次 extract 失败了：{error}\n请运行 `claude-mem extract` 重试。",
   notSetUp: "还没有为任何助手配置钩子。\n请运行 `claude-mem setup`。",
   skipped: "{file} 里有注释，{title} 会跳过它。\n请删掉注释。",
@@ -18,9 +18,9 @@ export const zh = {
     "不是标准命令，所以没有试运行：{command}（{file}）\n请检查后自行运行，或删掉它再运行 `claude-mem setup {name}`。",
   omitted:
     "为了不超过 {bytes} 字节或你设的预算，省略了 {count} 条。\n请固定必不可少的条目，或按 `claude-mem status` 的建议整理。",
-  guarded: "设置了 {variable}，钩子不会生效。\n请取消这个环境变量。",
-  noAnswer: "`{command}` 没有响应。",
-  noAnswerBut: "`{command}` 没有响应：{output}",
+  guarded: "设置了 {variable}，钩子不会生效。\n请清除这个环境变量。",
+  noAnswer: "`{command}` 没有给出有效的响应。",
+  noAnswerBut: "`{command}` 没有给出有效的响应：{output}",
   install: "请全局安装本工具，确保 {title} 启动时的 PATH 里有 `claude-mem-md`。",
   oldHookFailed: "{error}\n请修正后重新运行 `claude-mem doctor`。",
   slow: "`{command}` 运行超过了 {seconds} 秒。",

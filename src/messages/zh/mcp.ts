@@ -18,7 +18,7 @@ export const zh = {
     onlyTag: "只搜索带这个标签的条目。",
     all: "同时搜索已替换或已移除的条目。",
     section:
-      "overview：项目是什么。conventions：决定、约束和偏好。progress：工作进行到哪里，东西放在哪里。issues：踩过的坑和绕开的办法。summary：本次对话定下了什么，会替换上一次的摘要。",
+      "overview：项目是什么。conventions：决定、约束和偏好。progress：工作进行到哪里，东西放在哪里。issues：踩过的坑和解决办法。summary：本次对话定下了什么，会替换上一次的摘要。",
     text: "一条脱离上下文也能看懂的事实，50 字左右，用记忆所用的语言书写。",
     newText: "这条事实现在的完整内容。",
   },
@@ -28,9 +28,9 @@ export const zh = {
   noHits: "没有匹配的条目。请换几个词，或换一种语言试试。",
   hit: "{line}（{details}）",
   personalHit: "{line}（用户的个人记忆，不要写入项目记忆）",
-  reasons: { aged: "已归档", replaced: "已替换，不再成立", removed: "已移除，不再成立" },
+  reasons: { aged: "已归档", replaced: "已替换且不再成立", removed: "已移除且不再成立" },
   was: "{line}（原为 [{id}]）",
-  noChange: "没有改动：记忆里已经是这样了。",
+  noChange: "没有改动：记忆已经是这个状态。",
   personal:
     "这似乎是用户个人记忆里的内容，而项目记忆是共享的。\n没有保存。如果它确实是关于项目的事实，用户可以自己用 `claude-mem add` 保存。",
 } as const;

@@ -1,6 +1,6 @@
 export const zh = {
   noProject: "当前目录及上级目录都没有项目记忆。\n请先在项目里运行 `claude-mem init`，或加上 --user 为所有项目配置。",
-  link: "这是一个指向项目之外的链接，不会读写它。\n请把链接换成真实的文件或目录，或使用 --user。",
+  link: "这个链接指向项目之外，因此不会读写它。\n请把链接换成真实的文件或目录，或使用 --user。",
   badJson: "这不是有效的 JSON。\n请修正后重试，注意是否少了或多了逗号。",
   notAnObject: "这不是 JSON 对象。\n请修正后重试，注意是否少了或多了逗号。",
   badToml: "这不是有效的 TOML。\n请修正后重试。",
@@ -12,7 +12,7 @@ export const zh = {
   keptHook: "{file} 里的 {event} 钩子还会运行你自己的命令，所以没有移除，请手动修改。",
   notOnPath: "钩子要运行的 `claude-mem-md` 不在 PATH 里。请全局安装本工具，否则钩子不会生效。",
   hasComments: "请删掉 {file} 里的注释：{title} 会跳过带注释的文件。",
-  notAtTop: "这个目录不是 git 仓库的根目录，请就在这里启动 {title}，或加上 --user。",
+  notAtTop: "这个目录不是 git 仓库的根目录，请直接在这个目录启动 {title}，或加上 --user。",
   startAnywhere: "启动 `{program}`。首次在某个目录启动时，它会问你是否信任该目录。",
   ifAtTop: "前提是在项目根目录启动",
   claude: {
@@ -29,7 +29,7 @@ export const zh = {
     onceTrusted: "前提是你信任了这些钩子",
   },
   gemini: {
-    start: "启动 `gemini`。它会问你是否信任该目录，并就新增的钩子提醒一次。",
+    start: "启动 `gemini`。它会问你是否信任该目录，还会对新增的钩子给出一次警告。",
     subfolder: "在子目录启动时，它会跳过项目的钩子。想在子目录也生效：claude-mem setup gemini --user",
     off: '{file} 里的 "hooksConfig" 关闭了钩子。\n请删掉这项设置。',
     onlyAtTop:

@@ -1,6 +1,6 @@
 export const zh = {
   empty: '先写下这个项目是做什么的：claude-mem add overview "…"',
-  stale: "有 {count} 条提到的路径已不存在。查看是哪些：claude-mem check",
+  stale: "有 {count} 个条目提到的路径已不存在。查看是哪些：claude-mem check",
   old: "记忆上次改动后已有 {count} 次提交。确认它是否仍然准确：claude-mem list",
   full: "下次写入会把旧条目移入归档。想自己挑选：claude-mem archive ID",
   nearlyFull: "超过 {limit} 行后，旧条目会移入归档。想留下某一条：claude-mem pin ID",
