@@ -5,15 +5,8 @@ import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { gitRecords, indexFiles, type PathChange, readBlobs, requireWorkTree, stagedChanges } from "../git/run.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
-import { collectFindings, type FileFinding } from "./check.js";
-import {
-  inspectArchive,
-  inspectIndex,
-  inspectMemory,
-  inspectSecrets,
-  type Report,
-  reportStalePaths,
-} from "./inspect.js";
+import { collectFindings, type FileFinding, type Report } from "./findings.js";
+import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
 import { placeTraces, type StalePath } from "./stale-paths.js";
 import { leavesItsPath, tracePaths } from "./trace-paths.js";
 

@@ -10,7 +10,7 @@ import { say } from "../messages/check.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { readDocument } from "../store/memory-file.js";
 import { type Receipt, write } from "../write/write.js";
-import { collectFindings } from "./check.js";
+import { collectFindings } from "./findings.js";
 import { inspectIndex } from "./inspect.js";
 import { replacePaths } from "./mentions.js";
 import { isRepairable, repairSections } from "./repair.js";

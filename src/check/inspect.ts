@@ -2,39 +2,30 @@ import { resemblances } from "../core/contradictions.js";
 import { type PlacedEntry, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
 import { factKey } from "../core/normalize.js";
-import { isLong } from "../core/text.js";
+import { isLong, printable } from "../core/text.js";
 import { parseArchive } from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, linkedFiles } from "../format/archive-index.js";
 import type { MemoryDocument } from "../format/document.js";
-import type { Finding } from "../format/finding.js";
 import { splitLines } from "../format/lines.js";
-import type { Explanation, Message } from "../messages/catalogue.js";
 import { say } from "../messages/check.js";
 import { describeSecret } from "../secrets/kinds.js";
-import { locateSecrets } from "../store/masks.js";
+import { SEPARATOR, secretsByText } from "../secrets/secrets.js";
+import { locateSecrets, typedTexts } from "../store/masks.js";
 import { maskedFindings } from "../store/memory-file.js";
+import { type Report, toOneLine } from "./findings.js";
 import type { StalePath } from "./stale-paths.js";
 
-/** Findings with any other code are errors. */
-export const WARNINGS = [
-  "bad-date",
-  "contradiction",
-  "duplicate",
-  "ignored-setting",
-  "length",
-  "long-entry",
-  "stale-path",
-  "unindexed",
-] as const;
-export type FindingCode = Finding["code"] | "broken-link" | "secret" | (typeof WARNINGS)[number];
-
-/** Adds a finding to those of the file that is being inspected. */
-export type Report = (line: number, code: FindingCode, message: Message) => void;
-
-export const toOneLine = ({ cause, hint }: Explanation): Message => say.oneLine({ cause, hint });
-
 export async function inspectSecrets(report: Report, source: string, entries: PlacedEntry[] = []): Promise<void> {
-  for (const { kind, first, holders } of await locateSecrets({ source, entries })) {
+  const found = await locateSecrets({ source: printable(source), entries });
+  // Masks come from each text without its indent, bullet and comment, where a secret may be plainer than in the file.
+  const texts = entries.map((entry) => typedTexts({ ...entry, group: undefined }).map(printable));
+  for (const [index, { kind, start }] of await secretsByText(texts.map((own) => own.join(SEPARATOR)))) {
+    const entry = entries[index] as PlacedEntry;
+    const at = entry.span.start + printable(entry.text).slice(0, start).split("\n").length - 1;
+    if (!found.some(({ first, last }) => first <= at && at <= last))
+      found.push({ kind, first: at, last: at, holders: [entry] });
+  }
+  for (const { kind, first, holders } of new Map(found.map((secret) => [secret.first, secret])).values()) {
     const values = { kind: describeSecret(kind), ids: holders.map(({ id }) => id).join(" ") };
     report(first + 1, "secret", holders.length > 0 ? say.secretInEntry(values) : say.secret(values));
   }

@@ -22,7 +22,7 @@ const OTHER_PASS =
 function isSetting({ before, word, between }: Label, { text, isQuoted, endsLine }: Value): boolean {
   if (isQuoted) return !text.includes(" ") || between.includes("=");
   if (between === "=") return true;
-  const isName = /[_.]$/.test(before) || (before.trim() === "" && word.startsWith("pass"));
+  const isName = /[_.]$/.test(before) || (/^\s*(?:[-*+] |#+ )?$/.test(before) && word.startsWith("pass"));
   return isName && endsLine && between.includes(":");
 }
 
@@ -34,6 +34,7 @@ export function holdsPassword(label: Label, value: Value): boolean {
   if (rest.includes("_") || (link === "near" && /[\u4e00-\u9fff]/.test(label.between)))
     return isPlainlyPassword(text) && !/^[A-Z]?\d+$/.test(text);
   if (link === "assigns") return isPassword(text) || (isSetting(label, value) && isPassphrase(text));
+  if (endsPhrase && label.between.trim() === "" && /^(?:[a-z]+\d+){2}$/i.test(text)) return isPassword(text);
   if (link === "near") return isQuoted && !/[,(]/.test(label.between) ? isPassword(text) : isPlainlyPassword(text);
   if (isQuoted) return isPassword(text) || isPassphrase(text);
   return endsPhrase ? isPassword(text) : isPlainlyPassword(text) || (isPassword(text) && /^\w+\d$/.test(text));

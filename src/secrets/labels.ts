@@ -19,8 +19,9 @@ const IS =
   "(?: (?:is|was|are|has been|will be|remains|becomes|now|still|currently|just|(?:changed|set|reset|rotated|updated|defaults) to)){1,3}";
 const IS_IN_CHINESE =
   "(?:已经?|现在|目前|当前|暂时|默认|统一|一律|仍然?|[都还就也先被]|[修更]?改|设[置定]?|重置|更?换|更新|写死|固定|使|如下|的值?){0,4}(?:[是为為成用填写]+[的了]?是?[:：]?|[:：])";
-/** Spaces, or the line break before a value that has a line of its own. */
-const GAP = "(?:\\*\\*)?(?:(?: [>|]-?)?\\r?\\n(?:```\\w{0,10}\\r?\\n)?)?[ \\t]{0,20}";
+/** Spaces, or the line break before a value that has a line of its own. After a blank line, a fence must hold one word. */
+const GAP =
+  "(?:\\*\\*)?(?:(?: [>|]-?)?\\r?\\n(?:(?:[ \\t]{0,20}|\\s{1,20}(?=\\S{3,14}\\s{1,20}\\S{1,200}\\r?\\n))[`~]{3,4}\\w{0,10}\\r?\\n)?)?[ \\t]{0,20}";
 
 /** What may stand between a label and its value, from the surest to the least sure. */
 const LINKS = (
@@ -75,9 +76,29 @@ function findValue(text: string, { 0: word, 1: isPassword, index }: RegExpExecAr
   return findValueBefore(text, index, label, holds);
 }
 
+const TABLE = /^(.*)\r?\n(?=.*\|)[-:|> \t]+\r?\n((?:[^\n|]*\|.*\r?\n?)+)/gm;
+const HEADING = new RegExp(`((${PASSWORD})|${KEY})s?[*\`]{0,2}${ASIDE}\\s*$`, "i");
+
+/** A heading that ends in a label is the label of each cell below it. Backticks there are only style. */
+function* findInColumns(text: string): Generator<Secret> {
+  for (const { 0: table, 1: header = "", 2: body = "", index } of text.matchAll(TABLE)) {
+    const headings = header.split("|").map((cell) => HEADING.exec(cell));
+    let next = index + table.length - body.length;
+    for (const [column, cell] of body.split("\n").flatMap((row) => [...row.split(/(?<!\\)\|/).entries()])) {
+      const [heading, at] = [headings[column], next];
+      next += cell.length + 1;
+      const value = heading && readValue(cell, cell.search(/\S/));
+      if (!value) continue;
+      const { 1: word = "", 2: isPassword, input } = heading;
+      const label: Label = { before: input.slice(0, heading.index), word, rest: "", link: "says", between: "" };
+      if ((isPassword ? holdsPassword : holdsKey)(label, { ...value, isQuoted: false }))
+        yield { kind: isPassword ? "password" : "token", start: at + value.start, end: at + value.findEnd() };
+    }
+  }
+}
+
 export function findLabelled(text: string): Secret[] {
-  const found: Secret[] = [];
-  LABEL.lastIndex = 0;
+  const found = /-[ :]?\|/.test(text) ? [...findInColumns(text)] : [];
   for (let match = LABEL.exec(text); match; match = LABEL.exec(text)) {
     const value = findValue(text, match);
     if (!value) continue;

@@ -28,7 +28,7 @@ const PLACES: readonly [RegExp, (value: string) => boolean][] = [
   ],
   [
     new RegExp(
-      `(?:\\b(?:log ?in|sign in|basic auth|credentials?|creds|account|user(?:name)? ?/ ?pass(?:word)?)(?: (?:for|to) [\\w -]{1,30}?)?(?::| is| are| as| with)|(?:[账帐][号户]|账密|密码|登录)[是为用:：]{0,2}|用(?= ?[!-~]{8,80} ?登录)) ?\`?${USER}(?: ?[/:] ?| and )(?!pass(?:word)?@)`,
+      `(?:\\b(?:log ?in|sign in|basic auth|credentials?|creds|account|user(?:name)? ?/ ?pass(?:word)?)(?: (?:for|to) [\\w -]{1,30}?)?(?::| is| are| as| with)|(?:[账帐][号户]|账密|密码|登录)[是为用:：]{0,2}|用(?= ?(?:[!-~]{2,40} ?[和与] ?)?[!-~]{8,80} ?登录)) ?\`?${USER}(?: ?[/:] ?| and | ?[和与] ?(?![a-z]+\\d+ ?登录))(?!pass(?:word)?@)`,
       "gi",
     ),
     isPlainlyPassword,

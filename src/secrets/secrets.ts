@@ -1,3 +1,4 @@
+import { groupBy } from "../core/collections.js";
 import { MemoryError } from "../core/errors.js";
 import { MASK, printable } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
@@ -10,7 +11,20 @@ const MAY_HOLD_A_VALUE = /[\d=:：＝|>!@#$%^&*"'`“‘「]|[a-z][A-Z]|[A-Za-z]
 const MAY_HOLD_A_LABEL =
   /pass|pw|psk|mnemonic|secret|key|token|credential|auth(?!or\b|ent)|bearer|basic|(?<![a-z])[as]k(?![a-z])|seed|sess|\.sid|cookie|[密秘私金][码碼钥鑰]|口令|授权码|助记词|令牌|權杖|凭[证据]|パス/i;
 const MAY_HOLD_A_LOGIN =
-  /[:/]\S{3,200}@| -[pauw]|--user|htpasswd|(?:pass|password|masterauth) |identified |(?:log ?in|sign in|auth|cred|account|pass|[账帐密登用]).{3,90}(?:[/:]| and )/i;
+  /[:/]\S{3,200}@| -[pauw]|--user|htpasswd|(?:pass|password|masterauth) |identified |(?:log ?in|sign in|auth|cred|account|pass|[账帐密登用]).{3,90}(?:[/:]| and |[和与] ?[!-~]{8,80} ?登录)/i;
+const WORD_OR_NUMBER = /^(?:[A-Za-z][a-z]{0,11}|\d{1,7})$/;
+/** No rule reads across this, so many texts can share one scan. */
+export const SEPARATOR = "\n\0\n";
+
+/** Every place of each value of six characters or more. A word or a number has other uses, so only its own line counts. */
+function* findCopies(text: string, secrets: readonly Secret[]): Generator<Secret> {
+  const byValue = new Map(secrets.map((secret) => [text.slice(secret.start, secret.end), secret]));
+  const byEnding = groupBy(byValue, ([value]) => value.slice(-6));
+  for (let end = 6; secrets.length > 0 && end <= text.length; end++)
+    for (const [value, { kind, start }] of byEnding.get(text.slice(end - 6, end)) ?? [])
+      if (text.endsWith(value, end) && !(WORD_OR_NUMBER.test(value) && text.substring(start, end).includes("\n")))
+        yield { kind, start: end - value.length, end };
+}
 
 /** The secrets in `text`, in order and without overlaps. */
 export async function findSecrets(text: string): Promise<Secret[]> {
@@ -18,9 +32,9 @@ export async function findSecrets(text: string): Promise<Secret[]> {
     MAY_HOLD_A_TOKEN.test(text) ? (await import("./tokens.js")).findTokens(text) : [],
     MAY_HOLD_A_LABEL.test(text) && MAY_HOLD_A_VALUE.test(text) ? (await import("./labels.js")).findLabelled(text) : [],
     MAY_HOLD_A_LOGIN.test(text) ? (await import("./logins.js")).findLogins(text) : [],
-  ];
+  ].flat();
   const merged: Secret[] = [];
-  for (const secret of found.flat().sort((a, b) => a.start - b.start)) {
+  for (const secret of [...found, ...findCopies(text, found)].sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
     else merged.push(secret);
@@ -42,12 +56,11 @@ export async function maskMessage({ en, zh }: Message): Promise<Message> {
 
 /** The first secret in each of `texts`, by index, from a single scan. */
 export async function secretsByText(texts: readonly string[]): Promise<Map<number, Secret>> {
-  const separator = "\n\0\n";
   const found = new Map<number, Secret>();
   let [index, start] = [0, 0];
-  for (const secret of await findSecrets(texts.join(separator))) {
-    while (secret.start >= start + (texts[index]?.length ?? Infinity) + separator.length)
-      start += (texts[index++] as string).length + separator.length;
+  for (const secret of await findSecrets(texts.join(SEPARATOR))) {
+    while (secret.start >= start + (texts[index]?.length ?? Infinity) + SEPARATOR.length)
+      start += (texts[index++] as string).length + SEPARATOR.length;
     if (!found.has(index)) found.set(index, { ...secret, start: secret.start - start, end: secret.end - start });
   }
   return found;
@@ -55,8 +68,9 @@ export async function secretsByText(texts: readonly string[]): Promise<Map<numbe
 
 /** Those of `texts` that hold a secret, each with its masked form. */
 export async function maskEach(texts: readonly string[]): Promise<[text: string, masked: string][]> {
-  const holders = [...(await secretsByText(texts.map(printable))).keys()].map((index) => texts[index] as string);
-  return Promise.all(holders.map(async (text) => [text, await maskSecrets(printable(text))]));
+  const shown = texts.map(printable);
+  const masked = (await maskSecrets(shown.join(SEPARATOR))).split(SEPARATOR);
+  return texts.flatMap((text, index) => (masked[index] === shown[index] ? [] : [[text, masked[index] ?? MASK]]));
 }
 
 export const secretRefusal = ({ kind }: Secret, line?: number): MemoryError =>

@@ -81,10 +81,7 @@ export function findTokens(text: string): Secret[] {
       return isRandom(value) || /^\d+\/\w+\/?$/.test(value) ? match.indices?.[group]?.[0] : undefined;
     });
   }
-  if (text.includes("PRIVATE KEY")) {
-    for (const { 0: key, index } of text.matchAll(PRIVATE_KEY)) {
-      if (!isPlaceholder(key.slice(0, 60))) found.push({ kind: "private-key", start: index, end: index + key.length });
-    }
-  }
+  for (const { 0: key, index } of text.includes("PRIVATE KEY") ? text.matchAll(PRIVATE_KEY) : [])
+    if (!isPlaceholder(key.slice(0, 60))) found.push({ kind: "private-key", start: index, end: index + key.length });
   return found;
 }

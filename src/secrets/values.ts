@@ -14,7 +14,7 @@ const CODE = [
   /^[A-Za-z_][\w.]*[([<](?:[a-z_.=]*\d*|[A-Z_]+|[A-Z][a-z]+)(?:$|[)\]>,"'(])/, // read(name), Option<String>
   /^[a-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]{2,}(?:\d+[A-Za-z_]*)?)+!?(?:$|[([])/, // config.s3Key
   /^[@#!*&][A-Za-z][a-z_-]+(?:[A-Z][a-z]+)*(?:$|\()/, // @Transient, #channel
-  /^[a-z]*(?:Password|Secret|Token)\d?$/, // newPassword2
+  /^[a-z]*(?:Password|Pwd|Secret|Token)\d?$/, // newPassword2
   /^--?[a-z-]+(?:$|=)|^[A-Za-z_]{3,}[=<>]{1,2}(?:\d{1,4}|[a-z-]+)$/, // --stdin, min=8
   /^[a-z_.:-]+\*[a-z_.:*-]*$|^\^[[(\\].*[\]$]/, // A glob or a regular expression
 ];
@@ -25,7 +25,7 @@ const TERMS = [
   /^[A-Za-z\d][a-z\d_.-]*(?:[/:][a-z\d_.#{}*-]*)+$/, // team/db1, user:42:cart
   /\.(?:pem|json|ya?ml|toml|env|txt|md|keystore|jks|key|p12|[jt]sx?|vue|py|go|html|com|cn|net|org|io|dev|internal|local)$/,
   /^(?:[A-Z]{2,}-\d{1,6}|(?:PR|MR|GH|[Bb]ug|[Ii]ssue)?#\d+|HTTP\d{3})$/, // A ticket or a status
-  /^(?:v?\d+(?:[.~/:-]\d+)+[a-z+]*|\d{4}-\d\d-\d\dT.*|\d{4}-?Q\d)$/, // A version, a range or a date
+  /^(?:v?\d+(?:[.~/:-]\d+)+[a-z+%]*|\d{4}-\d\d-\d\dT.*|\d{4}-?Q\d)$/, // A version, a range or a date
   /^[<>=~]*\d{1,4}(?:[a-z%]{1,2}|\+?-[a-z-]+|\+?(?:char|byte|bit|digit|sec|min|hour|day|week|month|year|time|word)[a-z-]*)$/,
   /^(?:[A-Za-z][a-z_-]+(?:[A-Z][a-z]{2,})*[Vv]\d|[A-Za-z-]+\d+(?:\.\d+)+|[a-z]+-v?\d{1,2}(?:-[a-z]+)*)$/, // A name with a version
 ];

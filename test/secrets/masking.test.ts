@@ -178,3 +178,34 @@ test("a secret typed into the update rule is masked", () => {
   repo.write(".claude-mem/update_rule.md", "Be brief. The staging password is Zk29xQp7w.\n");
   expect(repo.ok("inject")).toContain("Be brief. The staging password is [secret]");
 });
+
+test("whatever is masked in an entry is an error in check, on its own line", () => {
+  const entries = (place) =>
+    [
+      `- Replica password:\n  \`\`\`\n  ${password(`${place} fence`)}\n  \`\`\``,
+      `- Connect with dbtool ${password(`${place} fence`)}`,
+      `1. password: ${place}marmalade`,
+      `- The mail password is ${MARK}\x1b[0m${noise(place).slice(0, 6)}42`,
+      `| 账号 | 密码 |\n|---|---|\n| guest | 无 |\n| ops | ${password(`${place} table`)} |`,
+    ].join("\n\n");
+  const archive = ".claude-mem/archive/2020-01-02-archive.md";
+  const repo = tempRepo({ memory: memoryWith() });
+  repo.write(MEMORY, memoryWith({ issues: entries("new") }));
+  repo.write(archive, `## Progress (aged)\n\n${entries("old")}\n`);
+  repo.git("add", "-A");
+  const secret = new RegExp(`${MARK}|marmalade`);
+  for (const args of [["list"], ["list", "--archived"]]) expect(repo.ok(...args, "--json")).not.toMatch(secret);
+  const places = [MEMORY, archive].flatMap((file) =>
+    repo
+      .read(file)
+      .split("\n")
+      .flatMap((line, index) => (secret.test(line) ? `${file}:${index + 1}` : [])),
+  );
+  expect(places).toHaveLength(10);
+  for (const flags of [[], ["--staged"]]) {
+    const { stdout, status } = repo.run(["check", "--json", ...flags]);
+    const errors = JSON.parse(stdout).filter(({ code }) => code === "secret");
+    expect(errors.map(({ file, line }) => `${file}:${line}`).sort()).toEqual(places.toSorted());
+    expect(status).toBe(1);
+  }
+});

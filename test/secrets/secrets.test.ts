@@ -75,6 +75,13 @@ const HARMLESS = [
   'The form has ["password", "address2"]; see **Password Rules**.',
   "RoomBookingOAuth2CallbackHandlerFactoryV3 reads the key.",
   "密码有效期为 5184000 秒，密码表是 t_room_pwd_01。",
+  "注册表单的密码参数是 newPwd1。",
+  "用 Chrome120 和 Firefox128 登录都正常，改密码 ios17b2 上会闪退。",
+  "Rotate the password:\n\n```sh\npython3 rotate.py\n```",
+  "| Service | Password |\n|---|---|\n| db | `keychain` |\n| mq | 1Password |\n| ci | `$CI_PASS` |\n| s3 | vault/team2/s3 |",
+  "| 环境 | 密码 | 令牌 |\n|:-:|:-:|:-:|\n| staging2 | 见运维文档 | <token> |\n| prod-01 | yes | no |",
+  "| Suite | Pass | Token | Password changed |\n|---|---|---|---|\n| unit | 100.0% | color-gray-500 | Sprint12 |",
+  `| Cache key | Commit |\n|---|---|\n| ${hex(32)} | ${hex(40)} |`,
   `密钥轮换的提交是 ${hex(40)}，幂等 key 用 ${hex(32)}。`,
 ];
 
@@ -101,6 +108,14 @@ const MASKED = [
   ["Pass ", hex(32), " as the signing key."],
   ["docker login -u ci -p ", noise(12), " registry.internal"],
   ["测试账号：rooms/", "Fang@2027", "，勿改"],
+  ["用 ops 与 ", `${noise(6)}#${noise(4)}`, " 登录堡垒机"],
+  ["压缩包口令 ", "kfw3mzp82", "，别外传"],
+  ["- Replica password:\n  ```\n  ", noise(12), "\n  ```"],
+  ["Replica password:\n\n~~~text\n", noise(12), "\n~~~"],
+  ["- password: ", "marmalade", ""],
+  ["| User | Password | Host |\n|---|---|---|\n| a\\|b || db-01x |\n| ops | ", "Fang@2027", " | db-02x |"],
+  ["  账号 | **登录密码**（测试）\r\n  :-- | --:\r\n  ops | `", noise(10), "`\r\n"],
+  ["| API tokens | Owner |\n| - | - |\n| ", hex(32), " | ops |\n\nNext"],
   ["网关的密钥已经换成了", hex(32), "。"],
 ];
 
@@ -108,6 +123,20 @@ test.each(MASKED)("a mask covers the secret and nothing else: %j", async (before
   const masked = `${before}[secret]${after}`;
   expect(await maskSecrets(before + secret + after)).toBe(masked);
   expect(await findSecrets(masked)).toEqual([]);
+});
+
+test.each([
+  ["Run `psql -W@` first; the password is @, as in @.", noise(11)],
+  ["口令：@\n连接时输入@即可", "Fang@2027"],
+  ["Set password=@, then type @", "marmalade"],
+])("every copy of a secret is masked: %j", async (text, secret) => {
+  expect(await maskSecrets(text.replaceAll("@", secret))).toBe(text.replaceAll("@", "[secret]"));
+});
+
+test("a password that is a plain word leaves that word alone on other lines", async () => {
+  expect(await maskSecrets("amqp://app:booking@mq\nEach booking has a room")).toBe(
+    "amqp://app:[secret]@mq\nEach booking has a room",
+  );
 });
 
 test("a secret's kind is a plain code, and a refusal puts it into words", async () => {
