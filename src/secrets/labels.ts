@@ -76,15 +76,16 @@ function findValue(text: string, { 0: word, 1: isPassword, index }: RegExpExecAr
   return findValueBefore(text, index, label, holds);
 }
 
-const TABLE = /^(.*)\r?\n(?=.*\|)[-:|> \t]+\r?\n((?:[^\n|]*\|.*\r?\n?)+)/gm;
+const TABLE = /\n(?=[-:> \t]*\|)(?<=^(.*)\r?\n)[-:|> \t]+\r?\n((?:[^\n|]*\|.*\r?\n?)+)/gm;
 const HEADING = new RegExp(`((${PASSWORD})|${KEY})s?[*\`]{0,2}${ASIDE}\\s*$`, "i");
 
 /** A heading that ends in a label is the label of each cell below it. Backticks there are only style. */
 function* findInColumns(text: string): Generator<Secret> {
   for (const { 0: table, 1: header = "", 2: body = "", index } of text.matchAll(TABLE)) {
     const headings = header.split("|").map((cell) => HEADING.exec(cell));
+    const rows = headings.some(Boolean) ? body.split("\n") : [];
     let next = index + table.length - body.length;
-    for (const [column, cell] of body.split("\n").flatMap((row) => [...row.split(/(?<!\\)\|/).entries()])) {
+    for (const [column, cell] of rows.flatMap((row) => [...row.split(/(?<!\\)\|/).entries()])) {
       const [heading, at] = [headings[column], next];
       next += cell.length + 1;
       const value = heading && readValue(cell, cell.search(/\S/));
@@ -98,7 +99,7 @@ function* findInColumns(text: string): Generator<Secret> {
 }
 
 export function findLabelled(text: string): Secret[] {
-  const found = /-[ :]?\|/.test(text) ? [...findInColumns(text)] : [];
+  const found = text.includes("|") ? [...findInColumns(text)] : [];
   for (let match = LABEL.exec(text); match; match = LABEL.exec(text)) {
     const value = findValue(text, match);
     if (!value) continue;

@@ -59,7 +59,6 @@ const REST = /(?:\.?[\w+/~-]+|=+)*/y;
 export function findTokens(text: string): Secret[] {
   const found: Secret[] = [];
   const scan = (pattern: RegExp, startOf: (match: RegExpExecArray) => number | undefined): void => {
-    pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const start = startOf(match);
       if (start === undefined || isPlaceholder(text.slice(start, pattern.lastIndex))) continue;
