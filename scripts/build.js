@@ -8,7 +8,7 @@ import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
 import { lateRemark, REMARK_ENTRY } from "./late-remark.js";
-import { bundledOpen, lateChildProcess, withoutThreads } from "./patches.js";
+import { bundledOpen, lateChildProcess, separateBundles, withoutThreads } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -16,6 +16,8 @@ rmSync("dist", { recursive: true, force: true });
 const sources = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
 const sourceHash = createHash("sha256").update(readFileSync("package.json"));
 for (const name of sources.sort()) sourceHash.update(readFileSync(join("src", name)));
+
+const COMMON_JS = '{ "type": "commonjs" }\n';
 
 const common = {
   bundle: true,
@@ -36,12 +38,13 @@ const common = {
 };
 
 /** Node's ES module loader is slow to start and esbuild splits only ES modules, so each chunk is converted afterwards. */
-async function buildChunks(entry, outdir, ...more) {
-  const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk(), ...more];
-  const entryPoints = { main: entry, remark: REMARK_ENTRY };
+async function buildChunks(name, roots, command) {
+  const outdir = `dist/${name}`;
+  const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk(roots, command)];
+  const entryPoints = { main: roots[0], remark: REMARK_ENTRY };
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });
-  writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
+  writeFileSync(join(outdir, "package.json"), COMMON_JS);
   for (const file of result.outputFiles) {
     const { code } = await transform(file.text, {
       format: "cjs",
@@ -55,12 +58,24 @@ async function buildChunks(entry, outdir, ...more) {
   return result;
 }
 
-/** The hook runs on every prompt. Bundled apart from the commands, it has half as many chunks to load. */
-const separateHook = {
-  name: "separate-hook",
-  setup: (build) =>
-    build.onResolve({ filter: /^\.\/cli\/run-hook\.js$/ }, () => ({ path: "../hook/main.js", external: true })),
-};
+/** These run most often. In a bundle of its own, each loads a few files in place of dozens. */
+const FREQUENT = ["inject", "search", "add", "apply"];
+const PROGRAM = "src/cli/program.ts";
+
+/** main.ts turns on the compile cache, and only then loads the bundle for its command. */
+async function buildMain() {
+  const program = `${JSON.stringify(FREQUENT)}.includes(process.argv[2]) ? process.argv[2] : "program"`;
+  const plugins = [separateBundles({ "./cli/run-hook.js": '"hook"', "./cli/program.js": program })];
+  await build({
+    ...common,
+    splitting: false,
+    format: "cjs",
+    plugins,
+    entryPoints: ["src/main.ts"],
+    outdir: "dist/cli",
+  });
+  writeFileSync("dist/cli/package.json", COMMON_JS);
+}
 
 async function buildLibrary() {
   const tsc = "node_modules/typescript/bin/tsc";
@@ -89,9 +104,14 @@ function writeLicences(results) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
 }
 
-writeLicences([
-  await buildChunks("src/main.ts", "dist/cli", separateHook),
-  await buildChunks("src/cli/run-hook.ts", "dist/hook"),
-  await buildLibrary(),
-  await buildPage(),
-]);
+const hook = ["start", "reply"].map((moment) => `src/assistants/hook/${moment}.ts`);
+await buildMain();
+writeLicences(
+  await Promise.all([
+    buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
+    buildChunks("hook", ["src/cli/run-hook.ts", ...hook]),
+    ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], name)),
+    buildLibrary(),
+    buildPage(),
+  ]),
+);

@@ -1,4 +1,4 @@
-// Changes that the build makes to bundled packages. Each fails the build if its package no longer has the text.
+// Changes that the build makes to what it bundles. Each fails the build if its file no longer has the text.
 import { readFileSync } from "node:fs";
 
 const patch = (name, filter, change) => ({
@@ -8,7 +8,7 @@ const patch = (name, filter, change) => ({
       const source = readFileSync(path, "utf8");
       const contents = change(source);
       if (contents === source) throw new Error(`The patch "${name}" no longer applies to ${path}.`);
-      return { contents };
+      return { contents, loader: "default" };
     });
   },
 });
@@ -29,3 +29,12 @@ export const lateChildProcess = patch("late child_process", /commander[\\/]lib[\
 export const withoutThreads = patch("without threads", /write-file-atomic[\\/]lib[\\/]index\.js$/, (source) =>
   source.replace("require('worker_threads')", "{ threadId: 0 }"),
 );
+
+/** Turns each of main.ts's imports into a load of the bundle that its expression names. */
+export const separateBundles = (bundles) =>
+  patch("separate bundles", /src[\\/]main\.ts$/, (source) =>
+    source.replace(
+      /import\("(.*?)"\)/g,
+      (_, path) => `Promise.resolve(module.require(["..", ${bundles[path]}, "main.js"].join("/")))`,
+    ),
+  );
