@@ -14,7 +14,7 @@ function formatProposal({ operation, source, time, current, problem }: ListedPro
   const tags = "tags" in operation ? (operation.tags ?? []).map((tag) => `#${tag}`) : [];
   const details = [...tags, "pinned" in operation && words.pinned(), words.from({ source }), localDay(new Date(time))];
   const lines = [
-    `${paint[COLOURS[operation.op]](`${operation.op} ${place}`.trim())}  ${paint.dim(details.filter(Boolean).join(" "))}`,
+    `${paint[COLOURS[operation.op]](`${words.verbs[operation.op]()} ${place}`.trim())}  ${paint.dim(details.filter(Boolean).join(" "))}`,
     "text" in operation && operation.text,
     current && (operation.op === "remove" ? current.text : paint.dim(words.was({ text: current.text }))),
     problem && paint.yellow(words.noLongerApplies({ cause: problem })),

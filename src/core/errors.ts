@@ -83,8 +83,9 @@ export function toMemoryError(error: unknown): MemoryError {
 export function explainError(error: unknown): Explanation {
   const { explanation, details } = toMemoryError(error);
   const { file, line } = details;
-  const place = file ? `${file}${line ? `:${line}` : ""}` : line && say.line({ line });
-  return place ? explain(say.placed({ place, cause: explanation.cause }), explanation.hint) : explanation;
+  const { cause, hint } = explanation;
+  if (file) return explain(say.inFile({ place: line ? `${file}:${line}` : file, cause }), hint);
+  return line ? explain(say.onLine({ line, cause }), hint) : explanation;
 }
 
 /** The place, the cause, the next step and any sentence for the model, as lines of text. */

@@ -5,7 +5,8 @@ export const say = catalogue(
   {
     entries: "{count|entry|entries}",
     line: "line {line}",
-    placed: "{place}: {cause}",
+    inFile: "{place}: {cause}",
+    onLine: "line {line}: {cause}",
     explained: "{cause}\n{hint}",
     pasteBack: "Paste this back to the model:",
     system: {

@@ -59,8 +59,9 @@ export const cacheDocument = async (store: Store, document: MemoryDocument, earl
 async function scanDocument(document: MemoryDocument, earlier?: ScannedDocument): Promise<ScannedDocument> {
   const [texts, scanned] = [new Set(listTexts(document)), new Set(earlier && listTexts(earlier))];
   const fresh = [...texts].filter((text) => !scanned.has(text));
-  const known = earlier?.masked.filter(([text]) => texts.has(text)) ?? [];
-  const masked = [...new Map([...known, ...(await findMasks(fresh)), ...(await findSplitKeys(document))])];
+  // A secret may be repeated without its label, so with one in the file all of it is scanned.
+  const hasSecret = Boolean(earlier?.masked.length) || (await findMasks(fresh)).length > 0;
+  const masked = [...new Map([...(await findMasks(hasSecret ? [...texts] : [])), ...(await findSplitKeys(document))])];
   cleanUpCaches();
   return { ...document, findings: await maskedFindings(document), masked };
 }

@@ -20,7 +20,7 @@ const readAll = (files) => files.map((file) => fs.readFileSync(file, "utf8")).jo
 const partsIn = (code) => Object.keys(UNWANTED).filter((part) => code.includes(UNWANTED[part]));
 
 test("the commands hold every part that the hook must do without", () => {
-  const folder = path.join(PROJECT, "dist/cli");
+  const folder = path.join(PROJECT, "dist/program");
   expect(partsIn(readAll(fs.readdirSync(folder).map((name) => path.join(folder, name))))).toEqual(
     Object.keys(UNWANTED),
   );

@@ -209,3 +209,10 @@ test("whatever is masked in an entry is an error in check, on its own line", () 
     expect(status).toBe(1);
   }
 });
+
+test("a copy of a secret that is typed into another entry later is masked too", () => {
+  const repo = tempRepo({ memory: memoryWith({ issues: "- The staging password is Zk29xQp7w." }) });
+  repo.ok("list");
+  repo.write(MEMORY, repo.read().replace("## Progress", "## Progress\n\n- Ran dbtool Zk29xQp7w."));
+  expect(repo.texts("progress")).toEqual(["Ran dbtool [secret]."]);
+});

@@ -1,7 +1,8 @@
 export const zh = {
   entries: "{count} 条",
   line: "第 {line} 行",
-  placed: "{place}: {cause}",
+  inFile: "{place}: {cause}",
+  onLine: "第 {line} 行：{cause}",
   explained: "{cause}\n{hint}",
   pasteBack: "把下面这段话发回给模型：",
   system: {
