@@ -57,7 +57,7 @@ const putInArchive = (item: ImportItem): Operation => ({
 });
 
 const placeNotices = ({ source: { name }, notices }: ParsedSource): Message[] =>
-  notices.map(({ line, message }) => core.placed({ place: line ? `${name}:${line}` : name, cause: message }));
+  notices.map(({ line, message }) => core.inFile({ place: line ? `${name}:${line}` : name, cause: message }));
 
 /** An export read into a memory that nobody has written in becomes that memory. */
 function planRestore(parsed: readonly ParsedSource[], { document, archive }: Snapshot): ImportPlan | undefined {

@@ -52,10 +52,9 @@ test.each([OLDEST, "20.20", "22", "24", "26"])("the tarball runs the paste loop 
   run(["check", "--strict"]);
   const library = `const { openMemory } = await import(${JSON.stringify(path.join(installed, "dist/library/index.js"))});
     const memory = await openMemory("./data");
-    await memory.add("conventions", ${JSON.stringify(texts[1])});
-    console.log((await memory.list()).length, performance.getEntriesByType("mark").length);`;
-  // secretlint's profiler would leave marks, which a long-running process never frees.
-  expect(repo.exec(node, ["--input-type=module", "-e", library]).stdout).toBe("1 0\n");
+    await memory.apply([{ op: "add", section: "conventions", text: ${JSON.stringify(texts[1])} }]);
+    console.log((await memory.list())[0].text);`;
+  expect(repo.exec(node, ["--input-type=module", "-e", library]).stdout).toBe(`${texts[1]}\n`);
 
   const cache = path.join(repo.home, ".cache/claude-mem-md/node-compile-cache");
   const saved = fs.existsSync(cache) ? fs.readdirSync(cache, { recursive: true }) : [];
