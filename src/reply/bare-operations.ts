@@ -161,7 +161,7 @@ function batchesInProse(region: Region, prose: Stretch, isOurs: ObjectTest): Bat
     else if (
       declinesNext(introduction, false) ||
       declinesNext(comment, false) ||
-      declinesPrevious(lineBeside(region, lastRow, 1, region.outerFence), false)
+      declinesPrevious(lineBeside(region, lastRow, 1, region.outerFence))
     )
       stance = "declined";
     if (label && !/[:：][*_]*$/.test(label)) introduction = "";

@@ -41,7 +41,7 @@ export function isDeclinedFence(region: Region, fence: Fenced): boolean {
     start = above.start;
   }
   const [above, below] = [lineBeside(region, start, -1, parent), lineBeside(region, end - 1, 1, parent)];
-  return declinesNext(above, kind === "memory") || declinesPrevious(below, kind === "memory");
+  return declinesNext(above, kind === "memory") || declinesPrevious(below);
 }
 
 /** Whether a block is the model's own, and no part of a document that it wrote. */
