@@ -23,7 +23,7 @@ const LONGEST_VALUE = 3;
 /** Aligning is quadratic in the words between the first difference and the last. */
 const MOST_ALIGNED = 200;
 
-const NUMBER = /^(?:v?\d+[a-z]{0,3}|[一二两三四五六七八九十百千半]+|one|two|three|four|five|six|ten|once|twic)$/;
+const NUMBER = /^(?:v?\d+[a-z]{0,3}|[一二两三四五六七八九十百千半]+|one|two|thre|four|fiv|six|eight|ten|onc|twic)$/;
 const UNIT =
   /^(?:m?s|sec|second|min|minut|h|hour|day|week|month|year|tim|[kmgt]i?b|毫秒|秒|秒钟|分钟|小时|天|周|月|年|次|个|条|倍|人)$/;
 const DAY = /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:hour|dai|night|week|month)ly|(?:周|星期).)$/;
@@ -56,9 +56,9 @@ function isSameFact(before: string, after: string): boolean {
   const [only] = differences;
   if (!only || differences.length > 1) return false;
   if ([...only.removed, ...only.added].every(({ key }) => key === "not")) return true;
-  // One shared word is enough only as the subject of a name or a number: "The database is MySQL".
-  const isNamed = [only.removed, only.added].every(isName);
-  return (shared > 1 || (isNamed && Boolean(only.before?.isSubject))) && isValueChange(only, old);
+  // One shared word is enough only as the subject of a name or a number, or before a means: "Indent with tabs".
+  const isNamed = [only.removed, only.added].every(isName) && Boolean(only.before?.isSubject);
+  return (shared > 1 || isNamed || only.removed[0]?.phrase?.link === "with") && isValueChange(only, old);
 }
 
 /** Words added to the end of a clause, to a value or to a list. Elsewhere they narrow the subject or the action. */
@@ -73,14 +73,15 @@ function isValueChange({ removed, added, before, after }: Difference, old: reado
   if (sides.some((words) => words.length === 0 || words.length > LONGEST_VALUE)) return false;
   const words = sides.flat();
   if (before && words.every(({ text }) => STATE.test(text))) return true;
-  if (words.every(({ key, isNegative }) => DAY.test(key) && !isNegative)) return true;
+  if (words.every(({ key, isOneOfMany }) => DAY.test(key) && !isOneOfMany)) return true;
   if (before && sides.every(isQuantity)) {
-    // A bare number in the subject is a name, as in "Node 18" or "PR 41".
+    // A bare number may be a name, as in "Node 18 leaks" or "Merged PR 41".
     const hasUnit = [...words, after].some((word) => UNIT.test(word?.key ?? ""));
-    const isLabel = words.some(({ isSubject }) => isSubject) || (before === old[0] && removed[0]?.phrase === undefined);
-    return hasUnit || !isLabel;
+    const isLabel = words.some((word) => word.isSubject || word.isOneOfMany || word.text.startsWith("#"));
+    const isLimit = /^(?:than|over|abov|most|超过)$/.test(before.key);
+    return hasUnit || isLimit || !(isLabel || (before === old[0] && removed[0]?.phrase === undefined));
   }
-  if (!sides.every(isOneValue) || (removed[0]?.phrase?.mayBePlace && !sides.some(isName))) return false;
+  if (!sides.every(isOneValue)) return false;
   // Chinese has no small word between a value and the verb after it, so only the start of the phrase is certain.
   if (words.some(({ text }) => hasCjk(text))) return before?.phrase !== removed[0]?.phrase;
   return old.filter(({ phrase }) => phrase === removed[0]?.phrase).length <= LONGEST_VALUE || hasCjk(after?.text ?? "");

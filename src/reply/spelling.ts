@@ -11,6 +11,8 @@ export interface Paste {
   isRendered: boolean;
   /** It has backslashes in front of its punctuation. */
   isEscaped: boolean;
+  /** Its entries came back to the letter, so a changed capital or symbol is meant. */
+  isFaithful: boolean;
 }
 
 /** Unlike `codeSpans`, on which ids rest, this pairs runs of one length and skips an escaped backtick. */
@@ -28,15 +30,28 @@ const LOOKS_LIKE_CODE = /[_\\*|$=@/]|^-+[a-zA-Z]|^--$|\w--\w|\w[A-Z]|\w\.\w|\[\d
 export function describePaste(stored: readonly Echo[], given: readonly Echo[]): Paste {
   const hasMarkup = ({ text }: Echo): boolean => /`|\*\*[^\s/]/.test(text);
   const hasEscapes = ({ text }: Echo): boolean => text.includes("\\") && /\\\*\\\*|\\`|\w\\_/.test(withoutCode(text));
+  const texts = new Map(stored.map(({ text }) => [looseKey(text), text]));
+  const pairs = given.map(({ text }) => [texts.get(looseKey(text)) ?? "", text] as const).filter(([old]) => old);
+  const drifted = pairs.filter((pair) => !isRewrapped(...pair) && !isCorrection(...pair));
   return {
+    isFaithful: drifted.length === 0 || pairs.filter((pair) => isRewrapped(...pair)).length > drifted.length,
     isRendered: stored.some(hasMarkup) && !given.some(hasMarkup),
     isEscaped: given.some(hasEscapes) && !stored.some(hasEscapes),
   };
 }
 
+/** Words in mid-sentence, and symbols that stand alone. */
+const WORD_OR_SYMBOL = /(?<=[\p{L}\d,，'"][ ("']{0,2})(?<![a-z])[a-z]+|(?<![!-~])[!-/:-@[-`{-~](?![!-~])/giu;
+/** The texts start alike, and differ in a capital in mid-sentence or in a lone symbol. */
+function isCorrection(stored: string, given: string): boolean {
+  const [old = [], now = []] = [stored, given].map((text) => plain(text).match(WORD_OR_SYMBOL) ?? []);
+  return stored[0] === given[0] && old.length === now.length && old.some((part, at) => part !== now[at]);
+}
+
 /** The code and identifiers of each text stand in the other, to the letter. */
-export function isSameSpelling(stored: string, given: string, { isRendered, isEscaped }: Paste): boolean {
+export function isSameSpelling(stored: string, given: string, { isRendered, isEscaped, isFaithful }: Paste): boolean {
   if (stored === given) return true;
+  if (isFaithful && isCorrection(stored, given)) return false;
   const old = plain(stored);
   const pasted = plain(given).replace(/(?<=[^?]\.|[。!！？]) ?(?:\[\^?\d\d?\]){1,9}$/gm, "");
   const forms = isEscaped ? [pasted, pasted.replace(ANY_ESCAPE, "$1")] : [pasted];

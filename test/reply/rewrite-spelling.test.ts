@@ -41,6 +41,9 @@ const bare = (pair) => pair.map((text) => text.replaceAll("`", ""));
 test.each([
   ...CORRECTIONS,
   ...CORRECTIONS.map(bare),
+  ["Set MODE to Release.", "Set MODE to release."],
+  ["镜像由 dockerfile 构建。", "镜像由 Dockerfile 构建。"],
+  ["Quote keys with ' only", 'Quote keys with " only'],
   ["Split on `a b`.", "Split on `a  b`."],
   ["The Image route takes an `image`, not an image list.", "The Image route takes an `Image`, not an image list."],
   ["Set `x=1`.", "Set `x = 1`."],
@@ -79,6 +82,12 @@ test("wrapping, even in the middle of code, changes nothing and is not reported"
     expect(planFor(text, wrapped)).toMatchObject({ operations: [], reformatted: [] });
   });
   fc.assert(property, { seed: 12, numRuns: 300 });
+});
+
+test("a changed capital is a correction unless the whole paste has drifted", () => {
+  const memory = withRules("Use pnpm.", "Build with Make.");
+  expect(outcome(memory, withRules("Use pnpm.", "Build with make.")).added).toEqual(["Build with make."]);
+  expect(outcome(memory, withRules("use pnpm", "Build with make.")).added).toEqual([]);
 });
 
 test("the receipt says once that stored wording was kept", () => {
