@@ -23,6 +23,14 @@ const LABEL_FIELDS = ["group", ...PUBLIC_FIELDS.filter((field) => FIELDS[field].
 const labelsOf = (item: Item): string[] =>
   LABEL_FIELDS.flatMap((field) => item[field] || []).filter((value) => typeof value === "string");
 
+const CONTACT = /(?<![\w.+-])(?!git@)[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|\d(?:[ ().-]{0,2}\d){6,14}/g;
+const DATE_OR_ROUND_NUMBER = /\b(?:19|20)\d\d[-.]?[01]\d[-.]?[0-3]\d\b|\b\d{1,3}0{5,}\b/g;
+/** The email addresses in a text, and the ends of its long numbers, since a country code may be left out. */
+function contactsIn(text: string): string[] {
+  const found = text.toLowerCase().replace(DATE_OR_ROUND_NUMBER, ",").match(CONTACT) ?? [];
+  return found.map((contact) => (contact.includes("@") ? contact : contact.replace(/\D/g, "").slice(-8)));
+}
+
 /** All that a model may have been shown of the personal memory. */
 async function personalTexts(personal: Store): Promise<string[]> {
   const document = await readDocument(personal);
@@ -41,8 +49,11 @@ export async function personalTest(store: Store, own: readonly Entry[]): Promise
   const shared = new Set(ownTexts.map(looseKey));
   const isNews = (text: string): boolean => !shared.has(looseKey(text));
   const retells = retellingTest(items.filter(isNews));
+  const contacts = new Set(items.flatMap(contactsIn));
+  for (const contact of ownTexts.flatMap(contactsIn)) contacts.delete(contact);
   const isPersonal = (text: string): boolean => {
     if (!isNews(text)) return false;
+    if (contactsIn(text).some((contact) => contacts.has(contact))) return true;
     const sentences = sentencesOf(text);
     return PERSONAL_HEADING.test(text) || retells(sentences.every(isNews) ? text : sentences.filter(isNews).join("\n"));
   };

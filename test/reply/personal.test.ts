@@ -157,3 +157,13 @@ test("apply and the hook name what they hold back, and keep the rest of a summar
   expect(repo.texts("summary")).toEqual(["Fixed the cart"]);
   expect(repo.apply(memoryWith({ issues: "- He has asthma" })).stdout).toContain('add issues "He has asthma"');
 });
+
+test("an address or long number of the personal memory is held back, unless the project has it", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Support is help@shop.example." }) });
+  repo.ok("add", "--global", "conventions", "Reach me at kim_b@mail.example or help@shop.example since 2026-03-04");
+  repo.ok("add", "--global", "conventions", "我的电话是 +86 139 0000 1234");
+  const held = ["Reports go to Kim_B@mail.example.", "值班电话：13900001234"];
+  const stored = ["Bounces go to help@shop.example.", "The freeze began on 2026-03-04.", "值班电话：13900005678"];
+  repo.apply(memoryBlock(...[...held, ...stored].map((text) => ({ op: "add", section: "conventions", text }))));
+  expect(repo.texts().slice(1)).toEqual(stored);
+});
