@@ -17,6 +17,8 @@ const en = {
   notJson: "This line of the reply is not a valid JSON operation.\nCorrect it, or ask for the block again.",
   mendedJson: "Mended JSON that was not valid: {text}",
   keptBackslashes: "Read single backslashes as written, not as JSON escapes: {text}",
+  readEscapes: "Read \\t, \\b, \\f or \\r inside a word as a JSON escape. If a backslash was meant, double it: {text}",
+  emptyReport: "Left out, since it only says that there is nothing to report: {text}",
   removedCitations: "Removed citation marks: {text}",
   removedId: "Removed the entry's own id {id} from the front of its text: {text}",
   notApplied: "Not applied, since {reason}: {text} (to apply it, give that operation alone to claude-mem apply)",

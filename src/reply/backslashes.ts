@@ -12,8 +12,8 @@ const SIGNS_OF_A_PATH = [
   // Nobody means a backspace, a form feed or a lone carriage return in front of a word.
   /[^\s"\\]\\[bfr][a-z]{2}|(?<!\\)\\b\w{2,40}\\b/,
   new RegExp(`(?:(?<!\\\\)[\\p{L}\\d_%~]|(?<![\\w.])(?:\\.\\.?|[A-Za-z]:))\\\\(?:${USUAL_NAME})(?![a-z])`, "u"),
-  // After a drive, \n alone is no sign: "Plan C:" may end a line.
-  /(?<!\w)[C-PR-Z]:\\(?:[bfr]\w|t[a-z]{2}|n[aeiou]\w{0,60}\\[bfrt]\w)/,
+  // "Plan C:" is no drive, and may end a line.
+  /(?:%[A-Za-z_][\w()]{1,40}%|(?<!\w|(?:[Pp]lan|[Oo]ption|[Ss]tep|[Pp]art|[Cc]ase|[Tt]eam|[Aa]ppendix|方案|选项|附录) ?)[C-PR-Z]:)\\(?:[bfr]\w|[nt][a-z])/,
   /(?<![\w.])\.\.?\\t[a-z]{2}[\w-]{0,60}[\\.]\w/,
 ];
 

@@ -9,7 +9,7 @@ import { cutOff } from "./cut-off.js";
 import { ECHOED_ID } from "./echo.js";
 import type { FoundObject } from "./json-objects.js";
 import { quoteInNotice } from "./notices.js";
-import { isPlaceholder, saysNothingNew } from "./phrases.js";
+import { isEmptyReport, isPlaceholder, saysNothingNew } from "./phrases.js";
 import type { FieldsTest } from "./quotations.js";
 import type { Stretch } from "./split-reply.js";
 
@@ -59,6 +59,10 @@ export function readOperations(objects: readonly FoundObject[], isWanted: Fields
     const { line, mended } = object;
     for (const fields of fieldsIn(object).filter(isWanted)) {
       const operation = { ...located({ line }, () => parseOperation(fields)), line };
+      if ((operation.op === "add" || operation.op === "summary") && isEmptyReport(operation.text)) {
+        notices.push(say.emptyReport({ text: quoteInNotice(operation.text) }));
+        continue;
+      }
       operations.push(operation);
       if (!("text" in operation)) continue;
       const given = operation.text;
@@ -68,6 +72,7 @@ export function readOperations(objects: readonly FoundObject[], isWanted: Fields
       const text = quoteInNotice(operation.text);
       if (mended === "syntax") notices.push(say.mendedJson({ text }));
       if (mended === "backslashes" && given.includes("\\")) notices.push(say.keptBackslashes({ text }));
+      if (/[\p{L}\d_][\t\b\f\r][\p{L}\d_]/u.test(given)) notices.push(say.readEscapes({ text }));
       if (uncited !== given) notices.push(say.removedCitations({ text }));
       if (echo) notices.push(say.removedId({ id: echo.trim(), text }));
     }

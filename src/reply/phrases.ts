@@ -89,6 +89,13 @@ export function saysNothingNew(line: string): boolean {
   return words.every((word) => !word || REPORTING_WORDS.has(word));
 }
 
+const EMPTY_REPORT =
+  /^(?!.*\b(?:(?:is|are) \w+ed|log)\b).*(?:\b(?:new|further|to (?:report|add|note|record|save|remember|update)|\w*worthy?|(?:this|last) session)\b|新|变化|[要得可需]记|补充|汇报)/i;
+/** Stricter, for a text that a model asked to store: "Nothing is saved" and "No known issues" may be facts. */
+export const isEmptyReport = (text: string): boolean =>
+  /^(?:none|n\/a|no (?:updates?|changes?)|暂?无)[.。]?$/i.test(text) ||
+  (saysNothingNew(text) && EMPTY_REPORT.test(text));
+
 /** What a chat window says when a reply ran out of room. */
 export const saysItStopped = (text: string): boolean =>
   /continue generating|max(?:imum)? (?:output )?(?:length|tokens)|(?:response|output|message) (?:was |is )?(?:truncated|interrupted|cut off)|继续生成|已停止|长度(?:上限|限制)/i.test(

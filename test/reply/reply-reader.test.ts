@@ -79,8 +79,9 @@ describe("text", () => {
     const property = fc.property(anyText, fc.constantFrom(0, 2), (text, indent) => {
       const operations = [add(text), { op: "update", id: ID, text }, { op: "summary", text }];
       const reply = `Done.\n\n${fence("memory", operations.map((one) => JSON.stringify(one, null, indent)).join("\n"))}`;
-      expect(result(reply)).toEqual(quietly(text, text, text));
-      expect(readMemoryFences(reply, [])).toMatchObject({ operations, notices: [] });
+      const notices = text.includes("\t") ? expect.stringMatching(/^$|^Read \\t.*$/) : "";
+      expect(result(reply)).toEqual({ texts: [text, text, text], notices });
+      expect(readMemoryFences(reply, []).operations).toMatchObject(operations);
     });
     fc.assert(property, { seed: 7, numRuns: 1500, examples: pieces.map((text) => [text, 0]) });
   });
@@ -131,6 +132,8 @@ Copy to \\nas\backup\today
 Edit src\new\file.ts
 Edit src\types\node.ts
 %APPDATA%\npm
+%USERPROFILE%\trash
+Unpack it in E:\nexus first
 日志在D:\test目录下
 C:\Users\tom\notes
 C:\temp files\nightly
@@ -141,9 +144,19 @@ Match \bword\b`.split("\n"),
     expect(result(reply)).toEqual({ texts: [text], notices: expect.stringMatching(/backslashes|Mended/) });
   });
 
+  test.each(["SALES\tina", "name\tvalue\nid\tone", "目录\t文件"])(
+    "%j keeps its tab, and the receipt says so",
+    (text) => {
+      expect(result(memoryBlock(add(text)))).toEqual({
+        texts: [text],
+        notices: expect.stringContaining("JSON escape"),
+      });
+    },
+  );
+
   test.each([
     "a\nb",
-    "a\tb",
+    "a:\tb",
     "Steps:\nbuild\ntest\nrelease",
     "Plan C:\nuse the cache",
     "Option D:\nanother queue",
@@ -151,9 +164,7 @@ Match \bword\b`.split("\n"),
     "On drive C:\n- logs",
     "docker build .\necho done",
     "Files:\nindex.ts\napp.ts",
-    "name\tvalue\nid\tone",
     "one\r\ntwo",
-    "On C:\neverything is backed up",
     "\\begin\nend",
     "\\item\nand more",
     "C:\\x\new",
@@ -247,6 +258,11 @@ describe("an operation that is not asked for", () => {
     "我考虑过下面这条，但最终放弃了：",
     "请勿执行以下操作。",
     "未采纳：",
+    "Let's not record this just yet:",
+    "I'm holding this back until the review:",
+    "If we ever drop the rule, it would be:",
+    "这条暂时不用记：",
+    "假如以后不要这条约定，就这样写：",
     "例如：",
   ];
 
@@ -265,6 +281,9 @@ describe("an operation that is not asked for", () => {
     `我不打算删除这条时区约定：\n${REMOVE}`,
     `${REMOVE}\n\nOn second thought, I won't apply that.`,
     `${REMOVE} // rejected`,
+    `${fence("memory", REMOVE)}Wait, never mind.`,
+    `${fence("memory", REMOVE)}不对，这条不要保存。`,
+    `The log prints these lines:\n${REMOVE}`,
     `${fence("memory", REMOVE)}以上只是示例。`,
     ...DECLINING.flatMap((line) => [
       `${line}\n${REMOVE}`,
@@ -294,13 +313,41 @@ describe("an operation that is not asked for", () => {
     "我们决定不使用 Redis，记录如下：",
     "测试没有执行。",
     "别忘了保存：",
+    "Don't skip this:",
+    "I updated the example:",
+    "This hasn't been recorded yet:",
+    "If it is wrong, don't save it:",
+    "这条还没记录：",
     "不删除旧条目，只添加这一条：",
   ])("is not seen behind %j", (line) => {
     for (const update of [BLOCK, LINE]) expect(result(`${line}\n\n${update}`)).toEqual(quietly(FACT));
   });
 });
 
+test.each([
+  "I wrote the migration, but don't apply it yet.",
+  "Tell me if you don't want it recorded.",
+  "I haven't applied the changes.",
+  "修改还没提交。",
+])("%j does not take back the block above it", (line) => {
+  expect(result(`${BLOCK}\n${line}`)).toEqual(quietly(FACT));
+});
+
 describe("nothing new", () => {
+  test.each(["Nothing further to note.", "No updates.", "这次没有新的进展。"])(
+    "%j is no addition or summary",
+    (text) => {
+      const reply = memoryBlock(add(text), { op: "summary", text });
+      expect(result(reply)).toEqual({ texts: [], notices: expect.stringMatching(`Left out.*${text}`) });
+      expect(result(memoryBlock({ op: "update", id: ID, text }))).toEqual(quietly(text));
+    },
+  );
+
+  test.each(["Nothing is saved.", "No memory issues", "No new entries are added.", "Nothing new. Next is paging."])(
+    "%j is stored when an operation asks for it",
+    (text) => expect(result(memoryBlock(add(text)))).toEqual(quietly(text)),
+  );
+
   test.each([
     "Nothing to add.",
     "No new issues came up in this session.",

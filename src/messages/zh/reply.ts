@@ -13,6 +13,8 @@ export const zh = {
   notJson: "回复的这一行不是有效的 JSON 操作。\n请改正，或让模型重发这个代码块。",
   mendedJson: "已修正不合法的 JSON：{text}",
   keptBackslashes: "单个反斜杠已按原样保留，没有当作 JSON 转义：{text}",
+  readEscapes: "词中间的 \\t、\\b、\\f 或 \\r 已按 JSON 转义处理。如果本意是反斜杠，请写两个：{text}",
+  emptyReport: "未写入，因为它只是说没有新内容：{text}",
   removedCitations: "已去掉引用标记：{text}",
   removedId: "已去掉正文开头该条目自己的 id {id}：{text}",
   notApplied: "未应用，因为{reason}：{text}（如需应用，请把该操作单独交给 claude-mem apply）",
