@@ -39,7 +39,7 @@ const USES_MANY =
   /\buses? (?!.{0,80}\b(?:for|to|as)\b)|^(?:我们|项目|团队|系统|应用|服务|仓库|平台|网站|[前后]端) 用 [!-~ ]+$/;
 /** These put a thing in one place. After other verbs a place says where something holds: "masked in logs". */
 const PLACES =
-  /\b(?:stored?|lives?|located|hosted|deploy\w*|runs?|running|listens?|points?|set|defaults?|go(?:es)?|talks?|connects?|writ\w+|cached|tested|defined|served|pinned)\b|存|放|部署|托管|运行|跑|测试(?!.{0,20}在)|联调|发|写/;
+  /\b(?:stored?|lives?|located|hosted|deploy\w*|runs?|running|listens?|points?|set|defaults?|go(?:es)?|talks?|connects?|writ\w+|cached|tested|defined|served|pinned)\b|存|放|部署|托管|运行|跑|测试(?!.{0,20}在)|联 ?调|发|写/;
 /** Unlike the filler words of `features`, these leave "and", "or" and "not", on which a value depends. */
 const FILLERS = setOf(`a an the is are was were be been being it its has have do does now currently still always all
   every each please must should that of in on at to as by with for under : = 的 了 地 都 请 要 已 已经 是 为 在 正在 目前 现在
