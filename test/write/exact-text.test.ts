@@ -70,7 +70,9 @@ const stretch = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(""
 const anyTexts = (count) =>
   fc
     .array(fc.tuple(stretch, stretch), { minLength: count, maxLength: count })
-    .map((pairs) => pairs.map(([before, after], at) => `${before}n${at}n${after}`.trim()));
+    .map((pairs) => pairs.map(([before, after], at) => `${before}n${at}n${after}`.trim()))
+    // A first line of dashes would be a rule in Markdown. It is escaped, and the receipt says so.
+    .map((texts) => texts.map((text) => text.replace(/^(?=[-*][-* \t]*\n)/, "x")));
 
 const additions = (texts) => texts.map((text) => ({ op: "add", section: "overview", text }));
 const library = (repo, update) => {
