@@ -95,11 +95,6 @@ export class Draft {
     return onlyMatch(given, this.inArchive(this.currentPrefix(given)));
   }
 
-  /** The latest archived copy with this whole, present id. */
-  findArchivedAs(id: string): ArchivedEntry | undefined {
-    return this.inArchive(id).at(-1);
-  }
-
   /** The id as given or, if no entry has it now, the present id of the entry whose former id it was. */
   private currentPrefix(given: string): string {
     const prefix = idPrefix(given);
@@ -108,7 +103,8 @@ export class Draft {
     return former?.id ?? prefix;
   }
 
-  private inArchive(prefix: string): ArchivedEntry[] {
+  /** The archived copies whose present id starts with `prefix`, oldest first. */
+  inArchive(prefix: string): ArchivedEntry[] {
     const stored = this.context.findArchived(prefix).filter((copy) => copy.id.startsWith(prefix));
     return [...stored.filter((copy) => !this.unarchived.has(copy)), ...startingWith(this.archived, prefix).flat()];
   }

@@ -73,10 +73,8 @@ export function toMemoryError(error: unknown): MemoryError {
   if (error instanceof MemoryError) return error;
   const known = SYSTEM_ERRORS[errorCode(error) ?? ""];
   if (known) return new MemoryError("system", known(), { file: (error as NodeJS.ErrnoException).path });
-  return new MemoryError(
-    "unexpected",
-    say.unexpected({ cause: error instanceof Error ? error.message : String(error) }),
-  );
+  const cause = error instanceof Error ? error.message : String(error);
+  return new MemoryError("unexpected", say.unexpected({ cause }));
 }
 
 /** The cause of a failure, after its place, and the next step. */

@@ -76,10 +76,7 @@ export function parseOperation(fields: unknown): PublicOperation {
   if (!op) throw malformed(say.unknownVerb());
   if (op === "remove") return { op, id: required(fields.id, "id") };
   const given = fields.text ?? fields.content;
-  const asList =
-    op === "summary" &&
-    Array.isArray(given) &&
-    given.map((item) => `${given.length > 1 ? "- " : ""}${required(item, "text")}`).join("\n");
+  const asList = op === "summary" && Array.isArray(given) && joinFacts(given.map((item) => required(item, "text")));
   const { pinned, ...rest } = { text: required(asList || given, "text"), ...readFields(fields) };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
@@ -94,6 +91,10 @@ export function splitFacts(text: string): string[] {
   const isList = lines.length > 1 && lines.every((line) => /^[-*+•] +\S/.test(line));
   return isList ? lines.map((line) => line.slice(1)) : [text];
 }
+
+/** The text that `splitFacts` parts into `facts`. */
+export const joinFacts = (facts: readonly string[]): string =>
+  facts.map((fact) => `${facts.length > 1 ? "- " : ""}${fact.trim()}`).join("\n");
 
 /** @throws {MemoryError} `empty-text` if nothing is left to remember. */
 export function cleanText(given: string): string {

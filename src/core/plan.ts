@@ -64,7 +64,7 @@ function add(draft: Draft, operation: Omit<Of<"add">, "op" | PublicField> & Part
     if (!known || !hasSameFields(known, entry)) draft.enter(known ? "refreshed" : "restored", entry);
     return;
   }
-  const respelt = draft.findArchivedAs(id);
+  const respelt = draft.inArchive(id).at(-1);
   // Search still finds what has only aged, and this spelling has taken its place.
   if (respelt?.reason === "aged") archive(draft, id, "replaced");
   draft.enter(

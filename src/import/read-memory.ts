@@ -4,7 +4,7 @@ import { partNamed } from "../core/section.js";
 import { MEMORY_FILE } from "../core/store.js";
 import { isIndexLine } from "../format/archive-index.js";
 import type { MemoryDocument } from "../format/document.js";
-import { readTemplate } from "../store/templates.js";
+import { readTemplate } from "../store/rules.js";
 import { type ImportItem, RANK, type SourceContent } from "./content.js";
 import type { Passages } from "./passages.js";
 import { type Origin, readNotes } from "./read-notes.js";

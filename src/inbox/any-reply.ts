@@ -1,6 +1,6 @@
 import type { Entry } from "../core/entry.js";
-import { joinFacts } from "../core/join-facts.js";
 import type { Operation, PublicOperation } from "../core/operation.js";
+import { joinFacts } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import { type Rewrite, readReply } from "../reply/read-reply.js";
 import { rewriteIntent } from "../reply/rewrite-intent.js";

@@ -1,8 +1,7 @@
 import type { Entry } from "../core/entry.js";
-import { joinFacts } from "../core/join-facts.js";
 import { looseKey } from "../core/loose-key.js";
 import { FIELDS, PUBLIC_FIELDS } from "../core/metadata.js";
-import { type PublicOperation, splitFacts } from "../core/operation.js";
+import { joinFacts, type PublicOperation, splitFacts } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";

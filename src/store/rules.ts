@@ -1,13 +1,12 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { explainError } from "../core/errors.js";
-import { labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
+import { labelOf, MEMORY_FILE, packagePath, RULE_FILE, type Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/store.js";
 import { readStoreFile } from "./files.js";
 import { personalStore } from "./locate.js";
-import { readTemplate } from "./templates.js";
 
 /** The user's personal memory, if there is one and `store` is a project's. */
 export function personalStoreFor(store: Store): Store | undefined {
@@ -58,3 +57,6 @@ export const quotedRules = (store: Store): string[] =>
   [readStoreFile(store, RULE_FILE) ?? "", readTemplate("en", RULE_FILE), readTemplate("zh", RULE_FILE)].flatMap(
     (rule) => [rule, rule.replaceAll("<", "&lt;").replaceAll(">", "&gt;")],
   );
+
+export const readTemplate = (language: Language, name: string): string =>
+  readFileSync(packagePath("templates", language, name), "utf8");

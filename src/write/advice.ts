@@ -21,7 +21,7 @@ export function adviceOn(changes: readonly Change[], { entries }: MemoryDocument
   const long = written.filter(({ section, text }) => section !== "summary" && isLong(text));
   const named = long.slice(0, MOST_NAMED).map(({ id }) => shortId(id));
   if (long.length > 0) advice.push(say.long({ ids: named, more: long.length > MOST_NAMED ? "…" : "" }));
-  return advice;
+  return advice.map((notice) => ({ ...notice, isAdvice: true }));
 }
 
 /** `given` on one line, as one word of a shell command. */

@@ -9,7 +9,7 @@ import { say } from "../messages/write.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readStoreFile } from "../store/files.js";
 import { personalStore, projectStore, realPath, workTreeTop } from "../store/locate.js";
-import { readTemplate } from "../store/templates.js";
+import { readTemplate } from "../store/rules.js";
 
 /** The store of a project at `root`, unless that folder may not hold one. */
 export function claimableStore(root: string): Store {

@@ -1,8 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Store } from "../core/store.js";
-import { localize } from "../messages/catalogue.js";
-import { readDocument } from "../store/memory-file.js";
-import { adviceOn } from "./advice.js";
 import { log } from "./history.js";
 import type { Receipt } from "./write.js";
 
@@ -12,10 +9,9 @@ export type Outcome = Pick<Receipt, "changes" | "notices"> & { time?: string };
 /** How many other writes may slip in before a writer has looked up its own. */
 const LOOK_BACK = 10;
 
-export async function toOutcome(store: Store, { changed, changes, notices }: Receipt): Promise<Outcome> {
-  // Advice names ids and commands; the page says the same on the entries and in its own words.
-  const advice = new Set(adviceOn(changes, await readDocument(store)).map((notice) => localize(notice)));
+export function toOutcome(store: Store, { changed, changes, notices }: Receipt): Outcome {
   const stored: unknown = JSON.parse(JSON.stringify(changes));
   const logged = changed ? log(store, LOOK_BACK).find((write) => isDeepStrictEqual(write.changes, stored)) : undefined;
-  return { changes, notices: notices.filter((notice) => !advice.has(localize(notice))), time: logged?.time };
+  // Advice names ids and commands; the page says the same on the entries and in its own words.
+  return { changes, notices: notices.filter((notice) => !("isAdvice" in notice)), time: logged?.time };
 }
