@@ -44,3 +44,9 @@ export function excerpt(text: string, length = 100): string {
 
 /** Stands for a secret in text that is shown or sent. */
 export const MASK = "[secret]";
+
+/** `given` on one line, as one word of a shell command. */
+export function shellQuoted(given: string): string {
+  const text = given.replace(/\s+/g, " ");
+  return /["$`\\!%]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+}

@@ -90,6 +90,8 @@ export function declinesNext(line: string, inBlock: boolean): boolean {
 
 /** Whether `line` takes back what stands above it. */
 export function declinesPrevious(line: string): boolean {
+  // Most replies end with their block, and compiling the patterns takes 2 ms.
+  if (!line.trim()) return false;
   const [sentence = "", next] = sentencesOf(plain(line.slice(0, 400)).replace(SECOND_THOUGHT, ""));
   if (POINTS_UP.test(sentence)) return declines(sentence, true);
   if ((isLabel(line) && !next) || POINTS_DOWN.test(sentence)) return false;

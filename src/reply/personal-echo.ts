@@ -3,13 +3,12 @@ import { looseKey } from "../core/loose-key.js";
 import { FIELDS, PUBLIC_FIELDS } from "../core/metadata.js";
 import { joinFacts, type PublicOperation, splitFacts } from "../core/operation.js";
 import type { Store } from "../core/store.js";
+import { shellQuoted } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";
-import { readArchive } from "../store/archived-entries.js";
 import { makeMasker } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
 import { fromPersonal } from "../store/rules.js";
-import { shellQuoted } from "../write/advice.js";
 import { sentencesOf } from "./phrases.js";
 
 /** How the hook and the MCP server label a personal entry. */
@@ -33,6 +32,7 @@ function contactsIn(text: string): string[] {
 /** All that a model may have been shown of the personal memory. */
 async function personalTexts(personal: Store): Promise<string[]> {
   const document = await readDocument(personal);
+  const { readArchive } = await import("../store/archived-entries.js");
   const aged = (await readArchive(personal)).filter(({ reason }) => reason === "aged");
   const entries = [...document.entries, ...document.entries.map(makeMasker(document)), ...aged];
   return [...new Set(entries.map(({ text }) => text))];

@@ -1,7 +1,7 @@
 import type { Change } from "../core/change.js";
 import { resemblances } from "../core/contradictions.js";
 import { shortId } from "../core/entry.js";
-import { excerpt, isLong } from "../core/text.js";
+import { excerpt, isLong, shellQuoted } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
@@ -22,10 +22,4 @@ export function adviceOn(changes: readonly Change[], { entries }: MemoryDocument
   const named = long.slice(0, MOST_NAMED).map(({ id }) => shortId(id));
   if (long.length > 0) advice.push(say.long({ ids: named, more: long.length > MOST_NAMED ? "…" : "" }));
   return advice.map((notice) => ({ ...notice, isAdvice: true }));
-}
-
-/** `given` on one line, as one word of a shell command. */
-export function shellQuoted(given: string): string {
-  const text = given.replace(/\s+/g, " ");
-  return /["$`\\!%]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }
