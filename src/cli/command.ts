@@ -28,6 +28,6 @@ export const reading = (command: Command): Command =>
 export const writing = (command: Command): Command => reading(command).option("--dry-run", help.options.dryRun());
 
 /** The memory that the flags and the working directory select. */
-export const storeFor = (flags: CommonFlags): Promise<Store> => openStore(process.cwd(), flags);
+export const storeFor = (flags: CommonFlags & { creates?: boolean }): Promise<Store> => openStore(flags);
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,6 +1,12 @@
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
-import { readDocument } from "../store/memory-file.js";
+import { readDocument, readMemorySource } from "../store/memory-file.js";
 
-/** The language in which a model is addressed. An invalid memory has one too. */
-export const readLanguage = async (store: Store): Promise<Language> => (await readDocument(store)).language;
+let known: { source: string; language: Language } | undefined;
+
+/** The language in which a model is addressed, also for an invalid memory. A server asks at every call. */
+export async function readLanguage(store: Store): Promise<Language> {
+  const source = readMemorySource(store);
+  if (known?.source !== source) known = await readDocument(store, source);
+  return known.language;
+}

@@ -14,27 +14,25 @@ import { say } from "../messages/mcp.js";
 import { applyOperation, browse, readWholeMemory, recall } from "./answers.js";
 
 /** Asked at each call: a server set up for the user also starts outside any project, and before `init`. */
-type FindStore = (options?: { dryRun: boolean }) => Promise<Store>;
+type FindStore = (options?: { creates: boolean }) => Promise<Store>;
 type Action = (store: Store, language: Language) => Promise<string>;
 
 // Nothing is destroyed: whatever leaves the memory is archived.
 const WRITES = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
-/** English where there is no memory. The dry run keeps this from creating the personal one. */
-const findLanguage = (findStore: FindStore): Promise<Language> =>
-  findStore({ dryRun: true })
-    .then(readLanguage)
-    .catch(() => "en");
-
 async function createServer(findStore: FindStore): Promise<McpServer> {
-  const words = localized(say, await findLanguage(findStore));
+  // English where there is no memory.
+  const found = findStore({ creates: false }).then(readLanguage);
+  const words = localized(say, await found.catch(() => "en" as const));
   const { tools, inputs } = words;
   const server = new McpServer({ name: "claude-mem", version: VERSION }, { instructions: words.instructions() });
   /** The SDK gives the model the message of what a tool or a resource throws. */
   const run = async (action: Action): Promise<string> => {
-    const language = await findLanguage(findStore);
+    let language: Language = "en";
     try {
-      return await action(await findStore(), language);
+      const store = await findStore();
+      language = await readLanguage(store);
+      return await action(store, language);
     } catch (error) {
       throw new Error(printable(describeError(error, language)));
     }

@@ -17,12 +17,12 @@ export function useUserLanguage(): void {
   });
 }
 
-/** The project's memory at or above `folder`, or the personal one, which is created on first use. */
-export async function openStore(folder: string, { global = false, dryRun = false } = {}): Promise<Store> {
+/** The project's memory at or above the working folder, or the personal one, which is created on first use. */
+export async function openStore({ global = false, dryRun = false, creates = true } = {}): Promise<Store> {
   if (dryRun) freezeCaches();
-  if (!global) return requireProject(folder);
+  if (!global) return requireProject(process.cwd());
   const { init, previewStore } = await import("./init.js");
   if (dryRun) return previewStore(personalStore());
-  init(personalStore());
+  if (creates) init(personalStore());
   return personalStore();
 }

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { connect } from "../support/mcp.js";
 import { memoryWith } from "../support/memory.js";
@@ -78,4 +80,11 @@ test("recall without a query still filters", async () => {
   );
   for (const filter of [{ section: "issues" }, { tag: "CI" }])
     expect(await call("recall", filter)).toMatch(/^- \[\w{6}\] Bug$/);
+});
+
+test("the server caches what it reads, as commands do", async () => {
+  const repo = tempRepo({ memory: memoryWith({ issues: "- Refunds are slow." }) });
+  await (await connect(repo)).call("recall", { query: "refunds" });
+  const cached = fs.readdirSync(path.join(repo.home, ".cache/claude-mem-md"), { recursive: true });
+  expect(cached.map((name) => path.basename(name))).toContain("memory");
 });
