@@ -44,7 +44,7 @@ test("the notices about a reply are in Chinese", () => {
   );
   expectChinese(repo.apply(`${rewrite}\n如需调整请告诉我。`), "表示“内容不变”", "带删除线", "模型的附言");
   const mended = `\`\`\`memory\n{'op':'add','section':'issues','text':'导出很慢'}\n\`\`\`\n\n${jsonLines(add("多余的"))}`;
-  expectChinese(repo.apply(mended), "已修正不合法的 JSON：导出很慢", "未应用，因为它在 memory 代码块之外");
+  expectChinese(repo.apply(mended), "已修正无效的 JSON：导出很慢", "未应用，因为它在 memory 代码块之外");
   expectChinese(repo.apply(mended), "上一次应用的就是这条回复");
 });
 
