@@ -186,9 +186,11 @@ test("--user needs no project, honours the assistant's variable, and keeps links
 
 test("a project's link to a folder outside it is refused", () => {
   const repo = project();
-  fs.symlinkSync(repo.home, repo.path(".gemini"));
+  const outside = path.join(repo.top, "outside");
+  fs.mkdirSync(outside);
+  fs.symlinkSync(outside, repo.path(".gemini"));
   expect(repo.run(["setup", "gemini"]).stderr).toContain("link that leaves the project");
-  expect(fs.readdirSync(repo.home)).toEqual([".gitconfig"]);
+  expect(fs.readdirSync(outside)).toEqual([]);
 });
 
 test("bare setup offers what it finds, and takes it with --yes", () => {
