@@ -18,6 +18,8 @@ export interface Assistant {
   name: string;
   title: string;
   sources: AssistantSources;
+  /** The instruction files that it is certain to load by itself when a chat starts in `folder`. */
+  listLoadedFiles(folder: string, root: string): string[];
   loadSetup(): Promise<Setup>;
   /** Undefined if we can neither find its transcripts nor run it headless. */
   loadExtract: (() => Promise<Extract>) | undefined;

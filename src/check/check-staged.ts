@@ -3,8 +3,15 @@ import { tooLarge } from "../core/errors.js";
 import { CONFIG_FILE, MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../core/store.js";
 import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
-import { gitRecords, indexFiles, type PathChange, readBlobs, requireWorkTree, stagedChanges } from "../git/run.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
+import {
+  gitRecords,
+  indexFiles,
+  type PathChange,
+  readBlobs,
+  requireWorkTree,
+  stagedChanges,
+} from "../store/run-git.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
 import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
 import { placeTraces, type StalePath } from "./stale-paths.js";

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { groupBy } from "../core/collections.js";
 import type { PlacedEntry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
-import { readGitState } from "../git/state.js";
 import { say } from "../messages/check-marks.js";
 import type { Language } from "../messages/language.js";
 import { readCache, writeCache } from "../store/cache.js";
+import { readGitState } from "../store/git-state.js";
 import { workTreeTop } from "../store/locate.js";
 import type { Trace, Traces } from "./trace-paths.js";
 

@@ -1,7 +1,7 @@
 import { relative, sep } from "node:path";
 import type { Store } from "../core/store.js";
 import { type Deletion, readDeletions, readRenames } from "../git/deletions.js";
-import { gitRecords, isYesOrNo, type PathChange, stagedChanges, unlessGitFails } from "../git/run.js";
+import { gitRecords, isYesOrNo, type PathChange, stagedChanges, unlessGitFails } from "../store/run-git.js";
 import { findMentions, type Mention, matchPaths, type PathMatch, saysItIsGone } from "./mentions.js";
 
 /** What became of a path that a text names. */

@@ -5,18 +5,25 @@ import type { ListedProposal } from "../inbox/review.js";
 import { words } from "../messages/cli-inbox.js";
 import { paint } from "./output.js";
 
-const COLOURS = { add: "green", update: "yellow", summary: "yellow", remove: "red" } as const;
+const COLOURS = { add: "green", update: "yellow", summary: "yellow", remove: "red", confirm: "cyan" } as const;
 const INDENT = " ".repeat(10);
 
 /** The whole text, since the user is about to vouch for it. */
 function formatProposal({ operation, source, time, current, problem }: ListedProposal, id: string): string {
   const place = "section" in operation ? operation.section : "id" in operation ? operation.id : "";
   const tags = "tags" in operation ? (operation.tags ?? []).map((tag) => `#${tag}`) : [];
-  const details = [...tags, "pinned" in operation && words.pinned(), words.from({ source }), localDay(new Date(time))];
+  const paths = "paths" in operation ? (operation.paths ?? []) : [];
+  const details = [
+    ...tags,
+    ...paths,
+    "pinned" in operation && words.pinned(),
+    words.from({ source }),
+    localDay(new Date(time)),
+  ];
   const lines = [
     `${paint[COLOURS[operation.op]](`${words.verbs[operation.op]()} ${place}`.trim())}  ${paint.dim(details.filter(Boolean).join(" "))}`,
     "text" in operation && operation.text,
-    current && (operation.op === "remove" ? current.text : paint.dim(words.was({ text: current.text }))),
+    current && ("text" in operation ? paint.dim(words.was({ text: current.text })) : current.text),
     problem && paint.yellow(words.noLongerApplies({ cause: problem })),
   ];
   return `  ${paint.cyan(id)}  ${lines.filter(Boolean).join("\n").replaceAll("\n", `\n${INDENT}`)}`;

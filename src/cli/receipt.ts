@@ -19,6 +19,7 @@ const STYLES: Record<Change["kind"], Style> = {
   updated: ["~", "yellow"],
   moved: ["~", "yellow"],
   refreshed: ["~", "cyan"],
+  confirmed: ["~", "cyan"],
   pinned: ["~", "cyan"],
   unpinned: ["~", "cyan"],
   archived: ["-", "dim"],

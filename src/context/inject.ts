@@ -1,4 +1,4 @@
-import { findStalePaths, markStalePaths } from "../check/stale-paths.js";
+import { markDoubts } from "../check/marks.js";
 import { localDay } from "../core/dates.js";
 import type { Entry } from "../core/entry.js";
 import { labelOf, type Store } from "../core/store.js";
@@ -52,7 +52,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     today: localDay(new Date()),
     markers,
     notes: notices.map((notice) => notice[document.language]),
-    marks: markStalePaths(await findStalePaths(store, document, { quick: true }), document.language),
+    marks: await markDoubts(store, document.entries, document.language),
   };
   const short = (): ContextBlock => shortBlock(source, Math.min(budget ?? Infinity, settings.shortBudget));
   const full = (maxBytes?: number): ContextBlock => fullBlock(source, budget ?? settings.budget, maxBytes);

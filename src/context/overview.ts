@@ -14,7 +14,7 @@ import { type Status, status } from "./status.js";
 
 export interface MarkedEntry extends Entry {
   /** Paths that it names and that git no longer tracks. */
-  findStalePaths: StalePath[];
+  stalePaths: StalePath[];
   /** Entries that it may contradict. */
   rivals: { text: string; isNewer: boolean }[];
 }
@@ -41,9 +41,9 @@ export async function readOverview(store: Store): Promise<Overview> {
   // The previews mask a secret as `inject` does, but its entry has to be shown as it is to be edited.
   const document = await readMemory(store);
   const marked = new Map(
-    document.entries.map((entry): [string, MarkedEntry] => [entry.id, { ...entry, findStalePaths: [], rivals: [] }]),
+    document.entries.map((entry): [string, MarkedEntry] => [entry.id, { ...entry, stalePaths: [], rivals: [] }]),
   );
-  for (const stale of await findStalePaths(store, document)) marked.get(stale.id)?.findStalePaths.push(stale);
+  for (const stale of await findStalePaths(store, document)) marked.get(stale.id)?.stalePaths.push(stale);
   for (const { older, newer } of resemblances(document.entries)) {
     marked.get(older.id)?.rivals.push({ text: newer.text, isNewer: true });
     marked.get(newer.id)?.rivals.push({ text: older.text, isNewer: false });

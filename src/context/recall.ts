@@ -1,5 +1,4 @@
-import { findStalePaths, markStalePaths } from "../check/stale-paths.js";
-import type { PlacedEntry } from "../core/entry.js";
+import { markDoubts } from "../check/marks.js";
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
 import { type Hit, type SearchOptions, type SearchResult, search } from "../search/search.js";
@@ -8,8 +7,8 @@ import { type Hit, type SearchOptions, type SearchResult, search } from "../sear
 export const recallFor = (store: Store, text: string, options: SearchOptions = {}): Promise<SearchResult> =>
   search(store, text, { ...options, gated: true });
 
-/** What to tell a model about the paths that have gone stale in these results, by id. */
+/** What to tell a model about the doubtful ones of these results, by id. */
 export async function findMarks(store: Store, hits: readonly Hit[], language: Language): Promise<Map<string, string>> {
-  const entries = hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry as PlacedEntry);
-  return markStalePaths(await findStalePaths(store, { entries }, { quick: true }), language);
+  const entries = hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry);
+  return markDoubts(store, entries, language);
 }

@@ -5,11 +5,11 @@ import { ADVISED_TOKENS, COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limit
 import { SECTIONS, type Section } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { estimateTokens } from "../core/text.js";
-import { readGitState } from "../git/state.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/status.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { cached } from "../store/cache.js";
+import { readGitState } from "../store/git-state.js";
 import { workTreeTop } from "../store/locate.js";
 import { openContext } from "./inject.js";
 
@@ -70,7 +70,7 @@ async function countCommitsSince(store: Store, source: string): Promise<number |
   const state = top && readGitState(top);
   if (!top || !state) return undefined;
   return cached(store, "commits-since", `${state.head} ${source}`, async () => {
-    const { git, unlessGitFails } = await import("../git/run.js");
+    const { git, unlessGitFails } = await import("../store/run-git.js");
     const pathspec = (path: string): string => `:(literal)${relative(top, path)}`;
     const file = pathspec(join(store.folder, MEMORY_FILE));
     // In a monorepo, only the project's own commits can have outdated its memory.

@@ -6,6 +6,7 @@ export interface Change {
     | "added"
     | "updated"
     | "refreshed"
+    | "confirmed"
     | "moved"
     | "pinned"
     | "unpinned"

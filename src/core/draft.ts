@@ -5,6 +5,12 @@ import type { Lookup } from "./replacements.js";
 
 export interface PlanContext extends Lookup {
   today: string;
+  /** The instant, in ISO 8601. */
+  now: string;
+  /** The project's folder, which a given path may start with. */
+  root?: string;
+  /** Entries whose code has moved on, so that saying one again confirms it. */
+  behind?: ReadonlySet<string>;
 }
 
 export interface Plan {
@@ -53,8 +59,12 @@ export class Draft {
     return entry;
   }
 
+  note(kind: Change["kind"], entry: Entry): void {
+    this.changes.push({ kind, entry });
+  }
+
   noteDeparture(entry: ArchivedEntry): void {
-    this.changes.push({ kind: entry.reason === "aged" ? "archived" : entry.reason, entry });
+    this.note(entry.reason === "aged" ? "archived" : entry.reason, entry);
   }
 
   /** Takes the copies of exactly `text` out of the archive, and gives the latest. Other spellings stay. */

@@ -9,6 +9,7 @@ export type ErrorCode =
   | "bad-lefthook"
   | "bad-markers"
   | "bad-operation"
+  | "bad-path"
   | "bad-request"
   | "bad-setting"
   | "bad-source"

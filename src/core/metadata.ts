@@ -3,6 +3,8 @@ interface KindValues {
   /** A local day, as YYYY-MM-DD. */
   date: string | null;
   tags: string[];
+  /** Each written as `path:value`. */
+  paths: string[];
   /** Written as its name alone. */
   flag: boolean;
   /** Written as `name:value`. */
@@ -17,7 +19,10 @@ export const FIELDS = {
   date: { kind: "date", isPublic: true },
   tags: { kind: "tags", isPublic: true },
   pinned: { kind: "flag", isPublic: true },
+  paths: { kind: "paths", isPublic: true },
   source: { kind: "value", isPublic: true },
+  /** When it was last found to hold, in ISO 8601. */
+  confirmed: { kind: "value", isPublic: false },
   /** The id of the entry that this one replaced. */
   replaces: { kind: "value", isPublic: false },
   note: { kind: "note", isPublic: false },
@@ -46,7 +51,7 @@ export function mapFields<F extends Field>(
   return result as Pick<Metadata, F>;
 }
 
-export const emptyMetadata = (): Metadata => ({ date: null, tags: [], pinned: false });
+export const emptyMetadata = (): Metadata => ({ date: null, tags: [], pinned: false, paths: [] });
 
 /** `stored` with the public fields that `given` names. Lists grow, and a flag is only ever set. */
 export const withFields = <T extends Metadata>(stored: T, given: Partial<Metadata>): T => ({

@@ -5,6 +5,7 @@ import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { MemoryError } from "./errors.js";
 import { isJsonObject, type JsonObject } from "./json.js";
 import { type GivenFields, type Kind, mapFields, PUBLIC_FIELDS } from "./metadata.js";
+import { splitPaths } from "./paths.js";
 import { parseSection, type Section, sectionMeant } from "./section.js";
 import { excerpt, printable } from "./text.js";
 
@@ -16,12 +17,14 @@ export type PublicOperation =
   | ({ op: "add"; section: Section; text: string; group?: string } & GivenFields)
   | ({ op: "update"; id: string; text: string } & Details)
   | { op: "remove"; id: string }
+  | { op: "confirm"; id: string }
   | ({ op: "summary"; text: string } & Details);
 
 export type Operation = (
   | PublicOperation
   | { op: "pin" | "unpin" | "restore" | "purge"; id: string }
   | { op: "archive"; id: string; reason: Reason }
+  | { op: "set-paths"; id: string; paths: string[] }
   | { op: "move"; id: string; section: Section }
   /** Stores an entry exactly as it is: in the archive if it has a reason, else in the memory. */
   | { op: "put"; entry: Entry | ArchivedEntry }
@@ -35,6 +38,7 @@ const VERBS = new Map<string, PublicOperation["op"]>([
   ["update", "update"],
   ["remove", "remove"],
   ["delete", "remove"],
+  ["confirm", "confirm"],
   ["summary", "summary"],
 ]);
 
@@ -59,6 +63,11 @@ const FIELD_READERS: Record<Kind, (given: unknown, name: string) => unknown> = {
     if (!Array.isArray(list)) throw malformed(say.notAList({ name }));
     return list.length > 0 ? list.map((tag) => required(tag, name)) : undefined;
   },
+  paths(given, name) {
+    const list = typeof given === "string" ? splitPaths(given) : given;
+    if (!Array.isArray(list)) throw malformed(say.notAList({ name }));
+    return list.map((path) => required(path, name));
+  },
   flag: (given) => given === true || undefined,
   value: required,
   note: required,
@@ -74,7 +83,7 @@ export function parseOperation(fields: unknown): PublicOperation {
   if (!isJsonObject(fields)) throw malformed(say.notAnObject());
   const op = verbOf(fields);
   if (!op) throw malformed(say.unknownVerb());
-  if (op === "remove") return { op, id: required(fields.id, "id") };
+  if (op === "remove" || op === "confirm") return { op, id: required(fields.id, "id") };
   const given = fields.text ?? fields.content;
   const asList = op === "summary" && Array.isArray(given) && joinFacts(given.map((item) => required(item, "text")));
   const { pinned, ...rest } = { text: required(asList || given, "text"), ...readFields(fields) };

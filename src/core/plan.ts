@@ -4,6 +4,7 @@ import { located } from "./errors.js";
 import { entryId, unknownId } from "./id.js";
 import { emptyMetadata, type Metadata, PUBLIC_FIELDS, type PublicField, withFields } from "./metadata.js";
 import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
+import { cleanPaths } from "./paths.js";
 import { notLive } from "./replacements.js";
 
 type Of<Verb> = Operation & { op: Verb };
@@ -25,6 +26,10 @@ function apply(draft: Draft, operation: Operation): unknown {
       return replaceSummary(draft, operation);
     case "remove":
       return archive(draft, operation.id, "removed");
+    case "confirm":
+      return confirm(draft, operation.id);
+    case "set-paths":
+      return setPaths(draft, operation);
     case "archive":
       return archive(draft, operation.id, operation.reason);
     case "pin":
@@ -43,7 +48,16 @@ function apply(draft: Draft, operation: Operation): unknown {
 
 /** `entry` with the fields that an operation names, dated today unless it names a day. */
 const withGiven = <T extends Metadata>(draft: Draft, entry: T, given: Partial<Metadata>): T =>
-  withFields(entry, { ...given, date: given.date ?? draft.context.today, tags: cleanTags(given.tags ?? []) });
+  withFields(entry, {
+    ...given,
+    date: given.date ?? draft.context.today,
+    tags: cleanTags(given.tags ?? []),
+    paths: cleanPaths(given.paths ?? [], draft.context.root),
+  });
+
+/** The paths of an update take the place of the old ones. */
+const withUpdate = (draft: Draft, entry: Entry, given: Partial<Metadata>): Entry =>
+  withGiven(draft, given.paths ? { ...entry, paths: [] } : entry, given);
 
 const hasSameFields = (a: Entry, b: Entry): boolean =>
   PUBLIC_FIELDS.every((field) => String(a[field]) === String(b[field]));
@@ -54,14 +68,17 @@ function add(draft: Draft, operation: Omit<Of<"add">, "op" | PublicField> & Part
   const id = entryId(section, text);
   const known = draft.findSpelling(id, text);
   if (known && known.text !== text) {
-    replace(draft, known, text, operation);
+    replace(draft, known, { ...withGiven(draft, known, operation), text });
     return;
   }
   const earlier = known ?? draft.takeFromArchive(id, text);
   if (earlier) {
     // Saying a fact again does not change where it came from.
     const entry = withGiven(draft, earlier, { ...operation, source: undefined });
+    const isBehind = draft.context.behind?.has(entry.id);
+    if (isBehind) entry.confirmed = draft.context.now;
     if (!known || !hasSameFields(known, entry)) draft.enter(known ? "refreshed" : "restored", entry);
+    else if (isBehind) draft.enter("confirmed", entry);
     return;
   }
   const respelt = draft.inArchive(id).at(-1);
@@ -85,32 +102,48 @@ function update(draft: Draft, operation: Of<"update">): void {
     if (isRepeat) return;
     throw notLive(operation.id, draft.entries(), draft.context);
   }
-  const entry = withGiven(draft, previous, operation);
+  const entry = withUpdate(draft, previous, operation);
   if (previous.text === text) {
     const asked = { ...entry, source: previous.source, date: operation.date ?? previous.date };
     if (!hasSameFields(previous, asked)) draft.enter("updated", { ...entry, source: previous.source }, previous);
+    if (draft.context.behind?.has(previous.id)) confirm(draft, previous.id);
     return;
   }
   const other = draft.findSpelling(entryId(previous.section, text), text);
   if (other && other !== previous) {
     archive(draft, previous.id, "replaced");
     add(draft, { ...entry, text });
-  } else replace(draft, previous, text, operation);
+  } else replace(draft, previous, { ...entry, text });
 }
 
-/** Puts another text in the place of `previous`, which is archived. The fields that `given` does not name stay. */
-function replace(draft: Draft, previous: Entry, text: string, given: Partial<Metadata>): void {
+/** Puts another wording in the place of `previous`, which is archived. */
+function replace(draft: Draft, previous: Entry, next: Entry): void {
+  const { text } = next;
   const id = entryId(previous.section, text);
   draft.leave(previous, "replaced");
   draft.takeFromArchive(id, text);
   const replaces = id === previous.id ? previous.replaces : previous.id;
   // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
   const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
-  draft.enter(
-    "updated",
-    { ...withGiven(draft, previous, given), id, text, replaces, marker, isTwin: undefined },
-    previous,
-  );
+  draft.enter("updated", { ...next, id, replaces, marker, isTwin: undefined, confirmed: undefined }, previous);
+}
+
+/** Changes the fields of a live or aged entry, which stays where it is. */
+function amend(draft: Draft, id: string, kind: "confirmed" | "refreshed", fields: Partial<Metadata>): void {
+  const live = draft.findLive(id);
+  const stored = live ? undefined : draft.findArchived(id);
+  const aged = stored?.reason === "aged" && draft.takeFromArchive(stored.id, stored.text);
+  if (live) draft.enter(kind, { ...live, ...fields });
+  else if (aged) draft.note(kind, draft.store({ ...aged, ...fields, reason: "aged" }));
+  else throw notLive(id, draft.entries(), draft.context);
+}
+
+const confirm = (draft: Draft, id: string): void => amend(draft, id, "confirmed", { confirmed: draft.context.now });
+
+function setPaths(draft: Draft, operation: Of<"set-paths">): void {
+  const paths = cleanPaths(operation.paths, draft.context.root);
+  const entry = draft.findLive(operation.id) ?? draft.findArchived(operation.id);
+  if (!entry || !hasSameFields(entry, { ...entry, paths })) amend(draft, operation.id, "refreshed", { paths });
 }
 
 function replaceSummary(draft: Draft, operation: Of<"summary">): void {

@@ -130,7 +130,7 @@ export function withCurrentIds(
         live.set(next, section);
         own.set(old, next);
       }
-    } else return operation;
+    } else if (operation.op !== "confirm") return operation;
     return { ...operation, id };
   };
   return operations.map((operation) => located({ line: operation.line }, () => follow(operation)));

@@ -1,10 +1,17 @@
 import { readDate } from "../core/dates.js";
 import { attempt } from "../core/errors.js";
 import { ALL_FIELDS, emptyMetadata, FIELDS, type Kind, type Metadata } from "../core/metadata.js";
+import { toProjectPath } from "../core/paths.js";
 import { escapeCharacter } from "../core/text.js";
 
 const namesOf = (kind: Kind): string => ALL_FIELDS.filter((field) => FIELDS[field].kind === kind).join("|");
-const WORD = new RegExp(`(?:${namesOf("value")}):"(?:[^"\\\\]|\\\\.)*"|[^\\s,，;]+`, "gi");
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const BARE_PATH = String.raw`(?:\{[^{}\s]*\}|[^\s,，;"])+`;
+/** After a space, only what looks like a path is taken for one, since a note or another field may follow. */
+const SPACED_PATH = String.raw`\s+(?!#|\d{4}[-/.]\d|\w+:)(?=[^\s,，;]*[/\\*]|[^\s,，;]*\.\w|")`;
+const PATH = `(?:${SPACED_PATH})?(?:${QUOTED}|${BARE_PATH})`;
+const PATHS = `paths?[:：]${PATH}(?:[,，]${PATH})*`;
+const WORD = new RegExp(`(?:${namesOf("value")}):${QUOTED}|${PATHS}|[^\\s,，;]+`, "gi");
 const NAMED = new RegExp(`^(?:(${namesOf("value")}):(.+)|(${namesOf("flag")}))$`, "i");
 /** "3 November 2026" is the most words that a date takes. */
 const LONGEST_DATE = 3;
@@ -18,7 +25,9 @@ export function parseMetadata(comment: string): Metadata {
     const word = words[at] as string;
     const dateLength = metadata.date ? 0 : takeDate(words.slice(at, at + LONGEST_DATE), metadata);
     const [, name, value = "", flag] = NAMED.exec(word) ?? [];
+    const paths = /^paths?[:：](.+)/is.exec(word)?.[1];
     if (dateLength > 0) at += dateLength - 1;
+    else if (paths) metadata.paths = [...new Set([...metadata.paths, ...readPaths(paths)])];
     else if (/^#./.test(word)) metadata.tags.push(word.slice(1));
     else if (flag && !/^not$/i.test(unknown.at(-1) ?? "")) Object.assign(metadata, { [flag.toLowerCase()]: true });
     else if (name) Object.assign(metadata, { [name.toLowerCase()]: unquote(value) });
@@ -26,6 +35,12 @@ export function parseMetadata(comment: string): Metadata {
   }
   if (unknown.length > 0) metadata.note = isEmpty(metadata) ? comment.trim() : unknown.join(" ");
   return metadata;
+}
+
+/** One that was typed to point outside the project is kept as it is, and matches no file. */
+function readPaths(list: string): string[] {
+  const words = list.match(new RegExp(`${QUOTED}|${BARE_PATH}`, "g")) ?? [];
+  return words.map(unquote).map((path) => toProjectPath(path.replace(/^`(.+)`$/, "$1")) || path);
 }
 
 function takeDate(words: readonly string[], metadata: Metadata): number {
@@ -42,6 +57,7 @@ export const isEmpty = (metadata: Metadata): boolean => formatMetadata({ ...meta
 const WRITERS: Record<Kind, (value: string, name: string) => string> = {
   date: (date) => date,
   tags: (tag) => `#${tag}`,
+  paths: (path) => `path:${quote(path)}`,
   flag: (_, name) => name,
   value: (value, name) => `${name}:${quote(value)}`,
   note: (note) => note,
@@ -60,7 +76,7 @@ export function formatMetadata(metadata: Metadata): string {
 
 /** Angle brackets are escaped so that a value cannot close the comment. */
 const quote = (value: string): string =>
-  /^[\w./:@#+-]+$/.test(value)
+  /^[\w./:@#+*-]+$/.test(value)
     ? value
     : JSON.stringify(value).replace(/[<>\u007f-\u009f\u2028\u2029]/g, escapeCharacter);
 

@@ -2,8 +2,8 @@ import { errorCode, MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { say } from "../messages/git-run.js";
 import { readCache, writeCache } from "../store/cache.js";
-import { FIND_RENAMES, git, isYesOrNo, type PathChange, pathChanges, unlessGitFails } from "./run.js";
-import { readGitState } from "./state.js";
+import { readGitState } from "../store/git-state.js";
+import { FIND_RENAMES, git, isYesOrNo, type PathChange, pathChanges, unlessGitFails } from "../store/run-git.js";
 
 /** A file that left its path in a commit or, if that is empty, in the index. */
 export type Deletion = Pick<PathChange, "commit" | "path">;

@@ -6,9 +6,9 @@ import { isInside } from "../core/store.js";
 import { byteOrderMark, lineEnding, rawLines } from "../format/lines.js";
 import { isMessage, type Message } from "../messages/catalogue.js";
 import { say } from "../messages/git-setup.js";
+import { git, isYesOrNo, requireWorkTree } from "../store/run-git.js";
 import { findLefthookConfig, lefthookEditor } from "./lefthook.js";
 import { HOOK, installHook, removeHook, withCheck, withoutCheck } from "./pre-commit.js";
-import { git, isYesOrNo, requireWorkTree } from "./run.js";
 import { editTracked, type Step } from "./step.js";
 
 export interface GitSetupOptions {

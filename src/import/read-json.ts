@@ -18,6 +18,7 @@ const matching = (pattern: RegExp): z.ZodMiniString<string> => z.string().check(
 const KIND_SCHEMAS: Record<Kind, z.ZodMiniType> = {
   date: z._default(z.nullable(z.string().check(z.refine((date) => readDate(date) === date))), null),
   tags: z._default(z.array(matching(/^(?!.*(?:-->|<!--))[^\s,，;]+$/)), () => []),
+  paths: z._default(z.array(matching(/\S/)), () => []),
   flag: z._default(z.boolean(), false),
   value: z.optional(z.string()),
   note: z.optional(matching(/^(?!.*(?:-->|<!--))[^\r\n]*$/)),

@@ -36,7 +36,12 @@ export interface Capture {
  * Puts the operations of a reply's `memory` blocks in the inbox.
  * @throws {MemoryError} if a block is cut off or malformed.
  */
-export async function captureReply(store: Store, reply: string, source: string): Promise<Capture> {
+export async function captureReply(
+  store: Store,
+  reply: string,
+  source: string,
+  _editedFiles: readonly string[] = [],
+): Promise<Capture> {
   return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]), source);
 }
 

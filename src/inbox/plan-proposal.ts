@@ -47,6 +47,8 @@ export async function readPlanContext(
   const archive = namesEntry ? await (await import("../store/archive.js")).openArchive(store) : undefined;
   return {
     today: localDay(new Date()),
+    now: new Date().toISOString(),
+    root: store.root,
     findArchived: archive?.find ?? (() => []),
     mask: makeMasker(document),
     readShown: () => lastShown(store),

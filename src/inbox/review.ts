@@ -134,11 +134,11 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
   for (;;) {
     let [accepted, steppedOver]: [Stored[], Stored[]] = [[], []];
     try {
-      const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup, today }) => {
+      const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup }) => {
         [accepted, steppedOver] = [[], []];
         let entries: readonly Entry[] = document.entries;
         for (const proposal of readProposals(store, (id) => wanted?.has(id) ?? true)) {
-          const planned = planOperation(entries, operationOf(proposal), { today, ...lookup });
+          const planned = planOperation(entries, operationOf(proposal), lookup);
           if (strict && planned.refusal) throw planned.refusal;
           const cause = refused.get(proposal.id) ?? planned.refusal?.explanation.cause;
           const problem = !strict && hasNewerSummary(proposal, document.entries) ? say.newerSummary() : cause;

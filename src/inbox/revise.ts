@@ -111,8 +111,16 @@ function resolveTarget(given: ById, own: readonly Proposal[], context: ChatConte
   const earlier = superseded.at(-1)?.operation;
   const isOnlyProposed = proposal !== undefined && !proposal.target;
   if (given.op === "remove") return { operation: isOnlyProposed ? undefined : { ...given, id }, superseded };
+  // A confirmation adds nothing to the chat's own new wording, and takes back its removal.
+  if (given.op === "confirm")
+    return earlier && "text" in earlier ? { superseded: [] } : { operation: { ...given, id }, superseded };
+  const paths = given.paths ?? (earlier && "paths" in earlier ? earlier.paths : undefined);
   const tags = [...(earlier && "tags" in earlier ? (earlier.tags ?? []) : []), ...(given.tags ?? [])];
-  const { op: _op, id: _id, ...fields } = { ...given, ...(tags.length > 0 && { tags: [...new Set(tags)] }) };
+  const {
+    op: _op,
+    id: _id,
+    ...fields
+  } = { ...given, ...(paths && { paths }), ...(tags.length > 0 && { tags: [...new Set(tags)] }) };
   const base = isOnlyProposed ? proposal.operation : { op: given.op, id };
   return { operation: { ...base, ...fields } as PublicOperation, superseded };
 }

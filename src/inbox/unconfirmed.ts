@@ -44,7 +44,7 @@ function newestFacts(store: Store): { facts: Proposal[]; total: number } {
     const { slots } = scanInbox(store);
     for (const slot of slots.toReversed()) {
       const proposal = readProposal(store, slot);
-      if (!proposal || proposal.stale || proposal.operation.op === "remove") continue;
+      if (!proposal || proposal.stale || !("text" in proposal.operation)) continue;
       if (isSummary(proposal) && facts.some(isSummary)) continue;
       if (facts.unshift(proposal) === SHOWN) break;
     }

@@ -4,9 +4,9 @@ import { indexById } from "../core/id.js";
 import { parseArchive } from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, type ArchiveSummary } from "../format/archive-index.js";
 import { decode } from "../format/decode.js";
-import { git, readBlobs, treeFiles, unlessGitFails } from "../git/run.js";
 import { summarize } from "../store/archive.js";
 import { isArchiveFile, sortArchiveFiles } from "../store/archive-files.js";
+import { git, readBlobs, treeFiles, unlessGitFails } from "../store/run-git.js";
 import { type BranchArchives, mergeArchive } from "./merge-files.js";
 import { bothChanged, mapSides, pickChanged, type Side, type Sides } from "./three-way.js";
 

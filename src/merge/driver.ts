@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
-import { git } from "../git/run.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import { writeAtomically } from "../store/atomic.js";
 import { workTreeTop } from "../store/locate.js";
+import { git } from "../store/run-git.js";
 import { readBranchArchives } from "./branch-archives.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
 import type { MergedFile } from "./print.js";

@@ -49,6 +49,7 @@ const messages = catalogue(
       section: "overview, conventions, progress, issues or summary",
       text: "the fact, or - for standard input",
       tag: "tag it; may be repeated",
+      path: "a file, folder or glob that it is about; may be repeated",
       pin: "keep it from ever ageing out",
       date: "date it (default: today)",
     },
@@ -57,6 +58,7 @@ const messages = catalogue(
       example: 'claude-mem update 3fa2c1 "Payments are live."',
       id: "the entry's id, or any unique start of it",
       text: "the new text, or - for standard input",
+      path: 'set the files, folders or globs that it is about; may be repeated, or "" for none',
     },
     summary: {
       about: "Replace the last session's summary",

@@ -13,7 +13,7 @@ const en = {
   empty: "The inbox is empty.",
   foreign: "Ignoring {count|candidate|candidates} captured in another copy of this project.",
   waiting: "{count|candidate|candidates}. Decide with: claude-mem review",
-  verbs: { add: "add", update: "update", remove: "remove", summary: "summary" },
+  verbs: { add: "add", update: "update", remove: "remove", confirm: "confirm", summary: "summary" },
   pinned: "pinned",
   from: "from {source}",
   was: "was: {text}",

@@ -15,6 +15,7 @@ export const say = catalogue(
       updated: "updated",
       moved: "moved",
       refreshed: "refreshed",
+      confirmed: "confirmed",
       pinned: "pinned",
       unpinned: "unpinned",
       archived: "archived",

@@ -81,7 +81,7 @@ const en = {
   inboxLead: "What assistants have proposed. Accept it, reword it or turn it down.",
   inboxEmpty: "Nothing to review",
   inboxHint: "Proposals from your assistants wait here.",
-  proposals: { add: "Add", update: "Update", remove: "Remove", summary: "New summary" },
+  proposals: { add: "Add", update: "Update", remove: "Remove", confirm: "Still holds", summary: "New summary" },
   accept: "Accept",
   acceptAll: "Accept all {count}",
   reject: "Reject",

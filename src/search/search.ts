@@ -11,6 +11,8 @@ import { readIndexes } from "./search-index.js";
 export { DEFAULT_LIMIT, type Hit } from "./hits.js";
 
 export interface SearchOptions extends HitOptions, MeaningOptions {
+  /** The files being worked on, relative to the project. They rank, and do not filter. */
+  paths?: readonly string[];
   /** False leaves the personal memory out. */
   personal?: boolean;
   /** False for looking without keeping the results alive. */

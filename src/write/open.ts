@@ -3,7 +3,7 @@ import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { detectLanguageWith } from "../messages/language.js";
 import { freezeCaches } from "../store/cache.js";
-import { personalStore, requireProject } from "../store/locate.js";
+import { findProject, personalStore, requireProject } from "../store/locate.js";
 import { readUserConfig } from "../store/settings.js";
 
 /** Messages then follow CMEM_LANG, the `language` setting, or the locale. */
@@ -26,3 +26,5 @@ export async function openStore({ global = false, dryRun = false, creates = true
   if (creates) init(personalStore());
   return personalStore();
 }
+
+export const findProjectRoot = (): string | undefined => findProject(process.cwd())?.root;

@@ -1,9 +1,10 @@
 import type { Change } from "../core/change.js";
 import { localDay } from "../core/dates.js";
+import type { PlanContext } from "../core/draft.js";
 import { located, MemoryError } from "../core/errors.js";
 import { alterations, type Operation } from "../core/operation.js";
 import { plan } from "../core/plan.js";
-import { type Lookup, replacementsIn, withCurrentIds } from "../core/replacements.js";
+import { replacementsIn, withCurrentIds } from "../core/replacements.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
@@ -25,7 +26,7 @@ import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 export interface Snapshot {
   document: MemoryDocument;
   archive: Archive;
-  lookup: Lookup;
+  lookup: PlanContext;
   today: string;
 }
 
@@ -93,11 +94,18 @@ export const applyOperations = (
 
 /** Without the lock, it only plans. */
 async function planAndCommit(store: Store, options: WriteOptions, decide: Decide, lock?: Lock): Promise<Receipt> {
-  const [file, today] = [labelOf(store), localDay(new Date())];
+  const [file, today, now] = [labelOf(store), localDay(new Date()), new Date().toISOString()];
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
   const archive = await openArchive(store);
-  const lookup = { findArchived: archive.find, mask: makeMasker(found), readShown: () => lastShown(store) };
+  const lookup = {
+    today,
+    now,
+    root: store.root,
+    findArchived: archive.find,
+    mask: makeMasker(found),
+    readShown: () => lastShown(store),
+  };
   const intent = await decide({ document: found, archive, lookup, today });
   const base = intent.replacement?.document ?? found;
   refuseInvalidMemory(store, base);
@@ -105,7 +113,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const operations = options.chat
     ? withCurrentIds(intent.operations, base.entries, readReplacements(store, options.chat), lookup)
     : intent.operations;
-  const planned = plan(base.entries, operations, { today, ...lookup });
+  const planned = plan(base.entries, operations, lookup);
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
   const isTouched = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
@@ -131,7 +139,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const isPurge = changes.some(({ kind }) => kind === "purged");
   const { digest, proposals } = intent;
   const record = isPurge ? { changes: [], files: [] } : { changes: receipt.changes, files, digest, proposals };
-  commitRecorded(store, lock, files, { time: new Date().toISOString(), command: options.command, ...record });
+  commitRecorded(store, lock, files, { time: now, command: options.command, ...record });
   await cacheDocument(store, document, found);
   const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
   noteUse(store, restored, today);

@@ -1,16 +1,15 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
-
-const userFolder = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
+import { listLoadedFiles } from "./loaded.js";
+import { sources, userFolder } from "./sources.js";
 
 export const codex: Assistant = {
   ...COMMON_HOOKS,
   name: "codex",
   title: "Codex",
-  sources: { instructions: ["AGENTS.md"], rules: [], personalInstructions: () => [join(userFolder(), "AGENTS.md")] },
+  sources,
+  listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
   recognises: (input) => "turn_id" in input || /(?:^|[\\/])rollout-[^\\/]*$/.test(asText(input.transcript_path)),

@@ -1,11 +1,14 @@
 import { asList, asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
+import { listLoadedFiles } from "./loaded.js";
+import { sources } from "./sources.js";
 
 /** Built from Cursor's documentation, and never tried against the program. */
 export const cursor: Assistant = {
   name: "cursor",
   title: "Cursor",
-  sources: { instructions: [], rules: [".cursorrules", ".cursor/rules"], personalInstructions: () => [] },
+  sources,
+  listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(),
   loadExtract: undefined,
   // Its prompt hook cannot inject.

@@ -1,10 +1,8 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
-
-const userFolder = (): string => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");
+import { listLoadedFiles } from "./loaded.js";
+import { sources, userFolder } from "./sources.js";
 
 /** Run headless, it puts what we injected in front of the prompt. */
 function withoutHookContext(text: string): string {
@@ -16,7 +14,8 @@ export const gemini: Assistant = {
   ...COMMON_HOOKS,
   name: "gemini",
   title: "Gemini CLI",
-  sources: { instructions: ["GEMINI.md"], rules: [], personalInstructions: () => [join(userFolder(), "GEMINI.md")] },
+  sources,
+  listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
   events: { start: "SessionStart", prompt: "BeforeAgent", reply: "AfterAgent" },

@@ -84,7 +84,7 @@ export async function probeHook(input: JsonObject): Promise<{ output?: JsonObjec
     const store = findStore(event);
     const probe = { version: VERSION, folder: store?.folder };
     if (!store || moment !== "start") return { probe };
-    const { text, shown, omitted } = await (await import("./start.js")).buildOpening(store, assistant);
+    const { text, shown, omitted } = await (await import("../opening.js")).buildOpening(store, assistant);
     const output = assistant.formatAnswer({ context: text }, name);
     return { output, probe: { ...probe, entries: shown.length, omitted } };
   } catch (error) {

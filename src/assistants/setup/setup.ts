@@ -2,11 +2,11 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, rmdirSyn
 import { dirname, resolve } from "node:path";
 import which from "which";
 import { located, MemoryError } from "../../core/errors.js";
-import { git, isYesOrNo, unlessGitFails } from "../../git/run.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/setup.js";
 import { writeAtomically } from "../../store/atomic.js";
 import { findProject, workTreeTop } from "../../store/locate.js";
+import { git, isYesOrNo, unlessGitFails } from "../../store/run-git.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";

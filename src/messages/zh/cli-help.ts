@@ -45,6 +45,7 @@ export const zh = {
     section: "overview、conventions、progress、issues 或 summary",
     text: "要记住的内容，- 表示标准输入",
     tag: "添加标签，可多次使用",
+    path: "该条目涉及的文件、目录或通配模式，可多次使用",
     pin: "固定该条目，使其不被自动归档",
     date: "指定日期（默认：今天）",
   },
@@ -53,6 +54,7 @@ export const zh = {
     example: 'claude-mem update 3fa2c1 "支付功能已上线。"',
     id: "条目的 id，或能唯一确定它的前几位",
     text: "新的内容，- 表示标准输入",
+    path: '设置该条目涉及的文件、目录或通配模式，可多次使用；"" 表示清空',
   },
   summary: {
     about: "替换最近一次对话的摘要",

@@ -10,7 +10,7 @@ export const zh = {
   empty: "收件箱是空的。",
   foreign: "已忽略来自本项目另一份副本的 {count} 条提议。",
   waiting: "共 {count} 条提议。请运行 `claude-mem review` 审核。",
-  verbs: { add: "新增", update: "更新", remove: "移除", summary: "摘要" },
+  verbs: { add: "新增", update: "更新", remove: "移除", confirm: "确认", summary: "摘要" },
   pinned: "已固定",
   from: "来自 {source}",
   was: "原为：{text}",

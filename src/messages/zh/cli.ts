@@ -11,6 +11,7 @@ export const zh = {
     updated: "更新",
     moved: "移动",
     refreshed: "刷新",
+    confirmed: "确认",
     pinned: "固定",
     unpinned: "取消固定",
     archived: "归档",

@@ -29,13 +29,14 @@ export const zh = {
   replacedId: "条目 {id} 已被替换为 [{present}]“{text}”。\n如果仍要修改，请使用 id {present}。",
   reasons: { aged: "已归档", replaced: "已替换", removed: "已移除" },
   badOperation:
-    '{cause}\n操作示例：{"op":"add","section":"conventions","text":"…"}；update 需要 id 和 text，remove 需要 id，summary 需要 text。',
+    '{cause}\n操作示例：{"op":"add","section":"conventions","text":"…"}；update 需要 id 和 text，remove 和 confirm 需要 id，summary 需要 text。',
   editedId:
     "条目 {id} 已被手动修改或删除，原位置现在是 [{present}]“{text}”。\n如果要改的是这一条，请使用 id {present}。",
   notAnObject: "操作必须是 JSON 对象。",
-  unknownVerb: '操作的 "op" 必须是 add、update、remove 或 summary。',
+  unknownVerb: '操作的 "op" 必须是 add、update、remove、confirm 或 summary。',
   lacksString: '操作缺少 "{name}"，或者它不是字符串。',
   notAList: '"{name}" 必须是字符串数组。',
+  badPath: "{path} 不在项目之内。\n请给出相对于项目根目录的文件、目录或通配模式，例如 src/api/。",
   emptyText: "内容为空。\n请写明要记住什么。",
   alteredTag: "标签必须是一个词，已保存为 #{tag}。",
   alteredText: "这段内容里的控制字符已去掉，或整行的短横线已转义：{text}",

@@ -78,7 +78,7 @@ export const zh = {
   inboxLead: "助手的提议都在这里，可以接受、编辑或拒绝。",
   inboxEmpty: "没有待审核的提议",
   inboxHint: "助手的提议会在这里等你审核。",
-  proposals: { add: "新增", update: "更新", remove: "移除", summary: "新摘要" },
+  proposals: { add: "新增", update: "更新", remove: "移除", confirm: "仍然成立", summary: "新摘要" },
   accept: "接受",
   acceptAll: "全部接受（{count}）",
   reject: "拒绝",

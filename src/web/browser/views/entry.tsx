@@ -17,7 +17,7 @@ import { say, useSession } from "../session.js";
 export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }): VNode {
   const { drafts, write } = useSession();
   const [isMoving, setMoving] = useState(false);
-  const { id, section, group, text, pinned, findStalePaths, rivals } = entry;
+  const { id, section, group, text, pinned, stalePaths, rivals } = entry;
   const change = (operation: Input<"change">["operation"]): Promise<void> => write("change", { operation, seen: text });
   const edit = (): void => drafts.put({ key: id, section, group, text, entry, index });
   const archive = (): Promise<void> => change({ op: "archive", id, reason: "aged" });
@@ -33,7 +33,7 @@ export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }
         <IconButton label={say.move()} icon="move" shortcut="m" aria-expanded={isMoving} onClick={toggleMoving} />
         <IconButton label={say.archive()} icon="archive" shortcut="x" onClick={archive} />
       </div>
-      {findStalePaths.map(({ path, to }) => (
+      {stalePaths.map(({ path, to }) => (
         <Note>
           <strong>{to ? say.pathRenamed() : say.pathGone()}</strong> <code>{path}</code>
           {to && [" → ", <code>{to}</code>]}

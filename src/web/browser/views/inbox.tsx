@@ -38,7 +38,7 @@ export function InboxView(): VNode {
 }
 
 const TIME_FORMAT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
-const BADGES = { add: "added", update: "updated", remove: "removed", summary: "updated" };
+const BADGES = { add: "added", update: "updated", remove: "removed", confirm: "added", summary: "updated" };
 
 const findSection = ({ operation, current }: ListedProposal): Section | undefined =>
   operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : current?.section;
@@ -94,7 +94,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
       ) : (
         <>
           {text && <Markdown text={text} />}
-          {operation.op !== "remove" && <Details entry={operation} />}
+          {"text" in operation && <Details entry={operation} />}
           {conflict}
           <div class="buttons">
             {!problem && <Button label={say.accept()} icon="check" look="primary" shortcut="a" onClick={accept} />}

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
 import { say } from "../messages/git-run.js";
-import { workTreeTop } from "../store/locate.js";
+import { workTreeTop } from "./locate.js";
 
 // Every call runs at the top of the work tree with the caller's environment: in a hook, GIT_INDEX_FILE names the index
 // being committed, and GIT_DIR makes git take the working directory for the top.
