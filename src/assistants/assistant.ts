@@ -2,6 +2,7 @@ import type { JsonObject } from "../core/json.js";
 import type { AssistantSources } from "../import/discover.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
 import type { Step } from "./extract/records.js";
+import type { LoadedFile } from "./instructions.js";
 
 /** The program that assistants run. The bin `claude-mem` may be another tool's. */
 export const BIN_NAME = "claude-mem-md";
@@ -19,7 +20,7 @@ export interface Assistant {
   title: string;
   sources: AssistantSources;
   /** The instruction files that it is certain to load by itself when a chat starts in `folder`. */
-  listLoadedFiles(folder: string, root: string): string[];
+  listLoadedFiles(folder: string): LoadedFile[];
   loadSetup(): Promise<Setup>;
   /** Undefined if we can neither find its transcripts nor run it headless. */
   loadExtract: (() => Promise<Extract>) | undefined;

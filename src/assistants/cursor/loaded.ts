@@ -1,2 +1,4 @@
-/** The instruction files that it is certain to load by itself when a chat starts in `folder`. */
-export const listLoadedFiles = (_folder: string, _root: string): string[] => [];
+import { join } from "node:path";
+import { type LoadedFile, readFiles } from "../instructions.js";
+
+export const listLoadedFiles = (folder: string): LoadedFile[] => readFiles([join(folder, "AGENTS.md")]);
