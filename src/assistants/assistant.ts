@@ -11,7 +11,15 @@ export const HOOK_COMMAND = `${BIN_NAME} hook || exit 0`;
 /** The lowest cap that any assistant puts on what a hook injects. */
 export const MAX_CONTEXT_BYTES = 10_000;
 
-export type Moment = "start" | "prompt" | "reply";
+export type Moment = "start" | "prompt" | "reply" | "tool" | "subagent";
+
+/** An event that the hook is registered for. */
+export interface Trigger {
+  event: string;
+  /** A pattern for the names of the tools that can yield something. The hook need not run for others. */
+  matcher?: string;
+}
+
 export type Scope = "project" | "user";
 
 /** All that differs between assistants. What the hook does not need is loaded on demand. */
@@ -24,8 +32,8 @@ export interface Assistant {
   loadSetup(): Promise<Setup>;
   /** Undefined if we can neither find its transcripts nor run it headless. */
   loadExtract: (() => Promise<Extract>) | undefined;
-  /** Its names for the moments that it has hooks for. */
-  events: Partial<Record<Moment, string>>;
+  /** Its events for the moments that it has hooks for. */
+  events: Partial<Record<Moment, readonly Trigger[]>>;
   /** Whether a hook's input comes from this assistant. */
   recognises(input: JsonObject): boolean;
   readEvent(input: JsonObject): HookEvent;

@@ -3,7 +3,12 @@ import type { Assistant } from "./assistant.js";
 
 /** The hook protocol that most assistants follow. */
 export const COMMON_HOOKS = {
-  events: { start: "SessionStart", prompt: "UserPromptSubmit", reply: "Stop" },
+  events: {
+    start: [{ event: "SessionStart" }],
+    prompt: [{ event: "UserPromptSubmit" }],
+    reply: [{ event: "Stop" }],
+    subagent: [{ event: "SubagentStart" }],
+  },
   readEvent: (input) => ({
     chat: asText(input.session_id),
     folders: [asText(input.cwd)],

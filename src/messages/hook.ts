@@ -5,6 +5,8 @@ const en = {
   failed: {
     start: "claude-mem could not load the project's memory.",
     prompt: "claude-mem could not read the project's memory.",
+    tool: "claude-mem could not read the project's memory.",
+    subagent: "claude-mem could not load the project's memory for a subagent.",
     reply: "claude-mem could not save what this reply proposed.",
   },
   tellUser: "Tell the user about this.",

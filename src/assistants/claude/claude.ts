@@ -11,6 +11,13 @@ export const claude: Assistant = {
   listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(projectFolder),
+  events: {
+    ...COMMON_HOOKS.events,
+    tool: [
+      { event: "PostToolUse", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell" },
+      { event: "PostToolUseFailure", matcher: "Bash|PowerShell" },
+    ],
+  },
   // Nothing in its input is its alone, so it is first in the list, and is asked last.
   recognises: () => true,
 };

@@ -12,6 +12,7 @@ export const codex: Assistant = {
   listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
+  events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
   recognises: (input) => "turn_id" in input || /(?:^|[\\/])rollout-[^\\/]*$/.test(asText(input.transcript_path)),
   // It holds back start hooks until the next turn, so both of these reach the compacted chat.
   repeatsStart: (source, previousSource) => source === "compact" && previousSource === "resume",

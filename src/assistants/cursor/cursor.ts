@@ -12,7 +12,11 @@ export const cursor: Assistant = {
   loadSetup: async () => (await import("./setup.js")).describeSetup(),
   loadExtract: undefined,
   // Its prompt hook cannot inject.
-  events: { start: "sessionStart", reply: "afterAgentResponse" },
+  events: {
+    start: [{ event: "sessionStart" }],
+    reply: [{ event: "afterAgentResponse" }],
+    tool: [{ event: "postToolUse", matcher: "Read|Write|Shell" }],
+  },
   recognises: (input) => "cursor_version" in input || "workspace_roots" in input,
   readEvent: (input) => ({
     chat: asText(input.conversation_id ?? input.session_id),

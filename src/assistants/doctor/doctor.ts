@@ -109,7 +109,7 @@ function checkHooks(
   const { name, events } = assistant;
   const findings: Finding[] = [];
   let size: Size | undefined;
-  for (const event of Object.values(events)) {
+  for (const { event } of Object.values(events).flat()) {
     const installed = hooks.filter((hook) => hook.event === event);
     const byCommand = new Map(installed.map((hook) => [hook.command, hook]));
     if (byCommand.size === 0) findings.push(failure("hook-missing", say.noHook({ event, name })));
@@ -122,7 +122,7 @@ function checkHooks(
       const result = runProbe(assistant, hook, store, root);
       const files = installed.filter((other) => other.command === command).map(({ file }) => file.label);
       findings.push("cause" in result ? failure("hook-failed", result) : success("hook", say.runs({ event, files })));
-      if (event === events.start && "bytes" in result) size = result;
+      if (event === events.start?.[0]?.event && "bytes" in result) size = result;
     }
   }
   if (size?.omitted) findings.push(warning("omitted", say.omitted({ bytes: MAX_CONTEXT_BYTES, count: size.omitted })));

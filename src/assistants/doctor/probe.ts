@@ -40,7 +40,8 @@ export function runProbe(assistant: WithSetup, hook: InstalledHook, store: Store
   if (status !== 0) return explain(say.exited({ command, status: String(status) }), again);
   if (probe.folder !== store.folder) return explain(say.otherMemory({ command }), again);
   const context = assistant.readContext(parseRecord(stdout) ?? {});
-  if (event === assistant.events.start && !context) return explain(say.unreadable({ title, command }), again);
+  if (event === assistant.events.start?.[0]?.event && !context)
+    return explain(say.unreadable({ title, command }), again);
   const { entries = 0, omitted = 0 } = probe;
   return { bytes: Buffer.byteLength(context), tokens: estimateTokens(context), entries, omitted };
 }

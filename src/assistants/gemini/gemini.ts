@@ -18,10 +18,18 @@ export const gemini: Assistant = {
   listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
-  events: { start: "SessionStart", prompt: "BeforeAgent", reply: "AfterAgent" },
+  events: {
+    start: [{ event: "SessionStart" }],
+    prompt: [{ event: "BeforeAgent" }],
+    reply: [{ event: "AfterAgent" }],
+    subagent: [{ event: "BeforeTool", matcher: "^invoke_agent$" }],
+    tool: [{ event: "AfterTool", matcher: "^(read_file|read_many_files|write_file|replace|run_shell_command)$" }],
+  },
   recognises: ({ hook_event_name: event, timestamp, transcript_path: transcript }) =>
     event === "BeforeAgent" ||
     event === "AfterAgent" ||
+    event === "BeforeTool" ||
+    event === "AfterTool" ||
     (event === "SessionStart" && (timestamp !== undefined || /[\\/]\.gemini[\\/]tmp[\\/]/.test(asText(transcript)))),
   readEvent: (input) => ({
     ...COMMON_HOOKS.readEvent(input),

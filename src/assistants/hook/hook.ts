@@ -13,7 +13,7 @@ import { ASSISTANTS } from "../assistants.js";
 import type { Call, Probe } from "./call.js";
 import { readChat, saveChat } from "./chats.js";
 
-const HANDLERS: Record<Moment, (call: Call) => Promise<Answer>> = {
+const HANDLERS: Partial<Record<Moment, (call: Call) => Promise<Answer>>> = {
   start: async (call) => (await import("./start.js")).onStart(call),
   prompt: async (call) => (await import("./prompt.js")).onPrompt(call),
   reply: async (call) => (await import("./reply.js")).onReply(call),
@@ -23,7 +23,9 @@ function parseInput(input: JsonObject): { assistant: Assistant; name: string; mo
   // The command cannot name its assistant, since some also run another's hooks.
   const assistant = ASSISTANTS.findLast(({ recognises }) => recognises(input)) ?? ASSISTANTS[0];
   const name = String(input.hook_event_name);
-  const moment = (Object.keys(assistant.events) as Moment[]).find((moment) => assistant.events[moment] === name);
+  const moment = (Object.keys(assistant.events) as Moment[]).find((moment) =>
+    assistant.events[moment]?.some(({ event }) => event === name),
+  );
   return { assistant, name, moment, event: assistant.readEvent(input) };
 }
 
@@ -53,7 +55,7 @@ async function handle(moment: Moment, call: Call): Promise<Answer> {
   const { store, event, chat } = call;
   const before = JSON.stringify(chat);
   try {
-    return await HANDLERS[moment](call);
+    return (await HANDLERS[moment]?.(call)) ?? {};
   } catch (error) {
     if (moment === "reply") return report(moment, error);
     const { code, details, explanation } = toMemoryError(error);

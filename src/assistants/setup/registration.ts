@@ -50,8 +50,9 @@ export function withHooks(assistant: WithSetup, { text }: ConfigText): string {
     text,
   );
   return Object.values(assistant.events)
-    .filter((event) => !installed.some((hook) => hook.event === event))
-    .reduce((now, event) => addAt(now, ["hooks", event, -1], assistant.hookEntry), keyed);
+    .flat()
+    .filter(({ event }) => !installed.some((hook) => hook.event === event))
+    .reduce((now, { event, matcher }) => addAt(now, ["hooks", event, -1], { matcher, ...assistant.hookEntry }), keyed);
 }
 
 /** The user has joined a command of their own to ours, so it is not ours to delete. */

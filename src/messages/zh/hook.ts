@@ -2,6 +2,8 @@ export const zh = {
   failed: {
     start: "claude-mem 未能加载项目记忆。",
     prompt: "claude-mem 未能读取项目记忆。",
+    tool: "claude-mem 未能读取项目记忆。",
+    subagent: "claude-mem 未能为子代理加载项目记忆。",
     reply: "claude-mem 未能保存这条回复里的提议。",
   },
   tellUser: "请把这个情况告诉用户。",
