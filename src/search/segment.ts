@@ -54,10 +54,13 @@ export const entryTerms = (entry: Entry): Set<string> =>
 
 type Row = [string, Entry["section"], string, number, number, string, ArchivedEntry["reason"] | "", ...unknown[]];
 
+/** The marks on a recalled entry depend on when it was confirmed. */
+const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const];
+
 /** An entry's values without their names, which halves its JSON. Empty ones at the end are left out. */
 function toRow(entry: IndexedEntry): string {
   const { id, section, text, span, marker, reason = "", group } = entry;
-  const fields = PUBLIC_FIELDS.map((field) => entry[field]);
+  const fields = ROW_FIELDS.map((field) => entry[field]);
   const row = [id, section, text, span?.start, span?.end, marker, reason, ...fields, group];
   return JSON.stringify(row.slice(0, row.findLastIndex(Boolean) + 1));
 }
@@ -65,7 +68,7 @@ function toRow(entry: IndexedEntry): string {
 function fromRow(json: string, file?: string): IndexedEntry {
   const [id, section, text, start, end, marker, reason, ...rest] = JSON.parse(json) as Row;
   const empty = emptyMetadata();
-  const fields = mapFields(PUBLIC_FIELDS, (field) => rest.shift() ?? empty[field]);
+  const fields = mapFields(ROW_FIELDS, (field) => rest.shift() ?? empty[field]);
   const entry = { id, section, text, ...fields, span: { start, end }, marker, group: rest.shift() as string };
   return reason ? { ...entry, reason, file } : entry;
 }
