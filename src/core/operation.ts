@@ -66,7 +66,9 @@ const FIELD_READERS: Record<Kind, (given: unknown, name: string) => unknown> = {
   paths(given, name) {
     const list = typeof given === "string" ? splitPaths(given) : given;
     if (!Array.isArray(list)) throw malformed(say.notAList({ name }));
-    return list.map((path) => required(path, name));
+    // A model that copies the example's blank names no file.
+    const paths = list.map((path) => required(path, name)).filter((path) => !/^<[^<>]*>$/.test(path));
+    return paths.length > 0 || list.length === 0 ? paths : undefined;
   },
   flag: (given) => given === true || undefined,
   value: required,
@@ -86,7 +88,10 @@ export function parseOperation(fields: unknown): PublicOperation {
   if (op === "remove" || op === "confirm") return { op, id: required(fields.id, "id") };
   const given = fields.text ?? fields.content;
   const asList = op === "summary" && Array.isArray(given) && joinFacts(given.map((item) => required(item, "text")));
-  const { pinned, ...rest } = { text: required(asList || given, "text"), ...readFields(fields) };
+  const { pinned, ...rest } = {
+    text: required(asList || given, "text"),
+    ...readFields({ paths: fields.path ?? fields.files, ...fields }),
+  };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
   const named = required(fields.section, "section");

@@ -21,11 +21,11 @@ export async function captureAnyReply(
 ): Promise<Capture> {
   const document = await readMemory(store);
   const reply = readReply(text, { document, quoted: quotedRules(store) });
-  if (reply.kind === "operations") return capture(store, reply, source, dryRun);
+  if (reply.kind === "operations") return capture(store, reply, source, { dryRun });
   const { entries } = document;
   const intent = await rewriteIntent(store, reply, { entries, findArchived: (await openArchive(store)).find });
   const operations = toProposals(intent.operations, reply, entries);
-  return capture(store, { operations, notices: [...reply.notices, ...intent.notices] }, source, dryRun);
+  return capture(store, { operations, notices: [...reply.notices, ...intent.notices] }, source, { dryRun });
 }
 
 /** What a rewrite adds or rewords. The entries that it omits stay. */

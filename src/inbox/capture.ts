@@ -1,5 +1,6 @@
 import { MemoryError } from "../core/errors.js";
 import { type PublicOperation, parseOperation } from "../core/operation.js";
+import { cleanPaths, toProjectPath } from "../core/paths.js";
 import type { Store } from "../core/store.js";
 import { excerpt, printable } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
@@ -32,6 +33,12 @@ export interface Capture {
   receipt?: Receipt;
 }
 
+interface CaptureOptions {
+  dryRun?: boolean;
+  /** The files that the chat has edited, relative to the project. */
+  editedFiles?: readonly string[];
+}
+
 /**
  * Puts the operations of a reply's `memory` blocks in the inbox.
  * @throws {MemoryError} if a block is cut off or malformed.
@@ -40,13 +47,21 @@ export async function captureReply(
   store: Store,
   reply: string,
   source: string,
-  _editedFiles: readonly string[] = [],
+  editedFiles: readonly string[] = [],
 ): Promise<Capture> {
-  return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]), source);
+  return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]), source, {
+    editedFiles,
+  });
 }
 
 /** Puts operations in the inbox. Once this resolves, they are on the disk. */
-export async function capture(store: Store, read: ReadOperations, source: string, dryRun = false): Promise<Capture> {
+export async function capture(
+  store: Store,
+  read: ReadOperations,
+  source: string,
+  options: CaptureOptions = {},
+): Promise<Capture> {
+  const { dryRun = false, editedFiles = [] } = options;
   const { operations, notices } = read;
   if (operations.length > MAX_OPERATIONS) throw new MemoryError("too-large", say.tooMany({ limit: MAX_OPERATIONS }));
   const skipped = { duplicate: 0, rejected: 0, secret: 0, personal: 0, empty: 0 };
@@ -56,8 +71,9 @@ export async function capture(store: Store, read: ReadOperations, source: string
   const sourced = operations.map((operation) => parseOperation({ ...operation, source: chat }));
   const safe = await dropPrivate(store, sourced, result);
   if (safe.length === 0) return result;
-  if (dryRun) await addNew(store, safe, chat, result);
-  else await withLock(store, (lock) => addNew(store, safe, chat, result, lock));
+  const scoped = await withPaths(store, safe, editedFiles, result.notices);
+  if (dryRun) await addNew(store, scoped, chat, result);
+  else await withLock(store, (lock) => addNew(store, scoped, chat, result, lock));
   if (dryRun || result.captured.length === 0 || !readSettings(store).autoApply) return result;
   // They go through the inbox, so that any which cannot be applied waits there.
   const { acceptAll } = await import("./review.js");
@@ -75,6 +91,34 @@ async function dropPrivate(store: Store, operations: PublicOperation[], result: 
   result.skipped.personal += held.length;
   result.notices.push(...held.map(personalNotice));
   return kept;
+}
+
+/** Each fact with its paths as the project names them or, if it has none, with the edited files that match its words. */
+async function withPaths(
+  store: Store,
+  operations: readonly PublicOperation[],
+  editedFiles: readonly string[],
+  notices: Message[],
+): Promise<PublicOperation[]> {
+  const { root } = store;
+  const { entries } = await readDocument(store);
+  const findPaths =
+    root && editedFiles.length > 0 ? (await import("./infer-paths.js")).makePathFinder(root, editedFiles) : () => [];
+  return operations.map((operation) => {
+    if (!("text" in operation)) return operation;
+    const { paths: given = [], ...rest } = operation;
+    // Nobody is there to correct a path, and the fact is worth more than it.
+    const outside = given.filter((path) => toProjectPath(path, root) === undefined);
+    notices.push(...outside.map((path) => say.outsidePath({ path: excerpt(printable(path)) })));
+    let paths = cleanPaths(
+      given.filter((path) => !outside.includes(path)),
+      root,
+    );
+    const target = "id" in operation ? entries.find(({ id }) => id.startsWith(operation.id)) : undefined;
+    const isNewWording = target?.paths.length === 0 && target.text !== operation.text;
+    if (paths.length === 0 && (operation.op === "add" || isNewWording)) paths = findPaths(operation.text);
+    return paths.length > 0 ? { ...rest, paths } : rest;
+  });
 }
 
 /** Stores the proposals that are neither waiting nor rejected. Without a lock, it only counts them. */

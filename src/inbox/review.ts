@@ -187,8 +187,9 @@ async function updateInbox(store: Store, accepted: readonly Stored[], steppedOve
 export function rejectProposals(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Proposal[]> {
   const reject = async (): Promise<Proposal[]> => {
     const proposals = ids.map((id) => findProposal(store, id));
-    for (const { slot } of dryRun ? [] : proposals) {
-      noteRejected(store, slot);
+    for (const { slot, operation } of dryRun ? [] : proposals) {
+      // A later confirmation is about later code.
+      if (operation.op !== "confirm") noteRejected(store, slot);
       removeProposal(store, slot);
     }
     return proposals.map(withoutSlot);

@@ -69,11 +69,11 @@ async function systemPrompt(store: Store, options: PromptOptions): Promise<strin
 }
 
 async function recall(store: Store, query: string, options: RecallOptions): Promise<Recalled[]> {
-  const { limit, section, tag, since, all } = options;
+  const { limit, section, tag, since, all, paths } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0))
     throw new MemoryError("bad-argument", say.badLimit());
   const filters = { limit, section: section && parseSection(section), tag, since: since && parseDate(since), all };
-  const { hits } = await search(store, query, { ...filters, personal: false });
+  const { hits } = await search(store, query, { ...filters, paths, personal: false });
   return hits.map(({ entry, score }) => ({ ...entryJson(entry), score }));
 }
 

@@ -16,6 +16,8 @@ export interface OpenOptions {
 export interface RecallOptions {
   /** 5 by default. */
   limit?: number;
+  /** The files being worked on. Entries about them rank higher; with an empty query, they are listed. */
+  paths?: readonly string[];
   section?: Section;
   tag?: string;
   /** Only entries from this day on, as YYYY-MM-DD. */

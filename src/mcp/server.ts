@@ -51,6 +51,7 @@ async function createServer(findStore: FindStore): Promise<McpServer> {
   const id = z.string().describe(inputs.id());
   const text = z.string().max(MAX_MEMORY_BYTES);
   const tags = z.array(z.string()).optional().describe(inputs.tags());
+  const paths = z.array(z.string()).optional().describe(inputs.paths());
   const section = z.enum(SECTIONS);
   server.registerTool(
     "recall",
@@ -58,6 +59,7 @@ async function createServer(findStore: FindStore): Promise<McpServer> {
       description: tools.recall(),
       inputSchema: z.object({
         query: text.optional().describe(inputs.query()),
+        paths: z.array(z.string()).optional().describe(inputs.workPaths()),
         limit: z.int().min(1).max(100).optional().describe(inputs.limit()),
         section: section.optional().describe(inputs.onlySection()),
         tag: z.string().optional().describe(inputs.onlyTag()),
@@ -66,14 +68,18 @@ async function createServer(findStore: FindStore): Promise<McpServer> {
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     ({ query = "", ...options }) =>
-      answer((store, language) => (query.trim() ? recall(store, language, query, options) : browse(store, options))),
+      answer((store, language) =>
+        query.trim() || options.paths?.length ? recall(store, language, query, options) : browse(store, options),
+      ),
   );
-  const newFact = { section: section.describe(inputs.section()), text: text.describe(inputs.text()), tags };
+  const newFact = { section: section.describe(inputs.section()), text: text.describe(inputs.text()), tags, paths };
   server.registerTool("remember", writingTool("remember", newFact), ({ section, ...fact }) =>
     write({ ...fact, source: "mcp", ...(section === "summary" ? { op: section } : { op: "add", section }) }),
   );
-  server.registerTool("update", writingTool("update", { id, text: text.describe(inputs.newText()), tags }), (fact) =>
-    write({ op: "update", ...fact, source: "mcp" }),
+  server.registerTool(
+    "update",
+    writingTool("update", { id, text: text.describe(inputs.newText()), tags, paths }),
+    (fact) => write({ op: "update", ...fact, source: "mcp" }),
   );
   server.registerTool("forget", writingTool("forget", { id }), ({ id }) => write({ op: "remove", id }));
   server.registerTool("restore", writingTool("restore", { id }), ({ id }) => write({ op: "restore", id }));

@@ -10,6 +10,7 @@ const en = {
   unknownId: "No candidate has the id {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
   ambiguousId:
     "More than one candidate has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
+  outsidePath: "{path} is not inside the project, so the fact is proposed without that path.",
   newerSummary: "A newer summary was written since.",
 } as const;
 

@@ -11,13 +11,16 @@ export const say = catalogue(
         "Search the project's memory and its archive by keywords, in English or Chinese. Gives the best entries with their ids. With no query, gives the whole current memory.",
       remember:
         "Save one short, confirmed fact for later sessions. If an entry already covers the matter, use update instead. Secrets are refused.",
-      update: "Replace an entry whose fact has changed. The old text is archived, and the entry gets a new id.",
+      update:
+        "Replace an entry whose fact has changed. The old text is archived, and the entry gets a new id. Give the same text to confirm that an entry marked ⚠ still holds.",
       forget: "Take out an entry that is wrong or no longer true. It is archived, and restore brings it back.",
       restore: "Bring an archived or forgotten entry back into the memory. Find its id with recall.",
     },
     inputs: {
       id: "The entry's id, as shown in brackets, such as 3fa2c1.",
       tags: "A few topic words.",
+      paths: "The one to three files, folders or globs that the fact is about, relative to the project.",
+      workPaths: "The files that you are working on. Entries about them rank higher.",
       query: "Plain words that the entry would hold.",
       limit: "How many entries; 5 by default.",
       onlySection: "Search only this section.",

@@ -28,11 +28,15 @@ export async function fromPersonal<T>(
   }
 }
 
+const FORMER_RULE_FILE = "update_rule-0.1.0.md";
+
 /** The update rule, with any secret that someone typed into it masked. */
 export async function readRule(store: Store, language: Language): Promise<string> {
   const stock = readTemplate(language, RULE_FILE).trim();
   const own = readStoreFile(store, RULE_FILE)?.replace(/\r\n?/g, "\n").trim() ?? stock;
-  return own === stock ? stock : (await import("../secrets/secrets.js")).maskSecrets(own);
+  // `init` copies the rule, so a copy that nobody has edited stands for today's.
+  const isUnedited = own === stock || own === readTemplate(language, FORMER_RULE_FILE).trim();
+  return isUnedited ? stock : (await import("../secrets/secrets.js")).maskSecrets(own);
 }
 
 const AGENT_RULE_FILE = "agent_rule.md";
@@ -49,6 +53,11 @@ export async function readAgentRule(store: Store, language: Language): Promise<s
     parts = [stock(), say.furtherRules({ file: labelOf(store, RULE_FILE) })[language]];
   // A hook captures nothing but a memory fence, so a rule that names none gets the stock example.
   else if (!own.includes("```memory")) parts.push(...stock().split("\n\n").slice(-2));
+  const isCovered = (word: string): boolean => parts.some((part) => part.split("```", 1)[0]?.includes(word));
+  // An edited rule may be older than these two requests, on which recall by file and clearing a doubt depend.
+  const missing = ['"paths"', "⚠"].filter((word) => !isCovered(word));
+  const isMissing = (line: string): boolean => line.startsWith("- ") && missing.some((word) => line.includes(word));
+  if (missing.length > 0) parts.push(stock().split("\n").filter(isMissing).join("\n"));
   return [...parts, readTemplate(language, AGENT_RULE_FILE).trim()].join("\n\n");
 }
 

@@ -23,8 +23,14 @@ function formatEntries(entries: readonly (Entry | ArchivedEntry)[]): string {
   const shorten = idShortener(entries);
   const reasonLabels = new Map(REASONS.map((reason) => [reason, localize(sayOfCore.reasons[reason]())]));
   const line = (entry: Entry & Partial<ArchivedEntry>): string => {
-    const { id, text, date, tags, pinned, reason } = entry;
-    const labels = [date, ...tags.map((tag) => `#${tag}`), pinned && say.pinned(), reason && reasonLabels.get(reason)];
+    const { id, text, date, tags, pinned, paths, reason } = entry;
+    const labels = [
+      date,
+      ...tags.map((tag) => `#${tag}`),
+      pinned && say.pinned(),
+      ...paths,
+      reason && reasonLabels.get(reason),
+    ];
     const details = labels.filter(Boolean).join(" ");
     return `  ${paint.cyan(shorten(id))}  ${text.replaceAll("\n", "\n          ")}${details && `  ${paint.dim(details)}`}`;
   };

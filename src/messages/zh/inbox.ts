@@ -6,5 +6,6 @@ export const zh = {
   tooMany: "回复里的操作超过了 {limit} 个的上限。\n请拆分，或交给 `claude-mem apply`。",
   unknownId: "没有 id 为 {id} 的提议。\n运行 `claude-mem inbox` 查看待审核的提议。",
   ambiguousId: "有多条提议的 id 以 {id} 开头。\n运行 `claude-mem inbox` 查看待审核的提议。",
+  outsidePath: "{path} 不在项目之内，提议里没有保留这个路径。",
   newerSummary: "之后已经写入了新的摘要。",
 } as const;

@@ -1,0 +1,46 @@
+// A model often names no paths, though its chat has just edited the files that the fact is about.
+import { join, posix } from "node:path";
+import { attempt } from "../core/errors.js";
+import { tokenize } from "../search/terms.js";
+import { readText } from "../store/files.js";
+
+const MOST_PATHS = 3;
+/** Only the chat's latest edits are read. */
+const MOST_FILES = 50;
+/** Names that say nothing of a file's subject. */
+const GENERIC = new Set(
+  listTerms("index main mod init lib src source app util helper common core type test spec internal pkg package"),
+);
+/** A name as code spells it: in backticks, or with an inner capital or underscore. */
+const IDENTIFIER = /(?<=`)[A-Za-z_][\w.-]{3,80}(?=(?:\(\))?`)|\b[A-Za-z][A-Za-z\d]{0,40}(?:_|(?<=[a-z])[A-Z])\w{2,60}/g;
+
+function listTerms(text: string): string[] {
+  return tokenize(text).flatMap(({ term, kind }) => (kind === "character" || /^\d+$/.test(term) ? [] : term));
+}
+
+/** Gives those of the edited `files` that a text is most plainly about, or none. */
+export function makePathFinder(root: string, files: readonly string[]): (text: string) => string[] {
+  const candidates = files.slice(-MOST_FILES).map((file) => {
+    const { dir, base } = posix.parse(file);
+    const distinctive = (name: string): string[] => listTerms(name).filter((term) => !GENERIC.has(term));
+    const name = distinctive(base.replace(/(?<=.)\.\w+$/, ""));
+    const content = attempt(() => readText(join(root, file))) ?? "";
+    return { file, base, name, folder: distinctive(posix.basename(dir)), content };
+  });
+  return (text) => {
+    const terms = new Set(listTerms(text));
+    const identifiers = [...new Set(text.match(IDENTIFIER))];
+    const scored = candidates.map(({ file, base, name, folder, content }) => {
+      const shareOf = (words: string[]): number => words.filter((word) => terms.has(word)).length / (words.length || 1);
+      const named = text.includes(file) ? 8 : text.includes(base) ? 4 : 0;
+      const held = identifiers.filter((identifier) => content.includes(identifier)).length / (identifiers.length || 1);
+      return { file, score: named + 2 * shareOf(name) + 2 * held + shareOf(folder) };
+    });
+    const best = Math.max(0, ...scored.map(({ score }) => score));
+    return scored
+      .filter(({ score }) => score >= Math.max(0.5, best / 2))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, MOST_PATHS)
+      .map(({ file }) => file);
+  };
+}
