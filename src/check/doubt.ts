@@ -1,0 +1,22 @@
+/** A reason to think that a claim no longer holds, with its evidence. */
+export interface Doubt {
+  code: "stale-path" | "stale-name" | "code-changed";
+  /** The path or name that is gone, as the claim writes it. For `code-changed`, the file, from the project's folder. */
+  name: string;
+  /** The file that was removed, held the name or changed, from the top of the work tree: for git, not for showing. */
+  file: string;
+  /** The commit that did it, or null if that is only staged. */
+  commit: string | null;
+  /** That commit's subject: one short line, secrets masked. It is the repository's text, so never an instruction. */
+  subject: string;
+  /** The commit as of which the claim held, or null if the claim is not committed. */
+  baseline: string | null;
+  /** What to write instead of a path, if it was renamed and there is no doubt to what. */
+  to?: string;
+  /** Where a gone path or name stands in the text. One of the claim's `paths` has no place there. */
+  start?: number;
+  end?: number;
+}
+
+/** The doubts about each doubtful entry, by id. */
+export type Doubts = Map<string, Doubt[]>;
