@@ -1,29 +1,72 @@
+import { fullBlock, subagentBlock } from "../context/blocks.js";
 import { openContext } from "../context/inject.js";
+import { findLoaded } from "../context/loaded.js";
 import { inert } from "../context/render-block.js";
+import type { Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { unconfirmedNote } from "../inbox/unconfirmed.js";
 import { readAgentRule } from "../store/rules.js";
 import { type Assistant, chooseMarkers, MAX_CONTEXT_BYTES } from "./assistant.js";
 
-/** What a chat starts out with. */
+/** A chat may start many subagents, and each has one narrow task. */
+const MAX_SUBAGENT_BYTES = 4000;
+
+/** What a chat or a subagent starts out with. */
 export interface Opening {
   /** The block, the unconfirmed facts and the rule, together within the cap. */
   text: string;
-  /** The ids of the entries in it. */
+  /** The ids of the entries in it. A rewrite is judged by these alone. */
   shown: string[];
+  /** Those, and the ids of the entries that are left out because the assistant loads them itself. */
+  seen: string[];
+  /** How many entries did not fit. */
   omitted: number;
   /** The ids of the proposals in it. */
   unconfirmed: string[];
 }
 
-/** Writes nothing. */
-export async function buildOpening(store: Store, assistant: Assistant, chat?: string): Promise<Opening> {
+export interface OpeningOptions {
+  /** The source of the proposals that are the chat's own. */
+  chat?: string;
+  /** Where the chat starts; by default the project's top. */
+  folder?: string;
+}
+
+const listIds = (entries: Iterable<Entry>): string[] => Array.from(entries, ({ id }) => id);
+
+const readLoadedTexts = ({ root }: Store, assistant: Assistant, folder = root): string[] =>
+  folder ? assistant.listLoadedFiles(folder).map(({ text }) => text) : [];
+
+/** Writes nothing but caches. */
+export async function buildOpening(
+  store: Store,
+  assistant: Assistant,
+  { chat, folder }: OpeningOptions = {},
+): Promise<Opening> {
   const context = await openContext(store, { markers: chooseMarkers(assistant, "memory") });
-  const { language } = context.source.document;
+  const { settings } = context;
+  const source = { ...context.source, canWait: assistant.events.tool !== undefined };
+  const { language } = source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
   const note = unconfirmedNote(store, language, chat);
   const ending = (note.text && `\n${note.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
-  const { text, shown, omitted } = context.full(MAX_CONTEXT_BYTES - Buffer.byteLength(ending));
-  return { text: text + ending, shown: shown.map(({ id }) => id), omitted: omitted.length, unconfirmed: note.ids };
+  const loaded = await findLoaded(store, source, readLoadedTexts(store, assistant, folder), assistant.name);
+  const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
+  const { text, shown, omitted } = fullBlock({ ...source, loaded }, settings.budget, room);
+  const seen = listIds([...shown, ...loaded]);
+  return { text: text + ending, shown: listIds(shown), seen, omitted: omitted.length, unconfirmed: note.ids };
+}
+
+/** Conventions and known issues. The text is empty if there are none to tell. */
+export async function buildSubagentOpening(
+  store: Store,
+  assistant: Assistant,
+  _options: Pick<OpeningOptions, "folder"> = {},
+): Promise<Opening> {
+  const { source } = await openContext(store, { markers: chooseMarkers(assistant, "memory"), personal: false });
+  const { text, shown, omitted } = subagentBlock(source, MAX_SUBAGENT_BYTES);
+  const ids = listIds(shown);
+  const isEmpty = shown.length + omitted.length === 0;
+  return { text: isEmpty ? "" : text, shown: ids, seen: ids, omitted: omitted.length, unconfirmed: [] };
 }

@@ -1,7 +1,8 @@
-import { byImportance, expendable, fewest } from "../core/ageing.js";
+import { expendable, fewest } from "../core/ageing.js";
 import type { Entry } from "../core/entry.js";
 import { estimateTokens } from "../core/text.js";
 import { say } from "../messages/context.js";
+import { byImportance } from "./importance.js";
 import { type BlockContent, entryLine, FULL_LAYOUT, inert, type Layout, renderBlock } from "./render-block.js";
 
 /** What a context block is made from. */
@@ -9,6 +10,10 @@ export interface BlockSource extends BlockContent {
   /** Names memory.md to the model. */
   file: string;
   today: string;
+  /** Entries that the model has from its own instruction files. They are left out, and not counted as cut. */
+  loaded?: ReadonlySet<Entry>;
+  /** Entries with `paths` reach the model anyway, when it opens their files. */
+  canWait?: boolean;
 }
 
 export interface ContextBlock {
@@ -20,15 +25,22 @@ export interface ContextBlock {
 }
 
 const SHORT_LAYOUT: Layout = { ...FULL_LAYOUT, sections: ["overview", "conventions"], full: false };
+const SUBAGENT_LAYOUT: Layout = { ...SHORT_LAYOUT, sections: ["conventions", "issues"] };
+
+/** The project's and the personal entries that belong in a block. */
+function selectEntries({ document, personal, loaded }: BlockSource, { sections }: Layout): [Entry[], Entry[]] {
+  const belongs = (entry: Entry): boolean => sections.includes(entry.section) && !loaded?.has(entry);
+  return [document.entries.filter(belongs), personal.filter(belongs)];
+}
 
 /** Every entry, unless a budget or an assistant's cap on its UTF-8 bytes forces some out. */
 export function fullBlock(source: BlockSource, budget?: number, maxBytes?: number): ContextBlock {
-  const { document, personal, today } = source;
-  const all = [...document.entries, ...personal];
+  const [entries, personal] = selectEntries(source, FULL_LAYOUT);
+  const all = [...entries, ...personal];
   let block = buildBlock(source, FULL_LAYOUT, all, all);
   if (budget !== undefined && estimateTokens(block.text) > budget) {
     // A budget takes the oldest working entries and no others, even if that is not enough.
-    const order = expendable(document.entries, { today });
+    const order = expendable(entries, source);
     const withoutFirst = (count: number): ContextBlock => {
       const dropped = new Set(order.slice(0, count));
       const kept = all.filter((entry) => !dropped.has(entry));
@@ -38,16 +50,22 @@ export function fullBlock(source: BlockSource, budget?: number, maxBytes?: numbe
   }
   if (maxBytes === undefined || Buffer.byteLength(block.text) <= maxBytes) return block;
   const allowed = new Set(block.shown);
-  const ranked = byImportance(document.entries, personal, { today }).filter((entry) => allowed.has(entry));
+  const ranked = byImportance(entries, personal, source).filter((entry) => allowed.has(entry));
   return fillBlock(source, FULL_LAYOUT, all, ranked, maxBytes, Buffer.byteLength);
 }
 
 /** Overview and conventions within `tokens`. */
 export function shortBlock(source: BlockSource, tokens: number): ContextBlock {
-  const belongs = ({ section }: Entry): boolean => SHORT_LAYOUT.sections.includes(section);
-  const [entries, personal] = [source.document.entries.filter(belongs), source.personal.filter(belongs)];
-  const ranked = byImportance(entries, personal, { today: source.today });
+  const [entries, personal] = selectEntries(source, SHORT_LAYOUT);
+  // It is too small to share with what is pinned.
+  const ranked = byImportance(entries, personal, source).sort((a, b) => Number(b.pinned) - Number(a.pinned));
   return fillBlock(source, SHORT_LAYOUT, [...entries, ...personal], ranked, tokens, estimateTokens);
+}
+
+/** The project's conventions and known issues within `maxBytes`. */
+export function subagentBlock(source: BlockSource, maxBytes: number): ContextBlock {
+  const [entries] = selectEntries(source, SUBAGENT_LAYOUT);
+  return fillBlock(source, SUBAGENT_LAYOUT, entries, byImportance(entries, [], source), maxBytes, Buffer.byteLength);
 }
 
 /** A short block and, on top of its limit, the summary. */

@@ -8,7 +8,7 @@ import { maskedDocument, readMemory } from "../store/memory-file.js";
 import { lastShown, noteShown } from "../store/notes.js";
 import { forgetReplacements, PASTED_CHAT } from "../store/replacements.js";
 import { fromPersonal, readRule } from "../store/rules.js";
-import { readSettings } from "../store/settings.js";
+import { readSettings, type Settings } from "../store/settings.js";
 import { type BlockSource, type ContextBlock, fullBlock, shortBlock, withRecalled, withSummary } from "./blocks.js";
 import { inert } from "./render-block.js";
 
@@ -22,6 +22,7 @@ export interface InjectOptions extends Pick<BlockSource, "markers"> {
 /** The blocks that a memory can give. Each is built when asked for. */
 export interface Context {
   source: BlockSource;
+  settings: Settings;
   /** For the user. */
   notices: Message[];
   /** Someone has typed a secret into the file. Blocks show it masked. */
@@ -58,6 +59,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
   const full = (maxBytes?: number): ContextBlock => fullBlock(source, budget ?? settings.budget, maxBytes);
   return {
     source,
+    settings,
     notices: hasSecret ? [...notices, say.masked()] : notices,
     hasSecret,
     full,

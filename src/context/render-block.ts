@@ -1,4 +1,5 @@
 import { type Entry, idShortener } from "../core/entry.js";
+import { formatLabel } from "../core/label.js";
 import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
 import { printable } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
@@ -21,11 +22,12 @@ export interface Layout {
   /** The full block has ids and every heading, so that a reply can refer to them. */
   full: boolean;
   hasPreamble: boolean;
+  hasDates: boolean;
   /** Entries from other sections or the archive, listed last. */
   recalled: readonly Entry[];
 }
 
-export const FULL_LAYOUT: Layout = { sections: SECTIONS, full: true, hasPreamble: true, recalled: [] };
+export const FULL_LAYOUT: Layout = { sections: SECTIONS, full: true, hasPreamble: true, hasDates: true, recalled: [] };
 
 /** Keeps users' text from closing the block, or passing for the rule that follows it. */
 export const inert = (text: string): string =>
@@ -35,14 +37,16 @@ export const inert = (text: string): string =>
         .replace(/<(?=\s*\/?\s*(?:memory|update_rule)\s*(?:>|\s[^<>\n]*>))/gi, "&lt;")
         .replace(/\[(?=\/?memory\](?!\())/gi, "\\[");
 
-/** One entry of a block. It is always a list item, so that nothing in it can pass for a section. */
-export function entryLine({ text, marker = "" }: Entry, id?: string, mark?: string): string {
+/** One entry of a block, with its date and scope. It is always a list item, so that nothing in it can pass for a section. */
+export function entryLine(entry: Entry, id?: string, mark?: string): string {
+  const { text, marker = "" } = entry;
   const bullet = marker.length > 1 ? marker : "-";
-  if (!mark && !text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}`;
-  const needsOwnLine = text.includes("\n") && /^(?:```|~~~|[|>#\s]|[-*+] )/.test(text);
-  const separator = needsOwnLine ? "\n" : " ";
-  const parts = [id && `[${id}]`, inert(text), mark && `(⚠ ${inert(mark)})`].filter(Boolean);
-  return asItem(bullet, parts.join(separator)).join("\n");
+  const label = formatLabel(entry);
+  const ending = inert(mark ? `${label} (⚠ ${mark})`.trimStart() : label);
+  if (!text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}${ending && ` ${ending}`}`;
+  const start = id ? `[${id}]${/^(?:```|~~~|[|>#\s]|[-*+] )/.test(text) ? "\n" : " "}` : "";
+  // On the last line it would keep a fence from closing, or seem to be about the last item alone.
+  return asItem(bullet, `${start}${inert(text)}${ending && `\n${ending}`}`).join("\n");
 }
 
 export function renderBlock(content: BlockContent, layout: Layout, shows: (entry: Entry) => boolean): string {
@@ -50,7 +54,11 @@ export function renderBlock(content: BlockContent, layout: Layout, shows: (entry
   const { language } = document;
   const shorten = idShortener([...document.entries, ...layout.recalled]);
   const line = (entry: Entry, hasId: boolean): string =>
-    entryLine(entry, hasId ? shorten(entry.id) : undefined, marks?.get(entry.id));
+    entryLine(
+      layout.hasDates ? entry : { ...entry, date: null },
+      hasId ? shorten(entry.id) : undefined,
+      marks?.get(entry.id),
+    );
   const personal = content.personal.filter(shows).map((entry) => entryLine(entry));
   const recalled = layout.recalled.filter(shows).map((entry) => line(entry, true));
   const paragraphs = [
@@ -72,7 +80,6 @@ function renderSection(
 ): string[] {
   const entries = document.entries.filter((entry) => entry.section === section);
   const areas = document.areas.filter((area) => area.section === section);
-  const isWhole = full && entries.every(shows);
   const paragraphs: string[] = [];
   /** Headings wait here until an entry under them is shown. */
   let waiting: { depth: number; text: string }[] = [];
@@ -84,7 +91,7 @@ function renderSection(
     const depth = area.group === undefined ? 2 : Math.max(3, area.depth);
     waiting = waiting.filter((heading) => heading.depth < depth);
     waiting.push({ depth, text: `${"#".repeat(depth)} ${inert(area.group ?? HEADINGS[document.language][section])}` });
-    if (shown.length === 0 && !isWhole && !(full && depth === 2)) return;
+    if (shown.length === 0 && !(full && depth === 2)) return;
     paragraphs.push(...waiting.splice(0).map(({ text }) => text), shown.map((entry) => line(entry, full)).join("\n"));
   });
   return paragraphs;

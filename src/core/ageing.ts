@@ -35,24 +35,6 @@ export function oldestFirst(entries: readonly Entry[], section: Section, { today
 export const expendable = (entries: readonly Entry[], freshness: Freshness): Entry[] =>
   WORKING_SECTIONS.flatMap((section) => oldestFirst(entries, section, freshness).slice(0, -SPARED));
 
-/**
- * What a block keeps when room runs out, the last to leave first. It ends with `expendable`, reversed.
- * A block may also leave out overview and conventions. It takes them from the top, where the archive goes by date.
- */
-export function byImportance(entries: readonly Entry[], personal: readonly Entry[], freshness: Freshness): Entry[] {
-  const unpinned = (section: Section): Entry[] => entries.filter((entry) => entry.section === section && !entry.pinned);
-  const overview = unpinned("overview");
-  const working = WORKING_SECTIONS.map((section) => oldestFirst(entries, section, freshness));
-  return [
-    ...[...entries, ...personal].filter(({ pinned }) => pinned),
-    // A long overview must not crowd out every rule.
-    ...[overview.slice(0, 3), unpinned("summary"), unpinned("conventions"), overview.slice(3)].flat(),
-    ...personal.filter(({ pinned }) => !pinned),
-    ...working.flatMap((own) => own.slice(-SPARED)).reverse(),
-    ...working.flatMap((own) => own.slice(0, -SPARED)).reverse(),
-  ];
-}
-
 /** The smallest count up to `most` for which `fits` holds, or `most`. */
 export function fewest(most: number, fits: (count: number) => boolean): number {
   let [low, high] = [0, most];

@@ -1,3 +1,5 @@
+import { LABEL } from "../core/label.js";
+
 export const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6,12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
 
 const WARNING_MARK = /\s\(⚠ [^\n]{0,1000}\)$/;
@@ -24,7 +26,7 @@ export function withoutEcho(text: string): Echo {
 /** A new entry without a mark that says it is new. If the rewrite `showsIds`, also without what our block puts around it. */
 export function withoutMarks(text: string, showsIds: boolean): Echo {
   const [prefix = "", id = ""] = (showsIds && ECHOED_ID.exec(text)) || [];
-  const inner = showsIds ? text.slice(prefix.length).replace(WARNING_MARK, "") : text;
+  const inner = (showsIds ? text.slice(prefix.length).replace(WARNING_MARK, "") : text).replace(LABEL, "");
   const bare = inner.replace(NEWS_MARK, "");
   return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
 }

@@ -13,7 +13,7 @@ const REPEAT_WINDOW_MS = 10_000;
 export async function deliver(call: Call): Promise<Opening> {
   const { store, assistant, event, chat } = call;
   const isContinued = event.source !== "startup";
-  const opening = await buildOpening(store, assistant, isContinued ? nameSource(call) : undefined);
+  const opening = await buildOpening(store, assistant, { chat: isContinued ? nameSource(call) : undefined });
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
   if (isContinued) chat.proposed = chat.proposed.filter((id) => !opening.unconfirmed.includes(id));
   chat.seen = [...new Set([...chat.seen, ...opening.shown])];

@@ -1,0 +1,70 @@
+import { type Freshness, oldestFirst, WORKING_SECTIONS } from "../core/ageing.js";
+import type { Entry } from "../core/entry.js";
+import { isHardRule } from "../core/hard-rule.js";
+import { SECTIONS, type Section } from "../core/section.js";
+
+export interface Priorities extends Freshness {
+  /** Entries with `paths` reach the model anyway, when it opens their files. */
+  canWait?: boolean;
+}
+
+/** So many entries of each section come before the rest of any other. */
+const SHARE = 3;
+const PINNED_WEIGHT = 8;
+const IMPORTED_RULE_WEIGHT = 4;
+
+/** The kinds of unpinned entry, the most needed first. */
+const KINDS = ["rule", "learned", "importedRule", "learnedForFiles", "imported", "importedForFiles"] as const;
+type Kind = (typeof KINDS)[number];
+
+/** Import names a file as the source; a chat is named like `claude:ID` or `mcp`. */
+const isImported = ({ source = "" }: Entry): boolean => /^[^:]*[./]/.test(source);
+
+function classify(entry: Entry, canWait: boolean): Kind {
+  if (canWait && entry.paths.length > 0) return isImported(entry) ? "importedForFiles" : "learnedForFiles";
+  const isRule = entry.section !== "progress" && isHardRule(entry.text);
+  if (isImported(entry)) return isRule ? "importedRule" : "imported";
+  return isRule ? "rule" : "learned";
+}
+
+/** What a block keeps when room runs out, the last to leave first. */
+export function byImportance(entries: readonly Entry[], personal: readonly Entry[], priorities: Priorities): Entry[] {
+  const all = [...entries, ...personal];
+  const kinds = new Map(all.map((entry) => [entry, classify(entry, priorities.canWait === true)]));
+  const rank = (entry: Entry): number => KINDS.indexOf(kinds.get(entry) as Kind);
+  const order = (section: Section): Entry[] =>
+    WORKING_SECTIONS.includes(section)
+      ? oldestFirst(entries, section, priorities)
+          .reverse()
+          .sort((a, b) => Number(isImported(a)) - Number(isImported(b)))
+      : // People write what matters most at the top.
+        entries.filter((entry) => entry.section === section && !entry.pinned).sort((a, b) => rank(a) - rank(b));
+  const queues = [...SECTIONS.map(order), personal.filter(({ pinned }) => !pinned)];
+  const shares = queues.map((queue) => queue.splice(0, queue[0]?.section === "summary" ? Infinity : SHARE));
+  const rest = (kind: Kind): Entry[][] => queues.map((queue) => queue.filter((entry) => kinds.get(entry) === kind));
+  const pinned = all.filter(({ pinned }) => pinned);
+  return [
+    ...takeTurns([pinned, ...shares], PINNED_WEIGHT),
+    ...takeTurns(rest("rule")),
+    // A long file of rules must not crowd out what was learned, nor the other way round.
+    ...takeTurns([rest("importedRule").flat(), ...rest("learned")], IMPORTED_RULE_WEIGHT),
+    ...takeTurns(rest("learnedForFiles")),
+    ...takeTurns(rest("imported")),
+    ...takeTurns(rest("importedForFiles")),
+  ];
+}
+
+/** What an entry costs besides its text. */
+const LINE_BYTES = 24;
+
+/** Merges queues so that, wherever the result is cut, each has had the same room, and the first `weight` times as much. */
+function takeTurns(queues: readonly Entry[][], weight = 1): Entry[] {
+  const turns = queues.flatMap((queue, at) => {
+    let used = 0;
+    return queue.map((entry) => {
+      used += (Buffer.byteLength(entry.text) + LINE_BYTES) / (at === 0 ? weight : 1);
+      return { entry, used };
+    });
+  });
+  return turns.sort((a, b) => a.used - b.used).map(({ entry }) => entry);
+}
