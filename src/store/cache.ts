@@ -1,6 +1,15 @@
 // Everything cached goes through here, into the one folder that purge removes. A value is saved with a key, which is
 // whatever it was computed from, and is current while the key is the same. Nothing else makes it stale.
-import { appendFileSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
@@ -40,6 +49,19 @@ export function readCache<T>(store: Store, name: string, key: string, as = AS_JS
   if (bytes.readInt32LE(keyEnd + 4) !== checksum(body)) return {};
   const earlier = as.decode(body) as T;
   return bytes.toString("utf16le", body.length, keyEnd) === key ? { current: earlier, earlier } : { earlier };
+}
+
+/** For a value that is bytes already. */
+export const AS_BYTES: Encoding = { encode: (bytes: Buffer) => bytes, decode: (bytes) => bytes };
+
+/** A stretch of a value that was saved `AS_BYTES`, without reading the rest. The caller must check what it gets. */
+export function readCachePart(store: Store, name: string, start: number, end: number): Buffer {
+  const bytes = Buffer.alloc(end - start);
+  const file = attempt(() => openSync(join(cacheFolder(store), name), "r"));
+  if (file === undefined) return bytes;
+  attempt(() => readSync(file, bytes, 0, bytes.length, start));
+  closeSync(file);
+  return bytes;
 }
 
 let isFrozen = false;

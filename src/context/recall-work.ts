@@ -1,0 +1,128 @@
+// What bears on the files that an agent has touched, and on a command's output. This runs after every tool call, and
+// nearly always finds nothing, which it decides from the tables of cues without reading an entry.
+import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
+import type { Store } from "../core/store.js";
+import { fromPersonal } from "../store/rules.js";
+import { readSettings } from "../store/settings.js";
+import { openTables, type Table } from "./cues/open-tables.js";
+import { CUE, type TableEntry } from "./cues/table.js";
+import { hashText, listOutputKeys } from "./cues/words.js";
+
+export interface Work {
+  /** Relative to the project, with `/`. */
+  files: readonly string[];
+  output: string;
+  /** Ids to pass over in `aboutFiles`, such as those that the chat has seen. */
+  exclude?: ReadonlySet<string>;
+}
+
+export interface WorkHit {
+  entry: Entry | ArchivedEntry;
+  place: Table["place"];
+  /** As much of the id as `restore` needs. */
+  shortId: string;
+}
+
+/** Each list has the best first. Nothing is noted as used, since the caller may deliver only some. */
+export interface WorkRecall {
+  aboutFiles: WorkHit[];
+  quoted: WorkHit[];
+}
+
+const MAX_HITS = 60;
+/** Of a long output, this many characters are read from each end. */
+const OUTPUT_END = 8000;
+
+interface Candidate {
+  table: Table;
+  number: number;
+  rank: number;
+}
+
+export async function recallForWork(store: Store, { files, output, exclude }: Work): Promise<WorkRecall> {
+  if (files.length === 0 && !output) return { aboutFiles: [], quoted: [] };
+  const personal = await fromPersonal(store, async (own) => (readSettings(store).personal ? openTables(own) : []));
+  const tables = [...(await openTables(store)), ...personal.items];
+  const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
+  return {
+    aboutFiles: files.length > 0 ? await readHits(tables, findByFiles(tables, files), exclude) : [],
+    quoted: ends ? await findQuoted(tables, ends) : [],
+  };
+}
+
+function findByFiles(tables: readonly Table[], files: readonly string[]): Candidate[] {
+  const keys = new Set<number>();
+  for (const file of files) {
+    keys.add(hashText(CUE.path + file));
+    for (let at = file.indexOf("/"); at >= 0; at = file.indexOf("/", at + 1)) {
+      keys.add(hashText(CUE.folder + file.slice(0, at)));
+      keys.add(hashText(CUE.ending + file.slice(at + 1)));
+    }
+  }
+  const found: Candidate[] = [];
+  for (const table of tables) {
+    const { globs, pathKeys, pathOwners, pathRanks } = table;
+    for (const [source, literal] of globs)
+      if (files.some((file) => file.includes(literal) && new RegExp(source).test(file)))
+        keys.add(hashText(CUE.glob + source));
+    for (const key of keys)
+      for (let at = pathKeys.indexOf(key); at >= 0; at = pathKeys.indexOf(key, at + 1))
+        found.push({ table, number: pathOwners[at] as number, rank: pathRanks[at] as number });
+  }
+  return found;
+}
+
+async function findQuoted(tables: readonly Table[], output: string): Promise<WorkHit[]> {
+  const keys = listOutputKeys(output);
+  const found: Candidate[] = [];
+  for (const table of tables) {
+    const { quoteKeys, quoteOwners, needs } = table;
+    const counts = new Map<number, number>();
+    for (let at = 0; at < quoteKeys.length; at++) {
+      if (!keys.has(quoteKeys[at] as number)) continue;
+      const number = quoteOwners[at] as number;
+      counts.set(number, (counts.get(number) ?? 0) + 1);
+    }
+    for (const [number, rank] of counts) if (rank >= (needs[number] as number)) found.push({ table, number, rank });
+  }
+  if (found.length === 0) return [];
+  const score = (await import("./cues/match-quotes.js")).makeQuoteScorer(output);
+  const scored = (await readHits(tables, found)).map((hit) => ({ hit, score: score(hit.entry.text) }));
+  return scored
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ hit }) => hit);
+}
+
+/** The best candidates' entries, each once. Of two with one rank, the live one comes first, and then the later. */
+async function readHits(
+  tables: readonly Table[],
+  found: Candidate[],
+  exclude?: ReadonlySet<string>,
+): Promise<WorkHit[]> {
+  found.sort((a, b) => b.rank - a.rank || tables.indexOf(a.table) - tables.indexOf(b.table) || b.number - a.number);
+  const hits = new Map<string, WorkHit>();
+  for (const { table, number } of found) {
+    if (hits.size === MAX_HITS) break;
+    const entry = await table.readEntry(number);
+    if (!entry || hits.has(entry.id) || exclude?.has(entry.id)) continue;
+    const others = await readNamesakes(tables, table, number);
+    // After a merge, what aged on one branch may have been replaced on the other.
+    if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;
+    const isAmbiguous = others.some(({ id }) => id !== entry.id);
+    hits.set(entry.id, { entry, place: table.place, shortId: isAmbiguous ? entry.id : shortId(entry.id) });
+  }
+  return [...hits.values()];
+}
+
+/** The other entries that have this one's short id. */
+async function readNamesakes(tables: readonly Table[], own: Table, number: number): Promise<TableEntry[]> {
+  const wanted = own.shortIds[number] as number;
+  const entries: TableEntry[] = [];
+  for (const table of tables)
+    for (let at = table.shortIds.indexOf(wanted); at >= 0; at = table.shortIds.indexOf(wanted, at + 1)) {
+      const entry = table === own && at === number ? undefined : await table.readEntry(at);
+      if (entry) entries.push(entry);
+    }
+  return entries;
+}

@@ -1,0 +1,101 @@
+// Tells cheaply whether the archive has changed. Commands and git replace a file whole, which changes its folder's
+// times, so only an edit in place needs a look at each file.
+import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { tooLarge } from "../core/errors.js";
+import { labelOf, type Store } from "../core/store.js";
+import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import { checksum, readCache, writeCache } from "./cache.js";
+import { pathIn } from "./files.js";
+import { AS_PACK, type Packed } from "./packs.js";
+
+/** Ours roll over long before this; it bounds a file from elsewhere. */
+export const MAX_ARCHIVE_FILE_BYTES = 16 * 1024 * 1024;
+/** File systems keep time this coarsely, so a file that changed more recently could change again unnoticed. */
+const TIMESTAMP_GRAIN_MS = 2000;
+/** A hook looks at this many of the newest files every time, and at the others this often. */
+const NEWEST_FILES = 16;
+const RESCAN_MS = 10 * 60 * 1000;
+const CACHE = "archive-listing";
+
+export const isArchiveFile = (name: string): boolean => /^archive\/[^/\\.][^/\\]*\.md$/.test(name);
+
+/** The archive's files, such as `archive/2027-01-02-archive-2.md`, oldest first. */
+export function listArchiveFiles(store: Store): string[] {
+  const folder = pathIn(store, ARCHIVE_FOLDER);
+  if (!existsSync(folder)) return [];
+  const names = readdirSync(folder).map((name) => `${ARCHIVE_FOLDER}/${name}`);
+  return sortArchiveFiles(names.filter(isArchiveFile));
+}
+
+export function sortArchiveFiles(names: readonly string[]): string[] {
+  const keyed = names.map(
+    (name) => [name.replace(/(?:-(\d+))?\.md$/, (_, part = "1") => ` ${part.padStart(9, "0")}`), name] as const,
+  );
+  return keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, name]) => name);
+}
+
+export function readArchiveBytes(store: Store, file: string): Buffer {
+  const path = pathIn(store, file);
+  if (statSync(path).size > MAX_ARCHIVE_FILE_BYTES) throw tooLarge(MAX_ARCHIVE_FILE_BYTES, labelOf(store, file));
+  return readFileSync(path);
+}
+
+/** A file's size, times and inode, or empty while the times cannot be trusted. */
+export type StampedFile = [file: string, stamp: string];
+
+const toStamp = ({ size, mtimeMs, ctimeMs, ino }: Stats): string =>
+  Date.now() - Math.max(ctimeMs, mtimeMs) > TIMESTAMP_GRAIN_MS ? `${size} ${mtimeMs} ${ctimeMs} ${ino}` : "";
+
+function stampFiles(store: Store, folder: string, files: readonly string[]): StampedFile[] {
+  const stamped: StampedFile[] = [];
+  for (const file of files) {
+    const own = lstatSync(folder + file.slice(ARCHIVE_FOLDER.length), { throwIfNoEntry: false });
+    const stats = own?.isSymbolicLink() ? statSync(pathIn(store, file)) : own;
+    if (stats?.isFile()) stamped.push([file, toStamp(stats)]);
+  }
+  return stamped;
+}
+
+/** The archive's files at one moment. `data` is their stamps as JSON, which most hooks need not parse. */
+interface Listing extends Packed {
+  time: number;
+  newest: StampedFile[];
+  /** Differs whenever any file does. */
+  version: string;
+}
+
+/** The listing as a hook may have it: an edit in place of an old file is noticed late. */
+function readListing(store: Store): Listing | undefined {
+  const folder = pathIn(store, ARCHIVE_FOLDER);
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const folderStamp = toStamp(stats);
+  const saved = readCache<Listing[]>(store, CACHE, folderStamp, AS_PACK).current?.[0];
+  if (saved && Math.abs(Date.now() - saved.time) < RESCAN_MS) {
+    const names = saved.newest.map(([file]) => file);
+    if (String(stampFiles(store, folder, names)) === String(saved.newest)) return saved;
+  }
+  const files = stampFiles(store, folder, listArchiveFiles(store));
+  const data = Buffer.from(JSON.stringify(files));
+  const unsettled = files.filter(([, stamp]) => !stamp).map(([file]) => checksum(readArchiveBytes(store, file)));
+  const version = [data.length, checksum(data), ...unsettled].join(" ");
+  const listing = { time: Date.now(), newest: files.slice(-NEWEST_FILES), version, data };
+  if (folderStamp && unsettled.length === 0) writeCache(store, CACHE, folderStamp, [listing], AS_PACK);
+  return listing;
+}
+
+/** A cache key for what a hook derives from the whole archive, or nothing if there is no archive. */
+export const readArchiveVersion = (store: Store): string | undefined => readListing(store)?.version;
+
+let mayBeLate = false;
+
+/** From now on this process may notice an edit in place of an old archive file late. For hooks that only read. */
+export function trustArchiveListing(): void {
+  mayBeLate = true;
+}
+
+/** The archive's files with their stamps, oldest first. */
+export function listStampedFiles(store: Store): StampedFile[] {
+  if (mayBeLate) return JSON.parse(readListing(store)?.data.toString() ?? "[]");
+  return stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listArchiveFiles(store));
+}
