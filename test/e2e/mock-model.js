@@ -1,48 +1,61 @@
 // Runs one client against a mock model on loopback, and prints what happened as JSON. It is a program of its own so
 // that mock and client can share a network namespace. Reads {command, args, env, reply} on stdin; $URL is the mock.
+// With `scripts`, a list of {when, turns}, a request is answered by the first script whose `when` it contains: with the
+// tool calls of that script's next turn, and with `reply` once none is left.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json, text } from "node:stream/consumers";
 
-const { command, args, env, reply, promptTokens = 1 } = await json(process.stdin);
+const { command, args, env, reply, promptTokens = 1, scripts = [] } = await json(process.stdin);
+const usage = { input_tokens: promptTokens, output_tokens: 1 };
 
-const GEMINI_REPLY = {
-  candidates: [{ content: { role: "model", parts: [{ text: reply }] }, finishReason: "STOP" }],
-  usageMetadata: { promptTokenCount: promptTokens },
-};
-const STREAMS = {
-  "/v1/messages": [
+function answerClaude(calls) {
+  const blocks = calls?.map(({ name, input }) => [
+    { type: "tool_use", id: `toolu_${randomUUID()}`, name, input: {} },
+    { type: "input_json_delta", partial_json: JSON.stringify(input) },
+  ]) ?? [
+    [
+      { type: "text", text: "" },
+      { type: "text_delta", text: reply },
+    ],
+  ];
+  return [
     {
       type: "message_start",
-      message: {
-        id: `m${Date.now()}`,
-        type: "message",
-        role: "assistant",
-        model: "x",
-        content: [],
-        usage: { input_tokens: promptTokens, output_tokens: 1 },
-      },
+      message: { id: randomUUID(), type: "message", role: "assistant", model: "x", content: [], usage },
     },
-    { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
-    { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: reply } },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: "end_turn" }, usage: { output_tokens: 1 } },
+    ...blocks.flatMap(([content_block, delta], index) => [
+      { type: "content_block_start", index, content_block },
+      { type: "content_block_delta", index, delta },
+      { type: "content_block_stop", index },
+    ]),
+    { type: "message_delta", delta: { stop_reason: calls ? "tool_use" : "end_turn" }, usage: { output_tokens: 1 } },
     { type: "message_stop" },
-  ],
-  "/v1/responses": [
+  ];
+}
+
+function answerCodex(calls) {
+  const items = calls?.map(({ input, ...call }) =>
+    typeof input === "string"
+      ? { type: "custom_tool_call", call_id: randomUUID(), ...call, input }
+      : { type: "function_call", call_id: randomUUID(), ...call, arguments: JSON.stringify(input) },
+  ) ?? [{ type: "message", id: "m", role: "assistant", content: [{ type: "output_text", text: reply }] }];
+  return [
     { type: "response.created", response: { id: "r" } },
-    {
-      type: "response.output_item.done",
-      item: { type: "message", id: "m", role: "assistant", content: [{ type: "output_text", text: reply }] },
-    },
-    {
-      type: "response.completed",
-      response: { id: "r", usage: { input_tokens: promptTokens, output_tokens: 1, total_tokens: promptTokens + 1 } },
-    },
-  ],
-  ":streamGenerateContent": [GEMINI_REPLY],
-};
+    ...items.map((item) => ({ type: "response.output_item.done", item })),
+    { type: "response.completed", response: { id: "r", usage: { ...usage, total_tokens: promptTokens + 1 } } },
+  ];
+}
+
+function answerGemini(calls) {
+  const parts = calls?.map(({ name, input }) => ({ functionCall: { name, args: input } })) ?? [{ text: reply }];
+  const candidate = { content: { role: "model", parts }, finishReason: "STOP" };
+  return [{ candidates: [candidate], usageMetadata: { promptTokenCount: promptTokens } }];
+}
+
+const ROUTES = { "/v1/messages": answerClaude, "/v1/responses": answerCodex, ":streamGenerateContent": answerGemini };
 
 const requests = [];
 const server = createServer(async (request, response) => {
@@ -50,10 +63,11 @@ const server = createServer(async (request, response) => {
   const path = request.url.split("?")[0];
   // Gemini CLI asks for its summary without streaming.
   if (path.endsWith(":generateContent"))
-    return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(GEMINI_REPLY));
-  const [, events] = Object.entries(STREAMS).find(([end]) => path.endsWith(end)) ?? [];
-  if (!events || request.method !== "POST") return response.writeHead(404).end();
+    return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answerGemini()[0]));
+  const [, answer] = Object.entries(ROUTES).find(([end]) => path.endsWith(end)) ?? [];
+  if (!answer || request.method !== "POST") return response.writeHead(404).end();
   requests.push(body);
+  const events = answer(scripts.find(({ when }) => body.includes(when))?.turns.shift());
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(
     events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join(""),
