@@ -1,11 +1,23 @@
 import { join } from "node:path";
+import { asObject, asText } from "../../core/json.js";
 import { workTreeTop } from "../../store/locate.js";
-import { type LoadedFile, listFoldersDown, readFiles } from "../instructions.js";
+import { type LoadedFile, listFoldersDown, readFiles, readSettings, readWithImports } from "../instructions.js";
 import { userFolder } from "./sources.js";
 
-export const listLoadedFiles = (folder: string): LoadedFile[] =>
-  readFiles(
-    [userFolder(), ...listFoldersDown(folder, workTreeTop(folder) ?? folder)].map((parent) =>
-      join(parent, "GEMINI.md"),
-    ),
-  );
+const IMPORT_DEPTH = 5;
+const MAX_NAMES = 10;
+
+export function listLoadedFiles(folder: string): LoadedFile[] {
+  const user = userFolder();
+  // It allows comments in its settings, which then tell us nothing.
+  const [own, project] = [user, join(folder, ".gemini")].map((parent) => readSettings(join(parent, "settings.json")));
+  const context = { ...asObject(project && own?.context), ...asObject(project?.context) };
+  // `fileName` adds to the usual name.
+  const names = [...new Set(["GEMINI.md", ...[context.fileName ?? []].flat().map(asText)])].slice(0, MAX_NAMES);
+  const top = context.memoryBoundaryMarkers ? folder : (workTreeTop(folder) ?? folder);
+  const listIn = (parent: string): string[] => names.map((name) => join(parent, name));
+  return [
+    ...readFiles(listIn(user)),
+    ...readWithImports(listFoldersDown(folder, top).flatMap(listIn), { depth: IMPORT_DEPTH, within: top }),
+  ];
+}
