@@ -83,10 +83,10 @@ export interface Setup {
   hooksFileKeys?: JsonObject;
   /** It skips a JSON settings file that has comments. */
   rejectsComments?: boolean;
-  /** What the user must do or know after `setup`. */
-  nextSteps: Record<Scope, Message[]>;
-  /** `hookFiles` are those that hold our hooks. */
-  findObstacle?(root: string, hookFiles: string[], read: ReadSettings): Obstacle | undefined;
+  /** What the user must do or know after `setup`; with `upgrade`, after it has added to an older set-up. */
+  nextSteps: Record<Scope, Message[]> & { upgrade?: Message[] };
+  /** `hookFiles` are those that hold our hook for `event`. */
+  findObstacle?(root: string, hookFiles: string[], read: ReadSettings, event: string): Obstacle | undefined;
   /** A hook's input such as it would send, without the event's name. */
   sampleInput(folder: string): JsonObject;
   readContext(output: JsonObject): string;
@@ -104,7 +104,7 @@ export interface SettingsFiles {
 type ReadSettings = (path: string) => JsonObject;
 
 /** A setting that keeps hooks from running. With a `condition` under which they do run, it is only a warning. */
-type Obstacle = Explanation & { condition?: Message };
+export type Obstacle = Explanation & { condition?: Message };
 
 /** What `extract` needs. */
 export interface Extract {

@@ -16,6 +16,12 @@ const en = {
   noServer: "The MCP server is not registered.\nRun `claude-mem setup {name}`.",
   runs: "{event} runs ({files}).",
   noHook: "There is no {event} hook.\nRun `claude-mem setup {name}`.",
+  outdated: {
+    tool: "This is an older set-up, without {events}: the agent is not reminded of facts when it opens a file or meets an error.\nRun `{command}`, which adds only what is missing.",
+    subagent:
+      "This is an older set-up, without {events}: subagents get no memory.\nRun `{command}`, which adds only what is missing.",
+  },
+  someHooks: "For {events}: {cause}",
   twoHooks: "{event} has differing commands, and each runs.\nKeep one of them.",
   untried:
     "Not tried, since it is not the standard command: {command} ({file})\nRead it and try it yourself, or delete it and run `claude-mem setup {name}`.",

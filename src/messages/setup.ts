@@ -19,6 +19,7 @@ const en = {
   hasComments: "Take the comments out of {file}: {title} skips a file that has any.",
   notAtTop: "This folder is not the top of a git repository, so start {title} right here, or add --user.",
   startAnywhere: "Start `{program}`. In a folder that is new to it, it asks whether you trust the folder.",
+  addedEvents: "Added to the hooks that were there: {events}. Restart {title} to use them.",
   ifAtTop: "if started at the top of the project",
   claude: {
     start:
@@ -29,7 +30,9 @@ const en = {
   },
   codex: {
     start:
-      "Start `codex`. It asks whether you trust the folder, then to review the hooks: trust all three (or later, in /hooks).",
+      "Start `codex`. It asks whether you trust the folder, then to review the hooks: trust them all (or later, in /hooks).",
+    reviewAgain:
+      "Codex needs you to review the new hooks: trust them when it asks, or in /hooks. The others stay trusted.",
     skipsUntrusted: "Until you have, `codex exec` skips them without a word.",
     off: '"hooks" is off under [features] in {file}.\nTake that setting out.',
     untrusted:

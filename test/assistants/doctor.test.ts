@@ -87,11 +87,47 @@ test.each([
 test("it warns of entries left out, and of Codex hooks until they are trusted", () => {
   const repo = project("codex");
   expect(doctor(repo).hosts[0].conditions).toEqual(["once you trust the hooks"]);
-  const key = JSON.stringify(`${repo.path(".codex/hooks.json")}:session_start:0:0`);
-  repo.write(path.join(repo.home, ".codex/config.toml"), `[hooks.state.${key}]\ntrusted_hash = "sha256:1"\n`);
+  const key = (event) => JSON.stringify(`${repo.path(".codex/hooks.json")}:${event}:0:0`);
+  const trust = (events) =>
+    repo.write(
+      path.join(repo.home, ".codex/config.toml"),
+      events.map((event) => `[hooks.state.${key(event)}]\ntrusted_hash = "sha256:1"\n`).join(""),
+    );
+  const old = ["session_start", "user_prompt_submit", "stop"];
+  trust(old);
+  expect(doctor(repo).hosts[0].conditions).toEqual([]);
+  expect(doctor(repo).trouble).toMatch(/^warning: For SubagentStart, PostToolUse: Codex has no record.*\/hooks\.$/);
+  trust([...old, "subagent_start", "post_tool_use"]);
   expect(doctor(repo).trouble).toBe("");
   repo.write(MEMORY, memoryWith({ progress: bullets(150, (n) => `Step ${n} ${"is done ".repeat(12)}`) }));
   expect(doctor(repo).trouble).toMatch(/^warning: Left out .* \d+ entries/);
+});
+
+function makeOlder(repo, file) {
+  const { SessionStart, UserPromptSubmit, Stop } = JSON.parse(repo.read(file)).hooks;
+  amend(repo, file, { hooks: { SessionStart, UserPromptSubmit, Stop } });
+}
+
+test("an older set-up still works, and is told what it misses and the command that adds it", () => {
+  const repo = project();
+  repo.ok("setup", "claude", "--user");
+  makeOlder(repo, path.join(repo.home, ".claude/settings.json"));
+  const { status, hosts, trouble } = doctor(repo);
+  expect([status, hosts[0].reachesModel]).toEqual([0, true]);
+  expect(trouble.split("\n")).toEqual([
+    expect.stringMatching(
+      /^warning: .*PostToolUse, PostToolUseFailure.*opens a file.*`claude-mem setup claude --user`/,
+    ),
+    expect.stringMatching(/^warning: .*SubagentStart: subagents get no memory/),
+  ]);
+  repo.ok("setup", "claude", "--user");
+  expect(doctor(repo).trouble).toBe("");
+});
+
+test("it notices that a teammate's newer set-up has not reached one's own settings", () => {
+  const repo = project("claude");
+  makeOlder(repo, ".claude/settings.local.json");
+  expect(doctor(repo).trouble).toMatch(/^warning: For SubagentStart, PostToolUse.*subfolder.*claude-mem setup claude/);
 });
 
 test("it names another tool's claude-mem on the PATH, without running it", () => {

@@ -11,8 +11,14 @@ import { tempRepo } from "../support/repo.js";
 
 const COMMAND = "claude-mem-md hook || exit 0";
 const SERVER = { command: "claude-mem-md", args: ["mcp"] };
-const group = (timeout) => [{ hooks: [{ type: "command", command: COMMAND, timeout }] }];
-const HOOKS = { SessionStart: group(10), UserPromptSubmit: group(10), Stop: group(10) };
+const group = (timeout, matcher?) => [{ matcher, hooks: [{ type: "command", command: COMMAND, timeout }] }];
+const OLD_HOOKS = { SessionStart: group(10), UserPromptSubmit: group(10), Stop: group(10) };
+const HOOKS = {
+  ...OLD_HOOKS,
+  SubagentStart: group(10),
+  PostToolUse: group(10, expect.stringMatching(/Read.*Edit.*Bash/)),
+  PostToolUseFailure: group(10, expect.stringContaining("Bash")),
+};
 const project = () => tempRepo({ memory: memoryWith() });
 const readJson = (repo, file) => JSON.parse(repo.read(file));
 const actions = (results) => results.flatMap(({ files }) => files.map(({ action }) => action));
@@ -26,16 +32,28 @@ test("each assistant gets its hooks and server in its own format", () => {
   expect(readJson(repo, ".claude/settings.json")).toEqual({ hooks: HOOKS });
   expect(readJson(repo, ".claude/settings.local.json")).toEqual({ hooks: HOOKS });
   expect(repo.read(".mcp.json")).toBe(`${JSON.stringify({ mcpServers }, null, 2)}\n`);
-  expect(readJson(repo, ".codex/hooks.json")).toEqual({ hooks: HOOKS });
+  expect(readJson(repo, ".codex/hooks.json")).toEqual({
+    hooks: { ...OLD_HOOKS, SubagentStart: group(10), PostToolUse: group(10, expect.stringContaining("apply_patch")) },
+  });
   expect(repo.read(".codex/config.toml")).toBe('[mcp_servers.claude-mem]\ncommand = "claude-mem-md"\nargs = ["mcp"]\n');
   expect(readJson(repo, ".gemini/settings.json")).toEqual({
-    hooks: { SessionStart: group(10_000), BeforeAgent: group(10_000), AfterAgent: group(10_000) },
+    hooks: {
+      SessionStart: group(10_000),
+      BeforeAgent: group(10_000),
+      AfterAgent: group(10_000),
+      BeforeTool: group(10_000, expect.stringContaining("invoke_agent")),
+      AfterTool: group(10_000, expect.stringContaining("read_file")),
+    },
     mcpServers,
   });
   const entry = [{ command: COMMAND, timeout: 10 }];
   expect(readJson(repo, ".cursor/hooks.json")).toEqual({
     version: 1,
-    hooks: { sessionStart: entry, afterAgentResponse: entry },
+    hooks: {
+      sessionStart: entry,
+      afterAgentResponse: entry,
+      postToolUse: [{ ...entry[0], matcher: expect.stringContaining("Read") }],
+    },
   });
   expect(readJson(repo, ".cursor/mcp.json")).toEqual({ mcpServers });
   expect(repo.git("status", "--porcelain", "-uall")).not.toMatch(/settings\.local|CLAUDE\.md/);
@@ -53,6 +71,22 @@ test.each(["claude", "codex", "gemini", "cursor"])(
     expect(fs.readdirSync(repo.dir).sort()).toEqual([".claude-mem", ".git"]);
   },
 );
+
+test("over an older set-up it only appends, and asks for Codex's review of the new hooks", () => {
+  const repo = project();
+  const theirs = { hooks: [{ type: "command", command: "make lint" }] };
+  const old = { ...OLD_HOOKS, Stop: [...group(10), theirs], PostToolUse: [theirs] };
+  repo.write(".codex/hooks.json", JSON.stringify({ hooks: old }));
+  expect(repo.run(["setup", "codex"]).stderr).toMatch(/PostToolUse, SubagentStart.*\n.*review the new hooks/);
+  expect(readJson(repo, ".codex/hooks.json").hooks).toEqual({
+    ...old,
+    SubagentStart: group(10),
+    PostToolUse: [theirs, ...group(10, expect.any(String))],
+  });
+  expect(repo.run(["setup", "codex"]).stderr).not.toContain("new hooks");
+  repo.ok("setup", "codex", "--remove");
+  expect(readJson(repo, ".codex/hooks.json").hooks).toEqual({ Stop: [theirs], PostToolUse: [theirs] });
+});
 
 const COMMENTED = `{
 \t// my theme

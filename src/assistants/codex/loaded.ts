@@ -14,7 +14,9 @@ export function listLoadedFiles(folder: string): LoadedFile[] {
   const files = readFiles(NAMES.map((name) => join(user, name))).slice(0, 1);
   // Searched as text, since a TOML parser would cost more than the rest of the hook.
   const userConfig = readSmallFile(join(user, "config.toml"));
-  const isUntrusted = userConfig.split("\n[").some((table) => table.includes("untrusted") && table.includes(basename(top)));
+  const isUntrusted = userConfig
+    .split("\n[")
+    .some((table) => table.includes("untrusted") && table.includes(basename(top)));
   const configs = [userConfig, ...folders.map((parent) => readSmallFile(join(parent, ".codex/config.toml")))];
   if (isUntrusted || configs.some((config) => config.includes("project_root_markers"))) return files;
 

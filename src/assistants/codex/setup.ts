@@ -17,13 +17,14 @@ export const describeSetup = (userFolder: string): Setup => ({
   userFiles: listFiles(userFolder),
   projectFiles: (root) => listFiles(join(root, ".codex")),
   rejectsComments: true,
-  nextSteps: { user: STEPS, project: STEPS },
-  findObstacle(root, hookFiles, read) {
+  nextSteps: { user: STEPS, project: STEPS, upgrade: [say.codex.reviewAgain(), say.codex.skipsUntrusted()] },
+  findObstacle(root, hookFiles, read, event) {
     const [project, user] = [this.projectFiles(root).mcp, this.userFiles.mcp];
     const file = [project, user].find((file) => "hooks" in asObject(read(file).features));
     if (file && asObject(read(file).features).hooks === false) return say.codex.off({ file });
+    const key = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
     const isTrusted = Object.entries(asObject(asObject(read(user).hooks).state))
-      .filter(([key]) => hookFiles.some((file) => key.startsWith(`${file}:session_start:`)))
+      .filter(([name]) => hookFiles.some((file) => name.startsWith(`${file}:${key}:`)))
       .some(([, state]) => asObject(state).trusted_hash && asObject(state).enabled !== false);
     return isTrusted ? undefined : { ...say.codex.untrusted(), condition: say.codex.onceTrusted() };
   },

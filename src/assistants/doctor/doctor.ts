@@ -1,17 +1,18 @@
 import { openContext } from "../../context/inject.js";
-import { explainError } from "../../core/errors.js";
+import { explain, explainError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { labelOf, type Store } from "../../core/store.js";
 import { excerpt } from "../../core/text.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/doctor.js";
 import { requireProject } from "../../store/locate.js";
-import { BIN_NAME, HOOK_COMMAND, MAX_CONTEXT_BYTES, type WithSetup } from "../assistant.js";
+import { BIN_NAME, HOOK_COMMAND, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { readLastFailure } from "../extract/last-failure.js";
 import { readLastDelivery } from "../hook/chats.js";
 import { type ConfigFile, readConfigFile } from "../setup/config-file.js";
-import { findHooks, findServers, type InstalledHook, isSkipped } from "../setup/registration.js";
+import { findHooks, type InstalledHook } from "../setup/installed.js";
+import { findServers, isSkipped } from "../setup/registration.js";
 import { type Finding, failure, success, warning } from "./finding.js";
 import { runProbe, type Size } from "./probe.js";
 import { checkPrograms } from "./programs.js";
@@ -84,16 +85,44 @@ function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | u
   const { size, findings: ofHooks } = checkHooks(assistant, hooks, store, root);
   findings.push(...ofHooks);
   const read = (path: string): JsonObject => files.find((file) => file.path === path)?.values ?? {};
-  const hookFiles = hooks.map(({ file }) => file.path);
-  const obstacle = hooks.length > 0 ? assistant.findObstacle?.(root, hookFiles, read) : undefined;
+  const findObstacle = (event: string): Obstacle | undefined => {
+    const hookFiles = hooks.filter((hook) => hook.event === event).map(({ file }) => file.path);
+    return hookFiles.length > 0 ? assistant.findObstacle?.(root, hookFiles, read, event) : undefined;
+  };
+  const [start = "", ...others] = listEvents(assistant);
+  const obstacle = findObstacle(start);
   const conditions = obstacle?.condition ? [obstacle.condition] : [];
   if (obstacle) findings.push(obstacle.condition ? warning("setting", obstacle) : failure("setting", obstacle));
+  else {
+    // Hooks that were added later may still await a review, or be in only one of two files.
+    const events = others.filter(findObstacle);
+    const partial = events[0] ? findObstacle(events[0]) : undefined;
+    if (partial)
+      findings.push(warning("setting", explain(say.someHooks({ events, cause: partial.cause }), partial.hint)));
+  }
+  findings.push(...checkOlderSetup(assistant, hooks));
   const [file, other] = servers.map(({ label }) => label);
   if (file) findings.push(success("mcp", other ? say.serverInBoth({ file, other }) : say.serverIn({ file })));
   else findings.push(warning("mcp", say.noServer({ name })));
   const reachesModel = size !== undefined && (!obstacle || conditions.length > 0);
   const lastInjected = readLastDelivery(store, assistant)?.toISOString() ?? null;
   return { host: name, title, reachesModel, conditions, size, lastInjected, findings };
+}
+
+/** Release 0.1.0 set up no hooks for these. The others work without them. */
+const LATER_MOMENTS = ["tool", "subagent"] as const;
+
+/** The events for `moments`, or else all of them, the start first. */
+const listEvents = ({ events }: WithSetup, moments = Object.keys(events) as readonly Moment[]): string[] =>
+  moments.flatMap((moment) => events[moment] ?? []).map(({ event }) => event);
+
+function checkOlderSetup(assistant: WithSetup, hooks: FoundHook[]): Finding[] {
+  if (hooks.length === 0) return [];
+  const command = `claude-mem setup ${assistant.name}${hooks.every(({ isUsers }) => isUsers) ? " --user" : ""}`;
+  return LATER_MOMENTS.flatMap((moment) => {
+    const events = listEvents(assistant, [moment]).filter((event) => !hooks.some((hook) => hook.event === event));
+    return events.length > 0 ? [warning("hook-outdated", say.outdated[moment]({ events, command }))] : [];
+  });
 }
 
 /** A cloned repository may put any command beside our name, so only the user's own may differ from ours. */
@@ -109,10 +138,12 @@ function checkHooks(
   const { name, events } = assistant;
   const findings: Finding[] = [];
   let size: Size | undefined;
-  for (const { event } of Object.values(events).flat()) {
+  const optional = listEvents(assistant, LATER_MOMENTS);
+  for (const event of listEvents(assistant)) {
     const installed = hooks.filter((hook) => hook.event === event);
     const byCommand = new Map(installed.map((hook) => [hook.command, hook]));
-    if (byCommand.size === 0) findings.push(failure("hook-missing", say.noHook({ event, name })));
+    if (byCommand.size === 0 && !optional.includes(event))
+      findings.push(failure("hook-missing", say.noHook({ event, name })));
     if (byCommand.size > 1) findings.push(warning("hook-twice", say.twoHooks({ event })));
     for (const [command, hook] of byCommand) {
       if (!maySafelyRun(hook)) {

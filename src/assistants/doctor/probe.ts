@@ -7,7 +7,7 @@ import { say } from "../../messages/doctor.js";
 import type { WithSetup } from "../assistant.js";
 import { parseRecord } from "../extract/records.js";
 import { GUARD_VARIABLE, PROBE_VARIABLE, type Probe } from "../hook/call.js";
-import type { InstalledHook } from "../setup/registration.js";
+import type { InstalledHook } from "../setup/installed.js";
 
 const TIMEOUT_SECONDS = 10;
 

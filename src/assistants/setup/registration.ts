@@ -1,7 +1,8 @@
-import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
+import { asList, asObject, type JsonObject } from "../../core/json.js";
 import { addAt, hasComments, type JsonPath, parseJsonc, removeAt } from "../../format/json-edit.js";
 import { addTable, parseToml, removeTable } from "../../format/toml-edit.js";
 import { BIN_NAME, type WithSetup } from "../assistant.js";
+import { findHooks, runsOurs } from "./installed.js";
 
 /** An assistant's settings file, whose name tells its format. */
 export interface ConfigText {
@@ -9,19 +10,8 @@ export interface ConfigText {
   text: string;
 }
 
-export interface InstalledHook {
-  event: string;
-  command: string;
-  path: JsonPath;
-}
-
 const SERVER = { command: BIN_NAME, args: ["mcp"] };
 const SERVER_NAMES = ["claude-mem", BIN_NAME];
-/** Also as users adapt it, with a full path or through npx. */
-const OUR_PROGRAM = String.raw`(?:^|[\s"'/\\])${BIN_NAME}(?:\.cmd|@\S+|[/\\]bin[/\\]claude-mem\.js)?["']?\s+`;
-const runsOurs = (command: string, subcommand: string): boolean =>
-  new RegExp(`${OUR_PROGRAM}${subcommand}(?![\\w-])`).test(command);
-
 const isToml = (path: string): boolean => path.endsWith(".toml");
 export const emptyConfig = (path: string): string => (isToml(path) ? "" : "{}\n");
 export const parseConfig = ({ path, text }: ConfigText): JsonObject => (isToml(path) ? parseToml : parseJsonc)(text);
@@ -29,18 +19,6 @@ export const parseConfig = ({ path, text }: ConfigText): JsonObject => (isToml(p
 /** Whether the assistant passes over this file, and so whatever we add to it. */
 export const isSkipped = (assistant: WithSetup, { path, text }: ConfigText): boolean =>
   assistant.rejectsComments === true && !isToml(path) && hasComments(text);
-
-/** Our hooks in a file, whether its lists hold commands or groups of them. */
-export function findHooks(config: JsonObject): InstalledHook[] {
-  const search = (event: string, list: unknown, path: JsonPath): InstalledHook[] =>
-    asList(list).flatMap((item, index) => {
-      const { command, hooks } = asObject(item);
-      return runsOurs(asText(command), "hook")
-        ? [{ event, command: asText(command), path: [...path, index] }]
-        : search(event, hooks, [...path, index, "hooks"]);
-    });
-  return Object.entries(asObject(config.hooks)).flatMap(([event, list]) => search(event, list, ["hooks", event]));
-}
 
 /** Appends the hooks that are missing. An assistant may key its approval of a hook by position, so none may move. */
 export function withHooks(assistant: WithSetup, { text }: ConfigText): string {
@@ -59,9 +37,17 @@ export function withHooks(assistant: WithSetup, { text }: ConfigText): string {
 export const runsOtherCommand = (command: string): boolean =>
   /[;&|\n]/.test(command.replace(/\s*\|\|\s*(?:exit 0|true)\s*$/, ""));
 
+/** The last hook of a group takes the group with it, which would else remain as a bare matcher. */
+function removeHook(text: string, path: JsonPath): string {
+  const [, event = "", index] = path;
+  const group = asObject(asList(asObject(parseJsonc(text).hooks)[event])[Number(index)]);
+  const isLast = path.length === 5 && asList(group.hooks).length === 1;
+  return removeAt(text, isLast ? path.slice(0, 3) : path);
+}
+
 export function withoutHooks(assistant: WithSetup, file: ConfigText): string {
   const installed = findHooks(parseJsonc(file.text)).filter(({ command }) => !runsOtherCommand(command));
-  const text = installed.reduceRight((now, { path }) => removeAt(now, path), file.text);
+  const text = installed.reduceRight((now, { path }) => removeHook(now, path), file.text);
   const isBare = installed.length > 0 && text.replace(/\s/g, "") === JSON.stringify(assistant.hooksFileKeys);
   return isBare ? emptyConfig(file.path) : text;
 }

@@ -2,6 +2,7 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, rmdirSyn
 import { dirname, resolve } from "node:path";
 import which from "which";
 import { located, MemoryError } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/setup.js";
 import { writeAtomically } from "../../store/atomic.js";
@@ -10,7 +11,8 @@ import { git, isYesOrNo, unlessGitFails } from "../../store/run-git.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";
-import { editConfig, emptyConfig, findHooks, isSkipped, type Part, runsOtherCommand } from "./registration.js";
+import { findHooks } from "./installed.js";
+import { editConfig, emptyConfig, isSkipped, type Part, parseConfig, runsOtherCommand } from "./registration.js";
 
 interface SetupOptions {
   /** The project's folder. Without it, the user's own settings are changed. */
@@ -114,12 +116,25 @@ const listKeptHooks = (changes: readonly PlannedChange[]): Message[] =>
     .filter(({ command }) => runsOtherCommand(command))
     .map(({ event, file }) => say.keptHook({ event, file }));
 
+/** The events added to files that already had some of our hooks. */
+function listAddedEvents(changes: readonly PlannedChange[]): string[] {
+  const listEvents = (values: JsonObject): string[] => findHooks(values).map(({ event }) => event);
+  const added = changes.flatMap(({ config, after }) => {
+    const before = listEvents(config.values);
+    if (before.length === 0) return [];
+    return listEvents(parseConfig({ path: config.path, text: after })).filter((event) => !before.includes(event));
+  });
+  return [...new Set(added)];
+}
+
 function listNextSteps(assistant: WithSetup, changes: readonly PlannedChange[], root?: string): Message[] {
   const { title, nextSteps } = assistant;
+  const added = listAddedEvents(changes);
+  const steps = nextSteps[root ? "project" : "user"];
   return [
     ...(which.sync(BIN_NAME, { nothrow: true }) ? [] : [say.notOnPath()]),
     ...changes.filter(({ config }) => isSkipped(assistant, config)).map(({ file }) => say.hasComments({ file, title })),
-    ...nextSteps[root ? "project" : "user"],
+    ...(added.length > 0 ? [say.addedEvents({ events: added, title }), ...(nextSteps.upgrade ?? [])] : steps),
     ...(root && root !== workTreeTop(root) ? [say.notAtTop({ title })] : []),
   ];
 }

@@ -13,6 +13,11 @@ export const zh = {
   noServer: "MCP 服务器尚未注册。\n请运行 `claude-mem setup {name}`。",
   runs: "{event} 运行正常（{files}）。",
   noHook: "缺少 {event} 钩子。\n请运行 `claude-mem setup {name}`。",
+  outdated: {
+    tool: "这是旧版配置，缺少 {events}：助手读写文件或遇到报错时不会召回相关条目。\n请运行 `{command}`，它只会补上缺少的部分。",
+    subagent: "这是旧版配置，缺少 {events}：子代理拿不到记忆。\n请运行 `{command}`，它只会补上缺少的部分。",
+  },
+  someHooks: "关于 {events}：{cause}",
   twoHooks: "{event} 配置了多条不同的命令，每条都会运行。\n请只保留一条。",
   untried:
     "不是标准命令，所以没有试运行：{command}（{file}）\n请检查后自行运行，或删掉它再运行 `claude-mem setup {name}`。",

@@ -1,0 +1,44 @@
+import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
+import { type JsonPath, parseJsonc } from "../../format/json-edit.js";
+import { BIN_NAME, type WithSetup } from "../assistant.js";
+import { loadSetups } from "../assistants.js";
+import { readSmallFile } from "../instructions.js";
+
+export interface InstalledHook {
+  event: string;
+  command: string;
+  path: JsonPath;
+}
+
+/** Also as users adapt it, with a full path or through npx. */
+const OUR_PROGRAM = String.raw`(?:^|[\s"'/\\])${BIN_NAME}(?:\.cmd|@\S+|[/\\]bin[/\\]claude-mem\.js)?["']?\s+`;
+export const runsOurs = (command: string, subcommand: string): boolean =>
+  new RegExp(`${OUR_PROGRAM}${subcommand}(?![\\w-])`).test(command);
+
+/** Our hooks in a file, whether its lists hold commands or groups of them. */
+export function findHooks(config: JsonObject): InstalledHook[] {
+  const search = (event: string, list: unknown, path: JsonPath): InstalledHook[] =>
+    asList(list).flatMap((item, index) => {
+      const { command, hooks } = asObject(item);
+      return runsOurs(asText(command), "hook")
+        ? [{ event, command: asText(command), path: [...path, index] }]
+        : search(event, hooks, [...path, index, "hooks"]);
+    });
+  return Object.entries(asObject(config.hooks)).flatMap(([event, list]) => search(event, list, ["hooks", event]));
+}
+
+function hasHooks(path: string): boolean {
+  const text = readSmallFile(path);
+  try {
+    return text.includes(BIN_NAME) && findHooks(parseJsonc(text)).length > 0;
+  } catch {
+    // `doctor` reports a file that cannot be parsed.
+    return false;
+  }
+}
+
+/** The assistants that have our hooks, in the project at `root` or for the user. It runs nothing. */
+export const listSetUpAssistants = async (root: string): Promise<WithSetup[]> =>
+  (await loadSetups()).filter(({ projectFiles, userFiles }) =>
+    [...projectFiles(root).hooks, ...userFiles.hooks].some(hasHooks),
+  );
