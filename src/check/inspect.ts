@@ -1,7 +1,8 @@
-import { resemblances } from "../core/contradictions.js";
+import { findPairs } from "../core/contradictions.js";
 import { type PlacedEntry, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
 import { factKey } from "../core/normalize.js";
+import { listContradictions } from "../core/rivals.js";
 import { isLong, printable } from "../core/text.js";
 import { parseArchive } from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, linkedFiles } from "../format/archive-index.js";
@@ -11,7 +12,7 @@ import { say } from "../messages/check.js";
 import { describeSecret } from "../secrets/kinds.js";
 import { SEPARATOR, secretsByText } from "../secrets/secrets.js";
 import { locateSecrets, typedTexts } from "../store/masks.js";
-import { maskedFindings } from "../store/memory-file.js";
+import { type ComparedDocument, maskedFindings } from "../store/memory-file.js";
 import { type Report, toOneLine } from "./findings.js";
 import type { StalePath } from "./stale-paths.js";
 
@@ -61,7 +62,9 @@ export function inspectIndex(report: Report, { source, index, lineCount }: Memor
   if (path) report(index ? index.heading.start + 1 : lineCount, "unindexed", say.unindexed({ path }));
 }
 
-function inspectEntries(report: Report, { entries, lineCount }: MemoryDocument): void {
+function inspectEntries(report: Report, document: MemoryDocument | ComparedDocument): void {
+  const { entries, lineCount } = document;
+  const pairs = "pairs" in document ? document.pairs : findPairs(entries);
   if (lineCount > LINE_THRESHOLD)
     report(LINE_THRESHOLD + 1, "length", say.length({ lineCount, limit: LINE_THRESHOLD }));
   const firstLines = new Map<string, number>();
@@ -74,7 +77,7 @@ function inspectEntries(report: Report, { entries, lineCount }: MemoryDocument):
     const unread = date ? undefined : note?.match(/\d+[-/.]\d+[-/.]\d+/)?.[0];
     if (unread) report(line, "bad-date", say.badDate({ text: unread }));
   }
-  for (const { older, newer } of resemblances(entries)) {
+  for (const { older, newer } of listContradictions({ entries, pairs })) {
     const message = say.contradiction({ line: (older.span?.start ?? 0) + 1, id: shortId(older.id) });
     report((newer.span?.start ?? 0) + 1, "contradiction", message);
   }

@@ -53,7 +53,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     today: localDay(new Date()),
     markers,
     notes: notices.map((notice) => notice[document.language]),
-    marks: await markDoubts(store, document.entries, document.language),
+    marks: await markDoubts(store, document.entries, document.language, found),
   };
   const short = (): ContextBlock => shortBlock(source, Math.min(budget ?? Infinity, settings.shortBudget));
   const full = (maxBytes?: number): ContextBlock => fullBlock(source, budget ?? settings.budget, maxBytes);

@@ -1,8 +1,8 @@
 // The memory as a person looks it over: its entries with their marks, its size, and the blocks that a model would get.
 
 import { findStalePaths, type StalePath } from "../check/stale-paths.js";
-import { resemblances } from "../core/contradictions.js";
 import type { Entry } from "../core/entry.js";
+import { listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import { estimateTokens, printable } from "../core/text.js";
 import type { Language } from "../messages/language.js";
@@ -44,7 +44,7 @@ export async function readOverview(store: Store): Promise<Overview> {
     document.entries.map((entry): [string, MarkedEntry] => [entry.id, { ...entry, stalePaths: [], rivals: [] }]),
   );
   for (const stale of await findStalePaths(store, document)) marked.get(stale.id)?.stalePaths.push(stale);
-  for (const { older, newer } of resemblances(document.entries)) {
+  for (const { older, newer } of listContradictions(document)) {
     marked.get(older.id)?.rivals.push({ text: newer.text, isNewer: true });
     marked.get(newer.id)?.rivals.push({ text: older.text, isNewer: false });
   }

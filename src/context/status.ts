@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { findDoubts } from "../check/doubts.js";
 import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { ADVISED_TOKENS, COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
@@ -58,7 +59,7 @@ export async function status(store: Store): Promise<Status> {
     sections: Object.fromEntries(sections) as Status["sections"],
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
     shortOmits: context.short().omitted,
-    staleEntries: context.source.marks?.size ?? 0,
+    staleEntries: (await findDoubts(store, document.entries, { quick: true })).size,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
   };
   return { ...figures, next: suggestSteps(figures) };

@@ -1,94 +1,97 @@
-import type { Entry } from "./entry.js";
+// Pairs of entries of which one is probably false. They are only ever pointed out.
+import { groupBy } from "./collections.js";
+import { findDisagreements } from "./disagreements.js";
+import { type Entry, shortId } from "./entry.js";
 import { normalize } from "./normalize.js";
-import { alike, features, haveOtherSubjects, type Likeness } from "./similarity.js";
-import { CJK_LETTERS } from "./text.js";
+import { mayOverlap } from "./path-overlap.js";
+import { findResemblances } from "./resemblances.js";
+import type { Compared, Pair } from "./rivals.js";
 
-/** Two live entries so alike that one probably outdates the other. */
-export interface Resemblance {
-  older: Entry;
-  newer: Entry;
+interface Link {
+  left: Entry;
+  right: Entry;
+  /** Not for being one of a series. */
+  isSure?: boolean;
 }
 
-const LEAST_SCORE = 0.33;
-const CLOSE = 0.7;
-const NEARLY_THE_SAME = 0.87;
-const UNIT = new RegExp(`[${CJK_LETTERS}]|[^\\s${CJK_LETTERS}]+`, "g");
+/** An entry with more links is one of a series, such as steps or modules, and not a decision that changed. */
+const MOST_LINKS = 2;
+const LONGEST_STATEMENT = 400;
 
-/** A statement in words. Commands, tables and lists of paths or links resemble each other by nature. */
-const isStatement = ({ text, section }: Entry): boolean =>
-  section !== "summary" &&
-  text.length <= 400 &&
-  !/^(?:```|~~~|\||\[[^\]]*\]\(|\**`[^`]*`\**\s*(?:[-—–:：(（]|$))|[:：]\**$|^[^`]{0,30}[:：] ?`[^`]* [^`]*`|\n\s*(?:[-*+]|\d+\.) /.test(
-    text,
-  );
+const isStatement = ({ section, text }: Entry): boolean =>
+  section !== "summary" && text.length <= LONGEST_STATEMENT && !text.includes("```") && !text.startsWith("|");
 
-/** Unlike words, these keep punctuation and filler, which show that two sentences have one frame. */
-const splitAtSpaces = (text: string): string[] => normalize(text).match(UNIT) ?? [];
-const readLabel = (text: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalize(text))?.[1];
+const toPair = ({ left, right }: Link): Pair => (left.id < right.id ? [left.id, right.id] : [right.id, left.id]);
 
-/** One sentence with another choice in the middle: "Use tabs for indentation", "Use spaces for indentation". */
-function isSameFrame(a: string, b: string): boolean {
-  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
-  const before = x.findIndex((unit, at) => unit !== y[at]);
-  const after = x.toReversed().findIndex((unit, at) => unit !== y.at(-1 - at));
-  return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
-}
-
-const BEFORE_A_VALUE = /^(?:is|are|uses?|with|to|after|in|on|at|via|through|[用是为到存期])$/;
-
-/** One sentence with another ending: "Tests run with Jest", "Tests run with Vitest". */
-function hasOtherValue(a: string, b: string): boolean {
-  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
-  const same = x.findIndex((unit, at) => unit !== y[at]);
-  const isOrder = /^(?:never|don't|do|avoid|add|see|use|不|禁)$/.test(x[0] ?? "");
-  const introduces = BEFORE_A_VALUE.test(x[same - 1] ?? "") || [x, y].every((units) => /^v?\d/.test(units[same] ?? ""));
-  return same >= 3 && same < y.length && !isOrder && introduces && Math.max(x.length, y.length) - same <= 3;
-}
-
-function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
-  // Two headings, or two labels, give two contexts in which the same words say different things.
-  const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
-  if (differ(left.group, right.group) || differ(readLabel(left.text), readLabel(right.text)))
-    return score >= NEARLY_THE_SAME;
-  if (haveOtherSubjects(left.text, right.text)) return false;
-  if (hasOtherValue(left.text, right.text)) return true;
-  if (score >= CLOSE) return shared >= 3 || (shared === 2 && score >= 0.8);
-  return (
-    shared >= 2 &&
-    left.section === "conventions" &&
-    right.section === "conventions" &&
-    isSameFrame(left.text, right.text)
-  );
-}
-
-/** For a write of a fact or two, a search for their words spares taking every entry apart. */
-function filterBySharedWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
-  if (news.length > 2) return entries;
-  const words = news.flatMap(({ text }) => [...features(text)]);
-  return entries.filter(({ text }) => {
-    const lower = text.toLowerCase();
-    return words.reduce((count, word) => count + Number(lower.includes(word)), 0) >= Math.max(1, words.length / 8);
+/** Entries that are there beside the one that they replaced, as after a `restore`. */
+function findSuccessions(entries: readonly Entry[], subjects: readonly Entry[]): Link[] {
+  const byId = new Map([...entries, ...subjects].map((entry) => [entry.id, entry]));
+  const isSubject = new Set(subjects);
+  return [...byId.values()].flatMap((left) => {
+    const right = left.replaces ? byId.get(left.replaces) : undefined;
+    const isWanted = right && right.section !== "summary" && (isSubject.has(left) || isSubject.has(right));
+    return isWanted ? [{ left, right, isSure: true }] : [];
   });
 }
 
-/** The pairs among `entries` in which the newer is one of `news`, by default any. It only ever suggests. */
-export function resemblances(entries: readonly Entry[], news: readonly Entry[] = entries): Resemblance[] {
-  const position = new Map(entries.map(({ id }, index) => [id, index]));
-  const isNew = new Set(news === entries ? [] : news.map(({ id }) => id));
-  const age = ({ id, date }: Entry): string =>
-    `${Number(isNew.has(id))}${date ?? "0"} ${String(position.get(id)).padStart(6, "0")}`;
-  const pairs = alike(
-    filterBySharedWords(entries, news).filter(isStatement),
-    news.filter(isStatement),
-    LEAST_SCORE,
-  ).filter((pair) => pair.left.id !== pair.right.id && isClose(pair));
-  const relatives = new Map<string, number>();
-  for (const { right } of pairs) relatives.set(right.id, (relatives.get(right.id) ?? 0) + 1);
-  return pairs
-    .filter(({ left, right, score }) => {
-      // Four of a kind are a series, such as steps or modules, not a decision that changed.
-      const isSeries = Math.max(relatives.get(left.id) ?? 0, relatives.get(right.id) ?? 0) > 2 && score < 1;
-      return age(left) < age(right) && !isSeries && normalize(left.text) !== normalize(right.text);
-    })
-    .map(({ left, right }) => ({ older: left, newer: right }));
+/** What links one of `subjects` to one of `entries`, once for each pair. Each link depends on its two entries alone. */
+function findLinks(entries: readonly Entry[], subjects: readonly Entry[]): Link[] {
+  if (subjects.length === 0) return [];
+  const [statements, own] = [entries.filter(isStatement), subjects.filter(isStatement)];
+  const disagreements = findDisagreements(statements, own)
+    .filter(({ left, right }) => !left.group || !right.group || left.group === right.group)
+    .map(({ left, right, isCorrection }) => ({ left, right, isSure: isCorrection }));
+  const resemblances = findResemblances(statements, own).map((pair) => ({ ...pair, isSure: pair.score === 1 }));
+  const links = new Map<string, Link>();
+  for (const link of [...findSuccessions(entries, subjects), ...disagreements, ...resemblances]) {
+    const { left, right } = link;
+    const key = toPair(link).join();
+    if (links.get(key)?.isSure || !mayOverlap(left.paths, right.paths)) continue;
+    if (normalize(left.text) !== normalize(right.text)) links.set(key, link);
+  }
+  return [...links.values()];
+}
+
+const listEnds = (links: readonly Link[]): Entry[] => links.flatMap(({ left, right }) => [left, right]);
+
+function dropSeries(links: readonly Link[], counted: readonly Link[] = links): Link[] {
+  const ends = groupBy(listEnds(counted), ({ id }) => id);
+  const isAlone = ({ id }: Entry): boolean => (ends.get(id)?.length ?? 0) <= MOST_LINKS;
+  return links.filter(({ left, right, isSure }) => isSure || (isAlone(left) && isAlone(right)));
+}
+
+/** The pairs of one of `subjects`, which need not be live, and one of `entries`. */
+export function findPairs(entries: readonly Entry[], subjects: readonly Entry[] = entries): Pair[] {
+  const links = dropSeries(findLinks(entries, subjects));
+  if (subjects === entries) return links.map(toPair);
+  // The other end may be one of a series too.
+  return dropSeries(links, findLinks(entries, [...new Set(listEnds(links))])).map(toPair);
+}
+
+const describeEntry = ({ id, text, group, paths, replaces }: Entry): string =>
+  `${id} ${group} ${paths} ${replaces} ${text}`;
+
+/** The pairs among `entries`. Only what has come or gone since `earlier`, and what that is linked to, is compared. */
+export function updatePairs(entries: readonly Entry[], earlier?: Compared): Pair[] {
+  if (!earlier) return findPairs(entries);
+  const gone = new Map(earlier.entries.map((entry) => [describeEntry(entry), entry]));
+  const fresh = entries.filter((entry) => !gone.delete(describeEntry(entry)));
+  const [freshLinks, goneLinks] = [findLinks(entries, fresh), findLinks(entries, [...gone.values()])];
+  // A new link can only make a series of an old pair, and a lost one can make a pair of what was a series.
+  const paired = new Set(earlier.pairs.flat());
+  const affected = [
+    ...listEnds(dropSeries(freshLinks)),
+    ...listEnds(freshLinks).filter(({ id }) => paired.has(id)),
+    ...listEnds(goneLinks),
+  ];
+  const ids = new Set(affected.map(({ id }) => id));
+  const subjects = entries.filter(({ id }) => ids.has(id));
+  for (const { id } of gone.values()) ids.add(id);
+  return [...earlier.pairs.filter((pair) => !pair.some((id) => ids.has(id))), ...findPairs(entries, subjects)];
+}
+
+/** For a confirmation of `entry`: the entries that it was found to hold beside, though they seem to contradict it. */
+export function listCoexisting(entry: Entry, entries: readonly Entry[]): string | undefined {
+  const others = findPairs(entries, [entry]).flatMap((pair) => pair.filter((id) => id !== entry.id));
+  return others.map(shortId).sort().join("+") || undefined;
 }

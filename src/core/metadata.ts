@@ -23,6 +23,8 @@ export const FIELDS = {
   source: { kind: "value", isPublic: true },
   /** When it was last found to hold, in ISO 8601. */
   confirmed: { kind: "value", isPublic: false },
+  /** The short ids, joined by `+`, of the entries that seemed to contradict it when it was confirmed. */
+  beside: { kind: "value", isPublic: false },
   /** The id of the entry that this one replaced. */
   replaces: { kind: "value", isPublic: false },
   note: { kind: "note", isPublic: false },

@@ -1,3 +1,4 @@
+import { listCoexisting } from "./contradictions.js";
 import { Draft, type Plan, type PlanContext } from "./draft.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { located } from "./errors.js";
@@ -27,7 +28,7 @@ function apply(draft: Draft, operation: Operation): unknown {
     case "remove":
       return archive(draft, operation.id, "removed");
     case "confirm":
-      return confirm(draft, operation.id);
+      return confirmBesideRivals(draft, operation.id);
     case "set-paths":
       return setPaths(draft, operation);
     case "archive":
@@ -125,7 +126,11 @@ function replace(draft: Draft, previous: Entry, next: Entry): void {
   const replaces = id === previous.id ? previous.replaces : previous.id;
   // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
   const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
-  draft.enter("updated", { ...next, id, replaces, marker, isTwin: undefined, confirmed: undefined }, previous);
+  draft.enter(
+    "updated",
+    { ...next, id, replaces, marker, isTwin: undefined, confirmed: undefined, beside: undefined },
+    previous,
+  );
 }
 
 /** Changes the fields of a live or aged entry, which stays where it is. */
@@ -139,6 +144,13 @@ function amend(draft: Draft, id: string, kind: "confirmed" | "refreshed", fields
 }
 
 const confirm = (draft: Draft, id: string): void => amend(draft, id, "confirmed", { confirmed: draft.context.now });
+
+/** Saying a fact again vouches for it alone. Only a confirmation settles what seems to contradict it. */
+function confirmBesideRivals(draft: Draft, id: string): void {
+  const entry = draft.findLive(id) ?? draft.findArchived(id);
+  const beside = entry && listCoexisting(entry, draft.entries());
+  amend(draft, id, "confirmed", { confirmed: draft.context.now, beside });
+}
 
 function setPaths(draft: Draft, operation: Of<"set-paths">): void {
   const paths = cleanPaths(operation.paths, draft.context.root);

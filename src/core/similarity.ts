@@ -6,6 +6,8 @@ const FILLER = new Set(
   "a an the is are was were be been being to of in on at for by with and or it its as has have now".split(" "),
 );
 
+export const stem = (word: string): string => word.replace(/(?<=...)(?:ing|ed|e?s|e)$/, "");
+
 /** The words of `text` that carry meaning, with pairs of characters for CJK. Unlike search terms, they keep "not" and need no stemmer. */
 export function features(text: string): Set<string> {
   const found = new Set<string>();
@@ -14,7 +16,7 @@ export function features(text: string): Set<string> {
       for (let at = 0; at < Math.max(1, run.length - 1); at++) found.add(run.slice(at, at + 2));
     },
     word(word, _start, ending) {
-      if (!FILLER.has(word)) found.add(word.replace(/(?<=...)(?:ing|ed|e?s|e)$/, ""));
+      if (!FILLER.has(word)) found.add(stem(word));
       if (ending) found.add(ending);
     },
   });
@@ -30,7 +32,7 @@ export interface Likeness<A, B> {
 }
 
 /** A feature that this many texts have says little about which one is meant, and would make the search quadratic. */
-const TOO_COMMON = 64;
+export const TOO_COMMON = 64;
 
 /** Each pair of one of `lefts` and one of `rights` that scores at least `least`, the best first. */
 export function alike<A extends { text: string }, B extends { text: string }>(

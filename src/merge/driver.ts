@@ -6,6 +6,7 @@ import { workTreeTop } from "../store/locate.js";
 import { git } from "../store/run-git.js";
 import { readBranchArchives } from "./branch-archives.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
+import { findNewContradictions } from "./new-contradictions.js";
 import type { MergedFile } from "./print.js";
 import { mapSides, type Sides } from "./three-way.js";
 
@@ -15,7 +16,7 @@ export function mergeByEntries(
   read: (file: string, limit: number) => string,
   path?: string,
   dryRun = false,
-): MergedFile {
+): MergedFile & { contradictions: string[][] } {
   const sources = mapSides(files, (file) => read(file, MAX_ARCHIVE_FILE_BYTES));
   const top = workTreeTop(process.cwd());
   // The section headings of an archive file also give a reason.
@@ -26,7 +27,7 @@ export function mergeByEntries(
     ? mergeArchive(sources)
     : mergeMemory(sources, top && path ? readBranchArchives(top, path, sources) : {});
   if (!dryRun) writeAtomically(files.ours, merged.source);
-  return merged;
+  return { ...merged, contradictions: isArchive ? [] : findNewContradictions(sources, merged.source) };
 }
 
 /** Runs git's own merge, and gives the number of conflicts. */

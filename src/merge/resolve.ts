@@ -15,12 +15,13 @@ import { git, indexFiles, readBlobs, requireWorkTree } from "../store/run-git.js
 import { exclusively } from "../write/write.js";
 import { readBranchArchives } from "./branch-archives.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
+import { findNewContradictions } from "./new-contradictions.js";
 import type { MergedFile } from "./print.js";
 import type { Sides } from "./three-way.js";
 
 /** `conflicts` counts the entries that both sides edited. A file without any is staged. */
-type Resolved = { file: string; conflicts: number };
-type Resolution = FileChange & { conflicts: number };
+type Resolved = { file: string; conflicts: number; contradictions?: string[][] };
+type Resolution = FileChange & Omit<Resolved, "file">;
 
 /** Merges the memory's conflicted files entry by entry, from the versions in git's index. */
 export async function resolve(store: Store, { dryRun = false } = {}): Promise<Resolved[]> {
@@ -37,7 +38,11 @@ export async function resolve(store: Store, { dryRun = false } = {}): Promise<Re
       });
   const clean = files.filter(({ conflicts }) => conflicts === 0).map(({ name }) => posix.join(folder, name));
   if (!dryRun && clean.length > 0) git(top, ["update-index", "--add", "--remove", "--", ...clean]);
-  return files.map(({ name, conflicts }) => ({ file: labelOf(store, name), conflicts }));
+  return files.map(({ name, conflicts, contradictions }) => ({
+    file: labelOf(store, name),
+    conflicts,
+    contradictions,
+  }));
 }
 
 /** The three versions of each of the memory's files that git could not merge. A side that lacks one has no text. */
@@ -93,7 +98,9 @@ function resolveFile(store: Store, name: string, sides: Sides<string>, merge: ()
   const after =
     before && lineEnding(before) === "\r\n" && !source.includes("\r") ? source.replaceAll("\n", "\r\n") : source;
   if (before !== null) refuseHandEdits(labelOf(store, name), before, sides, source);
-  return { name, before, during: after || before, after: after || null, conflicts };
+  const found = name === MEMORY_FILE ? findNewContradictions(sides, source) : [];
+  const contradictions = found.length > 0 ? found : undefined;
+  return { name, before, during: after || before, after: after || null, conflicts, contradictions };
 }
 
 /** Merging again must not throw away what someone has typed since the conflict. */

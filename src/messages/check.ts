@@ -14,7 +14,8 @@ const en = {
   duplicate: "This repeats line {line}. Run `claude-mem remove {id}`.",
   longEntry: "This entry is over 30 words or 50 Chinese characters. Shorter ones are easier to keep true.",
   badDate: "{text} is no date, or can be read two ways, so the entry counts as undated. Write it as YYYY-MM-DD.",
-  contradiction: "This may outdate line {line}. If so, run `claude-mem remove {id}`.",
+  contradiction:
+    'This may outdate line {line}. If so, run `claude-mem remove {id}`. If both hold, give {"op":"confirm","id":"{id}"} to `claude-mem apply`.',
   committed: {
     renamed: "{path} was renamed to {to} in commit {commit}. Run `claude-mem check --fix`.",
     deleted: "{path} was deleted or moved in commit {commit}. Update or remove the entry {id}.",

@@ -10,6 +10,8 @@ const en = {
     wouldMerge: "would be merged and staged",
     noConflict: "The memory has no conflict.",
   },
+  contradiction:
+    "{file}: the merge brings together entries that may contradict each other: {ids}. See them: claude-mem check",
   driver: {
     about:
       "Merge three versions of a memory file, entry by entry\ngit runs this once `setup git` has installed it. The result replaces <ours>.",

@@ -11,6 +11,8 @@ export const say = catalogue(
     personalTitle: "Personal",
     long: "Long: {ids}{more}. An entry of up to 30 words or 50 Chinese characters is easier to keep true.",
     resembles: "{newer} resembles {older}: {text}\n  To replace that one: claude-mem update {older} {quoted}",
+    besideSuccessor:
+      "{id} had been replaced by {successor}, which is still there and may contradict it: {text}\n  To keep only the restored one: claude-mem remove {successor}",
     spared: "Spared {count|entry|entries} recalled in the last two weeks.",
     archivedSecret: "The archived text holds a secret. Erase it: claude-mem purge {id}",
     overflow: {

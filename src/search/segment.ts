@@ -54,8 +54,8 @@ export const entryTerms = (entry: Entry): Set<string> =>
 
 type Row = [string, Entry["section"], string, number, number, string, ArchivedEntry["reason"] | "", ...unknown[]];
 
-/** The marks on a recalled entry depend on when it was confirmed. */
-const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const];
+/** The marks on a recalled entry depend on when it was confirmed, and beside what. */
+const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const, "beside" as const];
 
 /** An entry's values without their names, which halves its JSON. Empty ones at the end are left out. */
 function toRow(entry: IndexedEntry): string {

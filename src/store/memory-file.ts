@@ -1,5 +1,6 @@
 import { located, MemoryError } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
+import type { Pair } from "../core/rivals.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { type Finding, refuseInvalid } from "../format/finding.js";
@@ -18,7 +19,12 @@ export function readMemorySource(store: Store): string {
   throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
 }
 
-export interface ScannedDocument extends MemoryDocument {
+export interface ComparedDocument extends MemoryDocument {
+  /** The entries that may contradict each other. */
+  pairs: readonly Pair[];
+}
+
+export interface ScannedDocument extends ComparedDocument {
   masked: Masks;
 }
 
@@ -27,7 +33,8 @@ export const readDocument = async (store: Store, source = readMemorySource(store
   cached<ScannedDocument>(store, CACHE, source, async (earlier) => {
     const { parseMemory } = await import("../format/document.js");
     const document = located({ file: labelOf(store) }, () => parseMemory(source, earlier));
-    return scanDocument(document, earlier);
+    const { updatePairs } = await import("../core/contradictions.js");
+    return scanDocument({ ...document, pairs: updatePairs(document.entries, earlier) }, earlier);
   });
 
 /** @throws {MemoryError} the first thing that is wrong with memory.md. */
@@ -52,11 +59,14 @@ const listTexts = ({ preamble, entries, areas }: MemoryDocument): string[] => [
 ];
 
 /** Saves the next reader from parsing a document that has just been written. */
-export const cacheDocument = async (store: Store, document: MemoryDocument, earlier: ScannedDocument): Promise<void> =>
-  writeCache(store, CACHE, document.source, await scanDocument(document, earlier));
+export const cacheDocument = async (
+  store: Store,
+  document: ComparedDocument,
+  earlier: ScannedDocument,
+): Promise<void> => writeCache(store, CACHE, document.source, await scanDocument(document, earlier));
 
 /** Scans the texts that `earlier` lacks for secrets. */
-async function scanDocument(document: MemoryDocument, earlier?: ScannedDocument): Promise<ScannedDocument> {
+async function scanDocument(document: ComparedDocument, earlier?: ScannedDocument): Promise<ScannedDocument> {
   const [texts, scanned] = [new Set(listTexts(document)), new Set(earlier && listTexts(earlier))];
   const fresh = [...texts].filter((text) => !scanned.has(text));
   // A secret may be repeated without its label, so with one in the file all of it is scanned.

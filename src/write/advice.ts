@@ -1,20 +1,32 @@
 import type { Change } from "../core/change.js";
-import { resemblances } from "../core/contradictions.js";
-import { shortId } from "../core/entry.js";
+import { type Entry, shortId } from "../core/entry.js";
+import { findSuccessor, type Lookup } from "../core/replacements.js";
+import { type Compared, listContradictions } from "../core/rivals.js";
 import { excerpt, isLong, shellQuoted } from "../core/text.js";
-import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 
 const MOST_NAMED = 5;
 
 /** What a receipt says about the entries that were just written. */
-export function adviceOn(changes: readonly Change[], { entries }: MemoryDocument): Message[] {
+export function adviceOn(changes: readonly Change[], memory: Compared, lookup: Lookup): Message[] {
+  const { entries } = memory;
   const writes = changes.filter(({ kind }) => ["added", "updated", "restored"].includes(kind));
   const ids = new Set(writes.map(({ entry }) => entry.id));
   const written = entries.filter(({ id }) => ids.has(id));
   const advice: Message[] = [];
-  for (const { older, newer } of resemblances(entries, written).slice(0, MOST_NAMED)) {
+  const successors = new Map<string, Entry>();
+  for (const { entry } of writes.filter(({ kind }) => kind === "restored").slice(0, MOST_NAMED)) {
+    const successor = entry.section === "summary" ? undefined : findSuccessor(entry, entries, lookup);
+    if (!successor || successor.id === entry.id) continue;
+    successors.set(entry.id, successor);
+    const values = { id: shortId(entry.id), successor: shortId(successor.id), text: excerpt(successor.text) };
+    advice.push(say.besideSuccessor(values));
+  }
+  const rivals = listContradictions(memory)
+    .map(({ older, newer }) => (ids.has(newer.id) ? { older, newer } : { older: newer, newer: older }))
+    .filter(({ older, newer }) => ids.has(newer.id) && successors.get(newer.id) !== older);
+  for (const { older, newer } of rivals.slice(0, MOST_NAMED)) {
     const [text, quoted] = [excerpt(older.text), shellQuoted(newer.text)];
     advice.push(say.resembles({ newer: shortId(newer.id), older: shortId(older.id), text, quoted }));
   }

@@ -1,4 +1,5 @@
 import type { Change } from "../core/change.js";
+import { updatePairs } from "../core/contradictions.js";
 import { localDay } from "../core/dates.js";
 import type { PlanContext } from "../core/draft.js";
 import { located, MemoryError } from "../core/errors.js";
@@ -122,13 +123,14 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ? located({ file }, () => renderPlan(base, planned, context))
     : { document: found, files: [], changes: [], notices: [] };
 
-  const { document, changes } = rendered;
+  const { changes } = rendered;
+  const document = { ...rendered.document, pairs: updatePairs(rendered.document.entries, found) };
   const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...rendered.files];
   const notices = [
     ...(intent.notices ?? []),
     ...alterations(operations),
     ...rendered.notices,
-    ...adviceOn(changes, document),
+    ...adviceOn(changes, document, lookup),
   ];
   const changed = files.some(({ before, after }) => before !== after);
   const unmasked = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };

@@ -15,8 +15,9 @@ export const register: Register = (command) => {
       const { mergeByEntries, mergeByLines } = await import("../../merge/driver.js");
       const file = path ?? ours;
       try {
-        const { source, conflicts } = mergeByEntries({ base, ours, theirs }, readInput, path, dryRun);
+        const { source, conflicts, contradictions } = mergeByEntries({ base, ours, theirs }, readInput, path, dryRun);
         if (dryRun) print(source);
+        for (const ids of contradictions) tell(say.contradiction({ file, ids }));
         if (conflicts === 0) return;
         tell(say.driver.conflicts({ file, count: conflicts }));
         process.exitCode = 1;

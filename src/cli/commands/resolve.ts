@@ -1,6 +1,6 @@
 import { say } from "../../messages/cli-merge.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
-import { paint, print, printJson } from "../output.js";
+import { paint, print, printJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
   describe(command, say.resolve.about(), "git merge topic || claude-mem resolve");
@@ -12,5 +12,7 @@ export const register: Register = (command) => {
     const state = (count: number): string => (count > 0 ? paint.yellow(say.resolve.conflicts({ count })) : merged);
     const lines = files.map(({ file, conflicts }) => `${paint.bold(file)}: ${state(conflicts)}`);
     print(lines.join("\n") || say.resolve.noConflict());
+    for (const { file, contradictions = [] } of files)
+      for (const ids of contradictions) tell(say.contradiction({ file, ids }));
   });
 };

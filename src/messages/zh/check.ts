@@ -10,7 +10,8 @@ export const zh = {
   duplicate: "与第 {line} 行重复。请运行 `claude-mem remove {id}`。",
   longEntry: "这一条超过了 50 个汉字或 30 个单词。条目越短，越容易保持准确。",
   badDate: "{text} 不是日期，或者有歧义，该条目按没有日期处理。请写成 YYYY-MM-DD。",
-  contradiction: "有了这一条，第 {line} 行可能已不再成立。如果确实如此，请运行 `claude-mem remove {id}`。",
+  contradiction:
+    '有了这一条，第 {line} 行可能已不再成立。如果确实如此，请运行 `claude-mem remove {id}`；如果两条都成立，请把 {"op":"confirm","id":"{id}"} 交给 `claude-mem apply`。',
   committed: {
     renamed: "{path} 已在提交 {commit} 中改名为 {to}。请运行 `claude-mem check --fix`。",
     deleted: "{path} 已在提交 {commit} 中被删除或移走。请更新或移除条目 {id}。",

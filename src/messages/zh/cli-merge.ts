@@ -6,6 +6,7 @@ export const zh = {
     wouldMerge: "将合并并暂存",
     noConflict: "记忆没有冲突。",
   },
+  contradiction: "{file}: 合并后有两条可能互相矛盾：{ids}。查看详情：claude-mem check",
   driver: {
     about: "逐条合并记忆文件的三个版本\n用 `setup git` 安装后由 git 调用。结果会覆盖 <ours>。",
     base: "共同祖先的版本",

@@ -6,6 +6,8 @@ export const zh = {
   personalTitle: "个人",
   long: "条目偏长：{ids}{more}。不超过 50 个汉字或 30 个单词的条目更容易保持准确。",
   resembles: "{newer} 与 {older} 相似：{text}\n  如果要替换旧的那条：claude-mem update {older} {quoted}",
+  besideSuccessor:
+    "{id} 曾被 {successor} 替换，后者仍在记忆里，两条可能矛盾：{text}\n  如果只保留恢复的这条：claude-mem remove {successor}",
   spared: "有 {count} 条在最近两周被召回过，因此没有归档。",
   archivedSecret: "归档的内容里含有密钥。要彻底删除请运行：claude-mem purge {id}",
   overflow: {

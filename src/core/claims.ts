@@ -1,0 +1,186 @@
+// What an entry asserts, denies and sets, as far as the shape of its sentences shows.
+import { ENVIRONMENTS, ROLES, type Role, STATES } from "./claim-words.js";
+import { stem } from "./similarity.js";
+import { CJK_LETTERS } from "./text.js";
+
+interface Token {
+  /** In lower case. */
+  word: string;
+  role?: Role;
+  /** Code, or spelt like an identifier or a flag. */
+  isName?: boolean;
+  /** The 4 of `workers=4`. */
+  assigned?: string;
+}
+
+export interface Clause {
+  /** The stems that carry meaning. Each CJK character is one. */
+  words: string[];
+  isDenied: boolean;
+  /** The word after "use". */
+  choice?: string;
+  /** It opens the entry, or takes part in a choice, as both halves of "use pnpm, not npm" do. */
+  isMain: boolean;
+  /** The words of its sentence that say of what, or where, it holds. */
+  scope: string[];
+}
+
+export interface Setting {
+  name: string;
+  /** What is said of the name: its `value`, its `default`, what it is `assigned`, or one of the opposites. */
+  question: string;
+  answer: string;
+  scope: string[];
+}
+
+export interface Claims {
+  clauses: Clause[];
+  settings: Setting[];
+  words: Set<string>;
+  environments: string;
+}
+
+// Unlike `visitWords`, this keeps code, identifiers and punctuation.
+const TOKEN = new RegExp(
+  `\`[^\`]+\`|-{0,2}[\\w$@]+(?:[-./'’=][\\w$@]+)*|[${CJK_LETTERS}]+|[.;!?。；！？,，:：—(（)）]`,
+  "g",
+);
+const IDENTIFIER = /^--|_|[a-z][A-Z]/;
+const ASSIGNMENT = /^([\w$.-]+) ?[=:] ?["']?([\w.-]+)["']?$/;
+const LONGEST_CJK_WORD = 4;
+const SENTENCE_ENDS = ".;!?。；！？";
+const CLAUSE_ENDS = ",，:：—(（)）";
+
+export const isCjk = (word: string): boolean => word >= "\u3040";
+const isKnown = (word: string): boolean => ROLES.has(word) || STATES.has(word) || ENVIRONMENTS.has(word);
+const isLiteral = (word: string): boolean => (word >= "0" && word < ":") || word === "true" || word === "false";
+
+function splitCjk(run: string): Token[] {
+  const tokens: Token[] = [];
+  for (let at = 0; at < run.length; ) {
+    let word = run.slice(at, at + LONGEST_CJK_WORD);
+    while (word.length > 1 && !isKnown(word)) word = word.slice(0, -1);
+    tokens.push({ word, role: ROLES.get(word) });
+    at += word.length;
+  }
+  return tokens;
+}
+
+function readName(text: string): Token {
+  const word = text.replaceAll("`", "").replace("()", "").toLowerCase();
+  const [, name, assigned] = ASSIGNMENT.exec(word) ?? [];
+  return { word: name ?? word, assigned, isName: !isLiteral(word) };
+}
+
+function splitSentences(text: string): Token[][] {
+  const sentences: Token[][] = [];
+  let tokens: Token[] = [];
+  for (const piece of text.match(TOKEN) ?? []) {
+    const word = piece.toLowerCase().replace("’", "'");
+    const last = tokens.at(-1);
+    const phrase = `${last?.word}_${word}`;
+    if (SENTENCE_ENDS.includes(piece)) {
+      sentences.push(tokens);
+      tokens = [];
+    } else if (CLAUSE_ENDS.includes(piece)) tokens.push({ word, role: "but" });
+    else if (isCjk(piece)) tokens.push(...splitCjk(piece));
+    else if (piece.startsWith("`") || piece.includes("=") || IDENTIFIER.test(piece)) tokens.push(readName(piece));
+    else if (last && !last.isName && isKnown(phrase)) Object.assign(last, { word: phrase, role: ROLES.get(phrase) });
+    else tokens.push({ word, role: ROLES.get(word) });
+  }
+  return [...sentences, tokens];
+}
+
+function listStems({ word, role, isName, assigned }: Token): string[] {
+  if (role && role !== "plain" && role !== "default") return [];
+  if (isName) return assigned ? [word, assigned] : word.split(" ");
+  return isCjk(word) ? [...word] : [stem(word.slice(word.indexOf("_") + 1))];
+}
+
+function readClauses(tokens: readonly Token[], isFirst: boolean): Clause[] {
+  const clauses: Clause[] = [];
+  const scope: string[] = [];
+  let [isChoosing, isScope, isLeaving] = [false, false, false];
+  const open = (isDenied: boolean, isMain: boolean): Clause => {
+    [isChoosing, isScope, isLeaving] = [false, false, false];
+    clauses.push({ words: [], isDenied, isMain, scope });
+    return clauses.at(-1) as Clause;
+  };
+  let clause = open(false, isFirst);
+  for (const token of tokens) {
+    const { role } = token;
+    if (role === "but") clause = open(false, false);
+    else if (role === "instead" || (role === "not" && clause.choice)) clause = open(true, true);
+    else if (role === "not") {
+      clause.isDenied = true;
+      clause.isMain ||= clause.words.length === 0 && Boolean(clauses.at(-2)?.isMain);
+    } else if (role === "from") isLeaving = true;
+    else if (role === "to" && isLeaving) {
+      clause.isDenied = true;
+      clause = open(false, true);
+      isChoosing = true;
+    } else if (role === "use" && !clause.choice) {
+      scope.push(...clause.words);
+      [isChoosing, isScope, clause.isMain] = [true, false, true];
+    } else if (role === "where") [isChoosing, isScope] = [false, true];
+    const stems = listStems(token);
+    clause.words.push(...stems);
+    if (isScope) scope.push(...stems);
+    if (isChoosing && stems.length > 0) [clause.choice, isChoosing] = [stems[0], false];
+  }
+  return clauses.filter(({ words }) => words.length > 0);
+}
+
+/** How many tokens may stand between a name and what is said of it. */
+const REACH = 8;
+
+function findNearestName(tokens: readonly Token[], at: number): string | undefined {
+  const before = tokens.slice(Math.max(0, at - REACH), at).findLast(({ isName }) => isName);
+  return (before ?? tokens.slice(at + 1, at + REACH).find(({ isName }) => isName))?.word;
+}
+
+function readSettings(tokens: readonly Token[], scope: string[]): Setting[] {
+  const settings: Setting[] = [];
+  const isDefault = tokens.some(({ role }) => role === "default");
+  let isDenied = false;
+  for (const [at, { word, role, assigned }] of tokens.entries()) {
+    const add = (name: string | undefined, question: string, answer: unknown): void => {
+      if (name) settings.push({ name, question, answer: String(answer), scope });
+    };
+    const state = STATES.get(word);
+    const before = tokens[at - 1]?.role;
+    if (role === "not" || role === "instead") isDenied = true;
+    else if (role === "but") isDenied = false;
+    else if (state) {
+      // What is enabled by default is what one opts out of.
+      const question = isDefault && state.question === "enabled" ? "automatic" : state.question;
+      add(findNearestName(tokens, at), question, state.answer !== isDenied);
+    } else if (isDenied) continue;
+    else if (assigned) add(word, "assigned", assigned);
+    else if (isLiteral(word) && (before === "is" || before === "to" || before === "default"))
+      add(findNearestName(tokens, at), isDefault ? "default" : "value", word);
+    else if (tokens[at]?.isName && isDefault && (before === "is" || before === "to" || before === "default"))
+      add(findNearestName(tokens, at), "default", word);
+  }
+  return settings;
+}
+
+export function readClaims(text: string): Claims {
+  const sentences = splitSentences(text);
+  const clauses: Clause[] = [];
+  const settings: Setting[] = [];
+  for (const [index, tokens] of sentences.entries()) {
+    if (tokens.some(({ role }) => role === "if")) continue;
+    const own = readClauses(tokens, index === 0);
+    clauses.push(...own);
+    settings.push(...readSettings(tokens, own[0]?.scope ?? []));
+  }
+  const tokens = sentences.flat();
+  const environments = new Set(tokens.map(({ word }) => word).filter((word) => ENVIRONMENTS.has(word)));
+  return {
+    clauses,
+    settings,
+    words: new Set(tokens.flatMap(listStems)),
+    environments: [...environments].sort().join(),
+  };
+}

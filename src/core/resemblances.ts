@@ -1,0 +1,101 @@
+import type { Entry } from "./entry.js";
+import { normalize } from "./normalize.js";
+import { alike, features, haveOtherSubjects, type Likeness, stem } from "./similarity.js";
+import { CJK_LETTERS, hasCjk } from "./text.js";
+
+const LEAST_SCORE = 0.33;
+const CLOSE = 0.7;
+const NEARLY_THE_SAME = 0.87;
+const UNIT = new RegExp(`[${CJK_LETTERS}]|[^\\s${CJK_LETTERS}]+`, "g");
+
+/** A statement in words. Commands, tables and lists of paths or links resemble each other by nature. */
+const isInWords = ({ text }: Entry): boolean =>
+  !/^(?:```|~~~|\||\[[^\]]*\]\(|\**`[^`]*`\**\s*(?:[-—–:：(（]|$))|[:：]\**$|^[^`]{0,30}[:：] ?`[^`]* [^`]*`|\n\s*(?:[-*+]|\d+\.) /.test(
+    text,
+  );
+
+/** Unlike words, these keep punctuation and filler, which show that two sentences have one frame. */
+const splitAtSpaces = (text: string): string[] => normalize(text).match(UNIT) ?? [];
+const readLabel = (text: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalize(text))?.[1];
+
+/** One sentence with another choice in the middle: "Use tabs for indentation", "Use spaces for indentation". */
+function isSameFrame(a: string, b: string): boolean {
+  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
+  const before = x.findIndex((unit, at) => unit !== y[at]);
+  const after = x.toReversed().findIndex((unit, at) => unit !== y.at(-1 - at));
+  return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
+}
+
+const BEFORE_A_VALUE = /^(?:is|are|uses?|with|to|after|in|on|at|via|through|[用是为到存期])$/;
+
+/** One sentence with another ending: "Tests run with Jest", "Tests run with Vitest". */
+function hasOtherValue(a: string, b: string): boolean {
+  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
+  const same = x.findIndex((unit, at) => unit !== y[at]);
+  const isOrder = /^(?:never|don't|do|avoid|add|see|use|不|禁)$/.test(x[0] ?? "");
+  const introduces = BEFORE_A_VALUE.test(x[same - 1] ?? "") || [x, y].every((units) => /^v?\d/.test(units[same] ?? ""));
+  return same >= 3 && same < y.length && !isOrder && introduces && Math.max(x.length, y.length) - same <= 3;
+}
+
+const WORK = new Set(
+  "fix add drop remov delet updat bump mov renam introduc implement improv prepar sync releas refactor 修复 新增 添加 重构".split(
+    " ",
+  ),
+);
+const STATING = new Set("is are uses must should always never".split(" "));
+
+/** Two pieces of work may be much alike, and both were done. A commit's subject, with its area in front, is one. */
+function isRecordOfWork(text: string): boolean {
+  const label = readLabel(text);
+  const words = (
+    normalize(text)
+      .slice(label ? label.length + 1 : 0)
+      .split(". ", 1)[0] as string
+  ).split(" ");
+  const [first = ""] = words;
+  if (words.some((word) => STATING.has(word) || word.includes("是") || word.includes("用"))) return false;
+  const hasArea = label !== undefined && !hasCjk(label) && text.startsWith(label);
+  return (
+    (hasArea && words.length > (first === "use" ? 4 : 2)) ||
+    (!first.endsWith("s") && WORK.has(stem(first))) ||
+    WORK.has(first.slice(0, 2))
+  );
+}
+
+/** Of two such records, one outdates the other only by taking it back. */
+function areOtherWork(a: string, b: string): boolean {
+  const isRevert = (text: string): boolean => text.toLowerCase().startsWith("revert");
+  return (isRecordOfWork(a) || isRecordOfWork(b)) && isRevert(a) === isRevert(b);
+}
+
+function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
+  // Two headings, or two labels, give two contexts in which the same words say different things.
+  const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
+  if (differ(left.group, right.group) || differ(readLabel(left.text), readLabel(right.text)))
+    return score >= NEARLY_THE_SAME;
+  if (haveOtherSubjects(left.text, right.text)) return false;
+  if (hasOtherValue(left.text, right.text)) return true;
+  if (score >= CLOSE) return shared >= 3 || (shared === 2 && score >= 0.8);
+  return (
+    shared >= 2 &&
+    left.section === "conventions" &&
+    right.section === "conventions" &&
+    isSameFrame(left.text, right.text)
+  );
+}
+
+/** For a write of a fact or two, a search for their words spares taking every entry apart. */
+function filterBySharedWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
+  if (news.length > 2) return entries;
+  const words = news.flatMap(({ text }) => [...features(text)]);
+  return entries.filter(({ text }) => {
+    const lower = text.toLowerCase();
+    return words.reduce((count, word) => count + Number(lower.includes(word)), 0) >= Math.max(1, words.length / 8);
+  });
+}
+
+/** The pairs of one of `subjects` and one of `entries` that are so alike that one probably outdates the other. */
+export const findResemblances = (entries: readonly Entry[], subjects: readonly Entry[]): Likeness<Entry, Entry>[] =>
+  alike(filterBySharedWords(entries, subjects).filter(isInWords), subjects.filter(isInWords), LEAST_SCORE).filter(
+    (pair) => pair.left.id !== pair.right.id && isClose(pair) && !areOtherWork(pair.left.text, pair.right.text),
+  );

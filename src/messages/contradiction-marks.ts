@@ -1,0 +1,10 @@
+import { catalogue } from "./catalogue.js";
+import { zh } from "./zh/contradiction-marks.js";
+
+const en = {
+  newer: "may contradict the newer [{id}]",
+  older: "may contradict the older [{id}]",
+  other: "may contradict [{id}]",
+} as const;
+
+export const say = catalogue(en, zh);
