@@ -4,6 +4,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const [READ, SEARCH, WRITE] = ["read_graph", "search_nodes", "create_entities"];
+const TEST_OUTPUT = Array.from({ length: 40 }, (_, n) => ` ✓ test/case-${n}.test.ts (${n} tests) ${n * 7}ms`).join(
+  "\n",
+);
 
 export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt }) {
   const undo = () => run(["undo"]);
@@ -35,6 +38,24 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
       input: () => event("UserPromptSubmit", { prompt }),
       isHeadline: true,
     },
+    "hook: file read": {
+      peer: SEARCH,
+      args: ["hook"],
+      input: () => event("PostToolUse", { tool_name: "Read", tool_input: { file_path: join(cwd, "lib/other.ts") } }),
+      isHeadline: true,
+    },
+    "hook: command": {
+      peer: SEARCH,
+      args: ["hook"],
+      input: () =>
+        event("PostToolUse", {
+          tool_name: "Bash",
+          tool_input: { command: "npm test 2>&1 | tail -40" },
+          tool_response: { stdout: TEST_OUTPUT, stderr: "" },
+        }),
+      isHeadline: true,
+    },
+    "hook: subagent": { peer: READ, args: ["hook"], input: () => event("SubagentStart", { agent_id: "a1" }) },
     "hook: reply": {
       peer: READ,
       args: ["hook"],

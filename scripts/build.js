@@ -65,7 +65,9 @@ const PROGRAM = "src/cli/program.ts";
 /** main.ts turns on the compile cache, and only then loads the bundle for its command. */
 async function buildMain() {
   const program = `${JSON.stringify(FREQUENT)}.includes(process.argv[2]) ? process.argv[2] : "program"`;
-  const plugins = [separateBundles({ "./cli/run-hook.js": '"hook"', "./cli/program.js": program })];
+  // Either of the hook's bundles answers any event, but each is quick at its own.
+  const hook = `event?.includes('"tool_input"') ? "tool" : "hook"`;
+  const plugins = [separateBundles({ "./cli/run-hook.js": hook, "./cli/program.js": program })];
   await build({
     ...common,
     splitting: false,
@@ -104,12 +106,14 @@ function writeLicences(results) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
 }
 
-const hook = ["start", "reply"].map((moment) => `src/assistants/hook/${moment}.ts`);
+const HOOK = "src/cli/run-hook.ts";
+const inHook = (name) => `src/assistants/hook/${name}.ts`;
 await buildMain();
 writeLicences(
   await Promise.all([
     buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
-    buildChunks("hook", ["src/cli/run-hook.ts", ...hook]),
+    buildChunks("hook", [HOOK, inHook("start"), inHook("reply"), "src/cli/output.ts"]),
+    buildChunks("tool", [HOOK, inHook("tool")]),
     ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], name)),
     buildLibrary(),
     buildPage(),

@@ -1,5 +1,6 @@
 import * as modules from "node:module";
 import { join } from "node:path";
+import { readPipedEvent } from "./cli/read-all.js";
 import { userFolder } from "./store/user-folders.js";
 
 const args = process.argv.slice(2);
@@ -13,10 +14,12 @@ try {
 }
 
 // The hook runs on every prompt and has no options, so it does without the option parser.
-const finished =
-  args.length === 1 && args[0] === "hook"
-    ? import("./cli/run-hook.js").then(({ runHook }) => runHook())
-    : import("./cli/program.js").then(({ run }) => run(args));
+const isHook = args.length === 1 && args[0] === "hook";
+// The build picks the hook's bundle by this.
+const event = isHook ? readPipedEvent() : undefined;
+const finished = isHook
+  ? import("./cli/run-hook.js").then(({ runHook }) => runHook(event))
+  : import("./cli/program.js").then(({ run }) => run(args));
 
 // With nothing left to wait for, leaving at once saves the milliseconds in which Node tidies its heap.
 // The MCP server returns before it starts to read.

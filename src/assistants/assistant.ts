@@ -37,12 +37,15 @@ export interface Assistant {
   /** Whether a hook's input comes from this assistant. */
   recognises(input: JsonObject): boolean;
   readEvent(input: JsonObject): HookEvent;
+  readToolUse(input: JsonObject): ToolUse;
   /** The hook's output, if it needs any. */
-  formatAnswer(answer: Answer, event: string): JsonObject | undefined;
+  formatAnswer(answer: Answer, input: JsonObject): JsonObject | undefined;
   /** It escapes `<` and `>` in what a hook injects. */
   escapesAngles?: boolean;
   /** It throws away what is injected at a start of this source, so the block waits for the next prompt. */
   discardsStart?: string;
+  /** A resumed chat lacks what was injected at its start. */
+  forgetsAtResume?: boolean;
   /** Whether a start only repeats the one just before it, whose block the model still has. */
   repeatsStart?(source: string, previousSource: string): boolean;
   /** It has no event for compaction, but writes this into the transcript then. */
@@ -52,15 +55,31 @@ export interface Assistant {
 /** What an assistant tells a hook. Whatever it did not say is empty. */
 export interface HookEvent {
   chat: string;
+  /** The subagent that the event is about. It shares its parent's `chat`. */
+  agent: string;
   /** The folders that the chat works in. */
   folders: string[];
   transcript: string;
   /** Why a chat starts: startup, resume, clear or compact. */
   source: string;
-  /** The prompt or the reply. */
+  /** The prompt, the reply or a subagent's task. */
   text: string;
-  /** The same for two calls about one reply. */
+  /** The same for two calls about one prompt or reply. */
   turn: string;
+}
+
+/** What a tool did. Paths are as the tool was given them. */
+export interface ToolUse {
+  read?: string[];
+  edited?: string[];
+  /** In the format of `apply_patch`. */
+  patch?: string;
+  /** A line for a shell, or a program and its arguments. */
+  command?: string | string[];
+  /** Where it ran, if not in the chat's folder. */
+  folder?: string;
+  /** What the command printed, on each stream. */
+  output?: string[];
 }
 
 export interface Answer {

@@ -11,6 +11,7 @@ export const COMMON_HOOKS = {
   },
   readEvent: (input) => ({
     chat: asText(input.session_id),
+    agent: asText(input.agent_id),
     folders: [asText(input.cwd)],
     transcript: asText(input.transcript_path),
     source: asText(input.source),
@@ -18,7 +19,7 @@ export const COMMON_HOOKS = {
     turn: asText(input.prompt_id ?? input.turn_id),
   }),
   // Some reject the whole output if it has a key that they do not know.
-  formatAnswer({ context, message }, hookEventName) {
+  formatAnswer({ context, message }, { hook_event_name: hookEventName }) {
     if (!context && !message) return undefined;
     const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined;
     return { hookSpecificOutput, systemMessage: message || undefined };

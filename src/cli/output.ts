@@ -4,6 +4,7 @@ import { attempt, errorCode } from "../core/errors.js";
 import { escapeCharacter, printable } from "../core/text.js";
 import { localize, localizedJson, type Message } from "../messages/catalogue.js";
 import { say } from "../messages/cli-progress.js";
+import { pause } from "./read-all.js";
 
 const [STDOUT, STDERR] = [1, 2];
 /** Stands for ESC in our own colours until users' text has been stripped of the real one. */
@@ -55,9 +56,6 @@ function writeToPipe(descriptor: number, text: string): void {
     }
   }
 }
-
-/** Waits a moment for a non-blocking pipe. */
-export const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
 
 /** Prints whole lines, with our colours and no other control. */
 export function printTo(target: number | WriteStream, message: string | Message): void {

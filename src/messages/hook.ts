@@ -5,13 +5,15 @@ const en = {
   failed: {
     start: "claude-mem could not load the project's memory.",
     prompt: "claude-mem could not read the project's memory.",
-    tool: "claude-mem could not read the project's memory.",
-    subagent: "claude-mem could not load the project's memory for a subagent.",
     reply: "claude-mem could not save what this reply proposed.",
   },
   tellUser: "Tell the user about this.",
   waiting: "claude-mem: proposed facts are waiting for you. Run `claude-mem review`.",
   droppedSecrets: "dropped {count|proposal|proposals} that held a secret.",
+  // The reply reader knows an echo by the first twenty characters, which are those of the full block.
+  opening: "Background from earlier sessions:",
+  changed: "The memory has changed since this chat was given it. Only the changes follow.",
+  withdrawn: "Replaced or removed, so no longer to be relied on: {ids}",
   recalled: { archived: "archived", personal: "personal; never copy it into the project's memory", cut: "cut short" },
   notForTerminals: "Assistants run this, with an event on stdin. To try it: claude-mem doctor",
   input: "the hook's input",

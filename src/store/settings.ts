@@ -11,6 +11,7 @@ import { userFolder } from "./user-folders.js";
 const DEFAULTS = {
   shortBudget: SHORT_BLOCK_TOKENS,
   personal: true,
+  toolRecall: true,
   recencyWeight: 0.05,
   recencyHalfLifeDays: 30,
   priorityWeight: 0.05,
@@ -35,6 +36,8 @@ const PROJECT_SETTINGS = {
   shortBudget: "positive",
   /** Whether the personal memory is injected and searched. */
   personal: "switch",
+  /** Whether the hook recalls after a file is read or edited, and after a command. */
+  toolRecall: "switch",
   recencyWeight: "amount",
   recencyHalfLifeDays: "positive",
   priorityWeight: "amount",
@@ -86,6 +89,7 @@ export const readProjectConfig = (store: Store): ConfigFile =>
 
 export function readSettings(store: Store): Settings {
   const [user, project] = [readUserConfig().values, readProjectConfig(store).values];
-  // Either may leave the personal memory out; a project cannot bring it back in.
-  return { ...DEFAULTS, ...user, ...project, personal: user.personal !== false && project.personal !== false };
+  // Either may switch these off; a project cannot switch them back on.
+  const isOn = (key: "personal" | "toolRecall"): boolean => user[key] !== false && project[key] !== false;
+  return { ...DEFAULTS, ...user, ...project, personal: isOn("personal"), toolRecall: isOn("toolRecall") };
 }

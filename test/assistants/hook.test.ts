@@ -38,7 +38,7 @@ test("every kind of start gets the block and the rule, from a subfolder too", ()
   const { repo, start } = chat();
   fs.mkdirSync(repo.path("src"));
   const block = repo.ok("inject", "--no-rules");
-  for (const source of ["startup", "resume", "compact", "clear"]) {
+  for (const source of ["resume", "startup", "compact", "clear"]) {
     const { output, context } = start(source, { cwd: repo.path("src") });
     expect(output).toEqual({ hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: context } });
     expect(context.slice(0, block.length)).toBe(block);
@@ -75,7 +75,7 @@ test("the user's rule counts, and an emptied one asks for nothing", () => {
 
 test("each start shows the memory, the personal memory and the budget as they are then", () => {
   const { repo, start } = chat(memoryWith({ progress: bullets(20) }));
-  expect(start().context).toBe(start().context);
+  expect(start().context).toBe(start("startup", { session_id: "s2" }).context);
   repo.write(MEMORY, repo.read().replace("Step 0", "Step Z"));
   expect(start().context).toContain("Step Z");
   repo.write(".claude-mem/config.json", '{"budget": 100}');
@@ -161,9 +161,9 @@ test("Codex gets the block once when it resumes and compacts at one go", () => {
   const { start, prompt } = chat();
   expect(start("resume", CODEX).context).toContain(CONVENTION);
   expect(start("compact", CODEX).stdout).toBe("");
-  expect(start("compact", CODEX).context).toContain(CONVENTION);
-  start("resume", CODEX);
   prompt("hi", CODEX);
+  expect(start("compact", CODEX).context).toContain(CONVENTION);
+  expect(start("resume", CODEX).stdout).toBe("");
   expect(start("compact", CODEX).context).toContain(CONVENTION);
 });
 

@@ -1,7 +1,9 @@
+import { asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
 import { listLoadedFiles } from "./loaded.js";
 import { projectFolder, sources, userFolder } from "./sources.js";
+import { readToolUse } from "./tool-use.js";
 
 export const claude: Assistant = {
   ...COMMON_HOOKS,
@@ -20,4 +22,11 @@ export const claude: Assistant = {
   },
   // Nothing in its input is its alone, so it is first in the list, and is asked last.
   recognises: () => true,
+  readEvent(input) {
+    const event = COMMON_HOOKS.readEvent(input);
+    // It reports the end of a subagent or a background command as a prompt, which is not the user's words.
+    const isReport = asText(input.prompt).trimStart().startsWith("<task-notification>");
+    return isReport ? { ...event, text: "" } : event;
+  },
+  readToolUse,
 };

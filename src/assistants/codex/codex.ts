@@ -3,6 +3,7 @@ import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
 import { listLoadedFiles } from "./loaded.js";
 import { sources, userFolder } from "./sources.js";
+import { readToolUse } from "./tool-use.js";
 
 export const codex: Assistant = {
   ...COMMON_HOOKS,
@@ -14,6 +15,7 @@ export const codex: Assistant = {
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
   events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
   recognises: (input) => "turn_id" in input || /(?:^|[\\/])rollout-[^\\/]*$/.test(asText(input.transcript_path)),
+  readToolUse,
   // It holds back start hooks until the next turn, so both of these reach the compacted chat.
   repeatsStart: (source, previousSource) => source === "compact" && previousSource === "resume",
 };

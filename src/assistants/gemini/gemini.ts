@@ -1,13 +1,19 @@
-import { asText } from "../../core/json.js";
+import { asObject, asText, type JsonObject } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
 import { listLoadedFiles } from "./loaded.js";
 import { sources, userFolder } from "./sources.js";
+import { readToolUse } from "./tool-use.js";
 
 /** Run headless, it puts what we injected in front of the prompt. */
 function withoutHookContext(text: string): string {
   const [before, ...spans] = text.split("<hook_context>");
   return before + spans.map((span) => span.split("</hook_context>").at(-1)).join("");
+}
+
+function readText(input: JsonObject): string {
+  if (input.hook_event_name === "BeforeTool") return asText(asObject(input.tool_input).prompt);
+  return withoutHookContext(asText(input.hook_event_name === "AfterAgent" ? input.prompt_response : input.prompt));
 }
 
 export const gemini: Assistant = {
@@ -33,8 +39,19 @@ export const gemini: Assistant = {
     (event === "SessionStart" && (timestamp !== undefined || /[\\/]\.gemini[\\/]tmp[\\/]/.test(asText(transcript)))),
   readEvent: (input) => ({
     ...COMMON_HOOKS.readEvent(input),
-    text: withoutHookContext(asText(input.hook_event_name === "AfterAgent" ? input.prompt_response : input.prompt)),
+    text: readText(input),
+    // It stamps an event once, for all of its hooks.
+    turn: asText(input.timestamp),
   }),
+  readToolUse,
+  formatAnswer(answer, input) {
+    if (input.hook_event_name !== "BeforeTool") return COMMON_HOOKS.formatAnswer(answer, input);
+    if (!answer.context || input.tool_name !== "invoke_agent") return undefined;
+    // A subagent has no event of its own, so the block goes into its task. These replace all of the arguments.
+    const rewritten = { ...asObject(input.tool_input), prompt: `${answer.context}\n${readText(input)}` };
+    return { hookSpecificOutput: { hookEventName: "BeforeTool", tool_input: rewritten } };
+  },
+  forgetsAtResume: true,
   escapesAngles: true,
   discardsStart: "clear",
   // The reply that it puts after its summary. Quoted in a message, these quotes would be escaped.

@@ -1,7 +1,7 @@
+import type { JsonObject } from "../../core/json.js";
 import type { Store } from "../../core/store.js";
 import type { Explanation } from "../../messages/catalogue.js";
 import type { Assistant, HookEvent } from "../assistant.js";
-import type { Chat } from "./chats.js";
 
 /** Set for an assistant that we start ourselves, so that its hooks do nothing. */
 export const GUARD_VARIABLE = "CMEM_NO_HOOK";
@@ -20,12 +20,14 @@ export interface Probe {
   explanation?: Explanation;
 }
 
-/** One run of the hook. Handlers change `chat`, which is saved afterwards. */
+/** One run of the hook. */
 export interface Call {
   assistant: Assistant;
   event: HookEvent;
+  input: JsonObject;
   store: Store;
-  chat: Chat;
+  /** The one of the chat's folders in which the project was found. */
+  folder: string;
 }
 
 /** How proposals name the chat that made them. */

@@ -1,29 +1,51 @@
-import { rmSync, statSync } from "node:fs";
+// What the hooks of one chat pass on to each other. They may run at the same moment, so none rewrites the chat's file:
+// each appends a note as a line of JSON and reads the file back. The order of the lines decides who says what, and
+// nobody waits for a lock. The single note that release 0.1.0 wrote is such a line.
+import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
-import { pathIn } from "../../store/files.js";
+import { checksum } from "../../store/cache.js";
+import { ensureLocal, pathIn } from "../../store/files.js";
 import { readNote, writeNote } from "../../store/notes.js";
-import type { Assistant } from "../assistant.js";
-import { listFolder } from "../files.js";
+import type { Assistant, HookEvent } from "../assistant.js";
+import { listFolder, measureFile } from "../files.js";
 
 const FOLDER = "chats";
+const PLAIN = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 const KEPT_CHATS = 50;
-const KEPT_IDS = 2000;
+const LONG_FILE_BYTES = 100_000;
+/** Hooks that are registered twice run within this time of each other. */
+const REPEAT_WINDOW_MS = 10_000;
 
-/** What the hooks of one chat pass on to each other. */
-export interface Chat {
-  /** No hook has noted anything for it yet. */
-  isNew: boolean;
-  /** The ids of the entries that the model has been given. */
+/** What a chat or a subagent is given between two compactions, besides its block. */
+export const MAX_RECALLED_BYTES = 30_000;
+
+/** What a model holds. Notes add to it, until its context is emptied. */
+interface Held {
+  /** The ids of the entries that it has been given. */
   seen: string[];
-  /** The ids of its proposals that it has still to be told of. */
-  proposed: string[];
+  /** Of those that it has been given because a command's output quoted them. */
+  quoted: string[];
+  /** The files that it has been given entries about. */
+  touched: string[];
+  recalledBytes: number;
+}
+
+/** The last note that has one of these decides it. */
+interface Latest {
+  /** Identifies the event that was last answered. */
+  event: string;
+  eventTime: number;
+  /** When the context was last emptied. A note that has this begins `Held` anew. */
+  emptiedAt: number;
+  /** Identifies each item of the block that the model has. */
+  block: string[];
   /** The full block has still to reach the model. */
   isOwed: boolean;
-  /** Why and when it was last given the block at a start, until the next prompt. */
-  startSource: string;
-  startTime: number;
+  /** The ids of its proposals that it has still to be told of. */
+  proposed: string[];
   /** How much of the transcript has been searched for a compaction. */
   searchedBytes: number;
   /** Replies since `extract` last ran, and the last one that was counted. */
@@ -33,36 +55,126 @@ export interface Chat {
   reported: string;
 }
 
-const noteName = (id: string): string =>
-  `${FOLDER}/chat-${id.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0)}`).slice(-120)}.json`;
-const asCount = (value: unknown): number => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0);
-
-export function readChat(store: Store, id: string): Chat {
-  const note = readNote(store, noteName(id));
-  const { seen, proposed, isOwed, startSource, startTime, searchedBytes, replies, turn, reported } = asObject(note);
-  return {
-    isNew: note === undefined,
-    seen: asList(seen).map(asText),
-    proposed: asList(proposed).map(asText),
-    isOwed: isOwed === true,
-    startSource: asText(startSource),
-    startTime: asCount(startTime),
-    searchedBytes: asCount(searchedBytes),
-    replies: asCount(replies),
-    turn: asText(turn),
-    reported: asText(reported),
-  };
+/** A chat or one of its subagents. */
+export interface Chat extends Held, Latest {
+  /** No hook has noted anything for it yet. */
+  isNew: boolean;
+  /** The files that it has edited. Subagents note theirs for their chat. */
+  edited: string[];
 }
 
-export function saveChat(store: Store, id: string, { isNew, ...chat }: Chat): void {
-  writeNote(store, noteName(id), { ...chat, seen: chat.seen.slice(-KEPT_IDS) });
-  // As with every note, an error here must not fail the hook.
-  if (isNew) attempt(() => forgetOldChats(store));
+export type Note = Partial<Omit<Chat, "isNew">>;
+
+export interface Place {
+  store: Store;
+  event: Pick<HookEvent, "chat" | "agent">;
+}
+
+const holdNothing = (): Held => ({ seen: [], quoted: [], touched: [], recalledBytes: 0 });
+const beginChat = (): Chat => ({
+  ...holdNothing(),
+  isNew: true,
+  edited: [],
+  event: "",
+  eventTime: 0,
+  emptiedAt: 0,
+  block: [],
+  isOwed: false,
+  proposed: [],
+  searchedBytes: 0,
+  replies: 0,
+  turn: "",
+  reported: "",
+});
+
+export const hashText = (text: string): string => (checksum(Buffer.from(text)) >>> 0).toString(36);
+
+export function nameChatFile(id: string): string {
+  const isPlain = (character: string): boolean => PLAIN.includes(character.toLowerCase());
+  const escaped = id.split("").map((character) => (isPlain(character) ? character : `%${character.charCodeAt(0)}`));
+  return `${FOLDER}/chat-${escaped.join("").slice(-120)}.json`;
+}
+
+const findFile = ({ store, event }: Place): string => pathIn(store, `${LOCAL_FOLDER}/${nameChatFile(event.chat)}`);
+const asCount = (value: unknown): number => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0);
+
+/** A cloned repository may have planted the file, so each field is made the type that `chat` has for it. */
+function parseNote(line: string, chat: Chat): Note {
+  const note = asObject(attempt(() => JSON.parse(line)));
+  for (const [field, value] of Object.entries(note)) {
+    const known = chat[field as keyof Chat];
+    if (Array.isArray(known)) note[field] = asList(value).filter((item) => typeof item === "string");
+    else if (typeof known === "number") note[field] = asCount(value);
+    else if (typeof known === "string") note[field] = asText(value);
+    else if (field === "isOwed") note[field] = value === true;
+    else delete note[field];
+  }
+  return note;
+}
+
+export const isRecent = (chat: Chat, time = Date.now()): boolean => Math.abs(time - chat.eventTime) < REPEAT_WINDOW_MS;
+
+const repeats = (chat: Chat, { event, eventTime }: Note): boolean =>
+  Boolean(event) && event === chat.event && isRecent(chat, eventTime);
+
+function applyNote(chat: Chat, note: Note): void {
+  if (repeats(chat, note)) return;
+  const { seen = [], quoted = [], touched = [], edited = [], recalledBytes = 0, ...latest } = note;
+  Object.assign(chat, note.emptiedAt ? holdNothing() : {}, latest, { isNew: false });
+  for (const id of seen) chat.seen.push(id);
+  for (const id of quoted) chat.quoted.push(id);
+  for (const file of touched) chat.touched.push(file);
+  for (const file of edited) chat.edited.push(file);
+  chat.recalledBytes += recalledBytes;
+}
+
+/** How a subagent's lines begin, so that others' need not be parsed. */
+const AGENT_START = '{"agent":';
+
+/** The chat as its notes tell it, up to the line `end`. */
+export function readChat(place: Place, end?: string): Chat {
+  const { agent } = place.event;
+  const chat = beginChat();
+  const own = `${AGENT_START}${JSON.stringify(agent)},`;
+  for (const line of attempt(() => readFileSync(findFile(place), "utf8").split("\n")) ?? []) {
+    if (line === end) break;
+    if (line && (agent ? line.startsWith(own) : !line.startsWith(AGENT_START))) applyNote(chat, parseNote(line, chat));
+  }
+  return chat;
+}
+
+export interface Noted {
+  /** The chat just before the note. What this has seen, another hook has given. */
+  before: Chat;
+  /** Another hook has answered the same event, and the note counts for nothing. */
+  isRepeat: boolean;
+}
+
+/** Undefined where no note can be kept, as in a read-only checkout. */
+export function addNote(place: Place, given: Note): Noted | undefined {
+  const { chat, agent } = place.event;
+  // Calls that name no chat cannot be told to be of the same one.
+  const note = given.event ? { ...given, event: chat && given.event, eventTime: Date.now() } : given;
+  const line = JSON.stringify({ agent: agent || undefined, by: `${process.pid} ${Math.random()}`, ...note });
+  return attempt(() => {
+    ensureLocal(place.store, FOLDER);
+    const path = findFile(place);
+    appendFileSync(path, `\n${line}`);
+    const before = readChat(place, line);
+    if (before.isNew && !agent) attempt(() => forgetOldChats(dirname(path)));
+    return { before, isRepeat: repeats(before, note) };
+  });
+}
+
+/** Makes one note of a long file. For a start that has emptied the context, when no other hook has news. */
+export function shortenNotes(place: Place): void {
+  if ((attempt(() => measureFile(findFile(place))) ?? 0) > LONG_FILE_BYTES)
+    writeNote(place.store, nameChatFile(place.event.chat), readChat(place));
 }
 
 /** Lets twice the number gather first, so that few starts pay for this. */
-function forgetOldChats(store: Store): void {
-  const paths = listFolder(pathIn(store, `${LOCAL_FOLDER}/${FOLDER}`));
+export function forgetOldChats(folder: string): void {
+  const paths = listFolder(folder);
   if (paths.length <= 2 * KEPT_CHATS) return;
   const newestFirst = paths
     .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))

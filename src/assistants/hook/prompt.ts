@@ -1,103 +1,90 @@
-import { findMarks, recallFor } from "../../context/recall.js";
-import { entryLine } from "../../context/render-block.js";
-import { excerpt } from "../../core/text.js";
-import { localized } from "../../messages/catalogue.js";
-import { say as sayInBlock } from "../../messages/context.js";
-import { say } from "../../messages/hook.js";
-import type { Language } from "../../messages/language.js";
-import type { Hit } from "../../search/search.js";
+import { recallFor } from "../../context/recall.js";
 import { readMemory } from "../../store/memory-file.js";
-import { type Answer, chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
+import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import { measureFile, readBytes } from "../files.js";
 import type { Call } from "./call.js";
-import { readChat, saveChat } from "./chats.js";
+import { addNote, type Chat, hashText, isRecent, MAX_RECALLED_BYTES, type Note, readChat } from "./chats.js";
+import { findOrigin, noteOrigin } from "./moves.js";
+import { planBlock, type RecalledBlock } from "./recalled.js";
 
-/** Recalled entries stay in the chat's history, so a long one is cut well below the cap. */
-const MAX_ENTRY_BYTES = 1500;
 /** Well within the hook's own time-out, should an embeddings server be slow. */
 const RECALL_TIMEOUT_MS = 2000;
 const CHUNK_BYTES = 256 * 1024;
 
 export async function onPrompt(call: Call): Promise<Answer> {
-  const { chat } = call;
-  chat.startSource = "";
-  chat.startTime = 0;
-  if (hasLostBlock(call)) {
-    chat.seen = [];
-    chat.isOwed = true;
-  }
-  const opening = chat.isOwed ? (await (await import("./start.js")).deliver(call)).text : "";
-  const told = opening + (await tellProposals(call, MAX_CONTEXT_BYTES - Buffer.byteLength(opening)));
-  const recalled = await recall(call, MAX_CONTEXT_BYTES - Buffer.byteLength(told));
-  chat.reported = "";
-  return { context: told + recalled };
+  const { assistant, event, store } = call;
+  const chat = readChat(call);
+  const searchedBytes = assistant.compactionText ? measureFile(event.transcript) : chat.searchedBytes;
+  const isLost = hasLostBlock(call, chat, searchedBytes);
+  const origin = isLost ? undefined : findOrigin(call);
+  const start = isLost || chat.isOwed || origin !== undefined ? await import("./start.js") : undefined;
+  if (isLost) noteOrigin(event, store);
+  const delivery = await start?.prepareLate(call, chat, origin);
+  const opening = delivery?.text ?? "";
+
+  const waiting = delivery?.note.proposed ?? chat.proposed;
+  const { told, proposed } = await tellProposals(call, waiting, MAX_CONTEXT_BYTES - Buffer.byteLength(opening));
+  const [seen, spent] = delivery ? [delivery.note.seen ?? [], 0] : [chat.seen, chat.recalledBytes];
+  const room = Math.min(MAX_CONTEXT_BYTES - Buffer.byteLength(opening + told), MAX_RECALLED_BYTES - spent);
+  const block = await recall(call, seen, room);
+
+  // A prompt with no answer is noted only if that ends an error, or sets the next start apart from the last.
+  const isChanged = chat.reported || searchedBytes !== chat.searchedBytes || proposed.length !== chat.proposed.length;
+  const followsStart = isRecent(chat) && chat.event !== "" && !chat.event.startsWith("prompt");
+  if (!delivery && !block && !isChanged && !followsStart) return {};
+  const note: Note = {
+    ...delivery?.note,
+    event: `prompt ${hashText([event.turn, event.text, searchedBytes].join("\n"))}`,
+    seen: [...(delivery?.note.seen ?? []), ...(block?.ids ?? [])],
+    recalledBytes: block?.bytes,
+    proposed,
+    searchedBytes,
+    reported: "",
+  };
+  const noted = addNote(call, note);
+  if (noted?.isRepeat) return {};
+  if (delivery) start?.finishDelivery(call, delivery);
+  const recalled = block?.render((id) => delivery !== undefined || !noted?.before.seen.includes(id)) ?? "";
+  // Where no note can be kept, every prompt would look like the first.
+  return { context: (noted ? opening : "") + told + recalled };
 }
 
 /** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */
-async function tellProposals({ store, chat }: Call, room: number): Promise<string> {
-  if (chat.proposed.length === 0) return "";
-  const { ownProposalLines } = await import("../../inbox/unconfirmed.js");
-  const { language } = await readMemory(store);
-  for (let count = chat.proposed.length; count > 0; count >>= 1) {
-    const lines = await ownProposalLines(store, language, chat.proposed.slice(0, count));
-    const text = [...lines, ""].join("\n");
-    if (Buffer.byteLength(text) > room) continue;
-    chat.proposed = chat.proposed.slice(count);
-    return text;
+async function tellProposals(
+  { store }: Call,
+  proposed: string[],
+  room: number,
+): Promise<{ told: string; proposed: string[] }> {
+  for (let count = proposed.length; count > 0; count >>= 1) {
+    const { ownProposalLines } = await import("../../inbox/unconfirmed.js");
+    const lines = await ownProposalLines(store, (await readMemory(store)).language, proposed.slice(0, count));
+    const told = [...lines, ""].join("\n");
+    if (Buffer.byteLength(told) <= room) return { told, proposed: proposed.slice(count) };
   }
-  return "";
+  return { told: "", proposed };
 }
 
-/** For an assistant that does not say when it compacts or clears a chat. */
-function hasLostBlock({ assistant, event, store, chat }: Call): boolean {
-  if (!assistant.compactionText) return false;
-  const size = measureFile(event.transcript);
-  const searched = size < chat.searchedBytes ? 0 : chat.searchedBytes;
-  chat.searchedBytes = size;
-  if (!chat.isNew) return fileHolds(event.transcript, assistant.compactionText, searched, size);
-  // Where no note can be kept, every prompt would look like the first.
-  saveChat(store, event.chat, chat);
-  return !readChat(store, event.chat).isNew;
-}
-
-function fileHolds(path: string, text: string, start: number, end: number): boolean {
-  for (let at = start; at < end; at += CHUNK_BYTES) {
-    if (readBytes(path, at, Math.min(CHUNK_BYTES + Buffer.byteLength(text), end - at)).includes(text)) return true;
+/** For an assistant that does not say when it compacts or clears a chat. `size` is that of the transcript. */
+function hasLostBlock({ assistant: { compactionText: text }, event }: Call, chat: Chat, size: number): boolean {
+  if (!text) return false;
+  if (chat.emptiedAt === 0 && chat.seen.length === 0) return true;
+  for (let at = size < chat.searchedBytes ? 0 : chat.searchedBytes; at < size; at += CHUNK_BYTES) {
+    const length = Math.min(CHUNK_BYTES + Buffer.byteLength(text), size - at);
+    if (readBytes(event.transcript, at, length).includes(text)) return true;
   }
   return false;
 }
 
-/** A block of the entries that bear on the prompt and are new to this chat, within `room` bytes. */
-async function recall({ assistant, event, store, chat }: Call, room: number): Promise<string> {
-  if (!event.text.trim()) return "";
-  const { hits } = await recallFor(store, event.text, { exclude: new Set(chat.seen), timeoutMs: RECALL_TIMEOUT_MS });
-  if (hits.length === 0) return "";
-  const { language } = await readMemory(store);
-  const [open, close] = chooseMarkers(assistant, "memory");
-  const words = localized(sayInBlock, language);
-  // It opens as the full block does, which is how the reply reader knows an echo of it.
-  const block = (lines: readonly string[]): string =>
-    [open, words.opening(), "", `## ${words.recalled()}`, "", ...lines, close, ""].join("\n");
-  const marks = await findMarks(store, hits, language);
-  const lines: string[] = [];
-  for (const hit of hits) {
-    const line = formatRecalled(hit, language, marks.get(hit.entry.id));
-    if (Buffer.byteLength(block([...lines, line])) > room) continue;
-    lines.push(line);
-    chat.seen.push(hit.entry.id);
-  }
-  return lines.length > 0 ? block(lines) : "";
-}
-
-function formatRecalled({ entry, place, shortId }: Hit, language: Language, mark?: string): string {
-  const labels = localized(say.recalled, language);
-  const isLong = Buffer.byteLength(entry.text) > MAX_ENTRY_BYTES;
-  const notes = [
-    place === "archive" && [labels.archived(), entry.date].filter(Boolean).join(", "),
-    place === "personal" && labels.personal(),
-    isLong && labels.cut(),
-  ].filter(Boolean);
-  const text = isLong ? excerpt(entry.text, MAX_ENTRY_BYTES / 4) : entry.text;
-  const prefix = notes.length > 0 ? `(${notes.join("; ")})${text.includes("\n") ? "\n" : " "}` : "";
-  return entryLine({ ...entry, marker: "-", text: prefix + text }, place === "personal" ? undefined : shortId, mark);
+/** The entries that bear on the prompt and are not `seen`, if `room` bytes hold any. */
+async function recall(call: Call, seen: readonly string[], room: number): Promise<RecalledBlock | undefined> {
+  const { store, event } = call;
+  if (!event.text.trim()) return undefined;
+  const personal = event.agent ? false : undefined;
+  const { hits } = await recallFor(store, event.text, {
+    exclude: new Set(seen),
+    personal,
+    timeoutMs: RECALL_TIMEOUT_MS,
+  });
+  const block = hits.length > 0 ? await planBlock(call, hits, room) : undefined;
+  return block?.ids.length ? block : undefined;
 }

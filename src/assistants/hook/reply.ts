@@ -1,35 +1,51 @@
+import { attempt } from "../../core/errors.js";
 import { packagePath } from "../../core/store.js";
-import { localize } from "../../messages/catalogue.js";
+import { localize, type Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
 import { type Call, GUARD_VARIABLE, nameSource } from "./call.js";
+import { addNote, type Chat, hashText, readChat } from "./chats.js";
 
 /** A loose test, so that most replies need not load the reply reader. */
 const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;
 const MAX_PROPOSALS_TOLD = 20;
 
 export async function onReply(call: Call): Promise<Answer> {
-  const { store, event, chat } = call;
+  const { store, event } = call;
+  const hasBlock = MAY_HOLD_BLOCK.test(event.text);
+  // Capturing reports bad settings, once the proposals are safe.
+  const extractEvery = hasBlock ? attempt(() => readSettings(store).extractEvery) : readSettings(store).extractEvery;
+  const isCounted = Boolean(extractEvery && event.transcript);
+  if (!hasBlock && !isCounted) return {};
+  const noted = addNote(call, { event: `reply ${hashText(event.turn + event.text)}` });
+  // Without a turn it may be a new reply in the same words. Capturing one twice adds nothing.
+  if (noted?.isRepeat && event.turn) return {};
+  const chat = noted?.before ?? readChat(call);
   try {
-    if (!MAY_HOLD_BLOCK.test(event.text)) return {};
-    const { captureReply } = await import("../../inbox/capture.js");
-    const { captured, skipped, notices } = await captureReply(store, event.text, nameSource(call));
-    chat.proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
-    const dropped = skipped.secret > 0 ? [say.droppedSecrets({ count: skipped.secret })] : [];
-    return { message: [...dropped, ...notices].map((notice) => `claude-mem: ${localize(notice)}`).join("\n") };
+    const notices = hasBlock ? await capture(call, chat) : [];
+    return noted?.isRepeat ? {} : { message: notices.map((notice) => `claude-mem: ${localize(notice)}`).join("\n") };
   } finally {
-    await countReply(call);
+    if (isCounted) await countReply(call, chat, extractEvery as number);
   }
 }
 
-/** Starts `extract` in the background after every so many replies, if the user has asked for that. */
-async function countReply({ store, event, chat }: Call): Promise<void> {
-  const { extractEvery } = readSettings(store);
-  if (extractEvery === 0 || !event.transcript || (event.turn && event.turn === chat.turn)) return;
-  chat.turn = event.turn;
-  if (++chat.replies < extractEvery) return;
-  chat.replies = 0;
+async function capture(call: Call, chat: Chat): Promise<Message[]> {
+  const { captureReply } = await import("../../inbox/capture.js");
+  const edited = [...new Set(chat.edited)];
+  const { captured, skipped, notices } = await captureReply(call.store, call.event.text, nameSource(call), edited);
+  const proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
+  if (captured.length > 0) addNote(call, { proposed });
+  return skipped.secret > 0 ? [say.droppedSecrets({ count: skipped.secret }), ...notices] : notices;
+}
+
+/** Starts `extract` in the background after every so many replies, as the user has asked. */
+async function countReply(call: Call, chat: Chat, extractEvery: number): Promise<void> {
+  const { store, event } = call;
+  if (event.turn && event.turn === chat.turn) return;
+  const isDue = chat.replies + 1 >= extractEvery;
+  addNote(call, { turn: event.turn, replies: isDue ? 0 : chat.replies + 1 });
+  if (!isDue) return;
   const { spawn } = await import("node:child_process");
   spawn(process.execPath, [packagePath("bin", "claude-mem.js"), "extract", "--", event.transcript], {
     cwd: store.root,

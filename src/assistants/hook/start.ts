@@ -3,45 +3,83 @@ import { say } from "../../messages/hook.js";
 import { noteShown } from "../../store/notes.js";
 import type { Answer } from "../assistant.js";
 import { measureFile } from "../files.js";
-import { buildOpening, type Opening } from "../opening.js";
+import { buildOpening, buildSubagentOpening, type Opening } from "../opening.js";
 import { type Call, nameSource } from "./call.js";
-import { noteDelivery } from "./chats.js";
+import { describeChanges, listKeys } from "./changes.js";
+import { addNote, type Chat, hashText, isRecent, type Note, noteDelivery, readChat, shortenNotes } from "./chats.js";
+import { findOrigin, noteOrigin } from "./moves.js";
 
-const REPEAT_WINDOW_MS = 10_000;
+/** What to tell a model, and what to note of it. */
+export interface Delivery {
+  opening: Opening;
+  text: string;
+  note: Note;
+}
 
-/** Hands over the opening, and notes that the chat has it. */
-export async function deliver(call: Call): Promise<Opening> {
-  const { store, assistant, event, chat } = call;
+/** The opening for a chat that lacks it. If the chat `holds` an earlier one, only what differs. */
+async function prepare(call: Call, chat: Chat, holds?: Chat): Promise<Delivery> {
+  const { store, assistant, event, folder } = call;
   const isContinued = event.source !== "startup";
-  const opening = await buildOpening(store, assistant, { chat: isContinued ? nameSource(call) : undefined });
+  const opening = await buildOpening(store, assistant, { chat: isContinued ? nameSource(call) : undefined, folder });
+  const text = (holds && (await describeChanges(call, opening, holds))) ?? opening.text;
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
-  if (isContinued) chat.proposed = chat.proposed.filter((id) => !opening.unconfirmed.includes(id));
-  chat.seen = [...new Set([...chat.seen, ...opening.shown])];
-  chat.isOwed = false;
+  const proposed = chat.proposed.filter((id) => !isContinued || !opening.unconfirmed.includes(id));
+  return { opening, text, note: { seen: opening.seen, block: listKeys(call, opening), isOwed: false, proposed } };
+}
+
+export function finishDelivery({ store, assistant }: Call, { opening }: Delivery): void {
   noteShown(store, opening.shown);
   noteDelivery(store, assistant);
-  return opening;
+}
+
+/** For a chat that has come from the memory at `origin`, or has lost its block. */
+export async function prepareLate(call: Call, chat: Chat, origin?: string): Promise<Delivery> {
+  // Another work tree of the same repository has nearly the same memory.
+  const holds = origin ? readChat({ store: { folder: origin }, event: call.event }) : undefined;
+  const { opening, text, note } = await prepare(call, chat, holds);
+  const seen = holds && text !== opening.text ? [...holds.seen, ...opening.seen] : opening.seen;
+  return { opening, text, note: { ...note, seen, emptiedAt: Date.now() } };
 }
 
 export async function onStart(call: Call): Promise<Answer> {
-  const { assistant, event, chat } = call;
+  const { assistant, event, store } = call;
   const { source } = event;
-  const isRecent = Math.abs(Date.now() - chat.startTime) < REPEAT_WINDOW_MS;
-  if (isRecent && assistant.repeatsStart?.(source, chat.startSource)) {
-    chat.startSource = source;
+  if (event.agent) return onSubagent(call);
+  const chat = readChat(call);
+  const isKept = source === "resume" && !assistant.forgetsAtResume && !chat.isNew && findOrigin(call) === undefined;
+  const size = measureFile(event.transcript);
+  const base: Note = { reported: "", searchedBytes: size, ...(isKept ? {} : { emptiedAt: Date.now(), block: [] }) };
+  if (!isKept) noteOrigin(event, store);
+  if (source === assistant.discardsStart) {
+    addNote(call, { ...base, event: "", isOwed: true });
     return {};
   }
-  if (source !== "resume") chat.seen = [];
-  // Should the memory turn out to be broken, the first prompt after its repair brings it.
-  chat.isOwed = true;
-  chat.reported = "";
-  if (assistant.compactionText) chat.searchedBytes = measureFile(event.transcript);
-  if (source === assistant.discardsStart) return {};
-  const { text, unconfirmed } = await deliver(call);
-  chat.startSource = source;
-  chat.startTime = Date.now();
-  return {
-    context: text,
-    message: unconfirmed.length > 0 && source === "startup" ? localize(say.waiting()) : undefined,
-  };
+  const delivery = await prepare(call, chat, isKept ? chat : undefined).catch((error: unknown) => {
+    // The first prompt after the memory's repair brings it.
+    addNote(call, { ...base, event: "", isOwed: true });
+    throw error;
+  });
+  const { opening, text, note } = delivery;
+  // A chat starts up once, but may be compacted again, by when its transcript has grown.
+  const key = `${text === opening.text ? source : "changes"} ${source === "compact" ? size : 0} ${hashText(text)}`;
+  const { before = chat, isRepeat } = addNote(call, { ...base, ...note, event: key }) ?? {};
+  if (isRepeat) return {};
+  if (!isKept) shortenNotes(call);
+  finishDelivery(call, delivery);
+  if (isRecent(before) && assistant.repeatsStart?.(source, before.event.split(" ")[0] as string)) return {};
+  const isWaiting = opening.unconfirmed.length > 0 && source === "startup";
+  return { context: text, message: isWaiting ? localize(say.waiting()) : undefined };
+}
+
+export async function onSubagent(call: Call): Promise<Answer> {
+  const { store, assistant, event, folder } = call;
+  const { text, seen } = await buildSubagentOpening(store, assistant, { folder });
+  // Without an id there is no record of it. A task that has the block has been through another of our hooks.
+  if (!event.agent) return { context: event.text.includes(text) ? "" : text };
+  const key = `subagent ${hashText(text)}`;
+  const isEmptied = event.source === "compact" || event.source === "clear";
+  // One that is given a further task starts again, with all that it had.
+  if (!isEmptied && readChat(call).emptiedAt > 0) return {};
+  const note = { event: isEmptied ? `${key} ${measureFile(event.transcript)}` : key, seen, emptiedAt: Date.now() };
+  return addNote(call, note)?.isRepeat ? {} : { context: text };
 }
