@@ -1,12 +1,13 @@
 // What bears on the files that an agent has touched, and on a command's output. This runs after every tool call, and
 // nearly always finds nothing, which it decides from the tables of cues without reading an entry.
+import { addTo } from "../core/collections.js";
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { fromPersonal } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import { openTables, type Table } from "./cues/open-tables.js";
-import { CUE, type TableEntry } from "./cues/table.js";
-import { hashText, listOutputKeys } from "./cues/words.js";
+import { CUE, QUOTE_CUES_NEEDED, type TableEntry } from "./cues/table.js";
+import { ERROR_LINE, hashText, listOutputKeys } from "./cues/words.js";
 
 export interface Work {
   /** Relative to the project, with `/`. */
@@ -30,6 +31,8 @@ export interface WorkRecall {
 }
 
 const MAX_HITS = 60;
+/** A name that more entries have than this points to none of them. */
+const MAX_NAME_OWNERS = 5;
 /** Of a long output, this many characters are read from each end. */
 const OUTPUT_END = 8000;
 
@@ -72,26 +75,29 @@ function findByFiles(tables: readonly Table[], files: readonly string[]): Candid
   return found;
 }
 
+/** For each of `wanted` that a column has, the entries that it belongs to. */
+function findOwners(keys: Int32Array, owners: Int32Array, wanted: ReadonlySet<number>): number[][] {
+  const found = new Map<number, number[]>();
+  for (let at = 0; at < keys.length; at++)
+    if (wanted.has(keys[at] as number)) addTo(found, keys[at] as number, owners[at] as number);
+  return [...found.values()];
+}
+
 async function findQuoted(tables: readonly Table[], output: string): Promise<WorkHit[]> {
   const keys = listOutputKeys(output);
   const found: Candidate[] = [];
   for (const table of tables) {
-    const { quoteKeys, quoteOwners, needs } = table;
     const counts = new Map<number, number>();
-    for (let at = 0; at < quoteKeys.length; at++) {
-      if (!keys.has(quoteKeys[at] as number)) continue;
-      const number = quoteOwners[at] as number;
-      counts.set(number, (counts.get(number) ?? 0) + 1);
-    }
-    for (const [number, rank] of counts) if (rank >= (needs[number] as number)) found.push({ table, number, rank });
+    const count = (numbers: number[], cues: number): void => {
+      for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + cues);
+    };
+    for (const numbers of findOwners(table.quoteKeys, table.quoteOwners, keys)) count(numbers, 1);
+    const named = findOwners(table.nameKeys, table.nameOwners, keys).filter(({ length }) => length <= MAX_NAME_OWNERS);
+    if (named.length > 0 && ERROR_LINE.test(output)) count(named.flat(), QUOTE_CUES_NEEDED);
+    for (const [number, rank] of counts) if (rank >= QUOTE_CUES_NEEDED) found.push({ table, number, rank });
   }
   if (found.length === 0) return [];
-  const score = (await import("./cues/match-quotes.js")).makeQuoteScorer(output);
-  const scored = (await readHits(tables, found)).map((hit) => ({ hit, score: score(hit.entry.text) }));
-  return scored
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .map(({ hit }) => hit);
+  return (await import("./cues/match-output.js")).keepPrinted(await readHits(tables, found), output);
 }
 
 /** The best candidates' entries, each once. Of two with one rank, the live one comes first, and then the later. */

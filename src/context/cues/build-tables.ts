@@ -4,6 +4,7 @@ import { cachedPerArchiveFile } from "../../store/archive-files.js";
 import { checksum } from "../../store/cache.js";
 import { findFileMasks, makeMasker } from "../../store/masks.js";
 import { maskedDocument, readMemory } from "../../store/memory-file.js";
+import { listNameCues } from "./names.js";
 import { listPathCues } from "./path-cues.js";
 import { listQuoteCues } from "./quotes.js";
 import { COLUMNS, type Columns, type GlobPattern, type PackedTable, readColumns, type TableEntry } from "./table.js";
@@ -35,14 +36,16 @@ async function buildTable(store: Store, entries: readonly TableEntry[]): Promise
       columns.pathRanks.push(rank);
       if (glob) globs.set(...glob);
     }
-    const { keys, need } = listQuoteCues(isCurrent ? entry.text : "");
-    for (const key of keys) {
+    for (const key of isCurrent ? listNameCues(entry) : []) {
+      columns.nameKeys.push(key);
+      columns.nameOwners.push(number);
+    }
+    for (const key of isCurrent ? listQuoteCues(entry) : []) {
       columns.quoteKeys.push(key);
       columns.quoteOwners.push(number);
     }
     const row = Buffer.from(JSON.stringify(isCurrent ? entry : { id: entry.id, reason: entry.reason }));
     rows.push(row);
-    columns.needs.push(need);
     columns.shortIds.push(Number.parseInt(shortId(entry.id), 16));
     columns.rowEnds.push((columns.rowEnds.at(-1) ?? 0) + row.length);
     columns.rowChecksums.push(checksum(row));
@@ -63,8 +66,13 @@ export async function buildArchiveTable(store: Store): Promise<BuiltTable> {
   });
   const joined = emptyColumns();
   for (const file of files) {
-    const [columns, count] = [readColumns(file), joined.needs.length];
-    const offsets: Partial<Columns<number>> = { pathOwners: count, quoteOwners: count, rowEnds: joined.rowEnds.at(-1) };
+    const [columns, count] = [readColumns(file), joined.shortIds.length];
+    const offsets: Partial<Columns<number>> = {
+      pathOwners: count,
+      quoteOwners: count,
+      nameOwners: count,
+      rowEnds: joined.rowEnds.at(-1),
+    };
     for (const name of COLUMNS) {
       const [from, to, offset] = [columns[name], joined[name], offsets[name] ?? 0];
       for (let at = 0; at < from.length; at++) to.push((from[at] as number) + offset);

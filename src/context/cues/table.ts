@@ -11,11 +11,13 @@ export const COLUMNS = [
   "pathKeys",
   "pathOwners",
   "pathRanks",
-  // One for each cue of a quote.
+  // One for each pair of words in a quote.
   "quoteKeys",
   "quoteOwners",
-  // One for each entry: how many of its quotes' cues an output must have, its short id, and where its JSON ends.
-  "needs",
+  // One for each name in an entry about a failure.
+  "nameKeys",
+  "nameOwners",
+  // One for each entry: its short id, and where its JSON ends.
   "shortIds",
   "rowEnds",
   "rowChecksums",
@@ -40,6 +42,9 @@ export function readColumns({ data, lengths }: PackedTable): Columns<Int32Array>
   });
   return columns;
 }
+
+/** How many of an entry's pairs of words an output must have before the entry is read. */
+export const QUOTE_CUES_NEEDED = 3;
 
 /** How a cue names a file. */
 export const CUE = { path: "=", ending: "$", folder: "/", glob: "*" };

@@ -63,3 +63,7 @@ export function listOutputKeys(output: string): Set<number> {
   for (let at = 1; at < hashes.length; at++) keys.add(hashPair(hashes[at - 1] as number, hashes[at] as number));
   return keys;
 }
+
+/** A line that reports a failure, outside any string, or a field of JSON that does. */
+export const ERROR_LINE =
+  /^[^"'`\n]*?(?:(?:Error|Exception)(?:[:)]|$| [[(])|(?:ERROR|FAIL(?:ED|URE)?|FATAL|ERR!)(?![\w=])|\b(?:error(?::|\[| [A-Z]+\d)|fatal[: ]|panic(?::|ked)|Traceback|CrashLoop|(?<!\b0 )[Ff]ailed\b)|\S: [^\n"]{0,80}(?:not found|denied|refused|No such )|错误|失败|异常)|"(?:error|errcode|errmsg)": ?[^ n0]|^ +code: '[A-Z]|level"?[:=] ?"?(?:error|fatal)/m;

@@ -1,0 +1,69 @@
+// An output may hold an error's words without reporting that error: in source code, a diff, a commit's message or the
+// name of a test that passed.
+import { ERROR_LINE } from "./words.js";
+
+/** From here on, a line that begins as a diff's does is source or a commit's message. */
+const LISTING_START = /^(?:diff --git |@@ -\d|commit [\da-f]{40}\b)/;
+/** What grep, `cat -n` and a compiler put before a line of source. A compiler's own message follows one space. */
+const GUTTER =
+  /^(?:[^\s:]+\.(?!log\b)[a-z]+(?:[:-]\d+[:-](?!\d| \S)|:(?=\t| {2}|[a-z#/*-]))| *>? *\d+(?:\t| *[|│]|[:-](?=\t| {2}))| +\|)/;
+const COMMIT = /^[*|\\/ ]*[\da-f]{7,12} [^|]/;
+const PASSED = /^\s*(?:[✓✔√] |ok \d|--- (?:PASS|SKIP)|=== RUN)|\bPASSED\b|\.\.\. ok\s*$/;
+/** A comment, or Markdown such as the memory itself. */
+const PROSE = /^\s*(?:\/\/|\/\*|#{1,2} |"""|[-*] .*`)|<!-- \d{4}-/;
+const STATEMENT =
+  /^\s*(?:\} *)?(?:throw|raise|return|assert|expect|if|elif|case|except|rescue|catch|const|let|var|import|from|class|def|func|echo|with)\b(?!:| [a-z]+ [a-z]+ [a-z])/;
+/** Code that leads up to a string or a comment: a call or an assignment. */
+const CODE_BEFORE =
+  /(?:\b[a-z]\w*!?|\.[A-Z]\w*f|\.(?:New|Msg|Contains|Error|Fatal|Print\w*|Wrap)|\bnew \w+)\((?:[^()"'`]*, *)?[fr]?["'`][^"]*$| (?::?=|==+|=>) [fr]?["'`]|\s(?:\/\/|#) /;
+/** A string alone on its line is a translation or an argument, unless it is the field of a printed error. */
+const STRING_LINE =
+  /^\s+(?!\s|["']?(?:\w*(?:message|msg)|error|detail|reason|code|type)["']?:)(?:["']?[\w.]+["']?: +)?[fr]?["'`].*["'`][,+);\s]*$/;
+const NOT_A_REPORT = [GUTTER, COMMIT, PASSED, PROSE, STATEMENT, STRING_LINE];
+/** A stack trace names whatever the failure passed through. */
+const FRAME = /^(?:\S+ +\|)?\s+(?:at |File "|from \S+:\d|\S+\.go:\d+ \+)/;
+
+/** An error's text goes on for this many lines after the one that reports it. */
+const ERROR_LINES = 3;
+/** No more of a line is looked at, so that the patterns take little time on any. */
+const MAX_LINE = 500;
+
+/** Each test takes an offset into the output. */
+export interface PrintedLines {
+  /** Some line reports a failure. */
+  hasError: boolean;
+  /** The words there are something that a program said. */
+  isReport(offset: number): boolean;
+  isFrame(offset: number): boolean;
+  isInError(offset: number): boolean;
+}
+
+export function readPrintedLines(output: string): PrintedLines {
+  const lines = output.split("\n");
+  const starts = [0];
+  for (const line of lines) starts.push((starts.at(-1) as number) + line.length + 1);
+  const findLine = (offset: number): number => starts.findIndex((start) => start > offset) - 1;
+  const readLine = (number: number): string => (lines[number] as string).slice(0, MAX_LINE);
+
+  const listingStart = lines.findIndex((line) => LISTING_START.test(line));
+  function isReportLine(number: number): boolean {
+    const line = readLine(number);
+    if (listingStart >= 0 && number >= listingStart && /^[-+ @]/.test(line)) return false;
+    return !NOT_A_REPORT.some((pattern) => pattern.test(line));
+  }
+  const errors = [...lines.keys()].filter((number) => ERROR_LINE.test(readLine(number)) && isReportLine(number));
+
+  return {
+    hasError: errors.length > 0,
+    isReport(offset) {
+      const number = findLine(offset);
+      const before = output.slice(Math.max(starts[number] as number, offset - MAX_LINE), offset);
+      return isReportLine(number) && !CODE_BEFORE.test(before);
+    },
+    isFrame: (offset) => FRAME.test(readLine(findLine(offset))),
+    isInError(offset) {
+      const number = findLine(offset);
+      return errors.some((error) => number >= error && number <= error + ERROR_LINES);
+    },
+  };
+}
