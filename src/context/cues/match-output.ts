@@ -1,7 +1,7 @@
 import { addTo } from "../../core/collections.js";
 import type { Entry } from "../../core/entry.js";
 import { printable } from "../../core/text.js";
-import { findNames, type NameKind } from "./names.js";
+import { findNames, isName, type NameKind } from "./names.js";
 import { type PrintedLines, readPrintedLines } from "./printed-lines.js";
 import { findQuotes, MIN_BARE_RUN, type Quote, type QuoteWord, weigh } from "./quotes.js";
 import { splitWords } from "./words.js";
@@ -98,14 +98,16 @@ function scoreQuoteAt({ words, isDelimited, isError }: Quote, first: number, sta
 
 function scoreNames(entry: Entry, output: Output): number {
   if (!output.hasError) return 0;
-  let points = 0;
+  let [points, hasName] = [0, false];
   for (const [hash, kind] of findNames(entry)) {
     const isNumber = kind === "numberedCode" || kind === "status";
     const offsets = keepEnds(output.places.get(hash) ?? [])
       .map((at) => output.starts[at] as number)
       .filter((offset) => output.isReport(offset) && !output.isFrame(offset))
       .filter((offset) => !isNumber || NUMBER_LABEL.test(output.text.slice(Math.max(0, offset - 20), offset)));
-    if (offsets.length > 0) points += NAME_POINTS[kind][offsets.some(output.isInError) ? 0 : 1];
+    if (offsets.length === 0) continue;
+    points += NAME_POINTS[kind][offsets.some(output.isInError) ? 0 : 1];
+    hasName ||= isName(kind);
   }
-  return points >= LEAST_NAME_POINTS ? points : 0;
+  return hasName && points >= LEAST_NAME_POINTS ? points : 0;
 }

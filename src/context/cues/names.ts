@@ -17,6 +17,9 @@ export type NameKind =
   | "product"
   | "word";
 
+/** The other kinds only add to the evidence of these. */
+export const isName = (kind: NameKind): boolean => kind !== "word" && kind !== "product";
+
 const WORD = /(?<![\w/\\])\w+(?![\w/\\])/g;
 const ERROR_CODE = /^(?:E[A-Z]{5,}|[A-Z]{1,5}\d{3,5}|\d\d[A-Z]\d\d|SIG[A-Z]{3,4})$/;
 const IDENTIFIER = /[a-z][A-Z]|[A-Z]{2}[a-z]{3}|[a-zA-Z\d]_[a-zA-Z\d]|^\d{3,}[a-zA-Z]{2}$/;
@@ -58,4 +61,4 @@ export function findNames(entry: Entry): Map<number, NameKind> {
 
 /** The names of which an output must have one. */
 export const listNameCues = (entry: Entry): number[] =>
-  [...findNames(entry)].filter(([, kind]) => kind !== "word" && kind !== "product").map(([hash]) => hash);
+  [...findNames(entry)].filter(([, kind]) => isName(kind)).map(([hash]) => hash);

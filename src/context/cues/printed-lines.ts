@@ -25,6 +25,8 @@ const FRAME = /^(?:\S+ +\|)?\s+(?:at |File "|from \S+:\d|\S+\.go:\d+ \+)/;
 
 /** An error's text goes on for this many lines after the one that reports it. */
 const ERROR_LINES = 3;
+/** With this share of statements among its lines, an output is source code. */
+const SOURCE_SHARE = 0.08;
 /** No more of a line is looked at, so that the patterns take little time on any. */
 const MAX_LINE = 500;
 
@@ -46,9 +48,13 @@ export function readPrintedLines(output: string): PrintedLines {
   const readLine = (number: number): string => (lines[number] as string).slice(0, MAX_LINE);
 
   const listingStart = lines.findIndex((line) => LISTING_START.test(line));
+  // In a printed source file, even a comment or a docstring that reads as an error is indented.
+  const statements = lines.filter((line) => STATEMENT.test(line)).length;
+  const isSource = statements >= 3 && statements >= lines.length * SOURCE_SHARE;
   function isReportLine(number: number): boolean {
     const line = readLine(number);
     if (listingStart >= 0 && number >= listingStart && /^[-+ @]/.test(line)) return false;
+    if (isSource && /^\s/.test(line)) return false;
     return !NOT_A_REPORT.some((pattern) => pattern.test(line));
   }
   const errors = [...lines.keys()].filter((number) => ERROR_LINE.test(readLine(number)) && isReportLine(number));
