@@ -1,12 +1,19 @@
 import { addTo } from "../core/collections.js";
 import { type ArchivedEntry, type Entry, idShortener } from "../core/entry.js";
-import { type Compared, listContradictions } from "../core/rivals.js";
+import { type Compared, type Contradiction, listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
+import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/contradiction-marks.js";
 import type { Language } from "../messages/language.js";
 import { readDocument } from "../store/memory-file.js";
 
 const MOST_NAMED = 3;
+
+/** What the entry `id` of a pair is told of the other. */
+export function describeContradiction(pair: Contradiction, id: string, shorten: (id: string) => string): Message {
+  const [other, withAge] = pair.older.id === id ? [pair.newer, say.newer] : [pair.older, say.older];
+  return (pair.isOrderKnown ? withAge : say.other)({ id: shorten(other.id) });
+}
 
 /**
  * `marks`, and a mark for each of `entries`, live or aged, that a live entry may contradict.
@@ -28,13 +35,8 @@ export async function addContradictionMarks(
   const all = [...aged, ...live.entries];
   const shorten = idShortener(all);
   const notes = new Map<string, string[]>();
-  for (const { older, newer, isOrderKnown } of listContradictions({
-    entries: all,
-    pairs: [...live.pairs, ...agedPairs],
-  })) {
-    addTo(notes, older.id, (isOrderKnown ? say.newer : say.other)({ id: shorten(newer.id) })[language]);
-    addTo(notes, newer.id, (isOrderKnown ? say.older : say.other)({ id: shorten(older.id) })[language]);
-  }
+  for (const pair of listContradictions({ entries: all, pairs: [...live.pairs, ...agedPairs] }))
+    for (const { id } of [pair.older, pair.newer]) addTo(notes, id, describeContradiction(pair, id, shorten)[language]);
   for (const { id } of entries) {
     const own = notes.get(id)?.slice(0, MOST_NAMED);
     if (own) marks.set(id, [marks.get(id), ...own].filter(Boolean).join("; "));

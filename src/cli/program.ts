@@ -14,7 +14,7 @@ const GROUPS: [title: () => string, names: string[]][] = [
   [help.groups.changing, ["add", "update", "remove", "pin", "unpin", "summary", "edit", "undo"]],
   [help.groups.looking, ["list", "status", "log", "ui"]],
   [help.groups.reviewing, ["inbox", "review", "extract", "watch"]],
-  [help.groups.upkeep, ["check", "archive", "restore", "purge", "resolve", "export"]],
+  [help.groups.upkeep, ["check", "tidy", "archive", "restore", "purge", "resolve", "export"]],
   [help.groups.programs, ["hook", "mcp", "merge-driver"]],
 ];
 

@@ -35,6 +35,8 @@ export interface Capture {
 
 interface CaptureOptions {
   dryRun?: boolean;
+  /** They wait in the inbox even under the `autoApply` setting. */
+  needsReview?: boolean;
   /** The files that the chat has edited, relative to the project. */
   editedFiles?: readonly string[];
 }
@@ -74,7 +76,7 @@ export async function capture(
   const scoped = await withPaths(store, safe, editedFiles, result.notices);
   if (dryRun) await addNew(store, scoped, chat, result);
   else await withLock(store, (lock) => addNew(store, scoped, chat, result, lock));
-  if (dryRun || result.captured.length === 0 || !readSettings(store).autoApply) return result;
+  if (dryRun || options.needsReview || result.captured.length === 0 || !readSettings(store).autoApply) return result;
   // They go through the inbox, so that any which cannot be applied waits there.
   const { acceptAll } = await import("./review.js");
   const { receipt } = await acceptAll(store, { only: result.captured.map(({ id }) => id), command: "capture" });

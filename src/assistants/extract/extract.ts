@@ -5,15 +5,12 @@ import type { Capture } from "../../inbox/capture.js";
 import { say } from "../../messages/extract.js";
 import { type Proposal, readProposal, removeProposal, scanInbox } from "../../store/inbox.js";
 import { withLock } from "../../store/lock.js";
-import { readSettings } from "../../store/settings.js";
 import { noteFailure } from "./last-failure.js";
-import { ask, chooseProvider } from "./models.js";
+import { ask, chooseModel, type ModelOptions, refuseAnswer } from "./models.js";
 import { buildRequest } from "./request.js";
 import type { Unsent } from "./unsent.js";
 
-interface ExtractOptions {
-  with?: string;
-  model?: string;
+interface ExtractOptions extends ModelOptions {
   dryRun?: boolean;
   /** Called before each request leaves. They count from 1. */
   onAsk?(provider: string, number: number): void;
@@ -55,20 +52,6 @@ export async function extract(store: Store, unsent: Unsent, options: ExtractOpti
   }
   if (total && !dryRun) noteFailure(store);
   return total;
-}
-
-function chooseModel(store: Store, options: ExtractOptions, author?: string): { provider: string; model?: string } {
-  const { extractWith, extractModel } = readSettings(store);
-  const provider = chooseProvider(options.with ?? extractWith, author);
-  // The model in the settings belongs to the provider in the settings.
-  const isFromSettings = !extractWith || provider === extractWith.trim().toLowerCase();
-  return { provider, model: options.model ?? (isFromSettings ? extractModel : undefined) };
-}
-
-/** An error that names a file is the memory's, not the answer's. */
-function refuseAnswer(error: unknown): never {
-  if (!(error instanceof MemoryError) || error.details.file) throw error;
-  throw new MemoryError(error.code, say.badAnswer({ cause: error.explanation.cause }));
 }
 
 function withProgress({ code, explanation, details }: MemoryError, done: number, unsent: Unsent): MemoryError {

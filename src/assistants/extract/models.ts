@@ -5,10 +5,12 @@ import spawn from "cross-spawn";
 import which from "which";
 import { errorCode, MemoryError } from "../../core/errors.js";
 import { MAX_INPUT_BYTES } from "../../core/limits.js";
+import type { Store } from "../../core/store.js";
 import { excerpt } from "../../core/text.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say, splitLast } from "../../messages/extract.js";
 import { maskSecrets } from "../../secrets/secrets.js";
+import { readSettings } from "../../store/settings.js";
 import type { WithExtract } from "../assistant.js";
 import { loadExtracts, PROVIDERS } from "../assistants.js";
 import { GUARD_VARIABLE } from "../hook/call.js";
@@ -25,7 +27,7 @@ const findProgram = (name: string): string | undefined =>
     ?.find((path) => isAbsolute(path) && (process.platform !== "win32" || dirname(path) !== process.cwd()));
 
 /** The one asked for; else the assistant that has seen this conversation already, any other, or the API. */
-export function chooseProvider(asked: string | undefined, author?: string): string {
+function chooseProvider(asked: string | undefined, author?: string): string {
   if (asked !== undefined) {
     const name = asked.trim().toLowerCase();
     if (PROVIDERS.includes(name)) return name;
@@ -37,6 +39,29 @@ export function chooseProvider(asked: string | undefined, author?: string): stri
   if (installed) return installed;
   if (process.env.ANTHROPIC_API_KEY || process.env.ANTHROPIC_AUTH_TOKEN) return "api";
   throw new MemoryError("no-model", say.noProvider(splitLast(programs)));
+}
+
+export interface ModelOptions {
+  with?: string;
+  model?: string;
+}
+
+export function chooseModel(
+  store: Store,
+  options: ModelOptions,
+  author?: string,
+): { provider: string; model?: string } {
+  const { extractWith, extractModel } = readSettings(store);
+  const provider = chooseProvider(options.with ?? extractWith, author);
+  // The model in the settings belongs to the provider in the settings.
+  const isFromSettings = !extractWith || provider === extractWith.trim().toLowerCase();
+  return { provider, model: options.model ?? (isFromSettings ? extractModel : undefined) };
+}
+
+/** An error that names a file is the memory's, not the answer's. */
+export function refuseAnswer(error: unknown): never {
+  if (!(error instanceof MemoryError) || error.details.file) throw error;
+  throw new MemoryError(error.code, say.badAnswer({ cause: error.explanation.cause }));
 }
 
 export async function ask(provider: string, request: string, model?: string): Promise<string> {

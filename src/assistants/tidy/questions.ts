@@ -1,0 +1,80 @@
+import type { Doubt } from "../../check/doubt.js";
+import { findDoubts } from "../../check/doubts.js";
+import { expendable } from "../../core/ageing.js";
+import { daysBefore, localDay } from "../../core/dates.js";
+import type { Entry } from "../../core/entry.js";
+import { ADVISED_TOKENS, COMFORTABLE_LINES } from "../../core/limits.js";
+import { type Contradiction, listContradictions } from "../../core/rivals.js";
+import type { Store } from "../../core/store.js";
+import { estimateTokens, isLong } from "../../core/text.js";
+import { readProposal, scanInbox } from "../../store/inbox.js";
+import { maskedDocument, type ScannedDocument } from "../../store/memory-file.js";
+import { recentlyUsed } from "../../store/usage.js";
+
+/** An entry to ask about, and why. */
+export interface Question {
+  /** With secrets masked. */
+  entry: Entry;
+  doubts: Doubt[];
+  contradictions: Contradiction[];
+  chores: ("finished" | "long" | "old")[];
+}
+
+const OLD_DAYS = 14;
+/** For this long, a confirmation also answers whether an entry is worth its lines. */
+const CONFIRMED_DAYS = 30;
+
+const DONE =
+  /\b(?:done|finished|completed?|shipped|merged|landed|fixed|released|implemented|resolved)\b|^\[x\]|[✅✔✓]|完成|完毕|搞定|已经?(?:上线|合并|修复|发布|实现|解决)/i;
+const NOT_YET =
+  /(?:\b(?:not|until|once|when|after|be|half|partly|almost|nearly)|n't) (?:\w+ )?(?:done|finished|complete|shipped|merged|landed|fixed|released|implemented|resolved)|[未没待]有?完成|完成[后前]/i;
+
+const isFinished = ({ section, text, pinned }: Entry): boolean =>
+  section === "progress" && !pinned && DONE.test(text) && !NOT_YET.test(text);
+
+/** Old progress and issues, but only of a memory that has grown too long. */
+function findOld(store: Store, { entries, lineCount, source }: ScannedDocument, today: string): Set<string> {
+  if (lineCount <= COMFORTABLE_LINES && estimateTokens(source) < ADVISED_TOKENS) return new Set();
+  const [used, limit] = [recentlyUsed(store, today), daysBefore(today, OLD_DAYS)];
+  const old = expendable(entries, { today }).filter(({ id, date }) => (date ?? "") < limit && !used.has(id));
+  return new Set(old.map(({ id }) => id));
+}
+
+/** What may be false comes before what only takes room. */
+function rank({ doubts, contradictions }: Question): number {
+  if (contradictions.length > 0) return 0;
+  if (doubts.some(({ code }) => code !== "code-changed")) return 1;
+  return doubts.length > 0 ? 2 : 3;
+}
+
+/** What there is to ask, the most pressing first, and how many more entries have an answer in the inbox already. */
+export async function findQuestions(
+  store: Store,
+  document: ScannedDocument,
+): Promise<{ questions: Question[]; waiting: number }> {
+  const today = localDay(new Date());
+  const proposals = scanInbox(store).slots.flatMap((slot) => readProposal(store, slot) ?? []);
+  const answered = new Set(proposals.filter(({ stale }) => !stale).map(({ target }) => target));
+  const doubts = await findDoubts(store, document.entries);
+  const contradictions = listContradictions(document);
+  const old = findOld(store, document, today);
+  const questions: Question[] = [];
+  let waiting = 0;
+  for (const entry of maskedDocument(document).entries) {
+    const { id, section, text, confirmed = "" } = entry;
+    const chores: Question["chores"] = [];
+    if (confirmed < daysBefore(today, CONFIRMED_DAYS)) {
+      if (isFinished(entry)) chores.push("finished");
+      else if (old.has(id)) chores.push("old");
+      if (section !== "summary" && isLong(text)) chores.push("long");
+    }
+    const own = contradictions.filter(({ older, newer }) => older.id === id || newer.id === id);
+    // An answer about either of two entries is an answer about the pair.
+    const open = own.filter(({ older, newer }) => !answered.has(older.id) && !answered.has(newer.id));
+    const question = { entry, doubts: doubts.get(id) ?? [], contradictions: open, chores };
+    const others = question.doubts.length + chores.length;
+    if (!answered.has(id) && others + open.length > 0) questions.push(question);
+    else if (others + own.length > 0) waiting++;
+  }
+  return { questions: questions.sort((a, b) => rank(a) - rank(b)), waiting };
+}

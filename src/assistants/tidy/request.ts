@@ -1,0 +1,137 @@
+import { describeContradiction } from "../../check/contradiction-marks.js";
+import type { Doubt } from "../../check/doubt.js";
+import { inert } from "../../context/render-block.js";
+import { groupBy } from "../../core/collections.js";
+import { idShortener } from "../../core/entry.js";
+import type { Store } from "../../core/store.js";
+import { estimateTokens } from "../../core/text.js";
+import { type Localized, localized } from "../../messages/catalogue.js";
+import type { Language } from "../../messages/language.js";
+import { say } from "../../messages/tidy.js";
+import { maskSecrets } from "../../secrets/secrets.js";
+import { workTreeTop } from "../../store/locate.js";
+import { readMemory } from "../../store/memory-file.js";
+import { chooseHunks, mayHoldSecrets, readDiff } from "./diffs.js";
+import { findQuestions, type Question } from "./questions.js";
+
+export interface TidyRequest {
+  /** Null if there is nothing to ask. */
+  prompt: string | null;
+  /** The ids of the entries in it. */
+  asked: string[];
+  /** How many entries did not fit. */
+  left: number;
+  /** How many were left out because the inbox has an answer about them. */
+  waiting: number;
+}
+
+/** As many answers as a person will review at a sitting. */
+const MOST_ENTRIES = 40;
+const MOST_TOKENS = 30_000;
+const MOST_FILES = 3;
+const LONGEST_ENTRY = 8000;
+
+const OPERATIONS = `\`\`\`memory
+{"op":"update","id":"<id>","text":"<the fact as it is now>"}
+{"op":"remove","id":"<id>"}
+{"op":"confirm","id":"<id>"}
+\`\`\``;
+
+interface Writer {
+  language: Language;
+  words: Localized<typeof say.request>;
+  shorten(id: string): string;
+  readDiff(doubt: Doubt): Promise<string[]>;
+}
+
+/** Keeps the repository's text from closing its tag, or passing for an answer. */
+const quote = (text: string): string =>
+  inert(text)
+    .replace(/<(?=\s*\/?\s*(?:entry|text|diff)\b[^<>\n]*>)/gi, "&lt;")
+    .replace(/(`{3,}|~{3,})(?=\s*memory)/gi, "$1\\");
+
+const quoteLine = (text: string): string => quote(text).replaceAll("\n", " ");
+
+function describeDoubt({ code, name, to, commit, subject }: Doubt, { words }: Writer): string {
+  const where = commit ? words.inCommit({ commit: commit.slice(0, 7), subject }) : words.staged();
+  if (to) return words.renamed({ name, to, where });
+  return code === "code-changed" ? words.changed({ name, where }) : words.gone({ name, where });
+}
+
+async function describeChanges({ entry, doubts }: Question, writer: Writer): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [file, own] of [...groupBy(doubts, ({ file }) => file)].slice(0, MOST_FILES)) {
+    lines.push(...own.map((doubt) => quoteLine(describeDoubt(doubt, writer))));
+    const [first] = own as [Doubt];
+    // A file that only moved would show as deleted.
+    if (first.to) continue;
+    if (mayHoldSecrets(file)) {
+      lines.push(writer.words.withheld());
+      continue;
+    }
+    const names = own.filter(({ code }) => code === "stale-name").map(({ name }) => name);
+    const hunks = chooseHunks(await writer.readDiff(first), entry.text, names);
+    if (hunks) lines.push("<diff>", quoteLine(file), quote(hunks), "</diff>");
+  }
+  return lines;
+}
+
+async function describeQuestion(question: Question, writer: Writer): Promise<string> {
+  const { words, language, shorten } = writer;
+  const { id, section, date, paths, text } = question.entry;
+  const contradictions = question.contradictions.map((pair) => describeContradiction(pair, id, shorten)[language]);
+  return [
+    `<entry id="${shorten(id)}" section="${section}"${date ? ` date="${date}"` : ""}>`,
+    `<text>${quote(text.length > LONGEST_ENTRY ? `${text.slice(0, LONGEST_ENTRY)}…` : text)}</text>`,
+    ...(paths.length > 0 ? [`paths: ${quoteLine(paths.join(", "))}`] : []),
+    ...contradictions,
+    ...question.chores.map((chore) => words.chores[chore]()),
+    ...(await describeChanges(question, writer)),
+    "</entry>",
+  ].join("\n");
+}
+
+/** `first` with the entries that it may contradict, and theirs, since one cannot be judged without the other. */
+function gatherRivals(first: Question, byId: ReadonlyMap<string, Question>): Question[] {
+  const group = new Set([first]);
+  for (const { contradictions } of group)
+    for (const { older, newer } of contradictions)
+      for (const { id } of [older, newer]) if (group.size < MOST_ENTRIES) group.add(byId.get(id) ?? first);
+  return [...group];
+}
+
+/** What a model is asked about the entries that need going over. */
+export async function buildRequest(store: Store): Promise<TidyRequest> {
+  const document = await readMemory(store);
+  const { questions, waiting } = await findQuestions(store, document);
+  const top = store.root && workTreeTop(store.root);
+  const diffs = new Map<string, string[]>();
+  const writer: Writer = {
+    words: localized(say.request, document.language),
+    language: document.language,
+    shorten: idShortener(document.entries),
+    async readDiff(doubt) {
+      const key = `${doubt.baseline} ${doubt.commit} ${doubt.file}`;
+      if (top && !diffs.has(key)) diffs.set(key, await readDiff(top, doubt));
+      return diffs.get(key) ?? [];
+    },
+  };
+  const byId = new Map(questions.map((question) => [question.entry.id, question]));
+  const blocks = new Map<string, string>();
+  let tokens = 0;
+  for (const question of questions) {
+    if (blocks.has(question.entry.id)) continue;
+    const group = gatherRivals(question, byId);
+    if (blocks.size + group.length > MOST_ENTRIES || tokens > MOST_TOKENS) break;
+    for (const member of group) {
+      const block = await describeQuestion(member, writer);
+      blocks.set(member.entry.id, block);
+      tokens += estimateTokens(block);
+    }
+  }
+  const { words } = writer;
+  const task = [words.judge(), words.decide(), words.pairs(), words.write(), words.answer()].join("\n");
+  const material = await maskSecrets([...blocks.values()].join("\n\n"));
+  const prompt = blocks.size > 0 ? `${[words.opening(), material, task, OPERATIONS].join("\n\n")}\n` : null;
+  return { prompt, asked: [...blocks.keys()], left: questions.length - blocks.size, waiting };
+}
