@@ -1,12 +1,13 @@
-import { fullBlock, subagentBlock } from "../context/blocks.js";
-import { openContext } from "../context/inject.js";
-import { findLoaded } from "../context/loaded.js";
+import { type BlockSource, fullBlock, subagentBlock } from "../context/blocks.js";
+import { type Context, openContext } from "../context/inject.js";
+import { withoutLoaded } from "../context/loaded.js";
 import { inert } from "../context/render-block.js";
 import type { Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { unconfirmedNote } from "../inbox/unconfirmed.js";
 import { readAgentRule } from "../store/rules.js";
 import { type Assistant, chooseMarkers, MAX_CONTEXT_BYTES } from "./assistant.js";
+import type { LoadedFile } from "./instructions.js";
 
 /** A chat may start many subagents, and each has one narrow task. */
 const MAX_SUBAGENT_BYTES = 4000;
@@ -34,27 +35,54 @@ export interface OpeningOptions {
 
 const listIds = (entries: Iterable<Entry>): string[] => Array.from(entries, ({ id }) => id);
 
-const readLoadedTexts = ({ root }: Store, assistant: Assistant, folder = root): string[] =>
-  folder ? assistant.listLoadedFiles(folder).map(({ text }) => text) : [];
-
 /** Writes nothing but caches. */
 export async function buildOpening(
   store: Store,
   assistant: Assistant,
-  { chat, folder }: OpeningOptions = {},
+  { chat, folder = store.root }: OpeningOptions = {},
 ): Promise<Opening> {
-  const context = await openContext(store, { markers: chooseMarkers(assistant, "memory") });
-  const { settings } = context;
-  const source = { ...context.source, canWait: assistant.events.tool !== undefined };
+  return composeOpening(
+    store,
+    await openContext(store),
+    assistant,
+    folder ? assistant.listLoadedFiles(folder) : [],
+    chat,
+  );
+}
+
+/** What `assistant` is to be told, given the `files` that it loads itself. */
+function tailorSource(
+  store: Store,
+  { source, settings }: Context,
+  assistant: Assistant,
+  files: readonly LoadedFile[],
+): Promise<BlockSource> {
+  const canWait = assistant.events.tool !== undefined && settings.toolRecall;
+  const texts = files.map(({ text }) => text);
+  return withoutLoaded(
+    store,
+    { ...source, canWait, markers: chooseMarkers(assistant, "memory") },
+    texts,
+    assistant.name,
+  );
+}
+
+export async function composeOpening(
+  store: Store,
+  context: Context,
+  assistant: Assistant,
+  files: readonly LoadedFile[],
+  chat?: string,
+): Promise<Opening> {
+  const source = await tailorSource(store, context, assistant, files);
   const { language } = source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
   const note = unconfirmedNote(store, language, chat);
   const ending = (note.text && `\n${note.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
-  const loaded = await findLoaded(store, source, readLoadedTexts(store, assistant, folder), assistant.name);
   const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
-  const { text, shown, omitted } = fullBlock({ ...source, loaded }, settings.budget, room);
-  const seen = listIds([...shown, ...loaded]);
+  const { text, shown, omitted } = fullBlock(source, context.settings.budget, room);
+  const seen = listIds([...shown, ...(source.loaded ?? [])]);
   return { text: text + ending, shown: listIds(shown), seen, omitted: omitted.length, unconfirmed: note.ids };
 }
 
@@ -64,7 +92,7 @@ export async function buildSubagentOpening(
   assistant: Assistant,
   _options: Pick<OpeningOptions, "folder"> = {},
 ): Promise<Opening> {
-  const { source } = await openContext(store, { markers: chooseMarkers(assistant, "memory"), personal: false });
+  const source = await tailorSource(store, await openContext(store, { personal: false }), assistant, []);
   const { text, shown, omitted } = subagentBlock(source, MAX_SUBAGENT_BYTES);
   const ids = listIds(shown);
   const isEmpty = shown.length + omitted.length === 0;

@@ -1,16 +1,19 @@
 import { posix } from "node:path";
-import { tooLarge } from "../core/errors.js";
+import { attempt, tooLarge } from "../core/errors.js";
 import { CONFIG_FILE, MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../core/store.js";
 import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
+import { say } from "../messages/check.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import {
+  git,
   gitRecords,
   indexFiles,
   type PathChange,
   readBlobs,
   requireWorkTree,
   stagedChanges,
+  unlessGitFails,
 } from "../store/run-git.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
 import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
@@ -58,7 +61,13 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
       return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
     };
-    if (touched.has(path)) findings.push(...(await collectFindings(path, inspect)));
+    const found = touched.has(path) ? await collectFindings(path, inspect) : [];
+    const long = found.filter(({ code }) => code === "long-entry");
+    findings.push(...found.filter(({ code }) => code !== "long-entry"));
+    if (long.length > 0) {
+      const earlierPath = changes.find(({ to }) => to === path)?.path ?? path;
+      findings.push(...joinAdded(long, parseMemory(read()), readCommittedTexts(top, earlierPath)));
+    }
     if (name !== MEMORY_FILE) continue;
 
     const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));
@@ -71,6 +80,28 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
     findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", "stale-path"].includes(code)));
   }
   return { touchesMemory: touched.size > 0, findings };
+}
+
+/** The entries of a memory in the commit's parents. A first commit has none, and only a merge has two. */
+function readCommittedTexts(top: string, path: string): Set<string> {
+  const sources = ["HEAD", "MERGE_HEAD"].map((parent) =>
+    unlessGitFails(() => git(top, ["cat-file", "blob", `${parent}:${path}`])),
+  );
+  const entries = sources.flatMap((source) => attempt(() => parseMemory(source ?? "").entries) ?? []);
+  return new Set(entries.map(({ text }) => text));
+}
+
+const MOST_NAMED = 5;
+
+/** One finding for all the long entries that the commit adds. */
+function joinAdded(long: FileFinding[], { entries }: MemoryDocument, committed: ReadonlySet<string>): FileFinding[] {
+  const oldLines = new Set(entries.filter(({ text }) => committed.has(text)).map(({ span }) => span.start + 1));
+  const added = long.filter(({ line }) => !oldLines.has(line));
+  const [first] = added;
+  if (!first || added.length === 1) return added;
+  const lines = added.slice(0, MOST_NAMED).map(({ line }) => String(line));
+  const message = say.longEntries({ count: added.length, lines, more: added.length > MOST_NAMED ? "…" : "" });
+  return [{ ...first, message }];
 }
 
 function findMovedPaths(top: string, project: string, document: MemoryDocument, moves: PathChange[]): StalePath[] {

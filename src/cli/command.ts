@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { withCutNotice } from "../assistants/cut-notice.js";
 import type { Store } from "../core/store.js";
 import { help } from "../messages/cli-help.js";
 import { openStore } from "../write/open.js";
@@ -28,6 +29,7 @@ export const reading = (command: Command): Command =>
 export const writing = (command: Command): Command => reading(command).option("--dry-run", help.options.dryRun());
 
 /** The memory that the flags and the working directory select. */
-export const storeFor = (flags: CommonFlags & { creates?: boolean }): Promise<Store> => openStore(flags);
+export const storeFor = (flags: CommonFlags & { creates?: boolean }): Promise<Store> =>
+  openStore(flags).then(withCutNotice);
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -4,7 +4,7 @@ import type { Entry } from "../core/entry.js";
 import { labelOf, type Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/context.js";
-import { maskedDocument, readMemory } from "../store/memory-file.js";
+import { type ComparedDocument, maskedDocument, readMemory } from "../store/memory-file.js";
 import { lastShown, noteShown } from "../store/notes.js";
 import { forgetReplacements, PASTED_CHAT } from "../store/replacements.js";
 import { fromPersonal, readRule } from "../store/rules.js";
@@ -12,11 +12,13 @@ import { readSettings, type Settings } from "../store/settings.js";
 import { type BlockSource, type ContextBlock, fullBlock, shortBlock, withRecalled, withSummary } from "./blocks.js";
 import { inert } from "./render-block.js";
 
-export interface InjectOptions extends Pick<BlockSource, "markers"> {
+export interface InjectOptions {
   /** Tokens for whichever block is asked for. */
   budget?: number;
   /** False leaves the personal memory out. */
   personal?: boolean;
+  /** A memory to measure in place of the stored one. Its secrets are not masked. */
+  document?: ComparedDocument;
 }
 
 /** The blocks that a memory can give. Each is built when asked for. */
@@ -30,28 +32,31 @@ export interface Context {
   /** `maxBytes` is an assistant's own cap. */
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
-  /** The short block and the summary, or the full block, and at most five entries relevant to `text`, whose use is noted. */
-  recalling(text: string, isFull?: boolean): Promise<ContextBlock & { recalled: Entry[]; notices: Message[] }>;
+  /** The short block and the summary, or the full block, and at most five entries relevant to `text` and to the files at `paths`, whose use is noted. */
+  recalling(
+    text: string,
+    isFull?: boolean,
+    paths?: string[],
+  ): Promise<ContextBlock & { recalled: Entry[]; notices: Message[] }>;
   /** The update rule, to follow a block. */
   rule(): Promise<string>;
 }
 
 export async function openContext(store: Store, options: InjectOptions = {}): Promise<Context> {
   const settings = readSettings(store);
-  const found = await readMemory(store);
+  const found = options.document ? { ...options.document, masked: [] } : await readMemory(store);
   const document = maskedDocument(found);
   const { items: personal, notices } =
     settings.personal && options.personal !== false
       ? await fromPersonal(store, async (own) => maskedDocument(await readMemory(own)).entries)
       : { items: [], notices: [] };
   const hasSecret = found.masked.length > 0;
-  const { markers, budget } = options;
+  const { budget } = options;
   const source: BlockSource = {
     document,
     personal,
     file: labelOf(store),
     today: localDay(new Date()),
-    markers,
     notes: notices.map((notice) => notice[document.language]),
     marks: await markDoubts(store, document.entries, document.language, found),
   };
@@ -64,11 +69,11 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     hasSecret,
     full,
     short,
-    async recalling(text, isFull = false) {
+    async recalling(text, isFull = false, paths) {
       const base = isFull ? full() : withSummary(source, short());
       const { recallFor, findMarks } = await import("./recall.js");
       const exclude = new Set(base.shown.map(({ id }) => id));
-      const { hits, notices } = await recallFor(store, text, { exclude, personal: options.personal });
+      const { hits, notices } = await recallFor(store, text, { exclude, paths, personal: options.personal });
       const marks = new Map([...(source.marks ?? []), ...(await findMarks(store, hits, document.language))]);
       const from = (isPersonal: boolean): Entry[] =>
         hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);

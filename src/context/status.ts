@@ -12,12 +12,28 @@ import { listArchiveFiles } from "../store/archive-files.js";
 import { cached } from "../store/cache.js";
 import { readGitState } from "../store/git-state.js";
 import { workTreeTop } from "../store/locate.js";
-import { openContext } from "./inject.js";
+import { type Context, openContext } from "./inject.js";
 
 export interface Usage {
   entries: number;
   lines: number;
   tokens: number;
+}
+
+/** What an assistant that is set up gets when a chat starts. */
+export interface Received {
+  /** The assistant's name. */
+  host: string;
+  title: string;
+  entries: number;
+  /** With the update rule and the unconfirmed facts. */
+  bytes: number;
+  maxBytes: number;
+  /** Entries that are not sent, since they stand in the files that it loads itself. */
+  loadedEntries: number;
+  loadedFiles: string[];
+  /** Entries that do not fit. */
+  omitted: number;
 }
 
 export interface Status extends Usage {
@@ -26,6 +42,7 @@ export interface Status extends Usage {
   advisedTokens: number;
   sections: Record<Section, Usage>;
   archive: { files: number; entries: number };
+  assistants: Received[];
   /** Overview and conventions that the short block has no room for. */
   shortOmits: Entry[];
   /** Entries that name a path that is gone. */
@@ -42,7 +59,11 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
   tokens: entries.reduce((sum, { text }) => sum + estimateTokens(text), 0),
 });
 
-export async function status(store: Store): Promise<Status> {
+/** Assistants are a layer above, so the caller says how to measure what they get. */
+export async function status(
+  store: Store,
+  listReceived?: (store: Store, context: Context) => Promise<Received[]>,
+): Promise<Status> {
   const context = await openContext(store);
   const { document, file } = context.source;
   const hasArchive = listArchiveFiles(store).length > 0;
@@ -58,6 +79,7 @@ export async function status(store: Store): Promise<Status> {
     advisedTokens: ADVISED_TOKENS,
     sections: Object.fromEntries(sections) as Status["sections"],
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
+    assistants: (await listReceived?.(store, context)) ?? [],
     shortOmits: context.short().omitted,
     staleEntries: (await findDoubts(store, document.entries, { quick: true })).size,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
@@ -93,7 +115,10 @@ function suggestSteps(figures: Omit<Status, "next">): Message[] {
   if (figures.commitsSince >= MANY_COMMITS) steps.push(say.old({ count: figures.commitsSince }));
   if (figures.lines > LINE_THRESHOLD) steps.push(say.full());
   else if (figures.lines > COMFORTABLE_LINES) steps.push(say.nearlyFull({ limit: LINE_THRESHOLD }));
-  if (figures.tokens >= ADVISED_TOKENS) steps.push(say.costly());
+  const titles = figures.assistants.filter(({ omitted }) => omitted > 0).map(({ title }) => title);
+  if (titles.length > 0) steps.push(say.cut({ titles }));
+  // The rest is for someone who pastes the memory.
+  if (figures.assistants.length > 0) return steps;
   if (figures.shortOmits.length > 0) steps.push(say.omitted({ count: figures.shortOmits.length }));
   return steps.length > 0 ? steps : [say.ready()];
 }

@@ -10,6 +10,9 @@ export function formatLabel({ date, paths }: Pick<Entry, "date" | "paths">): str
   return `{${date ? `${date}, ` : ""}paths: ${paths.map((path) => `\`${path}\``).join(", ")}}`;
 }
 
-/** A label at the end of a text, also as a chat window escapes or renders it. Globs may have braces of their own. */
-export const LABEL =
-  /(?:^|\s|(?<=[^\0-\x7f]))\\?\{(?:\d{4}-\d\d-\d\d\\?|(?:\d{4}-\d\d-\d\d, paths: |paths: (?=`|[^\s"'[{]*(?:, \S+){0,50}\}$))(?:[^{}\n]|\{[^{}\n]*\})+)\}$/;
+/** Also as a chat window escapes, wraps or renders it. A glob may have braces of its own; JSON and YAML have quotes or brackets. */
+const LABEL =
+  /(?:^|\s|(?<=[^\0-\x7f]))\\?\{(?:\d{4}-\d\d-\d\d\\?|(?:\d{4}-\d\d-\d\d,\s+)?paths:\s+(?=`|[^\s"'[]{0,200}[*/?.])(?:[^{}]|\{[^{}]{0,200}\}){1,4000})\}(?:\s*\([^\n]{1,1000}\)|[.。])?$/;
+
+/** `text` without a label at its end, and without the remark in brackets that may follow one. */
+export const removeLabel = (text: string): string => (text.includes("}") ? text.replace(LABEL, "").trimEnd() : text);

@@ -2,7 +2,7 @@
 // wrapping, escapes and emphasis. In doubt the answer is no, which costs only a repetition.
 import { addTo } from "./collections.js";
 import type { Entry } from "./entry.js";
-import { LABEL } from "./label.js";
+import { removeLabel } from "./label.js";
 
 interface Block {
   text: string;
@@ -72,7 +72,7 @@ function readSentences(markdown: string): Sentence[] {
     const isReversed = [...headings, ...leadIns].some(({ text }) => REVERSING.test(text));
     const limit = leadIns.findLast(({ text }) => LIMITING.test(text));
     const condition = limit && toKey(limit.text);
-    const text = block.text.trimEnd().replace(LABEL, "");
+    const text = removeLabel(block.text.trimEnd());
     const parts = text.split(SENTENCE_END);
     for (const key of parts.map(toKey))
       if (key) sentences.push({ key, isCode: kind === "code", isReversed, condition });

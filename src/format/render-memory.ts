@@ -36,6 +36,7 @@ function editsFor(document: MemoryDocument, entries: readonly Entry[], index?: r
   const bullet = bulletChooser(document);
   return [
     ...replacements(document, entries, lines, bullet),
+    ...removeEmptiedHeadings(document, entries, lines),
     ...insertions(
       document,
       entries.filter(({ span }) => !span),
@@ -70,6 +71,37 @@ function replacements(
     const kept = { ...after, marker: before.marker };
     return { ...before.span, lines: replaceMetadata(linesOf(lines, before.span), kept), isItem: before.marker !== "" };
   });
+}
+
+/** A heading goes with the last entry under it, unless someone has typed something else there. */
+function removeEmptiedHeadings(document: MemoryDocument, entries: readonly Entry[], lines: readonly string[]): Edit[] {
+  const { areas } = document;
+  if (areas.every(({ group }) => group === undefined)) return [];
+  const staying = new Set(entries.map(({ span }) => span?.start));
+  const leaving = new Map(
+    document.entries.filter(({ span }) => !staying.has(span.start)).map(({ span }) => [span.start, span.end]),
+  );
+  const filled = new Set(entries.filter(({ span }) => !span).map(({ section, group }) => `${section} ${group}`));
+  const edits: Edit[] = [];
+  /** The areas below the present one that no heading above them has claimed yet, the nearest last. */
+  const below: { depth: number; isRemoved: boolean }[] = [];
+  for (const [at, { section, group, depth, start, end }] of [...areas.entries()].reverse()) {
+    let [hasLost, hasContent] = [false, group === undefined || filled.has(`${section} ${group}`)];
+    // Entries below the archive index count as the last area's.
+    if (at === areas.length - 1) hasContent ||= entries.some(({ span }) => span && span.start >= end);
+    for (let row = start + 1; row < end; row = leaving.get(row) ?? row + 1) {
+      if (leaving.has(row)) hasLost = true;
+      else if (!isBlank(lines[row])) hasContent = true;
+    }
+    while ((below.at(-1)?.depth ?? 0) > Math.max(3, depth)) {
+      if (below.pop()?.isRemoved) hasLost = true;
+      else hasContent = true;
+    }
+    const isRemoved = hasLost && !hasContent;
+    below.push({ depth: group === undefined ? 2 : Math.max(3, depth), isRemoved });
+    if (isRemoved) edits.push({ start, end: start + 1, lines: [] });
+  }
+  return edits;
 }
 
 function insertions({ areas }: MemoryDocument, entries: readonly Entry[], bullet: BulletChooser): Edit[] {

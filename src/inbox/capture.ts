@@ -8,6 +8,7 @@ import { say } from "../messages/inbox.js";
 import { readMemoryFences } from "../reply/memory-blocks.js";
 import type { ReadOperations } from "../reply/operations.js";
 import { holdBackPersonal, personalNotice, personalTest } from "../reply/personal-echo.js";
+import { removeEchoes } from "../reply/remove-echoes.js";
 import { maskMessage, maskSecrets, secretsByText } from "../secrets/secrets.js";
 import { type Proposal, readProposal, removeProposal, scanInbox } from "../store/inbox.js";
 import { addProposals } from "../store/inbox-writes.js";
@@ -64,7 +65,8 @@ export async function capture(
   options: CaptureOptions = {},
 ): Promise<Capture> {
   const { dryRun = false, editedFiles = [] } = options;
-  const { operations, notices } = read;
+  const { operations, notices: removals } = await removeEchoes(store, read.operations);
+  const notices = [...read.notices, ...removals];
   if (operations.length > MAX_OPERATIONS) throw new MemoryError("too-large", say.tooMany({ limit: MAX_OPERATIONS }));
   const skipped = { duplicate: 0, rejected: 0, secret: 0, personal: 0, empty: 0 };
   const result: Capture = { captured: [], skipped, notices: await Promise.all(notices.map(maskMessage)) };

@@ -1,3 +1,4 @@
+import { withCutNotice } from "../assistants/cut-notice.js";
 import { noteInjected, openContext } from "../context/inject.js";
 import { changeJson } from "../core/change.js";
 import { parseDate } from "../core/dates.js";
@@ -37,7 +38,7 @@ export function openMemory(folder: string, options: OpenOptions = {}): Promise<M
     const [name] = Object.keys(unknown);
     if (name !== undefined) throw badArgument(say.unknownOption({ name: JSON.stringify(name) }));
     if (language && !LANGUAGES.includes(language)) throw badArgument(say.badLanguage());
-    const store = ensureStore(folder, userId, language);
+    const store = withCutNotice(ensureStore(folder, userId, language));
     return {
       folder: store.folder,
       recall: (query, filters = {}) => withMemoryErrors(() => recall(store, query, filters)),
@@ -95,8 +96,10 @@ async function apply(store: Store, update: Parameters<Memory["apply"]>[0], optio
 async function applyOperations(store: Store, operations: PublicOperation[], dryRun?: boolean): Promise<WriteReceipt> {
   const { write } = await import("../write/write.js");
   const { holdBackPersonal, personalNotice, personalTest } = await import("../reply/personal-echo.js");
+  const { removeEchoes } = await import("../reply/remove-echoes.js");
   return write(store, { command: "apply", dryRun }, async ({ document }) => {
-    const { kept, held } = holdBackPersonal(operations, await personalTest(store, document.entries));
-    return { operations: kept, notices: held.map(personalNotice) };
+    const plain = await removeEchoes(store, operations);
+    const { kept, held } = holdBackPersonal(plain.operations, await personalTest(store, document.entries));
+    return { operations: kept, notices: [...plain.notices, ...held.map(personalNotice)] };
   });
 }

@@ -12,6 +12,7 @@ import { say as cli } from "../messages/cli.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/mcp.js";
 import { personalTest } from "../reply/personal-echo.js";
+import { removeEchoes } from "../reply/remove-echoes.js";
 import type { Hit, SearchOptions } from "../search/search.js";
 import { search } from "../search/search.js";
 import { tagTerm } from "../search/terms.js";
@@ -42,7 +43,7 @@ export async function recall(store: Store, language: Language, query: string, op
 
 function formatHit({ entry, place, shortId }: Hit, mark?: string): Message {
   if (place === "personal") return say.personalHit({ line: entryLine(entry) });
-  const details = [entry.section, entry.date || [], "reason" in entry ? say.reasons[entry.reason]() : []].flat();
+  const details = [entry.section, "reason" in entry ? say.reasons[entry.reason]() : []].flat();
   return say.hit({ line: entryLine(entry, shortId, mark), details });
 }
 
@@ -54,8 +55,9 @@ export async function applyOperation(store: Store, language: Language, operation
   const { write } = await import("../write/write.js");
   const { changes, notices } = await write(store, { command: "mcp", chat: CHAT }, async ({ document }) => {
     const isPersonal = await personalTest(store, document.entries);
-    if (isPersonal(operation)) throw new MemoryError("personal", say.personal());
-    return { operations: [operation] };
+    const plain = await removeEchoes(store, [operation]);
+    if (plain.operations.some(isPersonal)) throw new MemoryError("personal", say.personal());
+    return plain;
   });
   const lines = changes.length > 0 ? changes.map((change) => formatChange(change, language)) : [say.noChange()];
   return inert(joinLines([...lines, ...notices], language));

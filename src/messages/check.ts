@@ -13,6 +13,8 @@ const en = {
   length: "The file is {lineCount} lines, over {limit}. Shorten it, or run `claude-mem archive`.",
   duplicate: "This repeats line {line}. Run `claude-mem remove {id}`.",
   longEntry: "This entry is over 30 words or 50 Chinese characters. Shorter ones are easier to keep true.",
+  longEntries:
+    "This commit adds {count} entries of over 30 words or 50 Chinese characters (lines {lines}{more}). Shorter ones are easier to keep true.",
   badDate: "{text} is no date, or can be read two ways, so the entry counts as undated. Write it as YYYY-MM-DD.",
   contradiction:
     'This may outdate line {line}. If so, run `claude-mem remove {id}`. If both hold, give {"op":"confirm","id":"{id}"} to `claude-mem apply`.',

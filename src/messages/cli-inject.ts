@@ -5,6 +5,7 @@ const en = {
   about: "Print the memory as a block to paste into a chat",
   short: "only overview and conventions, in 300 tokens, for a system prompt",
   for: "the short block, the summary and up to five entries relevant to this",
+  path: "a file being worked on, whose entries are recalled first; repeatable",
   budget: "leave out the oldest progress, then issues, to fit",
   noRules: "leave out the update rule",
   noPersonal: "leave out your personal memory",

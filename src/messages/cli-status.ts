@@ -2,12 +2,16 @@ import { catalogue, localized } from "./catalogue.js";
 import { zh } from "./zh/cli-status.js";
 
 const en = {
-  description: "Show how full the memory is, and what to do next",
+  description: "Show how full the memory is, what each assistant receives, and what to do next",
   lines: "lines",
-  tokens: "tokens",
   archive: "archive",
   linesUsed: "{count} of {limit}",
-  tokensUsed: "{count} of {limit} advised",
+  receivers: "A chat starts with",
+  received: "{entries|entry|entries}, {bytes} of {maxBytes} bytes",
+  loaded: "{count|entry|entries} not sent, since it loads {files} itself",
+  cut: "{count|entry|entries} cut for lack of room",
+  nothingCut: "nothing is cut",
+  pasted: "about {tokens} tokens",
   entries: "{count|entry|entries}",
   archived: "{entries|entry|entries} in {files|file|files}",
   empty: "empty",

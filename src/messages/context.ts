@@ -8,6 +8,7 @@ const en = {
   personal: "Personal memory (the user's own; never copy it into the project's)",
   recalled: "Recalled for this request",
   omitted: "Not shown: {count|entry|entries}; read {file}.",
+  loaded: "Not repeated: {count|entry|entries} that you have from your instruction files.",
   elsewhere: "Other sections hold {count} more.",
   preamble: "Not shown: the text at the top of {file}.",
   archive: "Older entries are archived; `claude-mem search` finds them.",

@@ -5,7 +5,7 @@ export const say = catalogue(
   {
     // Assistants defer tool descriptions but always send this, so it says when to call them. Codex sends only line one.
     instructions:
-      "The project's shared memory. Call recall before you decide something that may have been settled, or when the user refers to earlier work; call remember when the user confirms a lasting fact.\nIt holds decisions, conventions, progress and pitfalls, and recall also finds archived ones. If you have not been shown the memory, call recall with no query.\nWhen a fact changes, call update; when it stops being true, forget. Never store secrets, guesses or code listings.",
+      "The project's shared memory. Call recall before you decide something that may have been settled, or when the user refers to earlier work; when the user confirms a lasting fact, save it in a memory block if you were given an update rule that asks for one, and otherwise call remember. Never save a fact both ways.\nIt holds decisions, conventions, progress and pitfalls, and recall also finds archived ones. If you have not been shown the memory, call recall with no query.\nWithout such a rule, or if the user wants it saved at once: when a fact changes, call update; when it stops being true, forget. Never store secrets, guesses or code listings.",
     tools: {
       recall:
         "Search the project's memory and its archive by keywords, in English or Chinese. Gives the best entries with their ids. With no query, gives the whole current memory.",

@@ -20,6 +20,7 @@ const en = {
   readEscapes: "Read \\t, \\b, \\f or \\r inside a word as a JSON escape. If a backslash was meant, double it: {text}",
   emptyReport: "Left out, since it only says that there is nothing to report: {text}",
   removedCitations: "Removed citation marks: {text}",
+  removedEcho: "Removed the id, date, paths or mark that was copied from the memory block: {text}",
   removedId: "Removed the entry's own id {id} from the front of its text: {text}",
   notApplied: "Not applied, since {reason}: {text} (to apply it, give that operation alone to claude-mem apply)",
   reasons: {

@@ -7,7 +7,9 @@ const en = {
   old: "{count} commits have passed since the memory changed. See that it still holds: claude-mem list",
   full: "The next write moves old entries to the archive. To choose them yourself: claude-mem archive ID",
   nearlyFull: "Past {limit} lines, old entries move to the archive. To keep one: claude-mem pin ID",
-  costly: "Every chat pays for these tokens. Tidy up: claude-mem archive --older-than 14d, or claude-mem edit",
+  cut: "Not every entry reaches {titles}. Pin what must (claude-mem pin ID), and archive what is done: claude-mem archive --older-than 14d",
+  firstCut:
+    "The memory no longer fits the {bytes} bytes that a hook may send: {titles} will start without {count|entry|entries}. See `claude-mem status`.",
   omitted: "The short block lacks {count|entry|entries}. Pinned ones come first: claude-mem pin ID",
   ready: "Start a chat with: claude-mem inject --copy",
 } as const;

@@ -12,6 +12,7 @@ import { type Intent, type Receipt, type Snapshot, type WriteOptions, write } fr
 import { holdBackPersonal, personalNotice, personalTest } from "./personal-echo.js";
 import type { Omissions, RewriteContext } from "./plan-rewrite.js";
 import { type Reply, readReply } from "./read-reply.js";
+import { removeEchoes } from "./remove-echoes.js";
 import { rewriteIntent } from "./rewrite-intent.js";
 
 export interface ApplyOptions
@@ -66,8 +67,9 @@ async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options
   const isPersonal = await personalTest(store, entries);
   const notices = await Promise.all(reply.notices.map(maskMessage));
   if (reply.kind === "operations") {
-    const { kept, held } = holdBackPersonal(reply.operations, isPersonal);
-    return { operations: kept, notices: [...notices, ...held.map(personalNotice)] };
+    const plain = await removeEchoes(store, reply.operations);
+    const { kept, held } = holdBackPersonal(plain.operations, isPersonal);
+    return { operations: kept, notices: [...notices, ...plain.notices, ...held.map(personalNotice)] };
   }
 
   const sections = reply.sections.map((part) => {

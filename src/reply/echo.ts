@@ -1,11 +1,11 @@
-import { LABEL } from "../core/label.js";
+import { removeLabel } from "../core/label.js";
 
 export const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6,12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
 
-const WARNING_MARK = /\s\(⚠ [^\n]{0,1000}\)$/;
+export const WARNING_MARK = /\s\(⚠ [^\n]{0,1000}\)$/;
 const NEWS = "(?:new|added|updated|新增|已?更新)";
 /** Emphasis or an arrow sets it apart from the sentence. A plain "(new)" may be part of the fact. */
-const NEWS_MARK = new RegExp(`(?<=[.。]) ?(?:[*_]{1,2}[(（[]${NEWS}[)）\\]][*_]{1,2}|(?:←|<-+) ?${NEWS}|🆕)$`, "iu");
+const NEWS_MARK = new RegExp(`(?<=[.。}]) ?(?:[*_]{1,2}[(（[]${NEWS}[)）\\]][*_]{1,2}|(?:←|<-+) ?${NEWS}|🆕)$`, "iu");
 const ANY_MARK = new RegExp(
   `(?<=[.。!！?？]) ?(?:[(（[]${NEWS}[)）\\]]|(?:\\[\\^?\\d\\d?\\^?\\]|【\\d\\d?】){1,9})$`,
   "iu",
@@ -23,11 +23,11 @@ export function withoutEcho(text: string): Echo {
   return { text: bare.replace(ANY_MARK, ""), echoedId };
 }
 
-/** A new entry without a mark that says it is new. If the rewrite `showsIds`, also without what our block puts around it. */
+/** A new entry without a label, or a mark that says it is new. If the rewrite `showsIds`, also without id and warning. */
 export function withoutMarks(text: string, showsIds: boolean): Echo {
   const [prefix = "", id = ""] = (showsIds && ECHOED_ID.exec(text)) || [];
-  const inner = (showsIds ? text.slice(prefix.length).replace(WARNING_MARK, "") : text).replace(LABEL, "");
-  const bare = inner.replace(NEWS_MARK, "");
+  const inner = removeLabel(text.slice(prefix.length).replace(NEWS_MARK, ""));
+  const bare = (showsIds ? inner.replace(WARNING_MARK, "") : inner).replace(NEWS_MARK, "");
   return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
 }
 

@@ -1,6 +1,8 @@
 import { shortId } from "../core/entry.js";
+import { removeLabel } from "../core/label.js";
 import { looseKey } from "../core/loose-key.js";
 import type { MemoryDocument } from "../format/document.js";
+import { ECHOED_ID, type Echo, WARNING_MARK, withoutEcho } from "./echo.js";
 import { BULLET } from "./fences.js";
 
 /** What the memory already says, by loose key. Text that is there is never left out of a rewrite. */
@@ -25,4 +27,13 @@ export function knownText({ entries }: MemoryDocument): Known {
     groups: new Set(entries.map(({ group }) => group)),
     ids: new Set(entries.map(({ id }) => shortId(id))),
   };
+}
+
+/** The stored entry that `given` repeats. As little as possible is taken off, since a fact may end as a label or a mark does. */
+export function findKnown(given: string, { entries }: Known): Echo | undefined {
+  const echo = withoutEcho(given);
+  const rest = echo.echoedId ? given.replace(ECHOED_ID, "") : given;
+  const longer = /[}⚠]/.test(rest) ? [rest, rest.replace(WARNING_MARK, ""), removeLabel(rest)] : [];
+  const text = [...longer, echo.text].find((text) => entries.has(looseKey(text)));
+  return text === undefined ? undefined : { ...echo, text };
 }

@@ -1,5 +1,6 @@
 import { type Entry, shortId } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
+import { removeLabel } from "../core/label.js";
 import { looseKey } from "../core/loose-key.js";
 import type { Section } from "../core/section.js";
 import { MASK } from "../core/text.js";
@@ -14,7 +15,7 @@ import { cutOff, stopsMidSentence } from "./cut-off.js";
 import { ECHOED_ID, type Echo, unescapeTags, withoutEcho, withoutMarks } from "./echo.js";
 import { BULLET } from "./fences.js";
 import type { SectionText } from "./find-rewrite.js";
-import type { Known } from "./known.js";
+import { findKnown, type Known } from "./known.js";
 import { quoteInNotice } from "./notices.js";
 import { isChatter, isPlaceholder, saysItStopped, trailingElision } from "./phrases.js";
 import { cleanLines, type LeftOutReason, leftOut } from "./section-lines.js";
@@ -61,11 +62,10 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
     if (!piece.entry) continue;
     const { date, tags, note } = piece.entry;
     for (const part of separateEntries(piece, known, text.isRendered)) {
-      const echo = withoutEcho(part);
-      const isKnown = known.entries.has(looseKey(echo.text));
-      const entry = isKnown ? { ...echo, text: unescapeTags(echo.text) } : readNewEntry(part, piece, known, result);
+      const echo = findKnown(part, known);
+      const entry = echo ? { ...echo, text: unescapeTags(echo.text) } : readNewEntry(part, piece, known, result);
       if (entry) result.entries.push({ ...entry, date, tags, group, line: text.offset + piece.start + 1 });
-      if (entry && !isKnown && note) result.notices.push(leftOut(`<!-- ${note} -->`, "comment"));
+      if (entry && !echo && note) result.notices.push(leftOut(`<!-- ${note} -->`, "comment"));
     }
   }
   const last = result.entries.at(-1);
@@ -81,7 +81,7 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
 function readNewEntry(given: string, { kind }: Piece, known: Known, section: ReadSection): Echo | undefined {
   if (known.entries.has(looseKey(given))) return { text: given };
   const { text, echoedId } = withoutMarks(given, section.hasIds);
-  if (isIndexLine(text)) return undefined;
+  if (isIndexLine(text) || !removeLabel(text)) return undefined;
   const reason = reasonToLeaveOut(text, kind);
   if (reason) {
     section.elided ||= text.includes(MASK);
@@ -92,7 +92,7 @@ function readNewEntry(given: string, { kind }: Piece, known: Known, section: Rea
   section.elided ||= elided;
   if (!rest) return undefined;
   const stored = joinWrappedLines(rest);
-  const expected = known.ids.has(shortId(echoedId ?? "")) ? given.replace(ECHOED_ID, "") : given;
+  const expected = known.ids.has(shortId(echoedId ?? "")) ? removeLabel(given.replace(ECHOED_ID, "")) : given;
   if (stored !== expected)
     section.notices.push(say.readAs({ given: quoteInNotice(given), text: quoteInNotice(stored) }));
   return { text: stored, echoedId };
@@ -157,11 +157,9 @@ function contentEnd(lines: readonly string[], { lines: given, codeRows, section 
 /** Copying rendered text drops the bullets, which leaves several entries in one paragraph. */
 function separateEntries({ entry, kind }: Piece, known: Known, isRendered: boolean): string[] {
   const text = entry?.text ?? "";
-  if (kind !== "text" || known.entries.has(looseKey(withoutEcho(text).text)) || fenceOf(text.split("\n", 1)[0] ?? ""))
-    return [text];
+  if (kind !== "text" || findKnown(text, known) || fenceOf(text.split("\n", 1)[0] ?? "")) return [text];
   const lines = text.split("\n");
-  const areSentences = lines.every((line) => /^\p{L}.*[.。]$/u.test(line));
-  const isList =
-    (areSentences && isRendered) || lines.some((line) => ECHOED_ID.test(line) || known.entries.has(looseKey(line)));
+  const areSentences = lines.every((line) => /^\p{L}.*[.。]$/u.test(removeLabel(line)));
+  const isList = (areSentences && isRendered) || lines.some((line) => ECHOED_ID.test(line) || findKnown(line, known));
   return isList ? lines.map((line) => line.trim()) : [text];
 }

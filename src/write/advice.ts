@@ -2,11 +2,25 @@ import type { Change } from "../core/change.js";
 import { type Entry, shortId } from "../core/entry.js";
 import { findSuccessor, type Lookup } from "../core/replacements.js";
 import { type Compared, listContradictions } from "../core/rivals.js";
+import type { Store } from "../core/store.js";
 import { excerpt, isLong, shellQuoted } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
+import type { ComparedDocument } from "../store/memory-file.js";
 
 const MOST_NAMED = 5;
+
+/** Only the layers above know what an assistant receives, so the ways in hand this down with the store. */
+export interface MeasuredStore extends Store {
+  describeCut?(before: ComparedDocument, after: ComparedDocument): Promise<Message[]>;
+}
+
+/** What a receipt says if the write is the first to keep entries from an assistant. */
+export const adviceOnSize = async (
+  { describeCut }: MeasuredStore,
+  before: ComparedDocument,
+  after: ComparedDocument,
+): Promise<Message[]> => (describeCut && before.source !== after.source ? describeCut(before, after) : []);
 
 /** What a receipt says about the entries that were just written. */
 export function adviceOn(changes: readonly Change[], memory: Compared, lookup: Lookup): Message[] {

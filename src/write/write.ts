@@ -19,7 +19,7 @@ import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memor
 import { lastShown } from "../store/notes.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
-import { adviceOn } from "./advice.js";
+import { adviceOn, adviceOnSize } from "./advice.js";
 import { renderPlan } from "./overflow.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 
@@ -131,6 +131,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ...alterations(operations),
     ...rendered.notices,
     ...adviceOn(changes, document, lookup),
+    ...(await adviceOnSize(store, found, document)),
   ];
   const changed = files.some(({ before, after }) => before !== after);
   const unmasked = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };

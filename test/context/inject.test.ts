@@ -6,12 +6,12 @@ import { tempRepo } from "../support/repo.js";
 const tokens = (text) =>
   [...text].reduce((sum, character) => sum + (/[\u3000-\u9fff\uff00-\uffef]/.test(character) ? 1 : 0.25), 0);
 
-test("the full block has every entry with its id, no metadata, and then the rule", () => {
+test("the full block has every entry with its id, no comment, and then the rule", () => {
   const repo = tempRepo({ memory: `---\nowner: platform\n---\n${ENGLISH}` });
   const { stdout, stderr } = repo.run(["inject"]);
   for (const { id, text } of repo.json("list")) expect(stdout).toContain(`[${id.slice(0, 6)}] ${text.split("\n")[0]}`);
   expect(stdout).toMatch(/^<memory>\n.*user's word wins.*\n\n---\nowner: platform[\s\S]*<\/memory>\n[\s\S]*```memory/);
-  expect(stdout).not.toMatch(/<!--|2026-/);
+  expect(stdout).not.toContain("<!--");
   expect(stderr).toMatch(/8 entries, about \d+ tokens/);
   expect(repo.ok("inject", "--no-rules")).toBe(repo.json("inject").full);
   expect(repo.git("status", "--porcelain")).toBe("");
@@ -87,7 +87,9 @@ test("personal memory is labelled, has no ids, and can be left out", () => {
 
 test("status shows the sizes, the sections and a next step", () => {
   const repo = tempRepo({ memory: memoryWith({ progress: bullets(150) }) });
-  expect(repo.ok("status")).toMatch(/162 of 200[\s\S]* of 800[\s\S]*progress +150 entries[\s\S]*archive --older-than/);
+  expect(repo.ok("status")).toMatch(
+    /162 of 200[\s\S]*progress +150 entries[\s\S]*about \d+ tokens[\s\S]*inject --copy/,
+  );
 });
 
 test("a broken personal memory is left out, with a word, and the project's still works", () => {

@@ -55,7 +55,8 @@ test(
           .filter(Boolean);
         const untouched = memory
           .split("\n")
-          .filter((line) => line.trim() && !touched.some((text) => line.includes(text)));
+          // A group's heading goes with its last entry.
+          .filter((line) => line.trim() && !line.startsWith("###") && !touched.some((text) => line.includes(text)));
         expect(isSubsequence(untouched, repo.read().split("\n"))).toBe(true);
 
         if (changed) repo.ok("undo");

@@ -30,7 +30,7 @@ test("it shares a folder's memory with the CLI", async () => {
 
   expect(await memory.systemPrompt()).toBe(repo.ok("inject"));
   expect(await memory.systemPrompt({ for: "why does the Stripe webhook retry?", rules: false })).toMatch(
-    /Use pnpm[\s\S]*\] The Stripe webhook retries for three days\n<\/memory>\n$/,
+    /Use pnpm[\s\S]*\] The Stripe webhook retries for three days \{.*\}\n<\/memory>\n$/,
   );
   expect(await memory.recall("webhook")).toMatchObject([
     { section: "issues", reason: "aged", score: expect.any(Number) },

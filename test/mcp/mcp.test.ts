@@ -15,7 +15,7 @@ test("a fact is remembered, updated, forgotten and restored", async () => {
   expect(client.getInstructions()).toContain("Call recall");
 
   const first = idIn(await call("remember", { section: "conventions", text: "退款走原支付渠道", tags: ["pay"] }));
-  expect(await call("recall", { query: "退款" })).toContain(`[${first}] 退款走原支付渠道 (conventions`);
+  expect(await call("recall", { query: "退款" })).toContain(`[${first}] 退款走原支付渠道 {`);
   const id = idIn(await call("update", { id: first, text: "退款退到余额" }));
   expect(repo.json("list")).toMatchObject([{ text: "退款退到余额", tags: ["pay"], source: "mcp" }]);
   await call("forget", { id });

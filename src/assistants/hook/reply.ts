@@ -32,8 +32,11 @@ export async function onReply(call: Call): Promise<Answer> {
 
 async function capture(call: Call, chat: Chat): Promise<Message[]> {
   const { captureReply } = await import("../../inbox/capture.js");
+  const { withCutNotice } = await import("../cut-notice.js");
   const edited = [...new Set(chat.edited)];
-  const { captured, skipped, notices } = await captureReply(call.store, call.event.text, nameSource(call), edited);
+  const store = withCutNotice(call.store);
+  const { captured, skipped, notices, receipt } = await captureReply(store, call.event.text, nameSource(call), edited);
+  notices.push(...(receipt?.notices.filter((notice) => "isCut" in notice) ?? []));
   const proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
   if (captured.length > 0) addNote(call, { proposed });
   return skipped.secret > 0 ? [say.droppedSecrets({ count: skipped.secret }), ...notices] : notices;

@@ -4,12 +4,14 @@ import { estimateTokens } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-inject.js";
 import { countArgument } from "../arguments.js";
-import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { type CommonFlags, collect, describe, type Register, reading, storeFor } from "../command.js";
 import { print, printJson, tell } from "../output.js";
+import { resolvePaths } from "../paths.js";
 
 interface Flags extends CommonFlags, InjectOptions {
   short?: boolean;
   for?: string;
+  path?: string[];
   rules: boolean;
   copy?: boolean;
 }
@@ -18,6 +20,7 @@ export const register: Register = (command) => {
   describe(command, say.about(), "claude-mem inject | pbcopy", "claude-mem inject --short")
     .option("--short", say.short())
     .option("--for <text>", say.for())
+    .option("--path <path>", say.path(), collect)
     .option("--budget <tokens>", say.budget(), countArgument)
     .option("--no-rules", say.noRules())
     .option("--no-personal", say.noPersonal())
@@ -25,7 +28,9 @@ export const register: Register = (command) => {
   reading(command).action(async (flags: Flags) => {
     const store = await storeFor(flags);
     const context = await openContext(store, flags);
-    const recalling = flags.for === undefined ? undefined : await context.recalling(flags.for);
+    const paths = flags.path && resolvePaths(flags.path);
+    const recalling =
+      flags.for !== undefined || paths ? await context.recalling(flags.for ?? "", false, paths) : undefined;
     const notices = [...context.notices, ...(recalling?.notices ?? [])];
     for (const notice of new Set(notices.map((notice) => localize(notice)))) tell(notice);
     const block = recalling ?? (flags.short ? context.short() : context.full());

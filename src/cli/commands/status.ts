@@ -1,5 +1,6 @@
-import { type Status, status } from "../../context/status.js";
-import { entryJson, shortId } from "../../core/entry.js";
+import { listReceived } from "../../assistants/received.js";
+import { type Received, type Status, status } from "../../context/status.js";
+import { type Entry, entryJson, shortId } from "../../core/entry.js";
 import { SECTIONS } from "../../core/section.js";
 import { excerpt } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
@@ -10,7 +11,7 @@ import { paint, print, printJson } from "../output.js";
 
 export const register: Register = (command) => {
   reading(describe(command, say.description(), "claude-mem status")).action(async (flags: CommonFlags) => {
-    const result = await status(await storeFor(flags));
+    const result = await status(await storeFor(flags), listReceived);
     if (flags.json) printJson({ ...result, shortOmits: result.shortOmits.map(entryJson) });
     else print(formatStatus(result));
   });
@@ -19,29 +20,42 @@ export const register: Register = (command) => {
 const GAUGE_WIDTH = 20;
 const OMITS_SHOWN = 5;
 
-function formatGauge(label: "lines" | "tokens", count: number, limit: number): string {
+function formatGauge(count: number, limit: number): string {
   const filled = Math.min(GAUGE_WIDTH, Math.ceil((count / limit) * GAUGE_WIDTH));
   const bar =
     paint[count > limit ? "yellow" : "green"]("█".repeat(filled)) + paint.dim("░".repeat(GAUGE_WIDTH - filled));
-  return formatRow(say[label](), `${bar} ${say[`${label}Used`]({ count, limit })}`);
+  return formatRow(say.lines(), `${bar} ${say.linesUsed({ count, limit })}`);
 }
 
 const formatRow = (label: string, value: string): string => `  ${padEnd(label, 12)} ${value}`;
 
-function formatStatus({ sections, archive, shortOmits, ...figures }: Status): string {
+function formatReceived({ title, entries, bytes, maxBytes, loadedEntries, loadedFiles, omitted }: Received): string[] {
+  return [
+    formatRow(title, say.received({ entries, bytes, maxBytes })),
+    ...(loadedEntries > 0 ? [formatRow("", say.loaded({ count: loadedEntries, files: loadedFiles }))] : []),
+    formatRow("", omitted > 0 ? paint.yellow(say.cut({ count: omitted })) : say.nothingCut()),
+  ];
+}
+
+const formatShortOmits = (omits: readonly Entry[]): string[] => [
+  "",
+  omits.length > 0 ? say.shortOmits({ count: omits.length }) : say.shortIsWhole(),
+  ...omits.slice(0, OMITS_SHOWN).map(({ id, text }) => `  ${paint.cyan(shortId(id))}  ${excerpt(text, 70)}`),
+  ...(omits.length > OMITS_SHOWN ? [`  ${say.more({ count: omits.length - OMITS_SHOWN })}`] : []),
+];
+
+function formatStatus({ sections, archive, assistants, shortOmits, next, ...figures }: Status): string {
   return [
     paint.bold(figures.file),
-    formatGauge("lines", figures.lines, figures.maxLines),
-    formatGauge("tokens", figures.tokens, figures.advisedTokens),
+    formatGauge(figures.lines, figures.maxLines),
     "",
     ...SECTIONS.map((section) => formatRow(section, say.entries({ count: sections[section].entries }))),
     formatRow(say.archive(), archive.files > 0 ? say.archived(archive) : say.empty()),
     "",
-    shortOmits.length > 0 ? say.shortOmits({ count: shortOmits.length }) : say.shortIsWhole(),
-    ...shortOmits.slice(0, OMITS_SHOWN).map(({ id, text }) => `  ${paint.cyan(shortId(id))}  ${excerpt(text, 70)}`),
-    ...(shortOmits.length > OMITS_SHOWN ? [`  ${say.more({ count: shortOmits.length - OMITS_SHOWN })}`] : []),
-    "",
-    paint.bold(say.next()),
-    ...figures.next.map((step) => `  ${localize(step)}`),
+    paint.bold(say.receivers()),
+    ...assistants.flatMap(formatReceived),
+    formatRow("inject", say.pasted({ tokens: figures.tokens })),
+    ...(assistants.length > 0 ? [] : formatShortOmits(shortOmits)),
+    ...(next.length > 0 ? ["", paint.bold(say.next()), ...next.map((step) => `  ${localize(step)}`)] : []),
   ].join("\n");
 }

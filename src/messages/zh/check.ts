@@ -9,6 +9,8 @@ export const zh = {
   length: "文件有 {lineCount} 行，超过了 {limit} 行。请精简，或运行 `claude-mem archive`。",
   duplicate: "与第 {line} 行重复。请运行 `claude-mem remove {id}`。",
   longEntry: "这一条超过了 50 个汉字或 30 个单词。条目越短，越容易保持准确。",
+  longEntries:
+    "本次提交新增了 {count} 个超过 50 个汉字或 30 个单词的条目（第 {lines}{more} 行）。条目越短，越容易保持准确。",
   badDate: "{text} 不是日期，或者有歧义，该条目按没有日期处理。请写成 YYYY-MM-DD。",
   contradiction:
     '有了这一条，第 {line} 行可能已不再成立。如果确实如此，请运行 `claude-mem remove {id}`；如果两条都成立，请把 {"op":"confirm","id":"{id}"} 交给 `claude-mem apply`。',

@@ -2,6 +2,7 @@ export const zh = {
   about: "输出记忆块，用于粘贴到对话里",
   short: "精简记忆块：只含 overview 和 conventions，不超过 300 token，适合系统提示词",
   for: "输出精简记忆块、摘要，以及至多 5 条与这段文字相关的条目",
+  path: "正在处理的文件，优先召回与它有关的条目；可重复",
   budget: "超出预算时，从最旧的条目起，先省略 progress，再省略 issues",
   noRules: "不附带更新规则",
   noPersonal: "不包含个人记忆",

@@ -4,6 +4,7 @@ export const zh = {
   personal: "个人记忆（属于用户本人，不要写入项目记忆）",
   recalled: "与本次请求相关的记忆",
   omitted: "未显示 {count} 条，见 {file}。",
+  loaded: "另有 {count} 条已在你的指令文件里，不再重复。",
   elsewhere: "其他章节另有 {count} 条。",
   preamble: "未显示 {file} 开头的文字。",
   archive: "更早的条目已归档，可用 `claude-mem search` 查找。",

@@ -16,6 +16,7 @@ export const zh = {
   readEscapes: "词中间的 \\t、\\b、\\f 或 \\r 已按 JSON 转义处理。如果本意是反斜杠，请写两个：{text}",
   emptyReport: "未写入，因为它只是说没有新内容：{text}",
   removedCitations: "已去掉引用标记：{text}",
+  removedEcho: "已去掉从记忆块里照抄的 id、日期、路径或标记：{text}",
   removedId: "已去掉正文开头该条目自己的 id {id}：{text}",
   notApplied: "未应用，因为{reason}：{text}（如需应用，请把该操作单独交给 claude-mem apply）",
   reasons: {

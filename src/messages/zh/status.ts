@@ -4,7 +4,8 @@ export const zh = {
   old: "记忆上次改动后已有 {count} 次提交。确认它是否仍然准确：claude-mem list",
   full: "下次写入会把旧条目移入归档。想自己挑选：claude-mem archive ID",
   nearlyFull: "超过 {limit} 行后，旧条目会移入归档。想留下某一条：claude-mem pin ID",
-  costly: "每次对话都要消耗这些 token。整理一下：claude-mem archive --older-than 14d，或 claude-mem edit",
+  cut: "{titles} 收不到全部条目。固定必需的（claude-mem pin ID），归档已完成的：claude-mem archive --older-than 14d",
+  firstCut: "记忆已超出钩子能发送的 {bytes} 字节：{titles} 开始对话时会少收到 {count} 条。详见 `claude-mem status`。",
   omitted: "有 {count} 条没能放进精简记忆块。固定的条目优先：claude-mem pin ID",
   ready: "开始对话：claude-mem inject --copy",
 } as const;
