@@ -5,6 +5,7 @@ const en = {
   description: "Find entries in the memory, the archive and your personal memory",
   query: "plain words; punctuation is never syntax",
   limit: "how many results",
+  path: "rank what is about this file, folder or glob higher; alone, list it (repeatable)",
   section: "only this section",
   tag: "only entries with this tag",
   since: "only entries from this date on, or within an age such as 14d",
@@ -14,15 +15,16 @@ const en = {
   noPersonal: "leave out your personal memory",
   explain: "show the parts of each score",
   batch: "read a query a line from standard input, and print a JSON array a line",
-  noQuery: "error: give a query, or --batch",
+  noQuery: "error: give a query, --path or --batch",
   none: "Nothing matches.",
   noneCurrent: "Nothing matches. --all also looks at replaced and removed entries.",
   memory: "memory",
   archive: "archive",
   personal: "personal",
   score:
-    "score {score} = (words {words} + neighbours {neighbours}{meaning}) × (1 + recency {recency} + priority {priority})",
+    "score {score} = (words {words} + neighbours {neighbours}{meaning}{files}) × (1 + recency {recency} + priority {priority})",
   meaning: " + meaning {meaning}",
+  files: " + files {files}",
   matched: "matched: {terms}",
 } as const;
 

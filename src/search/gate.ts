@@ -1,33 +1,135 @@
-import { hasCjk } from "../core/text.js";
-import type { QueryTerm } from "./query.js";
-import type { Ranking } from "./rank.js";
+// Decides what a prompt recalls unasked. The evidence for an entry is the rare words that the two share, what the entry
+// quotes and the prompt repeats, and their files. It adds up to a relevance, which must reach 1.
+import { groupBy } from "../core/collections.js";
+import type { Entry } from "../core/entry.js";
+import type { Prompt, PromptWord } from "./prompt.js";
+import { listQuoted } from "./quoted.js";
+import { rateRarity } from "./rank.js";
+import { tokensOf } from "./segment.js";
+import { listWords, prefixTerms, type Token, tokenize } from "./terms.js";
 
-/** A request about someone or something that the memory never names is probably about something else. */
-const UNKNOWN_NAME_COST = 4;
-const UNKNOWN_PAIR_COST = 0.35;
-/** Once one entry is clearly relevant, the next need less evidence. */
-export const FOLLOWER_RELEVANCE = 0.65;
+/** The score by words that is enough alone, in a memory of up to 100 entries. */
+const ENOUGH_WORDS = 0.68;
+/** More entries hold more chance matches, so that score grows with this power of their number. */
+const MEMORY_POWER = 0.08;
+/** A longer passage shares more words with anything, so its score is divided by this power of its length. */
+const LENGTH_POWER = 0.4;
+/** So does a longer entry. This share of the divisor follows its length, from half the usual upwards. */
+const ENTRY_LENGTH_SHARE = 0.7;
+const USUAL_ENTRY_LENGTH = 16;
+/** The best sentence's share of the score. The whole prompt has the rest. */
+const SENTENCE_SHARE = 0.3;
+/** Any one word may be chance, so the best loses this share. */
+const CHANCE_SHARE = 0.3;
+/** What an entry gains for having all of a passage's words. */
+const COVERAGE_GAIN = 0.3;
+/** For a word that follows the same word in both, and for one that only starts a word of the entry. */
+const IN_PHRASE = 1.5;
+const AS_PREFIX = 0.5;
+/** Most CJK pairs that no entry has only straddle two words, and add this little to a passage's length. */
+const UNKNOWN_PAIR = 0.3;
+/** A quotation of this many bytes is enough alone. It counts up to the second figure. */
+const ENOUGH_QUOTED = 15;
+const MOST_QUOTED = 40;
+/** The overlap that is enough alone: that of a file which only a few entries are about. */
+const ENOUGH_OVERLAP = 0.7;
+/** Beside the best entry, only those with this share of its relevance are recalled. */
+const NEAR_BEST = 0.8;
 
-/**
- * Judges how far an entry with the given terms is about the query: from 1 up, it is worth recalling unasked. The
- * evidence needed grows with the query, since a longer one shares more words with anything by chance.
- */
-export function makeRelevanceJudge(
-  query: readonly QueryTerm[],
-  { rarity, isKnown }: Ranking,
-): (terms: ReadonlySet<string>) => number {
-  const topics = query.filter(({ isTopic }) => isTopic);
-  // However common a word is in this memory, it is still what the request is about.
-  const worth = ({ term, specificity = 1 }: QueryTerm): number => (0.15 + 0.85 * rarity(term)) * specificity;
-  // Most unknown pairs of CJK characters only straddle two words.
-  const cost = (topic: QueryTerm): number =>
-    Math.min(1, worth(topic)) * (!isKnown(topic.term) && hasCjk(topic.term) ? UNKNOWN_PAIR_COST : 1);
-  const hasUnknownName = topics.some(({ term, isName }) => isName && !isKnown(term));
-  const asked = topics.reduce((sum, topic) => sum + cost(topic), hasUnknownName ? UNKNOWN_NAME_COST : 0);
-  const needed = 0.44 * Math.sqrt(asked) + 0.015 * asked + 0.005 * asked ** 2;
-  return (terms) => {
-    const matched = topics.filter(({ term }) => terms.has(term));
-    const isSpecific = matched.length > 2 || matched.some(({ specificity = 1 }) => specificity >= 1);
-    return isSpecific ? matched.reduce((sum, topic) => sum + worth(topic), 0) / needed : 0;
-  };
+interface RatedWord extends PromptWord {
+  /** Its weight times its rarity. */
+  worth: number;
+  /** What it adds to the length of a passage. */
+  length: number;
+  phrase: string;
+}
+
+/** The prompt, or one of its sentences. */
+interface Passage {
+  words: RatedWord[];
+  length: number;
+}
+
+const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
+const phraseAt = (words: readonly Token[], at: number): string => `${words[at - 1]?.term} ${words[at]?.term}`;
+
+/** For each different term, the greatest value that any of its words has, if that is above 0. */
+function rateTerms<Word extends Token>(words: readonly Word[], rate: (word: Word) => number): number[] {
+  const values = new Map<string, number>();
+  for (const word of words) {
+    const value = rate(word);
+    if (value > (values.get(word.term) ?? 0)) values.set(word.term, value);
+  }
+  return [...values.values()];
+}
+
+const measureLength = (words: readonly RatedWord[]): number => sum(rateTerms(words, ({ length }) => length));
+
+function toPassage(words: RatedWord[]): Passage {
+  return { words, length: Math.max(1, measureLength(words)) };
+}
+
+/** Rates the relevance of an entry that has a given overlap with the files. The memory has `total` entries. */
+export function makeJudge(
+  prompt: Prompt,
+  countEntries: (term: string) => number,
+  total: number,
+): (entry: Entry, overlap: number) => number {
+  const words = prompt.words.map((word, at): RatedWord => {
+    const count = countEntries(word.term);
+    const length = word.weight * (word.kind === "pair" && count === 0 ? UNKNOWN_PAIR : 1);
+    return { ...word, worth: word.weight * rateRarity(count, total), length, phrase: phraseAt(prompt.words, at) };
+  });
+  const whole = toPassage(words);
+  const sentences = Array.from(groupBy(words, ({ sentence }) => sentence).values(), toPassage);
+  const enoughWords = ENOUGH_WORDS * Math.max(1, total / 100) ** MEMORY_POWER;
+  return (entry, overlap) =>
+    scoreWords(entry, whole, sentences) / enoughWords +
+    measureQuoted(entry, prompt) / ENOUGH_QUOTED +
+    overlap / ENOUGH_OVERLAP;
+}
+
+function scoreWords(entry: Entry, whole: Passage, sentences: readonly Passage[]): number {
+  const own = listWords(tokensOf(entry));
+  const terms = new Set(own.map(({ term }) => term));
+  const prefixes = new Set(own.flatMap(prefixTerms).map((prefix) => prefix.slice(1)));
+  const phrases = new Set(own.map((_, at) => phraseAt(own, at)));
+  function rateMatch({ term, kind, worth, phrase }: RatedWord): number {
+    if (!terms.has(term)) return worth * AS_PREFIX;
+    // CJK pairs overlap, so a phrase already counts for more than its words.
+    return kind === "word" && phrases.has(phrase) ? worth * IN_PHRASE : worth;
+  }
+  function scorePassage({ words, length }: Passage): number {
+    const shared = words.filter(({ term }) => terms.has(term) || prefixes.has(term));
+    if (!shared.some(({ isTopic }) => isTopic)) return 0;
+    const values = rateTerms(shared, rateMatch);
+    const gain = 1 + (COVERAGE_GAIN * measureLength(shared)) / length;
+    return ((sum(values) - CHANCE_SHARE * Math.max(...values)) * gain) / length ** LENGTH_POWER;
+  }
+  const bestSentence = Math.max(0, ...sentences.map(scorePassage));
+  const score = SENTENCE_SHARE * bestSentence + (1 - SENTENCE_SHARE) * scorePassage(whole);
+  // CJK text has a pair for each character, and a word for every two.
+  const length = Math.max(USUAL_ENTRY_LENGTH / 2, sum(rateTerms(own, ({ kind }) => (kind === "pair" ? 0.5 : 1))));
+  return score / (1 - ENTRY_LENGTH_SHARE + (ENTRY_LENGTH_SHARE * length) / USUAL_ENTRY_LENGTH);
+}
+
+/** The bytes of the entry's longest quotation that the prompt repeats. A path counts as a file instead. */
+function measureQuoted({ text }: Entry, prompt: Prompt): number {
+  const isAsked = ({ term }: Token): boolean => prompt.words.some((word) => word.term === term);
+  let longest = 0;
+  for (const quoted of listQuoted(text)) {
+    const isRepeated = (quoted.includes(" ") ? prompt.text : prompt.prose).includes(quoted.toLowerCase());
+    // As whole words: `port` is not in "report".
+    if (isRepeated && listWords(tokenize(quoted)).every(isAsked))
+      longest = Math.max(longest, Buffer.byteLength(quoted));
+  }
+  return Math.min(longest, MOST_QUOTED);
+}
+
+/** The items that pass, the most relevant first. */
+export function keepRelevant<Item>(items: readonly Item[], rate: (item: Item) => number): Item[] {
+  const rated = items.map((item) => ({ item, relevance: rate(item) })).sort((a, b) => b.relevance - a.relevance);
+  const best = rated[0]?.relevance ?? 0;
+  if (best < 1) return [];
+  return rated.filter(({ relevance }) => relevance >= NEAR_BEST * best).map(({ item }) => item);
 }

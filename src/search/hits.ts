@@ -1,20 +1,19 @@
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
-import { FOLLOWER_RELEVANCE, makeRelevanceJudge } from "./gate.js";
+import { keepRelevant, makeJudge } from "./gate.js";
+import type { Prompt } from "./prompt.js";
 import { findMatches, listMatchedWords, parseQuery, type QueryTerm } from "./query.js";
-import { type Filters, rank, type Scored, type Weights } from "./rank.js";
+import { type Filters, rank, type Scored, type Signals, type Weights } from "./rank.js";
 import type { FileIndex } from "./search-index.js";
 import { entryTerms, type IndexedEntry, makeShortIdFinder } from "./segment.js";
 
 export const DEFAULT_LIMIT = 5;
 /** How far down the ranking the gate looks. */
-const GATED_DEPTH = 20;
+const GATED_DEPTH = 12;
 
 export interface HitOptions extends Filters {
   limit?: number;
   /** Ids to pass over. */
   exclude?: ReadonlySet<string>;
-  /** Returns only what is worth recalling unasked, which is usually nothing. */
-  gated?: boolean;
 }
 
 export interface Hit extends Pick<FileIndex, "place" | "file"> {
@@ -34,13 +33,13 @@ interface Match {
   terms: ReadonlySet<string>;
 }
 
-/** Turns a query into results, best first. */
+/** Turns a query into results, best first. Given as a `prompt` too, it finds only what passes the gate. */
 export function makeHitFinder(
   indexes: readonly FileIndex[],
   weights: Weights,
   options: HitOptions,
-): (text: string, closeness?: Float32Array[]) => Hit[] {
-  const { limit = DEFAULT_LIMIT, exclude, gated, all } = options;
+): (text: string, signals: Signals, prompt?: Prompt) => Hit[] {
+  const { limit = DEFAULT_LIMIT, exclude, all } = options;
   const findByShortId = makeShortIdFinder(indexes);
   // After a merge, what aged on one branch may have been replaced on the other.
   const isOutdated = (entry: IndexedEntry): boolean =>
@@ -48,13 +47,12 @@ export function makeHitFinder(
     entry.reason === "aged" &&
     findByShortId(entry.id).some((other) => other.id === entry.id && other.reason === "replaced");
 
-  return (text, closeness) => {
-    const query = parseQuery(text);
-    if (gated && !query.some(({ isTopic }) => isTopic)) return [];
-    const ranking = rank(indexes, query, options, weights, closeness);
-    const byWords = makeRelevanceJudge(query, ranking);
-    const relevance = ({ terms, scored }: Match): number =>
-      Math.max(byWords(terms), closeness?.[scored.segment]?.[scored.number] ?? 0);
+  const isWanted = ({ entry }: Match): boolean => !exclude?.has(entry.id) && !isOutdated(entry);
+  const total = indexes.reduce((sum, { size }) => sum + size, 0);
+
+  return (text, signals, prompt) => {
+    const query = prompt?.query ?? parseQuery(text);
+    const ranking = rank(indexes, query, options, weights, signals);
     const toHit = ({ scored: { segment, number: _, score, ...parts }, entry, terms }: Match): Hit => {
       const { place, file } = indexes[segment] as FileIndex;
       return {
@@ -69,16 +67,27 @@ export function makeHitFinder(
       };
     };
 
-    // Copies and exclusions may use up the best, so look further until there are enough.
-    for (let depth = gated ? GATED_DEPTH : limit + 3; ; depth *= 4) {
-      const best = ranking.best(depth);
-      const matches = listDistinctMatches(best, indexes, query);
-      // What the chat has seen still counts as the best match, so that poorer ones don't take its place.
-      const least = !gated ? 0 : matches.some((match) => relevance(match) >= 1) ? FOLLOWER_RELEVANCE : Infinity;
-      const wanted = matches.filter(
-        (match) => relevance(match) >= least && !exclude?.has(match.entry.id) && !isOutdated(match.entry),
+    if (prompt) {
+      const judge = makeJudge(prompt, ranking.countEntries, total);
+      const rate = ({ entry, scored: { segment, number } }: Match): number =>
+        Math.max(judge(entry, signals.overlap?.[segment]?.[number] ?? 0), signals.closeness?.[segment]?.[number] ?? 0);
+      // An entry may pass by its files alone, however many have better words.
+      const byFiles = signals.overlap
+        ? rank(indexes, [], options, weights, { overlap: signals.overlap }).best(limit)
+        : [];
+      const candidates = listDistinctMatches(
+        [...ranking.best(Math.max(GATED_DEPTH, limit)), ...byFiles],
+        indexes,
+        query,
       );
-      if (gated || wanted.length >= limit || best.length < depth) return wanted.slice(0, limit).map(toHit);
+      // What the chat has seen still counts as the best match, so that poorer ones don't take its place.
+      return keepRelevant(candidates, rate).filter(isWanted).slice(0, limit).map(toHit);
+    }
+    // Copies and exclusions may use up the best, so look further until there are enough.
+    for (let depth = limit + 3; ; depth *= 4) {
+      const best = ranking.best(depth);
+      const wanted = listDistinctMatches(best, indexes, query).filter(isWanted);
+      if (wanted.length >= limit || best.length < depth) return wanted.slice(0, limit).map(toHit);
     }
   };
 }
@@ -89,7 +98,7 @@ function listDistinctMatches(best: Scored[], indexes: readonly FileIndex[], quer
   for (const scored of best) {
     const entry = (indexes[scored.segment] as FileIndex).entry(scored.number);
     const [key, terms] = [`${entry.id} ${entry.reason ?? "aged"}`, entryTerms(entry)];
-    const isReal = scored.meaning !== 0 || query.some(({ term }) => terms.has(term));
+    const isReal = scored.meaning !== 0 || scored.files !== 0 || query.some(({ term }) => terms.has(term));
     if (isReal && !matches.has(key)) matches.set(key, { scored, entry, terms });
   }
   return [...matches.values()];

@@ -30,18 +30,27 @@ export interface Scored {
   neighbours: number;
   /** What the closeness of embeddings adds. */
   meaning: number;
+  /** What being about the given files adds. */
+  files: number;
   /** Fractions by which the sum of those is raised. */
   recency: number;
   priority: number;
   score: number;
 }
 
+/** Besides words. Each has a value for each entry of each segment. */
+export interface Signals {
+  /** From 0 to 1, at which it is worth as much as the best words. */
+  closeness?: readonly Float32Array[];
+  /** How far an entry is about the given files. */
+  overlap?: readonly Float32Array[];
+}
+
 export interface Ranking {
   /** The `count` best, best first. */
   best(count: number): Scored[];
-  /** From 0 for a term in every entry to 1 for one in a single entry, or in none. */
-  rarity(term: string): number;
-  isKnown(term: string): boolean;
+  /** How many entries have a term of the query. */
+  countEntries(term: string): number;
 }
 
 const SATURATION = 1.2;
@@ -54,6 +63,15 @@ const NEIGHBOUR_SHARE = 0.4;
 /** In the order of the sections. */
 const PRIORITIES = [0.6, 0.8, 0.2, 0.5, 0.2];
 const UNDATED_RECENCY = 0.5;
+/**
+ * The entry that is most about the files gains its own words again, and this share of the best words of any entry about
+ * them. So files that have nothing to do with the query change little.
+ */
+const FILES_SHARE = 0.75;
+/** Should no entry about them match the query, they are still worth this share of the best words. */
+const LEAST_FILES_SHARE = 0.2;
+/** Among the entries about a file, the newest counts double, and that gain halves in so many days. */
+const FILES_HALF_LIFE_DAYS = 365;
 
 const ratePriority = (trait: number): number =>
   trait & RETIRED ? 0 : trait & PINNED ? 1 : (PRIORITIES[trait & SECTION_BITS] as number);
@@ -76,13 +94,12 @@ export function makeFilter(
   };
 }
 
-/** `closeness`, if given, is from 0 to 1 for each entry of each segment; at 1 it is worth as much as the best words. */
 export function rank(
   segments: readonly Segment[],
   query: readonly QueryTerm[],
   filters: Filters,
   weights: Weights,
-  closeness?: readonly Float32Array[],
+  { closeness, overlap }: Signals = {},
 ): Ranking {
   const total = segments.reduce((sum, { size }) => sum + size, 0);
   const averageLength = segments.reduce((sum, { totalLength }) => sum + totalLength, 0) / total || 1;
@@ -105,8 +122,18 @@ export function rank(
   const passes = makeFilter(segments, filters);
   const wordsOf = ({ own, found }: Tally, number: number): number =>
     (own[number] as number) * (COORDINATION[(found[number] as number) & ~FOUND] ?? MOST_COORDINATION);
-  const bestWords = (tally: Tally): number => tally.own.reduce((most, _, at) => Math.max(most, wordsOf(tally, at)), 0);
-  const meaningWorth = closeness ? Math.max(...tallies.map(bestWords)) || 1 : 0;
+  /** Of all entries, or of those that have a value in `among`. */
+  function findBestWords(among?: readonly Float32Array[]): number {
+    let most = 0;
+    tallies.forEach((tally, segment) => {
+      for (let at = 0; at < tally.own.length; at++)
+        if (tally.found[at] && (!among || among[segment]?.[at])) most = Math.max(most, wordsOf(tally, at));
+    });
+    return most;
+  }
+  const worth = closeness || overlap ? findBestWords() || 1 : 0;
+  const fileShares = overlap && shareByRecency(segments, overlap, passes);
+  const filesWorth = fileShares ? Math.max(FILES_SHARE * findBestWords(fileShares), LEAST_FILES_SHARE * worth) : 0;
   const { recencyWeight, recencyHalfLifeDays, priorityWeight } = weights;
   const today = dayNumber(weights.today);
   const ceiling = 1 + recencyWeight + priorityWeight;
@@ -119,31 +146,56 @@ export function rank(
       if (kept.length === count) floor = kept[count - 1]?.score ?? 0;
     };
     segments.forEach(({ size, days, traits }, segment) => {
-      const [tally, close] = [tallies[segment] as Tally, closeness?.[segment]];
+      const [tally, close, shares] = [tallies[segment] as Tally, closeness?.[segment], fileShares?.[segment]];
       const { found, near } = tally;
       for (let number = 0; number < size; number++) {
-        if (!found[number] && !close?.[number]) continue;
+        if (!found[number] && !close?.[number] && !shares?.[number]) continue;
         const words = wordsOf(tally, number);
         const neighbours = near[number] as number;
-        const meaning = close ? (close[number] as number) * meaningWorth : 0;
-        if ((words + neighbours + meaning) * ceiling <= floor || !passes(segment, number)) continue;
+        const meaning = close ? (close[number] as number) * worth : 0;
+        const files = shares ? (shares[number] as number) * (filesWorth + words) : 0;
+        const sum = words + neighbours + meaning + files;
+        if (sum * ceiling <= floor || !passes(segment, number)) continue;
         const day = days[number] as number;
         const recency =
           recencyWeight * (day ? 0.5 ** (Math.max(0, today - day) / recencyHalfLifeDays) : UNDATED_RECENCY);
         const priority = priorityWeight * ratePriority(traits[number] as number);
-        const score = (words + neighbours + meaning) * (1 + recency + priority);
-        if (score > floor) kept.push({ segment, number, words, neighbours, meaning, recency, priority, score });
+        const score = sum * (1 + recency + priority);
+        if (score > floor) kept.push({ segment, number, words, neighbours, meaning, files, recency, priority, score });
         if (kept.length >= count * 2) trim();
       }
     });
     trim();
     return kept;
   };
-  return {
-    best,
-    rarity: (term) => idf(Math.max(1, counts.get(term) ?? 0)) / idf(1),
-    isKnown: (term) => Boolean(counts.get(term)),
-  };
+  return { best, countEntries: (term) => counts.get(term) ?? 0 };
+}
+
+/** Each entry's overlap, raised if it is recent, as a share of the greatest. */
+function shareByRecency(
+  segments: readonly Segment[],
+  overlap: readonly Float32Array[],
+  passes: ReturnType<typeof makeFilter>,
+): Float32Array[] {
+  const found: { segment: number; number: number; day: number; value: number }[] = [];
+  segments.forEach(({ size, days }, segment) => {
+    for (let number = 0; number < size; number++) {
+      const value = overlap[segment]?.[number];
+      if (value && passes(segment, number)) found.push({ segment, number, day: days[number] as number, value });
+    }
+  });
+  const newest = found.reduce((latest, { day }) => Math.max(latest, day), 0);
+  for (const one of found)
+    one.value *= 1 + (one.day ? 0.5 ** ((newest - one.day) / FILES_HALF_LIFE_DAYS) : UNDATED_RECENCY);
+  const greatest = found.reduce((most, { value }) => Math.max(most, value), 0);
+  const shares = segments.map(({ size }) => new Float32Array(size));
+  for (const { segment, number, value } of found) (shares[segment] as Float32Array)[number] = value / greatest;
+  return shares;
+}
+
+/** From 1 for what a single entry has towards 0 for what all have. A few entries say little, so 50 are assumed. */
+export function rateRarity(count: number, total: number): number {
+  return 1 - Math.log(Math.max(1, count)) / Math.log(Math.max(50, total + 1));
 }
 
 /** Running figures for each entry of a segment. */

@@ -4,7 +4,7 @@ import { cached } from "../store/cache.js";
 import { findFileMasks, makeMasker } from "../store/masks.js";
 import { maskedDocument, readMemory, readMemorySource } from "../store/memory-file.js";
 import { AS_PACK, type Packed } from "../store/packs.js";
-import { buildSegment, readSegment, type Segment } from "./segment.js";
+import { type IndexedEntry, readSegment, type Segment } from "./segment.js";
 
 /** One file's index, and where that file is. */
 export interface FileIndex extends Segment {
@@ -13,16 +13,19 @@ export interface FileIndex extends Segment {
   store: Store;
 }
 
+const buildSegment = async (entries: readonly IndexedEntry[]): Promise<Buffer> =>
+  (await import("./build-segment.js")).buildSegment(entries);
+
 /** The indexes of a memory's files as they are now, the newest first. They hold no secret, so no result does. */
 export async function readIndexes(store: Store, place?: "personal"): Promise<FileIndex[]> {
   const source = readMemorySource(store);
   const indexMemory = async (): Promise<Packed[]> => [
-    { data: buildSegment(maskedDocument(await readMemory(store, source)).entries) },
+    { data: await buildSegment(maskedDocument(await readMemory(store, source)).entries) },
   ];
   const memory = await cached(store, "memory-index", source, indexMemory, AS_PACK);
   const archive = await cachedPerArchiveFile(store, "archive-index", async (file, source) => {
     const document = (await import("../store/archive.js")).parseValidArchive(store, file, source);
-    return { data: buildSegment(document.entries.map(makeMasker({ masked: await findFileMasks(document) }))) };
+    return { data: await buildSegment(document.entries.map(makeMasker({ masked: await findFileMasks(document) }))) };
   });
   return [...memory, ...archive.toReversed()].map(({ data, file }: Packed & { file?: string }) => ({
     ...readSegment(data, file),

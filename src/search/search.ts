@@ -1,4 +1,5 @@
 import { localDay } from "../core/dates.js";
+import { toProjectPath } from "../core/paths.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { fromPersonal } from "../store/rules.js";
@@ -6,13 +7,16 @@ import { readSettings } from "../store/settings.js";
 import { noteUse } from "../store/usage.js";
 import { type Hit, type HitOptions, makeHitFinder } from "./hits.js";
 import type { Meaning, MeaningOptions } from "./meaning.js";
+import { readPrompt } from "./prompt.js";
 import { readIndexes } from "./search-index.js";
 
 export { DEFAULT_LIMIT, type Hit } from "./hits.js";
 
 export interface SearchOptions extends HitOptions, MeaningOptions {
-  /** The files being worked on, relative to the project. They rank, and do not filter. */
+  /** The files being worked on, relative to the project or absolute. They rank, and do not filter. */
   paths?: readonly string[];
+  /** Returns only what is worth recalling unasked, which is usually nothing. */
+  gated?: boolean;
   /** False leaves the personal memory out. */
   personal?: boolean;
   /** False for looking without keeping the results alive. */
@@ -39,16 +43,24 @@ export async function searchEach(
   const wantsPersonal = settings.personal && options.personal !== false;
   const personal = wantsPersonal ? await fromPersonal(store, (own) => readIndexes(own, "personal")) : undefined;
   const indexes = [...(await readIndexes(store)), ...(personal?.items ?? [])];
-  const meaning: Meaning | undefined = settings.embeddingsUrl
-    ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
-    : undefined;
+  const meaning: Meaning | undefined =
+    settings.embeddingsUrl && queries.some((text) => text.trim())
+      ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
+      : undefined;
 
   const notices = [...(personal?.notices ?? []), ...(meaning?.notice ? [meaning.notice] : [])];
   const findHits = makeHitFinder(indexes, { ...settings, today }, options);
-  const results = queries.map((text, index): SearchResult => {
-    const hits = findHits(text, meaning?.closeness?.(index));
-    return { hits, notices: index === 0 ? notices : [] };
-  });
+  const given = (options.paths ?? []).flatMap((path) => toProjectPath(path, store.root) ?? []);
+  const results: SearchResult[] = [];
+  for (const [index, text] of queries.entries()) {
+    const prompt = options.gated ? readPrompt(text, store.root) : undefined;
+    const named = prompt?.paths ?? [];
+    const hasFiles = given.length + named.length > 0;
+    const overlap = hasFiles ? await (await import("./overlap.js")).measureOverlap(indexes, given, named) : undefined;
+    // An empty query is close to nothing.
+    const closeness = text.trim() ? meaning?.closeness?.(index) : undefined;
+    results.push({ hits: findHits(text, { closeness, overlap }, prompt), notices: index === 0 ? notices : [] });
+  }
   const own = results.flatMap(({ hits }) => hits).filter(({ place }) => place !== "personal");
   const used = own.map(({ entry }) => entry.id);
   if (options.notesUse !== false) noteUse(store, used, today);

@@ -2,7 +2,6 @@ import { addTo } from "../core/collections.js";
 import { DAY_MS } from "../core/dates.js";
 import { type ArchivedEntry, type Entry, SHORT_ID_LENGTH } from "../core/entry.js";
 import { emptyMetadata, mapFields, PUBLIC_FIELDS } from "../core/metadata.js";
-import { SECTIONS } from "../core/section.js";
 import { dateTerms, prefixTerms, type Token, tagTerm, tokenize } from "./terms.js";
 
 // A segment is the inverted index of one file, as 32-bit integers that are searched where they lie, so that loading
@@ -35,19 +34,19 @@ export const PINNED = 8;
 export const RETIRED = 16;
 
 export const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
-const shortIdNumber = (id: string): number => Number.parseInt(id.slice(0, SHORT_ID_LENGTH), 16);
+export const shortIdNumber = (id: string): number => Number.parseInt(id.slice(0, SHORT_ID_LENGTH), 16);
 
-/** FNV-1a. A result is checked against its text afterwards, so a collision finds nothing. */
-function hashTerm(term: string): number {
+/** FNV-1a. A result is checked against its text afterwards, so a word's collision finds nothing. */
+export function hashTerm(term: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < term.length; at++) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
   return hash;
 }
 
-const tokensOf = ({ text, tags, group }: Entry): Token[] =>
+export const tokensOf = ({ text, tags, group }: Entry): Token[] =>
   tokenize(tags.length > 0 || group ? [text, ...tags, group].join("\n") : text);
-const labelsOf = ({ tags, date }: Entry): string[] => [...tags.map(tagTerm), ...(date ? dateTerms(date) : [])];
-const termsOf = (token: Token): string[] => [token.term, ...prefixTerms(token)];
+export const labelsOf = ({ tags, date }: Entry): string[] => [...tags.map(tagTerm), ...(date ? dateTerms(date) : [])];
+export const termsOf = (token: Token): string[] => [token.term, ...prefixTerms(token)];
 
 export const entryTerms = (entry: Entry): Set<string> =>
   new Set([...labelsOf(entry), ...tokensOf(entry).flatMap(termsOf)]);
@@ -58,7 +57,7 @@ type Row = [string, Entry["section"], string, number, number, string, ArchivedEn
 const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const, "beside" as const];
 
 /** An entry's values without their names, which halves its JSON. Empty ones at the end are left out. */
-function toRow(entry: IndexedEntry): string {
+export function toRow(entry: IndexedEntry): string {
   const { id, section, text, span, marker, reason = "", group } = entry;
   const fields = ROW_FIELDS.map((field) => entry[field]);
   const row = [id, section, text, span?.start, span?.end, marker, reason, ...fields, group];
@@ -71,71 +70,6 @@ function fromRow(json: string, file?: string): IndexedEntry {
   const fields = mapFields(ROW_FIELDS, (field) => rest.shift() ?? empty[field]);
   const entry = { id, section, text, ...fields, span: { start, end }, marker, group: rest.shift() as string };
   return reason ? { ...entry, reason, file } : entry;
-}
-
-const encodeTraits = ({ section, pinned, reason = "aged" }: IndexedEntry): number =>
-  SECTIONS.indexOf(section) | (pinned ? PINNED : 0) | (reason === "aged" ? 0 : RETIRED);
-
-/** Where each of parts with these sizes starts, and where the last ends. */
-function toOffsets(sizes: readonly number[]): number[] {
-  const offsets = [0];
-  for (const size of sizes) offsets.push((offsets.at(-1) as number) + size);
-  return offsets;
-}
-
-function addPosting(postings: number[], number: number): void {
-  const last = postings.length > 0 ? (postings[postings.length - 1] as number) : -1;
-  if (last >> 8 !== number) postings.push((number << 8) | 1);
-  else if ((last & 255) < 255) postings[postings.length - 1] = last + 1;
-}
-
-export function buildSegment(entries: readonly IndexedEntry[]): Buffer {
-  const byTerm = new Map<number, number[]>();
-  const listsByToken = new Map<string, number[][]>();
-  function getList(term: string): number[] {
-    const hash = hashTerm(term);
-    let list = byTerm.get(hash);
-    if (!list) {
-      list = [];
-      byTerm.set(hash, list);
-    }
-    return list;
-  }
-  function addToken(token: Token): number[][] {
-    const lists = termsOf(token).map(getList);
-    listsByToken.set(token.term, lists);
-    return lists;
-  }
-  const lengths = entries.map((entry, number) => {
-    const tokens = tokensOf(entry);
-    // Iterators would cost milliseconds here.
-    for (let at = 0; at < tokens.length; at++) {
-      const token = tokens[at] as Token;
-      const lists = listsByToken.get(token.term) ?? addToken(token);
-      for (let next = 0; next < lists.length; next++) addPosting(lists[next] as number[], number);
-    }
-    for (const label of labelsOf(entry)) addPosting(getList(label), number);
-    return tokens.length;
-  });
-  const terms = Int32Array.from(byTerm.keys()).sort();
-  const lists = Array.from(terms, (hash) => byTerm.get(hash) as number[]);
-  const starts = toOffsets(lists.map(({ length }) => length));
-  const postings = new Int32Array(starts.at(-1) as number);
-  for (let at = 0; at < lists.length; at++) postings.set(lists[at] as number[], starts[at]);
-  const rows = entries.map(toRow);
-  const columns = [
-    [entries.length, terms.length, lengths.reduce((sum, length) => sum + length, 0)],
-    terms,
-    starts,
-    postings,
-    lengths,
-    entries.map(({ date }) => (date ? dayNumber(date) : 0)),
-    entries.map(encodeTraits),
-    entries.map(({ id }) => shortIdNumber(id)),
-    toOffsets(rows.map((row) => Buffer.byteLength(row))),
-  ];
-  const numbers = columns.map((column) => new Uint8Array(new Int32Array(column).buffer));
-  return Buffer.concat([...numbers, Buffer.from(rows.join(""))]);
 }
 
 /** `file` is the archive file that it indexes. */

@@ -1,7 +1,7 @@
 import { stem } from "porter2";
 import { MONTHS } from "../core/dates.js";
 import { visitWords } from "../core/words.js";
-import { CJK_COMMON, IRREGULAR_FORMS, STOP_WORDS } from "./vocabulary.js";
+import { CJK_COMMON, CJK_PARTICLES, IRREGULAR_FORMS, STOP_WORDS } from "./vocabulary.js";
 
 /** A searchable piece of a text, and where it is. */
 export interface Token {
@@ -59,6 +59,13 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
+export const hasParticle = (term: string): boolean =>
+  CJK_PARTICLES.includes(term.charAt(0)) || CJK_PARTICLES.includes(term.at(-1) as string);
+
+/** Words, and the pairs of CJK characters that may be one. */
+export const listWords = (tokens: readonly Token[]): Token[] =>
+  tokens.filter(({ kind, term }) => kind === "word" || (kind === "pair" && !hasParticle(term)));
+
 const PREFIX_LENGTHS = [4, 6];
 
 /** The starts of a word, through which "auth" finds "authentication" and a misspelt ending still counts. */
@@ -68,6 +75,20 @@ export const prefixTerms = ({ term, kind }: Token): string[] =>
     : [];
 
 export const tagTerm = (tag: string): string => `#${tag.replace(/^#/, "").toLowerCase()}`;
+
+/** What a path's term starts with, by what the path is to an entry. */
+export const PATH_TERM = {
+  /** One of its `paths`. */
+  own: "=",
+  /** The last part of one of those. */
+  fileName: "~",
+  /** Named in its text, perhaps without the leading folders. */
+  named: "$",
+  /** A folder that holds any of its paths. */
+  folder: "/",
+  /** The folder that one of its globs starts in. */
+  glob: "*",
+};
 
 /** The terms for a year, a month and a day, so that "in May" or "5月" finds what was written then. */
 export const yearTerm = (year: string): string => `@${year}`;

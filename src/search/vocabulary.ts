@@ -26,24 +26,31 @@ export const CJK_PARTICLES = "的了是我你您他她它们吗呢吧啊呀哦�
 /** Too common to mean much alone, though they are parts of many words. */
 export const CJK_COMMON = `${CJK_PARTICLES}在有不个一要会能好得着过给让把被对与及或`;
 
-/** What people say to steer a chat. These words rank as any other, but are no reason to recall anything. */
-export const SMALL_TALK = words(
-  `ahead alright anything awesome back better carry change check continue cool correct else everything explain fine fix
-  get give go going good got great hello help hey hi instead keep kind know let lgtm like look looks make makes much need
-  never next nice nope nothing now ok okay one perfect please proceed really right see sense show something sorry sounds
-  start still stop sure take tell thank thanks thing things think try use wait want way well work worked works wrong yeah
-  yep yes yet`,
-);
-export const CJK_SMALL_TALK =
-  /谢谢|多谢|感谢|辛苦|麻烦|继续|接着|好的|可以|不行|不错|不对|不用|没问题|没错|明白|知道|收到|你好|请问|帮我|帮忙|一下|看看|试试|再试|再来|重试一次|下一步|然后|现在|开始|等等|稍等|这样|怎么样|怎么|如何|为什么|什么|应该|需要|还是|就行|ありがとう|続けて|お願い/g;
-
-/** Everyday words, which any memory has somewhere. They add to the evidence for an entry, but are none alone. */
-export const EVERYDAY_WORDS = words(
-  `add afternoon already answer ask bad big broken bug bye call code come commit day delete done drop end error errors
-  evening fail failed fails file files find finish finished first forget half happen happened hour idea issue last later
-  leave line little long lot maybe mean mind minute minutes moment morning move new night old open part pass point
-  problem push put question quick read ready remove request rest run say second seconds send set short side small soon
-  step stuff test tests time today tomorrow turn update user users figure week write yesterday
-  完成 问题 今天 明天 昨天 天气 解决 已经 还有 没有 时候 时间 东西 事情 地方 觉得 感觉 一个 一些 一点 一次 这里 那里 结束 出错 报错 失败
-  成功 错误 修改 处理 代码 文件 提交 运行 测试 暂时 发现 比较 合适 原因 休息 下班 再见 用户 反馈 排查 设计 通过 支持 执行 优化 重复 分钟 小时 下周 上周 回答 功能 方案 情况`,
+/** Words of any conversation, in their plain form. A small memory has each only once, which would make it look rare. */
+export const COMMON_WORDS = words(
+  `able above across actual actually add ago agree ahead allow almost alone along already
+  alright always another answer anybody anyone anything anyway appear around ask away awesome back bad basically
+  become begin behind believe below best better between big bit break bring bye call care carry case cause certain
+  chance change check clear close code come complete continue cool correct couple course create current day decide
+  difference different done down early easy eight either else end enough error even evening ever every everyone
+  everything exactly example except expect explain fact fail far feel few figure file finally find fine finish first
+  five fix follow forget four full function get give go goes good great guess half hand happen hard hear hello help
+  hey hi high hold hope hour however idea important include inside instead issue keep kind know large last late later
+  least leave left less let lgtm like likely line little long look lose lot low make many matter may maybe mean mind
+  minute miss moment month morning move much name near need never new next nice night nine nobody none nope normal
+  nothing notice now number off often ok okay old one open others otherwise outside part past people per perfect
+  perhaps place please point possible pretty probably problem proceed put question quick quite rather read ready real
+  really reason remember rest result right roughly run say second see seem sense set seven several short show side
+  simple since six small somebody someone something sometimes somewhere soon sorry sound start stay step still stop
+  stuff suppose sure take talk tell ten thank thing think third though three time today together tomorrow top try turn
+  twice two understand unless update use usual usually value wait want way week well whatever whether whole within
+  without wonder word work worse worth write wrong yeah year yep yes yesterday yet
+  一下 一个 一些 一点 一次 一直 一起 一样 一般 一定 一共 两个 三个 几个 每个 每次 每天 所有 全部 其他 别的 另外 自己 别人
+  大家 有人 东西 事情 地方 时候 时间 今天 明天 昨天 现在 刚才 最近 以前 以后 之前 之后 上午 下午 早上 晚上 上周 下周 小时
+  分钟 里面 上面 下面 前面 后面 左边 右边 可以 可能 应该 需要 必须 不要 不用 不能 不会 不是 不行 不对 不错 不过 没有 没错
+  还是 还有 只是 只有 只能 已经 正在 然后 但是 因为 所以 如果 或者 而且 虽然 其实 确实 到底 大概 好像 比较 非常 特别 直接
+  顺便 暂时 稍等 等等 多少 如何 是否 知道 觉得 感觉 发现 看看 看到 试试 再试 再来 开始 继续 接着 结束 完成 解决 处理 使用
+  进行 出现 出来 起来 改成 换成 变成 加上 修改 解释 意思 区别 问题 原因 结果 情况 内容 方法 办法 功能 代码 文件 函数 项目
+  正常 简单 错误 报错 出错 失败 成功 谢谢 多谢 感谢 辛苦 麻烦 明白 收到 请问 帮忙 再见 下班 休息 下一 一步  あり りが がと
+  続け けて お願 願い`,
 );

@@ -6,21 +6,28 @@ import { say } from "../../messages/cli-search.js";
 import { say as sayOfCore } from "../../messages/core.js";
 import { DEFAULT_LIMIT, type Hit, type SearchOptions, searchEach } from "../../search/search.js";
 import { countArgument, dayOrAgeArgument } from "../arguments.js";
-import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { type CommonFlags, collect, describe, type Register, reading, storeFor } from "../command.js";
 import { readInput } from "../input.js";
 import { paint, print, printEntriesJson, showProgress, tell } from "../output.js";
+import { resolvePaths } from "../paths.js";
 
 interface Flags extends CommonFlags, SearchOptions {
   explain?: boolean;
   batch?: boolean;
   relevant?: boolean;
+  path?: string[];
 }
 
 export const register: Register = (command) => {
-  const examples = ['claude-mem search "payment callback"', "claude-mem search 退款 --since 3m --explain"];
+  const examples = [
+    'claude-mem search "payment callback"',
+    "claude-mem search 退款 --since 3m --explain",
+    "claude-mem search --path src/billing/",
+  ];
   describe(command, say.description(), ...examples)
     .argument("[query...]", say.query())
     .option("-n, --limit <count>", say.limit(), countArgument, DEFAULT_LIMIT)
+    .option("--path <path>", say.path(), collect)
     .option("--section <section>", say.section(), parseSection)
     .option("--tag <tag>", say.tag())
     .option("--since <date>", say.since(), dayOrAgeArgument)
@@ -31,9 +38,10 @@ export const register: Register = (command) => {
     .option("--explain", say.explain())
     .option("--batch", say.batch());
   reading(command).action(async (words: string[], flags: Flags) => {
-    if (words.length === 0 && !flags.batch) command.error(say.noQuery());
+    if (words.length === 0 && !flags.batch && !flags.path) command.error(say.noQuery());
     const queries = flags.batch ? splitLines(readInput()) : [words.join(" ")];
-    const options = { ...flags, gated: flags.relevant, onProgress: showProgress };
+    const paths = flags.path && resolvePaths(flags.path);
+    const options = { ...flags, paths, gated: flags.relevant, onProgress: showProgress };
     for (const { hits, notices } of await searchEach(await storeFor(flags), queries, options)) {
       for (const notice of notices) tell(notice);
       if (flags.json || flags.batch) printEntriesJson(hits.map((hit) => hitJson(hit, flags)));
@@ -51,9 +59,16 @@ function formatHit(hit: Hit, { explain }: Flags): string {
   const { entry, place, file, line, shortId } = hit;
   const reason = "reason" in entry && entry.reason !== "aged" && localize(sayOfCore.reasons[entry.reason]());
   const where = [say[place](), entry.section, entry.group, entry.date, `${file}:${line}`].filter(Boolean).join(" · ");
-  const details = [where, ...(explain ? explainScore(hit) : [])].map(paint.dim);
+  const details = [where, ...formatPaths(entry.paths), ...(explain ? explainScore(hit) : [])].map(paint.dim);
   const lines = [...highlightMatches(hit), ...details].join("\n        ");
   return `${paint.cyan(shortId)}  ${reason ? paint.red(`[${reason}] `) : ""}${lines}`;
+}
+
+const PATHS_SHOWN = 5;
+
+function formatPaths(paths: readonly string[]): string[] {
+  if (paths.length === 0) return [];
+  return [[...paths.slice(0, PATHS_SHOWN), ...(paths.length > PATHS_SHOWN ? ["…"] : [])].join(", ")];
 }
 
 const LINES_SHOWN = 6;
@@ -71,9 +86,13 @@ function highlightMatches({ entry: { text }, matches }: Hit): string[] {
   return [...(first > 0 ? ["…"] : []), ...lines.slice(first, end), ...(end < lines.length ? ["…"] : [])];
 }
 
-function explainScore({ score, explanation: { words, neighbours, meaning, recency, priority, terms } }: Hit): string[] {
+function explainScore({ score, explanation }: Hit): string[] {
+  const { words, neighbours, meaning, files, recency, priority, terms } = explanation;
   const sum = { score: score.toFixed(2), words: words.toFixed(2), neighbours: neighbours.toFixed(2) };
   const factors = { recency: recency.toFixed(3), priority: priority.toFixed(3) };
-  const addend = meaning ? say.meaning({ meaning: meaning.toFixed(2) }) : "";
-  return [say.score({ ...sum, ...factors, meaning: addend }), say.matched({ terms })];
+  const addends = {
+    meaning: meaning ? say.meaning({ meaning: meaning.toFixed(2) }) : "",
+    files: files ? say.files({ files: files.toFixed(2) }) : "",
+  };
+  return [say.score({ ...sum, ...factors, ...addends }), ...(terms.length > 0 ? [say.matched({ terms })] : [])];
 }
