@@ -3,7 +3,7 @@
 
 const WORDS = {
   filler:
-    "a an the be been being of it its as has have now we you they our this that these those all every any always must should do does used using please just also still currently by with and or which was were will can at " +
+    "a an the be been being of it its as has have now we you they our this that these those all every any any_more anymore always must should do does used using please just also still currently by with and or which was were will can at " +
     "的 了 已 已经 都 请 要 必须 需要 应该 一律 统一 所有 全部 现在 目前 我们 再 把 将 会 和",
   /** Chooses what follows. */
   use: "use uses prefer run call pass go_through goes_through via switch_to switched_to 用 使用 采用 改用 只用 换 换用 运行 执行 调用 走",
@@ -17,7 +17,7 @@ const WORDS = {
   /** Denies what follows, if a `to` comes after it. */
   from: "moved_from switched_from switch_from migrated_from changed_from 从",
   to: "to 换成 换到 改为 改成 迁移到 迁到 切换到 切换为 调到 调整为",
-  is: "is are equals 是 为 等于 设为",
+  is: "is are equals = set_to 是 为 等于 设为 当前",
   default: "default defaults 默认 默认值 缺省",
   /** What follows says where or when the sentence holds. */
   where: "in on for when while during inside under within 在 对于",
@@ -38,9 +38,9 @@ for (const [role, words] of Object.entries(WORDS)) for (const word of listWords(
 
 /** The two answers to a question about a name. */
 const OPPOSITES = {
-  enabled: ["enabled is_on turned_on 开启 启用 打开", "disabled is_off turned_off 关闭 禁用"],
-  required: ["required mandatory 必填 必需 必传", "optional 可选 选填"],
-  automatic: ["opt-out opt_out opts_out", "opt-in opt_in opts_in"],
+  enabled: ["enabled turned_on 开启 启用 打开", "disabled off 关闭 禁用"],
+  required: ["required mandatory must_set must_include 必填 必需 必传", "optional 可选 选填"],
+  automatic: ["opt-out opt_out opts_out", "opt-in opt_in opts_in 主动"],
   synchronous: ["synchronous 同步", "asynchronous async 异步"],
 } as const;
 
@@ -50,6 +50,8 @@ for (const question of Object.keys(OPPOSITES) as (keyof typeof OPPOSITES)[]) {
   for (const word of listWords(yes)) STATES.set(word, { question, answer: true });
   for (const word of listWords(no)) STATES.set(word, { question, answer: false });
 }
+
+export const NUMBERS = listWords("zero one two three four five six seven eight nine ten");
 
 /** A setting may well differ between these. */
 export const ENVIRONMENTS = new Set(

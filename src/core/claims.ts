@@ -1,5 +1,5 @@
 // What an entry asserts, denies and sets, as far as the shape of its sentences shows.
-import { ENVIRONMENTS, ROLES, type Role, STATES } from "./claim-words.js";
+import { ALTERNATIVES, ENVIRONMENTS, NUMBERS, ROLES, type Role, STATES } from "./claim-words.js";
 import { stem } from "./similarity.js";
 import { CJK_LETTERS } from "./text.js";
 
@@ -42,7 +42,7 @@ export interface Claims {
 
 // Unlike `visitWords`, this keeps code, identifiers and punctuation.
 const TOKEN = new RegExp(
-  `\`[^\`]+\`|-{0,2}[\\w$@]+(?:[-./'’=][\\w$@]+)*|[${CJK_LETTERS}]+|[.;!?。；！？,，:：—(（)）]`,
+  `\`[^\`]+\`|-{0,2}[\\w$@]+(?:[-./'’=][\\w$@]+)*|[${CJK_LETTERS}]+|[.;!?。；！？,，:：—(（)）=]`,
   "g",
 );
 const IDENTIFIER = /^--|_|[a-z][A-Z]/;
@@ -84,7 +84,7 @@ function splitSentences(text: string): Token[][] {
       tokens = [];
     } else if (CLAUSE_ENDS.includes(piece)) tokens.push({ word, role: "but" });
     else if (isCjk(piece)) tokens.push(...splitCjk(piece));
-    else if (piece.startsWith("`") || piece.includes("=") || IDENTIFIER.test(piece)) tokens.push(readName(piece));
+    else if (piece.startsWith("`") || piece.includes("=", 1) || IDENTIFIER.test(piece)) tokens.push(readName(piece));
     else if (last && !last.isName && isKnown(phrase)) Object.assign(last, { word: phrase, role: ROLES.get(phrase) });
     else tokens.push({ word, role: ROLES.get(word) });
   }
@@ -97,6 +97,10 @@ function listStems({ word, role, isName, assigned }: Token): string[] {
   return isCjk(word) ? [...word] : [stem(word.slice(word.indexOf("_") + 1))];
 }
 
+/** "Install with npm" and "Installer: npm" choose it too. */
+const introducesTool = ({ word }: Token, next?: Token): boolean =>
+  (word === "with" || word === ":" || word === "：") && ALTERNATIVES.some((row) => row.includes(next?.word ?? ""));
+
 function readClauses(tokens: readonly Token[], isFirst: boolean): Clause[] {
   const clauses: Clause[] = [];
   const scope: string[] = [];
@@ -107,8 +111,8 @@ function readClauses(tokens: readonly Token[], isFirst: boolean): Clause[] {
     return clauses.at(-1) as Clause;
   };
   let clause = open(false, isFirst);
-  for (const token of tokens) {
-    const { role } = token;
+  for (const [at, token] of tokens.entries()) {
+    const role = introducesTool(token, tokens[at + 1]) ? "use" : token.role;
     if (role === "but") clause = open(false, false);
     else if (role === "instead" || (role === "not" && clause.choice)) clause = open(true, true);
     else if (role === "not") {
@@ -139,28 +143,41 @@ function findNearestName(tokens: readonly Token[], at: number): string | undefin
   return (before ?? tokens.slice(at + 1, at + REACH).find(({ isName }) => isName))?.word;
 }
 
+/** "On" is a state only where no place follows it. */
+function readState({ word }: Token, next?: Token): ReturnType<typeof STATES.get> {
+  const isSwitch = word === "on" && (!next || next.word === "by" || next.role === "but" || next.role === "where");
+  return STATES.get(isSwitch ? "enabled" : word);
+}
+
+/** The value that the token at `at` gives to a name, as in "is 5", "is `json`" and "defaults to json". */
+function readValue(tokens: readonly Token[], at: number): string | undefined {
+  const { word, role, isName } = tokens[at] as Token;
+  const [link, subject] = [tokens[at - 1]?.role, tokens[at - 2]];
+  if (role || (link !== "is" && link !== "to" && link !== "default")) return undefined;
+  if (isLiteral(word)) return word;
+  if (NUMBERS.includes(word)) return String(NUMBERS.indexOf(word));
+  const followsDefault = subject?.role === "default" && !isCjk(word);
+  return followsDefault || (isName && link === "is" && subject?.isName) ? word : undefined;
+}
+
 function readSettings(tokens: readonly Token[], scope: string[]): Setting[] {
   const settings: Setting[] = [];
   const isDefault = tokens.some(({ role }) => role === "default");
   let isDenied = false;
-  for (const [at, { word, role, assigned }] of tokens.entries()) {
+  for (const [at, token] of tokens.entries()) {
     const add = (name: string | undefined, question: string, answer: unknown): void => {
-      if (name) settings.push({ name, question, answer: String(answer), scope });
+      if (name && name !== answer) settings.push({ name, question, answer: String(answer), scope });
     };
-    const state = STATES.get(word);
-    const before = tokens[at - 1]?.role;
+    const { word, role, assigned } = token;
+    const [state, value] = [readState(token, tokens[at + 1]), readValue(tokens, at)];
     if (role === "not" || role === "instead") isDenied = true;
     else if (role === "but") isDenied = false;
     else if (state) {
       // What is enabled by default is what one opts out of.
       const question = isDefault && state.question === "enabled" ? "automatic" : state.question;
       add(findNearestName(tokens, at), question, state.answer !== isDenied);
-    } else if (isDenied) continue;
-    else if (assigned) add(word, "assigned", assigned);
-    else if (isLiteral(word) && (before === "is" || before === "to" || before === "default"))
-      add(findNearestName(tokens, at), isDefault ? "default" : "value", word);
-    else if (tokens[at]?.isName && isDefault && (before === "is" || before === "to" || before === "default"))
-      add(findNearestName(tokens, at), "default", word);
+    } else if (assigned && !isDenied) add(word, "assigned", assigned);
+    else if (value && !isDenied) add(findNearestName(tokens, at), isDefault ? "default" : "value", value);
   }
   return settings;
 }
@@ -176,6 +193,10 @@ export function readClaims(text: string): Claims {
     settings.push(...readSettings(tokens, own[0]?.scope ?? []));
   }
   const tokens = sentences.flat();
+  // "It runs by default; set `x: false`" says that one opts out.
+  const switchedOff = settings.find(({ question, answer }) => question === "assigned" && answer === "false");
+  if (switchedOff && tokens.some(({ role }) => role === "default"))
+    settings.push({ ...switchedOff, question: "automatic", answer: "true" });
   const environments = new Set(tokens.map(({ word }) => word).filter((word) => ENVIRONMENTS.has(word)));
   return {
     clauses,

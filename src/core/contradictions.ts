@@ -25,13 +25,14 @@ const toPair = ({ left, right }: Link): Pair => (left.id < right.id ? [left.id, 
 
 /** Entries that are there beside the one that they replaced, as after a `restore`. */
 function findSuccessions(entries: readonly Entry[], subjects: readonly Entry[]): Link[] {
-  const byId = new Map([...entries, ...subjects].map((entry) => [entry.id, entry]));
-  const isSubject = new Set(subjects);
-  return [...byId.values()].flatMap((left) => {
-    const right = left.replaces ? byId.get(left.replaces) : undefined;
-    const isWanted = right && right.section !== "summary" && (isSubject.has(left) || isSubject.has(right));
-    return isWanted ? [{ left, right, isSure: true }] : [];
-  });
+  const [ids, replaced] = [groupBy(subjects, ({ id }) => id), groupBy(subjects, ({ replaces }) => replaces)];
+  const links: Link[] = [];
+  for (const left of entries) {
+    if (left.section === "summary") continue;
+    const others = [...(ids.get(left.replaces ?? "") ?? []), ...(replaced.get(left.id) ?? [])];
+    for (const right of others) links.push({ left, right, isSure: true });
+  }
+  return links;
 }
 
 /** What links one of `subjects` to one of `entries`, once for each pair. Each link depends on its two entries alone. */
@@ -68,14 +69,21 @@ export function findPairs(entries: readonly Entry[], subjects: readonly Entry[] 
   return dropSeries(links, findLinks(entries, [...new Set(listEnds(links))])).map(toPair);
 }
 
-const describeEntry = ({ id, text, group, paths, replaces }: Entry): string =>
-  `${id} ${group} ${paths} ${replaces} ${text}`;
+const isUnchanged = (entry: Entry, earlier?: Entry): boolean =>
+  entry.text === earlier?.text &&
+  entry.group === earlier.group &&
+  entry.replaces === earlier.replaces &&
+  (entry.paths === earlier.paths || entry.paths.join() === earlier.paths.join());
 
 /** The pairs among `entries`. Only what has come or gone since `earlier`, and what that is linked to, is compared. */
 export function updatePairs(entries: readonly Entry[], earlier?: Compared): Pair[] {
   if (!earlier) return findPairs(entries);
-  const gone = new Map(earlier.entries.map((entry) => [describeEntry(entry), entry]));
-  const fresh = entries.filter((entry) => !gone.delete(describeEntry(entry)));
+  const gone = new Map(earlier.entries.map((entry) => [entry.id, entry]));
+  const fresh: Entry[] = [];
+  for (const entry of entries) {
+    if (isUnchanged(entry, gone.get(entry.id))) gone.delete(entry.id);
+    else fresh.push(entry);
+  }
   const [freshLinks, goneLinks] = [findLinks(entries, fresh), findLinks(entries, [...gone.values()])];
   // A new link can only make a series of an old pair, and a lost one can make a pair of what was a series.
   const paired = new Set(earlier.pairs.flat());

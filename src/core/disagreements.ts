@@ -12,13 +12,16 @@ export interface Disagreement {
   isCorrection: boolean;
 }
 
-/** Counts words. Two CJK characters make one. */
-const countWords = (words: readonly string[]): number => words.reduce((sum, word) => sum + (isCjk(word) ? 0.5 : 1), 0);
+/** Two CJK characters make one word. */
+const weigh = (word: string): number => (isCjk(word) ? 0.5 : 1);
+const countWords = (words: readonly string[]): number => words.reduce((sum, word) => sum + weigh(word), 0);
 
-const listAlternatives = (choice?: string): string[] =>
-  ALTERNATIVES.find((row) => row.some((word) => word === choice || word === `${choice}s` || word === `${choice}es`))
-    ?.flatMap((word) => [word, stem(word)])
-    .filter((word) => stem(word) !== stem(choice ?? "")) ?? [];
+/** The other words of the row that has `choice`, which is code or a stem, in both forms. */
+function listAlternatives(choice = ""): string[] {
+  const isChoice = (word: string): boolean => word === choice || (word.startsWith(choice) && stem(word) === choice);
+  const row = choice ? ALTERNATIVES.find((words) => words.some(isChoice)) : undefined;
+  return row?.filter((word) => !isChoice(word)).flatMap((word) => [word, stem(word)]) ?? [];
+}
 
 /** Each says where it holds, and the places have too little in common. */
 function haveOtherScopes(a: readonly string[], b: readonly string[], subject: readonly string[]): boolean {
@@ -70,10 +73,18 @@ function setsOtherwise(setting: Setting, setter: Claims, other: Claims): boolean
   if (haveOtherScopes(setting.scope, first.scope, [setting.name])) return false;
   if (setting.question !== "assigned" || first.question !== "assigned") return true;
   // An option is given many values for many ends, so the entries must have more in common than its name.
-  const [x, y] = [setter, other].map(({ words }) => [...words].filter((word) => word !== setting.name)) as string[][];
-  const [shorter = [], longer = []] = [x, y].sort((a = [], b = []) => a.length - b.length);
-  const isOneValue = own.length === 1 && theirs.length === 1;
-  return isOneValue && shorter.filter((word) => longer.includes(word)).length * 2 >= shorter.length - 1;
+  const shared = [...setter.words].filter((word) => other.words.has(word)).length;
+  return own.length === 1 && theirs.length === 1 && shared * 2 >= Math.min(setter.words.size, other.words.size);
+}
+
+function hasAllButOne(text: string, words: readonly string[]): boolean {
+  let [missing, hasAny] = [0, false];
+  for (let at = 0; at < words.length && missing <= 1; at++) {
+    const word = words[at] as string;
+    if (text.includes(word)) hasAny = true;
+    else missing += weigh(word);
+  }
+  return hasAny && missing <= 1;
 }
 
 /** Whether `text` has enough of the words of `claims` to disagree with them. It spares reading most entries. */
@@ -81,12 +92,7 @@ function mayDisagree({ clauses, settings }: Claims): (text: string) => boolean {
   const main = clauses.filter(({ isMain }) => isMain);
   const choices = main.flatMap(({ choice }) => (choice ? [choice, ...listAlternatives(choice)] : []));
   const keys = [...settings.map(({ name }) => name), ...choices];
-  return (text) =>
-    keys.some((key) => text.includes(key)) ||
-    main.some(({ words }) => {
-      const missing = words.filter((word) => !text.includes(word));
-      return missing.length < words.length && countWords(missing) <= 1;
-    });
+  return (text) => keys.some((key) => text.includes(key)) || main.some(({ words }) => hasAllButOne(text, words));
 }
 
 const FEW = 4;
