@@ -3,7 +3,7 @@ import { ALTERNATIVES } from "./claim-words.js";
 import { type Claims, type Clause, isCjk, readClaims, type Setting } from "./claims.js";
 import { addTo } from "./collections.js";
 import type { Entry } from "./entry.js";
-import { stem, TOO_COMMON } from "./similarity.js";
+import { MOST_COMPARED, stem, TOO_COMMON } from "./similarity.js";
 
 export interface Disagreement {
   left: Entry;
@@ -113,7 +113,9 @@ export function findDisagreements(entries: readonly Entry[], subjects: readonly 
   const found: Disagreement[] = [];
   for (const [left, claims] of read) {
     const compare = (others: Entry[], isCorrection: boolean, disagrees: (other: Claims) => boolean): void => {
+      const most = found.length + MOST_COMPARED;
       for (const right of others.slice(0, TOO_COMMON)) {
+        if (found.length === most) break;
         const isWanted = right !== left && (isSubject.has(left) || isSubject.has(right));
         if (isWanted && disagrees(read.get(right) as Claims)) found.push({ left, right, isCorrection });
       }
@@ -123,7 +125,7 @@ export function findDisagreements(entries: readonly Entry[], subjects: readonly 
         const [fewest = []] = clause.words.map(findHolders).sort((a, b) => a.length - b.length);
         compare(fewest, true, (other) => rulesOut(clause, claims, other));
       } else {
-        const others = listAlternatives(clause.choice).flatMap(findHolders);
+        const others = listAlternatives(clause.choice).flatMap((word) => findHolders(word).slice(0, TOO_COMMON));
         compare(others, false, (other) => choosesOtherwise(clause, claims, other));
       }
     }

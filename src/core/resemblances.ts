@@ -1,6 +1,7 @@
+import { groupBy } from "./collections.js";
 import type { Entry } from "./entry.js";
 import { normalize } from "./normalize.js";
-import { alike, features, haveOtherSubjects, type Likeness, stem } from "./similarity.js";
+import { alike, features, haveOtherSubjects, type Likeness, MOST_COMPARED, stem } from "./similarity.js";
 import { CJK_LETTERS, hasCjk } from "./text.js";
 
 const LEAST_SCORE = 0.33;
@@ -95,7 +96,13 @@ function filterBySharedWords(entries: readonly Entry[], news: readonly Entry[]):
 }
 
 /** The pairs of one of `subjects` and one of `entries` that are so alike that one probably outdates the other. */
-export const findResemblances = (entries: readonly Entry[], subjects: readonly Entry[]): Likeness<Entry, Entry>[] =>
-  alike(filterBySharedWords(entries, subjects).filter(isInWords), subjects.filter(isInWords), LEAST_SCORE).filter(
-    (pair) => pair.left.id !== pair.right.id && isClose(pair) && !areOtherWork(pair.left.text, pair.right.text),
+export function findResemblances(entries: readonly Entry[], subjects: readonly Entry[]): Likeness<Entry, Entry>[] {
+  const pairs = alike(
+    filterBySharedWords(entries, subjects).filter(isInWords),
+    subjects.filter(isInWords),
+    LEAST_SCORE,
   );
+  return [...groupBy(pairs, ({ right }) => right).values()]
+    .flatMap((own) => own.filter(({ left, right }) => left.id !== right.id).slice(0, MOST_COMPARED))
+    .filter((pair) => isClose(pair) && !areOtherWork(pair.left.text, pair.right.text));
+}

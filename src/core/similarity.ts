@@ -34,6 +34,9 @@ export interface Likeness<A, B> {
 /** A feature that this many texts have says little about which one is meant, and would make the search quadratic. */
 export const TOO_COMMON = 64;
 
+/** So many close matches show that a text is one of a series, and more would only take time. */
+export const MOST_COMPARED = 6;
+
 /** Each pair of one of `lefts` and one of `rights` that scores at least `least`, the best first. */
 export function alike<A extends { text: string }, B extends { text: string }>(
   lefts: readonly A[],

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { daysAgo, jsonLines, memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
@@ -10,8 +11,9 @@ const shortIdOf = (repo, text, ...flags) =>
     .id.slice(0, 6);
 const codes = (repo) => repo.run(["check", "--json"]).stdout.match(/"code": ?"[^"]+"/g) ?? [];
 const startBlock = (repo) =>
-  repo.run(["hook"], { input: JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: repo.dir }) })
-    .stdout;
+  repo.run(["hook"], {
+    input: JSON.stringify({ hook_event_name: "SessionStart", session_id: randomUUID(), cwd: repo.dir }),
+  }).stdout;
 const confirm = (repo, id) => expect(repo.apply(jsonLines({ op: "confirm", id })).status).toBe(0);
 const withOld = (language = "en") =>
   tempRepo({ memory: memoryWith({ conventions: `- ${OLD} <!-- ${daysAgo(9)} -->` }, language) });
