@@ -45,7 +45,7 @@ export interface Status extends Usage {
   assistants: Received[];
   /** Overview and conventions that the short block has no room for. */
   shortOmits: Entry[];
-  /** Entries that name a path that is gone. */
+  /** Entries that name a path or a name that is gone. */
   staleEntries: number;
   /** Commits since the one that last changed the memory. */
   commitsSince: number;
@@ -70,6 +70,7 @@ export async function status(
   const summaries = hasArchive ? (await (await import("../store/archive.js")).openArchive(store)).summaries() : [];
   const bySection = groupBy(document.entries, ({ section }) => section);
   const sections = SECTIONS.map((section) => [section, measureUsage(bySection.get(section) ?? [])]);
+  const doubts = await findDoubts(store, document.entries, { quick: true });
   const figures = {
     file,
     entries: document.entries.length,
@@ -81,10 +82,10 @@ export async function status(
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
     assistants: (await listReceived?.(store, context)) ?? [],
     shortOmits: context.short().omitted,
-    staleEntries: (await findDoubts(store, document.entries, { quick: true })).size,
+    staleEntries: [...doubts.values()].filter((own) => own.some(({ code }) => code !== "code-changed")).length,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
   };
-  return { ...figures, next: suggestSteps(figures) };
+  return { ...figures, next: suggestSteps(figures, context.source.marks?.size ?? 0) };
 }
 
 /** Nothing if git cannot tell, and zero while the memory has changes that are not committed. */
@@ -108,10 +109,11 @@ async function countCommitsSince(store: Store, source: string): Promise<number |
 
 const MANY_COMMITS = 30;
 
-function suggestSteps(figures: Omit<Status, "next">): Message[] {
+function suggestSteps(figures: Omit<Status, "next">, doubtful: number): Message[] {
   const steps: Message[] = [];
   if (figures.entries === 0) steps.push(say.empty());
   if (figures.staleEntries > 0) steps.push(say.stale({ count: figures.staleEntries }));
+  if (doubtful > 0) steps.push(say.doubtful({ count: doubtful }));
   if (figures.commitsSince >= MANY_COMMITS) steps.push(say.old({ count: figures.commitsSince }));
   if (figures.lines > LINE_THRESHOLD) steps.push(say.full());
   else if (figures.lines > COMFORTABLE_LINES) steps.push(say.nearlyFull({ limit: LINE_THRESHOLD }));

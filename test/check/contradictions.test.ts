@@ -23,7 +23,10 @@ test("both entries are marked, each with the other's id and age, in the memory's
   expect(repo.ok("add", "conventions", NEW)).toContain(`resembles ${shortIdOf(repo, OLD)}`);
   expect(startBlock(repo)).toContain(`(⚠ may contradict the newer [${shortIdOf(repo, NEW)}])`);
   expect(startBlock(repo)).toContain(`(⚠ may contradict the older [${shortIdOf(repo, OLD)}])`);
-  expect(repo.json("status").staleEntries).toBe(0);
+  expect(repo.json("status")).toMatchObject({
+    staleEntries: 0,
+    next: [expect.stringContaining("claude-mem tidy")],
+  });
   chinese.ok("add", "conventions", NEW, "--date", daysAgo(9));
   expect(startBlock(chinese)).toContain(`(⚠ 可能与 [${shortIdOf(chinese, NEW)}] 矛盾)`);
   repo.ok("remove", shortIdOf(repo, OLD));

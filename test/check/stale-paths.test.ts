@@ -37,7 +37,7 @@ test("check gives the commit and the latest name, and --fix rewrites only the pa
   expect(result.stdout).toContain(`${MEMORY}:10: warning: old.md was deleted or moved in commit ${commit}`);
   expect(result.stdout).toContain(`${MEMORY}:14: warning: src/auth.ts was renamed to lib/login.ts`);
   expect(repo.run(["check", "--strict"]).status).toBe(1);
-  expect(repo.ok("status")).toContain("A path is gone in 3 entries");
+  expect(repo.ok("status")).toContain("A path or name is gone in 3 entries");
 
   const before = repo.read();
   repo.ok("check", "--fix");

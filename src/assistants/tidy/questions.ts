@@ -3,10 +3,10 @@ import { findDoubts } from "../../check/doubts.js";
 import { expendable } from "../../core/ageing.js";
 import { daysBefore, localDay } from "../../core/dates.js";
 import type { Entry } from "../../core/entry.js";
-import { ADVISED_TOKENS, COMFORTABLE_LINES } from "../../core/limits.js";
+import { COMFORTABLE_LINES } from "../../core/limits.js";
 import { type Contradiction, listContradictions } from "../../core/rivals.js";
 import type { Store } from "../../core/store.js";
-import { estimateTokens, isLong } from "../../core/text.js";
+import { isLong } from "../../core/text.js";
 import { readProposal, scanInbox } from "../../store/inbox.js";
 import { maskedDocument, type ScannedDocument } from "../../store/memory-file.js";
 import { recentlyUsed } from "../../store/usage.js";
@@ -21,6 +21,8 @@ export interface Question {
 }
 
 const OLD_DAYS = 14;
+/** About as much as the tightest hook can send beside the rule. */
+const COMFORTABLE_BYTES = 8000;
 /** For this long, a confirmation also answers whether an entry is worth its lines. */
 const CONFIRMED_DAYS = 30;
 
@@ -34,7 +36,7 @@ const isFinished = ({ section, text, pinned }: Entry): boolean =>
 
 /** Old progress and issues, but only of a memory that has grown too long. */
 function findOld(store: Store, { entries, lineCount, source }: ScannedDocument, today: string): Set<string> {
-  if (lineCount <= COMFORTABLE_LINES && estimateTokens(source) < ADVISED_TOKENS) return new Set();
+  if (lineCount <= COMFORTABLE_LINES && Buffer.byteLength(source) <= COMFORTABLE_BYTES) return new Set();
   const [used, limit] = [recentlyUsed(store, today), daysBefore(today, OLD_DAYS)];
   const old = expendable(entries, { today }).filter(({ id, date }) => (date ?? "") < limit && !used.has(id));
   return new Set(old.map(({ id }) => id));
