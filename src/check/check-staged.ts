@@ -7,18 +7,17 @@ import { say } from "../messages/check.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import {
   git,
-  gitRecords,
   indexFiles,
-  type PathChange,
   readBlobs,
   requireWorkTree,
   stagedChanges,
   unlessGitFails,
 } from "../store/run-git.js";
+import { DOUBT_CODES } from "./doubt.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
-import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
-import { placeTraces, type StalePath } from "./stale-paths.js";
-import { leavesItsPath, tracePaths } from "./trace-paths.js";
+import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets } from "./inspect.js";
+import { reportDoubts } from "./report-doubts.js";
+import { findStagedDoubts } from "./staged-doubts.js";
 
 interface StagedCheck {
   /** The commit changes a file of some memory. If not, nothing may stand in its way. */
@@ -39,8 +38,8 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
   const top = requireWorkTree(folder);
   const changes = stagedChanges(top);
   const touched = new Set(changes.flatMap(({ path, to }) => [path, to]).filter(memoryFileAt));
-  const moves = changes.filter(leavesItsPath);
-  if (touched.size === 0 && moves.length === 0) return { touchesMemory: false, findings: [] };
+  const changesCode = changes.some(({ status, path }) => status !== "A" && !memoryFileAt(path));
+  if (touched.size === 0 && !changesCode) return { touchesMemory: false, findings: [] };
 
   const files = indexFiles(top, `*${MEMORY_FOLDER}/*`).flatMap((file) => {
     const place = file.stage === 0 && memoryFileAt(file.path);
@@ -71,13 +70,13 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
     if (name !== MEMORY_FILE) continue;
 
     const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));
-    const effects = await collectFindings(path, (report) => {
+    const effects = await collectFindings(path, async (report) => {
       const document = parseMemory(read());
       if (touchesArchive && !touched.has(path)) inspectIndex(report, document, archive);
-      reportStalePaths(report, findMovedPaths(top, project, document, moves));
+      if (changesCode) reportDoubts(report, document.entries, await findStagedDoubts(top, project, document.entries));
     });
     // What was wrong with an untouched memory before is not this commit's doing.
-    findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", "stale-path"].includes(code)));
+    findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", ...DOUBT_CODES].includes(code)));
   }
   return { touchesMemory: touched.size > 0, findings };
 }
@@ -102,11 +101,4 @@ function joinAdded(long: FileFinding[], { entries }: MemoryDocument, committed: 
   const lines = added.slice(0, MOST_NAMED).map(({ line }) => String(line));
   const message = say.longEntries({ count: added.length, lines, more: added.length > MOST_NAMED ? "…" : "" });
   return [{ ...first, message }];
-}
-
-function findMovedPaths(top: string, project: string, document: MemoryDocument, moves: PathChange[]): StalePath[] {
-  const tracked = (): string[] => gitRecords(top, ["ls-files", "-z"]);
-  const repository = { top, project, tracked, deletions: () => moves, renames: () => moves };
-  const texts = document.entries.map(({ text }) => text);
-  return placeTraces(document, tracePaths(texts, repository));
 }

@@ -8,18 +8,20 @@ import { cachedPerArchiveFile, listArchiveFiles } from "../store/archive-files.j
 import { readStoreFile } from "../store/files.js";
 import { readDocument } from "../store/memory-file.js";
 import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
+import { type DoubtOptions, findDoubts } from "./doubts.js";
 import { collectFindings, type FileFinding, type Report, refusalAsFinding } from "./findings.js";
-import { inspectArchive, inspectMemory, inspectSecrets, reportStalePaths } from "./inspect.js";
-import { findStalePaths } from "./stale-paths.js";
+import { inspectArchive, inspectMemory, inspectSecrets } from "./inspect.js";
+import { reportDoubts } from "./report-doubts.js";
 
 export type { FileFinding };
 
 /** Everything that is wrong with the memory's files as they are on disk. */
-export const check = async (store: Store): Promise<FileFinding[]> => [
+export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> => [
   ...(await collectFindings(labelOf(store, MEMORY_FILE), async (report) => {
     const document = await readDocument(store);
     await inspectMemory(report, document, listArchiveFiles(store));
-    if (document.findings.length === 0) reportStalePaths(report, await findStalePaths(store, document));
+    const { entries, findings } = document;
+    if (findings.length === 0) reportDoubts(report, entries, await findDoubts(store, entries, options));
   })),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),

@@ -1,6 +1,8 @@
+export const DOUBT_CODES = ["stale-path", "stale-name", "code-changed"] as const;
+
 /** A reason to think that a claim no longer holds, with its evidence. */
 export interface Doubt {
-  code: "stale-path" | "stale-name" | "code-changed";
+  code: (typeof DOUBT_CODES)[number];
   /** The path or name that is gone, as the claim writes it. For `code-changed`, the file, from the project's folder. */
   name: string;
   /** The file that was removed, held the name or changed, from the top of the work tree: for git, not for showing. */
@@ -20,3 +22,17 @@ export interface Doubt {
 
 /** The doubts about each doubtful entry, by id. */
 export type Doubts = Map<string, Doubt[]>;
+
+/** A statement about the code: an entry, or a line of any Markdown file. */
+export interface Claim {
+  text: string;
+  /** The files, folders or globs that it is about, from the project's folder. */
+  paths: readonly string[];
+  /** The commit as of which it held. Without one it holds as of now. */
+  baseline?: string;
+  /** Someone checked it at its baseline, so a path that was gone by then is meant. */
+  isConfirmed?: boolean;
+}
+
+/** A doubt, with the places from the top of the work tree whose being on disk decides whether it stands. */
+export type PlacedDoubt = Doubt & { oldPlaces?: string[]; newPlace?: string };

@@ -1,24 +1,74 @@
-import { groupBy } from "../core/collections.js";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
-import type { Doubt, Doubts } from "./doubt.js";
-import { findStalePaths } from "./stale-paths.js";
+import { readCache } from "../store/cache.js";
+import { readGitState } from "../store/git-state.js";
+import { workTreeTop } from "../store/locate.js";
+import type { Doubt, Doubts, PlacedDoubt } from "./doubt.js";
+import { allowedWait, noteWait } from "./hurry.js";
+import { type Answers, keyOfEntry, listCaches } from "./known-doubts.js";
 
 export interface DoubtOptions {
-  /** Leaves out what is only staged, and does not wait long for git. */
+  /** Leaves out what is only staged, and does not wait long for git: what is known is used, and the rest is caught up. */
   quick?: boolean;
+  /** Gives `code-changed` also for an entry that names something gone. */
+  all?: boolean;
+  /** Called now and then while git is read. */
+  onStep?(): void;
 }
 
-/** What git's history says against `entries`, live or archived. Nothing where it cannot tell. */
+/** What git's history says against `entries`, live or archived. Nothing without git, in a shallow clone, or for a personal memory. */
 export async function findDoubts(store: Store, entries: readonly Entry[], options: DoubtOptions = {}): Promise<Doubts> {
-  const placed = entries.map((entry) => ({ ...entry, span: { start: 0, end: 0 } }));
-  const byId = groupBy(await findStalePaths(store, { entries: placed }, options), ({ id }) => id);
-  const found: Doubts = new Map();
-  for (const [id, stale] of byId) {
-    const doubts = stale.map(({ path, commit, to, start, end }): Doubt => {
-      return { code: "stale-path", name: path, file: path, commit, subject: "", baseline: null, to, start, end };
+  const top = entries.length > 0 && store.root && workTreeTop(store.root);
+  const state = top && readGitState(top);
+  if (!top || !state) return new Map();
+  const [cache, key] = listCaches(state)[options.quick ? "committed" : "staged"];
+  const { current, earlier } = readCache<Answers>(store, cache, key);
+  let answers = new Map(current);
+  const keys = entries.map(keyOfEntry);
+  if (!keys.every((own) => answers.has(own))) {
+    const { refreshDoubts } = await import("./refresh-doubts.js");
+    const began = Date.now();
+    const deadline = options.quick ? began + allowedWait() : undefined;
+    const unknown = entries.filter((_, at) => !answers.has(keys[at] as string));
+    const found = await refreshDoubts(store, top, state, unknown, {
+      deadline,
+      staged: !options.quick,
+      onStep: options.onStep,
     });
-    found.set(id, doubts);
+    noteWait(Date.now() - began);
+    answers = new Map(found ? [...answers, ...found] : options.quick ? earlier : current);
   }
-  return found;
+  const doubts: Doubts = new Map();
+  for (const [at, { id }] of entries.entries()) {
+    const own = keepStanding(top, answers.get(keys[at] as string) ?? [], options.all);
+    if (own.length > 0) doubts.set(id, own);
+  }
+  return doubts;
 }
+
+/** Files come and go without git's knowing. */
+export function keepStanding(top: string, placed: readonly PlacedDoubt[], all = false): Doubt[] {
+  const exists = (place: string): boolean => existsSync(join(top, place));
+  const doubts = placed
+    .filter(({ oldPlaces }) => !oldPlaces?.some(exists))
+    .map(({ oldPlaces: _, newPlace, ...doubt }) =>
+      newPlace && !exists(newPlace) ? { ...doubt, to: undefined } : doubt,
+    );
+  return all ? doubts : preferGone(doubts);
+}
+
+/** That its code has changed is no news about a claim that names something gone. */
+export function preferGone(doubts: Doubt[]): Doubt[] {
+  const gone = doubts.filter(({ code }) => code !== "code-changed");
+  return gone.length > 0 ? gone : doubts;
+}
+
+/** Each path or name once, though the text may repeat it or `paths` have it too. */
+export const withoutRepeats = (doubts: readonly Doubt[]): Doubt[] =>
+  doubts.filter(({ code, name, file }, at) => {
+    const isSame = (other: Doubt): boolean =>
+      other.code === code && (other.name === name || (code === "stale-path" && other.file === file));
+    return doubts.findIndex(isSame) === at;
+  });

@@ -4,7 +4,7 @@ import { type Explanation, type Message, mapMessage } from "../messages/catalogu
 import { say } from "../messages/check.js";
 import { findMasks } from "../store/masks.js";
 
-/** Findings with any other code are errors. */
+/** `code-changed` is a note, and findings with any other code are errors. */
 const WARNINGS = [
   "bad-date",
   "contradiction",
@@ -12,22 +12,28 @@ const WARNINGS = [
   "ignored-setting",
   "length",
   "long-entry",
+  "stale-name",
   "stale-path",
   "unindexed",
 ] as const;
-type FindingCode = Finding["code"] | "broken-link" | "secret" | (typeof WARNINGS)[number];
+type FindingCode = Finding["code"] | "broken-link" | "code-changed" | "secret" | (typeof WARNINGS)[number];
 
 /** Adds a finding to those of the file that is being inspected. */
 export type Report = (line: number, code: FindingCode, message: Message) => void;
 
 export const toOneLine = ({ cause, hint }: Explanation): Message => say.oneLine({ cause, hint });
 
-/** A finding as `check` gives it: in a file, on one line, and perhaps only a warning. */
+/** A finding as `check` gives it: in a file, on one line, and perhaps only a warning or a note. */
 export interface FileFinding extends Pick<Finding, "line"> {
   file: string;
-  severity: "error" | "warning";
+  severity: "error" | "warning" | "note";
   code: FindingCode;
   message: Message;
+}
+
+function severityOf(code: FindingCode): FileFinding["severity"] {
+  if (code === "code-changed") return "note";
+  return WARNINGS.some((warning) => warning === code) ? "warning" : "error";
 }
 
 /** What `look` reports about `file`, in order of lines. A refusal to read the file is a finding too. */
@@ -35,8 +41,7 @@ export async function collectFindings(file: string, look: (report: Report) => un
   const findings: FileFinding[] = [];
   try {
     await look((line, code, message) => {
-      const severity = WARNINGS.some((warning) => warning === code) ? "warning" : "error";
-      findings.push({ file, line, severity, code, message });
+      findings.push({ file, line, severity: severityOf(code), code, message });
     });
   } catch (error) {
     return [refusalAsFinding(file, error)];

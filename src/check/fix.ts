@@ -1,4 +1,5 @@
 import type { Change } from "../core/change.js";
+import type { Entry } from "../core/entry.js";
 import { asArchived, entryId } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import type { Store } from "../core/store.js";
@@ -8,21 +9,28 @@ import { renderMemory } from "../format/render-memory.js";
 import { indexLines } from "../merge/index-summaries.js";
 import { say } from "../messages/check.js";
 import { listArchiveFiles } from "../store/archive-files.js";
+import { readBaselines } from "../store/baselines.js";
 import { readDocument } from "../store/memory-file.js";
+import { readHead, requireWorkTree } from "../store/run-git.js";
 import { type Receipt, write } from "../write/write.js";
+import type { Doubts } from "./doubt.js";
+import { type DoubtOptions, findDoubts } from "./doubts.js";
 import { collectFindings } from "./findings.js";
 import { inspectIndex } from "./inspect.js";
 import { replacePaths } from "./mentions.js";
 import { isRepairable, repairSections } from "./repair.js";
-import { findStalePaths, type StalePath } from "./stale-paths.js";
 
 /** Repairs what is unambiguous, dropping no text. Nothing if the memory needs a person first. */
-export async function fix(store: Store, { dryRun = false } = {}): Promise<Receipt | undefined> {
+export async function fix(
+  store: Store,
+  { dryRun = false, onStep }: Pick<DoubtOptions, "onStep"> & { dryRun?: boolean } = {},
+): Promise<Receipt | undefined> {
   const found = await readDocument(store);
   if (found.findings.length > 0 && !isRepairable(found)) return undefined;
   return write(store, { command: "check --fix", dryRun, repairs: true }, async ({ document: before, archive }) => {
     const repaired = isRepairable(before) ? parseMemory(repairSections(before)) : before;
-    const { document, changes, operations } = applyRenames(repaired, await findStalePaths(store, repaired));
+    const doubts = await findDoubts(store, repaired.entries, { all: true, onStep });
+    const { document, changes, operations } = applyRenames(store, repaired, doubts);
     const indexFindings = await collectFindings("", (report) =>
       inspectIndex(report, document, listArchiveFiles(store)),
     );
@@ -36,19 +44,39 @@ export async function fix(store: Store, { dryRun = false } = {}): Promise<Receip
 
 /** Unlike `update`, this keeps each entry's date and shape: the fact is as old as it was, and a table stays one. */
 function applyRenames(
+  store: Store,
   document: MemoryDocument,
-  stale: readonly StalePath[],
+  doubts: Doubts,
 ): { document: MemoryDocument; changes: Change[]; operations: Operation[] } {
   const changes: Change[] = [];
   const operations: Operation[] = [];
   const entries = document.entries.map((previous) => {
-    const moves = stale.flatMap(({ id, start, end, to }) => (id === previous.id && to ? { start, end, to } : []));
-    if (moves.length === 0) return previous;
+    const own = doubts.get(previous.id) ?? [];
+    const renames = own.flatMap(({ to, ...doubt }) => (to ? { ...doubt, to } : []));
+    if (renames.length === 0) return previous;
+    const newPathOf = (path: string): string =>
+      renames.find(({ name, start }) => start === undefined && name === path)?.to ?? path;
+    const paths = [...new Set(previous.paths.map(newPathOf))];
+    const moves = renames.flatMap(({ start, end, to }) =>
+      start === undefined || end === undefined ? [] : { start, end, to },
+    );
+    if (moves.length === 0) {
+      changes.push({ kind: "refreshed", entry: { ...previous, paths } });
+      return { ...previous, paths };
+    }
     const text = replacePaths(previous.text, moves);
-    const entry = { ...previous, id: entryId(previous.section, text), text, replaces: previous.id };
+    // A new wording has a new baseline, which would clear the doubts that nobody has looked into.
+    const baseline = own.length > renames.length ? carryBaseline(store, previous, text) : undefined;
+    const entry = { ...previous, id: entryId(previous.section, text), text, paths, baseline, replaces: previous.id };
     changes.push({ kind: "updated", entry });
     operations.push({ op: "put", entry: asArchived(previous, "replaced") });
     return entry;
   });
   return { document: renderMemory(document, entries), changes, operations };
+}
+
+function carryBaseline(store: Store, entry: Entry, text: string): string | undefined {
+  const top = requireWorkTree(store.root ?? store.folder);
+  const head = readHead(top);
+  return head && readBaselines(store, top, head).carry(entry, text);
 }

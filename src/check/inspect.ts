@@ -14,7 +14,6 @@ import { SEPARATOR, secretsByText } from "../secrets/secrets.js";
 import { locateSecrets, typedTexts } from "../store/masks.js";
 import { type ComparedDocument, maskedFindings } from "../store/memory-file.js";
 import { type Report, toOneLine } from "./findings.js";
-import type { StalePath } from "./stale-paths.js";
 
 export async function inspectSecrets(report: Report, source: string, entries: PlacedEntry[] = []): Promise<void> {
   const found = await locateSecrets({ source: printable(source), entries });
@@ -80,17 +79,5 @@ function inspectEntries(report: Report, document: MemoryDocument | ComparedDocum
   for (const { older, newer } of listContradictions({ entries, pairs })) {
     const message = say.contradiction({ line: (older.span?.start ?? 0) + 1, id: shortId(older.id) });
     report((newer.span?.start ?? 0) + 1, "contradiction", message);
-  }
-}
-
-/** Each path once for each entry. */
-export function reportStalePaths(report: Report, stale: readonly StalePath[]): void {
-  const reported = new Set<string>();
-  for (const { id, line, path, commit, to } of stale) {
-    if (reported.has(`${id} ${path}`)) continue;
-    reported.add(`${id} ${path}`);
-    const { renamed, deleted } = commit ? say.committed : say.staged;
-    const values = { id: shortId(id), path, commit: commit?.slice(0, 7) ?? "" };
-    report(line, "stale-path", to ? renamed({ ...values, to }) : deleted(values));
   }
 }

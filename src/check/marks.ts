@@ -1,9 +1,15 @@
-import type { Entry, PlacedEntry } from "../core/entry.js";
+import type { Entry } from "../core/entry.js";
 import type { Compared } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/check-marks.js";
 import type { Language } from "../messages/language.js";
 import { addContradictionMarks } from "./contradiction-marks.js";
-import { findStalePaths, markStalePaths } from "./stale-paths.js";
+import type { Doubt } from "./doubt.js";
+import { findDoubts, withoutRepeats } from "./doubts.js";
+
+/** More would cost tokens and tell nothing new. */
+const MOST_MARKS = 3;
 
 /** What a model is told after each doubtful one of the project's `entries`, live or archived, by id. */
 export async function markDoubts(
@@ -12,9 +18,17 @@ export async function markDoubts(
   language: Language,
   memory?: Compared,
 ): Promise<Map<string, string>> {
-  const marks = markStalePaths(
-    await findStalePaths(store, { entries: entries as PlacedEntry[] }, { quick: true }),
-    language,
-  );
+  const marks = new Map<string, string>();
+  for (const [id, doubts] of await findDoubts(store, entries, { quick: true })) {
+    const shown = withoutRepeats(doubts).slice(0, MOST_MARKS);
+    marks.set(id, shown.map((doubt) => describeDoubt(doubt)[language]).join("; "));
+  }
   return addContradictionMarks(store, entries, language, marks, memory);
+}
+
+/** A commit's subject is anyone's text, so the model gets its id, and can look it up. */
+function describeDoubt({ code, name, to, commit }: Doubt): Message {
+  if (code === "stale-path") return to ? say.moved({ path: name, to }) : say.gone({ path: name });
+  const values = { name, commit: commit?.slice(0, 7) ?? "" };
+  return code === "stale-name" ? say.nameGone(values) : say.changed(values);
 }

@@ -52,14 +52,6 @@ function readMention(text: string, from: number, to: number): Mention | undefine
   return { path, start: from + lead.length, end: from + lead.length + bare.length, looksLikePath };
 }
 
-const GONE_BEFORE = /(?:\b(?:removed|deleted|dropped)|删除了?|删掉了?|移除了?)[\s`]*$/i;
-const GONE_AFTER =
-  /^[/\s`]*(?:(?:was|were|is|has been) (?:removed|deleted|gone)|no longer exists|已经?被?(?:删除|移除))/i;
-
-/** The text itself says that the file is gone, as in "Removed legacy.js". */
-export const saysItIsGone = (text: string, { start, end }: Mention): boolean =>
-  GONE_BEFORE.test(text.slice(Math.max(0, start - 12), start)) || GONE_AFTER.test(text.slice(end, end + 30));
-
 /** `text` with `to` in place of each stretch, in the slashes that were written there. */
 export function replacePaths(text: string, moves: readonly { start: number; end: number; to: string }[]): string {
   let result = text;

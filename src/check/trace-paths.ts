@@ -1,13 +1,14 @@
-import { relative, sep } from "node:path";
-import type { Store } from "../core/store.js";
-import { type Deletion, readDeletions, readRenames } from "../git/deletions.js";
-import { gitRecords, isYesOrNo, type PathChange, stagedChanges, unlessGitFails } from "../store/run-git.js";
-import { findMentions, type Mention, matchPaths, type PathMatch, saysItIsGone } from "./mentions.js";
+import type { Deletion } from "../git/deletions.js";
+import { gitRecords, isYesOrNo, type PathChange, unlessGitFails } from "../store/run-git.js";
+import { findMentions, type Mention, matchPaths, type PathMatch } from "./mentions.js";
+import { saysItIsGone } from "./says-gone.js";
 
 /** What became of a path that a text names. */
 export interface Trace extends Pick<Mention, "path" | "start" | "end"> {
   /** The commit that took it away, or null if that is only staged. */
   commit: string | null;
+  /** The file that left, from the top of the work tree. */
+  file: string;
   /** What to write instead, if it was renamed and there is no doubt to what. */
   to?: string;
   /** The places, from the top of the work tree, that tell whether this still holds. */
@@ -19,7 +20,7 @@ export interface Trace extends Pick<Mention, "path" | "start" | "end"> {
 export type Traces = Map<string, Trace[]>;
 
 /** What is known of a repository's files. */
-interface Repository {
+export interface Repository {
   top: string;
   /** The project's folder, from the top, with a final slash; or empty. */
   project: string;
@@ -31,27 +32,6 @@ interface Repository {
 }
 
 export const leavesItsPath = ({ status }: PathChange): boolean => status === "D" || status === "R";
-
-/** The longest that a quick look waits for git, which matters only the first time in a very long history. */
-const QUICK_TIMEOUT_MS = 2000;
-
-/** Nothing if git cannot tell. If `quick`, only commits count; otherwise what is staged counts too. */
-export function traceInHistory(store: Store, top: string, texts: string[], quick: boolean): Traces | undefined {
-  const timeout = quick ? QUICK_TIMEOUT_MS : undefined;
-  let staged: PathChange[] = [];
-  const folder = relative(top, store.root ?? top).replaceAll(sep, "/");
-  const repository: Repository = {
-    top,
-    project: folder && `${folder}/`,
-    deletions() {
-      if (!quick) staged = stagedChanges(top).filter(leavesItsPath);
-      return [...staged, ...readDeletions(store, top, timeout)];
-    },
-    tracked: () => gitRecords(top, quick ? ["ls-tree", "-r", "-z", "--name-only", "HEAD"] : ["ls-files", "-z"]),
-    renames: (commits) => [...staged, ...readRenames(top, commits.filter(Boolean), timeout)],
-  };
-  return unlessGitFails(() => tracePaths(texts, repository));
-}
 
 type Match = PathMatch<Deletion>;
 
@@ -84,10 +64,7 @@ export function tracePaths(texts: readonly string[], repository: Repository): Tr
   if (gone.size === 0) return new Map();
   const left = [...gone.values()].flat().map(({ file }) => file);
   const newPaths = followRenames(left, deletions, new Set(tracked), repository);
-  const input = left.map(({ path }) => `./${path}\0`).join("");
-  const ignored = new Set(
-    unlessGitFails(() => gitRecords(top, ["check-ignore", "--stdin", "-z"], { input, accept: isYesOrNo })),
-  );
+  const isIgnored = makeIgnoreTest(top, left);
 
   const traceText = (text: string, readings: readonly Mention[]): Trace[] => {
     // Of readings that overlap, the longest that names a real file is the one meant.
@@ -98,18 +75,52 @@ export function tracePaths(texts: readonly string[], repository: Repository): Tr
       .sort((a, b) => a.start - b.start)
       .flatMap((mention) => {
         const matches = gone.get(mention.path);
-        if (!matches || matches.every(({ file }) => ignored.has(`./${file.path}`))) return [];
+        if (!matches || matches.every(isIgnored)) return [];
         const found = traceMention(mention, matches, newPaths, project);
         // "Moved a.ts to b.ts" and "Removed a.ts" are still true.
         const namesNewPlace = ({ path }: Mention): boolean =>
           `/${found.newPlace}`.endsWith(`/${path}`) && !`/${mention.path}`.endsWith(`/${path}`);
-        const isStillTrue = found.to
-          ? real.some(namesNewPlace)
-          : saysItIsGone(text, mention) || BUILD_OUTPUT.test(mention.path);
+        const isStillTrue =
+          saysItIsGone(text, mention) || (found.to ? real.some(namesNewPlace) : BUILD_OUTPUT.test(mention.path));
         return isStillTrue ? [] : found;
       });
   };
   return new Map(mentioned.map(({ text, mentions }) => [text, traceText(text, mentions)]));
+}
+
+/** What became of each of `paths` that is gone. They are whole paths from the project's folder, without a final slash. */
+export function traceWholePaths(paths: readonly string[], repository: Repository): Map<string, Trace> {
+  if (paths.length === 0) return new Map();
+  const { top, project } = repository;
+  const tracked = repository.tracked();
+  const matchWhole = <T>(names: string[], files: T[], pathOf: (file: T) => string): Map<string, PathMatch<T>[]> => {
+    const matches = Array.from(matchPaths(names, files, pathOf), ([name, all]) => {
+      return [name, all.filter(({ whole }) => whole === project + name)] as const;
+    });
+    return new Map(matches.filter(([, whole]) => whole.length > 0));
+  };
+  const now = matchWhole([...new Set(paths)], tracked, (path) => path);
+  const absent = [...new Set(paths)].filter((path) => !now.has(path) && !BUILD_OUTPUT.test(path));
+  const deletions = absent.length > 0 ? repository.deletions() : [];
+  const gone = [...matchWhole(absent, deletions, ({ path }) => path)];
+  if (gone.length === 0) return new Map();
+  const left = gone.flatMap(([, matches]) => matches.map(({ file }) => file));
+  const newPaths = followRenames(left, deletions, new Set(tracked), repository);
+  const isIgnored = makeIgnoreTest(top, left);
+  return new Map(
+    gone
+      .filter(([, matches]) => !matches.every(isIgnored))
+      .map(([path, matches]) => [path, traceMention({ path, start: 0, end: 0 }, matches, newPaths, project)]),
+  );
+}
+
+/** A file that git was told to ignore is not gone, only no longer tracked. */
+function makeIgnoreTest(top: string, files: readonly Deletion[]): (match: Match) => boolean {
+  const input = files.map(({ path }) => `./${path}\0`).join("");
+  const ignored = new Set(
+    unlessGitFails(() => gitRecords(top, ["check-ignore", "--stdin", "-z"], { input, accept: isYesOrNo })),
+  );
+  return ({ file }) => ignored.has(`./${file.path}`);
 }
 
 /** Where each file is now, through any number of renames. Nothing for one that was deleted on the way. */
@@ -135,7 +146,12 @@ function followRenames(
   return newPaths;
 }
 
-function traceMention(mention: Mention, matches: Match[], newPaths: Map<Deletion, string>, project: string): Trace {
+function traceMention(
+  mention: Pick<Mention, "path" | "start" | "end">,
+  matches: Match[],
+  newPaths: Map<Deletion, string>,
+  project: string,
+): Trace {
   const { path, start, end } = mention;
   // A path that is whole as it stands means that file, not another that ends the same way.
   const exact = matches.filter(({ whole }) => whole === project + path && path.includes("/"));
@@ -157,5 +173,5 @@ function traceMention(mention: Mention, matches: Match[], newPaths: Map<Deletion
   // A file's name is the repository's text, and must not break the line or the entry that it is put in.
   const to = place && !/[\p{Cc}`<>]/u.test(place) ? place.slice(base.length) : undefined;
   const oldPlaces = [...new Set([project + path, ...meant.map((match) => match.whole)])];
-  return { path, start, end, commit: file.commit || null, to, oldPlaces, newPlace: to && place };
+  return { path, start, end, file: file.path, commit: file.commit || null, to, oldPlaces, newPlace: to && place };
 }

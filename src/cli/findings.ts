@@ -4,6 +4,6 @@ import { paint } from "./output.js";
 
 /** One line, in the form that editors and CI read. */
 export function formatFinding({ file, line, severity, message }: FileFinding): string {
-  const label = severity === "error" ? paint.red(say.error()) : paint.yellow(say.warning());
-  return say.finding({ file, line, label, message });
+  const colour = { error: paint.red, warning: paint.yellow, note: paint.dim }[severity];
+  return say.finding({ file, line, label: colour(say[severity]()), message });
 }

@@ -1,5 +1,6 @@
 import { GUARD_VARIABLE, PROBE_VARIABLE } from "../assistants/hook/call.js";
 import { answerHook, probeHook, type Request, readRequest } from "../assistants/hook/hook.js";
+import { hurryDoubts } from "../check/hurry.js";
 import { attempt, describeError, tooLarge } from "../core/errors.js";
 import { asObject } from "../core/json.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
@@ -29,6 +30,7 @@ function parseEvent(bytes: Buffer): Request {
 export async function runHook(event?: Buffer): Promise<void> {
   if (process.env[GUARD_VARIABLE]) return;
   useUserLanguage();
+  hurryDoubts();
   try {
     if (!event && (await loadOutput()).isTerminal(0)) return (await loadOutput()).tell(say.notForTerminals());
     const request = parseEvent(event ?? readAll(0, MAX_EVENT_BYTES));

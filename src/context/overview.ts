@@ -1,6 +1,7 @@
 // The memory as a person looks it over: its entries with their marks, its size, and the blocks that a model would get.
 
-import { findStalePaths, type StalePath } from "../check/stale-paths.js";
+import type { Doubt } from "../check/doubt.js";
+import { findDoubts, withoutRepeats } from "../check/doubts.js";
 import type { Entry } from "../core/entry.js";
 import { listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
@@ -13,8 +14,8 @@ import { openContext } from "./inject.js";
 import { type Status, status } from "./status.js";
 
 export interface MarkedEntry extends Entry {
-  /** Paths that it names and that git no longer tracks. */
-  stalePaths: StalePath[];
+  /** What git's history says against it. */
+  doubts: Doubt[];
   /** Entries that it may contradict. */
   rivals: { text: string; isNewer: boolean }[];
 }
@@ -41,9 +42,10 @@ export async function readOverview(store: Store): Promise<Overview> {
   // The previews mask a secret as `inject` does, but its entry has to be shown as it is to be edited.
   const document = await readMemory(store);
   const marked = new Map(
-    document.entries.map((entry): [string, MarkedEntry] => [entry.id, { ...entry, stalePaths: [], rivals: [] }]),
+    document.entries.map((entry): [string, MarkedEntry] => [entry.id, { ...entry, doubts: [], rivals: [] }]),
   );
-  for (const stale of await findStalePaths(store, document)) marked.get(stale.id)?.stalePaths.push(stale);
+  for (const [id, doubts] of await findDoubts(store, document.entries))
+    marked.get(id)?.doubts.push(...withoutRepeats(doubts));
   for (const { older, newer } of listContradictions(document)) {
     marked.get(older.id)?.rivals.push({ text: newer.text, isNewer: true });
     marked.get(newer.id)?.rivals.push({ text: older.text, isNewer: false });

@@ -25,6 +25,8 @@ export const FIELDS = {
   confirmed: { kind: "value", isPublic: false },
   /** The short ids, joined by `+`, of the entries that seemed to contradict it when it was confirmed. */
   beside: { kind: "value", isPublic: false },
+  /** Keeps the baseline of an earlier wording, in which only a path was renamed. See store/baselines.ts. */
+  baseline: { kind: "value", isPublic: false },
   /** The id of the entry that this one replaced. */
   replaces: { kind: "value", isPublic: false },
   note: { kind: "note", isPublic: false },

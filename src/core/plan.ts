@@ -126,9 +126,11 @@ function replace(draft: Draft, previous: Entry, next: Entry): void {
   const replaces = id === previous.id ? previous.replaces : previous.id;
   // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
   const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
+  // A wording that comes back would otherwise have the baseline of its first time.
+  const confirmed = draft.context.behind?.has(id) ? draft.context.now : undefined;
   draft.enter(
     "updated",
-    { ...next, id, replaces, marker, isTwin: undefined, confirmed: undefined, beside: undefined },
+    { ...next, id, replaces, marker, isTwin: undefined, confirmed, beside: undefined, baseline: undefined },
     previous,
   );
 }

@@ -1,60 +1,50 @@
-import { errorCode, MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { say } from "../messages/git-run.js";
 import { readCache, writeCache } from "../store/cache.js";
-import { readGitState } from "../store/git-state.js";
-import { FIND_RENAMES, git, isYesOrNo, type PathChange, pathChanges, unlessGitFails } from "../store/run-git.js";
+import { FIND_RENAMES, git, type PathChange, pathChanges, unlessGitFails } from "../store/run-git.js";
 
 /** A file that left its path in a commit or, if that is empty, in the index. */
 export type Deletion = Pick<PathChange, "commit" | "path">;
 
 interface History {
   head: string;
-  /** The latest first. Null: reading them took too long. */
-  deletions: [commit: string, path: string][] | null;
+  /** The latest first. */
+  deletions: [commit: string, path: string][];
 }
 
 const CACHE = "deletions";
-// Without -c, log skips what a merge commit deleted by itself.
-const LOG = ["log", "-c", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature", "--no-color"];
+// Without -c, what a merge commit deleted by itself would be skipped.
+const DIFF = ["diff-tree", "--stdin", "-r", "-c", "--diff-filter=D", "--no-renames"];
 
-/** Every deletion in the history of HEAD, the latest first. */
-export function readDeletions(store: Store, top: string, timeout?: number): Deletion[] {
-  let head = readGitState(top)?.head ?? "";
-  if (!/^[0-9a-f]+$/.test(head)) head = git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: isYesOrNo });
-  if (!head) return [];
+/** Every deletion in the history of `head`, the latest first. */
+export function readDeletions(store: Store, top: string, head: string): Deletion[] {
   const { current, earlier } = readCache<History>(store, CACHE, head);
-  let deletions = current?.deletions;
-  // Once the history has proved too long, only a run without a timeout tries again.
-  if (!deletions && !(timeout && earlier?.deletions === null)) {
-    deletions = readHistory(top, head, earlier, timeout);
-    writeCache(store, CACHE, head, { head, deletions });
-  }
-  if (!deletions) throw new MemoryError("git-timeout", say.slowHistory());
+  const deletions = current?.deletions ?? readHistory(top, head, earlier);
+  if (!current) writeCache(store, CACHE, head, { head, deletions });
   return deletions.map(([commit, path]) => ({ commit, path }));
 }
 
 /** Reads only the commits that differ from `earlier`, if git still has that. */
-function readHistory(top: string, head: string, earlier?: History, timeout?: number): History["deletions"] {
-  const options = { timeout, offline: true };
-  const log = (range: string): [string, string][] =>
-    pathChanges(top, [...LOG, range], options).map(({ commit, path }) => [commit, path]);
-  const update = (): History["deletions"] => {
-    if (!earlier?.deletions) return null;
-    const left = new Set(git(top, ["rev-list", `${head}..${earlier.head}`], options).split("\n"));
-    return [...log(`${earlier.head}..${head}`), ...earlier.deletions.filter(([commit]) => !left.has(commit))];
+function readHistory(top: string, head: string, earlier?: History): History["deletions"] {
+  const list = (range: string): string => git(top, ["rev-list", range, "--"]);
+  const log = (range: string): History["deletions"] =>
+    pathChanges(top, DIFF, { input: `${list(range)}\n` }).map(({ commit, path }) => [commit, path]);
+  const update = (known: History): History["deletions"] => {
+    const left = new Set(list(`${head}..${known.head}`).split("\n"));
+    return [...log(`${known.head}..${head}`), ...known.deletions.filter(([commit]) => !left.has(commit))];
   };
-  try {
-    return unlessGitFails(update) ?? log(head);
-  } catch (error) {
-    if (errorCode(error) === "git-timeout") return null;
-    throw error;
-  }
+  return (earlier && unlessGitFails(() => update(earlier))) ?? log(head);
 }
 
 /** The renames in `commits`. Finding them compares contents, so it is done only for the few commits that matter. */
-export function readRenames(top: string, commits: readonly string[], timeout?: number): PathChange[] {
-  const args = ["diff-tree", "--stdin", "-r", "-m", "--diff-filter=R", ...FIND_RENAMES];
-  const options = { input: `${commits.join("\n")}\n`, offline: true, timeout };
-  return (commits.length > 0 && unlessGitFails(() => pathChanges(top, args, options))) || [];
+export function readRenames(store: Store, top: string, commits: readonly string[]): PathChange[] {
+  const known = new Map(readCache<[string, PathChange[]][]>(store, "renames", "").current);
+  const unread = commits.filter((commit) => !known.has(commit));
+  const args = ["diff-tree", "--stdin", "-r", "-m", "--diff-filter=R", "-l1000", ...FIND_RENAMES];
+  const found = unread.length > 0 && unlessGitFails(() => pathChanges(top, args, { input: `${unread.join("\n")}\n` }));
+  if (found) {
+    for (const commit of unread) known.set(commit, []);
+    for (const rename of found) known.get(rename.commit)?.push(rename);
+    writeCache(store, "renames", "", [...known]);
+  }
+  return commits.flatMap((commit) => known.get(commit) ?? []);
 }

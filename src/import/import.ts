@@ -43,7 +43,7 @@ export async function importSources(
   const receipt = await write(store, { command: "import", dryRun }, (snapshot) => {
     const planned = planRestore(parsed, snapshot) ?? planImport(store, parsed, snapshot);
     tallies = planned.tallies;
-    return planned;
+    return { ...planned, isCopied: true };
   });
   if (sources.length === 0) receipt.notices.push(say.nothingFound());
   return { ...receipt, sources: tallies };

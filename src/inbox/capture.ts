@@ -18,6 +18,7 @@ import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { quotedRules } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import type { Receipt } from "../write/write.js";
+import { confirmRepeats } from "./confirm-repeats.js";
 import { readPlanContext } from "./plan-proposal.js";
 import { formerProposalId, proposalId, revise } from "./revise.js";
 
@@ -136,7 +137,7 @@ async function addNew(
   const { slots, rejected } = scanInbox(store);
   // A memory that is being repaired still takes proposals.
   const document = await readDocument(store);
-  const revision = revise(operations, {
+  const revision = revise(await confirmRepeats(store, document.entries, operations), {
     ...(await readPlanContext(store, document, operations)),
     source,
     time: new Date().toISOString(),

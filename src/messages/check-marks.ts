@@ -4,6 +4,8 @@ import { zh } from "./zh/check-marks.js";
 const en = {
   moved: "{path} is now {to}",
   gone: "{path} no longer exists",
+  nameGone: "{name} is no longer in the code, since commit {commit}",
+  changed: "its code in {name} changed in commit {commit}",
 } as const;
 
 export const say = catalogue(en, zh);

@@ -18,13 +18,18 @@ const en = {
   badDate: "{text} is no date, or can be read two ways, so the entry counts as undated. Write it as YYYY-MM-DD.",
   contradiction:
     'This may outdate line {line}. If so, run `claude-mem remove {id}`. If both hold, give {"op":"confirm","id":"{id}"} to `claude-mem apply`.',
-  committed: {
-    renamed: "{path} was renamed to {to} in commit {commit}. Run `claude-mem check --fix`.",
-    deleted: "{path} was deleted or moved in commit {commit}. Update or remove the entry {id}.",
-  },
-  staged: {
-    renamed: "{path} was renamed to {to} in the staged changes. Run `claude-mem check --fix`.",
-    deleted: "{path} was deleted or moved in the staged changes. Update or remove the entry {id}.",
+  doubt: {
+    inCommit: "in commit {commit} {subject}",
+    staged: "in the staged changes",
+    renamed: "{name} was renamed to {to} {when}.",
+    deleted: "{name} was deleted or moved {when}.",
+    nameGone: "{name} was removed from the code {when}.",
+    changed: "The code behind this changed in {name}, {when}.",
+    fix: "Run `claude-mem check --fix`.",
+    update: "Update or remove the entry {id}.",
+    verify: "If the entry {id} still holds, add it again to confirm it; if not, update or remove it.",
+    correctLine: "Correct or delete this line.",
+    verifyLine: "See whether this line still holds.",
   },
   repaired: "Repaired: {cause}",
   reindexed: "Rebuilt the archive index.",

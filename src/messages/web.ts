@@ -39,7 +39,11 @@ const en = {
   copied: "Copied",
   copyFailed: "The browser refused",
   pathRenamed: "Renamed in the repository:",
-  pathGone: "No longer in the repository:",
+  doubts: {
+    "stale-path": "No longer in the repository:",
+    "stale-name": "No longer in the code:",
+    "code-changed": "The code behind this has changed:",
+  },
   newerRival: "A newer entry may contradict this:",
   olderRival: "May contradict an older entry:",
   changedMeanwhile: "This entry changed while you were editing. Your text is kept above. It now reads:",

@@ -79,5 +79,5 @@ async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options
   });
   const context = { entries, findArchived: snapshot.archive.find, prune: options.prune, split: options.split };
   const planned = await rewriteIntent(store, { ...reply, sections }, context);
-  return { ...planned, notices: [...notices, ...planned.notices] };
+  return { ...planned, isCopied: true, notices: [...notices, ...planned.notices] };
 }

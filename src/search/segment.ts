@@ -54,7 +54,7 @@ export const entryTerms = (entry: Entry): Set<string> =>
 type Row = [string, Entry["section"], string, number, number, string, ArchivedEntry["reason"] | "", ...unknown[]];
 
 /** The marks on a recalled entry depend on when it was confirmed, and beside what. */
-const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const, "beside" as const];
+const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const, "beside" as const, "baseline" as const];
 
 /** An entry's values without their names, which halves its JSON. Empty ones at the end are left out. */
 export function toRow(entry: IndexedEntry): string {

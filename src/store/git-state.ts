@@ -10,7 +10,7 @@ const readStamp = (path: string): string => {
 const readText = (path: string): string =>
   statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8").trim() : "";
 
-interface GitState {
+export interface GitState {
   /** Differs whenever HEAD is another commit. It is that commit's id, unless the branch is packed. */
   head: string;
   /** Differs whenever something was staged. */

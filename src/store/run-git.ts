@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { dirname } from "node:path";
+import { dirname, relative, sep } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
 import { say } from "../messages/git-run.js";
+import { readGitState } from "./git-state.js";
 import { workTreeTop } from "./locate.js";
 
 // Every call runs at the top of the work tree with the caller's environment: in a hook, GIT_INDEX_FILE names the index
@@ -12,16 +13,46 @@ interface GitOptions {
   /** Exit codes that are answers, not failures. */
   accept?: (status: number) => boolean;
   timeout?: number;
-  /** Keeps a partial clone from fetching what it lacks. */
-  offline?: boolean;
 }
 
 export const isYesOrNo = (status: number): boolean => status <= 1;
 
+/** The limits of a reading of history, which may take many calls. */
+export interface Reading {
+  /** When to give up, as `Date.now()` counts. */
+  deadline?: number;
+  /** Called between its steps. */
+  onStep?(): void;
+}
+
+let reading: Reading | undefined;
+/** Keeps a partial clone from fetching what it lacks. A git from before 2024 knows only the second. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+
+/** Runs `action`, in which git fetches nothing. @throws {MemoryError} `git-timeout` past the deadline. */
+export function readOffline<T>(limits: Reading, action: () => T): T {
+  const outer = reading;
+  reading = limits;
+  try {
+    return action();
+  } finally {
+    reading = outer;
+  }
+}
+
+/** Marks a step of a reading, and gives the milliseconds that it has left. @throws {MemoryError} `git-timeout` */
+export function noteStep(): number | undefined {
+  reading?.onStep?.();
+  if (reading?.deadline === undefined) return undefined;
+  const left = reading.deadline - Date.now();
+  if (left <= 0) throw new MemoryError("git-timeout", say.slowHistory());
+  return left;
+}
+
 /** @throws {MemoryError} `git`, with git's own words; `git-timeout` past the timeout. */
-function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
-  const { input = "", accept = (status) => status === 0, timeout, offline } = options;
-  const env = offline ? { ...process.env, GIT_NO_LAZY_FETCH: "1" } : process.env;
+export function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
+  const { input = "", accept = (status) => status === 0, timeout = noteStep() } = options;
+  const env = reading ? { ...process.env, ...OFFLINE } : process.env;
   const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
     // Windows looks for a program in the working folder first, where a cloned repository could have put one.
     cwd: dirname(process.execPath),
@@ -49,7 +80,8 @@ export function unlessGitFails<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    if (error instanceof MemoryError) return undefined;
+    // A reading that is out of time has learned nothing, and must not save that as an answer.
+    if (error instanceof MemoryError && !(reading && error.code === "git-timeout")) return undefined;
     throw error;
   }
 }
@@ -76,6 +108,8 @@ const listFiles = (top: string, args: readonly string[]): TrackedFile[] =>
 
 export const indexFiles = (top: string, pathspec: string): TrackedFile[] =>
   listFiles(top, ["ls-files", "--stage", "-z", "--", pathspec]);
+export const commitFiles = (top: string, commit: string): TrackedFile[] =>
+  listFiles(top, ["ls-tree", "-r", "-z", commit]);
 export const treeFiles = (top: string, commit: string, folder: string): TrackedFile[] =>
   listFiles(top, ["ls-tree", "-z", commit, "--", `:(literal)${folder}/`]);
 
@@ -84,7 +118,7 @@ export function readBlobs(top: string, blobs: readonly string[]): Map<string, Bu
   const ids = [...new Set(blobs)];
   const found = new Map<string, Buffer>();
   if (ids.length === 0) return found;
-  const output = gitBytes(top, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  const output = gitBytes(top, ["cat-file", "--batch", "--buffer"], { input: `${ids.join("\n")}\n` });
   let at = 0;
   for (const id of ids) {
     const start = output.indexOf("\n", at) + 1;
@@ -125,3 +159,20 @@ export function pathChanges(top: string, args: readonly string[], options?: GitO
 }
 
 export const stagedChanges = (top: string): PathChange[] => pathChanges(top, ["diff", "--cached", ...FIND_RENAMES]);
+
+/** Nothing before the first commit. */
+export function readHead(top: string): string | undefined {
+  const head = readGitState(top)?.head ?? "";
+  if (/^[0-9a-f]+$/.test(head)) return head;
+  return git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: isYesOrNo }) || undefined;
+}
+
+/** False also for a commit that git no longer has. */
+export const isAncestor = (top: string, commit: string, of: string): boolean =>
+  commit === of || unlessGitFails(() => git(top, ["merge-base", "--is-ancestor", commit, of])) !== undefined;
+
+/** `folder` as git names it: from the top, with a final slash; or empty for the top itself. */
+export function gitFolder(top: string, folder: string): string {
+  const path = relative(top, folder).replaceAll(sep, "/");
+  return path && `${path}/`;
+}

@@ -22,6 +22,7 @@ import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
 import { renderPlan } from "./overflow.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
+import { findRestated } from "./restated.js";
 
 /** The memory as a write finds it, under the lock. */
 export interface Snapshot {
@@ -39,6 +40,8 @@ export interface Intent extends Pick<WriteRecord, "digest" | "proposals"> {
   /** Rebuilds the archive index even if the archive stays the same. */
   reindex?: boolean;
   notices?: Message[];
+  /** The texts come from a file or a block, so one that is stored already is not confirmed by them. */
+  isCopied?: boolean;
 }
 
 export interface WriteOptions {
@@ -114,7 +117,9 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const operations = options.chat
     ? withCurrentIds(intent.operations, base.entries, readReplacements(store, options.chat), lookup)
     : intent.operations;
-  const planned = plan(base.entries, operations, lookup);
+  const restated = intent.isCopied ? [] : findRestated(base.entries, operations, lookup);
+  const behind = restated.length > 0 ? (await import("../store/behind.js")).findBehind(store, restated) : undefined;
+  const planned = plan(base.entries, operations, { ...lookup, behind });
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
   const isTouched = planned.changes.length > 0 || base.source !== found.source || intent.reindex;

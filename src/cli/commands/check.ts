@@ -1,8 +1,12 @@
 import { Option } from "commander";
 import { check, type FileFinding } from "../../check/check.js";
-import { say } from "../../messages/cli-check.js";
+import { DOUBT_CODES } from "../../check/doubt.js";
+import { CATCH_UP_VARIABLE } from "../../check/known-doubts.js";
+import { MemoryError } from "../../core/errors.js";
+import { say, words } from "../../messages/cli-check.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { formatFinding } from "../findings.js";
+import { readInput } from "../input.js";
 import { print, printJson, tell } from "../output.js";
 import { formatReceipt } from "../receipt.js";
 
@@ -13,32 +17,67 @@ interface Flags extends CommonFlags {
 }
 
 export const register: Register = (command) => {
-  describe(command, say.description(), "claude-mem check --fix", "claude-mem check --staged")
+  describe(command, say.description(), "claude-mem check --fix", "claude-mem check CLAUDE.md AGENTS.md")
+    .argument("[file...]", say.files())
     .addOption(new Option("--staged", say.staged()).conflicts(["fix", "global"]))
     .option("--fix", say.fix())
     .option("--strict", say.strict());
-  writing(command).action(async (flags: Flags) => {
+  writing(command).action(async (files: string[], flags: Flags) => {
+    if (files.length > 0) return reportFiles(files, flags);
     if (flags.staged) return reportStaged(flags);
     const store = await storeFor(flags);
-    const receipt = flags.fix ? await (await import("../../check/fix.js")).fix(store, flags) : undefined;
+    if (process.env[CATCH_UP_VARIABLE]) return (await import("../../check/refresh-doubts.js")).catchUp(store);
+    const onStep = makeProgress();
+    const receipt = flags.fix ? await (await import("../../check/fix.js")).fix(store, { ...flags, onStep }) : undefined;
     if (receipt) (flags.json ? tell : print)(formatReceipt(receipt));
-    report(await check(store), flags);
+    report(await check(store, { onStep }), flags);
   });
 };
 
-async function reportStaged(flags: Flags): Promise<void> {
-  const { touchesMemory, findings } = await (await import("../../check/check-staged.js")).checkStaged(process.cwd());
-  // This runs on every commit, so it speaks only when it has something to say.
-  if (findings.length > 0 || flags.json) report(findings, { ...flags, strict: flags.strict && touchesMemory });
+/** Speaks after a second, and then whenever the time has doubled. */
+function makeProgress(): () => void {
+  let next = 1;
+  return () => {
+    const seconds = Math.floor(process.uptime());
+    if (seconds < next) return;
+    tell(say.reading({ seconds }));
+    next = seconds * 2;
+  };
 }
 
-function report(findings: readonly FileFinding[], { json, strict }: Flags): void {
-  const errors = findings.filter(({ severity }) => severity === "error").length;
-  if ((strict ? findings.length : errors) > 0) process.exitCode = 1;
+async function reportFiles(names: string[], flags: Flags): Promise<void> {
+  if (flags.fix || flags.staged || flags.global) throw new MemoryError("bad-argument", words.filesAlone());
+  const { checkFiles } = await import("../../check/check-files.js");
+  const files = names.map((name) => ({ name, text: readInput(name) }));
+  report(await checkFiles(files, { onStep: makeProgress() }), flags, say.filesValid());
+}
+
+/** The most doubts that a commit is told of. */
+const MOST_DOUBTS = 5;
+
+async function reportStaged(flags: Flags): Promise<void> {
+  const { touchesMemory, findings } = await (await import("../../check/check-staged.js")).checkStaged(process.cwd());
+  const doubts = findings.filter(({ code }) => DOUBT_CODES.some((doubt) => doubt === code));
+  // Notes are the first to be left out.
+  const ranked = doubts.toSorted((a, b) => Number(a.severity === "note") - Number(b.severity === "note"));
+  const untold = new Set(flags.json ? [] : ranked.slice(MOST_DOUBTS));
+  // This runs on every commit, so it speaks only when it has something to say.
+  if (findings.length === 0 && !flags.json) return;
+  report(
+    findings.filter((finding) => !untold.has(finding)),
+    { ...flags, strict: flags.strict && touchesMemory },
+  );
+  if (untold.size > 0) tell(say.moreDoubts({ count: untold.size }));
+}
+
+function report(findings: readonly FileFinding[], { json, strict }: Flags, valid = say.valid()): void {
+  const count = (kind: FileFinding["severity"]): number => findings.filter(({ severity }) => severity === kind).length;
+  const [errors, warnings, notes] = [count("error"), count("warning"), count("note")];
+  if ((strict ? errors + warnings : errors) > 0) process.exitCode = 1;
   if (json) printJson(findings);
-  else if (findings.length === 0) tell(say.valid());
+  else if (findings.length === 0) tell(valid);
   else {
     print(findings.map(formatFinding).join("\n"));
-    tell(say.counts({ errors, warnings: findings.length - errors }));
+    tell(notes > 0 ? say.countsWithNotes({ errors, warnings, notes }) : say.counts({ errors, warnings }));
   }
 }

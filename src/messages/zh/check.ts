@@ -14,13 +14,18 @@ export const zh = {
   badDate: "{text} 不是日期，或者有歧义，该条目按没有日期处理。请写成 YYYY-MM-DD。",
   contradiction:
     '有了这一条，第 {line} 行可能已不再成立。如果确实如此，请运行 `claude-mem remove {id}`；如果两条都成立，请把 {"op":"confirm","id":"{id}"} 交给 `claude-mem apply`。',
-  committed: {
-    renamed: "{path} 已在提交 {commit} 中改名为 {to}。请运行 `claude-mem check --fix`。",
-    deleted: "{path} 已在提交 {commit} 中被删除或移走。请更新或移除条目 {id}。",
-  },
-  staged: {
-    renamed: "已暂存的改动把 {path} 改名为 {to}。请运行 `claude-mem check --fix`。",
-    deleted: "已暂存的改动删除或移走了 {path}。请更新或移除条目 {id}。",
+  doubt: {
+    inCommit: "在提交 {commit}（{subject}）中",
+    staged: "在暂存的改动中",
+    renamed: "{name} 已{when}改名为 {to}。",
+    deleted: "{name} 已{when}被删除或移走。",
+    nameGone: "{name} 已{when}从代码里删除。",
+    changed: "{name} 里与此相关的代码已{when}改动。",
+    fix: "请运行 `claude-mem check --fix`。",
+    update: "请更新或移除条目 {id}。",
+    verify: "如果条目 {id} 仍然成立，再添加一次即可确认；否则请更新或移除。",
+    correctLine: "请更正或删除这一行。",
+    verifyLine: "请确认这一行是否仍然成立。",
   },
   repaired: "已修复：{cause}",
   reindexed: "已重建归档索引。",

@@ -36,7 +36,11 @@ export const zh = {
   copied: "已复制",
   copyFailed: "浏览器不允许复制",
   pathRenamed: "仓库中的路径已改名：",
-  pathGone: "仓库中已没有这个路径：",
+  doubts: {
+    "stale-path": "仓库中已没有这个路径：",
+    "stale-name": "代码里已没有这个名称：",
+    "code-changed": "相关代码已改动：",
+  },
   newerRival: "可能与较新的条目矛盾：",
   olderRival: "可能与较早的条目矛盾：",
   changedMeanwhile: "你编辑期间，这一条被改动了。你输入的内容保留在上方。最新内容是：",

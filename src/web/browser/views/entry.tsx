@@ -17,7 +17,7 @@ import { say, useSession } from "../session.js";
 export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }): VNode {
   const { drafts, write } = useSession();
   const [isMoving, setMoving] = useState(false);
-  const { id, section, group, text, pinned, stalePaths, rivals } = entry;
+  const { id, section, group, text, pinned, doubts, rivals } = entry;
   const change = (operation: Input<"change">["operation"]): Promise<void> => write("change", { operation, seen: text });
   const edit = (): void => drafts.put({ key: id, section, group, text, entry, index });
   const archive = (): Promise<void> => change({ op: "archive", id, reason: "aged" });
@@ -33,9 +33,9 @@ export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }
         <IconButton label={say.move()} icon="move" shortcut="m" aria-expanded={isMoving} onClick={toggleMoving} />
         <IconButton label={say.archive()} icon="archive" shortcut="x" onClick={archive} />
       </div>
-      {stalePaths.map(({ path, to }) => (
+      {doubts.map(({ code, name, to }) => (
         <Note>
-          <strong>{to ? say.pathRenamed() : say.pathGone()}</strong> <code>{path}</code>
+          <strong>{to ? say.pathRenamed() : say.doubts[code]()}</strong> <code>{name}</code>
           {to && [" → ", <code>{to}</code>]}
         </Note>
       ))}

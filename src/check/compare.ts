@@ -1,0 +1,169 @@
+// Holds what claims rested on against the code as it is.
+import { noteStep } from "../store/run-git.js";
+import { type Anchor, makeLineTest, measureLosses, type Texts } from "./anchors.js";
+import type { Doubt } from "./doubt.js";
+import type { Grounds } from "./grounds.js";
+import { type Search, traceLosses } from "./losses.js";
+import { isSource, keyOf, makeTest } from "./names.js";
+import { isMemoryFile } from "./own-files.js";
+import { findHolders, readTexts } from "./source.js";
+import type { Target } from "./target.js";
+
+/** Where a name or an anchor is, or was last. */
+export interface Place {
+  files: string[];
+  /** If it is missing, a commit that still had it. */
+  seenIn?: string;
+  /** The commit that took it away, once that has been looked for. Empty if that is only staged. */
+  lostIn?: string;
+}
+
+/** By a name's key, or an anchor's line. */
+export type Places = Record<string, Place>;
+
+export interface Comparison {
+  grounds: Grounds;
+  /** As of `commit`. Comparing brings them up to date. */
+  places: Places;
+  commit: string;
+}
+
+/** The share of its anchors' weight that a claim must have lost to be in doubt. */
+const CHANGED_SHARE = 0.4;
+
+export function startComparison(grounds: Grounds): Comparison {
+  const names = grounds.names.map((name) => [keyOf(name), { files: name.files }]);
+  const anchors = grounds.anchors.map((anchor) => [anchorKey(anchor), { files: [anchor.file] }]);
+  return { grounds, places: Object.fromEntries([...names, ...anchors]), commit: grounds.commit };
+}
+
+const anchorKey = ({ line }: Anchor): string => `line ${line}`;
+
+export const listFiles = ({ grounds, places }: Omit<Comparison, "commit">): string[] => [
+  ...new Set([...grounds.files, ...Object.values(places).flatMap(({ files }) => files)]),
+];
+
+/** One of the claim's own files still has one of its anchors. */
+export const hasAnchorLeft = ({ grounds, places }: Omit<Comparison, "commit">): boolean =>
+  grounds.anchors.some((anchor) => {
+    const { files = [], seenIn } = places[anchorKey(anchor)] ?? {};
+    return !seenIn && files.some((file) => grounds.files.includes(file));
+  });
+
+/** The `stale-name` and `code-changed` doubts of each. */
+export function compare(target: Target, comparisons: readonly Comparison[]): Doubt[][] {
+  const texts = new Map<string, string>();
+  const readFiles = (): void => {
+    const blobs = comparisons.flatMap(listFiles).map((file) => target.blobOf(file) ?? "");
+    for (const [blob, text] of readTexts(
+      target.top,
+      blobs.filter((blob) => !texts.has(blob)),
+    ))
+      texts.set(blob, text);
+  };
+  /** Nothing for a file that is there and cannot be read. */
+  const textOf = (file: string): string | undefined =>
+    target.blobOf(file) ? texts.get(target.blobOf(file) ?? "") : "";
+  const listAnchorTexts = ({ grounds, places }: Comparison): Texts => {
+    const moved = grounds.anchors.flatMap((anchor) => places[anchorKey(anchor)]?.files ?? []);
+    return new Map([...grounds.files, ...moved].map((file) => [file, textOf(file) ?? ""]));
+  };
+  /** Notes which of `files` have the thing, and gives its place if none does. */
+  const locate = (comparison: Comparison, key: string, files: string[], test: Search["test"]): Place | undefined => {
+    const place = comparison.places[key] as Place;
+    const holding = files.filter((file) => textOf(file) === undefined || test(textOf(file) as string, file));
+    const next = holding.length > 0 ? { files: holding } : { seenIn: comparison.commit, ...place };
+    comparison.places[key] = next;
+    return holding.length > 0 ? undefined : next;
+  };
+
+  readFiles();
+  const missingNames = comparisons.flatMap((comparison) =>
+    comparison.grounds.names.flatMap((name) => {
+      const place = locate(comparison, keyOf(name), comparison.places[keyOf(name)]?.files ?? [], makeTest(name));
+      return place && place.lostIn === undefined ? { name, place } : [];
+    }),
+  );
+  const holders =
+    missingNames.length > 0
+      ? findHolders(
+          target.top,
+          target.listSource(),
+          missingNames.map(({ name }) => name),
+        )
+      : undefined;
+  const searches: Lost[] = [];
+  for (const { name, place } of missingNames) {
+    const files = holders?.get(keyOf(name))?.map(({ path }) => path);
+    if (files) Object.assign(place, { files: files.slice(0, 3), seenIn: undefined });
+    // A name that has moved to another package of the repository is not gone.
+    else searches.push({ place, test: makeTest(name), mayHold: isSource });
+  }
+
+  for (const comparison of comparisons) {
+    noteStep();
+    const files = [...listAnchorTexts(comparison).keys()];
+    for (const anchor of comparison.grounds.anchors) {
+      const test = makeLineTest(anchor);
+      const own = comparison.places[anchorKey(anchor)]?.files ?? [];
+      if (locate(comparison, anchorKey(anchor), own, test)) locate(comparison, anchorKey(anchor), files, test);
+    }
+    for (const anchor of findLostAnchors(comparison, listAnchorTexts(comparison))) {
+      const place = comparison.places[anchorKey(anchor)] as Place;
+      const mayHold = (path: string): boolean => !isMemoryFile(path) && isSource(path) === isSource(anchor.file);
+      if (place.lostIn === undefined) searches.push({ place, test: makeLineTest(anchor), mayHold });
+    }
+  }
+  trace(target, searches);
+  readFiles();
+
+  return comparisons.map((comparison) => {
+    const { grounds, places } = comparison;
+    const toDoubt = (code: Doubt["code"], key: string, name?: string): Doubt[] => {
+      const { files: [file = ""] = [], lostIn } = places[key] ?? {};
+      const shown = name ?? (file.startsWith(target.project) ? file.slice(target.project.length) : file);
+      return lostIn === undefined
+        ? []
+        : [{ code, name: shown, file, commit: lostIn || null, subject: "", baseline: grounds.commit }];
+    };
+    const gone = grounds.names.flatMap(({ start, end, ...name }) =>
+      toDoubt("stale-name", keyOf(name), name.text).map((doubt) => ({ ...doubt, start, end })),
+    );
+    const lost = findLostAnchors(comparison, listAnchorTexts(comparison));
+    return [...gone, ...lost.flatMap((anchor) => toDoubt("code-changed", anchorKey(anchor))).slice(0, 1)];
+  });
+}
+
+/** The anchors that are lost, the most telling first, if they are enough to put the claim in doubt. */
+function findLostAnchors({ grounds: { anchors }, places }: Comparison, texts: Texts): Anchor[] {
+  const missing = anchors.filter((anchor) => places[anchorKey(anchor)]?.seenIn);
+  if (missing.length === 0) return [];
+  const losses = measureLosses(missing, texts)
+    .map((loss, at) => ({ ...loss, anchor: missing[at] as Anchor }))
+    .filter(({ share }) => share > 0)
+    .sort((a, b) => Number(b.lostValue) - Number(a.lostValue) || b.share - a.share);
+  const lostWeight = losses.reduce((sum, { share, anchor }) => sum + share * anchor.weight, 0);
+  const weight = anchors.reduce((sum, anchor) => sum + anchor.weight, 0);
+  const isDoubtful = losses[0]?.lostValue || lostWeight >= CHANGED_SHARE * weight;
+  return isDoubtful ? losses.map(({ anchor }) => anchor) : [];
+}
+
+type Lost = Pick<Search, "test" | "mayHold"> & { place: Place };
+
+/** Notes in each place where the thing has moved to, or else the commit that took it from the last of its files. */
+function trace(target: Target, lost: readonly Lost[]): void {
+  const { top, history, blobOf } = target;
+  const searches = lost.map(({ place, ...rest }) =>
+    place.files.map((file) => ({ ...rest, file, commit: place.seenIn ?? "" })),
+  );
+  const fates = traceLosses(top, history, searches.flat(), blobOf);
+  for (const [at, { place }] of lost.entries()) {
+    const position = (commit?: string): number => (commit === undefined ? Infinity : history.position(commit));
+    const [last] = (searches[at] ?? [])
+      .flatMap((search) => fates.get(search) ?? [])
+      .sort((a, b) => position(b.lostIn) - position(a.lostIn) || 0);
+    if (!last) continue;
+    Object.assign(place, { files: [last.file], lostIn: last.lostIn });
+    if (last.lostIn === undefined) place.seenIn = undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import { isGlob } from "../core/paths.js";
+import { readDeletions, readRenames } from "../git/deletions.js";
+import { isAncestor, type PathChange, stagedChanges, unlessGitFails } from "../store/run-git.js";
+import type { Claim, PlacedDoubt } from "./doubt.js";
+import { findMentions } from "./mentions.js";
+import { keyOf, type Sought } from "./names.js";
+import { findHolders } from "./source.js";
+import type { Target } from "./target.js";
+import { leavesItsPath, type Repository, type Trace, tracePaths, traceWholePaths } from "./trace-paths.js";
+
+export interface GonePaths {
+  doubts: PlacedDoubt[];
+  /** A file or folder of one of these names that comes or goes may change the answer. */
+  parts: string[];
+  /** So may a change to a file that still speaks of a deleted one, or a new mention of one that none speaks of. */
+  speakers: string[];
+  unspoken: Sought[];
+}
+
+/** The file or folder that one of an entry's `paths` starts with: all of it, unless it is a glob. */
+function fixedPart(path: string): string {
+  const parts = path.split("/").filter(Boolean);
+  const firstGlob = parts.findIndex(isGlob);
+  return (firstGlob < 0 ? parts : parts.slice(0, firstGlob)).join("/");
+}
+
+/** The paths of each claim, in its text or its `paths`, that git once tracked and that are gone. */
+export function findGonePaths(target: Target, claims: readonly Claim[]): GonePaths[] {
+  if (claims.length === 0) return [];
+  const { top } = target;
+  const repository = openRepository(target);
+  const inTexts = tracePaths(
+    claims.map(({ text }) => text),
+    repository,
+  );
+  const inPaths = traceWholePaths(claims.flatMap(({ paths }) => paths.map(fixedPart)).filter(Boolean), repository);
+  const vague = new Map(
+    [...inTexts.values()]
+      .flat()
+      .filter(isVague)
+      .map((trace) => [trace, toSought(trace)]),
+  );
+  const holders =
+    vague.size > 0 ? unlessGitFails(() => findHolders(top, target.listSource(), [...vague.values()])) : undefined;
+
+  return claims.map(({ text, paths, baseline, isConfirmed }) => {
+    const isNews = ({ commit }: Trace): boolean =>
+      baseline !== undefined && !(commit && isAncestor(top, commit, baseline));
+    const toDoubt = ({ path, ...trace }: Trace): PlacedDoubt => {
+      return { code: "stale-path", name: path, subject: "", baseline: baseline ?? null, ...trace };
+    };
+    const result: GonePaths = { doubts: [], parts: [], speakers: [], unspoken: [] };
+    const traces = inTexts.get(text) ?? [];
+    for (const trace of traces.filter((own) => !isConfirmed || isNews(own))) {
+      const sought = vague.get(trace);
+      const speaker = sought && holders?.get(keyOf(sought))?.find(({ path }) => path !== trace.newPlace);
+      if (speaker) result.speakers.push(speaker.path);
+      else if (!sought || holders) result.doubts.push(toDoubt(trace));
+      if (sought && !speaker) result.unspoken.push(sought);
+    }
+    const mentions = findMentions(text).map(({ path }) => path);
+    for (const path of paths) {
+      const trace = inPaths.get(fixedPart(path));
+      if (!trace) continue;
+      const to = trace.to && trace.to + path.slice(trace.path.length);
+      // The chat that saved the claim may have deleted or renamed the file itself, or its text may tell of that.
+      const isTold =
+        mentions.some((name) => `/${trace.path}`.endsWith(`/${name}`)) &&
+        !traces.some(({ oldPlaces }) => oldPlaces.includes(target.project + trace.path));
+      const isStale = to && !isConfirmed ? !paths.includes(to) : isNews(trace);
+      if (isStale && !isTold)
+        result.doubts.push({ ...toDoubt(trace), name: path, to, start: undefined, end: undefined });
+    }
+    const watched = [...mentions, ...paths.map(fixedPart), ...result.doubts.flatMap(({ newPlace }) => newPlace ?? [])];
+    return { ...result, parts: [...new Set(watched.map((path) => path.slice(path.lastIndexOf("/") + 1)))] };
+  });
+}
+
+/** A name, or the end of a path, may mean a file that users have, of which the repository only had an example. */
+const isVague = ({ path, oldPlaces }: Trace): boolean =>
+  /\.\w+$/.test(path) && (!path.includes("/") || oldPlaces.length > 1);
+
+const toSought = ({ path, oldPlaces }: Trace): Sought => ({
+  kind: "file",
+  text: path,
+  except: oldPlaces.filter((place) => place !== path),
+});
+
+function openRepository(target: Target): Repository {
+  const { store, top, head, project } = target;
+  const staged: PathChange[] = target.staged.some(({ after }) => !after)
+    ? stagedChanges(top).filter(leavesItsPath)
+    : [];
+  let deletions: ReturnType<Repository["deletions"]> | undefined;
+  return {
+    top,
+    project,
+    deletions() {
+      deletions ??= [...staged, ...readDeletions(store, top, head)];
+      return deletions;
+    },
+    tracked: () => [...target.readTrees().now.keys()],
+    renames: (commits) => [...staged, ...readRenames(store, top, commits.filter(Boolean))],
+  };
+}

@@ -1,0 +1,177 @@
+// What a claim rested on at its baseline. This never changes, so it is worked out once.
+import { noteStep } from "../store/run-git.js";
+import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
+import type { Claim } from "./doubt.js";
+import { describeCommits } from "./history.js";
+import { findNames, keyOf, makeTest, type Name } from "./names.js";
+import { findFormerNames, findPointers, isMemoryFile, type Pointer } from "./own-files.js";
+import { findHolders, readSnapshots, readTexts, type Snapshots } from "./source.js";
+import type { Target } from "./target.js";
+
+export interface Grounds {
+  /** The baseline, or the commit just after it that brought the claim's code. */
+  commit: string;
+  /** No later commit can still turn out to be that one. */
+  isSettled: boolean;
+  /** The files that it is about, under their names then and since. */
+  files: string[];
+  /** Its names that the source had, each with some of the files that had it. */
+  names: (Name & { files: string[] })[];
+  anchors: Anchor[];
+}
+
+type Based = Claim & { baseline: string };
+
+/** A claim's code is looked for in this many commits after its baseline, made within this many seconds. */
+const [NEXT_COMMITS, NEXT_SECONDS] = [3, 24 * 3600];
+/** A name in more files than this does not tell which code a claim is about. */
+const FEW_FILES = 3;
+const MAX_FILES = 40;
+
+export function readGrounds(target: Target, claims: readonly Based[]): Grounds[] {
+  if (claims.length === 0) return [];
+  const { top, head, history, project } = target;
+  const baselines = claims.map(({ baseline }) => baseline);
+  history.reach(baselines);
+  const windows = listFollowers(target, baselines);
+  const readings = claims.map((claim) => {
+    const pointers = findPointers(claim, project);
+    const { followers, isClosed } = windows.get(claim.baseline) as Followers;
+    const touchesOwn = (id: string): boolean =>
+      history.changesIn([id]).some(({ path }) => pointers.some(({ matches }) => matches(path)));
+    const next = pointers.length > 0 ? followers.find(touchesOwn) : followers[0];
+    const commits = [claim.baseline, next ?? followers[0] ?? claim.baseline];
+    return { claim, pointers, commits: [...new Set(commits)], isSettled: isClosed || next !== undefined };
+  });
+  const distance = (commit: string): number => history.position(head) - history.position(commit);
+  const commits = [...new Set(readings.flatMap(({ commits }) => commits))].sort((a, b) => distance(a) - distance(b));
+  const snapshots = readSnapshots(top, head, target.readTrees().committed, commits);
+  const found = readAt(
+    target,
+    snapshots,
+    readings.flatMap(({ commits, ...rest }) => commits.map((commit) => ({ ...rest, commit }))),
+  );
+  let at = 0;
+  return readings.map(({ commits }) => {
+    const [first, next] = found.slice(at, at + commits.length) as [Grounds, Grounds?];
+    at += commits.length;
+    return next && fitsBetter(next, first) ? next : first;
+  });
+}
+
+type Followers = { followers: string[]; isClosed: boolean };
+
+/** For each baseline, the first commits after it that change more than the memory. A merge brings others' code. */
+function listFollowers({ top, history }: Target, baselines: readonly string[]): Map<string, Followers> {
+  const times = describeCommits(top, baselines);
+  const lines = Array.from(new Set(baselines), (baseline) => ({
+    baseline,
+    line: history.descendants(baseline, 3 * NEXT_COMMITS),
+  }));
+  history.changesIn(lines.flatMap(({ line }) => line.map(({ id }) => id)));
+  return new Map(
+    lines.map(({ baseline, line }) => {
+      const end = line.findIndex(
+        ({ parents, time }) => parents.length > 1 || time > (times.get(baseline)?.time ?? 0) + NEXT_SECONDS,
+      );
+      const followers = (end < 0 ? line : line.slice(0, end))
+        .map(({ id }) => id)
+        .filter((id) => history.changesIn([id]).some(({ path }) => !isMemoryFile(path)))
+        .slice(0, NEXT_COMMITS);
+      const isClosed = end >= 0 || followers.length === NEXT_COMMITS || line.length === 3 * NEXT_COMMITS;
+      return [baseline, { followers, isClosed }];
+    }),
+  );
+}
+
+/** The later code has a name or a number of the claim's that the earlier lacks, or more of its words and loses none. */
+function fitsBetter(later: Grounds, earlier: Grounds): boolean {
+  const listTerms = ({ anchors }: Grounds): string[] => anchors.flatMap(({ terms }) => terms);
+  const listFacts = (grounds: Grounds): string[] => [
+    ...grounds.names.map(keyOf),
+    ...listTerms(grounds).filter(isValue),
+  ];
+  const adds = (list: (grounds: Grounds) => string[], a: Grounds, b: Grounds): boolean => {
+    const known = new Set(list(b));
+    return list(a).some((item) => !known.has(item));
+  };
+  if (adds(listFacts, later, earlier)) return true;
+  const count = (grounds: Grounds): number => new Set(listTerms(grounds)).size;
+  return !adds(listFacts, earlier, later) && count(later) > count(earlier);
+}
+
+type Reading = Pick<Grounds, "commit" | "isSettled"> & { claim: Claim; pointers: Pointer[] };
+
+function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading[]): Grounds[] {
+  const { top, isOwnSource } = target;
+  const { blobAt } = snapshots;
+  const paths = snapshots.paths.filter((path) => !isMemoryFile(path));
+  const drafts = readings.map(({ claim, pointers, commit, isSettled }) => {
+    noteStep();
+    const files = pointers.flatMap(({ matches, limit }) => {
+      const all = paths.filter(matches);
+      const then = all.filter((path) => blobAt(commit, path));
+      const now = all.filter(target.blobOf);
+      if (then.length > 0) return then.length > limit ? [] : then;
+      // `check --fix` gives a claim the new name of a file, and leaves its baseline.
+      return now.length > limit || now.length === 0 ? [] : [...now, ...findFormerNames(target, commit, now)];
+    });
+    const names = findNames(claim.text).map((name) => ({ ...name, files: [] as string[] }));
+    return { text: claim.text, commit, isSettled, files: [...new Set(files)].slice(0, MAX_FILES), names };
+  });
+
+  const texts = new Map<string, string>();
+  const loadFiles = (): void => {
+    const blobs = drafts.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file) ?? ""));
+    for (const [blob, text] of readTexts(
+      top,
+      blobs.filter((blob) => !texts.has(blob)),
+    ))
+      texts.set(blob, text);
+  };
+  const textAt = (commit: string, file: string): string => texts.get(blobAt(commit, file) ?? "") ?? "";
+  loadFiles();
+  for (const { commit, files, names } of drafts) {
+    for (const name of names) {
+      const test = makeTest(name);
+      name.files = files.filter((file) => isOwnSource(file) && test(textAt(commit, file), file));
+    }
+  }
+
+  // Only a name that the claim's own files lack is looked for in all the source.
+  const sought = drafts.flatMap((draft) =>
+    draft.names.filter(({ files }) => files.length === 0).map((name) => ({ draft, name })),
+  );
+  const versions = snapshots
+    .versionsIn(sought.map(({ draft }) => draft.commit))
+    .filter(({ path }) => isOwnSource(path));
+  const holders = findHolders(
+    top,
+    versions,
+    sought.map(({ name }) => name),
+  );
+  const withoutFiles = new Set(drafts.filter(({ commit, files }) => !files.some((file) => blobAt(commit, file))));
+  for (const { draft, name } of sought) {
+    const own = (holders.get(keyOf(name)) ?? []).filter(({ path, blob }) => blobAt(draft.commit, path) === blob);
+    name.files = [...new Set(own.map(({ path }) => path))].sort();
+    if (withoutFiles.has(draft) && name.files.length <= FEW_FILES && !name.isDisowned)
+      draft.files = [...new Set([...draft.files, ...name.files])];
+  }
+  loadFiles();
+
+  return drafts.map(({ text, commit, isSettled, files, names }) => {
+    noteStep();
+    // The claim expects the lines with a name that it disowns to go.
+    const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeTest);
+    const anchors = findAnchors(findTerms(text), new Map(files.map((file) => [file, textAt(commit, file)])));
+    return {
+      commit,
+      isSettled,
+      files,
+      names: names
+        .filter((name) => name.files.length > 0 && !name.isDisowned)
+        .map((name) => ({ ...name, files: name.files.slice(0, FEW_FILES) })),
+      anchors: anchors.filter(({ line, file }) => !disowned.some((test) => test(line, file))),
+    };
+  });
+}

@@ -1,0 +1,140 @@
+// Judges claims against the code. A verdict records what it depends on, so that after a commit only the claims that
+// the commit touches are judged again, and from where their last verdict left off.
+import { groupBy } from "../core/collections.js";
+import { printable } from "../core/text.js";
+import { isAncestor, unlessGitFails } from "../store/run-git.js";
+import { type Comparison, compare, hasAnchorLeft, listFiles, type Places, startComparison } from "./compare.js";
+import type { Claim, PlacedDoubt } from "./doubt.js";
+import { findGonePaths, type GonePaths } from "./gone-paths.js";
+import { type Grounds, readGrounds } from "./grounds.js";
+import { describeCommits, readChanges } from "./history.js";
+import { keyOf, type Sought } from "./names.js";
+import { findHolders } from "./source.js";
+import type { Target } from "./target.js";
+
+/** Plain data, so that it can be cached. */
+export interface Verdict {
+  head: string;
+  baseline?: string;
+  paths: GonePaths;
+  /** Nothing if the claim has no baseline, or git lacks the files of that time. */
+  code?: { grounds: Grounds; places: Places; doubts: PlacedDoubt[] };
+}
+
+export function listDoubts({ paths, code }: Verdict): PlacedDoubt[] {
+  // `paths` are often just the files that a chat edited. Losing one says little while another has the claim's lines.
+  const isSupported = code !== undefined && hasAnchorLeft(code);
+  const gone = paths.doubts.filter(({ start, to }) => start !== undefined || to || !isSupported);
+  return [...gone, ...(code?.doubts ?? [])];
+}
+
+interface Case {
+  claim: Claim;
+  earlier?: Verdict;
+  /** The parts of the earlier verdict that still hold, and then the new ones. */
+  paths?: GonePaths;
+  code?: Verdict["code"];
+  /** Where to go on from, if the code has to be compared again. */
+  comparison?: Comparison;
+}
+
+/** A verdict for each of `claims`. `earlier` has, in the same order, any that they got at another commit. */
+export function judge(
+  target: Target,
+  claims: readonly Claim[],
+  earlier: readonly (Verdict | undefined)[] = [],
+): Verdict[] {
+  const cases = claims.map((claim, at): Case => {
+    return { claim, earlier: earlier[at]?.baseline === claim.baseline ? earlier[at] : undefined };
+  });
+  for (const [head, own] of groupBy(cases, ({ earlier }) => earlier?.head)) if (head) reuse(target, head, own);
+
+  const withoutPaths = cases.filter(({ paths }) => !paths);
+  const gone = findGonePaths(
+    target,
+    withoutPaths.map(({ claim }) => claim),
+  );
+  for (const [at, own] of withoutPaths.entries()) own.paths = gone[at];
+  // Nothing can have changed since the baseline while that is the target.
+  const isPast = (baseline?: string): boolean =>
+    baseline !== undefined && (baseline !== target.head || target.staged.length > 0);
+  unlessGitFails(() =>
+    judgeCode(
+      target,
+      cases.filter(({ claim, code }) => !code && isPast(claim.baseline)),
+    ),
+  );
+
+  const verdicts = cases.map(({ claim, paths, code }) => ({
+    head: target.head,
+    baseline: claim.baseline,
+    paths: paths as GonePaths,
+    code,
+  }));
+  const unnamed = verdicts.flatMap(listDoubts).filter(({ commit, subject }) => commit && !subject);
+  const commits = describeCommits(
+    target.top,
+    unnamed.map(({ commit }) => commit as string),
+  );
+  for (const doubt of unnamed)
+    doubt.subject = printable(commits.get(doubt.commit as string)?.subject ?? "").slice(0, 2000);
+  return verdicts;
+}
+
+function judgeCode(target: Target, cases: readonly Case[]): void {
+  const fresh = cases.filter(({ comparison }) => !comparison);
+  const grounds = readGrounds(
+    target,
+    fresh.map(({ claim }) => ({ ...claim, baseline: claim.baseline as string })),
+  );
+  for (const [at, own] of fresh.entries()) own.comparison = startComparison(grounds[at] as Grounds);
+  const comparisons = cases.map(({ comparison }) => comparison as Comparison);
+  for (const [at, doubts] of compare(target, comparisons).entries()) {
+    const { grounds, places } = comparisons[at] as Comparison;
+    (cases[at] as Case).code = { grounds, places, doubts };
+  }
+}
+
+/** Keeps what the changes since `head` leave true of the verdicts made there. */
+function reuse(target: Target, head: string, cases: readonly Case[]): void {
+  const { top } = target;
+  if (!isAncestor(top, head, target.head)) {
+    for (const own of cases) {
+      const { baseline, code } = own.earlier as Verdict;
+      if (code?.grounds.isSettled && code.grounds.commit === baseline) own.comparison = startComparison(code.grounds);
+    }
+    return;
+  }
+  const changes = [
+    ...(head === target.head ? [] : readChanges(top, ["diff-tree", head, target.head])),
+    ...target.staged,
+  ];
+  const changed = new Set(changes.map(({ path }) => path));
+  const parts = new Set(
+    changes.filter(({ before, after }) => !before[0] || !after).flatMap(({ path }) => path.split("/")),
+  );
+  const listAbsent = ({ code }: Verdict): Sought[] =>
+    code?.grounds.names.filter((name) => code.places[keyOf(name)]?.seenIn) ?? [];
+  const absent = cases.flatMap(({ earlier }) => (earlier ? [...earlier.paths.unspoken, ...listAbsent(earlier)] : []));
+  const versions = changes
+    .filter(({ path }) => target.isOwnSource(path))
+    .map(({ path, after }) => ({ path, blob: after }));
+  const returned = unlessGitFails(() => findHolders(top, versions, absent));
+  if (!returned) return;
+
+  for (const own of cases) {
+    const earlier = own.earlier as Verdict;
+    const { paths, code } = earlier;
+    const isBack = (name: Sought): boolean => returned.has(keyOf(name));
+    const isTouched = paths.parts.some((part) => parts.has(part)) || paths.speakers.some((file) => changed.has(file));
+    if (!isTouched && !paths.unspoken.some(isBack) && !parts.has(".gitignore")) own.paths = paths;
+    if (!code || (!code.grounds.isSettled && head !== target.head)) continue;
+    const back = listAbsent(earlier).filter(isBack);
+    if (back.length === 0 && !listFiles(code).some((file) => changed.has(file))) own.code = code;
+    else {
+      own.comparison = { grounds: code.grounds, places: structuredClone(code.places), commit: head };
+      for (const key of back.map(keyOf))
+        own.comparison.places[key] = { files: returned.get(key)?.map(({ path }) => path) ?? [] };
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { globToRegExp } from "../core/globs.js";
+import { isGlob } from "../core/paths.js";
+import { MEMORY_FOLDER } from "../core/store.js";
+import { readRenames } from "../git/deletions.js";
+import { stagedChanges } from "../store/run-git.js";
+import type { Claim } from "./doubt.js";
+import { findMentions } from "./mentions.js";
+import type { Target } from "./target.js";
+
+/** Tells the files that one path of a claim stands for. If they are more than `limit`, it points at nothing in particular. */
+export interface Pointer {
+  matches(file: string): boolean;
+  limit: number;
+}
+
+export const isMemoryFile = (path: string): boolean => `/${path}`.includes(`/${MEMORY_FOLDER}/`);
+
+/** One for each of the claim's `paths`, and each path in its text. */
+export function findPointers({ text, paths }: Claim, project: string): Pointer[] {
+  const given = paths.map((path): Pointer => {
+    const pattern = isGlob(path) ? globToRegExp(path) : undefined;
+    const [whole, folder] = [project + path, `${project}${path.replace(/\/$/, "")}/`];
+    const matches = (file: string): boolean =>
+      file === whole ||
+      file.startsWith(folder) ||
+      Boolean(pattern && file.startsWith(project) && pattern.test(file.slice(project.length)));
+    return { matches, limit: 30 };
+  });
+  const named = findMentions(text).map(({ path }): Pointer => {
+    const [whole, ending] = [project + path, `/${path}`];
+    return { matches: (file) => file === whole || (file.endsWith(ending) && file.startsWith(project)), limit: 3 };
+  });
+  return [...given, ...named];
+}
+
+/** The names that `files` had at `commit`, for those that have been renamed since. */
+export function findFormerNames(target: Target, commit: string, files: readonly string[]): string[] {
+  const { store, top, history } = target;
+  const names = new Set(files);
+  for (let fresh = new Set(files); fresh.size > 0; ) {
+    const added = [...history.changesSince(commit, fresh).values()]
+      .flat()
+      .filter(({ before }) => !before.some(Boolean));
+    // Only a commit that also deletes a file can have renamed one.
+    const commits = [...new Set(added.map((change) => change.commit))].filter((id) =>
+      history.changesIn([id]).some(({ after }) => !after),
+    );
+    const staged = commits.includes("") ? stagedChanges(top) : [];
+    const renames = [...readRenames(store, top, commits.filter(Boolean)), ...staged].filter(
+      ({ to }) => to && fresh.has(to),
+    );
+    fresh = new Set(renames.map(({ path }) => path).filter((path) => !names.has(path)));
+    for (const path of fresh) names.add(path);
+  }
+  return [...names].slice(files.length);
+}

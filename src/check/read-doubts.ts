@@ -1,0 +1,94 @@
+// The slow side of finding doubts, loaded only when the cache has no answer.
+import type { Store } from "../core/store.js";
+import { excerpt, printable } from "../core/text.js";
+import { readBaselines } from "../store/baselines.js";
+import { readCache, writeCache } from "../store/cache.js";
+import { findMasks } from "../store/masks.js";
+import { type Reading, readHead, readOffline } from "../store/run-git.js";
+import type { Claim, PlacedDoubt } from "./doubt.js";
+import { readChanges } from "./history.js";
+import { judge, listDoubts, type Verdict } from "./judge.js";
+import type { Stated } from "./known-doubts.js";
+import { Target } from "./target.js";
+
+/** Verdicts are kept for this many claims besides the ones asked about, since the memory and recalls take turns. */
+const OTHERS_KEPT = 500;
+const LONGEST_SUBJECT = 72;
+
+/** The doubts about each claim as of HEAD and, if asked for, with what is staged. */
+export interface Judged {
+  committed: PlacedDoubt[][];
+  staged: PlacedDoubt[][];
+}
+
+export interface JudgeOptions extends Reading {
+  staged?: boolean;
+}
+
+/** `makeClaims` is given HEAD. @throws {MemoryError} if git fails or the deadline passes. */
+export async function judgeClaims(
+  store: Store,
+  top: string,
+  makeClaims: (head: string) => Claim[],
+  options: JudgeOptions,
+): Promise<Judged> {
+  const judged = readOffline(options, (): Judged => {
+    const head = readHead(top);
+    if (!head) return { committed: [], staged: [] };
+    const claims = makeClaims(head);
+    const keys = claims.map(({ text, paths, isConfirmed }) => JSON.stringify([text, paths, Boolean(isConfirmed)]));
+    const known = new Map(readCache<[string, Verdict][]>(store, "verdicts", "").current);
+    const verdicts = judge(
+      new Target(store, top, head),
+      claims,
+      keys.map((key) => known.get(key)),
+    );
+    for (const [at, key] of keys.entries()) {
+      known.delete(key);
+      known.set(key, verdicts[at] as Verdict);
+    }
+    options.onStep?.();
+    writeCache(store, "verdicts", "", [...known].slice(-(keys.length + OTHERS_KEPT)));
+    const changes = options.staged ? readChanges(top, ["diff-index", "--cached", head, "--"]) : [];
+    const staged = changes.length > 0 ? judge(new Target(store, top, head, changes), claims, verdicts) : verdicts;
+    return { committed: verdicts.map(listDoubts), staged: staged.map(listDoubts) };
+  });
+  return maskEvidence(judged);
+}
+
+export const judgeEntries = (
+  store: Store,
+  top: string,
+  entries: readonly Stated[],
+  options: JudgeOptions,
+): Promise<Judged> =>
+  judgeClaims(
+    store,
+    top,
+    (head) => {
+      const { find } = readBaselines(store, top, head);
+      return entries.map((entry) => ({
+        text: entry.text,
+        paths: entry.paths,
+        baseline: find(entry),
+        isConfirmed: Boolean(entry.confirmed),
+      }));
+    },
+    options,
+  );
+
+/** Subjects and file names are anyone's text. They are masked whole, since cutting one may hide a secret from the masks. */
+async function maskEvidence({ committed, staged }: Judged): Promise<Judged> {
+  const all = [...committed, ...staged].flat();
+  const masks = new Map(
+    await findMasks(all.flatMap(({ name, subject, to = "" }) => [name, subject, to]).filter(Boolean)),
+  );
+  const show = (text: string, length: number): string => excerpt(printable(masks.get(text) ?? text), length);
+  const mask = (doubt: PlacedDoubt): PlacedDoubt => ({
+    ...doubt,
+    name: doubt.code === "code-changed" || masks.has(doubt.name) ? show(doubt.name, 120) : doubt.name,
+    subject: show(doubt.subject, LONGEST_SUBJECT),
+    to: doubt.to && doubt.to.length <= 200 && !masks.has(doubt.to) ? doubt.to : undefined,
+  });
+  return { committed: committed.map((own) => own.map(mask)), staged: staged.map((own) => own.map(mask)) };
+}

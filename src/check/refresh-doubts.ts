@@ -1,0 +1,63 @@
+import { MemoryError } from "../core/errors.js";
+import type { Store } from "../core/store.js";
+import { say } from "../messages/git-run.js";
+import { readCache, writeCache } from "../store/cache.js";
+import { type GitState, readGitState } from "../store/git-state.js";
+import { workTreeTop } from "../store/locate.js";
+import { CATCH_UP_MS, finishCatchingUp, isCatchingUp, isStillWanted, readWanted, startCatchingUp } from "./catch-up.js";
+import type { PlacedDoubt } from "./doubt.js";
+import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";
+import { type JudgeOptions, judgeEntries } from "./read-doubts.js";
+
+/** Answers are kept for this many entries besides the ones asked about. */
+const OTHERS_KEPT = 500;
+
+/** Judges `entries` and saves the answers. Nothing if git fails, or takes too long: then another process goes on. */
+export async function refreshDoubts(
+  store: Store,
+  top: string,
+  state: GitState,
+  entries: readonly Stated[],
+  options: JudgeOptions,
+): Promise<Answers | undefined> {
+  const save = ([cache, key]: [string, string], doubts: PlacedDoubt[][]): Answers => {
+    const answers: Answers = entries.map((entry, at) => [keyOfEntry(entry), doubts[at] ?? []]);
+    const known = new Map([...(readCache<Answers>(store, cache, key).current ?? []), ...answers]);
+    writeCache(store, cache, key, [...known].slice(-(entries.length + OTHERS_KEPT)));
+    return answers;
+  };
+  // A hook would only do the same work as the process that is catching up, and not finish it.
+  const isBusy = options.deadline !== undefined && options.deadline - Date.now() < 1000 && isCatchingUp(store);
+  try {
+    if (!isBusy) {
+      const { committed, staged } = await judgeEntries(store, top, entries, options);
+      options.onStep?.();
+      const caches = listCaches(state);
+      const answers = save(caches.committed, committed);
+      return options.staged ? save(caches.staged, staged) : answers;
+    }
+  } catch (error) {
+    if (!(error instanceof MemoryError)) throw error;
+    if (error.code !== "git-timeout") return undefined;
+  }
+  startCatchingUp(store, entries);
+  return undefined;
+}
+
+/** Judges the entries that hooks had no time for, also those that they ask about meanwhile. */
+export async function catchUp(store: Store): Promise<void> {
+  const top = store.root && workTreeTop(store.root);
+  const deadline = Date.now() + CATCH_UP_MS;
+  const onStep = (): void => {
+    if (!isStillWanted(store) || Date.now() > deadline) throw new MemoryError("git", say.slowHistory());
+  };
+  const done = new Set<string>();
+  for (;;) {
+    const state = top ? readGitState(top) : undefined;
+    const keyOf = (entry: Stated): string => `${state?.head} ${keyOfEntry(entry)}`;
+    const wanted = readWanted(store).filter((entry) => !done.has(keyOf(entry)));
+    if (!top || !state || wanted.length === 0 || !(await refreshDoubts(store, top, state, wanted, { onStep }))) break;
+    for (const entry of wanted) done.add(keyOf(entry));
+  }
+  finishCatchingUp(store);
+}

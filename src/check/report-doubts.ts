@@ -1,0 +1,30 @@
+import { type PlacedEntry, shortId } from "../core/entry.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/check.js";
+import type { Doubt, Doubts } from "./doubt.js";
+import { withoutRepeats } from "./doubts.js";
+import type { Report } from "./findings.js";
+
+/** What has happened to the code, and in which commit. */
+export function describeEvidence({ code, name, to, commit, subject }: Doubt): Message {
+  const when = commit
+    ? say.doubt.inCommit({ commit: commit.slice(0, 7), subject: JSON.stringify(subject) })
+    : say.doubt.staged();
+  if (code === "stale-path") return to ? say.doubt.renamed({ name, to, when }) : say.doubt.deleted({ name, when });
+  return code === "stale-name" ? say.doubt.nameGone({ name, when }) : say.doubt.changed({ name, when });
+}
+
+/** The line of a file on which a doubt about the text that starts at the zero-based `first` is reported. */
+export const lineOf = (first: number, text: string, { start = 0 }: Doubt): number =>
+  first + text.slice(0, start).split("\n").length;
+
+export function reportDoubts(report: Report, entries: readonly PlacedEntry[], doubts: Doubts): void {
+  for (const entry of entries) {
+    for (const doubt of withoutRepeats(doubts.get(entry.id) ?? [])) {
+      const id = shortId(entry.id);
+      const step = doubt.code === "code-changed" ? say.doubt.verify({ id }) : say.doubt.update({ id });
+      const message = say.oneLine({ cause: describeEvidence(doubt), hint: doubt.to ? say.doubt.fix() : step });
+      report(lineOf(entry.span.start, entry.text, doubt), doubt.code, message);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+/** Stands for another name or path, so that a list of them shares one verb. */
+const OTHER = /`[^`]*`|--[\w-]+|\w*(?:[a-z][A-Z]|\w[_./]\w)[\w./-]*(?:\(\))?/g;
+const AND = `(?:,? ?(?:and|or|nor|和|与|及|以及|或|或者) ?|[,、/] ?)`;
+const KIND =
+  "(?:flag|option|helper|function|method|class|variable|var|env|environment|script|target|file|folder|directory|module|setting|hook|command|parameter|field|constant)s?";
+const KIND_ZH =
+  "(?:这个|这些)?(?:函数|方法|参数|选项|环境变量|变量|脚本|文件|目录|命令|字段|配置项?|模块|接口|常量|开关|类)?";
+
+const REMOVED = "removed|deleted|dropped|retired|deprecated|renamed|replaced|superseded|banned|forbidden|prohibited";
+const REMOVED_ZH = "删除|删掉|删|移除|去掉|废弃|废除|弃用|停用|淘汰|下线";
+
+const BEFORE = new RegExp(
+  String.raw`(?:\b(?:${REMOVED}|replaces|supersedes|rid of|formerly|previously|used to be|no longer|no more|no|` +
+    `instead of|rather than|in place of|avoid|stop(?:ped)?|never|not|don['’]t|old|former|` +
+    `(?:moved|migrated|switched|changed|renamed)(?: away)? (?:from|off))` +
+    `(?: (?:the|any|a|an|old|legacy|unused|called|named|us(?:e|es|ing)|call|calling|import|add|set|pass|run|reads?|needs?|supports?|have|has|back|bring|re-?introduce|re-?add|${KIND})){0,4}:?` +
+    `|(?:${REMOVED_ZH}|禁止|严禁|不要|不准|不得|不能|(?<![分区识级类特个性])别|勿|不再|不用|避免|而不是|而非|取代|替代|代替|没有|旧的?|原来的|原先的|原名)` +
+    `(?:了|再|使用|用|调用|引入|添加|设置|运行|支持|需要|读取|有|旧的){0,3}${KIND_ZH}) ?(?:§ ?${AND})*$`,
+  "i",
+);
+const AFTER = new RegExp(
+  `^ ?(?:${AND}§ ?)*(?:(?:${KIND} ){0,2}\\(?(?:(?:was|were|is|are|has|have|had|been|got|now|long|since|both|all) ){0,4}` +
+    `(?:${REMOVED}|gone|obsolete|became|no longer (?:exists?|used|supported|available|read|needed|works?)|(?:does not|doesn['’]t) exist|(?:must|should) (?:not|never) be used)\\b` +
+    `|is now (?:called |named )?§|(?:→|->) ?§` +
+    `|${KIND_ZH}(?:现在|现|都|均|早|已经?|被){0,4}(?:${REMOVED_ZH}|改名|更名|重命名|不再(?:使用|存在|支持)|不存在|禁止使用|不要再用|没有了|` +
+    `(?:改为|改成|改用|换成|替换为|替换成) ?§|由? ?§ ?(?:取代|替代|代替)))`,
+  "i",
+);
+
+/** The text itself says that the thing at this place is gone, renamed or banned, as in "Removed legacy.js". */
+export function saysItIsGone(text: string, { start, end }: { start: number; end: number }): boolean {
+  const simplify = (part: string): string => part.replace(OTHER, "§").replaceAll("*", "").replace(/\s+/g, " ");
+  const before = text.slice(Math.max(0, start - 160), start).replace(/(?<![\w)])`?(?:\.\/)?$/, "");
+  const after = text.slice(end, end + 160).replace(/^(?:\(\)|\/)?`?/, "");
+  return BEFORE.test(simplify(before)) || AFTER.test(simplify(after));
+}

@@ -1,0 +1,35 @@
+import { findDoubts } from "../check/doubts.js";
+import type { Entry } from "../core/entry.js";
+import { attempt } from "../core/errors.js";
+import { factKey } from "../core/normalize.js";
+import { cleanText, type PublicOperation } from "../core/operation.js";
+import { modelIdPrefix } from "../core/replacements.js";
+import type { Store } from "../core/store.js";
+
+/** A model that says a doubtful entry again means that it still holds, so that is proposed as a confirmation. */
+export async function confirmRepeats(
+  store: Store,
+  entries: readonly Entry[],
+  operations: readonly PublicOperation[],
+): Promise<PublicOperation[]> {
+  const byFact = new Map(entries.map((entry) => [factKey(entry.text), entry]));
+  const findRepeated = (operation: PublicOperation): Entry | undefined => {
+    if (operation.op === "add") return byFact.get(factKey(cleanText(operation.text)));
+    if (operation.op !== "update") return undefined;
+    const [prefix, text] = [modelIdPrefix(operation.id), cleanText(operation.text)];
+    // An update that gives other fields is a proposal as it is, and confirms when it is accepted.
+    return operation.paths || operation.tags
+      ? undefined
+      : entries.find((entry) => entry.id.startsWith(prefix) && entry.text === text);
+  };
+  const repeated = operations.map((operation) => attempt(() => findRepeated(operation)));
+  const doubts = await findDoubts(
+    store,
+    repeated.flatMap((entry) => entry ?? []),
+    { quick: true },
+  );
+  return operations.map((operation, at) => {
+    const id = repeated[at]?.id;
+    return id && doubts.has(id) ? { op: "confirm", id } : operation;
+  });
+}
