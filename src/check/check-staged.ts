@@ -5,14 +5,7 @@ import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
-import {
-  git,
-  indexFiles,
-  readBlobs,
-  requireWorkTree,
-  stagedChanges,
-  unlessGitFails,
-} from "../store/run-git.js";
+import { git, indexFiles, readBlobs, requireWorkTree, stagedChanges, unlessGitFails } from "../store/run-git.js";
 import { DOUBT_CODES } from "./doubt.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
 import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets } from "./inspect.js";

@@ -7,11 +7,9 @@ import type { Report } from "./findings.js";
 
 /** What has happened to the code, and in which commit. */
 export function describeEvidence({ code, name, to, commit, subject }: Doubt): Message {
-  const when = commit
-    ? say.doubt.inCommit({ commit: commit.slice(0, 7), subject: JSON.stringify(subject) })
-    : say.doubt.staged();
-  if (code === "stale-path") return to ? say.doubt.renamed({ name, to, when }) : say.doubt.deleted({ name, when });
-  return code === "stale-name" ? say.doubt.nameGone({ name, when }) : say.doubt.changed({ name, when });
+  const words = commit ? say.committed : say.staged;
+  const values = { name, commit: commit?.slice(0, 7) ?? "", subject: JSON.stringify(subject) };
+  return to ? words.renamed({ ...values, to }) : words[code](values);
 }
 
 /** The line of a file on which a doubt about the text that starts at the zero-based `first` is reported. */

@@ -18,13 +18,19 @@ const en = {
   badDate: "{text} is no date, or can be read two ways, so the entry counts as undated. Write it as YYYY-MM-DD.",
   contradiction:
     'This may outdate line {line}. If so, run `claude-mem remove {id}`. If both hold, give {"op":"confirm","id":"{id}"} to `claude-mem apply`.',
+  committed: {
+    renamed: "{name} was renamed to {to} in commit {commit} ({subject}).",
+    "stale-path": "{name} was deleted or moved in commit {commit} ({subject}).",
+    "stale-name": "{name} was removed from the code in commit {commit} ({subject}).",
+    "code-changed": "The code behind this changed in {name}, in commit {commit} ({subject}).",
+  },
+  staged: {
+    renamed: "{name} was renamed to {to} in the staged changes.",
+    "stale-path": "{name} was deleted or moved in the staged changes.",
+    "stale-name": "{name} was removed from the code in the staged changes.",
+    "code-changed": "The code behind this changed in {name}, in the staged changes.",
+  },
   doubt: {
-    inCommit: "in commit {commit} {subject}",
-    staged: "in the staged changes",
-    renamed: "{name} was renamed to {to} {when}.",
-    deleted: "{name} was deleted or moved {when}.",
-    nameGone: "{name} was removed from the code {when}.",
-    changed: "The code behind this changed in {name}, {when}.",
     fix: "Run `claude-mem check --fix`.",
     update: "Update or remove the entry {id}.",
     verify: "If the entry {id} still holds, add it again to confirm it; if not, update or remove it.",

@@ -14,13 +14,19 @@ export const zh = {
   badDate: "{text} 不是日期，或者有歧义，该条目按没有日期处理。请写成 YYYY-MM-DD。",
   contradiction:
     '有了这一条，第 {line} 行可能已不再成立。如果确实如此，请运行 `claude-mem remove {id}`；如果两条都成立，请把 {"op":"confirm","id":"{id}"} 交给 `claude-mem apply`。',
+  committed: {
+    renamed: "{name} 已在提交 {commit} 中改名为 {to}（{subject}）。",
+    "stale-path": "{name} 已在提交 {commit} 中被删除或移走（{subject}）。",
+    "stale-name": "{name} 已在提交 {commit} 中从代码里删除（{subject}）。",
+    "code-changed": "{name} 里的相关代码已在提交 {commit} 中改动（{subject}）。",
+  },
+  staged: {
+    renamed: "已暂存的改动把 {name} 改名为 {to}。",
+    "stale-path": "已暂存的改动删除或移走了 {name}。",
+    "stale-name": "已暂存的改动从代码里删除了 {name}。",
+    "code-changed": "已暂存的改动修改了 {name} 里的相关代码。",
+  },
   doubt: {
-    inCommit: "在提交 {commit}（{subject}）中",
-    staged: "在暂存的改动中",
-    renamed: "{name} 已{when}改名为 {to}。",
-    deleted: "{name} 已{when}被删除或移走。",
-    nameGone: "{name} 已{when}从代码里删除。",
-    changed: "{name} 里与此相关的代码已{when}改动。",
     fix: "请运行 `claude-mem check --fix`。",
     update: "请更新或移除条目 {id}。",
     verify: "如果条目 {id} 仍然成立，再添加一次即可确认；否则请更新或移除。",
