@@ -30,7 +30,9 @@ export interface WorkRecall {
   quoted: WorkHit[];
 }
 
-const MAX_HITS = 60;
+const MAX_ABOUT_FILES = 12;
+/** How many entries are held against an output. */
+const MAX_QUOTING = 30;
 /** A name that more entries have than this points to none of them. */
 const MAX_NAME_OWNERS = 5;
 /** Of a long output, this many characters are read from each end. */
@@ -48,7 +50,7 @@ export async function recallForWork(store: Store, { files, output, exclude }: Wo
   const tables = [...(await openTables(store)), ...personal.items];
   const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
   return {
-    aboutFiles: files.length > 0 ? await readHits(tables, findByFiles(tables, files), exclude) : [],
+    aboutFiles: files.length > 0 ? await readHits(tables, findByFiles(tables, files), MAX_ABOUT_FILES, exclude) : [],
     quoted: ends ? await findQuoted(tables, ends) : [],
   };
 }
@@ -75,41 +77,56 @@ function findByFiles(tables: readonly Table[], files: readonly string[]): Candid
   return found;
 }
 
-/** For each of `wanted` that a column has, the entries that it belongs to. */
-function findOwners(keys: Int32Array, owners: Int32Array, wanted: ReadonlySet<number>): number[][] {
-  const found = new Map<number, number[]>();
-  for (let at = 0; at < keys.length; at++)
-    if (wanted.has(keys[at] as number)) addTo(found, keys[at] as number, owners[at] as number);
-  return [...found.values()];
+/** Entries of which the output has enough pairs of words in a row. */
+function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
+  const { quoteKeys, quoteOwners } = table;
+  const found: Candidate[] = [];
+  // A run that is long enough covers one of every so many keys, so the others need no look.
+  for (let at = 0, { length } = quoteKeys; at < length; at += QUOTE_CUES_NEEDED) {
+    if (!keys.has(quoteKeys[at] as number)) continue;
+    const number = quoteOwners[at] as number;
+    const isInRun = (next: number): boolean => quoteOwners[next] === number && keys.has(quoteKeys[next] as number);
+    let start = at;
+    while (isInRun(start - 1)) start--;
+    while (isInRun(at + 1)) at++;
+    const rank = at + 1 - start;
+    if (rank >= QUOTE_CUES_NEEDED) found.push({ table, number, rank });
+  }
+  return found;
+}
+
+/** Entries about a failure with a name that the output has, and few other entries do. */
+function findByNames(table: Table, keys: ReadonlySet<number>): Candidate[] {
+  const { nameKeys, nameOwners } = table;
+  const found = new Map<number, Candidate[]>();
+  for (let at = 0, { length } = nameKeys; at < length; at++) {
+    const key = nameKeys[at] as number;
+    if (keys.has(key)) addTo(found, key, { table, number: nameOwners[at] as number, rank: 0 });
+  }
+  return [...found.values()].filter(({ length }) => length <= MAX_NAME_OWNERS).flat();
 }
 
 async function findQuoted(tables: readonly Table[], output: string): Promise<WorkHit[]> {
   const keys = listOutputKeys(output);
-  const found: Candidate[] = [];
-  for (const table of tables) {
-    const counts = new Map<number, number>();
-    const count = (numbers: number[], cues: number): void => {
-      for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + cues);
-    };
-    for (const numbers of findOwners(table.quoteKeys, table.quoteOwners, keys)) count(numbers, 1);
-    const named = findOwners(table.nameKeys, table.nameOwners, keys).filter(({ length }) => length <= MAX_NAME_OWNERS);
-    if (named.length > 0 && ERROR_LINE.test(output)) count(named.flat(), QUOTE_CUES_NEEDED);
-    for (const [number, rank] of counts) if (rank >= QUOTE_CUES_NEEDED) found.push({ table, number, rank });
-  }
+  const found = tables.flatMap((table) => findByPairs(table, keys));
+  const named = tables.flatMap((table) => findByNames(table, keys));
+  if (named.length > 0 && ERROR_LINE.test(output)) found.push(...named);
   if (found.length === 0) return [];
-  return (await import("./cues/match-output.js")).keepPrinted(await readHits(tables, found), output);
+  const { keepPrinted } = await import("./cues/match-output.js");
+  return keepPrinted(await readHits(tables, found, MAX_QUOTING), output);
 }
 
 /** The best candidates' entries, each once. Of two with one rank, the live one comes first, and then the later. */
 async function readHits(
   tables: readonly Table[],
   found: Candidate[],
+  limit: number,
   exclude?: ReadonlySet<string>,
 ): Promise<WorkHit[]> {
   found.sort((a, b) => b.rank - a.rank || tables.indexOf(a.table) - tables.indexOf(b.table) || b.number - a.number);
   const hits = new Map<string, WorkHit>();
   for (const { table, number } of found) {
-    if (hits.size === MAX_HITS) break;
+    if (hits.size === limit) break;
     const entry = await table.readEntry(number);
     if (!entry || hits.has(entry.id) || exclude?.has(entry.id)) continue;
     const others = await readNamesakes(tables, table, number);

@@ -4,7 +4,7 @@ import { printable } from "../../core/text.js";
 import { findNames, isName, type NameKind } from "./names.js";
 import { type PrintedLines, readPrintedLines } from "./printed-lines.js";
 import { findQuotes, MIN_BARE_RUN, type Quote, type QuoteWord, weigh } from "./quotes.js";
-import { splitWords } from "./words.js";
+import { splitWords, type Words } from "./words.js";
 
 /** How many other words, such as those of a path or of a log's prefix, may stand between two of a quote. */
 const MAX_GAP = 12;
@@ -29,11 +29,8 @@ const NUMBER_LABEL = /(?:code|status|errno|error|exit\w*|http\S*|received|got|ac
 /** An entry that scores below this share of the best is about something else. */
 const LEAST_SHARE_OF_BEST = 0.6;
 
-interface Output extends PrintedLines {
+interface Output extends PrintedLines, Words {
   text: string;
-  hashes: number[];
-  /** The offset of each word. */
-  starts: number[];
   /** The numbers of the words that have each hash. */
   places: Map<number, number[]>;
 }
@@ -74,7 +71,9 @@ function scoreQuoteAt({ words, isDelimited, isError }: Quote, first: number, sta
   const places: number[] = [];
   let [next, weight] = [start, 0];
   for (const word of words.slice(first)) {
-    const gap = output.hashes.slice(next, next + 1 + (isDelimited || !word.isJoined ? MAX_GAP : 0)).indexOf(word.hash);
+    const gap = output.hashes
+      .subarray(next, next + 1 + (isDelimited || !word.isJoined ? MAX_GAP : 0))
+      .indexOf(word.hash);
     if (gap < 0 && !isDelimited) break;
     if (gap < 0) continue;
     found.push(word);

@@ -23,6 +23,8 @@ export const isName = (kind: NameKind): boolean => kind !== "word" && kind !== "
 const WORD = /(?<![\w/\\])\w+(?![\w/\\])/g;
 const ERROR_CODE = /^(?:E[A-Z]{5,}|[A-Z]{1,5}\d{3,5}|\d\d[A-Z]\d\d|SIG[A-Z]{3,4})$/;
 const IDENTIFIER = /[a-z][A-Z]|[A-Z]{2}[a-z]{3}|[a-zA-Z\d]_[a-zA-Z\d]|^\d{3,}[a-zA-Z]{2}$/;
+/** Spelled like an identifier. */
+const PRODUCT = /^(?:[A-Za-z][a-z]*[A-Z]{2,3}|\w+(?:Script|Hub|Lab))(?<=[a-z]\w+)$/;
 /** Any program meets these, so they say nothing of the cause. */
 const COMMON =
   /^(?:(?:Type|Value|Key|Index|Name|Attribute|Syntax|Reference|Range|Runtime|Assertion|Standard|Import|NoMethod|ModuleNotFound|FileNotFound|OS|IO|NullPointer|Illegal\w+|Validation|Timeout)(?:Error|Exception)|ERRORS?|ENOENT|EEXIST|EINVAL|ELIFECYCLE|SIGINT|SIGTERM|node_modules|(?:SHA|AES|RFC|ISO|ES|RS|HS)\d+|40[04]|500|\d\d?)$/;
@@ -37,6 +39,7 @@ function classify(word: string, before: string): NameKind {
     if (CODE_LABEL.test(before)) return "numberedCode";
     return /^(?:4[0-2]\d|50\d)$/.test(word) ? "status" : "word";
   }
+  if (PRODUCT.test(word)) return "product";
   if (IDENTIFIER.test(word)) {
     const parts = word.replace(/_|(?<=[a-zA-Z])(?=[A-Z][a-z])/g, " ");
     return /^[A-Z]/.test(word) && hasFailure(parts) ? "code" : "identifier";

@@ -64,7 +64,7 @@ function readWords(text: string): QuoteWord[] {
   };
   const [variable, failure, quoted] = [mark(VARIABLE), mark(FAILURE), mark(DELIMITED)];
   const { hashes, starts, ends } = splitWords(text);
-  return hashes.flatMap((hash, at) => {
+  return [...hashes].flatMap((hash, at) => {
     const [start, end] = [starts[at] as number, ends[at] as number];
     if (variable[start]) return [];
     const word = text.slice(start, end);
@@ -111,13 +111,19 @@ export function findQuotes({ text: whole, section }: Entry): Quote[] {
   return quotes;
 }
 
-/** Pairs of words from an entry's quotes. An output that prints a quote has `QUOTE_CUES_NEEDED` of them. */
+/** Pairs of words from an entry's quotes. An output that prints a quote has `QUOTE_CUES_NEEDED` of them in a row. */
 export function listQuoteCues(entry: Entry): number[] {
   return findQuotes(entry).flatMap(({ words, isDelimited }) => {
-    const isNearFailure = (at: number): boolean =>
-      words.slice(Math.max(0, at - MIN_BARE_RUN + 1), at + MIN_BARE_RUN - 1).some(({ kind }) => kind === "failure");
+    const isTelling = (_: QuoteWord, first: number): boolean => {
+      const kinds = words.slice(first, first + MIN_BARE_RUN).map(({ kind }) => kind);
+      return kinds.includes("failure") && (kinds.includes("plain") || kinds.includes("name"));
+    };
+    // Of a bare quote, only the runs of words that could tell an error.
+    const runs = words.map(isTelling);
+    const isWanted = (at: number): boolean =>
+      isDelimited || runs.slice(Math.max(0, at - MIN_BARE_RUN + 1), at).includes(true);
     const pairs = words.flatMap(({ hash, isJoined }, at) =>
-      isJoined && (isDelimited || isNearFailure(at)) ? hashPair((words[at - 1] as QuoteWord).hash, hash) : [],
+      isJoined && isWanted(at) ? hashPair((words[at - 1] as QuoteWord).hash, hash) : [],
     );
     // A short quote has too few pairs, so each is listed more than once.
     const times = isDelimited ? Math.ceil(QUOTE_CUES_NEEDED / Math.ceil(pairs.length * 0.6)) : 1;

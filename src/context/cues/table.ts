@@ -43,7 +43,7 @@ export function readColumns({ data, lengths }: PackedTable): Columns<Int32Array>
   return columns;
 }
 
-/** How many of an entry's pairs of words an output must have before the entry is read. */
+/** How many of an entry's pairs of words in a row an output must have before the entry is read. */
 export const QUOTE_CUES_NEEDED = 3;
 
 /** How a cue names a file. */

@@ -1,17 +1,10 @@
-// Most outputs quote nothing, and a hook decides that from hashes alone. Loops do here what regular expressions would,
-// since compiling those takes longer than the whole scan.
+// Most outputs quote nothing, and a hook decides that from hashes alone. Its code runs only once, in V8's interpreter,
+// where a call for each character would take several times as long as the loop below.
 
-const FNV_START = 0x811c9dc5 | 0;
-const FNV_PRIME = 0x01000193;
-const ESCAPE = 27;
-/** From here up are kana, Han and Hangul, which put no spaces between words. */
-const FIRST_CJK = 0x3040;
-const LAST_CJK = 0xd7af;
-
-/** FNV-1a. */
+/** Hashes as `splitWords` does. */
 export function hashText(text: string): number {
-  let hash = FNV_START;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = ((hash << 7) - hash + text.charCodeAt(at)) | 0;
   return hash;
 }
 
@@ -19,51 +12,60 @@ export const hashPair = (first: number, second: number): number => (Math.imul(fi
 
 /** A text's words in order, as the hashes of their lower case. Each CJK character is a word. */
 export interface Words {
-  hashes: number[];
-  starts: number[];
-  ends: number[];
+  hashes: Int32Array;
+  starts: Int32Array;
+  ends: Int32Array;
 }
 
 export function splitWords(text: string): Words {
-  const words: Words = { hashes: [], starts: [], ends: [] };
-  let hash = FNV_START;
+  const units = new Uint16Array(text.length + 1);
+  Buffer.from(units.buffer).write(text, "utf16le");
+  const { length } = units;
+  const [hashes, starts, ends] = [new Int32Array(length), new Int32Array(length), new Int32Array(length)];
+  let count = 0;
+  let hash = 0;
   let start = 0;
-  const finishWord = (end: number): void => {
-    words.hashes.push(hash);
-    words.starts.push(start);
-    words.ends.push(end);
-    hash = FNV_START;
-  };
-  for (let at = 0; at <= text.length; at++) {
-    let code = at < text.length ? text.charCodeAt(at) : 0;
-    if (code >= 65 && code <= 90) code += 32;
-    if ((code >= 97 && code <= 122) || (code >= 48 && code <= 57) || code === 95 || (code >= 0xc0 && code < 0x2000)) {
-      hash = Math.imul(hash ^ code, FNV_PRIME);
+  for (let at = 0; at < length; at++) {
+    let code = units[at] as number;
+    if (code <= 90 && code >= 65) code += 32;
+    // Letters of the alphabets, digits and `_`.
+    if (code >= 97 ? code <= 122 || (code >= 0xc0 && code < 0x2000) : code >= 48 && (code <= 57 || code === 95)) {
+      hash = ((hash << 7) - hash + code) | 0;
       continue;
     }
-    if (at > start) finishWord(at);
-    if (code >= FIRST_CJK && code <= LAST_CJK) {
-      start = at;
-      hash = Math.imul(hash ^ code, FNV_PRIME);
-      finishWord(at + 1);
-    } else if (code === ESCAPE && text[at + 1] === "[") {
-      // A colour code ends with a letter, which is no part of the next word.
+    if (at > start) {
+      hashes[count] = hash;
+      starts[count] = start;
+      ends[count++] = at;
+      hash = 0;
+    }
+    // Kana, Han and Hangul.
+    if (code >= 0x3040 && code <= 0xd7af) {
+      hashes[count] = code;
+      starts[count] = at;
+      ends[count++] = at + 1;
+    } else if (code === 27 && units[at + 1] === 91) {
+      // A colour code, from ESC [ on, ends with a letter that is no part of the next word.
       at += 2;
-      while (text.charCodeAt(at) < 64) at++;
+      while ((units[at] as number) < 64) at++;
     }
     start = at + 1;
   }
-  return words;
+  return { hashes: hashes.subarray(0, count), starts: starts.subarray(0, count), ends: ends.subarray(0, count) };
 }
 
 /** What an output is looked up by: its words, and its pairs of neighbouring words. */
 export function listOutputKeys(output: string): Set<number> {
   const { hashes } = splitWords(output);
-  const keys = new Set(hashes);
-  for (let at = 1; at < hashes.length; at++) keys.add(hashPair(hashes[at - 1] as number, hashes[at] as number));
+  const keys = new Set<number>();
+  for (let at = 0, { length } = hashes, last = 0; at < length; at++) {
+    const hash = hashes[at] as number;
+    keys.add(hash).add(hashPair(last, hash));
+    last = hash;
+  }
   return keys;
 }
 
-/** A line that reports a failure, outside any string, or a field of JSON that does. */
+/** A line that reports a failure, outside any string or comment, or a field of JSON that does. */
 export const ERROR_LINE =
-  /^[^"'`\n]*?(?:(?:Error|Exception)(?:[:)]|$| [[(])|(?:ERROR|FAIL(?:ED|URE)?|FATAL|ERR!)(?![\w=])|\b(?:error(?::|\[| [A-Z]+\d)|fatal[: ]|panic(?::|ked)|Traceback|CrashLoop|(?<!\b0 )[Ff]ailed\b)|\S: [^\n"]{0,80}(?:not found|denied|refused|No such )|错误|失败|异常)|"(?:error|errcode|errmsg)": ?[^ n0]|^ +code: '[A-Z]|level"?[:=] ?"?(?:error|fatal)/m;
+  /^(?![ \t]*(?:\/\/|#{1,2} |\* |except |raise |if |return ))[^"'`\n]*?(?:(?:Error|Exception)(?:[:)]|$| [[(])|(?:ERROR|FAIL(?:ED|URE)?|FATAL|ERR!)(?![\w=])|\b(?:error(?::|\[| [A-Z]+\d)|fatal[: ]|panic(?::|ked)|Traceback|CrashLoop|(?<!\b0 )[Ff]ailed\b)|\S: [^\n"]{0,80}(?:not found|denied|refused|No such )|错误|失败|异常)|"(?:error|errcode|errmsg)": ?[^ n0]|^ +code: '[A-Z]|level"?[:=] ?"?(?:error|fatal)/m;
