@@ -42,6 +42,8 @@ interface Candidate {
   table: Table;
   number: number;
   rank: number;
+  /** The entry names only the end of a file's path, which may be another file's too. */
+  isOfOtherFile?(): Promise<boolean>;
 }
 
 export async function recallForWork(store: Store, { files, output, exclude }: Work): Promise<WorkRecall> {
@@ -50,18 +52,24 @@ export async function recallForWork(store: Store, { files, output, exclude }: Wo
   const tables = [...(await openTables(store)), ...personal.items];
   const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
   return {
-    aboutFiles: files.length > 0 ? await readHits(tables, findByFiles(tables, files), MAX_ABOUT_FILES, exclude) : [],
+    aboutFiles:
+      files.length > 0 ? await readHits(tables, findByFiles(store, tables, files), MAX_ABOUT_FILES, exclude) : [],
     quoted: ends ? await findQuoted(tables, ends) : [],
   };
 }
 
-function findByFiles(tables: readonly Table[], files: readonly string[]): Candidate[] {
-  const keys = new Set<number>();
+function findByFiles(store: Store, tables: readonly Table[], files: readonly string[]): Candidate[] {
+  const keys = new Map<string, Candidate["isOfOtherFile"]>();
   for (const file of files) {
-    keys.add(hashText(CUE.path + file));
+    keys.set(CUE.path + file, undefined);
     for (let at = file.indexOf("/"); at >= 0; at = file.indexOf("/", at + 1)) {
-      keys.add(hashText(CUE.folder + file.slice(0, at)));
-      keys.add(hashText(CUE.ending + file.slice(at + 1)));
+      const ending = file.slice(at + 1);
+      let answer: Promise<boolean> | undefined;
+      keys.set(CUE.folder + file.slice(0, at), undefined);
+      keys.set(CUE.ending + ending, () => {
+        answer ??= import("./cues/same-names.js").then(({ hasSameName }) => hasSameName(store, file, ending));
+        return answer;
+      });
     }
   }
   const found: Candidate[] = [];
@@ -69,10 +77,12 @@ function findByFiles(tables: readonly Table[], files: readonly string[]): Candid
     const { globs, pathKeys, pathOwners, pathRanks } = table;
     for (const [source, literal] of globs)
       if (files.some((file) => file.includes(literal) && new RegExp(source).test(file)))
-        keys.add(hashText(CUE.glob + source));
-    for (const key of keys)
+        keys.set(CUE.glob + source, undefined);
+    for (const [cue, isOfOtherFile] of keys) {
+      const key = hashText(cue);
       for (let at = pathKeys.indexOf(key); at >= 0; at = pathKeys.indexOf(key, at + 1))
-        found.push({ table, number: pathOwners[at] as number, rank: pathRanks[at] as number });
+        found.push({ table, number: pathOwners[at] as number, rank: pathRanks[at] as number, isOfOtherFile });
+    }
   }
   return found;
 }
@@ -125,10 +135,10 @@ async function readHits(
 ): Promise<WorkHit[]> {
   found.sort((a, b) => b.rank - a.rank || tables.indexOf(a.table) - tables.indexOf(b.table) || b.number - a.number);
   const hits = new Map<string, WorkHit>();
-  for (const { table, number } of found) {
+  for (const { table, number, isOfOtherFile } of found) {
     if (hits.size === limit) break;
     const entry = await table.readEntry(number);
-    if (!entry || hits.has(entry.id) || exclude?.has(entry.id)) continue;
+    if (!entry || hits.has(entry.id) || exclude?.has(entry.id) || (await isOfOtherFile?.())) continue;
     const others = await readNamesakes(tables, table, number);
     // After a merge, what aged on one branch may have been replaced on the other.
     if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;

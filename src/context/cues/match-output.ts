@@ -61,6 +61,11 @@ function scoreQuotes(entry: Entry, output: Output): number {
         (at) => next && (!next.isJoined || output.hashes[at + 1] === next.hash),
       );
       for (const start of keepEnds(starts)) best = Math.max(best, scoreQuoteAt(quote, first, start, output));
+      // What is left of the quote cannot do better.
+      if (
+        weigh(quote.words.slice(first + 1)) <= Math.max(best, quote.isDelimited ? LEAST_SHARE * weigh(quote.words) : 0)
+      )
+        break;
     }
   return best;
 }

@@ -19,10 +19,8 @@ const LAST_DAY = 0xffff;
 
 /** Names that a project has many of, or that hold most of it. Alone they tell no file from another. */
 const COMMON_NAMES = new Set(
-  `index main mod lib init __init__ __main__ readme changelog license package tsconfig cargo pyproject pom build makefile
-  dockerfile cmakelists agents claude go doc docs util utils helper helpers common types constants config settings
-  conftest setup page layout route routes models views urls errors test tests spec __tests__ src source app apps
-  packages crates modules internal pkg cmd java kotlin resources components dist node_modules`.split(/\s+/),
+  `index main mod lib __init__ readme package go page layout route doc docs test tests spec __tests__ src source app apps
+  packages crates modules internal pkg cmd java kotlin resources components build dist node_modules`.split(/\s+/),
 );
 const isDistinctive = (path: string): boolean =>
   path.split("/").some((part) => !COMMON_NAMES.has(part.toLowerCase().replace(/\.\w+$/, "")));

@@ -43,13 +43,17 @@ export interface PrintedLines {
 export function readPrintedLines(output: string): PrintedLines {
   const lines = output.split("\n");
   const starts = [0];
-  for (const line of lines) starts.push((starts.at(-1) as number) + line.length + 1);
-  const findLine = (offset: number): number => starts.findIndex((start) => start > offset) - 1;
+  const lineNumbers = new Int32Array(output.length);
+  for (const [number, line] of lines.entries()) {
+    starts.push((starts[number] as number) + line.length + 1);
+    lineNumbers.fill(number, starts[number], starts[number + 1]);
+  }
+  const findLine = (offset: number): number => lineNumbers[offset] as number;
   const readLine = (number: number): string => (lines[number] as string).slice(0, MAX_LINE);
 
   const listingStart = lines.findIndex((line) => LISTING_START.test(line));
   // In a printed source file, even a comment or a docstring that reads as an error is indented.
-  const statements = lines.filter((line) => STATEMENT.test(line)).length;
+  const statements = lines.filter((line) => STATEMENT.test(line.slice(0, MAX_LINE))).length;
   const isSource = statements >= 3 && statements >= lines.length * SOURCE_SHARE;
   function isReportLine(number: number): boolean {
     const line = readLine(number);
@@ -58,6 +62,8 @@ export function readPrintedLines(output: string): PrintedLines {
     return !NOT_A_REPORT.some((pattern) => pattern.test(line));
   }
   const errors = [...lines.keys()].filter((number) => ERROR_LINE.test(readLine(number)) && isReportLine(number));
+  const inErrors = new Uint8Array(lines.length);
+  for (const number of errors) inErrors.fill(1, number, number + 1 + ERROR_LINES);
 
   return {
     hasError: errors.length > 0,
@@ -67,9 +73,6 @@ export function readPrintedLines(output: string): PrintedLines {
       return isReportLine(number) && !CODE_BEFORE.test(before);
     },
     isFrame: (offset) => FRAME.test(readLine(findLine(offset))),
-    isInError(offset) {
-      const number = findLine(offset);
-      return errors.some((error) => number >= error && number <= error + ERROR_LINES);
-    },
+    isInError: (offset) => inErrors[findLine(offset)] === 1,
   };
 }

@@ -51,6 +51,8 @@ const CLAUSE = /(?:[^\n;.。；！？]|\.(?=\S))+/g;
 
 /** A longer entry is a document, whose start says what it is about. */
 export const MAX_TEXT = 4000;
+/** And a longer message is known by its start. */
+const MAX_WORDS = 80;
 /** A bare quote is known by a run of this many words. */
 export const MIN_BARE_RUN = QUOTE_CUES_NEEDED + 1;
 
@@ -64,7 +66,7 @@ function readWords(text: string): QuoteWord[] {
   };
   const [variable, failure, quoted] = [mark(VARIABLE), mark(FAILURE), mark(DELIMITED)];
   const { hashes, starts, ends } = splitWords(text);
-  return [...hashes].flatMap((hash, at) => {
+  return [...hashes.subarray(0, MAX_WORDS)].flatMap((hash, at) => {
     const [start, end] = [starts[at] as number, ends[at] as number];
     if (variable[start]) return [];
     const word = text.slice(start, end);
