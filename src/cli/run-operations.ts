@@ -18,7 +18,7 @@ export const readWords = (words: readonly string[]): string => (words.join() ===
 
 /** Registers a command that applies the operation of its own name to each id. */
 export const registerIdCommand: Register = (command) => {
-  const op = command.name() as "remove" | "pin" | "unpin" | "restore";
+  const op = command.name() as "pin" | "unpin" | "restore";
   describe(command, help[op](), `claude-mem ${op} 3fa2c1`).argument("<id...>", help.ids());
   writing(command).action((ids: string[]) => {
     const operations = ids.map((id) => ({ op, id }));

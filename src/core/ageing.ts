@@ -1,5 +1,6 @@
 import { daysBefore } from "./dates.js";
 import type { Entry } from "./entry.js";
+import { isHardRule } from "./hard-rule.js";
 import type { Section } from "./section.js";
 
 /** The newest entries of a working section always stay, so that the assistant knows where things stand. */
@@ -34,6 +35,23 @@ export function oldestFirst(entries: readonly Entry[], section: Section, { today
 /** The working entries that may make room, in the order in which they do. */
 export const expendable = (entries: readonly Entry[], freshness: Freshness): Entry[] =>
   WORKING_SECTIONS.flatMap((section) => oldestFirst(entries, section, freshness).slice(0, -SPARED));
+
+/** Unpinned imported entries in the order in which they leave: all the rest, and only then the hard rules. */
+export function orderImported(entries: readonly Entry[], freshness: Freshness): { mild: Entry[]; hard: Entry[] } {
+  const inSection = (section: Section): Entry[] => oldestFirst(entries, section, freshness);
+  // An introduction starts with what matters most.
+  const overview = inSection("overview").reverse();
+  const all = [
+    ...["summary" as const, ...WORKING_SECTIONS].flatMap(inSection),
+    ...overview.slice(0, -SPARED),
+    ...inSection("conventions"),
+    ...overview.slice(-SPARED),
+  ];
+  // What has paths is recalled with its files.
+  const ordered = [...all.filter(({ paths }) => paths.length > 0), ...all.filter(({ paths }) => paths.length === 0)];
+  const hard = new Set(ordered.filter(({ text }) => isHardRule(text)));
+  return { mild: ordered.filter((entry) => !hard.has(entry)), hard: [...hard] };
+}
 
 /** The smallest count up to `most` for which `fits` holds, or `most`. */
 export function fewest(most: number, fits: (count: number) => boolean): number {

@@ -65,5 +65,6 @@ export type ErrorCode =
   | "unknown-candidate"
   | "unknown-id"
   | "unknown-section"
+  | "unknown-source"
   | "unmergeable"
   | "unstorable";

@@ -21,6 +21,8 @@ export const FIELDS = {
   pinned: { kind: "flag", isPublic: true },
   paths: { kind: "paths", isPublic: true },
   source: { kind: "value", isPublic: true },
+  /** What it was when it was imported; see stamp.ts. */
+  imported: { kind: "value", isPublic: false },
   /** When it was last found to hold, in ISO 8601. */
   confirmed: { kind: "value", isPublic: false },
   /** The short ids, joined by `+`, of the entries that seemed to contradict it when it was confirmed. */

@@ -9,7 +9,17 @@ import type { Message } from "../messages/catalogue.js";
 export const MAX_JSON_BYTES = 64 * 1024 * 1024;
 
 /** How much an assistant needs something in front of it. When room runs out, the highest number leaves first. */
-export const RANK = { essential: 0, rule: 1, practice: 2, background: 3, reference: 4, history: 5 } as const;
+export const RANK = {
+  essential: 0,
+  hard: 1,
+  scopedHard: 2,
+  critical: 3,
+  rule: 4,
+  practice: 5,
+  background: 6,
+  reference: 7,
+  history: 8,
+} as const;
 export type Rank = (typeof RANK)[keyof typeof RANK];
 
 /** An entry found in another tool's file. */
@@ -21,6 +31,12 @@ export interface ImportItem {
   /** It goes to the archive even if there is room. */
   reason?: Reason;
   line?: number;
+  /** Its tool loads it only on request. */
+  isOnRequest?: boolean;
+  /** Another source says the same, and is loaded without a request. */
+  isOutranked?: boolean;
+  /** The archive holds a copy that an import retired, and whose place it takes. */
+  returns?: boolean;
 }
 
 /** Something in a source that was left out, or that its author should look at. */
@@ -38,6 +54,8 @@ export interface SourceContent {
   isExport?: boolean;
   /** The memory.md of an export, which an empty memory can become byte for byte. */
   wholeMemory?: MemoryDocument;
+  /** It holds the block that `export` writes. */
+  hasExport?: boolean;
   /** It is a private note about the user, and was left out. */
   isWithheld?: boolean;
 }

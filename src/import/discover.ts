@@ -2,9 +2,12 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { groupBy } from "../core/collections.js";
 import { MemoryError } from "../core/errors.js";
+import { digest } from "../core/id.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/discover.js";
-import { workTreeTop } from "../store/locate.js";
+import { realPath, workTreeTop } from "../store/locate.js";
+import { listPlacedFiles } from "./packages.js";
+import { packageOf } from "./scope.js";
 
 /** A file to import. */
 export interface Source {
@@ -13,6 +16,8 @@ export interface Source {
   path?: string;
   /** Given in place of a path. */
   text?: string;
+  /** For a file outside the project, a hash of the folder that `name` starts from. */
+  origin?: string;
   /** It was found in the user's home, so a note about the user is not the project's to share. */
   isPrivate?: boolean;
 }
@@ -23,6 +28,8 @@ export interface AssistantSources {
   instructions: readonly string[];
   /** Its other files and folders of rules, relative to a project. */
   rules: readonly string[];
+  /** Those of its instructions that are one person's own if git ignores them. */
+  overrides?: readonly string[];
   /** The files that it loads in every project. */
   personalInstructions(): string[];
   /** The folder, outside the project, of the notes that it keeps on it. */
@@ -36,12 +43,17 @@ const OTHER_PLACES = [
   ".github/instructions",
   ".clinerules",
   ".windsurfrules",
+  ".windsurf/rules",
   "memory-bank",
   "memory.jsonl",
 ];
 const MAX_FILES = 1000;
+/** Starts the name of a note in an assistant's own folder. */
+export const AUTO_MEMORY = "auto-memory/";
 
 const nameFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
+
+export const hashFolder = (folder: string): string => digest(realPath(folder)).slice(0, 6);
 
 /** What `import` reads when it is given no path. */
 export function discoverSources({ root }: Store, assistants: Assistants): Source[] {
@@ -50,7 +62,9 @@ export function discoverSources({ root }: Store, assistants: Assistants): Source
     return dropDuplicates([...own, ...findAutoMemory(root, assistants)]);
   }
   const personal = assistants.flatMap(({ sources }) => sources.personalInstructions());
-  return dropDuplicates(personal.filter(existsSync).map((path) => ({ path, name: basename(path) })));
+  return dropDuplicates(
+    personal.filter(existsSync).map((path) => ({ path, name: basename(path), origin: hashFolder(dirname(path)) })),
+  );
 }
 
 /** The files that `paths` name, or hold. */
@@ -65,7 +79,8 @@ export function namedSources({ root }: Store, paths: readonly string[], assistan
       if (!stats.isFile() && !stats.isDirectory()) throw new MemoryError("bad-source", say.notAFile(), { file: given });
       const files = stats.isFile() ? [path] : findFolderFiles(path, assistants);
       if (files.length === 0) throw new MemoryError("no-sources", say.emptyFolder(), { file: given });
-      return files.map((file) => ({ path: file, name: nameFrom(isOurs ? root : dirname(path), file) }));
+      const [base, origin] = isOurs ? [root] : [dirname(path), hashFolder(dirname(path))];
+      return files.map((file) => ({ path: file, name: nameFrom(base, file), origin }));
     }),
   );
 }
@@ -87,7 +102,16 @@ function findFolderFiles(folder: string, assistants: Assistants): string[] {
 function findProjectFiles(folder: string, top: string, assistants: Assistants): string[] {
   const instructions = assistants.flatMap(({ sources }) => sources.instructions);
   const rules = assistants.flatMap(({ sources }) => sources.rules);
-  return [...instructions, ...rules, ...OTHER_PLACES].flatMap((place) => findFiles(join(folder, place), top));
+  const overrides = assistants.flatMap(({ sources }) => sources.overrides ?? []);
+  const places = [...instructions, ...rules, ...OTHER_PLACES];
+  const own = places.flatMap((place) => findFiles(join(folder, place), top));
+  const nestable = places.filter((place) => packageOf(`package/${place}`));
+  const listed = listPlacedFiles(folder, [...nestable, ...overrides]).filter(
+    (name) => overrides.includes(name) || (packageOf(name) && /(?:\.mdc?|\/rules)$/i.test(name)),
+  );
+  const files = [...own, ...listed.flatMap((name) => findFiles(join(folder, name), top))];
+  if (files.length > MAX_FILES) throw new MemoryError("too-large", say.tooMany({ limit: MAX_FILES }), { file: top });
+  return files;
 }
 
 /** The file at `path`, or the notes in that folder. A cloned repository may hold any link, so none leads out of `top`. */
@@ -113,7 +137,8 @@ function findAutoMemory(root: string, assistants: Assistants): Source[] {
   );
   return [...new Set(folders)].filter(existsSync).flatMap((folder) => {
     const paths = findFiles(folder, realpathSync.native(folder));
-    return paths.map((path) => ({ path, name: `auto-memory/${nameFrom(folder, path)}`, isPrivate: true }));
+    const origin = hashFolder(folder);
+    return paths.map((path) => ({ path, name: AUTO_MEMORY + nameFrom(folder, path), origin, isPrivate: true }));
   });
 }
 

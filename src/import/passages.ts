@@ -15,8 +15,8 @@ export interface Passage {
   /** Outermost first. Passages under the same heading share the array. */
   headings: readonly string[];
   line: number;
-  /** `aside` has words but was not written for the model: a comment or front matter. */
-  kind: "item" | "prose" | "code" | "table" | "aside" | "empty-heading" | "summary";
+  /** `aside` has words but was not written for the model: a comment. */
+  kind: "item" | "prose" | "code" | "table" | "aside" | "front-matter" | "empty-heading" | "summary";
 }
 
 export interface Passages {
@@ -97,7 +97,7 @@ function withoutElisions(given: readonly string[]): { lines: string[]; pieces: P
 }
 
 function toPassage({ kind, entry, unclosed }: Piece, lines: readonly string[]): Pick<Passage, "entry" | "kind"> {
-  if (kind === "front-matter") return { kind: "aside", entry: plainEntry(fenced(lines.slice(1, -1), "yaml")) };
+  if (kind === "front-matter") return { kind, entry: plainEntry(fenced(lines.slice(1, -1), "yaml")) };
   if (!entry) return { kind: "aside", entry: plainEntry(lines.join("\n").trim()) };
   const { span: _span, marker, ...rest } = entry;
   if (kind === "item") return { kind, entry: { ...rest, marker: isNumbered(entry) ? marker : undefined } };

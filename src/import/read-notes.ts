@@ -1,16 +1,27 @@
 import { readDate } from "../core/dates.js";
+import { isHardRule } from "../core/hard-rule.js";
 import { partNamed } from "../core/section.js";
 import { estimateTokens } from "../core/text.js";
-import { type ImportItem, lineCount, PATH_SEPARATOR, plainEntry, RANK, type SourceContent } from "./content.js";
+import {
+  type ImportItem,
+  isNumbered,
+  lineCount,
+  PATH_SEPARATOR,
+  plainEntry,
+  RANK,
+  type Rank,
+  type SourceContent,
+} from "./content.js";
 import { type FrontMatter, readFrontMatter } from "./front-matter.js";
 import { joinLeadIns, type Passage, type Passages } from "./passages.js";
+import { readScope } from "./scope.js";
 import { isCommanding, TOPICS, type Topic, topicOf, topicUnder } from "./topics.js";
 
 export interface Origin {
   /** Names the file in its entries' metadata. */
   name: string;
   /** The folder that its rules are for, if not the whole project. */
-  scope?: string;
+  folder?: string;
   /** The names of the files that are imported with it. */
   siblings: ReadonlySet<string>;
 }
@@ -23,7 +34,7 @@ const UNKNOWN: Topic = { section: "overview", rank: RANK.background };
 const ABOUT_THE_FILE =
   /^(?:this (?:file|document) (?:provides|gives|contains) (?:\w+ )?(?:guidance|instructions|context) (?:to|for) |[本此该这]个?文[件档]为.{0,60}提供.{0,20}(?:指导|指引|指南)|このファイルは.{0,100}(?:ガイダンス|ガイド|指針)を提供)/i;
 const SHOUTED = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT)\b/;
-const INCLUDE = /^@\S*(?:AGENTS|CLAUDE|GEMINI|claude-mem\/memory)\.md$/;
+const INCLUDE = /^(?:(?:see|read|请?参[见考阅]):? ?)?@\S*(?:AGENTS|CLAUDE|GEMINI|claude-mem\/memory)\.md[.。]?$/i;
 
 /** The file that a line of an index, such as Claude's MEMORY.md, points to. */
 export const indexTarget = (text: string): string | undefined =>
@@ -36,12 +47,12 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
   const subject =
     title && /\.md$/.test(title) && fileName.endsWith(title) ? undefined : (title ?? about.name ?? about.description);
   const fallback = fileTopic(about, fileName, title);
-  const scope = about.scope ?? origin.scope;
+  const { paths, isOnRequest } = readScope(origin.name, origin.folder ?? "", about);
   const items: ImportItem[] = [];
   const runs = splitByHeading([...summaryOf(about), ...joinLeadIns(passages)]);
   const hasHeadings = passages.some(({ headings }) => headings.length > 0);
   const goesToArchive = (passage: Passage): boolean => isBoilerplate(passage, origin);
-  // The title is said once, in the first heading; a rule that holds for some files only says so in each.
+  // The title is said once, in the first heading.
   const titled = runs.find((run) => !run.every(goesToArchive)) ?? runs[0];
   const spent = new Map<Topic, number>();
 
@@ -51,28 +62,55 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
     const topic =
       topicUnder(headings) ?? guessTopic(run, isOpening ? (fallback ?? TOPICS.intro) : fallback, hasHeadings);
     const path = [...(subject && (run === titled || about.type) ? [subject] : []), ...headings];
-    const named = path.filter((heading) => partNamed(heading) !== topic.section).join(PATH_SEPARATOR);
-    const group = (scope ? `${named} (\`${scope}\`)`.trim() : named) || undefined;
+    const group = path.filter((heading) => partNamed(heading) !== topic.section).join(PATH_SEPARATOR) || undefined;
+    const hard = findHardRules(run.filter((passage) => !goesToArchive(passage)));
     const date = headings.map((heading) => readDate(/^\W*(\S+)/.exec(heading)?.[1] ?? "")).findLast(Boolean) ?? null;
     for (const passage of run) {
       const { entry, line } = passage;
-      let rank = rankOf(passage, topic);
+      const section = hard.has(passage) ? "conventions" : topic.section;
+      let rank = hard.has(passage) && !entry.pinned ? RANK.hard : rankOf(passage, topic);
+      // What is for some files only is recalled with them, so it needs its place in memory.md less.
+      if (paths.length > 0 && !entry.pinned)
+        rank = rank === RANK.hard ? RANK.scopedHard : (Math.max(rank, RANK.background) as Rank);
       // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
       if (topic.section === "overview" && rank === RANK.essential && !goesToArchive(passage)) {
         const tokens = spent.get(topic) ?? 0;
         if (tokens > ESSENTIAL_TOKENS && !entry.pinned) rank = RANK.background;
         spent.set(topic, tokens + estimateTokens(entry.text) + 10);
       }
-      const placed = { section: topic.section, group, date: entry.date ?? date, source: entry.source ?? origin.name };
-      const reason = goesToArchive(passage) ? "aged" : undefined;
-      items.push({ entry: { ...entry, ...placed }, rank, groupRank: topic.rank, line, reason });
+      const placed = { section, group, date: entry.date ?? date, source: entry.source ?? origin.name };
+      items.push({
+        entry: { ...entry, ...placed, paths: entry.paths.length > 0 ? entry.paths : paths },
+        rank,
+        groupRank: paths.length > 0 ? RANK.history : topic.rank,
+        line,
+        reason: chooseReason(passage, origin, isOnRequest),
+        isOnRequest,
+      });
     }
   }
   if (title && runs.length === 0 && subject) {
-    const entry = { ...plainEntry(title), section: "overview", source: origin.name } as const;
-    items.push({ entry, rank: RANK.background, line: 1 });
+    const entry = { ...plainEntry(title), section: "overview", source: origin.name, paths } as const;
+    items.push({ entry, rank: RANK.background, line: 1, reason: isOnRequest ? "aged" : undefined, isOnRequest });
   }
   return { items, notices };
+}
+
+/** Why a passage goes to the archive even if there is room. Only what has aged is recalled from there. */
+function chooseReason(passage: Passage, origin: Origin, isOnRequest: boolean): ImportItem["reason"] {
+  if (passage.kind === "front-matter" || isAboutTheFile(passage.entry.text)) return "removed";
+  return isOnRequest || isBoilerplate(passage, origin) ? "aged" : undefined;
+}
+
+/** The passages under one heading that are hard rules, or that belong with one. */
+function findHardRules(run: readonly Passage[]): Set<Passage> {
+  const leadIn = run[0]?.headings.at(-1) ?? "";
+  const isListOfRules = /[:：][*_]{0,2}$/.test(leadIn) && isHardRule(leadIn);
+  const isHard = ({ kind, entry: { text } }: Passage): boolean =>
+    isListOfRules || (kind !== "code" && lineCount(text) <= LISTING_LINES.commands && isHardRule(text));
+  // Numbered steps stay in one section.
+  const hasHardStep = run.some((passage) => isNumbered(passage.entry) && isHard(passage));
+  return new Set(run.filter((passage) => isHard(passage) || (hasHardStep && isNumbered(passage.entry))));
 }
 
 /** In Claude's auto memory, the description is the fact in one line. */
@@ -116,7 +154,7 @@ function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Topic
   if (pinned || kind === "summary") return RANK.essential;
   if (topic === TOPICS.history) return topic.rank;
   if (topic.section === "conventions" && SHOUTED.test(text) && lineCount(text) <= LISTING_LINES.commands)
-    return RANK.essential;
+    return RANK.critical;
   const isListing = /^\s*(?:```|~~~|\|)/m.test(text);
   const holdsCommands = topic === TOPICS.commands || topic.section === "issues";
   const longest = holdsCommands ? LISTING_LINES.commands : LISTING_LINES.other;
@@ -130,6 +168,8 @@ function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Topic
 function isBoilerplate({ kind, entry: { text } }: Passage, { siblings }: Origin): boolean {
   // A heading with nothing under it may be a whole rule.
   if (kind === "empty-heading") return estimateTokens(text) < 6 && !isCommanding(text);
-  const isAboutTheFile = ABOUT_THE_FILE.test(text) && !/[.。]\s+\S|。\S|\n/.test(text);
-  return kind === "aside" || isAboutTheFile || INCLUDE.test(text) || siblings.has(indexTarget(text) ?? "");
+  return kind === "aside" || kind === "front-matter" || isAboutTheFile(text) || siblings.has(indexTarget(text) ?? "");
 }
+
+const isAboutTheFile = (text: string): boolean =>
+  INCLUDE.test(text) || (ABOUT_THE_FILE.test(text) && !/[.。]\s+\S|。\S|\n/.test(text));

@@ -23,6 +23,7 @@ import { readPassages } from "./passages.js";
 import type { Backup } from "./read-json.js";
 import { readMemoryFile, toImportItem } from "./read-memory.js";
 import { indexTarget, type Origin, readNotes } from "./read-notes.js";
+import { packageOf } from "./scope.js";
 
 export type ParsedSource = SourceContent & { source: Source };
 
@@ -31,7 +32,8 @@ export async function readSources(sources: readonly Source[]): Promise<ParsedSou
   const siblings = new Set(sources.map(({ name }) => posix.basename(name)));
   const parsed: ParsedSource[] = [];
   for (const source of sources) {
-    const content = await readSource(source, { name: source.name, scope: scopeOf(source), siblings }).catch((error) => {
+    const folder = source.origin ? "" : packageOf(source.name);
+    const content = await readSource(source, { name: source.name, folder, siblings }).catch((error) => {
       throw error instanceof MemoryError ? error.at({ file: source.name }) : error;
     });
     parsed.push({ ...(await withoutSecrets(content)), source });
@@ -41,9 +43,6 @@ export async function readSources(sources: readonly Source[]): Promise<ParsedSou
   const isShared = ({ entry }: ImportItem): boolean => !withheld.has(indexTarget(entry.text) ?? "");
   return parsed.map((content) => ({ ...content, items: content.items.filter(isShared) }));
 }
-
-/** The instructions in a subfolder's CLAUDE.md are for that folder. */
-const scopeOf = ({ name }: Source): string | undefined => /^([^.].*\/)(?:CLAUDE|AGENTS|GEMINI)\.md$/.exec(name)?.[1];
 
 async function readSource(source: Source, origin: Origin): Promise<SourceContent> {
   const { path, name } = source;
@@ -64,9 +63,10 @@ async function readSource(source: Source, origin: Origin): Promise<SourceContent
     const message = say.aboutUser({ path: JSON.stringify(path) });
     return { items: [], notices: [{ message }], isWithheld: true };
   }
-  if (exported && passages.passages.every(({ kind }) => kind === "aside")) return { items: [], notices: [] };
+  if (exported && passages.passages.every(({ kind }) => kind === "aside" || kind === "front-matter"))
+    return { items: [], notices: [], hasExport: true };
   const document = parseIfMemory(lines);
-  if (!document) return readNotes(passages, origin);
+  if (!document) return { ...readNotes(passages, origin), hasExport: exported !== undefined };
   const content = readMemoryFile(document, passages, origin);
   const archive = path && basename(path) === MEMORY_FILE ? readArchivedEntries(storeAt(dirname(path))) : [];
   const archived = archive.map((entry) => toImportItem({ ...entry, span: undefined }));
@@ -109,7 +109,9 @@ async function withoutSecrets(content: SourceContent): Promise<SourceContent> {
   const { items, notices } = content;
   // After a label such as "key:", a date or an id would pass for its value.
   const textsOf = ({ entry }: ImportItem): string =>
-    [entry.text, ...fieldTexts({ ...entry, date: null, replaces: "" }), entry.group].filter(Boolean).join("\n");
+    [entry.text, ...fieldTexts({ ...entry, date: null, replaces: "", imported: "" }), entry.group]
+      .filter(Boolean)
+      .join("\n");
   const secrets = await secretsByText(items.map(textsOf).map(printable));
   const skipped = Array.from(secrets, ([index, { kind }]) => ({
     line: items[index]?.line,

@@ -5,8 +5,8 @@ import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as core } from "../messages/core.js";
 import { say } from "../messages/import.js";
+import type { Archive } from "../store/archive.js";
 import { listRecords, readRecord } from "../store/history.js";
-import type { Snapshot } from "../write/write.js";
 import type { ImportItem } from "./content.js";
 import type { ParsedSource } from "./read-source.js";
 
@@ -57,11 +57,15 @@ function readLineage({ items, isExport }: ParsedSource): Lineage {
   return { current: current.map(withAncestors), currentIds, outdated, parentOf };
 }
 
-export function planRetirement(store: Store, given: readonly ParsedSource[], snapshot: Snapshot): Retirement {
-  const { document, archive } = snapshot;
+export function planRetirement(
+  store: Store,
+  given: readonly ParsedSource[],
+  live: readonly Entry[],
+  archive: Archive,
+): Retirement {
   const lineages = given.map(readLineage);
   const history = lineages.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
-  const liveById = new Map(document.entries.map((entry) => [entry.id, entry]));
+  const liveById = new Map(live.map((entry) => [entry.id, entry]));
   const gone = new Set<string>();
   const used = new Set<ImportItem>();
   const successors = new Set<ImportItem>();
@@ -85,9 +89,9 @@ export function planRetirement(store: Store, given: readonly ParsedSource[], sna
       operations.push({ op: "archive", id, reason: copy.reason });
     }
     // A summary does not say which one it replaced.
-    const isSummaryGone = document.entries.some(({ id, section }) => section === "summary" && gone.has(id));
+    const isSummaryGone = live.some(({ id, section }) => section === "summary" && gone.has(id));
     const isUnknown = (entry: Entry): boolean => !currentIds.has(entry.id) && !outdated.has(keyOf(entry));
-    const reworded = document.entries.filter((entry) => entry.replaces && !gone.has(entry.id) && isUnknown(entry));
+    const reworded = live.filter((entry) => entry.replaces && !gone.has(entry.id) && isUnknown(entry));
     const rewordings = new Map(reworded.map((entry) => [parentOf(entry), entry]));
     for (const [item, ancestors] of current) {
       const [id, isLive] = [idOf(item.entry), !item.reason];
@@ -113,7 +117,7 @@ export function planRetirement(store: Store, given: readonly ParsedSource[], sna
     for (const item of items) if (item.reason) used.add(item);
     return { ...content, items: unused };
   });
-  return { retired, parsed, remaining: document.entries.filter(({ id }) => !gone.has(id)), successors, notices };
+  return { retired, parsed, remaining: live.filter(({ id }) => !gone.has(id)), successors, notices };
 }
 
 type Arrival = "imported" | "restored";

@@ -32,7 +32,7 @@ export const TOPICS = {
   ),
   strict: topic(
     "conventions",
-    RANK.essential,
+    RANK.critical,
     `(?:important|critical|hard|golden|strict|core|key) (?:rules?|instructions?|reminders?|constraints), must,
     ^(?:important|critical)(?: notes?)?$, never, always, do not, don'?ts?, non negotiables?, mandatory, forbidden,
     prohibited, guardrails?, invariants?`,

@@ -67,6 +67,8 @@ const messages = catalogue(
     },
     ids: "an entry's id, or any unique start of it",
     remove: "Retire entries that are no longer true; they are archived",
+    removeSource: "retire all that was imported from this file",
+    removeWhat: "error: give either ids or --source",
     pin: "Keep entries from ever ageing out",
     unpin: "Let pinned entries age again",
     restore: "Bring archived entries back to their sections",

@@ -4,13 +4,14 @@ import { zh } from "./zh/cli-import.js";
 const en = {
   import: {
     about:
-      "Bring in CLAUDE.md, AGENTS.md and other tools' memories\nThe sources stay as they are, and `undo` reverts the import.",
+      "Bring in CLAUDE.md, AGENTS.md and other tools' memories\nRun it again after a source changes. The sources stay as they are, and `undo` reverts the import.",
     path: "files or folders, or - for standard input (default: all that can be found)",
     yes: "import without a preview",
     confirm: "Import this?",
     tally: "{file}: {counts}",
     added: "{count} to the memory",
     archived: "{count} to the archive",
+    updated: "{count} updated",
     retired: "{count} retired",
     known: "{count} already known",
     nothing: "nothing to import",

@@ -56,8 +56,10 @@ export const say = catalogue(
       exists: "{file}: no change; it is already there",
       done: "Created {file}",
       planned: "Would create {file}",
-      found: "Found {files}. To start from what is there, run `{command}`.",
-      foundMore: "Found {files} and {count} more. To start from what is there, run `{command}`.",
+      found: "Found {files}.",
+      foundMore: "Found {files} and {count} more.",
+      whenToImport:
+        "Files that your assistant already loads can stay where they are. `{command}` is worth it to share them with an assistant or chat that does not read them, or to search notes that are too long to load.",
       next: 'Next:\n  claude-mem add overview "What this project is"\n  claude-mem inject --copy    then paste it into a chat\n  claude-mem setup            or let your assistant do it',
     },
     clipboard: {

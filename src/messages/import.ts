@@ -15,6 +15,15 @@ const en = {
   },
   kept: "Kept {id}, which {name} has {reason}: it was changed or written here.",
   reworded: "{ours} and {name}'s {theirs} reword one entry. Remove the wrong one.",
+  unsure:
+    "Kept {ids}: not in {name} now, but perhaps reworded here by hand. Retire what is outdated with `claude-mem remove`.",
+  deleted:
+    "Left out {count|entry|entries} of {name} that someone deleted from the memory. `claude-mem add` brings one back.",
+  gone: "{name} is gone. The memory keeps {count|entry|entries} from it; to retire them, run `claude-mem remove --source {name}`.",
+  keptReworded: "Kept what was reworded since the import: {ids}.",
+  keptShared: "Kept {count|entry|entries} that another imported file also holds.",
+  unknownSource: "No live or aged entry was imported from this file.\nName one that was: {names}.",
+  noSource: "No live or aged entry was imported from this or any other file.\nTo retire an entry, give its id.",
   finishMerge: "Finish the merge, then import again.",
   injected: "This is a block that `claude-mem inject` printed.\nImport that project's .claude-mem/memory.md instead.",
   wrongShape: "This is not {what}.",

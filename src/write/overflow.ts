@@ -1,10 +1,12 @@
-import { expendable, type Freshness, fewest, oldestFirst } from "../core/ageing.js";
+import { expendable, type Freshness, fewest, oldestFirst, orderImported } from "../core/ageing.js";
 import type { Change } from "../core/change.js";
 import type { Plan } from "../core/draft.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { asArchived } from "../core/id.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
 import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
+import { isAsImported } from "../core/stamp.js";
+import type { Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { renderedLineCount, renderMemory } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
@@ -12,8 +14,11 @@ import { say } from "../messages/write.js";
 import type { Archive } from "../store/archive.js";
 import { type ArchivePlan, planArchive } from "../store/archive-plan.js";
 import type { FileChange } from "../store/commit.js";
+import { findCopies } from "./copies.js";
 
 interface Context {
+  store: Store;
+  command: string;
   archive: Archive;
   today: string;
   reindex?: boolean;
@@ -38,11 +43,11 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
     const isTouched = context.reindex || moves.archived.length + moves.unarchived.length > 0;
     return isTouched ? planArchive(context.archive, moves, context.today, base.language) : undefined;
   };
-  const freshness = (): Freshness => ({
-    today: context.today,
-    used: context.used(),
-    fresh: new Set(planned.changes.map(({ entry }) => entry.id)),
-  });
+  let queues: Queues | undefined;
+  const getQueues = (): Queues => {
+    queues ??= lineUp(planned, context);
+    return queues;
+  };
 
   // What is archived changes the index, whose lines count too; so choose again until the index has stopped growing.
   let archive = planArchiveWith([]);
@@ -50,36 +55,76 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
   for (let indexLines = -1; indexLines < (archive?.index.length ?? 0); ) {
     const index = archive?.index;
     indexLines = index?.length ?? 0;
-    overflow = chooseOverflow(planned.entries, freshness, (chosen) => renderedLineCount(base, without(chosen), index));
+    overflow = chooseOverflow(getQueues, (chosen) => renderedLineCount(base, without(chosen), index));
     if (overflow.length === 0 && aged.length === 0) break;
     aged = overflow.map((entry) => ({ ...asArchived(entry, "aged"), span: undefined }));
     archive = planArchiveWith(aged);
   }
   const document = renderMemory(base, without(overflow), archive?.index);
   const changes = [...planned.changes, ...aged.map((entry): Change => ({ kind: "archived", entry }))];
-  return { document, files: archive?.files ?? [], changes, notices: describeOverflow(document, aged) };
+  return { document, files: archive?.files ?? [], changes, notices: describeOverflow(document, aged, queues) };
 }
 
-function chooseOverflow(
-  entries: readonly Entry[],
-  freshness: () => Freshness,
-  linesWithout: (overflow: readonly Entry[]) => number,
-): Entry[] {
-  if (linesWithout([]) <= LINE_THRESHOLD) return [];
-  const order = freshness();
-  const working = expendable(entries, order);
-  const takeEnough = (queue: Entry[], target: number): Entry[] => {
-    const needed = fewest(queue.length, (count) => linesWithout(queue.slice(0, count)) <= target);
-    return queue.slice(0, needed);
+/** The entries that may leave, in the order in which they do. */
+interface Queues {
+  /** Imported text that its source still holds, apart from hard rules. */
+  copies: Entry[];
+  hardCopies: Entry[];
+  working: Entry[];
+  conventions: Entry[];
+}
+
+function lineUp({ entries, changes }: Plan, { store, command, today, used }: Context): Queues {
+  const fresh = new Set(changes.map(({ entry }) => entry.id));
+  const freshness: Freshness = { today, used: used(), fresh };
+  // An import makes room only among what was imported.
+  const isImport = command === "import";
+  const copies = new Set(findCopies(store, entries).filter(({ id }) => isImport || !fresh.has(id)));
+  if (isImport) for (const entry of entries.filter(isAsImported)) copies.add(entry);
+  const others = entries.filter((entry) => !copies.has(entry) && (!isImport || fresh.has(entry.id)));
+  const { mild, hard } = orderImported(
+    entries.filter((entry) => copies.has(entry)),
+    freshness,
+  );
+  const conventions = oldestFirst(others, "conventions", freshness);
+  const imported = orderImported(
+    conventions.filter((entry) => isAsImported(entry) && !fresh.has(entry.id)).reverse(),
+    freshness,
+  );
+  return {
+    copies: mild,
+    hardCopies: hard,
+    working: expendable(others, freshness),
+    conventions: [...new Set([...imported.mild, ...imported.hard, ...conventions])],
   };
-  if (linesWithout(working) <= LINE_THRESHOLD) return takeEnough(working, COMFORTABLE_LINES);
-  const withConventions = [...working, ...oldestFirst(entries, "conventions", order)];
-  return linesWithout(withConventions) <= LINE_THRESHOLD ? takeEnough(withConventions, LINE_THRESHOLD) : working;
 }
 
-function describeOverflow(document: MemoryDocument, aged: readonly Entry[]): Message[] {
+function chooseOverflow(getQueues: () => Queues, linesWithout: (overflow: readonly Entry[]) => number): Entry[] {
+  if (linesWithout([]) <= LINE_THRESHOLD) return [];
+  const { copies, hardCopies, working, conventions } = getQueues();
+  // Rules leave only as far as they must. Other entries also make room for the next writes.
+  const stages = [
+    [copies, COMFORTABLE_LINES],
+    [hardCopies, LINE_THRESHOLD],
+    [working, COMFORTABLE_LINES],
+    [conventions, LINE_THRESHOLD],
+  ] as const;
+  const queue: Entry[] = [];
+  for (const [more, target] of stages) {
+    queue.push(...more);
+    if (more.length === 0 || linesWithout(queue) > LINE_THRESHOLD) continue;
+    return queue.slice(
+      0,
+      fewest(queue.length, (count) => linesWithout(queue.slice(0, count)) <= target),
+    );
+  }
+  return [...copies, ...hardCopies, ...working];
+}
+
+function describeOverflow(document: MemoryDocument, aged: readonly Entry[], queues?: Queues): Message[] {
   const [lines, limit] = [document.lineCount, LINE_THRESHOLD];
-  const conventions = aged.filter(({ section }) => section === "conventions").length;
+  const lastResort = new Set(queues?.conventions.map(({ text }) => text));
+  const conventions = aged.filter(({ section, text }) => section === "conventions" && lastResort.has(text)).length;
   if (conventions > 0) return [say.overflow.conventions({ count: conventions, limit })];
   if (lines <= limit) return [];
   const staying = document.entries.filter(({ section, pinned }) => pinned || section !== "conventions");

@@ -123,7 +123,14 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
   const isTouched = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
-  const context = { archive, today, reindex: intent.reindex, used: () => recentlyUsed(store, today) };
+  const context = {
+    store,
+    command: options.command,
+    archive,
+    today,
+    reindex: intent.reindex,
+    used: () => recentlyUsed(store, today),
+  };
   const rendered = isTouched
     ? located({ file }, () => renderPlan(base, planned, context))
     : { document: found, files: [], changes: [], notices: [] };

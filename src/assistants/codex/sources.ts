@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AssistantSources } from "../../import/discover.js";
@@ -6,6 +7,10 @@ export const userFolder = (): string => process.env.CODEX_HOME || join(homedir()
 
 export const sources: AssistantSources = {
   instructions: ["AGENTS.md"],
+  overrides: ["AGENTS.override.md"],
   rules: [],
-  personalInstructions: () => [join(userFolder(), "AGENTS.md")],
+  personalInstructions() {
+    const override = join(userFolder(), "AGENTS.override.md");
+    return [statSync(override, { throwIfNoEntry: false })?.size ? override : join(userFolder(), "AGENTS.md")];
+  },
 };

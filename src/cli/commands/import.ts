@@ -19,11 +19,12 @@ export const register: Register = (command) => {
     const store = await storeFor(flags);
     const sources = findSources(store, paths);
     const { importSources } = await import("../../import/import.js");
-    const isShown =
-      !flags.yes && !flags.dryRun && (await confirm(() => importSources(store, sources, { dryRun: true })));
-    const receipt = await importSources(store, sources, flags);
+    const run = (dryRun?: boolean): Promise<ImportReceipt> =>
+      importSources(store, sources, { dryRun, areDiscovered: paths.length === 0 });
+    const isShown = !flags.yes && !flags.dryRun && (await confirm(() => run(true)));
+    const { unlisted, ...receipt } = await run(flags.dryRun);
     if (flags.json) printReceipt(receipt, flags);
-    else print(formatImport(receipt, !isShown));
+    else print(formatImport({ ...receipt, unlisted }, !isShown));
   });
 };
 
@@ -45,22 +46,20 @@ async function confirm(preview: () => Promise<ImportReceipt>): Promise<boolean> 
   });
 }
 
-const OUTCOMES = ["added", "archived", "retired", "known"] as const;
+const OUTCOMES = ["added", "archived", "updated", "retired", "known"] as const;
 
 /** Lists what enters or leaves memory.md. What goes straight to the archive may be thousands, so it is counted. */
 function formatImport(receipt: ImportReceipt, listsEntries: boolean): string {
-  const { sources, changes, notices } = receipt;
+  const { sources, changes, notices, unlisted } = receipt;
   const archived = sources.reduce((sum, source) => sum + source.archived, 0);
-  const retired = sources.reduce((sum, source) => sum + (source.retired ?? 0), 0);
-  const added = changes.filter(({ kind }) => kind === "added");
-  // What an export retired comes first, and what made room last.
-  const aged = changes.slice(retired + added.length + archived);
   const tallies = sources.map((tally) => {
     const outcomes = OUTCOMES.filter((outcome) => tally[outcome]);
     const counts = outcomes.map((outcome) => say.import[outcome]({ count: tally[outcome] ?? 0 }));
     return say.import.tally({ file: tally.file, counts: counts.length > 0 ? counts : say.import.nothing() });
   });
-  const listed = [...changes.slice(0, retired), ...(listsEntries ? added : []), ...aged];
+  const listed = changes.filter(({ kind, entry }) =>
+    kind === "added" || kind === "restored" ? listsEntries : kind !== "refreshed" && !unlisted.has(entry.text),
+  );
   return [
     formatReceipt({ ...receipt, changes: listed, notices: [] }),
     ...tallies,

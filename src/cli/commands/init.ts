@@ -26,8 +26,9 @@ export const register: Register = (command) => {
     if (created.length === 0) return print(text.exists({ file: labelOf(store) }));
     for (const file of created) print(flags.dryRun ? text.planned({ file }) : text.done({ file }));
     const [files, count] = [importable.slice(0, MOST_NAMED), importable.length - MOST_NAMED];
-    const values = { files, count, command: `claude-mem import${flags.global ? " --global" : ""}` };
-    if (files.length > 0) tell(`\n${count > 0 ? text.foundMore(values) : text.found(values)}`);
+    const found = count > 0 ? text.foundMore({ files, count }) : text.found({ files });
+    const advice = text.whenToImport({ command: `claude-mem import${flags.global ? " --global" : ""}` });
+    if (files.length > 0) tell(`\n${found} ${advice}`);
     if (!flags.global) tell(`\n${text.next()}`);
   });
 };

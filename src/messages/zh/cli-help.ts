@@ -63,6 +63,8 @@ export const zh = {
   },
   ids: "条目的 id，或能唯一确定它的前几位",
   remove: "移除不再成立的条目，归档里会留底",
+  removeSource: "移除从这个文件导入的全部条目",
+  removeWhat: "错误：请给出 id 或 --source，二者选一",
   pin: "固定条目，使其不被自动归档",
   unpin: "取消固定，允许自动归档",
   restore: "把归档的条目恢复到原来的章节",

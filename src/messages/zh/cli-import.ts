@@ -1,12 +1,13 @@
 export const zh = {
   import: {
-    about: "导入 CLAUDE.md、AGENTS.md 和其他工具的记忆\n源文件保持不变，可用 `undo` 撤销导入。",
+    about: "导入 CLAUDE.md、AGENTS.md 和其他工具的记忆\n源文件改动后可再次导入。源文件保持不变，可用 `undo` 撤销导入。",
     path: "文件或目录，- 表示标准输入（默认：能找到的全部）",
     yes: "不预览，直接导入",
     confirm: "导入这些内容吗？",
     tally: "{file}: {counts}",
     added: "{count} 条写入记忆",
     archived: "{count} 条放入归档",
+    updated: "{count} 条已更新",
     retired: "{count} 条已替换或移除",
     known: "{count} 条已存在",
     nothing: "没有可导入的内容",

@@ -50,8 +50,10 @@ export const zh = {
     exists: "{file}: 已存在，没有改动",
     done: "已创建 {file}",
     planned: "将创建 {file}",
-    found: "发现了 {files}。要导入已有的内容，请运行 `{command}`。",
-    foundMore: "发现了 {files} 和另外 {count} 个文件。要导入已有的内容，请运行 `{command}`。",
+    found: "发现了 {files}。",
+    foundMore: "发现了 {files} 和另外 {count} 个文件。",
+    whenToImport:
+      "助手本来就会加载的文件留在原处即可。如果想让不读这些文件的助手或对话也能用上，或者笔记太长、需要按需搜索，才值得运行 `{command}`。",
     next: '下一步：\n  claude-mem add overview "这个项目是做什么的"\n  claude-mem inject --copy    然后粘贴到对话里\n  claude-mem setup            或者交给助手自动完成',
   },
   clipboard: {

@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import type { Entry } from "../core/entry.js";
+import { MemoryError } from "../core/errors.js";
+import { readStamp } from "../core/stamp.js";
+import type { Store } from "../core/store.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/sources.js";
+import { listArchiveFiles } from "../store/archive-files.js";
+import { cached } from "../store/cache.js";
+import { pathIn } from "../store/files.js";
+import { readDocument, readMemorySource } from "../store/memory-file.js";
+import { findSourceFile } from "../store/sources.js";
+
+const MOST_NAMED = 5;
+
+function describeFile(path: string | undefined): string {
+  const stats = path === undefined ? undefined : statSync(path);
+  return `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+}
+
+/** What to do about the project's files that have changed or gone since they were imported. */
+export async function suggestImports(store: Store): Promise<Message[]> {
+  const source = readMemorySource(store);
+  const files = listArchiveFiles(store).map((file) => describeFile(pathIn(store, file)));
+  if (!store.root || (files.length === 0 && !source.includes("source:"))) return [];
+  const key = [source, ...files].join("\n");
+  const { names, stamped } = await cached(store, "sources", key, () => listSources(store));
+  const sources = names.map((name) => ({ name, path: findSourceFile(store, name) }));
+  const present = sources.filter(({ path }) => path);
+  const gone = sources.filter(({ name, path }) => !path && stamped.includes(name)).map(({ name }) => name);
+  const versions = present.map(({ path }) => describeFile(path)).join();
+  const changed =
+    present.length > 0 ? await cached(store, "changed-sources", key + versions, () => findChanged(store, present)) : [];
+  const steps = gone.slice(0, MOST_NAMED).map((name) => say.gone({ name }));
+  if (changed.length === 0) return steps;
+  const paths = changed.map((name) => (/^[\w./-]+$/.test(name) ? name : JSON.stringify(name))).join(" ");
+  return [say.changed({ names: changed, paths }), ...steps];
+}
+
+async function listSources(store: Store): Promise<{ names: string[]; stamped: string[] }> {
+  const archived = await (await import("../store/archived-entries.js")).readArchive(store);
+  const entries: Entry[] = [
+    ...(await readDocument(store)).entries,
+    ...archived.filter(({ reason }) => reason === "aged"),
+  ];
+  const own = entries.filter((entry) => entry.source && !readStamp(entry)?.origin);
+  const stamped = own.filter(readStamp).map(({ source = "" }) => source);
+  // Release 0.1.0 wrote no stamps. Other sources, such as a chat or a document that a fact cites, are not imports.
+  const unstamped = own.flatMap(({ source = "" }) =>
+    /(?:CLAUDE|AGENTS|GEMINI|instructions)\.md$|rules(?:$|\/)|^memory-bank\//.test(source) ? source : [],
+  );
+  const others = own.flatMap((entry) => readStamp(entry)?.others ?? []);
+  return { names: [...new Set([...stamped, ...unstamped, ...others])], stamped: [...new Set(stamped)] };
+}
+
+/** Those that an import would take something from. One that it would refuse has changed too. */
+async function findChanged(store: Store, sources: readonly { name: string; path?: string }[]): Promise<string[]> {
+  try {
+    return await (await import("./preview.js")).listOutdated(store, sources);
+  } catch (error) {
+    if (!(error instanceof MemoryError)) throw error;
+    return sources.map(({ name }) => name).filter((name) => name === error.details.file);
+  }
+}

@@ -1,0 +1,191 @@
+// Brings what earlier imports stored into line with what the sources say now.
+import { addTo, groupBy } from "../core/collections.js";
+import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
+import { withFields } from "../core/metadata.js";
+import { pairRewordings } from "../core/similarity.js";
+import { hashPaths, hashText, isAsImported, isFrontMatter, readStamp, WITHDRAWN } from "../core/stamp.js";
+import type { Store } from "../core/store.js";
+import type { MemoryDocument } from "../format/document.js";
+import type { Message } from "../messages/catalogue.js";
+import { say } from "../messages/import.js";
+import { findSourceFile } from "../store/sources.js";
+import { type ImportItem, toEntry } from "./content.js";
+import type { Source } from "./discover.js";
+import { findOnceImported } from "./past.js";
+import { type ParsedSource, readSources } from "./read-source.js";
+import { listCurrent, Revision } from "./revision.js";
+import {
+  describeProvenance,
+  groupStatements,
+  hashPlace,
+  isTracked,
+  listDeciding,
+  type Statement,
+} from "./statements.js";
+
+/** The memory and its archive, as an import finds them. */
+export interface Stored {
+  store: Store;
+  document: MemoryDocument;
+  archived: readonly ArchivedEntry[];
+}
+
+export interface Following {
+  revision: Revision;
+  /** What the sources say, with its provenance, for the import to add if it is new. */
+  parsed: ParsedSource[];
+  /** Texts that other sources still hold, in another place than their entry had. */
+  handedOver: ImportItem[];
+  /** Entries that their source no longer holds. */
+  dropped: Entry[];
+  /** Entries whose scope or place in their source has changed. */
+  moved: Entry[];
+  notices: Message[];
+}
+
+export const isFrom = (entry: Entry, { name, origin }: Source): boolean =>
+  entry.source === name && readStamp(entry)?.origin === origin;
+
+/** The project's files that an entry was imported from. */
+export function listHolders(entry: Entry): string[] {
+  const stamp = readStamp(entry);
+  return stamp && !stamp.origin && entry.source ? [entry.source, ...stamp.others] : [];
+}
+
+/** Reads the files that share an entry with `given`, since its scope and its staying depend on them too. */
+function readOtherHolders(
+  store: Store,
+  current: readonly Entry[],
+  given: readonly ParsedSource[],
+): Promise<ParsedSource[]> {
+  const names = new Set(given.filter(({ source }) => !source.origin).map(({ source }) => source.name));
+  const said = groupStatements(given);
+  const shared = current.filter(
+    (entry) => said.has(readStamp(entry)?.text ?? "") || listHolders(entry).some((name) => names.has(name)),
+  );
+  const others = [...new Set(shared.flatMap(listHolders))].filter((name) => !names.has(name));
+  return readSources(others.map((name) => ({ name, path: findSourceFile(store, name) })).filter(({ path }) => path));
+}
+
+/** `entry` with what a person has given to `old`, which it follows. */
+export function inherit<T extends ImportItem["entry"]>(entry: T, old: Entry): T {
+  const hasOwnPaths = hashPaths(old.paths) !== (readStamp(old)?.paths ?? "");
+  const paths = hasOwnPaths ? old.paths : entry.paths;
+  return { ...withFields(entry, { tags: old.tags, pinned: old.pinned }), paths, note: entry.note ?? old.note };
+}
+
+export async function followSources(stored: Stored, given: readonly ParsedSource[]): Promise<Following> {
+  const { store, document, archived } = stored;
+  const tracked = given.filter(isTracked);
+  const current = listCurrent(document.entries, archived).filter(({ source }) => source);
+  const statements = groupStatements([...tracked, ...(await readOtherHolders(store, current, tracked))]);
+  const sources = groupBy(tracked, ({ source }) => source.name);
+  const revision = new Revision(document);
+  const result: Following = { revision, parsed: [], handedOver: [], dropped: [], moved: [], notices: [] };
+  const unsaid = new Map<ParsedSource, Entry[]>();
+  const predecessors = new Map<string, Entry>();
+
+  for (const entry of current) {
+    const stamp = readStamp(entry);
+    if (stamp && !isAsImported(entry)) continue;
+    const all = statements.get(hashText(entry.text)) ?? [];
+    const named = sources.get(entry.source ?? "") ?? [];
+    const own = stamp ? named.find(({ source }) => isFrom(entry, source)) : named[0];
+    const said = stamp ? all : all.filter(({ source }) => source === own?.source);
+    // An entry from outside the project follows only its own source, and the others follow the project's files.
+    const isConcerned = own || (!stamp?.origin && said.some(({ source }) => sources.has(source.name)));
+    if (!isConcerned) continue;
+    if (said.length === 0) {
+      if (own) addTo(unsaid, own, entry);
+      continue;
+    }
+    const deciding = listDeciding(all).sort(
+      (a, b) => Number(isFrom(entry, b.source)) - Number(isFrom(entry, a.source)),
+    );
+    const isInPlace = ({ item, source }: Statement): boolean =>
+      stamp ? hashPlace(item) === stamp.place : source === own?.source && !(item.isOnRequest && revision.isLive(entry));
+    const same = deciding.find(isInPlace);
+    if (same) {
+      const { source, paths, imported } = inherit({ ...entry, ...describeProvenance(same, all) }, entry);
+      const isRescoped = hashPaths(paths) !== hashPaths(entry.paths);
+      if (isRescoped || source !== entry.source || imported !== entry.imported)
+        revision.amend(entry, { source, paths, imported });
+      if (isRescoped && stamp) result.moved.push(entry);
+    } else {
+      const next = deciding[0] as Statement;
+      revision.withdraw(entry, "removed");
+      if (stamp) result.moved.push(entry);
+      predecessors.set(hashText(entry.text), entry);
+      if (!tracked.some(({ source }) => source === next.source)) result.handedOver.push(stampItem(next));
+    }
+  }
+  for (const [content, entries] of unsaid)
+    result.dropped.push(...chooseDropped(store, content, entries, current, result));
+
+  function stampItem(statement: Statement): ImportItem {
+    const { item } = statement;
+    const hash = hashText(item.entry.text);
+    const all = statements.get(hash) ?? [];
+    if (!all.some((other) => other.item === item)) return item;
+    const entry = { ...item.entry, ...describeProvenance(statement, all) };
+    const old = predecessors.get(hash);
+    const isOutranked = item.isOnRequest && all.some((other) => !other.item.isOnRequest);
+    return { ...item, entry: old ? inherit(entry, old) : entry, isOutranked };
+  }
+  result.parsed = given.map((content) => ({
+    ...content,
+    items: content.items.map((item) => stampItem({ source: content.source, item })),
+  }));
+  return result;
+}
+
+/** Of the entries that `content` no longer holds, those that are to be retired. */
+function chooseDropped(
+  store: Store,
+  { source, hasExport }: ParsedSource,
+  unsaid: readonly Entry[],
+  current: readonly Entry[],
+  { notices }: Following,
+): Entry[] {
+  const { name } = source;
+  // Text is often deleted from a file because the exported block in it says the same.
+  if (hasExport && unsaid.length * 2 > current.filter((entry) => entry.source === name).length) return [];
+  // Without a stamp, an entry that its source lacks may have been reworded in an editor.
+  const unstamped = unsaid.filter((entry) => !entry.imported && !entry.replaces && !source.origin);
+  const certain = new Set([...unstamped.filter(isFrontMatter), ...findOnceImported(store, name, unstamped)]);
+  const ids = unstamped.filter((entry) => !certain.has(entry) && !("reason" in entry)).map(({ id }) => shortId(id));
+  if (ids.length > 0) notices.push(say.unsure({ ids, name }));
+  return unsaid.filter((entry) => certain.has(entry) || (entry.imported && entry.imported !== WITHDRAWN));
+}
+
+/**
+ * Retires the `dropped` entries of one source. One that a new item rewords is updated, if it can stay in its place.
+ * Returns the items that are still to be stored.
+ */
+export function retireDropped(
+  revision: Revision,
+  dropped: readonly Entry[],
+  items: readonly ImportItem[],
+): ImportItem[] {
+  const pairs = pairRewordings(
+    dropped,
+    items.filter(({ reason }) => reason !== "removed").map(({ entry }) => entry),
+  );
+  const rest = items.flatMap((item) => {
+    const old = pairs.get(item.entry);
+    if (!old) return item;
+    const next = { ...item, entry: inherit(item.entry, old) };
+    const entry = toEntry(next);
+    if (entry.id !== old.id) entry.replaces = next.entry.replaces = old.id;
+    const isInPlace =
+      revision.isLive(old) && !item.reason && old.section === entry.section && old.group === entry.group;
+    if (isInPlace && !item.returns) {
+      revision.reword(old, entry);
+      return [];
+    }
+    revision.withdraw(old, "replaced");
+    return next;
+  });
+  for (const entry of dropped) if (!revision.withdrawn.has(entry)) revision.withdraw(entry, "removed");
+  return rest;
+}
