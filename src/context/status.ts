@@ -63,6 +63,7 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 export async function status(
   store: Store,
   listReceived?: (store: Store, context: Context) => Promise<Received[]>,
+  firstSteps: readonly Message[] = [],
 ): Promise<Status> {
   const context = await openContext(store);
   const { document, file } = context.source;
@@ -85,7 +86,7 @@ export async function status(
     staleEntries: [...doubts.values()].filter((own) => own.some(({ code }) => code !== "code-changed")).length,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
   };
-  return { ...figures, next: suggestSteps(figures, context.source.marks?.size ?? 0) };
+  return { ...figures, next: suggestSteps(figures, context.source.marks?.size ?? 0, firstSteps) };
 }
 
 /** Nothing if git cannot tell, and zero while the memory has changes that are not committed. */
@@ -109,8 +110,8 @@ async function countCommitsSince(store: Store, source: string): Promise<number |
 
 const MANY_COMMITS = 30;
 
-function suggestSteps(figures: Omit<Status, "next">, doubtful: number): Message[] {
-  const steps: Message[] = [];
+function suggestSteps(figures: Omit<Status, "next">, doubtful: number, firstSteps: readonly Message[]): Message[] {
+  const steps = [...firstSteps];
   if (figures.entries === 0) steps.push(say.empty());
   if (figures.staleEntries > 0) steps.push(say.stale({ count: figures.staleEntries }));
   if (doubtful > 0) steps.push(say.doubtful({ count: doubtful }));

@@ -1,5 +1,5 @@
 // An entry's `imported` field. It tells in any clone whether the entry is still what its source said.
-import type { ArchivedEntry, Entry } from "./entry.js";
+import type { Entry } from "./entry.js";
 import { digest } from "./id.js";
 import { factKey } from "./normalize.js";
 
@@ -36,11 +36,3 @@ export function readStamp({ imported }: Pick<Entry, "imported">): Stamp | undefi
 /** It was imported, and nobody has reworded it since. */
 export const isAsImported = (entry: Entry): boolean =>
   entry.imported !== undefined && readStamp(entry)?.text === hashText(entry.text);
-
-/** Release 0.1.0 archived a rule file's front matter as if it had aged. */
-export const isFrontMatter = ({ text, source, reason }: Entry & Partial<ArchivedEntry>): boolean =>
-  reason === "aged" &&
-  source !== undefined &&
-  text.startsWith("```yaml\n") &&
-  /^(?:description|globs|alwaysApply|applyTo|paths|trigger|inclusion):/m.test(text) &&
-  !/^(?:on|jobs|runs|steps|services|openapi|apiVersion|version):/m.test(text);

@@ -17,8 +17,9 @@ export const RANK = {
   rule: 4,
   practice: 5,
   background: 6,
-  reference: 7,
-  history: 8,
+  scoped: 7,
+  reference: 8,
+  history: 9,
 } as const;
 export type Rank = (typeof RANK)[keyof typeof RANK];
 

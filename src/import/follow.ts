@@ -1,9 +1,10 @@
 // Brings what earlier imports stored into line with what the sources say now.
 import { addTo, groupBy } from "../core/collections.js";
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
+import { isFrontMatter } from "../core/front-matter.js";
 import { withFields } from "../core/metadata.js";
 import { pairRewordings } from "../core/similarity.js";
-import { hashPaths, hashText, isAsImported, isFrontMatter, readStamp, WITHDRAWN } from "../core/stamp.js";
+import { hashPaths, hashText, isAsImported, readStamp, WITHDRAWN } from "../core/stamp.js";
 import type { Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
@@ -93,8 +94,8 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
     const own = stamp ? named.find(({ source }) => isFrom(entry, source)) : named[0];
     const said = stamp ? all : all.filter(({ source }) => source === own?.source);
     // An entry from outside the project follows only its own source, and the others follow the project's files.
-    const isConcerned = own || (!stamp?.origin && said.some(({ source }) => sources.has(source.name)));
-    if (!isConcerned) continue;
+    const names = stamp?.origin ? [] : [...listHolders(entry), ...said.map(({ source }) => source.name)];
+    if (!own && !names.some((name) => sources.has(name))) continue;
     if (said.length === 0) {
       if (own) addTo(unsaid, own, entry);
       continue;

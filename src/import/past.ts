@@ -20,10 +20,10 @@ function readLog(root: string | undefined, file: string, ...args: string[]): str
   return (root && unlessGitFails(() => git(root, [...log, "--", `:(literal)${file}`], { offline: true }))) || "";
 }
 
-/** For each import in this clone, the keys of what it put in memory.md. */
-function readOwnImports(store: Store): string[][] {
+/** For each import in this clone that is in `state`, the keys of what it put in memory.md. */
+function readOwnImports(store: Store, state: "done" | "undone" = "done"): string[][] {
   return listRecords(store).flatMap((slot) => {
-    const record = slot.state === "done" ? readRecord(store, slot) : undefined;
+    const record = slot.state === state ? readRecord(store, slot) : undefined;
     if (record?.command !== "import") return [];
     const entered = record.changes.filter(({ kind }) => kind === "added" || kind === "updated");
     return [entered.map(({ entry }) => arrivalKey(entry))];
@@ -45,8 +45,11 @@ export function findDeleted(store: Store, present: ReadonlySet<string>): Set<str
     const before = new Set(readKeys("-"));
     return readKeys("+").filter((key) => !before.has(key));
   });
-  const batches = [...readOwnImports(store), ...committed].filter((keys) => keys.some((key) => present.has(key)));
-  return new Set(batches.flat().filter((key) => !present.has(key)));
+  const done = readOwnImports(store);
+  const batches = [...done, ...committed].filter((keys) => keys.some((key) => present.has(key)));
+  const undone = new Set(readOwnImports(store, "undone").flat());
+  const redone = new Set(done.flat());
+  return new Set(batches.flat().filter((key) => !present.has(key) && (!undone.has(key) || redone.has(key))));
 }
 
 /** Those of `entries`, which have no stamp, that are certain to be the words of the project's file `name`. */

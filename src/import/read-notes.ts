@@ -1,5 +1,6 @@
 import { readDate } from "../core/dates.js";
 import { isHardRule } from "../core/hard-rule.js";
+import { formatLabel } from "../core/label.js";
 import { partNamed } from "../core/section.js";
 import { estimateTokens } from "../core/text.js";
 import {
@@ -29,6 +30,7 @@ export interface Origin {
 /** A fence or table longer than this is something to look up. */
 const LISTING_LINES = { commands: 30, other: 12 };
 const ESSENTIAL_TOKENS = 100;
+const SHORT_RULE_TOKENS = 50;
 const UNKNOWN: Topic = { section: "overview", rank: RANK.background };
 
 const ABOUT_THE_FILE =
@@ -48,6 +50,8 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
     title && /\.md$/.test(title) && fileName.endsWith(title) ? undefined : (title ?? about.name ?? about.description);
   const fallback = fileTopic(about, fileName, title);
   const { paths, isOnRequest } = readScope(origin.name, origin.folder ?? "", about);
+  // A block labels an entry with its globs and folders, but not with single files.
+  const files = paths.length > 0 && !formatLabel({ date: null, paths }) ? ` (\`${paths.join(", ")}\`)` : "";
   const items: ImportItem[] = [];
   const runs = splitByHeading([...summaryOf(about), ...joinLeadIns(passages)]);
   const hasHeadings = passages.some(({ headings }) => headings.length > 0);
@@ -62,16 +66,15 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
     const topic =
       topicUnder(headings) ?? guessTopic(run, isOpening ? (fallback ?? TOPICS.intro) : fallback, hasHeadings);
     const path = [...(subject && (run === titled || about.type) ? [subject] : []), ...headings];
-    const group = path.filter((heading) => partNamed(heading) !== topic.section).join(PATH_SEPARATOR) || undefined;
+    const named = path.filter((heading) => partNamed(heading) !== topic.section).join(PATH_SEPARATOR);
+    const group = `${named}${files}`.trim() || undefined;
     const hard = findHardRules(run.filter((passage) => !goesToArchive(passage)));
     const date = headings.map((heading) => readDate(/^\W*(\S+)/.exec(heading)?.[1] ?? "")).findLast(Boolean) ?? null;
     for (const passage of run) {
       const { entry, line } = passage;
       const section = hard.has(passage) ? "conventions" : topic.section;
       let rank = hard.has(passage) && !entry.pinned ? RANK.hard : rankOf(passage, topic);
-      // What is for some files only is recalled with them, so it needs its place in memory.md less.
-      if (paths.length > 0 && !entry.pinned)
-        rank = rank === RANK.hard ? RANK.scopedHard : (Math.max(rank, RANK.background) as Rank);
+      if (paths.length > 0 && !entry.pinned) rank = rankScoped(entry.text, rank);
       // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
       if (topic.section === "overview" && rank === RANK.essential && !goesToArchive(passage)) {
         const tokens = spent.get(topic) ?? 0;
@@ -162,6 +165,12 @@ function rankOf({ kind, entry: { text, pinned } }: Passage, topic: Topic): Topic
   // A rule is a rule, whatever it stands under.
   if (!isListing && topic.rank > RANK.practice && isCommanding(text)) return RANK.practice;
   return topic.rank;
+}
+
+/** What is for some files only is recalled with them, so only a short hard rule comes before the project's own text. */
+function rankScoped(text: string, rank: Rank): Rank {
+  if (rank === RANK.hard && estimateTokens(text) <= SHORT_RULE_TOKENS) return RANK.scopedHard;
+  return rank <= RANK.practice ? RANK.scoped : (Math.max(rank, RANK.reference) as Rank);
 }
 
 /** Words that are kept, in the archive, but that would tell an assistant nothing. */

@@ -24,7 +24,7 @@ export async function removeSource(store: Store, file: string, { dryRun = false 
     const source = findSource(store, file, current);
     const own = current.filter((entry) => isFrom(entry, source) || (!entry.imported && entry.source === source.name));
     // It is as if the file had been emptied, so that a text that other sources hold too stays theirs.
-    const planned = await planImport(stored, [{ source, items: [], notices: [] }], snapshot, (following) => {
+    return planImport(stored, [{ source, items: [], notices: [] }], snapshot, (following) => {
       following.dropped = own.filter((entry) => !isReworded(entry) && !following.revision.has(entry));
       following.notices = [];
       const ids = own.filter(isReworded).map(({ id }) => shortId(id));
@@ -32,7 +32,6 @@ export async function removeSource(store: Store, file: string, { dryRun = false 
       const count = own.length - ids.length - following.dropped.length;
       if (count > 0) following.notices.push(say.keptShared({ count }));
     });
-    return planned;
   });
   return { ...receipt, changes: withoutSteps(receipt.changes) };
 }

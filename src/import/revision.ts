@@ -34,9 +34,11 @@ export const replaceWithLive = (entry: Entry): Operation[] => [
 /** A receipt's changes without the steps that only lead to another. */
 export function withoutSteps(changes: readonly Change[]): Change[] {
   const updated = new Set(changes.map(({ previous }) => previous?.text));
+  const restored = new Set(changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.text));
   return changes.filter(({ kind, entry }, at) => {
     const next = changes[at + 1];
     if (kind === "archived") return next?.entry.id !== entry.id || next.kind === "archived";
+    if (kind === "removed") return !restored.has(entry.text);
     return kind !== "replaced" || !updated.has(entry.text);
   });
 }

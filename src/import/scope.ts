@@ -29,7 +29,7 @@ export function readScope(name: string, folder: string, about: FrontMatter): Sco
   // An entry's paths cannot exclude files.
   const included = globs.filter((glob) => !glob.startsWith("!"));
   if (included.length === 0 || included.some((glob) => ANY_FILE.test(glob)))
-    return { paths: folder ? [`${folder}**`] : [], isOnRequest };
+    return { paths: folder ? [folder] : [], isOnRequest };
   const paths = included.flatMap((glob) => {
     const isAtAnyDepth = folder && !glob.includes("/");
     const start = glob.startsWith(folder) ? "" : `${folder}${isAtAnyDepth ? "**/" : ""}`;

@@ -1,4 +1,5 @@
 // Apart from segment.ts, since it is needed only after a file has changed.
+import { isFrontMatter } from "../core/front-matter.js";
 import { SECTIONS } from "../core/section.js";
 import { listPathTerms } from "./entry-paths.js";
 import { listQuoted, quoteTerm } from "./quoted.js";
@@ -16,8 +17,10 @@ import {
 } from "./segment.js";
 import { listWords, type Token, tokenize } from "./terms.js";
 
-const encodeTraits = ({ section, pinned, reason = "aged" }: IndexedEntry): number =>
-  SECTIONS.indexOf(section) | (pinned ? PINNED : 0) | (reason === "aged" ? 0 : RETIRED);
+const encodeTraits = (entry: IndexedEntry): number =>
+  SECTIONS.indexOf(entry.section) |
+  (entry.pinned ? PINNED : 0) |
+  ((entry.reason ?? "aged") === "aged" && !isFrontMatter(entry) ? 0 : RETIRED);
 
 /** Where each of parts with these sizes starts, and where the last ends. */
 function toOffsets(sizes: readonly number[]): number[] {

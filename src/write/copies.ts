@@ -16,8 +16,14 @@ export function findCopies(store: Store, entries: readonly Entry[]): Entry[] {
   const unchanged = entries.filter((entry) => entry.source && (!readStamp(entry) || isAsImported(entry)));
   return [...groupBy(unchanged, ({ source = "" }) => source)].flatMap(([source, own]) => {
     const path = findSourceFile(store, source);
-    const text = path && attempt(() => readText(path));
-    const stands = text ? makeStandsInTest([text.replace(EXPORTED, "")]) : undefined;
-    return own.filter((entry) => readStamp(entry)?.origin !== undefined || stands?.(entry));
+    const text = (path && attempt(() => readText(path)))?.replace(EXPORTED, "");
+    const [stands, unspaced] = [makeStandsInTest(text ? [text] : []), withoutSpaces(text ?? "")];
+    return own.filter((entry) => {
+      const stamp = readStamp(entry);
+      // The stamp shows that the words meant the same in the file, which the test cannot always tell.
+      return (stamp && (stamp.origin || unspaced.includes(withoutSpaces(entry.text)))) || stands(entry);
+    });
   });
 }
+
+const withoutSpaces = (text: string): string => text.replace(/\s+/g, "");

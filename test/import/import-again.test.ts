@@ -85,6 +85,16 @@ describe("a changed source", () => {
     expect(repo.texts()).toEqual([TABS, PORT, LOGS]);
   });
 
+  test("so can one that was committed and then undone", () => {
+    const repo = imported({ "AGENTS.md": rules(TABS) });
+    repo.write("AGENTS.md", rules(TABS, PORT));
+    repo.ok("import");
+    repo.commit();
+    repo.ok("undo");
+    repo.ok("import");
+    expect(repo.texts()).toEqual([TABS, PORT]);
+  });
+
   test("a line follows its move to another heading", () => {
     const repo = imported({ "AGENTS.md": "## Next steps\n- Refunds\n- Coupons\n" });
     repo.write("AGENTS.md", "## Next steps\n- Coupons\n## Completed\n- Refunds\n");
@@ -202,7 +212,7 @@ describe("room", () => {
     const repo = imported({ "CLAUDE.md": rules(...advice(140)) }, memoryWith({ progress: bullets(40) }));
     fs.rmSync(repo.path("CLAUDE.md"));
     learn(repo, 15);
-    expect(aged(repo)).toContain("Step 0");
+    expect(aged(repo)).toContain("Step 0 is done.");
     expect(aged(repo).filter((text) => text.startsWith("Favour"))).toEqual([]);
   });
 

@@ -112,7 +112,8 @@ describe("Markdown", () => {
     const rule = "---\ndescription: Components\nglobs: *.tsx\n---\n<!-- ask design -->\n\n- Use hooks.\n\n## Later\n";
     const repo = repoWith({ ".cursor/rules/react.mdc": rule });
     repo.ok("import");
-    expect(placed(repo)).toEqual([["conventions", "Components (`*.tsx`)", "Use hooks."]]);
+    expect(placed(repo)).toEqual([["conventions", "Components", "Use hooks."]]);
+    expect(repo.ok("inject")).toMatch(/Use hooks.*\*\.tsx/);
     expect(repo.texts("--archived")).toEqual([
       "```yaml\ndescription: Components\nglobs: *.tsx\n```",
       "<!-- ask design -->",

@@ -18,7 +18,7 @@ test.each([
   [".cursor/rules/a.mdc", "globs: *.ts\nalwaysApply: true", [], false],
   [".cursor/rules/a.mdc", "description: Releases\nglobs:\nalwaysApply: false", [], true],
   ["web/.cursor/rules/a.mdc", "globs: *.css,src/*.ts", ["web/**/*.css", "web/src/*.ts"], false],
-  ["web/.cursor/rules/a.mdc", "alwaysApply: true", ["web/**"], false],
+  ["web/.cursor/rules/a.mdc", "alwaysApply: true", ["web/"], false],
   [".windsurf/rules/a.md", "trigger: glob\nglobs: **/*.go", ["**/*.go"], false],
   [".windsurf/rules/a.md", "trigger: always_on\nglobs: **/*.go", [], false],
   [".windsurf/rules/a.md", "trigger: model_decision", [], true],
@@ -49,18 +49,18 @@ test("a sentence has the paths of every file that says it, or none", () => {
   repo.ok("import", "a/AGENTS.md");
   repo.ok("import", "b/AGENTS.md");
   expect(scopes(repo).map((row) => row.sort())).toEqual([
-    ["Use tabs.", "a/**", "b/**"],
-    ["Sign commits.", "a/**"],
+    ["Use tabs.", "a/", "b/"],
+    ["Sign commits.", "a/"],
   ]);
   repo.write("AGENTS.md", "- Sign commits.");
   repo.write("a/AGENTS.md", "- Sign commits.");
   repo.ok("import");
-  expect(scopes(repo)).toEqual([["Use tabs.", "b/**"], ["Sign commits."]]);
+  expect(scopes(repo)).toEqual([["Use tabs.", "b/"], ["Sign commits."]]);
   expect(repo.json("import").changed).toBe(false);
   repo.ok("remove", "--source", "AGENTS.md");
   expect(scopes(repo)).toEqual([
-    ["Use tabs.", "b/**"],
-    ["Sign commits.", "a/**"],
+    ["Use tabs.", "b/"],
+    ["Sign commits.", "a/"],
   ]);
 });
 
@@ -102,7 +102,7 @@ test("export shows the scope, and importing the export changes nothing", () => {
   const repo = repoWith({ "api/AGENTS.md": "- Use tabs.", "AGENTS.md": "- Sign commits.\n" });
   repo.ok("import");
   repo.ok("export");
-  expect(repo.read("AGENTS.md")).toMatch(/Use tabs\..*api\/\*\*|api\/\*\*.*Use tabs\./);
+  expect(repo.read("AGENTS.md")).toMatch(/Use tabs\..*api\//);
   repo.write("../all.json", repo.ok("export", "--json"));
   for (const args of [[], ["../all.json"]]) expect(repo.json("import", ...args).changed).toBe(false);
 });

@@ -3,6 +3,7 @@ import { type Received, type Status, status } from "../../context/status.js";
 import { type Entry, entryJson, shortId } from "../../core/entry.js";
 import { SECTIONS } from "../../core/section.js";
 import { excerpt } from "../../core/text.js";
+import { suggestImports } from "../../import/changed-sources.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-status.js";
 import { padEnd } from "../columns.js";
@@ -11,7 +12,8 @@ import { paint, print, printJson } from "../output.js";
 
 export const register: Register = (command) => {
   reading(describe(command, say.description(), "claude-mem status")).action(async (flags: CommonFlags) => {
-    const result = await status(await storeFor(flags), listReceived);
+    const store = await storeFor(flags);
+    const result = await status(store, listReceived, await suggestImports(store));
     if (flags.json) printJson({ ...result, shortOmits: result.shortOmits.map(entryJson) });
     else print(formatStatus(result));
   });

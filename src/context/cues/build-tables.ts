@@ -1,4 +1,5 @@
 import { shortId } from "../../core/entry.js";
+import { isFrontMatter } from "../../core/front-matter.js";
 import type { Store } from "../../core/store.js";
 import { cachedPerArchiveFile } from "../../store/archive-files.js";
 import { checksum } from "../../store/cache.js";
@@ -29,7 +30,7 @@ async function buildTable(store: Store, entries: readonly TableEntry[]): Promise
   const [columns, globs, rows] = [emptyColumns(), new Map<string, string>(), [] as Buffer[]];
   for (const [number, entry] of entries.entries()) {
     // A replaced or removed entry has no cues. It is listed for its id alone.
-    const isCurrent = (entry.reason ?? "aged") === "aged";
+    const isCurrent = (entry.reason ?? "aged") === "aged" && !isFrontMatter(entry);
     for (const { key, rank, glob } of isCurrent ? await listPathCues(entry, store.personal) : []) {
       columns.pathKeys.push(hashText(key));
       columns.pathOwners.push(number);
