@@ -24,20 +24,30 @@ export async function suggestImports(store: Store): Promise<Message[]> {
   const files = listArchiveFiles(store).map((file) => describeFile(pathIn(store, file)));
   if (!store.root || (files.length === 0 && !source.includes("source:"))) return [];
   const key = [source, ...files].join("\n");
-  const { names, stamped } = await cached(store, "sources", key, () => listSources(store));
+  const { names, stamped, imports } = await cached(store, "sources", key, () => listSources(store));
   const sources = names.map((name) => ({ name, path: findSourceFile(store, name) }));
   const present = sources.filter(({ path }) => path);
   const gone = sources.filter(({ name, path }) => !path && stamped.includes(name)).map(({ name }) => name);
   const versions = present.map(({ path }) => describeFile(path)).join();
   const changed =
-    present.length > 0 ? await cached(store, "changed-sources", key + versions, () => findChanged(store, present)) : [];
+    present.length > 0
+      ? await cached(store, "changed-sources", imports + versions, () => findChanged(store, present))
+      : [];
   const steps = gone.slice(0, MOST_NAMED).map((name) => say.gone({ name }));
   if (changed.length === 0) return steps;
   const paths = changed.map((name) => (/^[\w./-]+$/.test(name) ? name : JSON.stringify(name))).join(" ");
   return [say.changed({ names: changed, paths }), ...steps];
 }
 
-async function listSources(store: Store): Promise<{ names: string[]; stamped: string[] }> {
+interface Imported {
+  names: string[];
+  /** The sources of entries that have a stamp. */
+  stamped: string[];
+  /** The same while no entry from these sources comes or goes, so that other writes need no new comparison. */
+  imports: string;
+}
+
+async function listSources(store: Store): Promise<Imported> {
   const archived = await (await import("../store/archived-entries.js")).readArchive(store);
   const entries: Entry[] = [
     ...(await readDocument(store)).entries,
@@ -50,7 +60,9 @@ async function listSources(store: Store): Promise<{ names: string[]; stamped: st
     /(?:CLAUDE|AGENTS|GEMINI|instructions)\.md$|rules(?:$|\/)|^memory-bank\//.test(source) ? source : [],
   );
   const others = own.flatMap((entry) => readStamp(entry)?.others ?? []);
-  return { names: [...new Set([...stamped, ...unstamped, ...others])], stamped: [...new Set(stamped)] };
+  const names = new Set([...stamped, ...unstamped, ...others]);
+  const imports = own.filter(({ source = "" }) => names.has(source)).map((entry) => `${entry.id} ${entry.imported}`);
+  return { names: [...names].sort(), stamped: [...new Set(stamped)], imports: [...names, ...imports].sort().join() };
 }
 
 /** Those that an import would take something from. One that it would refuse has changed too. */

@@ -84,6 +84,9 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
   const revision = new Revision(document);
   const result: Following = { revision, parsed: [], handedOver: [], dropped: [], moved: [], notices: [] };
   const unsaid = new Map<ParsedSource, Entry[]>();
+  const unwanted = new Set(
+    tracked.flatMap(({ items }) => items.filter(({ reason }) => reason === "removed").map(({ entry }) => entry.text)),
+  );
   const predecessors = new Map<string, Entry>();
 
   for (const entry of current) {
@@ -97,7 +100,9 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
     const names = stamp?.origin ? [] : [...listHolders(entry), ...said.map(({ source }) => source.name)];
     if (!own && !names.some((name) => sources.has(name))) continue;
     if (said.length === 0) {
-      if (own) addTo(unsaid, own, entry);
+      // Release 0.1.0 kept front matter and words about the file itself where they could be recalled.
+      if (own && unwanted.has(entry.text)) revision.withdraw(entry, "removed");
+      else if (own) addTo(unsaid, own, entry);
       continue;
     }
     const deciding = listDeciding(all).sort(

@@ -46,7 +46,7 @@ export function findNewItems(
       .map((item) => ({ item, key: factKey(item.entry.text) }))
       .filter(({ item, key }) => !item.isOutranked && !live.has(key) && (successors.has(item) || !inArchive.has(key)))
       .filter(({ item }) => isMemory || !stamped.has(hashText(item.entry.text)))
-      .filter(({ item, key }) => item.entry.imported !== WITHDRAWN || !withdrawn.has(key));
+      .filter(({ item, key }) => !withdrawn.has(key) || !item.reason || item.reason === "aged");
     const unknown = absent.filter(({ item, key }) => isMemory || !isDeleted(item, key));
     const count = absent.length - unknown.length;
     if (count > 0) notices.push(say.deleted({ count, name: source.name }));

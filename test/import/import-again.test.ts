@@ -153,6 +153,15 @@ describe("a changed source", () => {
   });
 });
 
+test("what an earlier release kept of a file's words about itself is retired, and is no change of the source", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- See @AGENTS.md <!-- source:CLAUDE.md -->" }) });
+  repo.write("CLAUDE.md", "See @AGENTS.md\n");
+  expect(steps(repo)).not.toContain("CLAUDE.md");
+  repo.ok("import");
+  expect([repo.texts(), repo.texts("--archived")]).toEqual([[], ["See @AGENTS.md"]]);
+  expect(repo.json("import").changed).toBe(false);
+});
+
 describe("remove --source", () => {
   test("retires live and aged entries in one write, and the file can be imported again", () => {
     const repo = imported({ "AGENTS.md": rules(TABS, PORT, LOGS, "Sign commits."), "GEMINI.md": rules("Be brief.") });
