@@ -17,7 +17,7 @@ export const arrivalKey = (entry: Arrival): string =>
 
 function readLog(root: string | undefined, file: string, ...args: string[]): string {
   const log = ["log", `-${MOST_COMMITS}`, "--no-color", "--no-ext-diff", "--no-textconv", ...args];
-  return (root && unlessGitFails(() => git(root, [...log, "--", `:(literal)${file}`], { offline: true }))) || "";
+  return (root && unlessGitFails(() => git(root, [...log, "--", `:(literal)${file}`]))) || "";
 }
 
 /** For each import in this clone that is in `state`, the keys of what it put in memory.md. */
