@@ -32,10 +32,10 @@ export const ISOLATION =
     ["unshare", "--net", "--map-root-user", ...WITH_LOOPBACK],
   ].find(([command, ...args]) => spawnSync(command, [...args, "true"]).status === 0) ?? [];
 
-/** How each is run headless against the mock. The switches that skip trust prompts are for tests only. */
+/** How each is run headless against the mock. The switches that skip trust and approval prompts are for tests only. */
 const CLIENTS = {
   claude: {
-    args: (prompt, resume) => ["-p", prompt, ...(resume ? ["--continue"] : [])],
+    args: (prompt, resume) => ["-p", prompt, "--allowedTools=Bash,Edit", ...(resume ? ["--continue"] : [])],
     env: { ANTHROPIC_BASE_URL: "$URL", ANTHROPIC_API_KEY: "dummy", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
   },
   codex: {
@@ -43,6 +43,7 @@ const CLIENTS = {
       "exec",
       "--trust",
       "--dangerously-bypass-hook-trust",
+      "--sandbox=workspace-write",
       ...[
         "-c",
         "model_provider=mock",
@@ -55,7 +56,14 @@ const CLIENTS = {
     env: { MOCK_API_KEY: "dummy" },
   },
   gemini: {
-    args: (prompt, resume) => ["-m", "gemini-2.5-flash", "-p", prompt, ...(resume ? ["--resume", "latest"] : [])],
+    args: (prompt, resume) => [
+      "-m",
+      "gemini-2.5-flash",
+      "--approval-mode=yolo",
+      "-p",
+      prompt,
+      ...(resume ? ["--resume", "latest"] : []),
+    ],
     env: { GOOGLE_GEMINI_BASE_URL: "$URL", GEMINI_API_KEY: "dummy", GEMINI_CLI_TRUST_WORKSPACE: "true" },
   },
 };
@@ -69,13 +77,19 @@ export function prepareHome(repo) {
 }
 
 /** Gives a real client one prompt, with only the scratch environment, and returns what it sent to the model. */
-export function ask(repo, name, prompt, { reply = "ok", cwd = repo.dir, resume = false, promptTokens = 1 } = {}) {
+export function ask(
+  repo,
+  name,
+  prompt,
+  { reply = "ok", cwd = repo.dir, resume = false, promptTokens = 1, scripts = [] } = {},
+) {
   const job = {
     command: path.join(FOLDER, "node_modules/.bin", name),
     args: CLIENTS[name].args(prompt, resume),
     env: { ...repo.env, ...CLIENTS[name].env },
     reply,
     promptTokens,
+    scripts,
   };
   const [command, ...args] = [...ISOLATION, process.execPath, path.join(PROJECT, "test/e2e/mock-model.js")];
   const mock = repo.exec(command, args, { cwd, input: JSON.stringify(job) });
