@@ -33,7 +33,7 @@ export const readFiles = (paths: readonly string[]): LoadedFile[] =>
 /** Empty if there is no such file, and undefined if it is not plain JSON. */
 export function readSettings(path: string): JsonObject | undefined {
   try {
-    return asObject(JSON.parse(readSmallFile(path) || "{}"));
+    return asObject(JSON.parse(readSmallFile(path).trim() || "{}"));
   } catch {
     return undefined;
   }
