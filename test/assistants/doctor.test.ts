@@ -120,6 +120,8 @@ test("an older set-up still works, and is told what it misses and the command th
     ),
     expect.stringMatching(/^warning: .*SubagentStart: subagents get no memory/),
   ]);
+  repo.userConfig({ toolRecall: false });
+  expect(doctor(repo).trouble).not.toContain("PostToolUse");
   repo.ok("setup", "claude", "--user");
   expect(doctor(repo).trouble).toBe("");
 });

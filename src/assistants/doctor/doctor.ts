@@ -1,11 +1,12 @@
 import { openContext } from "../../context/inject.js";
-import { explain, explainError } from "../../core/errors.js";
+import { attempt, explain, explainError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { labelOf, type Store } from "../../core/store.js";
 import { excerpt } from "../../core/text.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/doctor.js";
 import { requireProject } from "../../store/locate.js";
+import { readSettings } from "../../store/settings.js";
 import { BIN_NAME, HOOK_COMMAND, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { readLastFailure } from "../extract/last-failure.js";
@@ -100,7 +101,7 @@ function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | u
     if (partial)
       findings.push(warning("setting", explain(say.someHooks({ events, cause: partial.cause }), partial.hint)));
   }
-  findings.push(...checkOlderSetup(assistant, hooks));
+  findings.push(...checkOlderSetup(assistant, hooks, store));
   const [file, other] = servers.map(({ label }) => label);
   if (file) findings.push(success("mcp", other ? say.serverInBoth({ file, other }) : say.serverIn({ file })));
   else findings.push(warning("mcp", say.noServer({ name })));
@@ -116,10 +117,12 @@ const LATER_MOMENTS = ["tool", "subagent"] as const;
 const listEvents = ({ events }: WithSetup, moments = Object.keys(events) as readonly Moment[]): string[] =>
   moments.flatMap((moment) => events[moment] ?? []).map(({ event }) => event);
 
-function checkOlderSetup(assistant: WithSetup, hooks: FoundHook[]): Finding[] {
+function checkOlderSetup(assistant: WithSetup, hooks: FoundHook[], store: Store): Finding[] {
   if (hooks.length === 0) return [];
   const command = `claude-mem setup ${assistant.name}${hooks.every(({ isUsers }) => isUsers) ? " --user" : ""}`;
+  const isToolRecallOff = attempt(() => readSettings(store).toolRecall) === false;
   return LATER_MOMENTS.flatMap((moment) => {
+    if (moment === "tool" && isToolRecallOff) return [];
     const events = listEvents(assistant, [moment]).filter((event) => !hooks.some((hook) => hook.event === event));
     return events.length > 0 ? [warning("hook-outdated", say.outdated[moment]({ events, command }))] : [];
   });
