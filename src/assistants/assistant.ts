@@ -38,6 +38,8 @@ export interface Assistant {
   recognises(input: JsonObject): boolean;
   readEvent(input: JsonObject): HookEvent;
   readToolUse(input: JsonObject): ToolUse;
+  /** What a starting subagent is certain to have: the instruction files, or also a copy of its parent's chat. */
+  subagentHas?(input: JsonObject): "files" | "chat" | undefined;
   /** The hook's output, if it needs any. */
   formatAnswer(answer: Answer, input: JsonObject): JsonObject | undefined;
   /** It escapes `<` and `>` in what a hook injects. */

@@ -31,7 +31,7 @@ export const readFiles = (paths: readonly string[]): LoadedFile[] =>
   paths.map((path) => ({ path, text: readSmallFile(path) })).filter(({ text }) => text);
 
 /** Empty if there is no such file, and undefined if it is not plain JSON. */
-export function readSettings(path: string): JsonObject | undefined {
+export function readJsonSettings(path: string): JsonObject | undefined {
   try {
     return asObject(JSON.parse(readSmallFile(path).trim() || "{}"));
   } catch {

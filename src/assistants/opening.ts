@@ -86,15 +86,15 @@ export async function composeOpening(
   return { text: text + ending, shown: listIds(shown), seen, omitted: omitted.length, unconfirmed: note.ids };
 }
 
-/** Conventions and known issues. The text is empty if there are none to tell. */
+/** Conventions and known issues, less those in the `files` that it loads. The text is empty if there are none to tell. */
 export async function buildSubagentOpening(
   store: Store,
   assistant: Assistant,
-  _options: Pick<OpeningOptions, "folder"> = {},
+  files: readonly LoadedFile[],
 ): Promise<Opening> {
-  const source = await tailorSource(store, await openContext(store, { personal: false }), assistant, []);
+  const source = await tailorSource(store, await openContext(store, { personal: false }), assistant, files);
   const { text, shown, omitted } = subagentBlock(source, MAX_SUBAGENT_BYTES);
-  const ids = listIds(shown);
+  const seen = listIds([...shown, ...(source.loaded ?? [])]);
   const isEmpty = shown.length + omitted.length === 0;
-  return { text: isEmpty ? "" : text, shown: ids, seen: ids, omitted: omitted.length, unconfirmed: [] };
+  return { text: isEmpty ? "" : text, shown: listIds(shown), seen, omitted: omitted.length, unconfirmed: [] };
 }

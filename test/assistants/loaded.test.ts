@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { ASSISTANTS } from "../../src/assistants/assistants.js";
+import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -52,10 +53,11 @@ test("Claude Code follows imports in prose, four deep, within the folder that it
     ...chain,
     "CLAUDE.md": "See @docs/1.md\r\n@CLAUDE.md @../out.md `a @code.md b`\n\n```\n@code.md\n```\n\n    @code.md",
     "code.md": "=code",
+    "src/a.ts": "",
     "../out.md": "=outside",
   });
   expect(repo.loaded()).toBe("depth1 depth2 depth3 depth4");
-  expect(repo.loaded("docs")).toBe("");
+  expect(repo.loaded("src")).toBe("");
 });
 
 test("Claude Code loads AGENTS.md only where the project has no file of its own", () => {
@@ -124,4 +126,22 @@ test.each(ASSISTANTS.map(({ name }) => name))("%s passes over what is no regular
   execFileSync("mkfifo", [repo.path("AGENTS.md")]);
   for (const file of ["CLAUDE.md", ".cursor"]) fs.symlinkSync(file, repo.path(file));
   expect(repo.loaded()).toBe("");
+});
+
+test("a subagent is not told what it is certain to load or to inherit", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Dates are in UTC.\n- Money is in integer cents." }) });
+  repo.write("AGENTS.md", "- Dates are in UTC.\n");
+  const told = (event) => {
+    const input = JSON.stringify({ hook_event_name: "SubagentStart", session_id: "s", cwd: repo.dir, ...event });
+    return repo.run(["hook"], { input }).stdout.match(/UTC|cents/g) ?? [];
+  };
+  expect(told({ agent_id: "a", agent_type: "general-purpose" })).toEqual(["cents"]);
+  expect(told({ agent_id: "b", agent_type: "Explore" })).toEqual(["UTC", "cents"]);
+
+  const transcript_path = path.join(repo.home, "rollout-fork.jsonl");
+  repo.write(transcript_path, JSON.stringify({ type: "session_meta", payload: { forked_from_id: "s" } }));
+  // Its parent has had no block so far.
+  expect(told({ agent_id: "c", transcript_path })).toEqual(["cents"]);
+  expect(told({ hook_event_name: "SessionStart", source: "startup", transcript_path })).toEqual(["cents"]);
+  expect(told({ agent_id: "d", transcript_path })).toEqual([]);
 });

@@ -82,7 +82,7 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
   });
 });
 
-test("claude has the memory once after compacting", () => {
+test("claude has the memory once after compacting, and after clearing", () => {
   const repo = project();
   repo.ok("setup", "claude");
   ask(repo, "claude", "hi");
@@ -90,6 +90,11 @@ test("claude has the memory once after compacting", () => {
   const { sent } = ask(repo, "claude", "go on", { resume: true });
   expect(sent).toContain("A summary.");
   expect(count(sent, CONVENTION)).toBe(1);
+
+  ask(repo, "claude", "/clear", { resume: true });
+  const cleared = ask(repo, "claude", "go on", { resume: true }).sent;
+  expect(cleared).not.toContain("A summary.");
+  expect(count(cleared, CONVENTION)).toBe(1);
 });
 
 test("codex has the memory once after resuming and compacting at one go", () => {

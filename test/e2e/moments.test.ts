@@ -67,7 +67,9 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
     repo.write(userHooks, repo.read(userHooks).replaceAll("|| exit 0", "|| true"));
 
     expect(countEach(ask(repo, name, "hi").sent, RULES)).toEqual(onceEach(RULES));
-    expect(countEach(ask(repo, name, "go on", { resume: true }).sent, RULES)).toEqual(onceEach(RULES));
+    const all = { ...RULES, addedSince: "Deploys wait for a green build." };
+    repo.ok("add", "conventions", all.addedSince);
+    expect(countEach(ask(repo, name, "go on", { resume: true }).sent, all)).toEqual(onceEach(all));
   });
 
   test("is handed facts as it reads, edits and meets an error, and so is its subagent", () => {

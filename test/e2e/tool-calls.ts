@@ -33,6 +33,6 @@ export const describeTools = (folder) => ({
     create: (file_path) => call("write_file", { file_path, content: "new" }),
     run: (command) => call("run_shell_command", { command }),
     delegate: (prompt) => [[call("invoke_agent", { agent_name: "generalist", prompt })]],
-    finish: [[call("complete_task", { result: "Done." })]],
+    finish: [[call("complete_task", { result: { response: "Done." } })]],
   },
 });

@@ -29,4 +29,6 @@ export const claude: Assistant = {
     return isReport ? { ...event, text: "" } : event;
   },
   readToolUse,
+  // Explore and Plan load no instruction files, and of other kinds it is not certain.
+  subagentHas: (input) => (input.agent_type === "general-purpose" ? "files" : undefined),
 };

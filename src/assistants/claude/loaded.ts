@@ -8,7 +8,7 @@ import {
   listRules,
   readFiles,
   readFrontMatter,
-  readSettings,
+  readJsonSettings,
   readWithImports,
 } from "../instructions.js";
 import { projectFolder, userFolder } from "./sources.js";
@@ -24,7 +24,7 @@ export function listLoadedFiles(chatFolder: string): LoadedFile[] {
   const user = userFolder();
   const settingsFolders = [user, ...[...new Set([top, folder])].map((parent) => join(parent, ".claude"))];
   const settings = settingsFolders.flatMap((parent) =>
-    ["settings.json", "settings.local.json"].map((name) => readSettings(join(parent, name)) ?? {}),
+    ["settings.json", "settings.local.json"].map((name) => readJsonSettings(join(parent, name)) ?? {}),
   );
   // These options, wherever they are nested, choose other files.
   const allSettings = JSON.stringify(settings);

@@ -1,6 +1,8 @@
+import { attempt } from "../../core/errors.js";
 import { asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
+import { readBytes } from "../files.js";
 import { listLoadedFiles } from "./loaded.js";
 import { sources, userFolder } from "./sources.js";
 import { readToolUse } from "./tool-use.js";
@@ -16,6 +18,11 @@ export const codex: Assistant = {
   events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
   recognises: (input) => "turn_id" in input || /(?:^|[\\/])rollout-[^\\/]*$/.test(asText(input.transcript_path)),
   readToolUse,
+  // By default a subagent is a fork of its parent, which the start of its own transcript tells.
+  subagentHas(input) {
+    const start = attempt(() => readBytes(asText(input.transcript_path), 0, 1000).toString());
+    return start?.includes(`"forked_from_id":"${asText(input.session_id)}"`) ? "chat" : "files";
+  },
   // It holds back start hooks until the next turn, so both of these reach the compacted chat.
   repeatsStart: (source, previousSource) => source === "compact" && previousSource === "resume",
 };

@@ -5,6 +5,8 @@ import { listLoadedFiles } from "./loaded.js";
 import { sources, userFolder } from "./sources.js";
 import { readToolUse } from "./tool-use.js";
 
+const BUILT_IN_AGENTS = ["generalist", "codebase_investigator", "cli_help"];
+
 /** Run headless, it puts what we injected in front of the prompt. */
 function withoutHookContext(text: string): string {
   const [before, ...spans] = text.split("<hook_context>");
@@ -44,6 +46,8 @@ export const gemini: Assistant = {
     turn: asText(input.timestamp),
   }),
   readToolUse,
+  subagentHas: (input) =>
+    BUILT_IN_AGENTS.includes(asText(asObject(input.tool_input).agent_name)) ? "files" : undefined,
   formatAnswer(answer, input) {
     if (input.hook_event_name !== "BeforeTool") return COMMON_HOOKS.formatAnswer(answer, input);
     if (!answer.context || input.tool_name !== "invoke_agent") return undefined;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { asObject, asText } from "../../core/json.js";
 import { workTreeTop } from "../../store/locate.js";
-import { type LoadedFile, listFoldersDown, readFiles, readSettings, readWithImports } from "../instructions.js";
+import { type LoadedFile, listFoldersDown, readFiles, readJsonSettings, readWithImports } from "../instructions.js";
 import { userFolder } from "./sources.js";
 
 const IMPORT_DEPTH = 5;
@@ -10,7 +10,9 @@ const MAX_NAMES = 10;
 export function listLoadedFiles(folder: string): LoadedFile[] {
   const user = userFolder();
   // It allows comments in its settings, which then tell us nothing.
-  const [own, project] = [user, join(folder, ".gemini")].map((parent) => readSettings(join(parent, "settings.json")));
+  const [own, project] = [user, join(folder, ".gemini")].map((parent) =>
+    readJsonSettings(join(parent, "settings.json")),
+  );
   const context = { ...asObject(project && own?.context), ...asObject(project?.context) };
   // `fileName` adds to the usual name.
   const names = [...new Set(["GEMINI.md", ...[context.fileName ?? []].flat().map(asText)])].slice(0, MAX_NAMES);

@@ -73,7 +73,12 @@ export async function onStart(call: Call): Promise<Answer> {
 
 export async function onSubagent(call: Call): Promise<Answer> {
   const { store, assistant, event, folder } = call;
-  const { text, seen } = await buildSubagentOpening(store, assistant, { folder });
+  const has = assistant.subagentHas?.(call.input);
+  // An event with a source is the subagent's own compaction, after which the copy of its parent's chat is gone.
+  const parent = has === "chat" && !event.source ? readChat({ store, event: { ...event, agent: "" } }) : undefined;
+  const { text, seen } = parent?.block.length
+    ? { text: "", seen: parent.seen }
+    : await buildSubagentOpening(store, assistant, has ? assistant.listLoadedFiles(folder) : []);
   // Without an id there is no record of it. A task that has the block has been through another of our hooks.
   if (!event.agent) return { context: event.text.includes(text) ? "" : text };
   const key = `subagent ${hashText(text)}`;
