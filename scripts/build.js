@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
-import { lateRemark, REMARK_ENTRY } from "./late-remark.js";
+import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
 import { bundledOpen, lateChildProcess, separateBundles, withoutThreads } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -41,7 +41,7 @@ const common = {
 async function buildChunks(name, roots, command) {
   const outdir = `dist/${name}`;
   const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk(roots, command)];
-  const entryPoints = { main: roots[0], remark: REMARK_ENTRY };
+  const entryPoints = { main: roots[0] };
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });
   writeFileSync(join(outdir, "package.json"), COMMON_JS);
@@ -65,8 +65,9 @@ const PROGRAM = "src/cli/program.ts";
 /** main.ts turns on the compile cache, and only then loads the bundle for its command. */
 async function buildMain() {
   const program = `${JSON.stringify(FREQUENT)}.includes(process.argv[2]) ? process.argv[2] : "program"`;
-  // Either of the hook's bundles answers any event, but each is quick at its own.
-  const hook = `event?.includes('"tool_input"') ? "tool" : "hook"`;
+  // Any of the hook's bundles answers any event, but each is quick at its own.
+  const has = (field) => `event?.includes('"${field}"')`;
+  const hook = `${has("tool_input")} ? "tool" : ${has("prompt")} ? "prompt" : ${has("last_assistant_message")} ? "reply" : "start"`;
   const plugins = [separateBundles({ "./cli/run-hook.js": hook, "./cli/program.js": program })];
   await build({
     ...common,
@@ -78,6 +79,15 @@ async function buildMain() {
   });
   writeFileSync("dist/cli/package.json", COMMON_JS);
 }
+
+const buildRemark = () =>
+  build({
+    ...common,
+    splitting: false,
+    format: "cjs",
+    stdin: { contents: REMARK_SOURCE, resolveDir: "." },
+    outfile: `dist/${REMARK_FILE}`,
+  });
 
 async function buildLibrary() {
   const tsc = "node_modules/typescript/bin/tsc";
@@ -106,14 +116,15 @@ function writeLicences(results) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
 }
 
-const HOOK = "src/cli/run-hook.ts";
+const [HOOK, OUTPUT] = ["src/cli/run-hook.ts", "src/cli/output.ts"];
+const MOMENTS = ["start", "prompt", "tool", "reply"];
 const inHook = (name) => `src/assistants/hook/${name}.ts`;
 await buildMain();
 writeLicences(
   await Promise.all([
     buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
-    buildChunks("hook", [HOOK, inHook("start"), inHook("reply"), "src/cli/output.ts"]),
-    buildChunks("tool", [HOOK, inHook("tool")]),
+    ...MOMENTS.map((name) => buildChunks(name, [HOOK, inHook(name), ...(name === "start" ? [OUTPUT] : [])])),
+    buildRemark(),
     ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], name)),
     buildLibrary(),
     buildPage(),

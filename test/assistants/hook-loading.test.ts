@@ -43,3 +43,19 @@ test.each([
   expect(code).toContain("Tell the user about this.");
   expect(partsIn(code)).toEqual([]);
 });
+
+test("a tool call with nothing to say loads nothing that only an answer needs", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Money is stored in integer cents." }) });
+  const spy = path.join(repo.top, "spy.cjs");
+  repo.write(spy, 'process.on("exit", () => require("fs").writeSync(2, JSON.stringify(Object.keys(require.cache))));');
+  const call = { tool_name: "Bash", tool_input: { command: "cat a.ts; make" }, tool_response: { stdout: "Built." } };
+  const input = JSON.stringify({ hook_event_name: "PostToolUse", ...call });
+  repo.run(["hook"], { input });
+  const { stdout, stderr } = repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${spy}` } });
+
+  expect(stdout).toBe("");
+  const code = readAll(JSON.parse(stderr));
+  expect(code).toContain("*** Update File");
+  expect(partsIn(code)).toEqual([]);
+  expect(code).not.toContain("Older entries are archived");
+});

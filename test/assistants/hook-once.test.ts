@@ -77,6 +77,9 @@ test("a chat gets the block of each project that it moves to, once until it is c
   ]);
   start("compact", { cwd });
   expect([shell("ls"), shell("ls"), prompt("d")]).toEqual([expect.stringContaining(RULE), "", ""]);
+  start("startup", { session_id: "resumed" });
+  expect(start("resume", { session_id: "resumed", cwd })).toContain("Mondays");
+  expect(prompt("back", { session_id: "resumed" })).toBe("");
   start("startup", { session_id: "outside", cwd: repo.home });
   expect(prompt("e", { session_id: "outside" })).toContain(RULE);
 });

@@ -1,3 +1,4 @@
+import { win32 } from "node:path";
 import { attempt } from "../../core/errors.js";
 import { asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
@@ -16,7 +17,7 @@ export const codex: Assistant = {
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
   events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
-  recognises: (input) => "turn_id" in input || /(?:^|[\\/])rollout-[^\\/]*$/.test(asText(input.transcript_path)),
+  recognises: (input) => "turn_id" in input || win32.basename(asText(input.transcript_path)).startsWith("rollout-"),
   readToolUse,
   // By default a subagent is a fork of its parent, which the start of its own transcript tells.
   subagentHas(input) {

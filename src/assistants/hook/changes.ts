@@ -1,11 +1,12 @@
 // Tells a model that has one version of the opening how another differs.
+import { hashText } from "../../context/cues/words.js";
 import { localized } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { readMemory } from "../../store/memory-file.js";
 import { chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
 import type { Opening } from "../opening.js";
 import type { Call } from "./call.js";
-import { type Chat, hashText } from "./chats.js";
+import type { Chat } from "./chats.js";
 
 /** What an item is, if not an entry with a short id. */
 const [PERSONAL, LINE, UNCONFIRMED, RULE] = ["personal", "line", "unconfirmed", "rule"];

@@ -1,16 +1,15 @@
 // What the hooks of one chat pass on to each other. They may run at the same moment, so none rewrites the chat's file:
 // each appends a note as a line of JSON and reads the file back. The order of the lines decides who says what, and
 // nobody waits for a lock. The single note that release 0.1.0 wrote is such a line.
-import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
-import { checksum } from "../../store/cache.js";
 import { ensureLocal, pathIn } from "../../store/files.js";
 import { readNote, writeNote } from "../../store/notes.js";
 import type { Assistant, HookEvent } from "../assistant.js";
-import { listFolder, measureFile } from "../files.js";
+import { measureFile } from "../files.js";
 
 const FOLDER = "chats";
 const PLAIN = "abcdefghijklmnopqrstuvwxyz0123456789_-";
@@ -86,8 +85,6 @@ const beginChat = (): Chat => ({
   turn: "",
   reported: "",
 });
-
-export const hashText = (text: string): string => (checksum(Buffer.from(text)) >>> 0).toString(36);
 
 export function nameChatFile(id: string): string {
   const isPlain = (character: string): boolean => PLAIN.includes(character.toLowerCase());
@@ -174,9 +171,10 @@ export function shortenNotes(place: Place): void {
 
 /** Lets twice the number gather first, so that few starts pay for this. */
 export function forgetOldChats(folder: string): void {
-  const paths = listFolder(folder);
-  if (paths.length <= 2 * KEPT_CHATS) return;
-  const newestFirst = paths
+  const names = readdirSync(folder);
+  if (names.length <= 2 * KEPT_CHATS) return;
+  const newestFirst = names
+    .map((name) => join(folder, name))
     .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(KEPT_CHATS)) rmSync(path, { force: true, recursive: true });

@@ -1,9 +1,10 @@
+import { hashText } from "../../context/cues/words.js";
 import { recallFor } from "../../context/recall.js";
 import { readMemory } from "../../store/memory-file.js";
 import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import { measureFile, readBytes } from "../files.js";
 import type { Call } from "./call.js";
-import { addNote, type Chat, hashText, isRecent, MAX_RECALLED_BYTES, type Note, readChat } from "./chats.js";
+import { addNote, type Chat, isRecent, MAX_RECALLED_BYTES, type Note, readChat } from "./chats.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 import { planBlock, type RecalledBlock } from "./recalled.js";
 

@@ -1,3 +1,4 @@
+import { hashText } from "../../context/cues/words.js";
 import { attempt } from "../../core/errors.js";
 import { packagePath } from "../../core/store.js";
 import { localize, type Message } from "../../messages/catalogue.js";
@@ -5,7 +6,7 @@ import { say } from "../../messages/hook.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
 import { type Call, GUARD_VARIABLE, nameSource } from "./call.js";
-import { addNote, type Chat, hashText, readChat } from "./chats.js";
+import { addNote, type Chat, readChat } from "./chats.js";
 
 /** A loose test, so that most replies need not load the reply reader. */
 const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;

@@ -1,3 +1,4 @@
+import { hashText } from "../../context/cues/words.js";
 import { describeError, toMemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { printable } from "../../core/text.js";
@@ -7,7 +8,7 @@ import { type Language, userLanguage } from "../../messages/language.js";
 import { readDocument } from "../../store/memory-file.js";
 import type { Answer } from "../assistant.js";
 import type { Call } from "./call.js";
-import { addNote, hashText, readChat } from "./chats.js";
+import { addNote, readChat } from "./chats.js";
 
 type Reported = keyof typeof say.failed;
 
@@ -17,7 +18,7 @@ export async function reportOnce(moment: Reported, error: unknown, call?: Call):
   if (!call) return moment === "start" ? report(moment, error) : {};
   if (moment === "reply") return report(moment, error);
   const { code, details, explanation } = toMemoryError(error);
-  const reported = hashText(JSON.stringify([code, details.file, details.line, explanation.values]));
+  const reported = String(hashText(JSON.stringify([code, details.file, details.line, explanation.values])));
   if (reported === readChat(call).reported || reported === addNote(call, { reported })?.before.reported) return {};
   return report(moment, error, call.store);
 }

@@ -1,3 +1,4 @@
+import { hashText } from "../../context/cues/words.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { noteShown } from "../../store/notes.js";
@@ -6,7 +7,7 @@ import { measureFile } from "../files.js";
 import { buildOpening, buildSubagentOpening, type Opening } from "../opening.js";
 import { type Call, nameSource } from "./call.js";
 import { describeChanges, listKeys } from "./changes.js";
-import { addNote, type Chat, hashText, isRecent, type Note, noteDelivery, readChat, shortenNotes } from "./chats.js";
+import { addNote, type Chat, isRecent, type Note, noteDelivery, readChat, shortenNotes } from "./chats.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 
 /** What to tell a model, and what to note of it. */
@@ -46,10 +47,12 @@ export async function onStart(call: Call): Promise<Answer> {
   const { source } = event;
   if (event.agent) return onSubagent(call);
   const chat = readChat(call);
-  const isKept = source === "resume" && !assistant.forgetsAtResume && !chat.isNew && findOrigin(call) === undefined;
+  const isResumed = source === "resume" && !assistant.forgetsAtResume;
+  const hasMoved = isResumed && findOrigin(call) !== undefined;
+  const isKept = isResumed && !hasMoved && !chat.isNew;
   const size = measureFile(event.transcript);
   const base: Note = { reported: "", searchedBytes: size, ...(isKept ? {} : { emptiedAt: Date.now(), block: [] }) };
-  if (!isKept) noteOrigin(event, store);
+  if (!isKept && !hasMoved) noteOrigin(event, store);
   if (source === assistant.discardsStart) {
     addNote(call, { ...base, event: "", isOwed: true });
     return {};
@@ -60,6 +63,8 @@ export async function onStart(call: Call): Promise<Answer> {
     throw error;
   });
   const { opening, text, note } = delivery;
+  // Another of our hooks has just answered this resume.
+  if (!text && chat.event.startsWith("resume") && isRecent(chat)) return {};
   // A chat starts up once, but may be compacted again, by when its transcript has grown.
   const key = `${text === opening.text ? source : "changes"} ${source === "compact" ? size : 0} ${hashText(text)}`;
   const { before = chat, isRepeat } = addNote(call, { ...base, ...note, event: key }) ?? {};
