@@ -5,7 +5,7 @@ import { makeStandsInTest } from "../core/stands-in.js";
 import { MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { readEntry } from "../format/entry-lines.js";
 import { listRecords, readRecord } from "../store/history.js";
-import { git, readBlobs, unlessGitFails } from "../store/run-git.js";
+import { git, readBlobs, readOffline, unlessGitFails } from "../store/run-git.js";
 
 type Arrival = Pick<Entry, "text" | "source" | "imported">;
 
@@ -15,9 +15,12 @@ const MOST_COMMITS = 200;
 export const arrivalKey = (entry: Arrival): string =>
   `${entry.source}\n${readStamp(entry)?.text ?? hashText(entry.text)}`;
 
+/** A partial clone must not fetch old versions for this. */
+const askGit = <T>(action: () => T): T | undefined => unlessGitFails(() => readOffline({}, action));
+
 function readLog(root: string | undefined, file: string, ...args: string[]): string {
   const log = ["log", `-${MOST_COMMITS}`, "--no-color", "--no-ext-diff", "--no-textconv", ...args];
-  return (root && unlessGitFails(() => git(root, [...log, "--", `:(literal)${file}`]))) || "";
+  return (root && askGit(() => git(root, [...log, "--", `:(literal)${file}`]))) || "";
 }
 
 /** For each import in this clone that is in `state`, the keys of what it put in memory.md. */
@@ -58,7 +61,7 @@ export function findOnceImported<T extends Entry>(store: Store, name: string, en
   if (!root || entries.length === 0) return [];
   const changes = readLog(root, name, "--format=", "--raw", "--no-abbrev");
   const blobs = Array.from(changes.matchAll(/^:\d+ 100\d+ \w+ (\w+)/gm), ([, blob = ""]) => blob);
-  const versions = unlessGitFails(() => [...readBlobs(root, blobs).values()].map(String)) ?? [];
+  const versions = askGit(() => [...readBlobs(root, blobs).values()].map(String)) ?? [];
   const stood = makeStandsInTest(versions);
   const imported = new Set(readOwnImports(store).flat());
   return entries.filter((entry) => imported.has(arrivalKey(entry)) || stood(entry));
