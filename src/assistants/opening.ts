@@ -1,8 +1,7 @@
-import { type BlockSource, fullBlock, subagentBlock } from "../context/blocks.js";
+import { type BlockSource, type ContextBlock, fullBlock, subagentBlock } from "../context/blocks.js";
 import { type Context, openContext } from "../context/inject.js";
 import { withoutLoaded } from "../context/loaded.js";
 import { inert } from "../context/render-block.js";
-import type { Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { unconfirmedNote } from "../inbox/unconfirmed.js";
 import { readAgentRule } from "../store/rules.js";
@@ -33,7 +32,14 @@ export interface OpeningOptions {
   folder?: string;
 }
 
-const listIds = (entries: Iterable<Entry>): string[] => Array.from(entries, ({ id }) => id);
+const countEntries = (
+  { loaded }: BlockSource,
+  { shown, omitted }: ContextBlock,
+): Pick<Opening, "shown" | "seen" | "omitted"> => ({
+  shown: shown.map(({ id }) => id),
+  seen: [...shown, ...(loaded ?? [])].map(({ id }) => id),
+  omitted: omitted.length,
+});
 
 /** Writes nothing but caches. */
 export async function buildOpening(
@@ -81,9 +87,8 @@ export async function composeOpening(
   const note = unconfirmedNote(store, language, chat);
   const ending = (note.text && `\n${note.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
   const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
-  const { text, shown, omitted } = fullBlock(source, context.settings.budget, room);
-  const seen = listIds([...shown, ...(source.loaded ?? [])]);
-  return { text: text + ending, shown: listIds(shown), seen, omitted: omitted.length, unconfirmed: note.ids };
+  const block = fullBlock(source, context.settings.budget, room);
+  return { ...countEntries(source, block), text: block.text + ending, unconfirmed: note.ids };
 }
 
 /** Conventions and known issues, less those in the `files` that it loads. The text is empty if there are none to tell. */
@@ -93,8 +98,7 @@ export async function buildSubagentOpening(
   files: readonly LoadedFile[],
 ): Promise<Opening> {
   const source = await tailorSource(store, await openContext(store, { personal: false }), assistant, files);
-  const { text, shown, omitted } = subagentBlock(source, MAX_SUBAGENT_BYTES);
-  const seen = listIds([...shown, ...(source.loaded ?? [])]);
-  const isEmpty = shown.length + omitted.length === 0;
-  return { text: isEmpty ? "" : text, shown: listIds(shown), seen, omitted: omitted.length, unconfirmed: [] };
+  const block = subagentBlock(source, MAX_SUBAGENT_BYTES);
+  const isEmpty = block.shown.length + block.omitted.length === 0;
+  return { ...countEntries(source, block), text: isEmpty ? "" : block.text, unconfirmed: [] };
 }

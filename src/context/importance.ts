@@ -1,5 +1,5 @@
 import { type Freshness, oldestFirst, WORKING_SECTIONS } from "../core/ageing.js";
-import type { Entry } from "../core/entry.js";
+import { type Entry, isImported } from "../core/entry.js";
 import { isHardRule } from "../core/hard-rule.js";
 import { SECTIONS, type Section } from "../core/section.js";
 
@@ -16,9 +16,6 @@ const IMPORTED_RULE_WEIGHT = 4;
 /** The kinds of unpinned entry, the most needed first. */
 const KINDS = ["rule", "learned", "importedRule", "learnedForFiles", "imported", "importedForFiles"] as const;
 type Kind = (typeof KINDS)[number];
-
-/** Import names a file as the source; a chat is named like `claude:ID` or `mcp`. */
-const isImported = ({ source = "" }: Entry): boolean => /^[^:]*[./]/.test(source);
 
 function classify(entry: Entry, canWait: boolean): Kind {
   if (canWait && entry.paths.length > 0) return isImported(entry) ? "importedForFiles" : "learnedForFiles";

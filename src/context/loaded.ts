@@ -12,7 +12,11 @@ export async function withoutLoaded(
   const { document, personal, marks } = source;
   const all = [...document.entries, ...personal];
   if (texts.length === 0 || all.length === 0) return source;
-  const key = [document.source, ...personal.map(({ text, group }) => `${group}\n${text}`), ...texts].join("\0");
+  const key = [
+    document.source,
+    ...personal.map(({ text, group, source }) => `${source} ${group}\n${text}`),
+    ...texts,
+  ].join("\0");
   const stands = await cached(store, `loaded-${reader}`, key, async () => {
     const { makeStandsInTest } = await import("../core/stands-in.js");
     return [...all, { text: document.preamble }].map(makeStandsInTest(texts));

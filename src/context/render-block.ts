@@ -1,5 +1,6 @@
 import { type Entry, idShortener } from "../core/entry.js";
 import { formatLabel } from "../core/label.js";
+import { splitPaths } from "../core/paths.js";
 import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
 import { printable } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
@@ -37,11 +38,17 @@ export const inert = (text: string): string =>
         .replace(/<(?=\s*\/?\s*(?:memory|update_rule)\s*(?:>|\s[^<>\n]*>))/gi, "&lt;")
         .replace(/\[(?=\/?memory\](?!\())/gi, "\\[");
 
+/** An import may have kept a scope only in the group's heading, as "Style (`*.py`)", and a recall shows no heading. */
+function readScope({ source, group }: Entry): string[] {
+  if (!source || !group?.endsWith("`)") || !group.includes("(`")) return [];
+  return splitPaths(group.slice(group.lastIndexOf("(`") + 2, -2)).map((path) => path.trim());
+}
+
 /** One entry of a block, with its date and scope. It is always a list item, so that nothing in it can pass for a section. */
 export function entryLine(entry: Entry, id?: string, mark?: string): string {
   const { text, marker = "" } = entry;
   const bullet = marker.length > 1 ? marker : "-";
-  const label = formatLabel(entry);
+  const label = formatLabel({ date: entry.date, paths: entry.paths.length > 0 ? entry.paths : readScope(entry) });
   const ending = inert(mark ? `${label} (⚠ ${mark})`.trimStart() : label);
   if (!text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}${ending && ` ${ending}`}`;
   const start = id ? `[${id}]${/^(?:```|~~~|[|>#\s]|[-*+] )/.test(text) ? "\n" : " "}` : "";
@@ -55,12 +62,14 @@ export function renderBlock(content: BlockContent, layout: Layout, shows: (entry
   const shorten = idShortener([...document.entries, ...layout.recalled]);
   const line = (entry: Entry, hasId: boolean): string =>
     entryLine(
-      layout.hasDates ? entry : { ...entry, date: null },
+      { ...entry, date: layout.hasDates ? entry.date : null, group: undefined },
       hasId ? shorten(entry.id) : undefined,
       marks?.get(entry.id),
     );
   const personal = content.personal.filter(shows).map((entry) => entryLine(entry));
-  const recalled = layout.recalled.filter(shows).map((entry) => line(entry, true));
+  const recalled = layout.recalled
+    .filter(shows)
+    .map((entry) => entryLine(entry, shorten(entry.id), marks?.get(entry.id)));
   const paragraphs = [
     [markers[0], say.opening()[language], ...content.notes].join("\n"),
     layout.hasPreamble ? inert(document.preamble) : "",

@@ -22,6 +22,10 @@ export interface Entry extends Metadata {
   span?: Span;
 }
 
+/** Import names a file as the source; a chat is named like `claude:ID` or `mcp`. */
+export const isImported = ({ source = "" }: Pick<Entry, "source">): boolean =>
+  !source.includes(":") && (source.includes(".") || source.includes("/"));
+
 export type PlacedEntry = Entry & { span: Span };
 
 export const REASONS = ["aged", "replaced", "removed"] as const;

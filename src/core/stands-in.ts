@@ -1,7 +1,7 @@
 // Whether a file says what an entry says. Both are read as sentences, without what import and export change: bullets,
 // wrapping, escapes and emphasis. In doubt the answer is no, which costs only a repetition.
 import { addTo } from "./collections.js";
-import type { Entry } from "./entry.js";
+import { type Entry, isImported } from "./entry.js";
 import { removeLabel } from "./label.js";
 
 interface Block {
@@ -26,16 +26,18 @@ const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+(?![a-z\s])|(?<=
 const REVERSING =
   /\b(?:never|not|don['’]?ts?|avoid|forbidden|prohibited|banned|bad|wrong|incorrect|anti-?patterns?|mistakes|deprecated|obsolete|outdated|rejected|no longer)\b|❌|禁止|严禁|不要|不得|不再|切勿|避免|反例|错误(?:做法|示[例范])|废弃|弃用|过时/i;
 const LIMITING =
-  /^\W*(?:if|when|unless|only|on|for|in|before|after|until)\b|^\W*(?:如果|若|当|仅|只有|在|对于)|时[:：]/i;
+  /^\W*(?:if|when|unless|only|on|for(?! example| instance)|in(?! particular| general| short| addition| practice)|before|after|until)\b|^\W*(?:如果|若|当|仅|只有|在|对于)|时[:：]/i;
 
 /** Tests whether an entry stands whole in one of the files, as whole sentences that mean the same there. */
-export function makeStandsInTest(fileTexts: readonly string[]): (entry: Pick<Entry, "text" | "group">) => boolean {
+export function makeStandsInTest(
+  fileTexts: readonly string[],
+): (entry: Pick<Entry, "text" | "group" | "source">) => boolean {
   const starts = new Map<string, { sentences: Sentence[]; at: number }[]>();
   for (const text of fileTexts) {
     const sentences = readSentences(text.replace(FRONT_MATTER, ""));
     for (const [at, { key }] of sentences.entries()) addTo(starts, key, { sentences, at });
   }
-  return ({ text, group = "" }) => {
+  return ({ text, group = "", source }) => {
     const own = readSentences(text);
     const [first] = own;
     if (!first) return false;
@@ -44,7 +46,9 @@ export function makeStandsInTest(fileTexts: readonly string[]): (entry: Pick<Ent
       // A fence is an example of something, and makes no rule of a line in it.
       if (isCode && !first.isCode) return false;
       // Import keeps headings, and the lead-in of a long list, as the group.
-      if (isReversed !== REVERSING.test(group) || (condition && !toKey(group).includes(condition))) return false;
+      if (isReversed !== REVERSING.test(group)) return false;
+      // Where import could not keep a lead-in, its copy says nothing that the file does not say better.
+      if (condition && !isImported({ source }) && !toKey(group).includes(condition)) return false;
       return own.every(({ key }, offset) => sentences[at + offset]?.key === key);
     });
   };

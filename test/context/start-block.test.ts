@@ -159,3 +159,37 @@ test("entries show their dates and the globs that limit them", () => {
     expect(block).toContain(`Spaces. {${daysAgo(1)}, paths: \`**/*.py\`}\n`);
   }
 });
+
+test("a recalled entry shows a scope that only its heading has", () => {
+  const issues = "### Scripts (`*.sh, bin/*`)\n\n- Quote each shell variable. <!-- source:shell.mdc -->";
+  const repo = tempRepo({ memory: memoryWith({ issues }) });
+  expect(repo.ok("inject", "--for", "quote each shell variable")).toContain("variable. {paths: `*.sh`, `bin/*`}");
+  expect(repo.ok("inject")).toContain("variable.\n");
+});
+
+test("a subagent gets conventions and issues, less what it loads, and nothing if none are left", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Sign tags.", progress: "- Till done." }) });
+  repo.ok("add", "conventions", "Answer briefly.", "--global");
+  const startSubagent = () => {
+    const event = { hook_event_name: "SubagentStart", session_id: "a", agent_id: `agent-${chats++}`, cwd: repo.dir };
+    const { stdout } = repo.run(["hook"], { input: JSON.stringify({ ...event, agent_type: "general-purpose" }) });
+    return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  };
+  expect(startSubagent()).toContain("Sign tags.");
+  expect(startSubagent()).not.toMatch(/Till done|briefly|update_rule/);
+  repo.write("CLAUDE.md", "Sign tags.\n");
+  expect(startSubagent()).toBe("");
+  repo.write(".claude-mem/memory.md", memoryWith({ conventions: many(60, "Habit"), issues: many(60, "Bug") }));
+  expect(startSubagent()).toMatch(/Not shown: \d+[\s\S]*Habit 9[\s\S]*Bug 50/);
+  expect(Buffer.byteLength(startSubagent())).toBeLessThanOrEqual(4000);
+});
+
+test("inject --path recalls what is about the files, with or without --for", () => {
+  const issues =
+    "- Totals are rounded twice. <!-- path:src/till.ts -->\n- Labels print blank. <!-- path:src/print.ts -->";
+  const repo = tempRepo({ memory: memoryWith({ issues }) });
+  for (const words of [[], ["--for", "fix the totals"]]) {
+    const { recalled } = repo.json("inject", "--path", "./src/till.ts", "--path", "README.md", ...words);
+    expect(recalled.map(({ text }) => text)).toEqual(["Totals are rounded twice."]);
+  }
+});

@@ -11,6 +11,7 @@ test.each([
     "Never do these:\n- Rebase main\n- Skip CI",
   ],
   ["a harmless lead-in", "Our habits:\n- Squash commits", "Squash commits"],
+  ["a lead-in that sets no condition", "Be tidy. In particular:\n- Squash commits", "Squash commits"],
   ["indented code", "Build with:\n\n    make all\n    make docs", "Build with:\n```\nmake all\nmake docs\n```"],
   ["wrapped Chinese", "- 金额一律用整数\n  分存储。", "金额一律用整数分存储"],
   ["text beside a comment", "- Squash commits <!-- why? -->", "Squash commits"],
