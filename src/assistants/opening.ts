@@ -4,6 +4,7 @@ import { withoutLoaded } from "../context/loaded.js";
 import { inert } from "../context/render-block.js";
 import type { Store } from "../core/store.js";
 import { unconfirmedNote } from "../inbox/unconfirmed.js";
+import { cached } from "../store/cache.js";
 import { readAgentRule } from "../store/rules.js";
 import { type Assistant, chooseMarkers, MAX_CONTEXT_BYTES } from "./assistant.js";
 import type { LoadedFile } from "./instructions.js";
@@ -80,15 +81,23 @@ export async function composeOpening(
   files: readonly LoadedFile[],
   chat?: string,
 ): Promise<Opening> {
-  const source = await tailorSource(store, context, assistant, files);
+  const { source, settings, hasSecret } = context;
   const { language } = source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
   const note = unconfirmedNote(store, language, chat);
   const ending = (note.text && `\n${note.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
   const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
-  const block = fullBlock(source, context.settings.budget, room);
-  return { ...countEntries(source, block), text: block.text + ending, unconfirmed: note.ids };
+  const { document, marks = [], ...rest } = source;
+  // Choosing what fits is slow, and most chats start as the last one did.
+  const choices = JSON.stringify([rest, [...marks], hasSecret, room, settings.budget, settings.toolRecall]);
+  const key = [choices, document.source, ...files.map(({ text }) => text)].join("\0");
+  const { text, ...counts } = await cached(store, `opening-${assistant.name}`, key, async () => {
+    const tailored = await tailorSource(store, context, assistant, files);
+    const block = fullBlock(tailored, settings.budget, room);
+    return { ...countEntries(tailored, block), text: block.text };
+  });
+  return { ...counts, text: text + ending, unconfirmed: note.ids };
 }
 
 /** Conventions and known issues, less those in the `files` that it loads. The text is empty if there are none to tell. */
