@@ -1,3 +1,4 @@
+import { addContradictionMarks } from "../check/contradiction-marks.js";
 import { markDoubts } from "../check/marks.js";
 import { localDay } from "../core/dates.js";
 import type { Entry } from "../core/entry.js";
@@ -17,7 +18,7 @@ export interface InjectOptions {
   budget?: number;
   /** False leaves the personal memory out. */
   personal?: boolean;
-  /** A memory to measure in place of the stored one. Its secrets are not masked. */
+  /** A memory to measure in place of the stored one. Its secrets are not masked, and git is not asked about it. */
   document?: ComparedDocument;
 }
 
@@ -58,7 +59,9 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     file: labelOf(store),
     today: localDay(new Date()),
     notes: notices.map((notice) => notice[document.language]),
-    marks: await markDoubts(store, document.entries, document.language, found),
+    marks: options.document
+      ? await addContradictionMarks(store, document.entries, document.language, new Map(), found)
+      : await markDoubts(store, document.entries, document.language, found),
   };
   const short = (): ContextBlock => shortBlock(source, Math.min(budget ?? Infinity, settings.shortBudget));
   const full = (maxBytes?: number): ContextBlock => fullBlock(source, budget ?? settings.budget, maxBytes);

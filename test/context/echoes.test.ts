@@ -22,6 +22,8 @@ function repoWithMark() {
   repo.commit();
   repo.git("rm", "-q", "src/routes.ts");
   repo.commit();
+  // A block waits only so long for git.
+  repo.run(["check"]);
   return repo;
 }
 

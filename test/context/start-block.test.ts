@@ -61,6 +61,8 @@ test("an exported memory is not sent again, except for what is new or doubtful",
   repo.ok("add", "issues", "Refunds time out.");
   repo.git("rm", "-q", "src/routes.ts");
   repo.commit();
+  // A hook waits only so long for git.
+  repo.run(["check"]);
   const block = startCodex(repo);
   expect(block).toMatch(/routes\.ts.*⚠[\s\S]*Refunds/);
   expect(block).not.toMatch(/ana|Indent|Global|make|till team/);
