@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { connect } from "../support/mcp.js";
 import { memoryBlock, memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
@@ -89,4 +90,15 @@ test("an operation stores no id, label or mark that it copied, and keeps what on
   ]);
   expect(repo.texts("issues")).toEqual(["Routes in `src/routes.ts` load thrice."]);
   expect(stdout).toContain("copied from the memory block");
+});
+
+test("through MCP too, a label is not stored, and a first cut is told", async () => {
+  const repo = tempRepo({ memory: MEMORY });
+  repo.ok("setup", "claude");
+  const { call } = await connect(repo);
+  await call("remember", { section: "progress", text: "The till is live. {2026-06-01} (progress)" });
+  expect(repo.texts("progress")).toEqual(["The till is live."]);
+  expect(await call("remember", { section: "progress", text: "Far too long. ".repeat(700) })).toContain(
+    "no longer fits",
+  );
 });
