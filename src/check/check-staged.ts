@@ -1,14 +1,19 @@
 import { posix } from "node:path";
+import type { Entry } from "../core/entry.js";
 import { attempt, tooLarge } from "../core/errors.js";
 import { CONFIG_FILE, MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../core/store.js";
+import { parseArchive } from "../format/archive-file.js";
 import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
+import { summarizeAll } from "../store/archive.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
+import { isPurgeMarker, purgedId } from "../store/purge-markers.js";
 import { git, indexFiles, readBlobs, requireWorkTree, stagedChanges, unlessGitFails } from "../store/run-git.js";
 import { DOUBT_CODES } from "./doubt.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
-import { inspectArchive, inspectIndex, inspectMemory, inspectSecrets } from "./inspect.js";
+import { type ArchiveFiles, inspectArchive, inspectIndex, inspectMemory, inspectSecrets } from "./inspect.js";
+import { describePurgedCopy } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
 import { findStagedDoubts } from "./staged-doubts.js";
 
@@ -22,7 +27,7 @@ interface StagedCheck {
 function memoryFileAt(path = ""): { project: string; name: string } | undefined {
   const at = `/${path}`.lastIndexOf(`/${MEMORY_FOLDER}/`);
   const name = path.slice(at + MEMORY_FOLDER.length + 1);
-  const isOurs = [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(name) || isArchiveFile(name);
+  const isOurs = [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(name) || isArchiveFile(name) || isPurgeMarker(name);
   return at >= 0 && isOurs ? { project: path.slice(0, at), name } : undefined;
 }
 
@@ -48,12 +53,14 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       if (content.length > MAX_ARCHIVE_FILE_BYTES) throw tooLarge(MAX_ARCHIVE_FILE_BYTES);
       return decode(content);
     };
-    const archive = files.flatMap((file) => (file.project === project && isArchiveFile(file.name) ? file.name : []));
+    const own = files.filter((file) => file.project === project);
+    const archive = describeArchive(top, own);
     const inspect = (report: Report): Promise<void> => {
       if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
       return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
     };
     const found = touched.has(path) ? await collectFindings(path, inspect) : [];
+    if (touched.has(path)) findings.push(...findPurged(path, name, read, own));
     const long = found.filter(({ code }) => code === "long-entry");
     findings.push(...found.filter(({ code }) => code !== "long-entry"));
     if (long.length > 0) {
@@ -72,6 +79,31 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
     findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", ...DOUBT_CODES].includes(code)));
   }
   return { touchesMemory: touched.size > 0, findings };
+}
+
+type StagedFile = { name: string; blob: string };
+
+function describeArchive(top: string, own: readonly StagedFile[]): ArchiveFiles {
+  const files = own.filter(({ name }) => isArchiveFile(name));
+  const listIndexed = (): string[] => {
+    const bytes = readBlobs(
+      top,
+      files.map(({ blob }) => blob),
+    );
+    const documents = files.flatMap(
+      ({ name, blob }) => attempt(() => parseArchive(name, decode(bytes.get(blob) as Buffer))) ?? [],
+    );
+    return summarizeAll(documents).map(({ file }) => file);
+  };
+  return { files: files.map(({ name }) => name), listIndexed };
+}
+
+function findPurged(path: string, name: string, read: () => string, own: readonly StagedFile[]): FileFinding[] {
+  const ids = new Set(own.flatMap((file) => (isPurgeMarker(file.name) ? purgedId(file.name) : [])));
+  if (ids.size === 0 || !(name === MEMORY_FILE || isArchiveFile(name))) return [];
+  const entries: Entry[] =
+    attempt(() => (name === MEMORY_FILE ? parseMemory(read()) : parseArchive(name, read())).entries) ?? [];
+  return entries.filter(({ id }) => ids.has(id)).map((entry) => describePurgedCopy(path, entry));
 }
 
 /** The entries of a memory in the commit's parents. A first commit has none, and only a merge has two. */

@@ -2,8 +2,10 @@ import { MAX_MEMORY_BYTES } from "../core/limits.js";
 import { CONFIG_FILE, labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
 import { quote } from "../core/text.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import { parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
 import { maskSecrets } from "../secrets/secrets.js";
+import { openArchive } from "../store/archive.js";
 import { cachedPerArchiveFile, listArchiveFiles } from "../store/archive-files.js";
 import { readStoreFile } from "../store/files.js";
 import { readDocument } from "../store/memory-file.js";
@@ -11,6 +13,7 @@ import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } fr
 import { type DoubtOptions, findDoubts } from "./doubts.js";
 import { collectFindings, type FileFinding, type Report, refusalAsFinding } from "./findings.js";
 import { inspectArchive, inspectMemory, inspectSecrets } from "./inspect.js";
+import { checkPurged } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
 
 export type { FileFinding };
@@ -18,8 +21,13 @@ export type { FileFinding };
 /** Everything that is wrong with the memory's files as they are on disk. */
 export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> => [
   ...(await collectFindings(labelOf(store, MEMORY_FILE), async (report) => {
-    const document = await readDocument(store);
-    await inspectMemory(report, document, listArchiveFiles(store));
+    const view = await readDocument(store);
+    // Findings name lines of the file, so they are about the file as it stands.
+    const document = view.stored ? parseMemory(view.stored.source) : view;
+    // What is wrong with the archive is reported below.
+    const archive = await openArchive(store).catch(() => undefined);
+    const listIndexed = (): string[] => archive?.summaries().map(({ file }) => file) ?? [];
+    await inspectMemory(report, document, { files: listArchiveFiles(store), listIndexed });
     const { entries, findings } = document;
     if (findings.length === 0) reportDoubts(report, entries, await findDoubts(store, entries, options));
   })),
@@ -32,6 +40,7 @@ export const check = async (store: Store, options: DoubtOptions = {}): Promise<F
   })),
   ...(await collectFindings(userConfigPath(), (report) => reportIgnored(report, readUserConfig()))),
   ...(await checkArchive(store).catch((error: unknown) => [refusalAsFinding(labelOf(store, ARCHIVE_FOLDER), error)])),
+  ...(await checkPurged(store).catch(() => [])),
 ];
 
 async function checkArchive(store: Store): Promise<FileFinding[]> {

@@ -16,7 +16,7 @@ const WARNINGS = [
   "stale-path",
   "unindexed",
 ] as const;
-type FindingCode = Finding["code"] | "broken-link" | "code-changed" | "secret" | (typeof WARNINGS)[number];
+type FindingCode = Finding["code"] | "broken-link" | "code-changed" | "purged" | "secret" | (typeof WARNINGS)[number];
 
 /** Adds a finding to those of the file that is being inspected. */
 export type Report = (line: number, code: FindingCode, message: Message) => void;

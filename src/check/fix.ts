@@ -8,38 +8,46 @@ import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { renderMemory } from "../format/render-memory.js";
 import { indexLines } from "../merge/index-summaries.js";
 import { say } from "../messages/check.js";
-import { listArchiveFiles } from "../store/archive-files.js";
 import { readBaselines } from "../store/baselines.js";
 import { readDocument } from "../store/memory-file.js";
 import { readHead, requireWorkTree } from "../store/run-git.js";
+import { purge } from "../write/purge.js";
 import { type Receipt, write } from "../write/write.js";
 import type { Doubts } from "./doubt.js";
 import { type DoubtOptions, findDoubts } from "./doubts.js";
-import { collectFindings } from "./findings.js";
-import { inspectIndex } from "./inspect.js";
 import { replacePaths } from "./mentions.js";
+import { findPurgedCopies } from "./purged-copies.js";
 import { isRepairable, repairSections } from "./repair.js";
 
-/** Repairs what is unambiguous, dropping no text. Nothing if the memory needs a person first. */
+/** Repairs what is unambiguous, dropping no text but what was purged. Nothing if the memory needs a person first. */
 export async function fix(
   store: Store,
   { dryRun = false, onStep }: Pick<DoubtOptions, "onStep"> & { dryRun?: boolean } = {},
 ): Promise<Receipt | undefined> {
   const found = await readDocument(store);
   if (found.findings.length > 0 && !isRepairable(found)) return undefined;
-  return write(store, { command: "check --fix", dryRun, repairs: true }, async ({ document: before, archive }) => {
-    const repaired = isRepairable(before) ? parseMemory(repairSections(before)) : before;
-    const doubts = await findDoubts(store, repaired.entries, { all: true, onStep });
-    const { document, changes, operations } = applyRenames(store, repaired, doubts);
-    const indexFindings = await collectFindings("", (report) =>
-      inspectIndex(report, document, listArchiveFiles(store)),
-    );
-    const index = renderIndex(archive.summaries(), document.language);
-    const reindex = indexFindings.length > 0 || indexLines(document).join() !== index.join();
-    const notices = before.findings.map(({ explanation }) => say.repaired({ cause: explanation.cause }));
-    if (reindex) notices.push(say.reindexed());
-    return { operations, replacement: { document, changes }, reindex, notices };
-  });
+  const returned = found.findings.length === 0 ? await findPurgedCopies(store) : [];
+  const erased = returned.length > 0 && (await purge(store, [...new Set(returned.map(({ id }) => id))], { dryRun }));
+  const receipt = await write(
+    store,
+    { command: "check --fix", dryRun, repairs: true },
+    async ({ document: before, archive }) => {
+      const repaired = isRepairable(before) ? parseMemory(repairSections(before)) : before;
+      const doubts = await findDoubts(store, repaired.entries, { all: true, onStep });
+      const { document, changes, operations } = applyRenames(store, repaired, doubts);
+      const index = renderIndex(archive.summaries(), document.language);
+      const reindex = indexLines(document).join() !== index.join();
+      const notices = before.findings.map(({ explanation }) => say.repaired({ cause: explanation.cause }));
+      if (reindex) notices.push(say.reindexed());
+      return { operations, replacement: { document, changes }, reindex, notices };
+    },
+  );
+  if (!erased) return receipt;
+  const [changes, notices] = [
+    [...erased.changes, ...receipt.changes],
+    [...erased.notices, ...receipt.notices],
+  ];
+  return { ...receipt, changed: true, changes, notices };
 }
 
 /** Unlike `update`, this keeps each entry's date and shape: the fact is as old as it was, and a table stays one. */

@@ -37,16 +37,23 @@ export async function inspectArchive(report: Report, file: string, source: strin
   await inspectSecrets(report, source, entries);
 }
 
-export async function inspectMemory(report: Report, document: MemoryDocument, archiveFiles: string[]): Promise<void> {
+export async function inspectMemory(report: Report, document: MemoryDocument, archive: ArchiveFiles): Promise<void> {
   const findings = await maskedFindings(document);
   for (const { line, code, explanation } of findings) report(line, code, toOneLine(explanation));
   await inspectSecrets(report, document.source, document.entries);
   if (findings.length > 0) return;
-  inspectIndex(report, document, archiveFiles);
+  inspectIndex(report, document, archive);
   inspectEntries(report, document);
 }
 
-export function inspectIndex(report: Report, { source, index, lineCount }: MemoryDocument, files: string[]): void {
+/** The archive's files, and those of them that hold anything for the index to list. */
+export interface ArchiveFiles {
+  files: string[];
+  listIndexed(): string[];
+}
+
+export function inspectIndex(report: Report, document: MemoryDocument, { files, listIndexed }: ArchiveFiles): void {
+  const { source, index, lineCount } = document;
   const lines = splitLines(source);
   const folder = `${ARCHIVE_FOLDER}/`;
   const existing = new Set(files.length > 0 ? [folder, ...files] : []);
@@ -57,7 +64,7 @@ export function inspectIndex(report: Report, { source, index, lineCount }: Memor
       if (!existing.has(path)) report(start + 1, "broken-link", say.brokenLink({ path }));
     }
   }
-  const path = linked.has(folder) ? undefined : files.find((file) => !linked.has(file));
+  const path = linked.has(folder) ? undefined : listIndexed().find((file) => !linked.has(file));
   if (path) report(index ? index.heading.start + 1 : lineCount, "unindexed", say.unindexed({ path }));
 }
 

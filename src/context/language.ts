@@ -1,12 +1,12 @@
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
-import { readDocument, readMemorySource } from "../store/memory-file.js";
+import { readDocument, readMemoryFiles } from "../store/memory-file.js";
 
-let known: { source: string; language: Language } | undefined;
+let known: { key: string; language: Language } | undefined;
 
 /** The language in which a model is addressed, also for an invalid memory. A server asks at every call. */
 export async function readLanguage(store: Store): Promise<Language> {
-  const source = readMemorySource(store);
-  if (known?.source !== source) known = await readDocument(store, source);
+  const files = readMemoryFiles(store);
+  if (known?.key !== files.key) known = { key: files.key, language: (await readDocument(store, files)).language };
   return known.language;
 }

@@ -8,7 +8,7 @@ import { readGitState } from "../store/git-state.js";
 import { listRecords } from "../store/history.js";
 import { scanInbox } from "../store/inbox.js";
 import { workTreeTop } from "../store/locate.js";
-import { readMemorySource } from "../store/memory-file.js";
+import { readMemoryFiles } from "../store/memory-file.js";
 import { personalStoreFor } from "../store/rules.js";
 import { userConfigPath } from "../store/settings.js";
 
@@ -28,6 +28,6 @@ export function readRevision(store: Store): string {
   const git = top && readGitState(top);
   const { slots: proposals } = scanInbox(store);
   return digest(
-    JSON.stringify([readMemorySource(store), stamps, git, listRecords(store), proposals, localDay(new Date())]),
+    JSON.stringify([readMemoryFiles(store).key, stamps, git, listRecords(store), proposals, localDay(new Date())]),
   );
 }

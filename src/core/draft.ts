@@ -9,6 +9,10 @@ export interface PlanContext extends Lookup {
   now: string;
   /** The project's folder, which a given path may start with. */
   root?: string;
+  /** Every stored copy whose id starts with `prefix`, also those that readers do not see. */
+  findCopies?(prefix: string): Entry[];
+  /** Whether other branches may have an archive file. */
+  isShared?(file: string): boolean;
   /** Entries whose code has moved on, so that saying one again confirms it. */
   behind?: ReadonlySet<string>;
 }
@@ -17,8 +21,10 @@ export interface Plan {
   entries: Entry[];
   /** Entries that enter the archive. */
   archived: ArchivedEntry[];
-  /** Stored entries that leave it. */
+  /** Stored entries that no longer count. */
   unarchived: ArchivedEntry[];
+  /** The ids of which no copy may stay. */
+  purged: string[];
   changes: Change[];
 }
 
@@ -28,6 +34,7 @@ export class Draft {
   private readonly live: Map<string, Entry>;
   private readonly archived = new Map<string, ArchivedEntry[]>();
   private readonly unarchived = new Set<ArchivedEntry>();
+  private readonly purged = new Set<string>();
   private readonly changes: Change[] = [];
 
   constructor(entries: readonly Entry[], context: PlanContext) {
@@ -41,7 +48,8 @@ export class Draft {
 
   result(): Plan {
     const archived = [...this.archived.values()].flat();
-    return { entries: this.entries(), archived, unarchived: [...this.unarchived], changes: this.changes };
+    const [unarchived, purged] = [[...this.unarchived], [...this.purged]];
+    return { entries: this.entries(), archived, unarchived, purged, changes: this.changes };
   }
 
   enter(kind: Change["kind"], entry: Entry, previous?: Entry): void {
@@ -74,17 +82,20 @@ export class Draft {
     if (!latest) return undefined;
     this.archived.set(id, this.archived.get(id)?.filter((copy) => copy.text !== text) ?? []);
     for (const copy of copies) if (copy.span) this.unarchived.add(copy);
-    const { reason: _reason, file: _file, span: _span, ...entry } = latest;
-    return entry;
+    const { reason: _reason, file, span: _span, ...entry } = latest;
+    // Another branch may have this very line and the removal of it, which git would apply without asking the driver.
+    return file && this.context.isShared?.(file) ? { ...entry, restored: this.context.now } : entry;
   }
 
   /** Erases every spelling that has the id. A former id is not enough, since another entry may once have had it too. */
   purge(given: string): void {
     const prefix = idPrefix(given);
-    const copies = [...this.inArchive(prefix), ...startingWith(this.live, prefix)];
+    const hidden = this.context.findCopies?.(prefix).filter(({ id }) => id.startsWith(prefix) && !this.purged.has(id));
+    const copies = [...(hidden ?? []), ...this.inArchive(prefix), ...startingWith(this.live, prefix)];
     if (!onlyMatch(prefix, copies)) throw unknownId(given);
     for (const entry of new Map(copies.map((copy) => [copy.text, copy])).values()) {
       this.live.delete(entry.id);
+      this.purged.add(entry.id);
       this.takeFromArchive(entry.id, entry.text);
       this.changes.push({ kind: "purged", entry });
     }

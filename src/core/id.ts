@@ -41,6 +41,7 @@ export const asArchived = (entry: Entry, reason: Reason): ArchivedEntry => ({
   ...entry,
   id: entryId(entry.section, entry.text),
   reason,
+  restored: undefined,
 });
 
 /** Those of `entries` whose id and spelling none of `others` has. */

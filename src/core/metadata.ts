@@ -29,6 +29,8 @@ export const FIELDS = {
   beside: { kind: "value", isPublic: false },
   /** Keeps the baseline of an earlier wording, in which only a path was renamed. See store/baselines.ts. */
   baseline: { kind: "value", isPublic: false },
+  /** When it came back from the archive, in ISO 8601. */
+  restored: { kind: "value", isPublic: false },
   /** The id of the entry that this one replaced. */
   replaces: { kind: "value", isPublic: false },
   note: { kind: "note", isPublic: false },

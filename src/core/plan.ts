@@ -128,11 +128,8 @@ function replace(draft: Draft, previous: Entry, next: Entry): void {
   const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
   // A wording that comes back would otherwise have the baseline of its first time.
   const confirmed = draft.context.behind?.has(id) ? draft.context.now : undefined;
-  draft.enter(
-    "updated",
-    { ...next, id, replaces, marker, isTwin: undefined, confirmed, beside: undefined, baseline: undefined },
-    previous,
-  );
+  const stamps = { confirmed, beside: undefined, baseline: undefined, restored: undefined };
+  draft.enter("updated", { ...next, ...stamps, id, replaces, marker, isTwin: undefined }, previous);
 }
 
 /** Changes the fields of a live or aged entry, which stays where it is. */
@@ -141,7 +138,7 @@ function amend(draft: Draft, id: string, kind: "confirmed" | "refreshed", fields
   const stored = live ? undefined : draft.findArchived(id);
   const aged = stored?.reason === "aged" && draft.takeFromArchive(stored.id, stored.text);
   if (live) draft.enter(kind, { ...live, ...fields });
-  else if (aged) draft.note(kind, draft.store({ ...aged, ...fields, reason: "aged" }));
+  else if (aged) draft.note(kind, draft.store({ ...aged, ...fields, restored: undefined, reason: "aged" }));
   else throw notLive(id, draft.entries(), draft.context);
 }
 

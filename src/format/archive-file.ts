@@ -3,6 +3,7 @@ import { entryId } from "../core/id.js";
 import { HEADINGS, partNamed, type Section } from "../core/section.js";
 import { say } from "../messages/format.js";
 import type { Language } from "../messages/language.js";
+import { formatSupersedes, parseSupersedes } from "./archive-records.js";
 import { renderEntry } from "./entry-lines.js";
 import type { Finding } from "./finding.js";
 import { splitLines } from "./lines.js";
@@ -19,6 +20,8 @@ export interface ArchiveDocument {
   source: string;
   lineCount: number;
   entries: StoredEntry[];
+  /** The names of the earlier records that no longer count. */
+  supersedes: string[];
   /** Each `##` and `###` heading, with the entries under it. */
   headings: { span: Span; entries: StoredEntry[] }[];
   /** The headings in force at the end of the file. */
@@ -37,16 +40,19 @@ export function parseArchive(file: string, source: string): ArchiveDocument {
     source,
     lineCount: lines.length,
     entries: [],
+    supersedes: [],
     headings: [],
     findings: checkSyntax(lines, pieces),
   };
   let open: ArchiveDocument["headings"] = [];
-  for (const { entry, depth, title = "", start, end } of pieces) {
+  for (const { entry, kind, depth, title = "", start, end } of pieces) {
     const placement = document.lastPlacement ?? UNLABELLED;
     if (entry) {
       const stored = { ...entry, ...placement, id: entryId(placement.section, entry.text), file };
       document.entries.push(stored);
       for (const heading of open) heading.entries.push(stored);
+    } else if (kind === "comment") {
+      document.supersedes.push(...lines.slice(start, end).flatMap((line) => parseSupersedes(line) ?? []));
     } else if (depth && depth > 1) {
       const heading = { span: { start, end }, entries: [] };
       document.headings.push(heading);
@@ -90,6 +96,13 @@ export function appendEntries(
     placement = entry;
   }
   return applyEdits(document, edits, [...document.entries, ...entries]);
+}
+
+/** The text of `document` with a line at its end for each record that it supersedes. */
+export function appendSupersedes({ source, lineCount, entries }: ArchiveDocument, names: readonly string[]): string {
+  if (names.length === 0) return source;
+  const edit = { start: lineCount, end: lineCount, lines: names.map(formatSupersedes) };
+  return spliceChecked(source, entries, [edit], (text) => text);
 }
 
 /** `document` without the entries that `leaves` picks, nor the headings that only they stood under. */

@@ -7,7 +7,7 @@ import type { Language } from "../messages/language.js";
 export const ARCHIVE_FOLDER = "archive";
 
 export interface ArchiveSummary {
-  /** Such as `archive/2027-01-02-archive.md`. */
+  /** Such as `archive/2027-01-02-archive-f3a91c07.md`. */
   file: string;
   count: number;
   topics: string[];
@@ -60,7 +60,7 @@ function openingWords(text: string): string {
 export function renderIndex(files: readonly ArchiveSummary[], language: Language): string[] {
   const count = (total: number): string => common.entries({ count: total })[language];
   const link = ({ file }: ArchiveSummary): string => {
-    const label = file.slice(ARCHIVE_FOLDER.length + 1).replace(/-archive|\.md$|[[\]]/g, "");
+    const label = file.slice(ARCHIVE_FOLDER.length + 1).replace(/-archive|(?:-[a-f][0-9a-f]{7})?\.md$|[[\]]/g, "");
     return `[${label}](${file.replace(/[ ()]/g, (character) => `%${character.charCodeAt(0).toString(16)}`)})`;
   };
   const latest = files.toReversed();

@@ -8,7 +8,7 @@ import { say } from "../messages/sources.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { cached } from "../store/cache.js";
 import { pathIn } from "../store/files.js";
-import { readDocument, readMemorySource } from "../store/memory-file.js";
+import { readDocument, readMemoryFiles } from "../store/memory-file.js";
 import { findSourceFile } from "../store/sources.js";
 
 const MOST_NAMED = 5;
@@ -20,7 +20,7 @@ function describeFile(path: string | undefined): string {
 
 /** What to do about the project's files that have changed or gone since they were imported. */
 export async function suggestImports(store: Store): Promise<Message[]> {
-  const source = readMemorySource(store);
+  const source = readMemoryFiles(store).key;
   const files = listArchiveFiles(store).map((file) => describeFile(pathIn(store, file)));
   if (!store.root || (files.length === 0 && !source.includes("source:"))) return [];
   const key = [source, ...files].join("\n");

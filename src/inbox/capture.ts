@@ -13,7 +13,7 @@ import { maskMessage, maskSecrets, secretsByText } from "../secrets/secrets.js";
 import { type Proposal, readProposal, removeProposal, scanInbox } from "../store/inbox.js";
 import { addProposals } from "../store/inbox-writes.js";
 import { type Lock, withLock } from "../store/lock.js";
-import { readDocument, readMemorySource } from "../store/memory-file.js";
+import { readDocument, readMemoryFiles } from "../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { quotedRules } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
@@ -53,7 +53,7 @@ export async function captureReply(
   source: string,
   editedFiles: readonly string[] = [],
 ): Promise<Capture> {
-  return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemorySource(store)]), source, {
+  return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemoryFiles(store).source]), source, {
     editedFiles,
   });
 }

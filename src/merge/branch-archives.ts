@@ -4,7 +4,7 @@ import { indexById } from "../core/id.js";
 import { parseArchive } from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, type ArchiveSummary } from "../format/archive-index.js";
 import { decode } from "../format/decode.js";
-import { summarize } from "../store/archive.js";
+import { summarizeAll } from "../store/archive.js";
 import { isArchiveFile, sortArchiveFiles } from "../store/archive-files.js";
 import { git, readBlobs, treeFiles, unlessGitFails } from "../store/run-git.js";
 import { type BranchArchives, mergeArchive } from "./merge-files.js";
@@ -59,13 +59,13 @@ export function readBranchArchives(top: string, path: string, sources: Sides<str
   return {
     archived: { ours: indexById(archivedBy("ours")), theirs: indexById(archivedBy("theirs")) },
     summaries(suggested) {
-      const exact = read(names).flatMap(([name, texts]) => {
+      const documents = read(names).flatMap(([name, texts]) => {
         const source = bothChanged(texts) ? mergeArchive(texts).source : pickChanged(texts);
-        return source ? summarize(parseArchive(name, source)) : [];
+        return source ? parseArchive(name, source) : [];
       });
       // A stash leaves a new archive file in the work tree, where no commit holds it.
       const untracked = suggested.filter(({ file }) => isArchiveFile(file) && !names.includes(file));
-      return sortSummaries([...exact, ...untracked]);
+      return sortSummaries([...summarizeAll(documents), ...untracked]);
     },
   };
 }

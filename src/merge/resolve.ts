@@ -7,7 +7,7 @@ import { parseMemory } from "../format/document.js";
 import { hasConflictMarker, lineEnding, splitLines } from "../format/lines.js";
 import { renderMemory } from "../format/render-memory.js";
 import { say } from "../messages/merge.js";
-import { parseValidArchive, summarize } from "../store/archive.js";
+import { parseValidArchive, summarizeAll } from "../store/archive.js";
 import { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "../store/archive-files.js";
 import { currentText, type FileChange } from "../store/commit.js";
 import { commitRecorded } from "../store/history.js";
@@ -74,10 +74,12 @@ function planResolution(store: Store, top: string, folder: string): Resolution[]
     .map(([name, sides]) => resolveFile(store, name, sides, () => mergeArchive(sides)));
   const merged = new Map(archives.map(({ name, after }) => [name, after]));
   const summaries = (): ArchiveSummary[] =>
-    sortArchiveFiles([...new Set([...listArchiveFiles(store), ...merged.keys()])]).flatMap((name) => {
-      const source = merged.has(name) ? merged.get(name) : currentText(store, name);
-      return source ? summarize(parseValidArchive(store, name, source)) : [];
-    });
+    summarizeAll(
+      sortArchiveFiles([...new Set([...listArchiveFiles(store), ...merged.keys()])]).flatMap((name) => {
+        const source = merged.has(name) ? merged.get(name) : currentText(store, name);
+        return source ? parseValidArchive(store, name, source) : [];
+      }),
+    );
   const sides = unmerged.get(MEMORY_FILE);
   if (sides) {
     if (!sides.ours || !sides.theirs) throw new MemoryError("deleted-memory", say.deleted(), { file });

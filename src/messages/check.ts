@@ -9,6 +9,8 @@ const en = {
   ignoredSetting: "The setting {key} is ignored: it is unknown, or only the user's own config may set it.",
   brokenLink:
     "The index links to {path}, which is missing. Restore and stage the file, or rebuild the index with `claude-mem check --fix`.",
+  purged:
+    "The entry {id} was purged, and this copy has come back. Nothing shows it. Erase it with `claude-mem check --fix`, or `add` the text again to keep it.",
   unindexed: "The index lacks {path}. Run `claude-mem check --fix`.",
   length: "The file is {lineCount} lines, over {limit}. Shorten it, or run `claude-mem archive`.",
   duplicate: "This repeats line {line}. Run `claude-mem remove {id}`.",

@@ -2,7 +2,7 @@
 
 import type { ArchivedEntry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
-import { openArchive } from "../store/archive.js";
+import { openArchive, withoutHidden } from "../store/archive.js";
 import { type Hit, type SearchOptions, type SearchResult, search } from "./search.js";
 
 const PAGE_SIZE = 30;
@@ -20,9 +20,11 @@ export async function readArchivePage(store: Store, { page }: { page: number }):
   const offset = page * PAGE_SIZE;
   const entries: ArchivedEntry[] = [];
   let total = 0;
-  for (const { file, count } of archive.summaries().reverse()) {
+  for (const { file, size, hidden } of archive.survey().reverse()) {
+    const count = size - hidden.length;
     const [start, end] = [Math.max(0, offset - total), offset + PAGE_SIZE - total];
-    if (start < count && end > 0) entries.push(...archive.document(file).entries.toReversed().slice(start, end));
+    if (start < count && end > 0)
+      entries.push(...withoutHidden(archive.document(file).entries, hidden).reverse().slice(start, end));
     total += count;
   }
   const rows = entries.map((entry) => ({ entry, place: "archive" as const }));

@@ -1,8 +1,8 @@
 import { labelOf, type Store } from "../core/store.js";
-import { cachedPerArchiveFile } from "../store/archive-files.js";
+import { cachedPerArchiveDocument } from "../store/archive-cache.js";
 import { cached } from "../store/cache.js";
 import { findFileMasks, makeMasker } from "../store/masks.js";
-import { maskedDocument, readMemory, readMemorySource } from "../store/memory-file.js";
+import { maskedDocument, readMemory, readMemoryFiles } from "../store/memory-file.js";
 import { AS_PACK, type Packed } from "../store/packs.js";
 import { type IndexedEntry, readSegment, type Segment } from "./segment.js";
 
@@ -18,13 +18,12 @@ const buildSegment = async (entries: readonly IndexedEntry[]): Promise<Buffer> =
 
 /** The indexes of a memory's files as they are now, the newest first. They hold no secret, so no result does. */
 export async function readIndexes(store: Store, place?: "personal"): Promise<FileIndex[]> {
-  const source = readMemorySource(store);
+  const files = readMemoryFiles(store);
   const indexMemory = async (): Promise<Packed[]> => [
-    { data: await buildSegment(maskedDocument(await readMemory(store, source)).entries) },
+    { data: await buildSegment(maskedDocument(await readMemory(store, files)).entries) },
   ];
-  const memory = await cached(store, "memory-index", source, indexMemory, AS_PACK);
-  const archive = await cachedPerArchiveFile(store, "archive-index", async (file, source) => {
-    const document = (await import("../store/archive.js")).parseValidArchive(store, file, source);
+  const memory = await cached(store, "memory-index", files.key, indexMemory, AS_PACK);
+  const archive = await cachedPerArchiveDocument(store, "archive-index", async (document) => {
     return { data: await buildSegment(document.entries.map(makeMasker({ masked: await findFileMasks(document) }))) };
   });
   return [...memory, ...archive.toReversed()].map(({ data, file }: Packed & { file?: string }) => ({

@@ -12,6 +12,7 @@ interface FileRecord extends Packed {
   /** The file's checksum. */
   key: number;
   stamp: string;
+  hidden: readonly number[];
   /** It is not in the large pack as it is now. */
   isRecent: boolean;
 }
@@ -22,38 +23,57 @@ const MAX_OPEN_PACKS = 8;
 /** A change usually touches one file, so up to this many records go into a small pack before the large one is rewritten. */
 const MAX_RECENT = 4;
 
+/** Which entries of a file count depends on the other files. */
+interface Hiding {
+  /** All that it depends on besides. */
+  key: string;
+  /** The places of the entries that do not count, by file. Asked only when some file has changed. */
+  findHidden(): Promise<ReadonlyMap<string, number[]>>;
+}
+
 /** `cached` for each archive file, with its checksum as the key. As in git, it is read only if its stamp differs. */
 export async function cachedPerArchiveFile<T extends Packed>(
   store: Store,
   name: string,
-  compute: (file: string, source: string) => Promise<T>,
+  compute: (file: string, source: string, hidden: readonly number[]) => Promise<T>,
+  hiding?: Hiding,
 ): Promise<(T & { file: string })[]> {
   const files = listStampedFiles(store);
   if (files.length === 0) return [];
-  const [id, recentName] = [`${name} ${store.folder}`, `${name}-recent`];
-  const readPack = (pack: string): FileRecord[] => readCache<FileRecord[]>(store, pack, "", AS_PACK).current ?? [];
+  const packKey = hiding?.key ?? "";
+  const [id, recentName] = [`${name} ${packKey} ${store.folder}`, `${name}-recent`];
+  const readPack = (pack: string): FileRecord[] => readCache<FileRecord[]>(store, pack, packKey, AS_PACK).current ?? [];
   const known = new Map((openPacks.get(id) ?? [name, recentName].flatMap(readPack)).map((item) => [item.file, item]));
+  const changed = new Map<string, Buffer>();
+  for (const [file, stamp] of files) {
+    const record = known.get(file);
+    if (stamp && record?.stamp === stamp) continue;
+    const bytes = readArchiveBytes(store, file);
+    if (record?.key !== checksum(bytes)) changed.set(file, bytes);
+  }
+  const hasLostFile = files.filter(([file]) => known.has(file)).length < known.size;
+  const hiddenByFile = changed.size > 0 || hasLostFile ? await hiding?.findHidden() : undefined;
+
   const records: FileRecord[] = [];
   for (const [file, stamp] of files) {
-    let record = known.get(file);
-    if (!stamp || record?.stamp !== stamp) {
-      const bytes = readArchiveBytes(store, file);
-      const state = { file, key: checksum(bytes), stamp, isRecent: true };
-      if (record?.key !== state.key)
-        record = { ...(await compute(file, decode(bytes, labelOf(store, file)))), ...state };
-      else if (record.stamp !== stamp) record = { ...record, ...state };
+    const record = known.get(file);
+    const hidden = hiddenByFile ? (hiddenByFile.get(file) ?? []) : (record?.hidden ?? []);
+    if (record && !changed.has(file) && (!hiddenByFile || String(hidden) === String(record.hidden))) {
+      records.push(record.stamp === stamp ? record : { ...record, stamp, isRecent: true });
+      continue;
     }
-    records.push(record);
+    const bytes = changed.get(file) ?? readArchiveBytes(store, file);
+    const value = await compute(file, decode(bytes, labelOf(store, file)), hidden);
+    records.push({ ...value, file, key: checksum(bytes), stamp, hidden, isRecent: true });
   }
 
-  const hasLostFile = records.filter(({ file }) => known.has(file)).length < known.size;
   if (hasLostFile || records.some((record) => record !== known.get(record.file))) {
     const listRecent = (): FileRecord[] => records.filter(({ isRecent }) => isRecent);
     if (hasLostFile || listRecent().length > MAX_RECENT) {
       for (const record of records) record.isRecent = false;
-      writeCache(store, name, "", records, AS_PACK);
+      writeCache(store, name, packKey, records, AS_PACK);
     }
-    writeCache(store, recentName, "", listRecent(), AS_PACK);
+    writeCache(store, recentName, packKey, listRecent(), AS_PACK);
   }
   openPacks.delete(id);
   openPacks.set(id, records);

@@ -19,7 +19,7 @@ const CACHE = "archive-listing";
 
 export const isArchiveFile = (name: string): boolean => /^archive\/[^/\\.][^/\\]*\.md$/.test(name);
 
-/** The archive's files, such as `archive/2027-01-02-archive-2.md`, oldest first. */
+/** The archive's files, such as `archive/2027-01-02-archive-2-f3a91c07.md`, oldest first. */
 export function listArchiveFiles(store: Store): string[] {
   const folder = pathIn(store, ARCHIVE_FOLDER);
   if (!existsSync(folder)) return [];
@@ -27,9 +27,15 @@ export function listArchiveFiles(store: Store): string[] {
   return sortArchiveFiles(names.filter(isArchiveFile));
 }
 
+/** Ends a file's name: its number within its day, unless that is one, and the token that makes it unique. */
+const NAME_END = /(?:-(\d+))?(-[a-f][0-9a-f]{7})?\.md$/;
+
+export const readPart = (name: string): number => Number(NAME_END.exec(name)?.[1] ?? 1);
+
 export function sortArchiveFiles(names: readonly string[]): string[] {
   const keyed = names.map(
-    (name) => [name.replace(/(?:-(\d+))?\.md$/, (_, part = "1") => ` ${part.padStart(9, "0")}`), name] as const,
+    (name) =>
+      [name.replace(NAME_END, (_, part = "1", token = "") => ` ${part.padStart(9, "0")}${token}`), name] as const,
   );
   return keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, name]) => name);
 }

@@ -1,10 +1,16 @@
 import type { Plan } from "../core/draft.js";
 import type { ArchivedEntry } from "../core/entry.js";
-import { type ArchiveDocument, appendEntries, dropEntries, emptyArchive } from "../format/archive-file.js";
+import {
+  type ArchiveDocument,
+  appendEntries,
+  appendSupersedes,
+  dropEntries,
+  emptyArchive,
+} from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, renderIndex } from "../format/archive-index.js";
 import type { Language } from "../messages/language.js";
 import { type Archive, summarize } from "./archive.js";
-import { sortArchiveFiles } from "./archive-files.js";
+import { readPart, sortArchiveFiles } from "./archive-listing.js";
 import type { FileChange } from "./commit.js";
 
 /** A write parses the file that it adds to, so files stay small. */
@@ -13,64 +19,93 @@ const FILE_ENTRIES = 300;
 const BATCH_FILE_ENTRIES = 1000;
 const FILE_LINES = 2000;
 const FILE_CHARACTERS = 128 * 1024;
+const IS_EMPTY = /^\uFEFF?(?:# .*)?\s*$/;
+
+export type ArchiveMoves = Pick<Plan, "archived" | "unarchived" | "purged">;
+
+/** Where a write may put what it adds to the archive. */
+export interface Destination {
+  today: string;
+  /** The file that this checkout may still add to. */
+  readOpenFile(): string | undefined;
+  /** Makes the names of new files unique. */
+  token: string;
+}
 
 export interface ArchivePlan {
   files: FileChange[];
   /** The lines of the index afterwards. */
   index: string[];
+  /** The file that the next write may add to. */
+  openFile?: string;
 }
 
-const fileName = (day: string, part: number): string =>
-  `${ARCHIVE_FOLDER}/${day}-archive${part > 1 ? `-${part}` : ""}.md`;
-
-/** The archive's files once `archived` have entered and `unarchived` have left. Writes nothing. */
+/** The archive's files after `moves`. Only a purge takes anything out of one. Writes nothing. */
 export function planArchive(
   archive: Archive,
-  { archived, unarchived }: Pick<Plan, "archived" | "unarchived">,
-  today: string,
+  { archived, unarchived, purged }: ArchiveMoves,
+  destination: Destination,
   language: Language,
 ): ArchivePlan {
-  const summaries = new Map(archive.summaries().map((summary) => [summary.file, summary]));
-  const existing = new Set(summaries.keys());
-  const grown = appendToFiles(archive, existing, archived, today, language);
-  const leaving = new Set(unarchived.map(({ file, span }) => `${file} ${span?.start}`));
-  const names = new Set([...grown.keys(), ...unarchived.flatMap(({ file }) => file ?? [])]);
-  const files = Array.from(names, (name): FileChange => {
-    const before = existing.has(name) ? archive.document(name) : undefined;
-    const during = grown.get(name) ?? (before as ArchiveDocument);
-    const after = dropEntries(during, ({ span }) => leaving.has(`${name} ${span.start}`));
-    const isEmpty = after.entries.length === 0 && /^\uFEFF?(?:# .*)?\s*$/.test(after.source);
-    if (isEmpty) summaries.delete(name);
-    else summaries.set(name, summarize(after));
-    return { name, before: before?.source ?? null, during: during.source, after: isEmpty ? null : after.source };
+  // Whatever happens to a text now is the latest word on it.
+  const earlier = [...archived, ...unarchived].flatMap(({ id, text }) =>
+    archive.findRecords(id).filter(({ name, entry }) => entry.text === text && !archive.superseded.has(name)),
+  );
+  const supersedes = [...new Set(earlier.flatMap(({ id, name }) => (purged.includes(id) ? [] : name)))];
+  // A purge renumbers the records of its files, so nothing more is added to those.
+  const open = purged.length > 0 ? undefined : destination.readOpenFile();
+  const adds = archived.length + supersedes.length > 0;
+  const grown = adds ? appendToFiles(archive, archived, { ...destination, open }, language) : [];
+  const erased = [...new Set(purged.flatMap((id) => archive.findRecords(id).map(({ file }) => file)))].map((file) =>
+    dropEntries(archive.document(file), ({ id }) => purged.includes(id)),
+  );
+
+  const summaries = new Map(archive.summaries(supersedes).map((summary) => [summary.file, summary]));
+  const superseded = new Set([...archive.superseded, ...supersedes]);
+  const files = [...grown, ...erased].map((document): FileChange => {
+    const { file: name, source } = document;
+    const before = archive.files.includes(name) ? archive.document(name).source : null;
+    summaries.set(name, summarize(document, superseded));
+    if (erased.includes(document))
+      return { name, before, during: before, after: IS_EMPTY.test(source) ? null : source };
+    // A crash must not hide an entry that memory.md still lacks, so what is superseded is said last.
+    const after = document === grown.at(-1) ? appendSupersedes(document, supersedes) : source;
+    return { name, before, during: source, after };
   });
   const sorted = sortArchiveFiles([...summaries.keys()]).flatMap((file) => summaries.get(file) ?? []);
-  return { files, index: renderIndex(sorted, language) };
+  const index = renderIndex(
+    sorted.filter(({ count }) => count > 0),
+    language,
+  );
+  return { files, index, openFile: grown.at(-1)?.file ?? open };
 }
 
-/** Fills today's latest file, then new ones. */
+/** Fills the open file if it is today's, then new ones. Gives at least one file. */
 function appendToFiles(
   archive: Archive,
-  existing: ReadonlySet<string>,
   entries: readonly ArchivedEntry[],
-  today: string,
+  { today, open, token }: Destination & { open?: string },
   language: Language,
-): Map<string, ArchiveDocument> {
-  const grown = new Map<string, ArchiveDocument>();
-  let part = 1;
-  while (existing.has(fileName(today, part + 1))) part++;
-  for (let next = 0; next < entries.length; part++) {
-    const file = fileName(today, part);
-    const document = existing.has(file) ? archive.document(file) : emptyArchive(file, today, language);
+): ArchiveDocument[] {
+  const stem = `${ARCHIVE_FOLDER}/${today}-archive`;
+  const todays = archive.files.filter((file) => file.startsWith(stem));
+  let part = Math.max(0, ...todays.map(readPart));
+  const startFile = (): ArchiveDocument =>
+    emptyArchive(`${stem}${++part > 1 ? `-${part}` : ""}-${token}.md`, today, language);
+  const grown: ArchiveDocument[] = [];
+  let document = open && todays.includes(open) ? archive.document(open) : startFile();
+  for (let next = 0; ; document = startFile()) {
     const first = next;
-    const most = !existing.has(file) && entries.length - next > BATCH_FILE_ENTRIES ? BATCH_FILE_ENTRIES : FILE_ENTRIES;
+    const isBatch = document.entries.length === 0 && entries.length - next > BATCH_FILE_ENTRIES;
+    const most = isBatch ? BATCH_FILE_ENTRIES : FILE_ENTRIES;
     let [count, lines, size] = [document.entries.length, document.lineCount, document.source.length];
     while (next < entries.length && count++ < most && lines < FILE_LINES && size < FILE_CHARACTERS) {
       const { text } = entries[next++] as ArchivedEntry;
       lines += text.split("\n").length;
       size += text.length;
     }
-    if (next > first) grown.set(file, appendEntries(document, entries.slice(first, next), language));
+    const isLast = next === entries.length;
+    if (next > first || isLast) grown.push(appendEntries(document, entries.slice(first, next), language));
+    if (isLast) return grown;
   }
-  return grown;
 }

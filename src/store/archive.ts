@@ -1,18 +1,40 @@
-import { addTo } from "../core/collections.js";
+import { addTo, groupBy } from "../core/collections.js";
+import type { Reason } from "../core/entry.js";
 import { located } from "../core/errors.js";
-import { hasId, indexById } from "../core/id.js";
+import { formerId, hasId } from "../core/id.js";
 import { labelOf, type Store } from "../core/store.js";
 import { type ArchiveDocument, parseArchive, type StoredEntry } from "../format/archive-file.js";
 import { type ArchiveSummary, topicsOf } from "../format/archive-index.js";
+import {
+  type ArchiveRecord,
+  fileOfRecord,
+  keepCurrent,
+  listRecords,
+  nameFile,
+  nameRecords,
+} from "../format/archive-records.js";
 import { refuseInvalid } from "../format/finding.js";
 import { cachedPerArchiveFile, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
+import { checksum } from "./cache.js";
 import { readStoreFile } from "./files.js";
+import { readPurgedIds } from "./purge-markers.js";
+
+export type StoredRecord = ArchiveRecord & { entry: StoredEntry };
 
 /** The archive, with a catalogue of ids so that a write reads only the files that it needs. */
 export interface Archive {
-  summaries(): ArchiveSummary[];
-  /** The entries whose id, or former id, starts with `prefix`, oldest first. */
+  files: string[];
+  /** The names of the records that a later one supersedes. */
+  superseded: ReadonlySet<string>;
+  /** What the index says of each file that holds more than superseded records, were `more` superseded too. */
+  summaries(more?: readonly string[]): ArchiveSummary[];
+  /** The entries that count and whose id, or former id, starts with `prefix`, oldest first. */
   find(prefix: string): StoredEntry[];
+  /** The same, and those that no longer count. */
+  findRecords(prefix: string): StoredRecord[];
+  /** For each file, how many entries it holds and the places among them of those that no longer count. */
+  survey(): { file: string; size: number; hidden: number[] }[];
+  /** A file with all that it holds. */
   document(file: string): ArchiveDocument;
 }
 
@@ -23,48 +45,120 @@ export function parseValidArchive(store: Store, file: string, source: string): A
   return document;
 }
 
+export function withoutHidden<T>(entries: readonly T[], hidden: readonly number[]): T[] {
+  const places = new Set(hidden);
+  return entries.filter((_, at) => !places.has(at));
+}
+
 const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
   parseValidArchive(store, file, readStoreFile(store, file, MAX_ARCHIVE_FILE_BYTES) ?? "");
 
-export const readArchivedEntries = (store: Store): StoredEntry[] =>
-  listArchiveFiles(store).flatMap((file) => readArchiveFile(store, file).entries);
+/** The entries that count, read without a cache. */
+export function readArchivedEntries(store: Store): StoredEntry[] {
+  const documents = listArchiveFiles(store).map((file) => readArchiveFile(store, file));
+  const superseded = new Set(documents.flatMap(({ supersedes }) => supersedes));
+  return keepCurrent(documents.flatMap(listRecords), superseded, new Set(readPurgedIds(store))).map(toEntry);
+}
 
-export function summarize({ file, entries }: ArchiveDocument): ArchiveSummary {
-  return { file, count: entries.length, topics: topicsOf(entries) };
+const toEntry = ({ entry }: StoredRecord): StoredEntry => entry;
+
+/** What the index says of `documents`, which are a whole archive, oldest first. */
+export function summarizeAll(documents: readonly ArchiveDocument[]): ArchiveSummary[] {
+  const superseded = new Set(documents.flatMap(({ supersedes }) => supersedes));
+  return documents.map((document) => summarize(document, superseded)).filter(({ count }) => count > 0);
+}
+
+export function summarize(document: ArchiveDocument, superseded: ReadonlySet<string>): ArchiveSummary {
+  const entries = listRecords(document).flatMap(({ name, entry }) => (superseded.has(name) ? [] : entry));
+  return { file: document.file, count: entries.length, topics: topicsOf(entries) };
+}
+
+/** A tab stands before the id and the former id, so that one search finds either. */
+const formatCatalogueLine = (entry: StoredEntry): string =>
+  `\n\t${entry.id} ${entry.reason} ${checksum(Buffer.from(entry.text))}${formerId(entry) === entry.id ? "" : ` \t${formerId(entry)}`}`;
+
+function parseCatalogue({ file, data }: { file: string; data: Buffer }): ArchiveRecord[] {
+  const lines = data.toString("latin1").split("\n\t").slice(1);
+  const rows = lines.map((line) => line.split(" ") as [string, Reason, string]);
+  const ids = rows.map(([id]) => id);
+  const names = nameRecords(file, ids);
+  return rows.map(([id, reason, textKey], at) => ({ name: names[at] as string, id, reason, textKey, file }));
 }
 
 /** Past this many look-ups, indexing the ids beats scanning for each. */
 const SCANS_BEFORE_INDEXING = 32;
 
-export async function openArchive(store: Store): Promise<Archive> {
-  // Each file's summary, and its ids with a line break before each.
+/** `parsed` collects the files that had to be parsed, for a caller that is about to need them too. */
+export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocument>): Promise<Archive> {
   const catalogue = await cachedPerArchiveFile(store, "catalogue", async (file, source) => {
     const document = parseValidArchive(store, file, source);
-    return { summary: summarize(document), data: Buffer.from(["", ...indexById(document.entries).keys()].join("\n")) };
+    parsed?.set(file, document);
+    const data = Buffer.from(document.entries.map(formatCatalogueLine).join(""));
+    return { summary: summarize(document, new Set()), supersedes: document.supersedes, data };
   });
-  const documents = new Map<string, ArchiveDocument>();
+  const superseded = new Set(catalogue.flatMap(({ supersedes }) => supersedes));
+  const purged = new Set(readPurgedIds(store));
+  const opened = new Map<string, { document: ArchiveDocument; records: StoredRecord[] }>();
   const filesById = new Map<string, string[]>();
   let scans = 0;
 
-  function document(file: string): ArchiveDocument {
-    if (!documents.has(file)) documents.set(file, readArchiveFile(store, file));
-    return documents.get(file) as ArchiveDocument;
-  }
-  function findEntries(file: string, prefix: string): StoredEntry[] {
-    const { entries } = document(file);
-    const matches = entries.filter(({ id }) => id.startsWith(prefix));
-    return matches.length > 0 ? matches : entries.filter((entry) => hasId(entry, prefix));
+  function open(file: string): { document: ArchiveDocument; records: StoredRecord[] } {
+    const known = opened.get(file);
+    if (known) return known;
+    const document = readArchiveFile(store, file);
+    opened.set(file, { document, records: listRecords(document) });
+    return open(file);
   }
   function findFiles(prefix: string): string[] {
     if (prefix.length < 12 || ++scans <= SCANS_BEFORE_INDEXING)
-      return catalogue.filter(({ data }) => data.includes(`\n${prefix}`, 0, "latin1")).map(({ file }) => file);
+      return catalogue.filter(({ data }) => data.includes(`\t${prefix}`, 0, "latin1")).map(({ file }) => file);
     if (filesById.size === 0)
-      for (const { file, data } of catalogue) for (const id of data.toString().split("\n")) addTo(filesById, id, file);
+      for (const { file, data } of catalogue)
+        for (const id of new Set(data.toString("latin1").match(/(?<=\t)\w+/g))) addTo(filesById, id, file);
     return filesById.get(prefix) ?? [];
   }
+  const findRecords = (prefix: string): StoredRecord[] =>
+    findFiles(prefix).flatMap((file) => {
+      const { records } = open(file);
+      const matches = records.filter(({ id }) => id.startsWith(prefix));
+      return matches.length > 0 ? matches : records.filter(({ entry }) => hasId(entry, prefix));
+    });
+  function summaries(more: readonly string[] = []): ArchiveSummary[] {
+    const gone = new Set([...superseded, ...more]);
+    const named = new Set(Array.from(gone, fileOfRecord));
+    const all = catalogue.map((item): ArchiveSummary => {
+      const { file, summary } = item;
+      if (!named.has(nameFile(file))) return summary;
+      return {
+        file,
+        count: parseCatalogue(item).filter(({ name }) => !gone.has(name)).length,
+        // Only the latest few files are asked for these.
+        get topics() {
+          return summarize(open(file).document, gone).topics;
+        },
+      };
+    });
+    return all.filter(({ count }) => count > 0);
+  }
+  function survey(): ReturnType<Archive["survey"]> {
+    const records = catalogue.flatMap(parseCatalogue);
+    const current = new Set(keepCurrent(records, superseded, purged));
+    return Array.from(
+      groupBy(records, ({ file }) => file),
+      ([file, own]) => ({
+        file,
+        size: own.length,
+        hidden: own.flatMap((record, at) => (current.has(record) ? [] : at)),
+      }),
+    );
+  }
   return {
-    document,
-    summaries: () => catalogue.map(({ summary }) => summary),
-    find: (prefix) => findFiles(prefix).flatMap((file) => findEntries(file, prefix)),
+    files: catalogue.map(({ file }) => file),
+    superseded,
+    summaries,
+    find: (prefix) => keepCurrent(findRecords(prefix), superseded, purged).map(toEntry),
+    findRecords,
+    survey,
+    document: (file) => open(file).document,
   };
 }

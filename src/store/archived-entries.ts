@@ -1,12 +1,11 @@
 import type { Store } from "../core/store.js";
 import type { StoredEntry } from "../format/archive-file.js";
-import { cachedPerArchiveFile } from "./archive-files.js";
+import { cachedPerArchiveDocument } from "./archive-cache.js";
 import { findFileMasks, type Masks, makeMasker } from "./masks.js";
 
-/** Each file's masks, and its entries as JSON. The parser is loaded only if a file has changed. */
+/** Each file's masks, and its entries as JSON. */
 const readFiles = (store: Store): Promise<{ masked: Masks; data: Buffer }[]> =>
-  cachedPerArchiveFile(store, "entries", async (file, source) => {
-    const { entries } = (await import("./archive.js")).parseValidArchive(store, file, source);
+  cachedPerArchiveDocument(store, "entries", async ({ source, entries }) => {
     return { masked: await findFileMasks({ source, entries }), data: Buffer.from(JSON.stringify(entries)) };
   });
 

@@ -17,10 +17,22 @@ export interface GitState {
   index: string;
 }
 
+/** A linked worktree's or a submodule's is named in the file `.git`. */
+const findGitFolder = (top: string): string =>
+  resolve(top, readText(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
+
+/** Differs after any commit, checkout, reset or stash, and in any other copy of the repository. */
+export function readCheckoutStamp(top: string): string {
+  const own = findGitFolder(top);
+  return ["HEAD", "logs/HEAD", "COMMIT_EDITMSG", "reftable/tables.list"]
+    .map((name) => readStamp(join(own, name)))
+    .join();
+}
+
 /** Nothing for a shallow clone, whose history is cut short, or where git's files cannot be read. */
 export function readGitState(top: string): GitState | undefined {
   try {
-    const own = resolve(top, readText(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
+    const own = findGitFolder(top);
     const common = resolve(own, readText(join(own, "commondir")));
     if (existsSync(join(common, "shallow"))) return undefined;
     const head = readText(join(own, "HEAD"));

@@ -7,6 +7,7 @@ import { commit, currentText, type FileChange, reversed } from "./commit.js";
 import { ensureLocal, pathIn } from "./files.js";
 import type { Proposal } from "./inbox.js";
 import type { Lock } from "./lock.js";
+import { isPurgeMarker } from "./purge-markers.js";
 
 const FOLDER = `${LOCAL_FOLDER}/history`;
 const KEPT = 100;
@@ -48,7 +49,7 @@ export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
   try {
     const record = JSON.parse(readFileSync(pathIn(store, recordName(slot)), "utf8")) as WriteRecord;
     const isOurs = ({ name, before, during, after }: FileChange): boolean =>
-      (name === MEMORY_FILE ? before !== null && after !== null : isArchiveFile(name)) &&
+      (name === MEMORY_FILE ? before !== null && after !== null : isArchiveFile(name) || isPurgeMarker(name)) &&
       [before, during, after].every((text) => text === null || typeof text === "string");
     const isChange = (change: Change): boolean =>
       isJsonObject(change.entry) &&

@@ -10,16 +10,28 @@ import { cached, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
 import { readStoreFile } from "./files.js";
 import { findMasks, findSplitKeys, type Masks, makeMasker, typedTexts } from "./masks.js";
+import { readPurgedIds } from "./purge-markers.js";
+import type { View } from "./view.js";
 
 const CACHE = "memory";
 
-export function readMemorySource(store: Store): string {
-  const source = readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES);
-  if (source !== undefined) return source;
-  throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
+/** What the live memory is made from. */
+export interface MemoryFiles {
+  /** The text of memory.md. */
+  source: string;
+  purged: string[];
+  /** Differs whenever any of that does, so that what is derived from the memory can be cached under it. */
+  key: string;
 }
 
-export interface ComparedDocument extends MemoryDocument {
+export function readMemoryFiles(store: Store): MemoryFiles {
+  const source = readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES);
+  if (source === undefined) throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
+  const purged = readPurgedIds(store);
+  return { source, purged, key: `${purged}\n${source}` };
+}
+
+export interface ComparedDocument extends View {
   /** The entries that may contradict each other. */
   pairs: readonly Pair[];
 }
@@ -28,18 +40,18 @@ export interface ScannedDocument extends ComparedDocument {
   masked: Masks;
 }
 
-/** memory.md as it is now, valid or not. The parser is loaded only if the file differs from the cached one. */
-export const readDocument = async (store: Store, source = readMemorySource(store)): Promise<ScannedDocument> =>
-  cached<ScannedDocument>(store, CACHE, source, async (earlier) => {
-    const { parseMemory } = await import("../format/document.js");
-    const document = located({ file: labelOf(store) }, () => parseMemory(source, earlier));
+/** The memory as readers see it, valid or not. The parser is loaded only if its files differ from the cached ones. */
+export const readDocument = async (store: Store, files = readMemoryFiles(store)): Promise<ScannedDocument> =>
+  cached<ScannedDocument>(store, CACHE, files.key, async (earlier) => {
+    const { buildView } = await import("./view.js");
+    const document = located({ file: labelOf(store) }, () => buildView(files, earlier));
     const { updatePairs } = await import("../core/contradictions.js");
     return scanDocument({ ...document, pairs: updatePairs(document.entries, earlier) }, earlier);
   });
 
 /** @throws {MemoryError} the first thing that is wrong with memory.md. */
-export async function readMemory(store: Store, source?: string): Promise<ScannedDocument> {
-  const document = await readDocument(store, source);
+export async function readMemory(store: Store, files?: MemoryFiles): Promise<ScannedDocument> {
+  const document = await readDocument(store, files);
   refuseInvalidMemory(store, document);
   return document;
 }
@@ -59,11 +71,10 @@ const listTexts = ({ preamble, entries, areas }: MemoryDocument): string[] => [
 ];
 
 /** Saves the next reader from parsing a document that has just been written. */
-export const cacheDocument = async (
-  store: Store,
-  document: ComparedDocument,
-  earlier: ScannedDocument,
-): Promise<void> => writeCache(store, CACHE, document.source, await scanDocument(document, earlier));
+export async function cacheDocument(store: Store, document: ComparedDocument, earlier: ScannedDocument): Promise<void> {
+  const { source, key } = readMemoryFiles(store);
+  if (source === document.source) writeCache(store, CACHE, key, await scanDocument(document, earlier));
+}
 
 /** Scans the texts that `earlier` lacks for secrets. */
 async function scanDocument(document: ComparedDocument, earlier?: ScannedDocument): Promise<ScannedDocument> {

@@ -9,12 +9,15 @@ import { refuseInvalid } from "../format/finding.js";
 import { say } from "../messages/write.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
 import { readText } from "../store/files.js";
-import { readMemorySource } from "../store/memory-file.js";
+import { readDocument } from "../store/memory-file.js";
 import { type Receipt, write } from "./write.js";
 
 /** The text of memory.md, valid or not, and a function that saves the copy at `path` once it is edited. */
-export function startEdit(store: Store, dryRun = false): { original: string; save(path: string): Promise<Receipt> } {
-  const original = readMemorySource(store);
+export async function startEdit(
+  store: Store,
+  dryRun = false,
+): Promise<{ original: string; save(path: string): Promise<Receipt> }> {
+  const original = (await readDocument(store)).source;
   return { original, save: (path) => saveEdit(store, original, readText(path) ?? "", dryRun) };
 }
 

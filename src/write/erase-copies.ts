@@ -23,7 +23,8 @@ import { findSecretValues } from "./refuse-secrets.js";
 
 const PROPOSAL_FILE = /^local\/inbox\/[\d-]+\/\d+-([0-9a-f]{12})\.json$/;
 /** These are dealt with record by record, or hold no text. */
-const OWN_RECORD = /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|\.gitignore|(?:shown|recalled|replaced)\.json)/;
+const OWN_RECORD =
+  /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|\.gitignore|(?:open-file|shown|recalled|replaced)\.json)/;
 /** Notes that may quote an entry in a message, and damaged proposals. Losing one does no harm. */
 const OWN_NOTE = /^local\/(?:chats\/chat-|inbox\/[\d-]+\/|extract-failure\.json)/;
 /** What `watch --out` keeps, and writes again. */

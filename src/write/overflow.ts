@@ -12,22 +12,22 @@ import { renderedLineCount, renderMemory } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import type { Archive } from "../store/archive.js";
-import { type ArchivePlan, planArchive } from "../store/archive-plan.js";
+import { type ArchivePlan, type Destination, planArchive } from "../store/archive-plan.js";
 import type { FileChange } from "../store/commit.js";
 import { findCopies } from "./copies.js";
 
-interface Context {
+interface Context extends Destination {
   store: Store;
   command: string;
   archive: Archive;
-  today: string;
   reindex?: boolean;
   used(): ReadonlySet<string>;
 }
 
-interface Rendered {
+export interface Rendered {
   document: MemoryDocument;
   files: FileChange[];
+  openFile?: string;
   changes: Change[];
   notices: Message[];
 }
@@ -39,9 +39,9 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
     return planned.entries.filter((entry) => !moved.has(entry));
   };
   const planArchiveWith = (aged: readonly ArchivedEntry[]): ArchivePlan | undefined => {
-    const moves = { archived: [...planned.archived, ...aged], unarchived: planned.unarchived };
-    const isTouched = context.reindex || moves.archived.length + moves.unarchived.length > 0;
-    return isTouched ? planArchive(context.archive, moves, context.today, base.language) : undefined;
+    const moves = { archived: [...planned.archived, ...aged], unarchived: planned.unarchived, purged: planned.purged };
+    const isTouched = context.reindex || moves.archived.length + moves.unarchived.length + moves.purged.length > 0;
+    return isTouched ? planArchive(context.archive, moves, context, base.language) : undefined;
   };
   let queues: Queues | undefined;
   const getQueues = (): Queues => {
@@ -62,7 +62,8 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
   }
   const document = renderMemory(base, without(overflow), archive?.index);
   const changes = [...planned.changes, ...aged.map((entry): Change => ({ kind: "archived", entry }))];
-  return { document, files: archive?.files ?? [], changes, notices: describeOverflow(document, aged, queues) };
+  const notices = describeOverflow(document, aged, queues);
+  return { document, files: archive?.files ?? [], openFile: archive?.openFile, changes, notices };
 }
 
 /** The entries that may leave, in the order in which they do. */

@@ -31,7 +31,7 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
     for (const id of ids) {
       const prefix = idPrefix(id);
       const live = current.document.entries.filter((entry) => hasId(entry, prefix));
-      const matches = [...live, ...current.archive.find(prefix)];
+      const matches = [...live, ...(current.lookup.findCopies?.(prefix) ?? [])];
       const entry = matches.find((match) => match.id.startsWith(prefix)) ?? matches[0];
       const copies = entry ? [] : findUnstored(store, prefix);
       if (copies.length > 0) unstored.push(...copies);
@@ -82,7 +82,10 @@ function entriesInFiles(records: readonly WriteRecord[], prefix: string): Entry[
 
 /** The same text in other sections, and earlier wordings. */
 function findRelatedIds(purged: readonly Entry[], { document, archive }: Snapshot): string[] {
-  const withId = (id: string): Entry[] => [...document.entries.filter((entry) => entry.id === id), ...archive.find(id)];
+  const withId = (id: string): Entry[] => [
+    ...document.entries.filter((entry) => entry.id === id),
+    ...archive.findRecords(id).map(({ entry }) => entry),
+  ];
   const related = new Map(purged.map((entry) => [entry.id, entry]));
   const count = related.size;
   for (const { text, replaces = "" } of related.values()) {

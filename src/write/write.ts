@@ -17,10 +17,12 @@ import { type Lock, withLock } from "../store/lock.js";
 import { makeMasker } from "../store/masks.js";
 import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memory-file.js";
 import { lastShown } from "../store/notes.js";
+import { isShared, makeToken, noteOpenFile, readOpenFile } from "../store/open-file.js";
+import { planMarkers } from "../store/purge-markers.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
-import { renderPlan } from "./overflow.js";
+import { type Rendered, renderPlan } from "./overflow.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 import { findRestated } from "./restated.js";
 
@@ -107,6 +109,11 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     now,
     root: store.root,
     findArchived: archive.find,
+    findCopies: (prefix: string) => [
+      ...(found.stored?.purged ?? []).filter(({ id }) => id.startsWith(prefix)),
+      ...archive.findRecords(prefix).map(({ entry }) => entry),
+    ],
+    isShared: (name: string) => isShared(store, name),
     mask: makeMasker(found),
     readShown: () => lastShown(store),
   };
@@ -123,21 +130,18 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
   const isTouched = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
-  const context = {
-    store,
-    command: options.command,
-    archive,
-    today,
-    reindex: intent.reindex,
-    used: () => recentlyUsed(store, today),
-  };
-  const rendered = isTouched
+  const destination = { today, token: makeToken(), readOpenFile: () => readOpenFile(store) };
+  const used = (): Set<string> => recentlyUsed(store, today);
+  const context = { store, command: options.command, archive, ...destination, reindex: intent.reindex, used };
+  const rendered: Rendered = isTouched
     ? located({ file }, () => renderPlan(base, planned, context))
     : { document: found, files: [], changes: [], notices: [] };
 
   const { changes } = rendered;
-  const document = { ...rendered.document, pairs: updatePairs(rendered.document.entries, found) };
-  const files = [{ name: MEMORY_FILE, before: found.source, during: null, after: document.source }, ...rendered.files];
+  const document = { ...rendered.document, stored: undefined, pairs: updatePairs(rendered.document.entries, found) };
+  const memory = { name: MEMORY_FILE, before: found.source, during: null, after: document.source };
+  const others = [...rendered.files, ...planMarkers(store, planned, document.entries, destination.token)];
+  const files = [memory, ...others];
   const notices = [
     ...(intent.notices ?? []),
     ...alterations(operations),
@@ -145,7 +149,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ...adviceOn(changes, document, lookup),
     ...(await adviceOnSize(store, found, document)),
   ];
-  const changed = files.some(({ before, after }) => before !== after);
+  const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
   const unmasked = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
   options.approve?.(unmasked);
   const receipt = await maskReceipt(unmasked, found);
@@ -154,7 +158,10 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const isPurge = changes.some(({ kind }) => kind === "purged");
   const { digest, proposals } = intent;
   const record = isPurge ? { changes: [], files: [] } : { changes: receipt.changes, files, digest, proposals };
-  commitRecorded(store, lock, files, { time: now, command: options.command, ...record });
+  // The record has the memory as readers saw it, so that it holds no purged text.
+  const onDisk = { ...memory, before: found.stored?.source ?? found.source };
+  commitRecorded(store, lock, [onDisk, ...others], { time: now, command: options.command, ...record });
+  if (rendered.files.length > 0) noteOpenFile(store, rendered.openFile);
   await cacheDocument(store, document, found);
   const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
   noteUse(store, restored, today);

@@ -14,7 +14,7 @@ import { withTerminal } from "../terminal.js";
 export const register: Register = (command) => {
   describe(command, help.edit(), 'EDITOR="code --wait" claude-mem edit');
   writing(command).action(async (flags: CommonFlags) => {
-    const { original, save } = startEdit(await storeFor(flags), flags.dryRun);
+    const { original, save } = await startEdit(await storeFor(flags), flags.dryRun);
     const copy = scratchCopy(MEMORY_FILE, original);
     const receipt = await editUntilSaved(copy, save);
     rmSync(dirname(copy), { recursive: true });

@@ -1,10 +1,10 @@
 import { shortId } from "../../core/entry.js";
 import { isFrontMatter } from "../../core/front-matter.js";
 import type { Store } from "../../core/store.js";
-import { cachedPerArchiveFile } from "../../store/archive-files.js";
+import { cachedPerArchiveDocument } from "../../store/archive-cache.js";
 import { checksum } from "../../store/cache.js";
 import { findFileMasks, makeMasker } from "../../store/masks.js";
-import { maskedDocument, readMemory } from "../../store/memory-file.js";
+import { type MemoryFiles, maskedDocument, readMemory } from "../../store/memory-file.js";
 import { listNameCues } from "./names.js";
 import { listPathCues } from "./path-cues.js";
 import { listQuoteCues } from "./quotes.js";
@@ -54,13 +54,12 @@ async function buildTable(store: Store, entries: readonly TableEntry[]): Promise
   return packTable(columns, globs, rows);
 }
 
-export const buildMemoryTable = async (store: Store, source: string): Promise<BuiltTable> =>
-  buildTable(store, maskedDocument(await readMemory(store, source)).entries);
+export const buildMemoryTable = async (store: Store, files: MemoryFiles): Promise<BuiltTable> =>
+  buildTable(store, maskedDocument(await readMemory(store, files)).entries);
 
 /** One table for all of the archive, joined from its files' own. Only a file that has changed is parsed. */
 export async function buildArchiveTable(store: Store): Promise<BuiltTable> {
-  const files = await cachedPerArchiveFile(store, "archive-file-cues", async (file, source) => {
-    const document = (await import("../../store/archive.js")).parseValidArchive(store, file, source);
+  const files = await cachedPerArchiveDocument(store, "archive-file-cues", async (document) => {
     const mask = makeMasker({ masked: await findFileMasks(document) });
     const { table, rows } = await buildTable(store, document.entries.map(mask));
     return { ...table, data: Buffer.concat([table.data, rows]), rowsStart: table.data.length };

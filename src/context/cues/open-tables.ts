@@ -1,7 +1,7 @@
 import type { Store } from "../../core/store.js";
 import { readArchiveVersion } from "../../store/archive-listing.js";
 import { AS_BYTES, checksum, readCache, readCachePart, writeCache } from "../../store/cache.js";
-import { readMemorySource } from "../../store/memory-file.js";
+import { readMemoryFiles } from "../../store/memory-file.js";
 import { AS_PACK } from "../../store/packs.js";
 import { type Columns, type GlobPattern, type PackedTable, readColumns, type TableEntry } from "./table.js";
 
@@ -41,9 +41,9 @@ async function openTable(store: Store, part: "memory" | "archive", key: string, 
 
 /** The tables of memory.md and of the archive, as they are now. What builds them is loaded only after a change. */
 export async function openTables(store: Store): Promise<Table[]> {
-  const [source, version] = [readMemorySource(store), readArchiveVersion(store)];
-  const buildMemory: Build = async () => (await import("./build-tables.js")).buildMemoryTable(store, source);
+  const [files, version] = [readMemoryFiles(store), readArchiveVersion(store)];
+  const buildMemory: Build = async () => (await import("./build-tables.js")).buildMemoryTable(store, files);
   const buildArchive: Build = async () => (await import("./build-tables.js")).buildArchiveTable(store);
-  const memory = await openTable(store, "memory", source, buildMemory);
+  const memory = await openTable(store, "memory", files.key, buildMemory);
   return version ? [memory, await openTable(store, "archive", version, buildArchive)] : [memory];
 }

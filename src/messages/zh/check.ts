@@ -5,6 +5,8 @@ export const zh = {
     "这里有{kind}。请运行 `claude-mem purge {ids}` 彻底删除该条目；如果已经推送过，还要将{kind}作废并更换。",
   ignoredSetting: "已忽略设置项 {key}：没有这个设置项，或者它只能写在个人设置里。",
   brokenLink: "索引链接到的 {path} 不存在。请恢复并暂存该文件，或运行 `claude-mem check --fix` 重建索引。",
+  purged:
+    "条目 {id} 已被彻底删除，这份副本却又回来了，它不会显示在任何地方。运行 `claude-mem check --fix` 清除它；如果想保留，请用 `add` 重新添加。",
   unindexed: "索引里缺少 {path}。请运行 `claude-mem check --fix`。",
   length: "文件有 {lineCount} 行，超过了 {limit} 行。请精简，或运行 `claude-mem archive`。",
   duplicate: "与第 {line} 行重复。请运行 `claude-mem remove {id}`。",

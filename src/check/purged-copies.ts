@@ -1,0 +1,31 @@
+import type { Entry, PlacedEntry } from "../core/entry.js";
+import { shortId } from "../core/entry.js";
+import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
+import { say } from "../messages/check.js";
+import { openArchive } from "../store/archive.js";
+import { readDocument } from "../store/memory-file.js";
+import { readPurgedIds } from "../store/purge-markers.js";
+import type { FileFinding } from "./findings.js";
+
+/** The copies of purged entries that a merge has brought back. No reader sees them. */
+export async function findPurgedCopies(store: Store): Promise<(PlacedEntry & { file: string })[]> {
+  const ids = [...new Set(readPurgedIds(store))];
+  if (ids.length === 0) return [];
+  const [{ stored }, archive] = [await readDocument(store), await openArchive(store)];
+  const archived = ids.flatMap((id) => archive.findRecords(id).filter((record) => record.id === id));
+  return [
+    ...(stored?.purged ?? []).map((entry) => ({ ...entry, file: MEMORY_FILE })),
+    ...archived.map(({ entry }) => entry),
+  ];
+}
+
+export const describePurgedCopy = (file: string, { id, span }: Entry): FileFinding => ({
+  file,
+  line: (span?.start ?? 0) + 1,
+  severity: "error",
+  code: "purged",
+  message: say.purged({ id: shortId(id) }),
+});
+
+export const checkPurged = async (store: Store): Promise<FileFinding[]> =>
+  (await findPurgedCopies(store)).map((copy) => describePurgedCopy(labelOf(store, copy.file), copy));

@@ -1,0 +1,69 @@
+// An archive file only grows, so that no merge can lose what it holds. A copy that no longer counts stays where it is,
+// and a later file names it as superseded.
+import { groupBy } from "../core/collections.js";
+import type { ArchivedEntry, Reason } from "../core/entry.js";
+
+/** One archived copy of an entry, as far as is needed to tell whether it counts. */
+export interface ArchiveRecord {
+  /** Such as `3fa2c1d09b7e in 2027-01-02-archive-f3a91c07.md`. It is the same in every clone. */
+  name: string;
+  id: string;
+  /** Equal for equal texts. */
+  textKey: string;
+  reason: Reason;
+  file: string;
+}
+
+const SUPERSEDES = /^<!--\s*supersedes ([0-9a-f]{12} in \S+(?: #\d+)?)\s*-->$/;
+
+export const formatSupersedes = (name: string): string => `<!-- supersedes ${name} -->`;
+export const parseSupersedes = (line: string): string | undefined => SUPERSEDES.exec(line.trim())?.[1];
+
+/** How a record's name spells its file. */
+export const nameFile = (file: string): string => encodeURI(file.slice(file.indexOf("/") + 1));
+export const fileOfRecord = (name: string): string | undefined => name.split(" ")[2];
+
+/** The names of the records of `file`, which holds entries with these ids, in order. */
+export function nameRecords(file: string, ids: readonly string[]): string[] {
+  const base = nameFile(file);
+  const counts = new Map<string, number>();
+  return ids.map((id) => {
+    const count = (counts.get(id) ?? 0) + 1;
+    counts.set(id, count);
+    return count > 1 ? `${id} in ${base} #${count}` : `${id} in ${base}`;
+  });
+}
+
+/** The records of a file, each with its entry. */
+export function listRecords<T extends ArchivedEntry>(document: {
+  file: string;
+  entries: readonly T[];
+}): (ArchiveRecord & { entry: T })[] {
+  const { file, entries } = document;
+  const ids = entries.map(({ id }) => id);
+  return nameRecords(file, ids).map((name, at) => {
+    const entry = entries[at] as T;
+    return { name, id: entry.id, textKey: entry.text, reason: entry.reason, file, entry };
+  });
+}
+
+/** The later a reason stands here, the more it says about an entry. */
+const WEIGHT: readonly Reason[] = ["aged", "removed", "replaced"];
+
+/**
+ * Those of `records`, which come oldest first, that count. Where branches that did not know of each other archived one
+ * text, a removal beats ageing, and otherwise the later file wins.
+ */
+export function keepCurrent<T extends ArchiveRecord>(
+  records: readonly T[],
+  superseded: ReadonlySet<string>,
+  purged: ReadonlySet<string>,
+): T[] {
+  const standing = records.filter(({ name, id }) => !superseded.has(name) && !purged.has(id));
+  const beaten = new Set<T>();
+  for (const copies of groupBy(standing, ({ id, textKey }) => `${id} ${textKey}`).values()) {
+    const winner = copies.reduce((a, b) => (WEIGHT.indexOf(b.reason) >= WEIGHT.indexOf(a.reason) ? b : a));
+    for (const copy of copies) if (copy.file !== winner.file) beaten.add(copy);
+  }
+  return standing.filter((record) => !beaten.has(record));
+}
