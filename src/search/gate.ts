@@ -36,7 +36,7 @@ const ENOUGH_OVERLAP = 0.7;
 /** Beside the best entry, only those with this share of its relevance are recalled. */
 const NEAR_BEST = 0.8;
 
-interface RatedWord extends PromptWord {
+interface RatedWord extends Pick<PromptWord, "term" | "kind" | "isTopic" | "sentence"> {
   /** Its weight times its rarity. */
   worth: number;
   /** What it adds to the length of a passage. */
@@ -44,19 +44,21 @@ interface RatedWord extends PromptWord {
   phrase: string;
 }
 
-/** The prompt, or one of its sentences. */
-interface Passage {
+/** The prompt's words, with its length and that of each sentence. */
+interface RatedPrompt {
   words: RatedWord[];
   length: number;
+  sentenceLengths: Map<number, number>;
 }
 
-const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const phraseAt = (words: readonly Token[], at: number): string => `${words[at - 1]?.term} ${words[at]?.term}`;
 
 /** For each different term, the greatest value that any of its words has, if that is above 0. */
-function rateTerms<Word extends Token>(words: readonly Word[], rate: (word: Word) => number): number[] {
+function rateTerms<Word extends { term: string }>(words: readonly Word[], rate: (word: Word) => number): number[] {
   const values = new Map<string, number>();
-  for (const word of words) {
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as Word;
     const value = rate(word);
     if (value > (values.get(word.term) ?? 0)) values.set(word.term, value);
   }
@@ -65,9 +67,9 @@ function rateTerms<Word extends Token>(words: readonly Word[], rate: (word: Word
 
 const measureLength = (words: readonly RatedWord[]): number => sum(rateTerms(words, ({ length }) => length));
 
-function toPassage(words: RatedWord[]): Passage {
-  return { words, length: Math.max(1, measureLength(words)) };
-}
+const groupBySentence = (words: readonly RatedWord[]): [number, RatedWord[]][] => [
+  ...groupBy(words, ({ sentence }) => sentence),
+];
 
 /** Rates the relevance of an entry that has a given overlap with the files. The memory has `total` entries. */
 export function makeJudge(
@@ -75,21 +77,20 @@ export function makeJudge(
   countEntries: (term: string) => number,
   total: number,
 ): (entry: Entry, overlap: number) => number {
-  const words = prompt.words.map((word, at): RatedWord => {
-    const count = countEntries(word.term);
-    const length = word.weight * (word.kind === "pair" && count === 0 ? UNKNOWN_PAIR : 1);
-    return { ...word, worth: word.weight * rateRarity(count, total), length, phrase: phraseAt(prompt.words, at) };
+  const words = prompt.words.map(({ term, kind, weight, isTopic, sentence }, at): RatedWord => {
+    const count = countEntries(term);
+    const length = weight * (kind === "pair" && count === 0 ? UNKNOWN_PAIR : 1);
+    const worth = weight * rateRarity(count, total);
+    return { term, kind, isTopic, sentence, worth, length, phrase: phraseAt(prompt.words, at) };
   });
-  const whole = toPassage(words);
-  const sentences = Array.from(groupBy(words, ({ sentence }) => sentence).values(), toPassage);
+  const sentenceLengths = new Map(groupBySentence(words).map(([number, own]) => [number, measureLength(own)]));
+  const rated = { words, length: measureLength(words), sentenceLengths };
   const enoughWords = ENOUGH_WORDS * Math.max(1, total / 100) ** MEMORY_POWER;
   return (entry, overlap) =>
-    scoreWords(entry, whole, sentences) / enoughWords +
-    measureQuoted(entry, prompt) / ENOUGH_QUOTED +
-    overlap / ENOUGH_OVERLAP;
+    scoreWords(entry, rated) / enoughWords + measureQuoted(entry, prompt) / ENOUGH_QUOTED + overlap / ENOUGH_OVERLAP;
 }
 
-function scoreWords(entry: Entry, whole: Passage, sentences: readonly Passage[]): number {
+function scoreWords(entry: Entry, prompt: RatedPrompt): number {
   const own = listWords(tokensOf(entry));
   const terms = new Set(own.map(({ term }) => term));
   const prefixes = new Set(own.flatMap(prefixTerms).map((prefix) => prefix.slice(1)));
@@ -99,15 +100,19 @@ function scoreWords(entry: Entry, whole: Passage, sentences: readonly Passage[])
     // CJK pairs overlap, so a phrase already counts for more than its words.
     return kind === "word" && phrases.has(phrase) ? worth * IN_PHRASE : worth;
   }
-  function scorePassage({ words, length }: Passage): number {
-    const shared = words.filter(({ term }) => terms.has(term) || prefixes.has(term));
+  function scorePassage(shared: readonly RatedWord[], fullLength = 0): number {
+    const length = Math.max(1, fullLength);
     if (!shared.some(({ isTopic }) => isTopic)) return 0;
     const values = rateTerms(shared, rateMatch);
     const gain = 1 + (COVERAGE_GAIN * measureLength(shared)) / length;
     return ((sum(values) - CHANCE_SHARE * Math.max(...values)) * gain) / length ** LENGTH_POWER;
   }
-  const bestSentence = Math.max(0, ...sentences.map(scorePassage));
-  const score = SENTENCE_SHARE * bestSentence + (1 - SENTENCE_SHARE) * scorePassage(whole);
+  const shared = prompt.words.filter(({ term }) => terms.has(term) || prefixes.has(term));
+  const bySentence = groupBySentence(shared).map(([number, words]) =>
+    scorePassage(words, prompt.sentenceLengths.get(number)),
+  );
+  const score =
+    SENTENCE_SHARE * Math.max(0, ...bySentence) + (1 - SENTENCE_SHARE) * scorePassage(shared, prompt.length);
   // CJK text has a pair for each character, and a word for every two.
   const length = Math.max(USUAL_ENTRY_LENGTH / 2, sum(rateTerms(own, ({ kind }) => (kind === "pair" ? 0.5 : 1))));
   return score / (1 - ENTRY_LENGTH_SHARE + (ENTRY_LENGTH_SHARE * length) / USUAL_ENTRY_LENGTH);

@@ -30,7 +30,6 @@ export interface Hit extends Pick<FileIndex, "place" | "file"> {
 interface Match {
   scored: Scored;
   entry: IndexedEntry;
-  terms: ReadonlySet<string>;
 }
 
 /** Turns a query into results, best first. Given as a `prompt` too, it finds only what passes the gate. */
@@ -52,8 +51,9 @@ export function makeHitFinder(
 
   return (text, signals, prompt) => {
     const query = prompt?.query ?? parseQuery(text);
+    if (query.length === 0 && !signals.overlap && (prompt || !signals.closeness)) return [];
     const ranking = rank(indexes, query, options, weights, signals);
-    const toHit = ({ scored: { segment, number: _, score, ...parts }, entry, terms }: Match): Hit => {
+    const toHit = ({ scored: { segment, number: _, score, ...parts }, entry }: Match): Hit => {
       const { place, file } = indexes[segment] as FileIndex;
       return {
         entry,
@@ -63,7 +63,7 @@ export function makeHitFinder(
         line: (entry.span?.start ?? 0) + 1,
         shortId: findByShortId(entry.id).every(({ id }) => id === entry.id) ? shortId(entry.id) : entry.id,
         matches: findMatches(entry.text, query),
-        explanation: { ...parts, terms: listMatchedWords(text, query, terms) },
+        explanation: { ...parts, terms: listMatchedWords(text, query, entryTerms(entry)) },
       };
     };
 
@@ -75,31 +75,33 @@ export function makeHitFinder(
       const byFiles = signals.overlap
         ? rank(indexes, [], options, weights, { overlap: signals.overlap }).best(limit)
         : [];
-      const candidates = listDistinctMatches(
-        [...ranking.best(Math.max(GATED_DEPTH, limit)), ...byFiles],
-        indexes,
-        query,
-      );
+      const candidates = listDistinctMatches([...ranking.best(Math.max(GATED_DEPTH, limit)), ...byFiles], indexes);
       // What the chat has seen still counts as the best match, so that poorer ones don't take its place.
       return keepRelevant(candidates, rate).filter(isWanted).slice(0, limit).map(toHit);
     }
     // Copies and exclusions may use up the best, so look further until there are enough.
     for (let depth = limit + 3; ; depth *= 4) {
       const best = ranking.best(depth);
-      const wanted = listDistinctMatches(best, indexes, query).filter(isWanted);
+      const wanted = listDistinctMatches(best, indexes).filter((match) => isReal(match, query) && isWanted(match));
       if (wanted.length >= limit || best.length < depth) return wanted.slice(0, limit).map(toHit);
     }
   };
 }
 
-/** Each fact once, and only if it really has a term: the index holds hashes. */
-function listDistinctMatches(best: Scored[], indexes: readonly FileIndex[], query: readonly QueryTerm[]): Match[] {
+/** Whether an entry that was found by words really has one: the index holds hashes. */
+function isReal({ scored, entry }: Match, query: readonly QueryTerm[]): boolean {
+  if (scored.meaning !== 0 || scored.files !== 0) return true;
+  const terms = entryTerms(entry);
+  return query.some(({ term }) => terms.has(term));
+}
+
+/** Each fact once. */
+function listDistinctMatches(best: Scored[], indexes: readonly FileIndex[]): Match[] {
   const matches = new Map<string, Match>();
   for (const scored of best) {
     const entry = (indexes[scored.segment] as FileIndex).entry(scored.number);
-    const [key, terms] = [`${entry.id} ${entry.reason ?? "aged"}`, entryTerms(entry)];
-    const isReal = scored.meaning !== 0 || scored.files !== 0 || query.some(({ term }) => terms.has(term));
-    if (isReal && !matches.has(key)) matches.set(key, { scored, entry, terms });
+    const key = `${entry.id} ${entry.reason ?? "aged"}`;
+    if (!matches.has(key)) matches.set(key, { scored, entry });
   }
   return [...matches.values()];
 }

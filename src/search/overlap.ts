@@ -22,26 +22,29 @@ const DEEPEST = 12;
 /**
  * For each entry of each segment, the sum over the paths of how closely it is about each, times how few entries are.
  * An entry alone in being about the only path has 1. `named` are from a prompt, which may leave out a file's folders.
+ * Nothing if no entry is about any, which saves the ranking several passes.
  */
 export async function measureOverlap(
   segments: readonly Segment[],
   given: readonly string[],
   named: readonly string[],
-): Promise<Float32Array[]> {
+): Promise<Float32Array[] | undefined> {
   const total = segments.reduce((sum, { size }) => sum + size, 0);
   const overlap = segments.map(({ size }) => new Float32Array(size));
   const paths = new Set([...given, ...named]);
+  let hasAny = false;
   for (const path of paths) {
     const lookups = [...listLookups(path), ...(await listGlobLookups(segments, path))];
     if (named.includes(path)) lookups.push({ term: PATH_TERM.fileName + path, degree: INEXACT });
     const degrees = findDegrees(segments, lookups);
     const count = degrees.reduce((sum, { size }) => sum + size, 0);
+    hasAny ||= count > 0;
     const worth = rateRarity(count, total) / paths.size ** PATHS_POWER;
     overlap.forEach((values, at) => {
       for (const [number, degree] of degrees[at] ?? []) values[number] = (values[number] as number) + degree * worth;
     });
   }
-  return overlap;
+  return hasAny ? overlap : undefined;
 }
 
 /** For each segment, the greatest degree of each entry that a lookup finds. */

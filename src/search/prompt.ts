@@ -39,7 +39,7 @@ function isCommonWord({ term, start, end }: Token, text: string): boolean {
   // A small number is mostly a line, a count or a time.
   if (term.length <= 2 && Number(term) >= 0) return true;
   const restored = term.endsWith("i") ? `${term.slice(0, -1)}y` : `${term}e`;
-  return [text.slice(start, end).toLowerCase(), term, restored].some((form) => COMMON_WORDS.has(form));
+  return COMMON_WORDS.has(term) || COMMON_WORDS.has(restored) || COMMON_WORDS.has(text.slice(start, end).toLowerCase());
 }
 
 export function readPrompt(given: string, root?: string): Prompt {
@@ -61,12 +61,12 @@ export function readPrompt(given: string, root?: string): Prompt {
   const tokens = listWords(tokenize(text));
   const isCommon = tokens.map((token) => isCommonWord(token, text));
   let sentence = 0;
-  const words = tokens.map((token, at): PromptWord => {
-    while (token.start >= (stops[sentence] ?? Infinity)) sentence++;
+  const words = tokens.map(({ term, kind, start, end }, at): PromptWord => {
+    while (start >= (stops[sentence] ?? Infinity)) sentence++;
     // Two common Chinese words in a row make a third pair between them.
     const isBetween = isCommon[at - 1] && isCommon[at + 1] && tokens[at - 1]?.end === tokens[at + 1]?.start;
     const isTopic = !isCommon[at] && !isBetween;
-    return { ...token, weight: isTopic && !inFolder[token.start] ? 1 : WEAK, isTopic, sentence };
+    return { term, kind, start, end, weight: isTopic && !inFolder[start] ? 1 : WEAK, isTopic, sentence };
   });
   return {
     text: text.toLowerCase(),

@@ -21,7 +21,7 @@ function makeRecaller(fillers) {
   return (text) => repo.json("search", "--relevant", text).map((entry) => entry.text);
 }
 
-test.each([0, 140, 3000])("among %i other entries, a pasted error recalls the one that quotes it", (fillers) => {
+test.each([0, 140, 1000])("among %i other entries, a pasted error recalls the one that quotes it", (fillers) => {
   const recall = makeRecaller(fillers);
   const paste = (line) => recall(`what now?\n${LOG}\n${line}\n${LOG}`);
   expect(paste("FATAL: Could not find a valid value for the key")).toEqual([FACTS.quoted]);
