@@ -14,7 +14,7 @@ const ENOUGH_WORDS = 0.68;
 const MEMORY_POWER = 0.08;
 /** A longer passage shares more words with anything, so its score is divided by this power of its length. */
 const LENGTH_POWER = 0.4;
-/** So does a longer entry. This share of the divisor follows its length, from half the usual upwards. */
+/** So does a longer entry. This share of the divisor follows its length, from half to twice the usual words. */
 const ENTRY_LENGTH_SHARE = 0.7;
 const USUAL_ENTRY_LENGTH = 16;
 /** The best sentence's share of the score. The whole prompt has the rest. */
@@ -114,8 +114,9 @@ function scoreWords(entry: Entry, prompt: RatedPrompt): number {
   const score =
     SENTENCE_SHARE * Math.max(0, ...bySentence) + (1 - SENTENCE_SHARE) * scorePassage(shared, prompt.length);
   // CJK text has a pair for each character, and a word for every two.
-  const length = Math.max(USUAL_ENTRY_LENGTH / 2, sum(rateTerms(own, ({ kind }) => (kind === "pair" ? 0.5 : 1))));
-  return score / (1 - ENTRY_LENGTH_SHARE + (ENTRY_LENGTH_SHARE * length) / USUAL_ENTRY_LENGTH);
+  const length = sum(rateTerms(own, ({ kind }) => (kind === "pair" ? 0.5 : 1)));
+  const timesUsual = Math.min(2, Math.max(0.5, length / USUAL_ENTRY_LENGTH));
+  return score / (1 - ENTRY_LENGTH_SHARE + ENTRY_LENGTH_SHARE * timesUsual);
 }
 
 /** The bytes of the entry's longest quotation that the prompt repeats. A path counts as a file instead. */
