@@ -98,6 +98,22 @@ test("the request has the lines that bear on the entry, without secrets, and ine
   expect(stderr).toContain("claude-mem apply");
 });
 
+test("a changed value comes with both sides of its diff, and a confirmation ends the asking", async () => {
+  const repo = tempRepo();
+  const source = (limit) => `export const uploadLimit = ${limit}; // megabytes for each upload\n`;
+  repo.write("src/upload.js", source(25));
+  repo.write(".claude-mem/memory.md", memoryWith({ issues: "- `uploadLimit` in `src/upload.js` is 25 megabytes." }));
+  repo.commit();
+  repo.write("src/upload.js", source(100));
+  repo.commit("Allow videos");
+  const api = await mockApi(memoryBlock({ op: "confirm", id: idOf(repo, "uploadLimit") }));
+  await tidy(repo, api);
+  expect(api.requests[0].messages[0].content).toContain(`-${source(25)}+${source(100)}`);
+  expect(api.requests[0].messages[0].content).toContain("Allow videos");
+  repo.ok("review", "--accept-all");
+  expect(repo.json("tidy", "--prompt").asked).toEqual([]);
+});
+
 test("the request follows the memory's language", () => {
   expect(withDeleted({ "src/worker.js": "retry(7);\n" }, "zh").ok("tidy", "--prompt")).toContain("已不存在");
 });

@@ -1,5 +1,6 @@
 import { describeContradiction } from "../../check/contradiction-marks.js";
 import type { Doubt } from "../../check/doubt.js";
+import { withoutRepeats } from "../../check/doubts.js";
 import { inert } from "../../context/render-block.js";
 import { groupBy } from "../../core/collections.js";
 import { idShortener } from "../../core/entry.js";
@@ -61,7 +62,7 @@ function describeDoubt({ code, name, to, commit, subject }: Doubt, { words }: Wr
 async function describeChanges({ entry, doubts }: Question, writer: Writer): Promise<string[]> {
   const lines: string[] = [];
   for (const [file, own] of [...groupBy(doubts, ({ file }) => file)].slice(0, MOST_FILES)) {
-    lines.push(...own.map((doubt) => quoteLine(describeDoubt(doubt, writer))));
+    lines.push(...withoutRepeats(own).map((doubt) => quoteLine(describeDoubt(doubt, writer))));
     const [first] = own as [Doubt];
     // A file that only moved would show as deleted.
     if (first.to) continue;
