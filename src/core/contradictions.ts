@@ -28,7 +28,7 @@ function findSuccessions(entries: readonly Entry[], subjects: readonly Entry[]):
   const [ids, replaced] = [groupBy(subjects, ({ id }) => id), groupBy(subjects, ({ replaces }) => replaces)];
   const links: Link[] = [];
   for (const left of entries) {
-    if (left.section === "summary") continue;
+    if (left.section === "summary" || !(left.replaces || replaced.has(left.id))) continue;
     const others = [...(ids.get(left.replaces ?? "") ?? []), ...(replaced.get(left.id) ?? [])];
     for (const right of others) links.push({ left, right, isSure: true });
   }
@@ -85,6 +85,7 @@ export function updatePairs(entries: readonly Entry[], earlier?: Compared): Pair
     else fresh.push(entry);
   }
   const [freshLinks, goneLinks] = [findLinks(entries, fresh), findLinks(entries, [...gone.values()])];
+  if (gone.size + freshLinks.length === 0) return [...earlier.pairs];
   // A new link can only make a series of an old pair, and a lost one can make a pair of what was a series.
   const paired = new Set(earlier.pairs.flat());
   const affected = [

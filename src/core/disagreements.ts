@@ -106,6 +106,7 @@ export function findDisagreements(entries: readonly Entry[], subjects: readonly 
     const lower = entry.text.toLowerCase();
     if (!read.has(entry) && (!tests || tests.some((test) => test(lower)))) read.set(entry, readClaims(entry.text));
   }
+  if (read.size < 2) return [];
   const holders = new Map<string, Entry[]>();
   for (const [entry, { words }] of read) for (const word of words) addTo(holders, word, entry);
   const findHolders = (word: string): Entry[] => holders.get(word) ?? [];

@@ -88,20 +88,23 @@ function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolea
 /** For a write of a fact or two, a search for their words spares taking every entry apart. */
 function filterBySharedWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
   if (news.length > 2) return entries;
-  const words = news.flatMap(({ text }) => [...features(text)]);
-  return entries.filter(({ text }) => {
-    const lower = text.toLowerCase();
-    return words.reduce((count, word) => count + Number(lower.includes(word)), 0) >= Math.max(1, words.length / 8);
+  const lists = news.map(({ text }) => [...features(text)]);
+  return entries.filter((entry) => {
+    const lower = entry.text.toLowerCase();
+    return lists.some((words, at) => {
+      let shared = 0;
+      for (const word of words) if (lower.includes(word)) shared++;
+      // Close texts share a third of their words, or all but their last few.
+      return entry !== news[at] && shared >= Math.max(1, Math.min(Math.floor(words.length / 3), words.length - 4));
+    });
   });
 }
 
 /** The pairs of one of `subjects` and one of `entries` that are so alike that one probably outdates the other. */
 export function findResemblances(entries: readonly Entry[], subjects: readonly Entry[]): Likeness<Entry, Entry>[] {
-  const pairs = alike(
-    filterBySharedWords(entries, subjects).filter(isInWords),
-    subjects.filter(isInWords),
-    LEAST_SCORE,
-  );
+  const others = filterBySharedWords(entries, subjects).filter(isInWords);
+  if (others.length === 0) return [];
+  const pairs = alike(others, subjects.filter(isInWords), LEAST_SCORE);
   return [...groupBy(pairs, ({ right }) => right).values()]
     .flatMap((own) => own.filter(({ left, right }) => left.id !== right.id).slice(0, MOST_COMPARED))
     .filter((pair) => isClose(pair) && !areOtherWork(pair.left.text, pair.right.text));
