@@ -22,6 +22,7 @@ const openPacks = new Map<string, FileRecord[]>();
 const MAX_OPEN_PACKS = 8;
 /** A change usually touches one file, so up to this many records go into a small pack before the large one is rewritten. */
 const MAX_RECENT = 4;
+const SAVE_EVERY_MS = 3000;
 
 /** Which entries of a file count depends on the other files. */
 interface Hiding {
@@ -55,12 +56,19 @@ export async function cachedPerArchiveFile<T extends Packed>(
   const hiddenByFile = changed.size > 0 || hasLostFile ? await hiding?.findHidden() : undefined;
 
   const records: FileRecord[] = [];
+  let savedAt = Date.now();
   for (const [file, stamp] of files) {
     const record = known.get(file);
     const hidden = hiddenByFile ? (hiddenByFile.get(file) ?? []) : (record?.hidden ?? []);
     if (record && !changed.has(file) && (!hiddenByFile || String(hidden) === String(record.hidden))) {
       records.push(record.stamp === stamp ? record : { ...record, stamp, isRecent: true });
       continue;
+    }
+    // A hook that is stopped for taking too long must leave the next one less to do.
+    if (Date.now() - savedAt > SAVE_EVERY_MS) {
+      writeCache(store, recentName, packKey, [], AS_PACK);
+      writeCache(store, name, packKey, records, AS_PACK);
+      savedAt = Date.now();
     }
     const bytes = changed.get(file) ?? readArchiveBytes(store, file);
     const value = await compute(file, decode(bytes, labelOf(store, file)), hidden);

@@ -55,6 +55,8 @@ export const MAX_TEXT = 4000;
 const MAX_WORDS = 80;
 /** A bare quote is known by a run of this many words. */
 export const MIN_BARE_RUN = QUOTE_CUES_NEEDED + 1;
+/** One more, since a number in a run breaks a pair. */
+const BARE_WINDOW = MIN_BARE_RUN + 1;
 
 export const weigh = (words: readonly QuoteWord[]): number => words.reduce((sum, { weight }) => sum + weight, 0);
 
@@ -117,13 +119,13 @@ export function findQuotes({ text: whole, section }: Entry): Quote[] {
 export function listQuoteCues(entry: Entry): number[] {
   return findQuotes(entry).flatMap(({ words, isDelimited }) => {
     const isTelling = (_: QuoteWord, first: number): boolean => {
-      const kinds = words.slice(first, first + MIN_BARE_RUN).map(({ kind }) => kind);
+      const kinds = words.slice(first, first + BARE_WINDOW).map(({ kind }) => kind);
       return kinds.includes("failure") && (kinds.includes("plain") || kinds.includes("name"));
     };
     // Of a bare quote, only the runs of words that could tell an error.
     const runs = words.map(isTelling);
     const isWanted = (at: number): boolean =>
-      isDelimited || runs.slice(Math.max(0, at - MIN_BARE_RUN + 1), at).includes(true);
+      isDelimited || runs.slice(Math.max(0, at - BARE_WINDOW + 1), at).includes(true);
     const pairs = words.flatMap(({ hash, isJoined }, at) =>
       isJoined && isWanted(at) ? hashPair((words[at - 1] as QuoteWord).hash, hash) : [],
     );
