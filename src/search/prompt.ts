@@ -38,7 +38,9 @@ const PATH_OR_STOP = /[\w@.~/\\-]+|[\n!?。！？]/g;
 function isCommonWord({ term, start, end }: Token, text: string): boolean {
   // A small number is mostly a line, a count or a time.
   if (term.length <= 2 && Number(term) >= 0) return true;
-  const restored = term.endsWith("i") ? `${term.slice(0, -1)}y` : `${term}e`;
+  // A short stem keeps its e, so "car" is not from "care".
+  const withE = term.length > 3 ? `${term}e` : term;
+  const restored = term.endsWith("i") ? `${term.slice(0, -1)}y` : withE;
   return COMMON_WORDS.has(term) || COMMON_WORDS.has(restored) || COMMON_WORDS.has(text.slice(start, end).toLowerCase());
 }
 
