@@ -173,6 +173,20 @@ describe("the cached tables", () => {
     expect(repo.touch("boot.c")).toBe("ebc");
   });
 
+  test("drop an entry when only its purge marker arrives", async () => {
+    const repo = project({ text: "(a) seed.sql holds real addresses." });
+    repo.archiveAll();
+    repo.commit();
+    const before = repo.files();
+    repo.ok("purge", repo.idOf("(a)", "--archived"), "--yes");
+    const markers = Object.entries(repo.files()).filter(([name]) => !(name in before));
+    repo.git("checkout", ".");
+    for (const [name] of markers) fs.rmSync(repo.path(`.claude-mem/${name}`));
+    expect(repo.touch("seed.sql")).toBe("a");
+    for (const [name, text] of markers) repo.write(`.claude-mem/${name}`, text);
+    expect(repo.touch("seed.sql")).toBe("");
+  });
+
   test("are rebuilt when damaged, and erased by purge", () => {
     const repo = project({ text: "(a) vault.kt names the customer Quillfeather." }, { text: "(b) vault.kt is slow." });
     repo.archiveAll();

@@ -3,6 +3,7 @@ import { readArchiveVersion } from "../../store/archive-listing.js";
 import { AS_BYTES, checksum, readCache, readCachePart, writeCache } from "../../store/cache.js";
 import { readMemoryFiles } from "../../store/memory-file.js";
 import { AS_PACK } from "../../store/packs.js";
+import { readPurgedIds } from "../../store/purge-markers.js";
 import { type Columns, type GlobPattern, type PackedTable, readColumns, type TableEntry } from "./table.js";
 
 export interface Table extends Columns<Int32Array> {
@@ -45,5 +46,7 @@ export async function openTables(store: Store): Promise<Table[]> {
   const buildMemory: Build = async () => (await import("./build-tables.js")).buildMemoryTable(store, files);
   const buildArchive: Build = async () => (await import("./build-tables.js")).buildArchiveTable(store);
   const memory = await openTable(store, "memory", files.key, buildMemory);
-  return version ? [memory, await openTable(store, "archive", version, buildArchive)] : [memory];
+  if (!version) return [memory];
+  // A marker that comes with a pull hides an entry without changing its file.
+  return [memory, await openTable(store, "archive", `${version} ${readPurgedIds(store)}`, buildArchive)];
 }
