@@ -59,7 +59,7 @@ async function buildChunks(name, roots, command) {
 }
 
 /** These run most often. In a bundle of its own, each loads a few files in place of dozens. */
-const FREQUENT = ["inject", "search", "add", "apply", "update", "remove", "summary", "review"];
+const FREQUENT = ["inject", "search", "add", "apply", "update", "remove", "summary", "review", "status"];
 const PROGRAM = "src/cli/program.ts";
 
 /** main.ts turns on the compile cache, and only then loads the bundle for its command. */

@@ -103,7 +103,8 @@ function fillBlock(
   let room = limit - measure(withOnly([]).text);
   // Rendering the block for each entry, as import does for its bundles, would be too slow for a hook.
   const chosen = ranked.filter((entry) => {
-    const line = entryLine(entry, layout.full ? "123456" : undefined, source.marks?.get(entry.id));
+    const mark = source.marks?.get(entry.id);
+    const line = entryLine(entry, layout.full || mark ? "123456" : undefined, mark);
     const cost = measure(`${line}\n`) + (groups.has(entry.group) ? 0 : measure(`\n### ${entry.group}\n\n`));
     if (cost > room) return false;
     room -= cost;

@@ -63,7 +63,8 @@ export function renderBlock(content: BlockContent, layout: Layout, shows: (entry
   const line = (entry: Entry, hasId: boolean): string =>
     entryLine(
       { ...entry, date: layout.hasDates ? entry.date : null, group: undefined },
-      hasId ? shorten(entry.id) : undefined,
+      // A mark asks the model to act on the entry, and may name another by its id.
+      hasId || marks?.has(entry.id) ? shorten(entry.id) : undefined,
       marks?.get(entry.id),
     );
   const personal = content.personal.filter(shows).map((entry) => entryLine(entry));

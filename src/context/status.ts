@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { findDoubts } from "../check/doubts.js";
 import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
-import { ADVISED_TOKENS, COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
+import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
 import { SECTIONS, type Section } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { estimateTokens } from "../core/text.js";
@@ -39,7 +39,6 @@ export interface Received {
 export interface Status extends Usage {
   file: string;
   maxLines: number;
-  advisedTokens: number;
   sections: Record<Section, Usage>;
   archive: { files: number; entries: number };
   assistants: Received[];
@@ -78,7 +77,6 @@ export async function status(
     lines: document.lineCount,
     maxLines: LINE_THRESHOLD,
     tokens: estimateTokens(context.full().text),
-    advisedTokens: ADVISED_TOKENS,
     sections: Object.fromEntries(sections) as Status["sections"],
     archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
     assistants: (await listReceived?.(store, context)) ?? [],

@@ -9,5 +9,4 @@ export const MAX_NESTING = 16;
 export const LINE_THRESHOLD = 200;
 /** …until there is room for a while. */
 export const COMFORTABLE_LINES = 180;
-export const ADVISED_TOKENS = 800;
 export const SHORT_BLOCK_TOKENS = 300;

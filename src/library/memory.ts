@@ -60,11 +60,16 @@ export function deleteUser(folder: string, userId: string): Promise<void> {
 }
 
 async function systemPrompt(store: Store, options: PromptOptions): Promise<string> {
-  const { for: message, short, budget, rules = true } = options;
+  const { for: message = "", paths, short, budget, rules = true } = options;
   const context = await openContext(store, { budget, personal: false });
   // A user's memory is named by its whole path, which a chat has no business repeating.
   if (!store.root) context.source.file = MEMORY_FILE;
-  const block = message ? await context.recalling(message, !short) : short ? context.short() : context.full();
+  const block =
+    message || paths?.length
+      ? await context.recalling(message, !short, paths)
+      : short
+        ? context.short()
+        : context.full();
   noteInjected(store, block);
   return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");
 }

@@ -34,6 +34,8 @@ export interface Recalled extends EntryJson {
 export interface PromptOptions {
   /** The user's message. Up to five entries that are relevant to it and not shown anyway are added. */
   for?: string;
+  /** The files being worked on. Entries about them are added too. */
+  paths?: string[];
   /** Only overview and conventions, in 300 tokens and without ids; with `for`, also the summary. */
   short?: boolean;
   /** Tokens for the block. The oldest progress, then issues, are left out to fit. */

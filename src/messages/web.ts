@@ -59,7 +59,6 @@ const en = {
   tokens: "Tokens",
   rest: "Headings and the rest",
   overLines: "Over {limit} lines, a write moves old entries to the archive. Pinned ones stay.",
-  overTokens: "Every chat pays for these tokens. Archive what is no longer needed.",
   modelReceives: "What the model receives",
   blocks: { full: "Full", short: "Short" },
   withRule: "With the update rule",

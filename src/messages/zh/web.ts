@@ -56,7 +56,6 @@ export const zh = {
   tokens: "token 数",
   rest: "标题及其他",
   overLines: "超过 {limit} 行后，写入时会把旧条目移入归档；固定的条目会保留。",
-  overTokens: "每次对话都要消耗这些 token，建议归档不再需要的条目。",
   modelReceives: "模型收到的内容",
   blocks: { full: "完整", short: "精简" },
   withRule: "附带更新规则",

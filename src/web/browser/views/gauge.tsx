@@ -7,20 +7,21 @@ const UNITS = ["lines", "tokens"] as const;
 
 export function Gauge(): VNode {
   const { status } = useSession().state;
-  const { sections, lines, maxLines, tokens, advisedTokens } = status;
+  const { sections, lines, maxLines } = status;
   const countRest = (unit: (typeof UNITS)[number]): number =>
     Math.max(0, status[unit] - SECTIONS.reduce((sum, section) => sum + sections[section][unit], 0));
   const sizes = { ...sections, rest: { lines: countRest("lines"), tokens: countRest("tokens") } };
   const parts = [...SECTIONS, "rest"] as const;
   const meters = UNITS.map((unit) => {
-    const [used, limit] = [status[unit], unit === "lines" ? maxLines : advisedTokens];
-    const scale = 100 / Math.max(used, limit);
+    const [used, limit] = [status[unit], unit === "lines" ? maxLines : undefined];
+    const scale = 100 / Math.max(used, limit ?? 1);
     return (
       <div class="meter">
         <p class="muted">
           <span>{say[unit]()}</span>
           <span>
-            <b class={used > limit ? "over" : ""}>{used.toLocaleString(say.locale())}</b> / {limit}
+            <b class={limit && used > limit ? "over" : ""}>{used.toLocaleString(say.locale())}</b>
+            {limit && ` / ${limit}`}
           </span>
         </p>
         <div class="bar">
@@ -55,7 +56,6 @@ export function Gauge(): VNode {
         </tbody>
       </table>
       {lines > maxLines && <Note>{say.overLines({ limit: maxLines })}</Note>}
-      {tokens >= advisedTokens && <Note>{say.overTokens()}</Note>}
     </section>
   );
 }
