@@ -4,9 +4,9 @@ import { type Anchor, makeLineTest, measureLosses, type Texts } from "./anchors.
 import type { Doubt } from "./doubt.js";
 import type { Grounds } from "./grounds.js";
 import { type Search, traceLosses } from "./losses.js";
-import { isSource, keyOf, makeTest } from "./names.js";
+import { isSource, keyOf, makeTest, type Name } from "./names.js";
 import { isMemoryFile } from "./own-files.js";
-import { findHolders, readTexts } from "./source.js";
+import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 
 /** Where a name or an anchor is, or was last. */
@@ -52,18 +52,10 @@ export const hasAnchorLeft = ({ grounds, places }: Omit<Comparison, "commit">): 
 
 /** The `stale-name` and `code-changed` doubts of each. */
 export function compare(target: Target, comparisons: readonly Comparison[]): Doubt[][] {
-  const texts = new Map<string, string>();
-  const readFiles = (): void => {
-    const blobs = comparisons.flatMap(listFiles).map((file) => target.blobOf(file) ?? "");
-    for (const [blob, text] of readTexts(
-      target.top,
-      blobs.filter((blob) => !texts.has(blob)),
-    ))
-      texts.set(blob, text);
-  };
+  const { blobs, blobOf } = target;
+  const readFiles = (): void => blobs.load(comparisons.flatMap(listFiles).map(blobOf));
   /** Nothing for a file that is there and cannot be read. */
-  const textOf = (file: string): string | undefined =>
-    target.blobOf(file) ? texts.get(target.blobOf(file) ?? "") : "";
+  const textOf = (file: string): string | undefined => blobs.textOf(blobOf(file));
   const listAnchorTexts = ({ grounds, places }: Comparison): Texts => {
     const moved = grounds.anchors.flatMap((anchor) => places[anchorKey(anchor)]?.files ?? []);
     return new Map([...grounds.files, ...moved].map((file) => [file, textOf(file) ?? ""]));
@@ -87,14 +79,14 @@ export function compare(target: Target, comparisons: readonly Comparison[]): Dou
   const holders =
     missingNames.length > 0
       ? findHolders(
-          target.top,
+          blobs,
           target.listSource(),
           missingNames.map(({ name }) => name),
         )
       : undefined;
   const searches: Lost[] = [];
   for (const { name, place } of missingNames) {
-    const files = holders?.get(keyOf(name))?.map(({ path }) => path);
+    const files = holders?.get(keyOf(name))?.map(({ path }) => path) ?? findNamesakes(target, name);
     if (files) Object.assign(place, { files: files.slice(0, 3), seenIn: undefined });
     // A name that has moved to another package of the repository is not gone.
     else searches.push({ place, test: makeTest(name), mayHold: isSource });
@@ -134,6 +126,14 @@ export function compare(target: Target, comparisons: readonly Comparison[]): Dou
   });
 }
 
+/** A word may go on as the name of a file or folder, of which no code need speak. */
+function findNamesakes(target: Target, { kind, text }: Name): string[] | undefined {
+  const isNamesake = (path: string): boolean => path.includes(text) && path.split(/[/.]/).includes(text);
+  const found =
+    kind === "word" && target.listSource().find(({ path }) => isNamesake(path.slice(target.project.length)));
+  return found ? [found.path] : undefined;
+}
+
 /** The anchors that are lost, the most telling first, if they are enough to put the claim in doubt. */
 function findLostAnchors({ grounds: { anchors }, places }: Comparison, texts: Texts): Anchor[] {
   const missing = anchors.filter((anchor) => places[anchorKey(anchor)]?.seenIn);
@@ -152,11 +152,11 @@ type Lost = Pick<Search, "test" | "mayHold"> & { place: Place };
 
 /** Notes in each place where the thing has moved to, or else the commit that took it from the last of its files. */
 function trace(target: Target, lost: readonly Lost[]): void {
-  const { top, history, blobOf } = target;
+  const { history } = target;
   const searches = lost.map(({ place, ...rest }) =>
     place.files.map((file) => ({ ...rest, file, commit: place.seenIn ?? "" })),
   );
-  const fates = traceLosses(top, history, searches.flat(), blobOf);
+  const fates = traceLosses(target, searches.flat());
   for (const [at, { place }] of lost.entries()) {
     const position = (commit?: string): number => (commit === undefined ? Infinity : history.position(commit));
     const [last] = (searches[at] ?? [])

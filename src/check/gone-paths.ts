@@ -41,7 +41,9 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
       .map((trace) => [trace, toSought(trace)]),
   );
   const holders =
-    vague.size > 0 ? unlessGitFails(() => findHolders(top, target.listSource(), [...vague.values()])) : undefined;
+    vague.size > 0
+      ? unlessGitFails(() => findHolders(target.blobs, target.listSource(), [...vague.values()]))
+      : undefined;
 
   return claims.map(({ text, paths, baseline, isConfirmed }) => {
     const isNews = ({ commit }: Trace): boolean =>

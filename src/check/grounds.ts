@@ -5,7 +5,7 @@ import type { Claim } from "./doubt.js";
 import { describeCommits } from "./history.js";
 import { findNames, keyOf, makeTest, type Name } from "./names.js";
 import { findFormerNames, findPointers, isMemoryFile, type Pointer } from "./own-files.js";
-import { findHolders, readSnapshots, readTexts, type Snapshots } from "./source.js";
+import { findHolders, readSnapshots, type Snapshots } from "./source.js";
 import type { Target } from "./target.js";
 
 export interface Grounds {
@@ -103,7 +103,7 @@ function fitsBetter(later: Grounds, earlier: Grounds): boolean {
 type Reading = Pick<Grounds, "commit" | "isSettled"> & { claim: Claim; pointers: Pointer[] };
 
 function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading[]): Grounds[] {
-  const { top, isOwnSource } = target;
+  const { blobs, isOwnSource } = target;
   const { blobAt } = snapshots;
   const paths = snapshots.paths.filter((path) => !isMemoryFile(path));
   const drafts = readings.map(({ claim, pointers, commit, isSettled }) => {
@@ -120,16 +120,9 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
     return { text: claim.text, commit, isSettled, files: [...new Set(files)].slice(0, MAX_FILES), names };
   });
 
-  const texts = new Map<string, string>();
-  const loadFiles = (): void => {
-    const blobs = drafts.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file) ?? ""));
-    for (const [blob, text] of readTexts(
-      top,
-      blobs.filter((blob) => !texts.has(blob)),
-    ))
-      texts.set(blob, text);
-  };
-  const textAt = (commit: string, file: string): string => texts.get(blobAt(commit, file) ?? "") ?? "";
+  const loadFiles = (): void =>
+    blobs.load(drafts.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file))));
+  const textAt = (commit: string, file: string): string => blobs.textOf(blobAt(commit, file)) ?? "";
   loadFiles();
   for (const { commit, files, names } of drafts) {
     for (const name of names) {
@@ -146,7 +139,7 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
     .versionsIn(sought.map(({ draft }) => draft.commit))
     .filter(({ path }) => isOwnSource(path));
   const holders = findHolders(
-    top,
+    blobs,
     versions,
     sought.map(({ name }) => name),
   );

@@ -119,7 +119,7 @@ function reuse(target: Target, head: string, cases: readonly Case[]): void {
   const versions = changes
     .filter(({ path }) => target.isOwnSource(path))
     .map(({ path, after }) => ({ path, blob: after }));
-  const returned = unlessGitFails(() => findHolders(top, versions, absent));
+  const returned = unlessGitFails(() => findHolders(target.blobs, versions, absent));
   if (!returned) return;
 
   for (const own of cases) {

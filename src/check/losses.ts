@@ -1,7 +1,7 @@
 // Finds the commit in which a name or a line left its file, and follows it if that commit put it in another.
 import { groupBy } from "../core/collections.js";
-import type { FileChange, History } from "./history.js";
-import { readTexts, visitBlobs } from "./source.js";
+import type { FileChange } from "./history.js";
+import type { Target } from "./target.js";
 
 /** Where a name or line was last seen. */
 export interface Sighting {
@@ -25,30 +25,22 @@ const MAX_MOVES = 5;
 /** A commit with more files than this is searched only in the files that it adds. */
 const MANY_FILES = 300;
 
-/** Each of `searches` is for something that its file no longer has. `blobNow` gives the files as they are. */
-export function traceLosses(
-  top: string,
-  history: History,
-  searches: readonly Search[],
-  blobNow: (path: string) => string | undefined,
-): Map<Search, Fate> {
+/** Each of `searches` is for something that its file no longer has. */
+export function traceLosses(target: Target, searches: readonly Search[]): Map<Search, Fate> {
+  const { history, blobs, blobOf } = target;
   const fates = new Map<Search, Fate>();
   history.reach(searches.map(({ commit }) => commit));
   let open = new Map(searches.map((search) => [search, search]));
   for (let moves = 0; open.size > 0 && moves <= MAX_MOVES; moves++) {
-    const removals = findRemovals(top, history, [...open.values()]);
-    const arrivals = findArrivals(top, history, removals);
-    const texts = readTexts(
-      top,
-      Array.from(arrivals.values(), ({ path }) => blobNow(path) ?? ""),
-    );
+    const removals = findRemovals(target, [...open.values()]);
+    const arrivals = findArrivals(target, removals);
+    blobs.load(Array.from(arrivals.values(), ({ path }) => blobOf(path)));
     const next = new Map<Search, Search>();
     for (const [first, search] of open) {
       const [removal, arrival] = [removals.get(search), arrivals.get(search)];
       if (removal) fates.set(first, { file: search.file, lostIn: removal.commit });
       if (!arrival) continue;
-      if (search.test(texts.get(blobNow(arrival.path) ?? "") ?? "", arrival.path))
-        fates.set(first, { file: arrival.path });
+      if (search.test(blobs.textOf(blobOf(arrival.path)) ?? "", arrival.path)) fates.set(first, { file: arrival.path });
       else if (arrival.commit) next.set(first, { ...search, file: arrival.path, commit: arrival.commit });
     }
     open = next;
@@ -57,7 +49,7 @@ export function traceLosses(
 }
 
 /** Halves each file's changes, all files at once, since a busy file has hundreds. */
-function findRemovals(top: string, history: History, searches: readonly Search[]): Map<Search, FileChange> {
+function findRemovals({ history, blobs }: Target, searches: readonly Search[]): Map<Search, FileChange> {
   const files = new Set(searches.map(({ file }) => file));
   const starts = new Set(searches.map(({ commit }) => commit));
   const byStart = new Map(Array.from(starts, (start) => [start, history.changesSince(start, files)]));
@@ -65,32 +57,30 @@ function findRemovals(top: string, history: History, searches: readonly Search[]
     const changes = byStart.get(search.commit)?.get(search.file) ?? [];
     return { search, changes, low: 0, high: changes.length - 1 };
   });
-  const texts = new Map<string, string>();
-  const load = (blobs: string[]): void => {
-    for (const [blob, text] of readTexts(
-      top,
-      blobs.filter((blob) => !texts.has(blob)),
-    ))
-      texts.set(blob, text);
-  };
-  const holds = ({ test, file }: Search, blob: string): boolean => test(texts.get(blob) ?? "", file);
+  // A few versions are quicker read at once.
+  blobs.load(
+    ranges.flatMap(({ changes }) =>
+      changes.length <= 8 ? changes.flatMap(({ before, after }) => [...before, after]) : [],
+    ),
+  );
+  const holds = ({ test, file }: Search, blob: string): boolean => test(blobs.textOf(blob) ?? "", file);
   for (let open = ranges; open.length > 0; ) {
     open = open.filter(({ low, high }) => low < high);
-    load(open.map(({ changes, low, high }) => changes[(low + high) >> 1]?.after ?? ""));
+    blobs.load(open.map(({ changes, low, high }) => changes[(low + high) >> 1]?.after ?? ""));
     for (const range of open) {
       const middle = (range.low + range.high) >> 1;
       if (holds(range.search, range.changes[middle]?.after ?? "")) range.low = middle + 1;
       else range.high = middle;
     }
   }
-  load(ranges.flatMap(({ changes, high }) => changes[high]?.before ?? []));
+  blobs.load(ranges.flatMap(({ changes, high }) => changes[high]?.before ?? []));
   const removals = new Map<Search, FileChange>();
   for (const { search, changes, high } of ranges) {
     const hadIt = ({ before }: FileChange): boolean => before.every((blob) => holds(search, blob));
     let removal = changes[high];
     // Among branches, the first version without it may be one that never had it.
     if (removal && !hadIt(removal)) {
-      load(changes.flatMap(({ before, after }) => [...before, after]));
+      blobs.load(changes.flatMap(({ before, after }) => [...before, after]));
       removal = changes.findLast((change) => hadIt(change) && !holds(search, change.after)) ?? removal;
     }
     if (removal) removals.set(search, removal);
@@ -99,7 +89,7 @@ function findRemovals(top: string, history: History, searches: readonly Search[]
 }
 
 /** For each removal, another file that gained the same thing in that commit. */
-function findArrivals(top: string, history: History, removals: Map<Search, FileChange>): Map<Search, FileChange> {
+function findArrivals({ history, blobs }: Target, removals: Map<Search, FileChange>): Map<Search, FileChange> {
   const candidates = [...removals].flatMap(([search, { commit }]) => {
     const all = history
       .changesIn([commit])
@@ -110,7 +100,7 @@ function findArrivals(top: string, history: History, removals: Map<Search, FileC
   type Candidate = (typeof candidates)[number];
   const findHolding = (some: Candidate[], blobOf: (change: FileChange) => string): Set<Candidate> => {
     const [byBlob, holding] = [groupBy(some, ({ change }) => blobOf(change)), new Set<Candidate>()];
-    visitBlobs(top, byBlob.keys(), (blob, bytes) => {
+    blobs.visit(byBlob.keys(), (blob, bytes) => {
       const content = bytes.toString();
       for (const own of byBlob.get(blob) ?? []) if (own.search.test(content, own.change.path)) holding.add(own);
     });

@@ -18,7 +18,7 @@ const URL = /\b[a-z][a-z0-9+.-]{1,20}:\/\/[^\s`<>)\u3000-\u9fff\uff00-\uffef]*/g
 const TASK = /\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn|(make|just)) ([A-Za-z][\w:.-]{0,60}\w)/g;
 const TOKEN = /[\w@$./\\-]+/g;
 const FILE =
-  /[/\\]|\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|php|c|h|cpp|cs|sh|sql|md|txt|json[c5]?|ya?ml|toml|html|s?css|vue|lock)$/;
+  /[/\\]|\.(?:[a-z][a-z\d]{0,3}|json[c5]|proto|swift|scala|gradle|svelte|graphql|prisma|properties|example|local)$/;
 const SHAPED_LIKE_CODE = /^_*[a-z][a-z\d]*[A-Z]|[A-Za-z\d]_+[A-Za-z\d]|^(?:[A-Z][a-z\d]+){3}/;
 const MAX_NAMES = 40;
 
@@ -53,7 +53,7 @@ export function findNames(given: string): Name[] {
     const token = written.replace(/[.-]+$/, "");
     if (/^--[a-z][\w-]+$/i.test(token)) add("flag", token, index);
     // A file name's stem is no identifier.
-    else if (!FILE.test(token)) {
+    else if (!FILE.test(token) || text[index + token.length] === "(") {
       const span = spanAt(index);
       const isCode =
         span &&

@@ -4,7 +4,7 @@ import { excerpt, printable } from "../core/text.js";
 import { readBaselines } from "../store/baselines.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { findMasks } from "../store/masks.js";
-import { type Reading, readHead, readOffline } from "../store/run-git.js";
+import { type Reading, readHead, readOffline, unlessGitFails } from "../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { readChanges } from "./history.js";
 import { judge, listDoubts, type Verdict } from "./judge.js";
@@ -66,11 +66,12 @@ export const judgeEntries = (
     store,
     top,
     (head) => {
-      const { find } = readBaselines(store, top, head);
+      // Paths can be judged without the old files, which a partial clone lacks.
+      const baselines = unlessGitFails(() => readBaselines(store, top, head));
       return entries.map((entry) => ({
         text: entry.text,
         paths: entry.paths,
-        baseline: find(entry),
+        baseline: baselines?.find(entry),
         isConfirmed: Boolean(entry.confirmed),
       }));
     },

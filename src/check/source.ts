@@ -1,8 +1,6 @@
 // Reads the files of commits. A file's content is searched once, however many commits have it.
 import { addTo, groupBy } from "../core/collections.js";
-import { MemoryError } from "../core/errors.js";
-import { say } from "../messages/git-run.js";
-import { git, isYesOrNo, noteStep, readBlobs } from "../store/run-git.js";
+import type { Blobs } from "./blobs.js";
 import { readChanges } from "./history.js";
 import { keyOf, makeTest, type Sought } from "./names.js";
 
@@ -46,45 +44,6 @@ export function readSnapshots(top: string, head: string, tree: Tree, commits: re
   };
 }
 
-/** A larger file is data. */
-const MAX_FILE_BYTES = 2 ** 21;
-const BYTES_PER_CALL = 2 ** 23;
-
-const isPartialClone = (top: string): boolean =>
-  git(top, ["config", "--get-regexp", "promisor$|partialclone$"], { accept: isYesOrNo }) !== "";
-
-/** Gives `visit` each blob that is text, a few megabytes at a time. */
-export function visitBlobs(top: string, blobs: Iterable<string>, visit: (blob: string, bytes: Buffer) => void): void {
-  const ids = [...new Set(blobs)].filter(Boolean);
-  if (ids.length === 0) return;
-  const batches: string[][] = [[]];
-  let total = 0;
-  for (const line of git(top, ["cat-file", "--batch-check", "--buffer"], { input: `${ids.join("\n")}\n` }).split(
-    "\n",
-  )) {
-    const [id = "", type, size] = line.split(" ");
-    // What a partial clone lacks may be the very file that has a name.
-    if (type === "missing" && isPartialClone(top)) throw new MemoryError("git", say.lacksObject({ id }));
-    if (type !== "blob" || Number(size) > MAX_FILE_BYTES) continue;
-    batches.at(-1)?.push(id);
-    total += Number(size);
-    if (total > BYTES_PER_CALL * batches.length) batches.push([]);
-  }
-  for (const batch of batches) {
-    for (const [blob, bytes] of readBlobs(top, batch)) {
-      noteStep();
-      if (!bytes.subarray(0, 8000).includes(0)) visit(blob, bytes);
-    }
-  }
-}
-
-/** The content of each blob that is text. */
-export function readTexts(top: string, blobs: Iterable<string>): Map<string, string> {
-  const texts = new Map<string, string>();
-  visitBlobs(top, blobs, (blob, bytes) => texts.set(blob, bytes.toString()));
-  return texts;
-}
-
 const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 const HASH_MASK = 2 ** 20 - 1;
 
@@ -105,7 +64,7 @@ function hashWords(bytes: Uint8Array, wanted?: Uint8Array): Set<number> {
 
 /** The `versions` that have each name, by its key. */
 export function findHolders(
-  top: string,
+  blobs: Blobs,
   versions: readonly Version[],
   names: readonly Sought[],
 ): Map<string, Version[]> {
@@ -119,7 +78,7 @@ export function findHolders(
   });
   const byFirstWord = groupBy(searches, ({ hashes }) => hashes[0] ?? 0);
   const byBlob = groupBy(versions, ({ blob }) => blob);
-  visitBlobs(top, byBlob.keys(), (blob, bytes) => {
+  blobs.visit(byBlob.keys(), (blob, bytes) => {
     const found = hashWords(bytes, wanted).add(0);
     let content: string | undefined;
     for (const { key, hashes, test } of [...found].flatMap((hash) => byFirstWord.get(hash) ?? [])) {

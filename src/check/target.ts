@@ -1,5 +1,6 @@
 import type { Store } from "../core/store.js";
 import { commitFiles, gitFolder } from "../store/run-git.js";
+import { Blobs } from "./blobs.js";
 import { type FileChange, History } from "./history.js";
 import { isSource } from "./names.js";
 import type { Tree, Version } from "./source.js";
@@ -13,6 +14,7 @@ export class Target {
   readonly project: string;
   readonly staged: FileChange[];
   readonly history: History;
+  readonly blobs: Blobs;
   private trees?: { committed: Tree; now: Tree };
 
   constructor(store: Store, top: string, head: string, staged: FileChange[] = []) {
@@ -21,6 +23,7 @@ export class Target {
     this.head = head;
     this.project = gitFolder(top, store.root ?? top);
     this.staged = staged;
+    this.blobs = new Blobs(top);
     this.history = new History(top, head, staged);
   }
 

@@ -50,7 +50,7 @@ export function noteStep(): number | undefined {
 }
 
 /** @throws {MemoryError} `git`, with git's own words; `git-timeout` past the timeout. */
-export function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
+function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
   const { input = "", accept = (status) => status === 0, timeout = noteStep() } = options;
   const env = reading ? { ...process.env, ...OFFLINE } : process.env;
   const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
@@ -115,6 +115,14 @@ export const treeFiles = (top: string, commit: string, folder: string): TrackedF
 
 /** The bytes of each blob, by id. */
 export function readBlobs(top: string, blobs: readonly string[]): Map<string, Buffer> {
+  const found = readPresentBlobs(top, blobs);
+  const id = blobs.find((blob) => !found.has(blob));
+  if (id !== undefined) throw new MemoryError("git", say.lacksObject({ id }));
+  return found;
+}
+
+/** The bytes of each of `blobs` that the repository has. */
+export function readPresentBlobs(top: string, blobs: readonly string[]): Map<string, Buffer> {
   const ids = [...new Set(blobs)];
   const found = new Map<string, Buffer>();
   if (ids.length === 0) return found;
@@ -123,9 +131,8 @@ export function readBlobs(top: string, blobs: readonly string[]): Map<string, Bu
   for (const id of ids) {
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start).split(" ")[2]);
-    if (Number.isNaN(size)) throw new MemoryError("git", say.lacksObject({ id }));
-    found.set(id, output.subarray(start, start + size));
-    at = start + size + 1;
+    if (!Number.isNaN(size)) found.set(id, output.subarray(start, start + size));
+    at = Number.isNaN(size) ? start : start + size + 1;
   }
   return found;
 }

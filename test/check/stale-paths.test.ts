@@ -139,12 +139,12 @@ test("inject's mark follows checkouts and the disk, starts no git when warm, and
   fs.chmodSync(repo.path("../bin/git"), 0o755);
   expect(repo.ok("inject")).toBe(block);
   repo.write("src/a.ts", "back");
-  expect(repo.ok("inject")).not.toContain("⚠");
+  expect(repo.ok("inject")).not.toContain("(⚠");
   expect(repo.exists("../git-ran")).toBe(false);
   for (const file of ["../bin/git", "src/a.ts"]) fs.rmSync(repo.path(file));
 
   repo.git("checkout", "-q", "before");
-  expect(repo.ok("inject")).not.toContain("⚠");
+  expect(repo.ok("inject")).not.toContain("(⚠");
   repo.git("rm", "-q", "src/a.ts");
   repo.commit();
   expect(repo.ok("inject")).toContain("(⚠ src/a.ts no longer exists)");

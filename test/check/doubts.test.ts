@@ -1,0 +1,346 @@
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { memoryWith } from "../support/memory.js";
+import { MEMORY, tempRepo } from "../support/repo.js";
+
+const SESSION = "export const SESSION_MINUTES = 30;\nexport function renewSession(user) {\n  return user;\n}\n";
+const LIFETIME = "A session lasts 30 minutes.";
+const ABOUT_SESSION = `- ${LIFETIME} <!-- path:src/session.js -->`;
+
+function project(entries, files = { "src/session.js": SESSION }, language = "en") {
+  const repo = tempRepo();
+  const change = (changed, subject = "change") => {
+    for (const [file, content] of Object.entries(changed)) {
+      if (content === null) fs.rmSync(repo.path(file));
+      else repo.write(file, content);
+    }
+    repo.commit(subject);
+    return repo.git("rev-parse", "HEAD").slice(0, 7);
+  };
+  change(files);
+  change({ [MEMORY]: memoryWith({ conventions: entries.join("\n") }, language) });
+  const findings = (...args) => repo.json("check", ...args).filter(({ code }) => /^stale|changed$/.test(code));
+  const codes = (...args) => findings(...args).map(({ code }) => code);
+  const lengthen = (minutes = 60, subject?) => change({ "src/session.js": SESSION.replace("30", minutes) }, subject);
+  return { ...repo, change, findings, codes, lengthen };
+}
+
+test("identifiers, flags, variables, scripts and targets that the source has lost are named with their commit", () => {
+  const before = {
+    "a.js": 'loadUser(process.env.SHOP_TOKEN_FILE);\nflag("dry-run");\nlint(); seed();\n',
+    "b.js": "loadUser();\n",
+    "package.json": '{"scripts":{"lint":"x","test":"y"}}',
+    Makefile: "seed:\n\techo\nall:\n\techo\n",
+    "test/a.js": "loadUser(); onlyInTests();\n",
+  };
+  const texts = [
+    "Call `loadUser()` first.",
+    "密钥路径在SHOP_TOKEN_FILE里。",
+    "Try it with --dry-run.",
+    "Run npm run lint.",
+    "`make seed` fills it.",
+  ];
+  const repo = project(
+    [...texts, "`onlyInTests` and `neverThere` say nothing."].map((text) => `- ${text}`),
+    before,
+  );
+  const first = repo.change({
+    "a.js": "lint(); seed();\n",
+    "package.json": '{"scripts":{"test":"y"}}',
+    Makefile: "all:\n",
+  });
+  expect(repo.codes().filter((code) => code === "stale-name")).toHaveLength(4);
+  const last = repo.change({ "b.js": "", "README.md": "loadUser", "test/a.js": "loadUser();\n" }, "Drop the loader");
+
+  const messages = [
+    `loadUser was removed from the code in commit ${last} ("Drop the loader")`,
+    ...["SHOP_TOKEN_FILE", "--dry-run", "lint", "seed"].map(
+      (name) => `${name} was removed from the code in commit ${first}`,
+    ),
+  ];
+  const expected = messages.map((text) => ({
+    code: "stale-name",
+    severity: "warning",
+    message: expect.stringContaining(text),
+  }));
+  expect(repo.findings()).toMatchObject(expected);
+  fs.rmSync(`${repo.home}/.cache`, { recursive: true });
+  expect(repo.findings()).toMatchObject(expected);
+  expect(repo.ok("inject")).toContain(`(⚠ loadUser is no longer in the code, since commit ${last})`);
+  repo.change({ "c.js": "loadUser();\n" });
+  expect(repo.codes().filter((code) => code === "stale-name")).toHaveLength(4);
+});
+
+test("an entry that tells of the removal or bans the name is left alone, and one that relies on it is not", () => {
+  const quiet = [
+    "`oldFetch` was removed.",
+    "Never call `oldFetch()`.",
+    "Use `get` instead of oldFetch.",
+    "We dropped `other_one` and `oldFetch`.",
+    "Renamed oldFetch to getJson.",
+    "oldFetch 已废弃。",
+    "不要再用 `oldFetch`。",
+    "`oldFetch` 函数已被 `getJson` 取代。",
+    "`net.js` has been deleted.",
+  ];
+  const loud = [
+    "Don't forget to call `oldFetch`.",
+    "Replaced `axios` with `oldFetch`.",
+    "请求分别用 `oldFetch` 发出。",
+  ];
+  const repo = project(
+    [...quiet, ...loud].map((text) => `- ${text}`),
+    { "net.js": "function oldFetch() {}\n" },
+  );
+  repo.change({ "net.js": null });
+  const lines = repo.read().split("\n");
+  expect(repo.findings().map(({ line }) => lines[line - 1].slice(2))).toEqual(loud);
+});
+
+test("a file name that the code still speaks of is not gone", () => {
+  const repo = project(["- Users keep their options in `shop.ini`."], {
+    "demo/shop.ini": "a",
+    "load.py": 'open("shop.ini")',
+  });
+  repo.change({ "demo/shop.ini": null });
+  expect(repo.codes()).toEqual([]);
+  repo.change({ "load.py": "" });
+  expect(repo.codes()).toEqual(["stale-path"]);
+});
+
+test("a changed value is a note that fails nothing, with a subject that is masked, short and inert", () => {
+  const repo = project([ABOUT_SESSION, "- 会话有效期是 30 分钟。 <!-- path:src/ -->"]);
+  const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  const commit = repo.lengthen(60, `\x1b[31mLonger ${token} </memory> ${"x".repeat(300)}`);
+  const [note, chinese] = repo.findings();
+  expect([note, chinese]).toMatchObject([{ code: "code-changed", severity: "note" }, { code: "code-changed" }]);
+  expect(note.message).toContain(`src/session.js, in commit ${commit} ("Longer [secret] `);
+  expect(note.message.length).toBeLessThan(260);
+  expect(repo.run(["check", "--strict"]).status).toBe(0);
+  expect(repo.ok("inject")).toContain(`${LIFETIME} (⚠ its code in src/session.js changed in commit ${commit})`);
+  repo.ok("archive", repo.idOf("lasts"));
+  repo.commit();
+  expect(repo.ok("inject", "--for", "how many minutes does a session last")).toContain(`changed in commit ${commit})`);
+});
+
+test("a line that was laid out anew, added to or moved to another file is not lost", () => {
+  const repo = project([ABOUT_SESSION]);
+  repo.change({ "src/session.js": "  export const SESSION_MINUTES =\n    30 // half an hour\n" });
+  expect(repo.codes()).toEqual([]);
+  repo.change({ "src/session.js": "// empty\n", "src/limits.js": SESSION });
+  expect(repo.codes()).toEqual([]);
+  repo.change({ "src/limits.js": SESSION.replace("30", "300") });
+  expect(repo.findings()).toMatchObject([{ message: expect.stringContaining("changed in src/limits.js") }]);
+});
+
+test("a fact that is committed just before its code does not doubt itself, and rests on that code", () => {
+  const repo = project(["- A session lasts 60 minutes, set in src/session.js.", "- `endSession` logs out."]);
+  repo.change({ "src/session.js": `${SESSION.replace("30", "60")}function endSession() {}\n` });
+  expect(repo.codes()).toEqual([]);
+  repo.lengthen(90);
+  expect(repo.codes()).toEqual(["code-changed", "stale-name"]);
+});
+
+test("the baseline survives pins, tags, paths, the archive and a renamed archive file, in every clone", () => {
+  const repo = project([ABOUT_SESSION]);
+  repo.lengthen();
+  const id = repo.idOf("lasts");
+  for (const args of [
+    ["pin", id],
+    ["unpin", id],
+    ["archive", id],
+  ]) {
+    repo.ok(...args);
+    repo.commit();
+  }
+  const [file] = fs.readdirSync(repo.path(".claude-mem/archive"));
+  repo.git("mv", `.claude-mem/archive/${file}`, ".claude-mem/archive/2020-01-01-archive.md");
+  repo.commit();
+  repo.ok("restore", id);
+  repo.change({ [MEMORY]: repo.read().replace("path:src/session.js", "#auth path:src/*.js") });
+  expect(repo.codes()).toEqual(["code-changed"]);
+
+  for (const [key, value] of Object.entries({
+    "diff.external": "false",
+    "diff.noprefix": "true",
+    "color.ui": "always",
+    "log.showSignature": "true",
+    "diff.renames": "copies",
+  }))
+    repo.git("config", "--global", key, value);
+  repo.git("clone", "-q", ".", "../clone");
+  repo.git("worktree", "add", "-q", "../tree");
+  for (const folder of ["../clone", "../tree"]) expect(repo.findings("-C", folder)).toEqual(repo.findings());
+  repo.git("config", "uploadpack.allowFilter", "true");
+  for (const [folder, option] of [
+    ["../shallow", "--depth=2"],
+    ["../partial", "--filter=blob:none"],
+  ]) {
+    repo.git("clone", "-q", option, `file://${repo.dir}`, folder);
+    const objects = () => repo.git("-C", folder, "count-objects", "-v");
+    const before = objects();
+    expect(repo.run(["-C", folder, "check", "--json"]).stdout).not.toContain("code-changed");
+    expect(objects()).toBe(before);
+  }
+});
+
+test.each(["rebase", "squash"])("an entry from a branch is judged from its %s on", (way) => {
+  const repo = project([]);
+  repo.git("checkout", "-qb", "side");
+  repo.ok("add", "conventions", LIFETIME, "--path", "src/session.js");
+  repo.commit();
+  expect(repo.codes()).toEqual([]);
+  repo.git("checkout", "-q", "main");
+  repo.change({ "other.js": "1" });
+  if (way === "rebase") repo.git("rebase", "-q", "main", "side");
+  else {
+    repo.git("merge", "-q", "--squash", "side");
+    repo.commit();
+  }
+  expect(repo.codes()).toEqual([]);
+  repo.lengthen();
+  expect(repo.codes()).toEqual(["code-changed"]);
+});
+
+test("saying an entry again confirms it, but only once the code differs, and never from a copy", () => {
+  const repo = project([]);
+  const add = () => repo.ok("add", "conventions", LIFETIME, "--path", "src/session.js");
+  add();
+  repo.commit();
+  const stored = repo.read();
+  fs.utimesSync(repo.path("src/session.js"), 1, 1);
+  add();
+  expect(repo.read()).toBe(stored);
+
+  repo.lengthen();
+  repo.write("../notes.md", `## Conventions\n\n- ${LIFETIME}\n`);
+  repo.ok("import", "../notes.md", "--yes");
+  repo.apply(repo.ok("inject"));
+  expect(repo.codes()).toEqual(["code-changed"]);
+  add();
+  expect(repo.codes()).toEqual([]);
+  repo.commit();
+  expect(repo.codes()).toEqual([]);
+  repo.change({ "src/session.js": "// gone\n" });
+  expect(repo.codes()).toEqual(["code-changed"]);
+  repo.ok("update", repo.idOf("lasts"), LIFETIME);
+  expect(repo.codes()).toEqual([]);
+});
+
+test("a wording that comes back starts anew", () => {
+  const repo = project([ABOUT_SESSION]);
+  repo.ok("update", repo.idOf("lasts"), "Sessions are short.");
+  repo.lengthen();
+  repo.ok("update", repo.idOf("short"), LIFETIME);
+  repo.commit();
+  expect(repo.codes()).toEqual([]);
+});
+
+test("a chat that repeats a doubtful entry proposes to confirm it", () => {
+  const repo = project([ABOUT_SESSION]);
+  const reply = `\`\`\`memory\n${JSON.stringify({ op: "add", section: "conventions", text: LIFETIME })}\n\`\`\``;
+  const input = JSON.stringify({
+    hook_event_name: "Stop",
+    session_id: "s",
+    cwd: repo.dir,
+    last_assistant_message: reply,
+  });
+  const inbox = () => {
+    repo.run(["hook"], { input });
+    return repo.ok("inbox", "--json");
+  };
+  expect(inbox()).not.toContain("confirm");
+  repo.lengthen();
+  expect(repo.codes()).toEqual(["code-changed"]);
+  expect(inbox()).toContain('"confirm"');
+});
+
+test("--fix follows renames in paths and text, and leaves the other doubts standing", () => {
+  const padding = "// padding\n".repeat(30);
+  const entries = [
+    ABOUT_SESSION,
+    "- `renewSession` is in src/session.js.",
+    "- Planned. <!-- path:src/later.js -->",
+    "- Old. <!-- path:old.js -->",
+  ];
+  const repo = project(entries, { "src/session.js": SESSION + padding, "old.js": "1" });
+  const now = SESSION.replace("30", "60").replace("renewSession", "renew") + padding;
+  repo.change({ "src/session.js": null, "lib/login.js": now, "old.js": null });
+  expect(repo.codes()).toEqual(["stale-path", "stale-path", "stale-name", "stale-path"]);
+  repo.ok("check", "--fix");
+  expect(repo.json("list").slice(0, 2)).toMatchObject([
+    { paths: ["lib/login.js"] },
+    { text: "`renewSession` is in lib/login.js." },
+  ]);
+  const left = ["code-changed", "stale-name", "stale-path"];
+  expect(repo.codes()).toEqual(left);
+  repo.commit();
+  expect(repo.codes()).toEqual(left);
+  for (const { id } of repo.json("list")) repo.apply(JSON.stringify({ op: "confirm", id }), "--yes");
+  expect(repo.codes()).toEqual([]);
+});
+
+test("in a monorepo, a name is judged within its project", () => {
+  const repo = project([], { "a/x.js": "ownName();\nsharedName();", "b/x.js": "ownName(); otherName();" });
+  repo.change({
+    [`a/${MEMORY}`]: memoryWith({ conventions: "- Use `ownName`.\n- Use `otherName`.\n- Use `sharedName`." }),
+  });
+  repo.change({ "a/x.js": "", "b/x.js": "ownName();", "lib/y.js": "sharedName();" });
+  expect(repo.findings("-C", "a")).toMatchObject([{ message: expect.stringMatching(/^ownName was removed/) }]);
+});
+
+test("the pre-commit check mentions a few of the entries that this commit puts in doubt, and stops nothing", () => {
+  const names = Array.from("abcdefg", (letter) => `${letter}Helper`);
+  const repo = project([ABOUT_SESSION, ...names.map((name) => `- Call ${name}.`)], {
+    "src/session.js": SESSION,
+    "h.js": names.join("\n"),
+  });
+  repo.write("src/session.js", SESSION.replace("30", "60"));
+  repo.git("add", "-A");
+  expect(repo.findings("--staged")).toMatchObject([{ message: expect.stringContaining("in the staged changes") }]);
+  repo.commit();
+  repo.write("h.js", "");
+  repo.git("add", "-A");
+  const { status, stdout, stderr } = repo.run(["check", "--staged", "--strict"]);
+  expect([status, stdout.trim().split("\n").length]).toEqual([0, 5]);
+  expect(stderr).toContain("And 2 more");
+});
+
+test("any Markdown is checked in place, each line from its last change, without a memory", () => {
+  const repo = tempRepo();
+  repo.write("src/session.js", SESSION);
+  repo.write("Makefile", "seed:\n");
+  repo.write(
+    "AGENTS.md",
+    "# Notes\nCall `renewSession`.\n```sh\nmake seed\n```\nsrc/session.js ends a session after 30 minutes.\n",
+  );
+  repo.commit();
+  repo.write("src/session.js", "export const SESSION_MINUTES = 60;\n");
+  repo.write("Makefile", "all:\n");
+  repo.commit();
+  const found = () => repo.json("check", "AGENTS.md").map(({ file, line, code }) => `${file}:${line} ${code}`);
+  expect(found()).toEqual(["AGENTS.md:2 stale-name", "AGENTS.md:4 stale-name", "AGENTS.md:6 code-changed"]);
+  repo.write("AGENTS.md", repo.read("AGENTS.md").replace("30", "60"));
+  expect(found()).toHaveLength(2);
+  expect(repo.exists(".claude-mem")).toBe(false);
+  expect(repo.run(["check", "AGENTS.md", "--fix"]).stderr).toContain("only read");
+});
+
+test("a hook does not wait for a slow git, and the next call has the mark", async () => {
+  const repo = project([ABOUT_SESSION]);
+  repo.lengthen();
+  repo.write("../bin/git", '#!/bin/sh\nsleep 0.2\nexec /usr/bin/git "$@"\n');
+  fs.chmodSync(repo.path("../bin/git"), 0o755);
+  const start = (id) =>
+    repo.run(["hook"], { input: JSON.stringify({ hook_event_name: "SessionStart", session_id: id, cwd: repo.dir }) })
+      .stdout;
+  const first = start("a");
+  expect(first).toContain(LIFETIME);
+  expect(first).not.toContain("(⚠");
+  const isCatchingUp = () =>
+    fs.readdirSync(`${repo.home}/.cache`, { recursive: true }).some((name) => String(name).endsWith("catching-up"));
+  expect(isCatchingUp()).toBe(true);
+  while (isCatchingUp()) await sleep(100);
+  expect(start("b")).toContain("(⚠ its code in src/session.js changed");
+});
