@@ -55,7 +55,11 @@ async function findLineDoubts({ name, text }: MarkdownFile, options: Options): P
   };
   try {
     const { staged } = await judgeClaims(store, top, makeClaims, { ...options, staged: true });
-    return lines.map(({ line }, at) => [line, keepStanding(top, staged[at] ?? [])]);
+    return lines.map(({ line, isFenced }, at) => {
+      // An example states nothing about the code, except that what it names exists.
+      const doubts = keepStanding(top, staged[at] ?? []).filter(({ code }) => !isFenced || code !== "code-changed");
+      return [line, doubts];
+    });
   } catch (error) {
     if (error instanceof MemoryError) return [];
     throw error;
@@ -63,13 +67,13 @@ async function findLineDoubts({ name, text }: MarkdownFile, options: Options): P
 }
 
 /** The lines that say anything. One in a fence is code as a whole. */
-function listStatements(source: string): { line: number; text: string }[] {
+function listStatements(source: string): { line: number; text: string; isFenced: boolean }[] {
   let isFenced = false;
   return source.split("\n").flatMap((written, at) => {
     const text = written.trim();
     if (fenceOf(text)) isFenced = !isFenced;
     if (fenceOf(text) || !/\w/.test(text)) return [];
-    return { line: at + 1, text: isFenced && !text.includes("`") ? `\`${text}\`` : text };
+    return { line: at + 1, isFenced, text: isFenced && !text.includes("`") ? `\`${text}\`` : text };
   });
 }
 

@@ -3,6 +3,7 @@ import { noteStep } from "../store/run-git.js";
 import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
 import type { Claim } from "./doubt.js";
 import { describeCommits } from "./history.js";
+import { findMentions, replacePaths } from "./mentions.js";
 import { findNames, keyOf, makeTest, type Name } from "./names.js";
 import { findFormerNames, findPointers, isMemoryFile, type Pointer } from "./own-files.js";
 import { findHolders, readSnapshots, type Snapshots } from "./source.js";
@@ -156,7 +157,10 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
     noteStep();
     // The claim expects the lines with a name that it disowns to go.
     const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeTest);
-    const anchors = findAnchors(findTerms(text), new Map(files.map((file) => [file, textAt(commit, file)])));
+    const anchors = findAnchors(
+      findTerms(withoutPaths(text, files)),
+      new Map(files.map((file) => [file, textAt(commit, file)])),
+    );
     return {
       commit,
       isSettled,
@@ -167,4 +171,10 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
       anchors: anchors.filter(({ line, file }) => !disowned.some((test) => test(line, file))),
     };
   });
+}
+
+/** A path says where to look. Its words would only find the file's header and usage line. */
+function withoutPaths(text: string, files: readonly string[]): string {
+  const own = findMentions(text).filter(({ path }) => files.some((file) => `/${file}`.endsWith(`/${path}`)));
+  return own.reduce((rest, { start, end }) => replacePaths(rest, [{ start, end, to: " ".repeat(end - start) }]), text);
 }

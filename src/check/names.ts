@@ -65,7 +65,7 @@ export function findNames(given: string): Name[] {
         if (
           SHAPED_LIKE_CODE.test(word) ||
           isCode ||
-          (span && /^[A-Z]|-/.test(word)) ||
+          (span && /[A-Z].*[A-Z]|-/.test(word)) ||
           text.startsWith("()", index + offset + word.length)
         )
           add("word", word, index + offset, index);

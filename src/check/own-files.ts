@@ -26,10 +26,13 @@ export function findPointers({ text, paths }: Claim, project: string): Pointer[]
       Boolean(pattern && file.startsWith(project) && pattern.test(file.slice(project.length)));
     return { matches, limit: 30 };
   });
-  const named = findMentions(text).map(({ path }): Pointer => {
-    const [whole, ending] = [project + path, `/${path}`];
-    return { matches: (file) => file === whole || (file.endsWith(ending) && file.startsWith(project)), limit: 3 };
-  });
+  // "See NOTES.md" holds however that is reworded.
+  const named = findMentions(text)
+    .filter(({ path }) => !/\.(?:mdx?|rst|adoc)$/i.test(path))
+    .map(({ path }): Pointer => {
+      const [whole, ending] = [project + path, `/${path}`];
+      return { matches: (file) => file === whole || (file.endsWith(ending) && file.startsWith(project)), limit: 3 };
+    });
   return [...given, ...named];
 }
 
