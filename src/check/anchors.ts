@@ -101,12 +101,14 @@ export function findAnchors(terms: readonly string[], texts: Texts): Anchor[] {
 }
 
 /** Words and operators, without the spacing, quotes and commas that a formatter changes. */
-const toTokens = (code: string): string[] => code.match(/[\w\u00c0-\u1fff\u3040-\ud7ff]+|[<>=!&|+-]+/g) ?? [];
+const toTokens = (code: string): string[] => code.match(/[\w\u00c0-\u1fff\u3040-\ud7ff]+|[<>=!&|+-]/g) ?? [];
 
 /** Tells whether a file has the anchor's line, however it is laid out. */
 export function makeLineTest({ line }: Pick<Anchor, "line">): (content: string) => boolean {
   const tokens = toTokens(line).map((token) => token.replace(/[|+]/g, "\\$&"));
-  const pattern = new RegExp(`(?<!\\w)${tokens.join("[^\\w<>=!&|+-]{0,200}")}(?!\\w|\\.\\d)`);
+  const pattern = new RegExp(
+    `(?<!\\w)${tokens.join("[^\\w\\u00c0-\\u1fff\\u3040-\\ud7ff<>=!&|+-]{0,200}")}(?!\\w|\\.\\d)`,
+  );
   return (content) => pattern.test(content);
 }
 

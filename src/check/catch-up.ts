@@ -32,8 +32,11 @@ export function startCatchingUp(store: Store, entries: readonly Stated[]): void 
     if (isStillWanted(store)) rmSync(lockOf(store));
     writeFileSync(lockOf(store), "", { flag: "wx" });
     const args = [packagePath("bin/claude-mem.js"), "-C", store.root ?? store.folder, "check"];
-    // Windows cannot remove the folder that a process works in.
-    const options = { cwd: dirname(process.execPath), env: { ...process.env, [CATCH_UP_VARIABLE]: "1" } };
+    // Windows cannot remove the folder that a process works in, and Node would write its cache into a removed home.
+    const options = {
+      cwd: dirname(process.execPath),
+      env: { ...process.env, [CATCH_UP_VARIABLE]: "1", NODE_DISABLE_COMPILE_CACHE: "1" },
+    };
     spawn(process.execPath, args, { ...options, detached: true, stdio: "ignore", windowsHide: true })
       .on("error", () => finishCatchingUp(store))
       .unref();

@@ -61,6 +61,7 @@ function gitBytes(top: string, args: readonly string[], options: GitOptions = {}
     timeout,
     maxBuffer: Infinity,
   });
+  reading?.onStep?.();
   if (status !== null && accept(status)) return stdout;
   if (errorCode(error) === "ENOENT") throw new MemoryError("git", say.notFound());
   const cause = stderr?.toString().trim().split("\n", 1)[0] || String(error?.message);

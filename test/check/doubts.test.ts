@@ -344,3 +344,24 @@ test("a hook does not wait for a slow git, and the next call has the mark", asyn
   while (isCatchingUp()) await sleep(100);
   expect(start("b")).toContain("(⚠ its code in src/session.js changed");
 });
+
+test("a warm start hook marks without loading the engine, and one more commit reads no older one", () => {
+  const repo = project([ABOUT_SESSION]);
+  const old = repo.lengthen();
+  repo.codes();
+  repo.write(
+    "../spy.cjs",
+    'process.on("exit", () => require("fs").writeSync(2, JSON.stringify(Object.keys(require.cache))));',
+  );
+  const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: repo.dir });
+  const { stdout, stderr } = repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${repo.top}/spy.cjs` } });
+  expect(stdout).toContain("(⚠ its code");
+  expect(JSON.parse(stderr).filter((file) => fs.readFileSync(file, "utf8").includes("--batch-check"))).toEqual([]);
+
+  repo.change({ "src/session.js": `${SESSION.replace("30", "60")}// more\n` });
+  repo.write("../bin/git", `#!/bin/sh\n/usr/bin/git "$@" | tee -a "${repo.top}/read"\n`);
+  fs.chmodSync(repo.path("../bin/git"), 0o755);
+  expect(repo.findings()).toMatchObject([{ message: expect.stringContaining(old) }]);
+  expect(repo.read("../read")).toContain("// more");
+  expect(repo.read("../read")).not.toContain(old);
+});

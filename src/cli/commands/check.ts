@@ -36,9 +36,10 @@ export const register: Register = (command) => {
 
 /** Speaks after a second, and then whenever the time has doubled. */
 function makeProgress(): () => void {
+  const began = Date.now();
   let next = 1;
   return () => {
-    const seconds = Math.floor(process.uptime());
+    const seconds = Math.floor((Date.now() - began) / 1000);
     if (seconds < next) return;
     tell(say.reading({ seconds }));
     next = seconds * 2;
