@@ -363,5 +363,5 @@ test("a warm start hook marks without loading the engine, and one more commit re
   fs.chmodSync(repo.path("../bin/git"), 0o755);
   expect(repo.findings()).toMatchObject([{ message: expect.stringContaining(old) }]);
   expect(repo.read("../read")).toContain("// more");
-  expect(repo.read("../read")).not.toContain(old);
+  expect(repo.read("../read")).not.toContain("MINUTES = 30");
 });
