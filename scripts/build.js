@@ -2,12 +2,13 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
 import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
+import { link } from "./link.js";
 import { bundledOpen, lateChildProcess, separateBundles, withoutThreads } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -37,7 +38,6 @@ const common = {
   },
 };
 
-/** Node's ES module loader is slow to start and esbuild splits only ES modules, so each chunk is converted afterwards. */
 async function buildChunks(name, roots, command) {
   const outdir = `dist/${name}`;
   const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk(roots, command)];
@@ -45,16 +45,7 @@ async function buildChunks(name, roots, command) {
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });
   writeFileSync(join(outdir, "package.json"), COMMON_JS);
-  for (const file of result.outputFiles) {
-    const { code } = await transform(file.text, {
-      format: "cjs",
-      minify: common.minify,
-      supported: { "dynamic-import": false },
-      banner: '"use strict";',
-      define: { "import.meta.url": "__filename", "import.meta.filename": "__filename" },
-    });
-    writeFileSync(join(outdir, basename(file.path)), code);
-  }
+  for (const [file, code] of await link(result, common.minify)) writeFileSync(join(outdir, file), code);
   return result;
 }
 
