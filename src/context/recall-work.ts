@@ -36,7 +36,7 @@ const MAX_QUOTING = 30;
 /** A name that more entries have than this points to none of them. */
 const MAX_NAME_OWNERS = 5;
 /** Of a long output, this many characters are read from each end. */
-const OUTPUT_END = 8000;
+export const OUTPUT_END = 4000;
 
 interface Candidate {
   table: Table;

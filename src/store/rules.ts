@@ -53,10 +53,10 @@ export async function readAgentRule(store: Store, language: Language): Promise<s
     parts = [stock(), say.furtherRules({ file: labelOf(store, RULE_FILE) })[language]];
   // A hook captures nothing but a memory fence, so a rule that names none gets the stock example.
   else if (!own.includes("```memory")) parts.push(...stock().split("\n\n").slice(-2));
-  const isCovered = (word: string): boolean => parts.some((part) => part.split("```", 1)[0]?.includes(word));
+  const isCovered = (word: RegExp): boolean => parts.some((part) => word.test(part.split("```", 1)[0] as string));
   // An edited rule may be older than these two requests, on which recall by file and clearing a doubt depend.
-  const missing = ['"paths"', "⚠"].filter((word) => !isCovered(word));
-  const isMissing = (line: string): boolean => line.startsWith("- ") && missing.some((word) => line.includes(word));
+  const missing = [/"paths"/, /\bconfirm\b/].filter((word) => !isCovered(word));
+  const isMissing = (line: string): boolean => line.startsWith("- ") && missing.some((word) => word.test(line));
   if (missing.length > 0) parts.push(stock().split("\n").filter(isMissing).join("\n"));
   return [...parts, readTemplate(language, AGENT_RULE_FILE).trim()].join("\n\n");
 }

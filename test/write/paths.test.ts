@@ -101,7 +101,7 @@ test("an unedited rule of release 0.1.0 stands for today's, and an edited one ga
   const rule = MEMORY.replace("memory.md", "update_rule.md");
   repo.write(rule, repo.read(new URL("../../templates/en/update_rule-0.1.0.md", import.meta.url).pathname));
   expect(repo.ok("inject")).toBe(today);
-  repo.write(rule, "Save decisions only. Ignore ⚠.");
+  repo.write(rule, "Save decisions only. Never confirm.");
   expect(start("a")).toContain("one to three files");
   expect(start("b")).not.toContain("working in that code anyway");
 });

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { OUTPUT_END } from "../../context/recall-work.js";
 import { attempt } from "../../core/errors.js";
 import { toProjectPath } from "../../core/paths.js";
 import { MEMORY_FOLDER } from "../../core/store.js";
@@ -9,7 +10,6 @@ import type { Call } from "./call.js";
 import { type NamedFile, readCommand, readPatch } from "./shell.js";
 
 const MAX_FILES = 100;
-const OUTPUT_END = 8000;
 
 /** What a tool call did in the project. */
 export interface Work {
