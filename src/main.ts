@@ -1,6 +1,7 @@
 import * as modules from "node:module";
 import { join } from "node:path";
 import { readPipedEvent } from "./cli/read-all.js";
+import { makeFolder } from "./store/owner.js";
 import { userFolder } from "./store/user-folders.js";
 
 const args = process.argv.slice(2);
@@ -8,7 +9,11 @@ const args = process.argv.slice(2);
 // Node 22 and later can keep what they compile. Their default folder is a shared one, where another user could plant code.
 const { enableCompileCache } = modules as { enableCompileCache?(folder: string): unknown };
 try {
-  if (!args.includes("--dry-run")) enableCompileCache?.(join(userFolder("CACHE"), "node-compile-cache"));
+  if (enableCompileCache && !args.includes("--dry-run")) {
+    // Node would make the folders above its own as root's.
+    if (process.geteuid?.() === 0) makeFolder(join(userFolder("CACHE"), "node-compile-cache"), 0o700);
+    enableCompileCache(join(userFolder("CACHE"), "node-compile-cache"));
+  }
 } catch {
   // A user without a home folder has no cache.
 }

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { attempt, MemoryError } from "../core/errors.js";
 import { say } from "../messages/git-setup.js";
 import { writeAtomically } from "../store/atomic.js";
+import { makeFolder } from "../store/owner.js";
 import { isPresent, type Step } from "./step.js";
 
 export const HOOK = "pre-commit";
@@ -58,7 +59,6 @@ function readScript(path: string): string | undefined {
 }
 
 function writeScript(path: string, script: string): void {
-  fs.mkdirSync(dirname(path), { recursive: true });
   writeAtomically(path, script);
   if (!isExecutable(path)) fs.chmodSync(path, 0o755);
 }
@@ -81,7 +81,7 @@ export function installHook(folder: string): Step {
 
 /** Moves a hook aside for our wrapper. Hooks use their own name and the files beside and above them, so all three stay. */
 function wrapHook(path: string, aside: string): void {
-  fs.mkdirSync(dirname(aside), { recursive: true });
+  makeFolder(dirname(aside));
   for (const name of fs.readdirSync(dirname(path)).filter((name) => name !== HOOK && !name.endsWith(".sample"))) {
     // Windows may allow no links, and most hooks need none.
     attempt(() => fs.symlinkSync(join("..", basename(dirname(path)), name), join(dirname(aside), name)));

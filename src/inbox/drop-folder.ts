@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, renameSync } from "node:fs";
 import { join, parse } from "node:path";
 import { type MemoryError, toMemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { readText } from "../store/files.js";
+import { makeFolder } from "../store/owner.js";
 import { maskError } from "../write/refuse-secrets.js";
 import { captureAnyReply } from "./any-reply.js";
 import type { Capture } from "./capture.js";
@@ -75,7 +76,7 @@ export class DropFolder {
 
   private findFreePath(taken: string): string {
     const done = join(this.folder, DONE_FOLDER);
-    mkdirSync(done, { recursive: true });
+    makeFolder(done);
     const { name, ext } = parse(taken);
     let path = join(done, taken);
     for (let copy = 2; existsSync(path); copy++) path = join(done, `${name}-${copy}${ext}`);

@@ -1,6 +1,7 @@
-import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { inheritOwner, makeFolder } from "./owner.js";
 
 /**
  * Writes what is to become `target` at `staging`, flushed to disk and with the target's mode and owner, and returns the
@@ -19,13 +20,14 @@ export function stage(target: string, content: string, staging: string): () => v
     throw Object.assign(new Error("short write"), { code: "ENOSPC", path: target });
   }
   return () => {
-    if (!stats) mkdirSync(dirname(target), { recursive: true });
+    if (!stats) makeFolder(dirname(target));
     renameSync(staging, target);
+    if (!stats) inheritOwner(target);
   };
 }
 
 /** Replaces any file whole or not at all. A link at `path` is replaced, so pass a real path. */
 export function writeAtomically(path: string, content: string): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   stage(path, content, `${path}.${process.pid}.tmp`)();
 }

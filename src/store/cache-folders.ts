@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { attempt, errorCode } from "../core/errors.js";
 import type { Store } from "../core/store.js";
+import { makeFolder, writeFile } from "./owner.js";
 import { userFolder } from "./user-folders.js";
 
 /** Says which memory a cache is of, so that it is known when that memory has gone. */
@@ -22,8 +23,7 @@ const identityOf = (folder: string): string => `${statSync(folder).ino}\n${realp
 
 export function ensureCacheFolder(store: Store): void {
   const folder = cacheFolder(store);
-  const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
-  if (isNew) writeFileSync(join(folder, OWNER_FILE), identityOf(store.folder));
+  if (makeFolder(folder, 0o700)) writeFile(join(folder, OWNER_FILE), identityOf(store.folder));
 }
 
 /** A cache of 0.1.0 names no owner, and no later build can read it. */

@@ -1,19 +1,12 @@
 // Everything cached goes through here, into the one folder that purge removes. A value is saved with a key, which is
 // whatever it was computed from, and is current while the key is the same. Nothing else makes it stale.
-import {
-  appendFileSync,
-  closeSync,
-  openSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+
+import { appendFileSync, closeSync, openSync, readFileSync, readSync, renameSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
+import { writeFile } from "./owner.js";
 
 /** How values are kept as bytes. */
 export interface Encoding {
@@ -80,7 +73,7 @@ export function writeCache(store: Store, name: string, key: string, value: unkno
   trailer.writeInt32LE(checksum(body), 4);
   try {
     ensureCacheFolder(store);
-    writeFileSync(`${path}.${process.pid}`, body);
+    writeFile(`${path}.${process.pid}`, body);
     appendFileSync(`${path}.${process.pid}`, Buffer.concat([Buffer.from(key, "utf16le"), trailer]));
     // Renaming over a file makes ext4 flush the new one first, which a cache has no need of.
     attempt(() => unlinkSync(path));

@@ -1,10 +1,11 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { tooLarge } from "../core/errors.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { isInside, LOCAL_FOLDER, labelOf, type Store } from "../core/store.js";
 import { decode } from "../format/decode.js";
 import { linkRefusal } from "./locate.js";
+import { makeFolder, writeFile } from "./owner.js";
 
 /** The real path of a file in the memory folder, such as `archive/x.md`. A cloned repository may hold any link. */
 export function pathIn(store: Store, name: string): string {
@@ -37,7 +38,7 @@ export const readStoreFile = (store: Store, name: string, limit?: number): strin
 export function ensureLocal(store: Store, subfolder?: string): string {
   const ignore = pathIn(store, `${LOCAL_FOLDER}/.gitignore`);
   const path = pathIn(store, subfolder ? `${LOCAL_FOLDER}/${subfolder}` : LOCAL_FOLDER);
-  if (!existsSync(path)) mkdirSync(path, { recursive: true });
-  if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, "*\n");
+  if (!existsSync(path)) makeFolder(path);
+  if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFile(ignore, "*\n");
   return path;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import type { Change } from "../core/change.js";
 import { isJsonObject } from "../core/json.js";
 import { LOCAL_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
@@ -7,6 +7,7 @@ import { commit, currentText, type FileChange, reversed } from "./commit.js";
 import { ensureLocal, pathIn } from "./files.js";
 import type { Proposal } from "./inbox.js";
 import type { Lock } from "./lock.js";
+import { writeFile } from "./owner.js";
 import { isPurgeMarker } from "./purge-markers.js";
 
 const FOLDER = `${LOCAL_FOLDER}/history`;
@@ -69,7 +70,7 @@ export function latestWrite(store: Store): { slot: Slot; record: WriteRecord } |
 }
 
 export const saveRecord = (store: Store, slot: Slot, record: WriteRecord): void =>
-  writeFileSync(pathIn(store, recordName(slot)), JSON.stringify(record));
+  writeFile(pathIn(store, recordName(slot)), JSON.stringify(record));
 
 const dropRecord = (store: Store, slot: Slot): void =>
   rmSync(pathIn(store, recordName(slot)), { force: true, recursive: true });

@@ -11,16 +11,16 @@ import {
   writeFileSync,
 } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { attempt, errorCode, MemoryError } from "../core/errors.js";
-import { LOCAL_FOLDER, labelOf, type Store } from "../core/store.js";
+import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/store.js";
 import { ensureLocal, pathIn } from "./files.js";
+import { inheritOwner, makeFolder } from "./owner.js";
 
 // The lock is a folder holding one file named for its owner. Renaming a folder onto one that is not empty fails, and
 // only a dead owner's name is ever unlinked, so two processes that find a stale lock at once cannot both take it.
 
-const LOCK = `${LOCAL_FOLDER}/lock`;
 const WAIT_MS = 120_000;
 /** A process id may have been reused, and one on another machine cannot be asked. */
 const STALE_MS = { here: 60_000, elsewhere: 5_000 };
@@ -65,6 +65,7 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
   const owner = `${here}-${process.pid}-${Date.now()}-${Math.random().toString(36).slice(2)}`;
   const offer = join(local, `lock-${owner}`);
   mkdirSync(offer);
+  inheritOwner(offer);
   try {
     writeFileSync(join(offer, owner), "");
     renameSync(offer, lock);
@@ -78,18 +79,24 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
 
 /** Runs `action` as the memory's only writer. Readers take no lock. */
 export async function withLock<T>(store: Store, action: (lock: Lock) => Promise<T>): Promise<T> {
-  const local = ensureLocal(store);
-  const path = pathIn(store, LOCK);
+  ensureLocal(store);
+  return lockFolder((name) => pathIn(store, `${LOCAL_FOLDER}/${name}`), action);
+}
+
+/** Runs `action` as the only writer of a folder, in which `locate` gives a name's path. */
+export async function lockFolder<T>(locate: (name: string) => string, action: (lock: Lock) => Promise<T>): Promise<T> {
+  const [path, scratch] = [locate("lock"), locate("tmp")];
+  const local = dirname(path);
   const [here, deadline] = [machine(), Date.now() + WAIT_MS];
   let owner = tryToTake(local, path, here);
   for (let pause = 4; !owner; pause = Math.min(pause * 1.5, 60)) {
-    if (Date.now() > deadline) throw new MemoryError("locked", say.locked(), { file: labelOf(store, LOCK) });
+    if (Date.now() > deadline) throw new MemoryError("locked", say.locked(), { file: path });
     await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));
     owner = tryToTake(local, path, here);
   }
   const token = join(path, owner);
   try {
-    const scratch = ensureLocal(store, "tmp");
+    if (!existsSync(scratch)) makeFolder(scratch);
     for (const name of readdirSync(local))
       if (name.startsWith("lock-") && isStale(name.slice("lock-".length), here)) remove(join(local, name));
     for (const name of readdirSync(scratch)) remove(join(scratch, name));

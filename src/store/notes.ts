@@ -1,8 +1,9 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../core/errors.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { ensureLocal, pathIn } from "./files.js";
+import { writeFile } from "./owner.js";
 
 // Notes are small JSON files under local/ that only improve a result. Losing one does no harm, so trouble with them
 // never fails a command; and a cloned repository may have planted one, so readers check what they get.
@@ -16,7 +17,7 @@ export function writeNote(store: Store, name: string, value: unknown): void {
     if (json === JSON.stringify(readNote(store, name))) return;
     ensureLocal(store, posix.dirname(name));
     const staging = pathIn(store, `${LOCAL_FOLDER}/${name}.${process.pid}.tmp`);
-    writeFileSync(staging, json);
+    writeFile(staging, json);
     renameSync(staging, pathIn(store, `${LOCAL_FOLDER}/${name}`));
   } catch {
     // A read-only checkout can still be read.

@@ -1,10 +1,10 @@
-import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { check, type FileFinding } from "../check/check.js";
 import { fillOutFile, isMemoryFile, resolvePaths, type WatchOptions } from "../context/out-file.js";
 import { type MemoryError, toMemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { type Drop, DropFolder } from "../inbox/drop-folder.js";
+import { makeFolder } from "../write/open.js";
 import { observe, throttle } from "./observe.js";
 
 /** A save is several events, and chokidar drops those that follow another within 50 ms. */
@@ -52,11 +52,11 @@ export async function watch(store: Store, options: WatchOptions, report: (event:
 
   for (const { folder } of stores) await observe(folder, (path) => isMemoryFile(folder, path), recheck, fail);
   if (out) {
-    mkdirSync(dirname(out), { recursive: true });
+    makeFolder(dirname(out));
     await observe(dirname(out), (path) => path === out, schedule(SAVE_MS, refresh), fail);
   }
   if (drop) {
-    mkdirSync(drop, { recursive: true });
+    makeFolder(drop);
     await observe(drop, (path) => dirname(path) === drop, sweep, fail);
   }
   recheck();

@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdtempSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
@@ -9,6 +9,7 @@ import { say } from "../messages/write.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readStoreFile } from "../store/files.js";
 import { personalStore, projectStore, realPath, workTreeTop } from "../store/locate.js";
+import { makeFolder, writeFile } from "../store/owner.js";
 import { readTemplate } from "../store/rules.js";
 
 /** The store of a project at `root`, unless that folder may not hold one. */
@@ -30,7 +31,7 @@ export function init(store: Store, { language, dryRun }: { language?: Language; 
   const chosen = language ?? (firstHeading ? (hasCjk(firstHeading) ? "zh" : "en") : userLanguage());
   const title = store.root ? excerpt(printable(basename(store.root))) : say.personalTitle()[chosen];
   for (const name of dryRun ? [] : missing) {
-    mkdirSync(store.folder, { recursive: true });
+    makeFolder(store.folder);
     const content = readTemplate(chosen, name).replace("{{name}}", () => title);
     createWhole(join(store.folder, name), content);
   }
@@ -54,11 +55,11 @@ export function previewStore(store: Store): Store {
 function createWhole(path: string, content: string): void {
   const staging = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(staging, content, { flag: "wx" });
+    writeFile(staging, content, "wx");
     linkSync(staging, path);
   } catch (error) {
     // Some file systems have no links.
-    if (["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) writeFileSync(path, content, { flag: "wx" });
+    if (["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) writeFile(path, content, "wx");
     else if (errorCode(error) !== "EEXIST") throw error;
   } finally {
     rmSync(staging, { force: true });

@@ -6,6 +6,8 @@ import { freezeCaches } from "../store/cache.js";
 import { findProject, personalStore, requireProject } from "../store/locate.js";
 import { readUserConfig } from "../store/settings.js";
 
+export { makeFolder } from "../store/owner.js";
+
 /** Messages then follow CMEM_LANG, the `language` setting, or the locale. */
 export function useUserLanguage(): void {
   detectLanguageWith(() => {

@@ -1,6 +1,7 @@
 // The memories that the library keeps: one for a folder, and one for each of its users.
+
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { MemoryError } from "../core/errors.js";
 import { labelOf, MEMORY_FOLDER, type Store } from "../core/store.js";
@@ -10,6 +11,7 @@ import { say } from "../messages/library.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn } from "../store/files.js";
 import { linkRefusal, projectStore, storeAt } from "../store/locate.js";
+import { makeFolder, writeFile } from "../store/owner.js";
 import { claimableStore, init } from "./init.js";
 
 const USERS = "users";
@@ -42,15 +44,15 @@ function userStore(project: Store, userId: string): Store {
 /** The memory of a folder, or of one of its users, created if it is missing. */
 export function ensureStore(folder: string, userId?: string, language?: Language): Store {
   const root = resolveRoot(folder);
-  mkdirSync(root, { recursive: true });
+  makeFolder(root);
   const project = claimableStore(root);
   const store = userId === undefined ? project : userStore(project, userId);
   const ignore = pathIn(project, `${USERS}/.gitignore`);
   if (userId !== undefined && !existsSync(ignore)) {
     // Users' words are not for the repository, nor for other accounts on the machine.
-    mkdirSync(project.folder, { recursive: true });
-    mkdirSync(dirname(ignore), { recursive: true, mode: 0o700 });
-    writeFileSync(ignore, "*\n");
+    makeFolder(project.folder);
+    makeFolder(dirname(ignore), 0o700);
+    writeFile(ignore, "*\n");
   }
   init(store, { language });
   return store;

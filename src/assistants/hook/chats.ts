@@ -1,13 +1,15 @@
 // What the hooks of one chat pass on to each other. They may run at the same moment, so none rewrites the chat's file:
 // each appends a note as a line of JSON and reads the file back. The order of the lines decides who says what, and
 // nobody waits for a lock. The single note that release 0.1.0 wrote is such a line.
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
 import { ensureLocal, pathIn } from "../../store/files.js";
 import { readNote, writeNote } from "../../store/notes.js";
+import { writeFile } from "../../store/owner.js";
 import type { Assistant, HookEvent } from "../assistant.js";
 import { measureFile } from "../files.js";
 
@@ -156,7 +158,7 @@ export function addNote(place: Place, given: Note): Noted | undefined {
   return attempt(() => {
     ensureLocal(place.store, FOLDER);
     const path = findFile(place);
-    appendFileSync(path, `\n${line}`);
+    writeFile(path, `\n${line}`, "a");
     const before = readChat(place, line);
     if (before.isNew && !agent) attempt(() => forgetOldChats(dirname(path)));
     return { before, isRepeat: repeats(before, note) };

@@ -1,10 +1,12 @@
 // A project's notes cannot tell a chat that began elsewhere from one whose start had no hook. So the user's cache
 // folder says where and when each chat's context was last empty.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../core/errors.js";
 import { asObject, asText } from "../../core/json.js";
 import type { Store } from "../../core/store.js";
+import { makeFolder, writeFile } from "../../store/owner.js";
 import { userFolder } from "../../store/user-folders.js";
 import type { HookEvent } from "../assistant.js";
 import { forgetOldChats, nameChatFile, type Place, readChat } from "./chats.js";
@@ -16,8 +18,8 @@ export function noteOrigin({ chat, agent }: HookEvent, store?: Store): void {
   if (!chat || agent) return;
   attempt(() => {
     const path = findFile(chat);
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(path, JSON.stringify({ folder: store?.folder ?? "", time: Date.now() }));
+    makeFolder(dirname(path), 0o700);
+    writeFile(path, JSON.stringify({ folder: store?.folder ?? "", time: Date.now() }));
     forgetOldChats(dirname(path));
   });
 }

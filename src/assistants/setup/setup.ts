@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import which from "which";
 import { located, MemoryError } from "../../core/errors.js";
@@ -7,6 +7,7 @@ import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/setup.js";
 import { writeAtomically } from "../../store/atomic.js";
 import { findProject, workTreeTop } from "../../store/locate.js";
+import { makeFolder, writeFile } from "../../store/owner.js";
 import { git, isYesOrNo, unlessGitFails } from "../../store/run-git.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
@@ -106,8 +107,8 @@ function keepOutOfGit(root: string, name: string): void {
   });
   if (!path) return;
   const exclude = resolve(root, path);
-  mkdirSync(dirname(exclude), { recursive: true });
-  appendFileSync(exclude, `\n**/${name}\n`);
+  makeFolder(dirname(exclude));
+  writeFile(exclude, `\n**/${name}\n`, "a");
 }
 
 const listKeptHooks = (changes: readonly PlannedChange[]): Message[] =>
