@@ -1,6 +1,6 @@
 // What is timed. `peer` names the peer's tool for the same job.
 // `after` takes back the job, and `finally` what `before` did; none of them is timed.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const [READ, SEARCH, WRITE] = ["read_graph", "search_nodes", "create_entities"];
@@ -22,7 +22,10 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
   };
   const withLine = (text) => memory().replace("\n- ", `\n- ${text}\n- `);
   const capture = () => run(["hook"], event("Stop", { last_assistant_message: block() }));
-  const clearInbox = () => git("clean", "-qfdx", ".claude-mem/local/inbox");
+  const clearInbox = () => {
+    git("clean", "-qfdx", ".claude-mem/local/inbox");
+    rmSync(join(cwd, ".git/claude-mem"), { recursive: true, force: true });
+  };
 
   return {
     inject: { peer: READ, args: ["inject"], isHeadline: true },

@@ -24,6 +24,8 @@ export interface Opening {
   omitted: number;
   /** The ids of the proposals in it. */
   unconfirmed: string[];
+  /** How many proposals of other branches it passes over. */
+  elsewhere?: number;
 }
 
 export interface OpeningOptions {
@@ -97,7 +99,7 @@ export async function composeOpening(
     const block = fullBlock(tailored, settings.budget, room);
     return { ...countEntries(tailored, block), text: block.text };
   });
-  return { ...counts, text: text + ending, unconfirmed: note.ids };
+  return { ...counts, text: text + ending, unconfirmed: note.ids, elsewhere: note.elsewhere };
 }
 
 /** Conventions and known issues, less those in the `files` that it loads. The text is empty if there are none to tell. */

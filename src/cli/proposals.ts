@@ -9,7 +9,8 @@ const COLOURS = { add: "green", update: "yellow", summary: "yellow", remove: "re
 const INDENT = " ".repeat(10);
 
 /** The whole text, since the user is about to vouch for it. */
-function formatProposal({ operation, source, time, current, problem }: ListedProposal, id: string): string {
+function formatProposal(proposal: ListedProposal, shorten: (id: string) => string): string {
+  const { id, operation, source, time, current, problem, branch, isElsewhere, rivals } = proposal;
   const place = "section" in operation ? operation.section : "id" in operation ? operation.id : "";
   const tags = "tags" in operation ? (operation.tags ?? []).map((tag) => `#${tag}`) : [];
   const paths = "paths" in operation ? (operation.paths ?? []) : [];
@@ -18,28 +19,42 @@ function formatProposal({ operation, source, time, current, problem }: ListedPro
     ...paths,
     "pinned" in operation && words.pinned(),
     words.from({ source }),
+    branch && (isElsewhere ? words.onOtherBranch : words.onBranch)({ branch }),
     localDay(new Date(time)),
   ];
   const lines = [
     `${paint[COLOURS[operation.op]](`${words.verbs[operation.op]()} ${place}`.trim())}  ${paint.dim(details.filter(Boolean).join(" "))}`,
     "text" in operation && operation.text,
     current && ("text" in operation ? paint.dim(words.was({ text: current.text })) : current.text),
+    rivals && paint.yellow(words.rivals({ ids: rivals.map(shorten) })),
     problem && paint.yellow(words.noLongerApplies({ cause: problem })),
   ];
-  return `  ${paint.cyan(id)}  ${lines.filter(Boolean).join("\n").replaceAll("\n", `\n${INDENT}`)}`;
+  return `  ${paint.cyan(shorten(id))}  ${lines.filter(Boolean).join("\n").replaceAll("\n", `\n${INDENT}`)}`;
 }
 
 export function formatProposals(proposals: readonly ListedProposal[]): string {
   const shorten = idShortener(proposals);
-  return proposals.map((proposal) => formatProposal(proposal, shorten(proposal.id))).join("\n");
+  return proposals.map((proposal) => formatProposal(proposal, shorten)).join("\n");
 }
 
 /** An operation that `apply` would take. `id` is the entry's, so the proposal's own is `candidate`. */
-export const proposalJson = ({ id, operation, source, time, problem }: ListedProposal): object => ({
+export const proposalJson = ({
+  id,
+  operation,
+  source,
+  time,
+  problem,
+  branch,
+  isElsewhere,
+  rivals,
+}: ListedProposal): object => ({
   ...operation,
   source,
   candidate: id,
   time,
+  branch,
+  otherBranch: isElsewhere || undefined,
+  rivals,
   problem,
 });
 

@@ -16,19 +16,24 @@ export interface Decisions {
   rejected: ListedProposal[];
   receipts: Receipt[];
   steppedOver?: ListedProposal[];
+  /** Those of other branches, which `--accept-all` leaves. */
+  passedOver?: ListedProposal[];
 }
 
 /** Asks about each proposal. Every decision is saved at once, so leaving early loses none. */
 export async function reviewByKeys(store: Store, terminal: Terminal, dryRun?: boolean): Promise<Decisions> {
   const decisions: Decisions = { accepted: [], rejected: [], receipts: [] };
-  const ids = (await listProposals(store)).map(({ id }) => id);
-  for (const [index, id] of ids.entries()) {
+  const all = await listProposals(store);
+  for (const [index, { id, rivals = [] }] of all.entries()) {
     // Read afresh each time: an earlier decision, or another process, may have changed it.
     for (let draft: string | undefined; ; ) {
-      const [proposal] = await listProposals(store, id);
+      const listed = await listProposals(store, [id, ...rivals]);
+      const proposal = listed.find((own) => own.id === id);
       if (!proposal) break;
+      const others = listed.filter((other) => other !== proposal);
+      if (others.length > 0) terminal.show(`\n${words.compare()}\n${formatProposals(others)}\n${words.decideOn()}`);
       terminal.show(`\n${formatProposals([proposal])}`);
-      const key = await terminal.choose(words.position({ number: index + 1, total: ids.length }), choicesFor(proposal));
+      const key = await terminal.choose(words.position({ number: index + 1, total: all.length }), choicesFor(proposal));
       if (key === undefined || key === "q") return decisions;
       if (key === "s") break;
       try {

@@ -17,15 +17,15 @@ export async function captureAnyReply(
   store: Store,
   text: string,
   source: string,
-  { dryRun = false } = {},
+  { dryRun, chat }: { dryRun?: boolean; chat?: string } = {},
 ): Promise<Capture> {
   const document = await readMemory(store);
   const reply = readReply(text, { document, quoted: quotedRules(store) });
-  if (reply.kind === "operations") return capture(store, reply, source, { dryRun });
+  if (reply.kind === "operations") return capture(store, reply, source, { dryRun, chat });
   const { entries } = document;
   const intent = await rewriteIntent(store, reply, { entries, findArchived: (await openArchive(store)).find });
   const operations = toProposals(intent.operations, reply, entries);
-  return capture(store, { operations, notices: [...reply.notices, ...intent.notices] }, source, { dryRun });
+  return capture(store, { operations, notices: [...reply.notices, ...intent.notices] }, source, { dryRun, chat });
 }
 
 /** What a rewrite adds or rewords. The entries that it omits stay. */

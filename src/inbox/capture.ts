@@ -1,4 +1,5 @@
 import { MemoryError } from "../core/errors.js";
+import { digest } from "../core/id.js";
 import { type PublicOperation, parseOperation } from "../core/operation.js";
 import { cleanPaths, toProjectPath } from "../core/paths.js";
 import type { Store } from "../core/store.js";
@@ -10,14 +11,17 @@ import type { ReadOperations } from "../reply/operations.js";
 import { holdBackPersonal, personalNotice, personalTest } from "../reply/personal-echo.js";
 import { removeEchoes } from "../reply/remove-echoes.js";
 import { maskMessage, maskSecrets, secretsByText } from "../secrets/secrets.js";
-import { type Proposal, readProposal, removeProposal, scanInbox } from "../store/inbox.js";
-import { addProposals } from "../store/inbox-writes.js";
-import { type Lock, withLock } from "../store/lock.js";
+import { findCheckout, placeOf, readOrigin } from "../store/checkout.js";
+import { type Proposal, readProposal, type Slot, scanInbox } from "../store/inbox.js";
+import { surveyInbox } from "../store/inbox-strays.js";
+import { addProposals, type HeldInbox, removeProposal, saveProposal, withInbox } from "../store/inbox-writes.js";
+import { withLock } from "../store/lock.js";
 import { readDocument, readMemoryFiles } from "../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { quotedRules } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import type { Receipt } from "../write/write.js";
+import { findElsewhere } from "./branches.js";
 import { confirmRepeats } from "./confirm-repeats.js";
 import { readPlanContext } from "./plan-proposal.js";
 import { formerProposalId, proposalId, revise } from "./revise.js";
@@ -41,6 +45,8 @@ interface CaptureOptions {
   needsReview?: boolean;
   /** The files that the chat has edited, relative to the project. */
   editedFiles?: readonly string[];
+  /** Names the chat, whose later proposals replace its earlier ones. Without it, the source's on this branch do. */
+  chat?: string;
 }
 
 /**
@@ -55,6 +61,7 @@ export async function captureReply(
 ): Promise<Capture> {
   return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemoryFiles(store).source]), source, {
     editedFiles,
+    chat: source,
   });
 }
 
@@ -77,12 +84,15 @@ export async function capture(
   const safe = await dropPrivate(store, sourced, result);
   if (safe.length === 0) return result;
   const scoped = await withPaths(store, safe, editedFiles, result.notices);
-  if (dryRun) await addNew(store, scoped, chat, result);
-  else await withLock(store, (lock) => addNew(store, scoped, chat, result, lock));
+  const proposer = { source: chat, chat: options.chat && digest(options.chat) };
+  if (dryRun) await addNew(store, scoped, proposer, result);
+  else await withInbox(store, (inbox) => addNew(store, scoped, proposer, result, inbox));
   if (dryRun || options.needsReview || result.captured.length === 0 || !readSettings(store).autoApply) return result;
   // They go through the inbox, so that any which cannot be applied waits there.
   const { acceptAll } = await import("./review.js");
   const { receipt } = await acceptAll(store, { only: result.captured.map(({ id }) => id), command: "capture" });
+  const count = findElsewhere(store, scanInbox(store).slots).size;
+  if (count > 0) result.notices.push(say.elsewhere({ count }));
   return { ...result, receipt };
 }
 
@@ -126,15 +136,19 @@ async function withPaths(
   });
 }
 
-/** Stores the proposals that are neither waiting nor rejected. Without a lock, it only counts them. */
+/** Stores the proposals that are neither waiting nor rejected. Without the inbox, it only counts them. */
 async function addNew(
   store: Store,
   operations: readonly PublicOperation[],
-  source: string,
+  proposer: Pick<Proposal, "source" | "chat">,
   { captured, skipped, notices }: Capture,
-  lock?: Lock,
+  inbox?: HeldInbox,
 ): Promise<void> {
-  const { slots, rejected } = scanInbox(store);
+  const { slots, rejected } = scanInbox(store, surveyInbox(store).files);
+  const checkout = findCheckout(store);
+  const origin = checkout && readOrigin(checkout);
+  const { source, chat = origin && placeOf(origin) } = proposer;
+  const isOwn = (proposal: Proposal): boolean => proposal.source === source && (proposal.chat ?? chat) === chat;
   // A memory that is being repaired still takes proposals.
   const document = await readDocument(store);
   const revision = revise(await confirmRepeats(store, document.entries, operations), {
@@ -143,29 +157,48 @@ async function addNew(
     time: new Date().toISOString(),
     entries: document.entries,
     replacements: readReplacements(store, source),
-    readWaiting: () => slots.flatMap((slot) => readProposal(store, slot) ?? []).filter((own) => own.source === source),
+    readWaiting: () => slots.flatMap((slot) => readProposal(slot) ?? []).filter(isOwn),
   });
   skipped.duplicate += revision.duplicates;
   skipped.empty += revision.empty;
   notices.push(...revision.notices);
 
   const [waiting, refused] = [new Map(slots.map((slot) => [slot.id, slot])), new Set(rejected)];
-  for (const proposal of revision.proposals) {
-    const earlier = waiting.get(proposal.id);
-    const former = waiting.get(formerProposalId(proposal));
+  for (const made of revision.proposals) {
+    const proposal = { ...made, chat, origins: origin && [origin] };
+    const slot = waiting.get(proposal.id) ?? waiting.get(formerProposalId(proposal));
+    const earlier = slot && readProposal(slot);
     if (refused.has(proposal.id) || refused.has(formerProposalId(proposal))) skipped.rejected++;
-    else if ((earlier && readProposal(store, earlier)) || (former && isSame(readProposal(store, former), proposal)))
+    else if (earlier && (earlier.id === proposal.id || proposalId(earlier.operation, earlier.target) === proposal.id)) {
       skipped.duplicate++;
-    else {
+      if (inbox) noteRepeat(inbox, slot, earlier, proposal);
+    } else {
       captured.push(proposal);
-      if (lock && earlier) removeProposal(store, earlier);
+      if (inbox && slot?.id === proposal.id) removeProposal(inbox, slot);
     }
   }
-  if (!lock) return;
-  addProposals(store, lock, captured);
-  for (const slot of slots) if (revision.withdrawn.has(slot.id)) removeProposal(store, slot);
-  noteReplacements(store, source, revision.replacements);
+  if (!inbox) return;
+  addProposals(inbox, captured);
+  for (const slot of slots) if (revision.withdrawn.has(slot.id)) withdraw(inbox, slot);
+  if (revision.replacements.size > 0)
+    await withLock(store, async () => noteReplacements(store, source, revision.replacements));
 }
 
-const isSame = (waiting: Proposal | undefined, { id }: Proposal): boolean =>
-  waiting !== undefined && proposalId(waiting.operation, waiting.target) === id;
+/** A proposal that another chat or branch repeats is theirs too. */
+function noteRepeat(inbox: HeldInbox, slot: Slot, earlier: Proposal, repeat: Proposal): void {
+  const places = earlier.origins?.map(placeOf);
+  const added = repeat.origins?.filter((origin) => places && !places.includes(placeOf(origin))) ?? [];
+  const seconder = earlier.seconder ?? (repeat.source === earlier.source ? undefined : repeat.source);
+  if (added.length === 0 && seconder === earlier.seconder) return;
+  saveProposal(inbox, slot, { ...earlier, seconder, origins: earlier.origins?.concat(added) });
+}
+
+function withdraw(inbox: HeldInbox, slot: Slot): void {
+  const proposal = readProposal(slot);
+  const source = proposal?.seconder;
+  if (!source) removeProposal(inbox, slot);
+  else {
+    const operation = parseOperation({ ...proposal.operation, source });
+    saveProposal(inbox, slot, { ...proposal, operation, source, chat: undefined, seconder: undefined });
+  }
+}

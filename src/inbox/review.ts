@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import type { PublicOperation } from "../core/operation.js";
@@ -6,35 +6,57 @@ import { modelIdPrefix } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/inbox.js";
-import { pathIn } from "../store/files.js";
 import type { Proposal, Slot } from "../store/inbox.js";
-import { countForeign, noteRejected, readProposal, removeProposal, scanInbox } from "../store/inbox.js";
-import { saveProposal } from "../store/inbox-writes.js";
-import { withLock } from "../store/lock.js";
+import { listSlots, readProposal, scanInbox } from "../store/inbox.js";
+import { surveyInbox } from "../store/inbox-strays.js";
+import { type HeldInbox, noteRejected, removeProposal, saveProposal, withInbox } from "../store/inbox-writes.js";
 import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
 import { readDocument, readMemory } from "../store/memory-file.js";
 import { type Receipt, type WriteOptions, write } from "../write/write.js";
+import { type Placement, placeProposals } from "./merged.js";
 import { hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
 
 /** A proposal, with what it would do to the memory as it is now. */
-export interface ListedProposal extends Proposal {
+export interface ListedProposal extends Proposal, Placement {
   /** The entry that it would update or remove. */
   current?: Entry;
   /** Why it no longer applies. */
   problem?: Message;
+  /** The ids of the other proposals that would change the same entry. */
+  rivals?: string[];
 }
 
 type Stored = ListedProposal & { slot: Slot };
 
+const listWaiting = (store: Store): Slot[] => scanInbox(store, surveyInbox(store).files).slots;
+
+/** A dry run takes no lock. */
+const decide = <T>(store: Store, dryRun: boolean | undefined, action: (inbox?: HeldInbox) => Promise<T>): Promise<T> =>
+  dryRun ? action() : withInbox(store, action);
+
 /** The waiting proposals whose ids are wanted, oldest first. */
 function readProposals(store: Store, isWanted: (id: string) => boolean): Stored[] {
-  return scanInbox(store).slots.flatMap((slot) => {
-    const proposal = isWanted(slot.id) && readProposal(store, slot);
+  return listWaiting(store).flatMap((slot) => {
+    const proposal = isWanted(slot.id) && readProposal(slot);
     return proposal ? { ...proposal, slot } : [];
   });
 }
 
 const withoutSlot = ({ slot: _slot, ...proposal }: Stored): ListedProposal => proposal;
+
+function withBranches(store: Store, proposals: readonly ListedProposal[], isAll?: boolean): ListedProposal[] {
+  const placements = placeProposals(store, proposals, isAll);
+  return proposals.map((proposal) => ({ ...proposal, ...placements.get(proposal.id) }));
+}
+
+/** Proposals about one entry follow the first of them. */
+function putRivalsTogether(proposals: readonly ListedProposal[]): ListedProposal[] {
+  const groups = groupBy(proposals, ({ id, target }) => (target ? `about ${target}` : id));
+  return [...groups.values()].flatMap((group) => {
+    if (group.length === 1) return group;
+    return group.map((own) => ({ ...own, rivals: group.filter((other) => other !== own).map(({ id }) => id) }));
+  });
+}
 
 const operationOf = ({ operation, target }: Proposal): PublicOperation =>
   "id" in operation && target ? { ...operation, id: target } : operation;
@@ -53,11 +75,12 @@ export const wholeIds = (store: Store, prefixes: readonly string[]): string[] =>
   ...new Set(prefixes.map((prefix) => findProposal(store, prefix).id)),
 ];
 
-export const waitingIds = (store: Store): string[] => scanInbox(store).slots.map(({ id }) => id);
+export const waitingIds = (store: Store): string[] => listWaiting(store).map(({ id }) => id);
 
-/** What waits in the inbox, oldest first; with `only`, just the proposal of that whole id. */
-export async function listProposals(store: Store, only?: string): Promise<ListedProposal[]> {
-  const proposals = readProposals(store, (id) => id === (only ?? id)).map(withoutSlot);
+/** What waits in the inbox, oldest first; with `only`, just the proposals of those whole ids. */
+export async function listProposals(store: Store, only?: readonly string[]): Promise<ListedProposal[]> {
+  const stored = readProposals(store, (id) => only?.includes(id) ?? true);
+  const proposals = putRivalsTogether(withBranches(store, stored.map(withoutSlot), !only));
   if (!proposals.some(({ operation }) => "id" in operation)) return proposals;
   const document = await readDocument(store);
   const context = await readPlanContext(store, document, proposals.map(operationOf));
@@ -70,7 +93,13 @@ export async function listProposals(store: Store, only?: string): Promise<Listed
 }
 
 /** The inbox as it may be printed: a proposal is shown with the entry that it changes, which may hold a secret. */
-export async function readMaskedInbox(store: Store): Promise<{ proposals: ListedProposal[]; foreign: number }> {
+export async function readMaskedInbox(
+  store: Store,
+  { dryRun = false } = {},
+): Promise<{ proposals: ListedProposal[]; foreign: number }> {
+  const { strays, distrusted } = surveyInbox(store);
+  // Gathered, they outlive their work trees. A read-only checkout can still be read.
+  if (strays.length > 0 && !dryRun) await withInbox(store, async () => {}).catch(() => {});
   const proposals = await listProposals(store);
   const shown = proposals.flatMap(({ operation, current }) => ["text" in operation ? operation : {}, current ?? {}]);
   const mask = makeMasker({ masked: await findMasks(shown.flatMap(typedTexts)) });
@@ -79,7 +108,7 @@ export async function readMaskedInbox(store: Store): Promise<{ proposals: Listed
     operation: "text" in operation ? mask(operation) : operation,
     current: current && mask(current),
   }));
-  return { proposals: masked, foreign: countForeign(store) };
+  return { proposals: masked, foreign: listSlots(distrusted).length };
 }
 
 interface Acceptance {
@@ -97,38 +126,43 @@ interface AcceptOptions extends SaveOptions {
 }
 
 /** @throws {MemoryError} if it cannot be applied; it then stays in the inbox. */
-export async function acceptProposal(store: Store, id: string, options: AcceptOptions = {}): Promise<Receipt> {
-  const { text, dryRun, approve } = options;
-  const proposal = findProposal(store, id);
-  const operation = operationOf(proposal);
-  const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
-  if ("id" in operation) modelIdPrefix(operation.id);
-  const receipt = await write(store, { command: "review", dryRun, approve }, () => {
-    // Someone else may have rejected it while this waited for the lock.
-    findProposal(store, proposal.id);
-    if (isEdited) return { operations: [{ ...operation, text }], proposals: [] };
-    return { operations: [operation], proposals: [withoutSlot(proposal)] };
+export const acceptProposal = (store: Store, id: string, options: AcceptOptions = {}): Promise<Receipt> =>
+  decide(store, options.dryRun, async (inbox) => {
+    const { text, dryRun, approve } = options;
+    const proposal = findProposal(store, id);
+    const operation = operationOf(proposal);
+    const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
+    if ("id" in operation) modelIdPrefix(operation.id);
+    const receipt = await write(store, { command: "review", dryRun, approve }, () => {
+      if (isEdited) return { operations: [{ ...operation, text }], proposals: [] };
+      return { operations: [operation], proposals: [withoutSlot(proposal)] };
+    });
+    if (!inbox) return receipt;
+    // The wording that the user corrected must not come back.
+    if (isEdited) noteRejected(inbox, proposal.slot);
+    // Only now, so that a crash leaves it in both places; accepting it again changes nothing.
+    removeProposal(inbox, proposal.slot);
+    return receipt;
   });
-  if (dryRun) return receipt;
-  // The wording that the user corrected must not come back.
-  if (isEdited) noteRejected(store, proposal.slot);
-  // Only now, so that a crash leaves it in both places; accepting it again changes nothing.
-  removeProposal(store, proposal.slot);
-  return receipt;
-}
 
 interface AcceptAllOptions extends SaveOptions {
-  /** Whole ids; without them, everything that waits. */
-  only?: readonly string[];
+  /** Whole ids. */
+  only: readonly string[];
   /** Refuses them all if one no longer applies. */
   strict?: boolean;
   command?: string;
 }
 
 /** Accepts whatever still applies, oldest first, as one write that one `undo` takes back. */
-export async function acceptAll(store: Store, options: AcceptAllOptions = {}): Promise<Acceptance> {
+export const acceptAll = (store: Store, options: AcceptAllOptions): Promise<Acceptance> =>
+  decide(store, options.dryRun, (inbox) => acceptApplicable(store, options, inbox));
+
+async function acceptApplicable(store: Store, options: AcceptAllOptions, inbox?: HeldInbox): Promise<Acceptance> {
   const { only, strict, command = "review", dryRun, approve } = options;
-  const wanted = only && new Set(only);
+  const wanted = new Set(only);
+  const waiting = readProposals(store, (id) => wanted.has(id));
+  // In another work tree, someone may have decided on one while this waited for the lock.
+  if (strict && waiting.length < wanted.size) wholeIds(store, only);
   await readMemory(store);
   const refused = new Map<string, Message>();
   for (;;) {
@@ -137,7 +171,7 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
       const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup }) => {
         [accepted, steppedOver] = [[], []];
         let entries: readonly Entry[] = document.entries;
-        for (const proposal of readProposals(store, (id) => wanted?.has(id) ?? true)) {
+        for (const proposal of waiting) {
           const planned = planOperation(entries, operationOf(proposal), lookup);
           if (strict && planned.refusal) throw planned.refusal;
           const cause = refused.get(proposal.id) ?? planned.refusal?.explanation.cause;
@@ -152,8 +186,9 @@ export async function acceptAll(store: Store, options: AcceptAllOptions = {}): P
         const proposals = command === "review" ? accepted.map(withoutSlot) : [];
         return { operations: accepted.map(operationOf), proposals };
       });
-      if (!dryRun) await updateInbox(store, accepted, steppedOver);
-      return { receipt, accepted: accepted.map(withoutSlot), steppedOver: steppedOver.map(withoutSlot) };
+      if (inbox) updateInbox(inbox, accepted, steppedOver);
+      const list = (proposals: Stored[]): ListedProposal[] => withBranches(store, proposals.map(withoutSlot));
+      return { receipt, accepted: list(accepted), steppedOver: list(steppedOver) };
     } catch (error) {
       const known = refused.size;
       if (error instanceof MemoryError && !strict) await noteRefusals(store, accepted, refused);
@@ -172,27 +207,21 @@ async function noteRefusals(store: Store, proposals: readonly Stored[], refused:
   }
 }
 
-async function updateInbox(store: Store, accepted: readonly Stored[], steppedOver: readonly Stored[]): Promise<void> {
-  for (const { slot } of accepted) removeProposal(store, slot);
-  const newlyStale = steppedOver.filter(({ stale }) => !stale);
-  if (newlyStale.length === 0) return;
-  await withLock(store, async (lock) => {
-    for (const { slot, problem: _problem, ...proposal } of newlyStale) {
-      if (existsSync(pathIn(store, slot.name))) saveProposal(store, lock, slot, { ...proposal, stale: true });
-    }
-  });
+function updateInbox(inbox: HeldInbox, accepted: readonly Stored[], steppedOver: readonly Stored[]): void {
+  for (const { slot } of accepted) removeProposal(inbox, slot);
+  for (const { slot, problem: _problem, ...proposal } of steppedOver)
+    if (!proposal.stale) saveProposal(inbox, slot, { ...proposal, stale: true });
 }
 
 /** Drops proposals for good: the same one is not captured again. One unknown id refuses them all. */
-export function rejectProposals(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Proposal[]> {
-  const reject = async (): Promise<Proposal[]> => {
+export const rejectProposals = (store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Proposal[]> =>
+  decide(store, dryRun, async (inbox) => {
     const proposals = ids.map((id) => findProposal(store, id));
-    for (const { slot, operation } of dryRun ? [] : proposals) {
+    for (const { slot, operation } of proposals) {
+      if (!inbox) break;
       // A later confirmation is about later code.
-      if (operation.op !== "confirm") noteRejected(store, slot);
-      removeProposal(store, slot);
+      if (operation.op !== "confirm") noteRejected(inbox, slot);
+      removeProposal(inbox, slot);
     }
-    return proposals.map(withoutSlot);
-  };
-  return dryRun ? reject() : withLock(store, reject);
-}
+    return withBranches(store, proposals.map(withoutSlot));
+  });

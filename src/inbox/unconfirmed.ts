@@ -5,17 +5,26 @@ import { excerpt } from "../core/text.js";
 import { say } from "../messages/inbox.js";
 import type { Language } from "../messages/language.js";
 import { type Proposal, readProposal, scanInbox } from "../store/inbox.js";
+import { findElsewhere } from "./branches.js";
 
 const SHOWN = 5;
 const LENGTH = 160;
 
+interface Note {
+  text: string;
+  ids: string[];
+  /** How many proposals were passed over, being other branches'. */
+  elsewhere: number;
+}
+
 /** The newest few facts in the inbox, marked unconfirmed, to follow a context block. Empty if there are none. */
-export function unconfirmedNote(store: Store, language: Language, chat?: string): { text: string; ids: string[] } {
-  const { facts, total } = newestFacts(store);
-  if (facts.length === 0) return { text: "", ids: [] };
+export function unconfirmedNote(store: Store, language: Language, chat?: string): Note {
+  const { facts, total, elsewhere } = newestFacts(store);
   const lines = facts.map((fact) => factLine(fact, fact.source === chat));
-  if (total > facts.length) lines.push(say.more({ count: total - facts.length })[language]);
-  return { text: [say.unconfirmed()[language], ...lines, ""].join("\n"), ids: facts.map(({ id }) => id) };
+  if (facts.length > 0) lines.unshift(say.unconfirmed()[language]);
+  if (facts.length > 0 && total > facts.length) lines.push(say.more({ count: total - facts.length })[language]);
+  if (elsewhere > 0) lines.push(say.elsewhere({ count: elsewhere })[language]);
+  return { text: lines.map((line) => `${line}\n`).join(""), ids: facts.map(({ id }) => id), elsewhere };
 }
 
 function factLine({ operation, becomes }: Proposal, hasId: boolean): string {
@@ -26,10 +35,10 @@ function factLine({ operation, becomes }: Proposal, hasId: boolean): string {
 /** Tells a chat the ids of those of its proposals that still wait, and why any was refused. */
 export async function ownProposalLines(store: Store, language: Language, ids: readonly string[]): Promise<string[]> {
   const slots = scanInbox(store).slots.filter(({ id }) => ids.includes(id));
-  const proposals = slots.flatMap((slot) => readProposal(store, slot) ?? []);
+  const proposals = slots.flatMap((slot) => readProposal(slot) ?? []);
   const lines: string[] = [];
   for (const { id } of proposals.filter(({ stale }) => stale)) {
-    const [listed] = await (await import("./review.js")).listProposals(store, id);
+    const [listed] = await (await import("./review.js")).listProposals(store, [id]);
     if (listed?.problem) lines.push(inert(say.notSaved({ cause: listed.problem })[language]));
   }
   const facts = proposals.filter(({ becomes, stale }) => becomes && !stale).map((proposal) => factLine(proposal, true));
@@ -38,19 +47,21 @@ export async function ownProposalLines(store: Store, language: Language, ids: re
 
 const isSummary = ({ operation }: Proposal): boolean => operation.op === "summary";
 
-function newestFacts(store: Store): { facts: Proposal[]; total: number } {
+function newestFacts(store: Store): { facts: Proposal[]; total: number; elsewhere: number } {
   const facts: Proposal[] = [];
   try {
-    const { slots } = scanInbox(store);
+    const all = scanInbox(store).slots;
+    const elsewhere = findElsewhere(store, all);
+    const slots = all.filter(({ id }) => !elsewhere.has(id));
     for (const slot of slots.toReversed()) {
-      const proposal = readProposal(store, slot);
+      const proposal = readProposal(slot);
       if (!proposal || proposal.stale || !("text" in proposal.operation)) continue;
       if (isSummary(proposal) && facts.some(isSummary)) continue;
       if (facts.unshift(proposal) === SHOWN) break;
     }
-    return { facts, total: slots.length };
+    return { facts, total: slots.length, elsewhere: elsewhere.size };
   } catch {
     // An inbox that cannot be read must not keep the memory from the model; `inbox` names the trouble.
-    return { facts: [], total: 0 };
+    return { facts: [], total: 0, elsewhere: 0 };
   }
 }

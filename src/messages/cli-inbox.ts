@@ -6,12 +6,12 @@ const en = {
     inbox: "List what assistants have proposed",
     review: "Accept, edit, reject or skip what assistants have proposed",
     cronExample: "claude-mem -C ~/shop review --accept-all    as a daily cron job",
-    acceptAll: "accept all that still apply, without asking",
+    acceptAll: "accept all of this branch that still apply, without asking",
     accept: "accept these, without asking",
     reject: "reject these, without asking",
   },
   empty: "The inbox is empty.",
-  foreign: "Ignoring {count|candidate|candidates} captured in another copy of this project.",
+  foreign: "Ignoring {count|candidate|candidates} that git tracks, since anyone may have committed them.",
   waiting: "{count|candidate|candidates}. Decide with: claude-mem review",
   verbs: { add: "add", update: "update", remove: "remove", confirm: "confirm", summary: "summary" },
   pinned: "pinned",
@@ -38,6 +38,13 @@ const en = {
   dryRunTally: "Would be {accepted} accepted, {rejected} rejected, {waiting} waiting.",
   noTerminal:
     "There is no terminal on which to ask about {count|candidate|candidates}.\nUse --accept-all, or --accept and --reject with the ids that `claude-mem inbox` lists.",
+  onBranch: "on {branch}",
+  onOtherBranch: "on {branch} (another branch)",
+  rivals: "About the same entry: {ids}",
+  passedOver:
+    "Passed over {count|candidate|candidates} from other branches that git does not show as merged. To take one here, use --accept with its id:",
+  compare: "For comparison:",
+  decideOn: "To decide on now:",
 } as const;
 
 export const say = catalogue(en, zh);

@@ -12,6 +12,9 @@ const en = {
     "More than one candidate has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
   outsidePath: "{path} is not inside the project, so the fact is proposed without that path.",
   newerSummary: "A newer summary was written since.",
+  elsewhere: "Passed over {count|proposal|proposals} from other branches; `claude-mem inbox` lists them.",
+  notErased:
+    "A copy remains in {file}, which is read-only from here. Run `claude-mem inbox` outside the sandbox to erase it.",
 } as const;
 
 export const say = catalogue(en, zh);

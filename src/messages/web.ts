@@ -90,6 +90,9 @@ const en = {
   reject: "Reject",
   rejected: "Rejected",
   noLongerApplies: "No longer applies.",
+  onBranch: "on {branch}",
+  onOtherBranch: "on {branch} (another branch)",
+  rivals: "{count|other proposal|other proposals} beside this one would change the same entry.",
   decidedMeanwhile: "This was accepted or rejected elsewhere. Your text is kept above.",
 
   searchLead: "{count|entry|entries} in the memory and {archived} in the archive.",

@@ -7,7 +7,7 @@ const readStamp = (path: string): string => {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ino}` : "";
 };
-const readText = (path: string): string =>
+export const readGitFile = (path: string): string =>
   statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8").trim() : "";
 
 export interface GitState {
@@ -18,8 +18,8 @@ export interface GitState {
 }
 
 /** A linked worktree's or a submodule's is named in the file `.git`. */
-const findGitFolder = (top: string): string =>
-  resolve(top, readText(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
+export const findGitFolder = (top: string): string =>
+  resolve(top, readGitFile(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
 
 /** Differs after any commit, checkout, reset or stash, and in any other copy of the repository. */
 export function readCheckoutStamp(top: string): string {
@@ -33,10 +33,10 @@ export function readCheckoutStamp(top: string): string {
 export function readGitState(top: string): GitState | undefined {
   try {
     const own = findGitFolder(top);
-    const common = resolve(own, readText(join(own, "commondir")));
+    const common = resolve(own, readGitFile(join(own, "commondir")));
     if (existsSync(join(common, "shallow"))) return undefined;
-    const head = readText(join(own, "HEAD"));
-    const branch = head.startsWith("ref: ") ? readText(join(common, head.slice("ref: ".length))) : head;
+    const head = readGitFile(join(own, "HEAD"));
+    const branch = head.startsWith("ref: ") ? readGitFile(join(common, head.slice("ref: ".length))) : head;
     const packed = [
       join(common, "packed-refs"),
       join(own, "reftable/tables.list"),

@@ -1,22 +1,113 @@
+import { accessSync, constants, mkdtempSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { stage } from "./atomic.js";
-import { pathIn } from "./files.js";
-import { ensureInbox, nextSlot, type Proposal, type Slot, scanInbox } from "./inbox.js";
-import type { Lock } from "./lock.js";
+import { findCheckout } from "./checkout.js";
+import { ensureLocal, pathIn } from "./files.js";
+import { DONE, listSlots, type Proposal, REJECTION, readProposal, type Slot, scanInbox } from "./inbox.js";
+import { findSealedFolder, type InboxFile, LOCAL_INBOX, listFiles, SEAL, sharedFolder } from "./inbox-folders.js";
+import { surveyInbox } from "./inbox-strays.js";
+import { lockFolder } from "./lock.js";
+import { makeFolder, writeFile } from "./owner.js";
 
-export const saveProposal = (store: Store, { scratch }: Lock, { name }: Slot, proposal: Proposal): void =>
-  stage(pathIn(store, name), JSON.stringify(proposal), join(scratch, `${process.pid}-proposal`))();
+/** The inbox, while its lock is held. */
+export interface HeldInbox {
+  store: Store;
+  /** Where new files go. */
+  folder: string;
+  scratch: string;
+}
 
-/** Puts proposals at the end of the inbox, unless they wait there already. */
-export function addProposals(store: Store, lock: Lock, proposals: readonly Proposal[]): void {
+/** Nothing without git, or where git's folder is read-only. Not every sandbox tells that before a write is tried. */
+function openSharedFolder(store: Store): string | undefined {
+  const checkout = findCheckout(store);
+  if (!checkout) return undefined;
+  const folder = sharedFolder(store, checkout);
+  return attempt(() => {
+    makeFolder(folder);
+    rmdirSync(mkdtempSync(join(folder, "trial-")));
+    return folder;
+  });
+}
+
+function openLocalFolder(store: Store): string {
+  ensureLocal(store, "inbox");
+  if (!findSealedFolder(store)) writeFile(pathIn(store, SEAL), "", "a");
+  return findSealedFolder(store) as string;
+}
+
+/** Runs `action` as the inbox's only writer in any work tree. Take the memory's lock inside it, never around it. */
+export async function withInbox<T>(store: Store, action: (inbox: HeldInbox) => Promise<T>): Promise<T> {
+  const shared = openSharedFolder(store);
+  const folder = shared ?? openLocalFolder(store);
+  const locate = (name: string): string => (shared ? join(shared, name) : pathIn(store, `${LOCAL_INBOX}/${name}`));
+  return lockFolder(locate, ({ scratch }) => {
+    const inbox = { store, folder, scratch };
+    if (shared) gatherStrays(inbox);
+    else makeFolder(folder);
+    return action(inbox);
+  });
+}
+
+const removeFile = ({ folder, name }: InboxFile): void => rmSync(join(folder, name), { force: true });
+
+/** Moves what waits in the checkouts' own folders to the shared one. What cannot be moved is still read where it is. */
+function gatherStrays(inbox: HeldInbox): void {
+  const { strays, files } = surveyInbox(inbox.store);
+  if (strays.length === 0) return;
+  const done = files.filter(({ name }) => name.endsWith(DONE));
+  const doneNames = new Set(done.map(({ name }) => name.slice(0, -DONE.length)));
+  const gathered = new Map(listSlots(listFiles(inbox.folder)).map((slot) => [slot.id, slot]));
+  for (const [id, slot] of gathered) {
+    if (!doneNames.has(slot.name)) continue;
+    removeFile(slot);
+    gathered.delete(id);
+  }
+  const move = (file: InboxFile): void => {
+    accessSync(file.folder, constants.W_OK);
+    const [slot] = listSlots([file]);
+    const proposal = slot && !doneNames.has(slot.name) && readProposal(slot);
+    if (proposal) {
+      const twin = gathered.get(slot.id);
+      // One of the same name is the earlier version of this.
+      const others = twin && twin.name !== slot.name ? (readProposal(twin)?.origins ?? []) : [];
+      saveProposal(inbox, twin ?? slot, { ...proposal, origins: [...others, ...(proposal.origins ?? [])] });
+      gathered.set(slot.id, twin ?? { ...slot, folder: inbox.folder });
+    } else if (file.name.endsWith(REJECTION)) writeFile(join(inbox.folder, file.name), "");
+    else if (!doneNames.has(file.name)) return;
+    removeFile(file);
+  };
+  for (const file of strays) attempt(() => move(file));
+  const left = new Set(surveyInbox(inbox.store).files.map(({ name }) => name));
+  for (const mark of done) if (!left.has(mark.name.slice(0, -DONE.length))) attempt(() => removeFile(mark));
+}
+
+/** Where the shared folder is read-only, the new version stands in for the one there. */
+export const saveProposal = ({ folder, scratch }: HeldInbox, { name }: Pick<Slot, "name">, proposal: Proposal): void =>
+  stage(join(folder, name), JSON.stringify(proposal), join(scratch, `${process.pid}-proposal`))();
+
+/** Puts proposals at the end of the inbox, even if the clock has gone back, unless they wait there already. */
+export function addProposals(inbox: HeldInbox, proposals: readonly Proposal[]): void {
   if (proposals.length === 0) return;
-  const folder = ensureInbox(store);
-  const { slots } = scanInbox(store);
+  const { slots } = scanInbox(inbox.store);
   const waiting = new Set(slots.map(({ id }) => id));
-  let last = slots.at(-1);
+  let order = Number.parseInt(slots.at(-1)?.name ?? "0", 10);
   for (const proposal of proposals.filter(({ id }) => !waiting.has(id))) {
-    last = nextSlot(folder, proposal.id, last);
-    saveProposal(store, lock, last, proposal);
+    order = Math.max(Date.now(), order + 1);
+    saveProposal(inbox, { name: `${String(order).padStart(15, "0")}-${proposal.id}.json` }, proposal);
   }
 }
+
+export function removeProposal({ store, folder }: HeldInbox, slot: Slot): void {
+  const checkout = findCheckout(store);
+  const isAlone = slot.folder === folder && (!checkout || folder === sharedFolder(store, checkout));
+  // The mark covers a file that cannot be removed from here, and an earlier version of one that can.
+  if (checkout && !isAlone) writeFile(join(folder, `${slot.name}${DONE}`), "");
+  if (!checkout || slot.folder === folder) removeFile(slot);
+  else attempt(() => removeFile(slot));
+}
+
+/** Only the hash is kept, so the text is gone and yet is known when it is proposed again. */
+export const noteRejected = ({ folder }: HeldInbox, { id }: Slot): void =>
+  writeFile(join(folder, `${id}${REJECTION}`), "");

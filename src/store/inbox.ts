@@ -1,17 +1,17 @@
-import { closeSync, lstatSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
+import { asList, asObject, asText } from "../core/json.js";
 import { type PublicOperation, parseOperation } from "../core/operation.js";
-import { LOCAL_FOLDER, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import { parseJson } from "../format/decode.js";
-import { ensureLocal, pathIn, readStoreFile } from "./files.js";
+import type { Origin } from "./checkout.js";
+import { readText } from "./files.js";
+import { type InboxFile, listInboxFiles } from "./inbox-folders.js";
 
-// A cloned repository may bring any file under local/. So proposals live in a folder named for the instant at which
-// this disk got the seal, an empty file; git keeps no times, so a repository can neither know nor choose that name.
-
-const INBOX = `${LOCAL_FOLDER}/inbox`;
-const SEAL = `${INBOX}/seal`;
 const PROPOSAL_FILE = /^\d{15}-([0-9a-f]{12})\.json$/;
-const REJECTION = ".rejected";
+export const REJECTION = ".rejected";
+/** Follows the name of a proposal that was dealt with, but whose file could not be removed. */
+export const DONE = ".done";
 
 /** An operation that waits for review. */
 export interface Proposal {
@@ -30,66 +30,53 @@ export interface Proposal {
   over?: string;
   /** It was tried, and no longer applied. */
   stale?: boolean;
+  /** Each branch on which it was proposed. Outside git there is none. */
+  origins?: Origin[];
+  /** Tells apart the chats that share a source. */
+  chat?: string;
+  /** The source of another chat that proposed the same, and keeps it if the first takes it back. */
+  seconder?: string;
 }
 
 /** Where a proposal is kept. Names sort in the order of capture. */
-export interface Slot {
+export interface Slot extends InboxFile {
   id: string;
-  name: string;
 }
 
-function findOwnFolder(store: Store): string | undefined {
-  const seal = lstatSync(pathIn(store, SEAL), { throwIfNoEntry: false });
-  if (!seal) return undefined;
-  // A downloaded zip or tarball does set times, in whole seconds.
-  return `${INBOX}/${Math.floor(seal.mtimeMs)}${seal.mtimeMs % 1000 === 0 ? `-${seal.ino}` : ""}`;
-}
-
-/** Makes this copy's inbox, and returns its name. Call it under the lock. */
-export function ensureInbox(store: Store): string {
-  ensureLocal(store, "inbox");
-  if (!findOwnFolder(store)) closeSync(openSync(pathIn(store, SEAL), "a"));
-  const folder = findOwnFolder(store) as string;
-  ensureLocal(store, folder.slice(LOCAL_FOLDER.length + 1));
-  return folder;
-}
-
-function listFolder(store: Store, folder: string): string[] {
-  const path = pathIn(store, folder);
-  return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path).sort() : [];
-}
+export const listSlots = (files: readonly InboxFile[]): Slot[] =>
+  files.flatMap((file) => {
+    const id = PROPOSAL_FILE.exec(file.name)?.[1];
+    return id ? { ...file, id } : [];
+  });
 
 /** The waiting proposals, oldest first, and the ids of the rejected. No proposal's file is read. */
-export function scanInbox(store: Store): { slots: Slot[]; rejected: string[] } {
-  const folder = findOwnFolder(store);
-  const names = folder ? listFolder(store, folder) : [];
-  const slots = names.flatMap((name) => {
-    const id = PROPOSAL_FILE.exec(name)?.[1];
-    return id ? { id, name: `${folder}/${name}` } : [];
-  });
-  const rejected = names.filter((name) => name.endsWith(REJECTION)).map((name) => name.slice(0, -REJECTION.length));
-  return { slots, rejected };
+export function scanInbox(store: Store, files = listInboxFiles(store)): { slots: Slot[]; rejected: string[] } {
+  const listMarked = (ending: string): string[] =>
+    files.filter(({ name }) => name.endsWith(ending)).map(({ name }) => name.slice(0, -ending.length));
+  const done = new Set(listMarked(DONE));
+  const byId = new Map<string, Slot>();
+  // Until they are gathered, two checkouts may hold the same one.
+  for (const slot of listSlots(files)) if (!done.has(slot.name) && !byId.has(slot.id)) byId.set(slot.id, slot);
+  return { slots: [...byId.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), rejected: listMarked(REJECTION) };
 }
 
-/** How many proposals were captured in another copy of the project. */
-export function countForeign(store: Store): number {
-  const own = findOwnFolder(store);
-  const others = listFolder(store, INBOX).filter((name) => /^[\d-]+$/.test(name) && `${INBOX}/${name}` !== own);
-  const names = others.flatMap((name) => listFolder(store, `${INBOX}/${name}`));
-  return names.filter((name) => PROPOSAL_FILE.test(name)).length;
-}
-
-/** The slot after `last`, even if the clock has gone back. */
-export function nextSlot(folder: string, id: string, last?: Slot): Slot {
-  const order = Math.max(Date.now(), Number.parseInt(last?.name.slice(folder.length + 1) ?? "0", 10) + 1);
-  return { id, name: `${folder}/${String(order).padStart(15, "0")}-${id}.json` };
+function parseOrigin(value: unknown): Origin {
+  const { branch, commit, worktree, time, hasCommits } = asObject(value);
+  return {
+    // It is used in paths, and git allows no two dots in a name.
+    branch: asText(branch).replaceAll("..", ""),
+    commit: asText(commit),
+    worktree: asText(worktree),
+    time: Number(time) || 0,
+    hasCommits: hasCommits === true,
+  };
 }
 
 /** Nothing if the file is damaged, or another process has just dealt with it. */
-export function readProposal(store: Store, { id, name }: Slot): Proposal | undefined {
+export function readProposal({ id, folder, name, origin }: Slot): Proposal | undefined {
   try {
-    const json = parseJson(readStoreFile(store, name) ?? "", name) ?? {};
-    const { operation, source, time, target, becomes, over, stale } = json as Partial<Proposal>;
+    const json = (parseJson(readText(join(folder, name)) ?? "", name) ?? {}) as Partial<Proposal>;
+    const { operation, source, time, target, becomes, over, stale, origins, chat, seconder } = json;
     return {
       id,
       operation: parseOperation(operation),
@@ -99,15 +86,14 @@ export function readProposal(store: Store, { id, name }: Slot): Proposal | undef
       becomes: typeof becomes === "string" ? becomes : undefined,
       over,
       stale,
+      origins: origins
+        ? asList(origins).map(parseOrigin)
+        : origin && [{ ...origin, time: Math.floor(Date.parse(String(time)) / 1000) }],
+      chat,
+      seconder,
     };
   } catch (error) {
     if (error instanceof MemoryError || errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
 }
-
-export const removeProposal = (store: Store, { name }: Slot): void => rmSync(pathIn(store, name), { force: true });
-
-/** Only the hash is kept, so the text is gone and yet is known when it is proposed again. */
-export const noteRejected = (store: Store, { id }: Slot): void =>
-  writeFileSync(pathIn(store, `${ensureInbox(store)}/${id}${REJECTION}`), "");

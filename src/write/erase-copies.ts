@@ -13,20 +13,22 @@ import { cleanText, joinFacts, splitFacts } from "../core/operation.js";
 import { LOCAL_FOLDER, labelOf, RULE_FILE, type Store } from "../core/store.js";
 import { MASK } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
+import { say as sayOfInbox } from "../messages/inbox.js";
 import { say } from "../messages/write.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readText } from "../store/files.js";
 import { listRecords, readRecord, saveRecord, type WriteRecord } from "../store/history.js";
-import { type Proposal, readProposal } from "../store/inbox.js";
+import { listSlots, type Proposal, readProposal, type Slot } from "../store/inbox.js";
+import { surveyInbox } from "../store/inbox-strays.js";
+import { type HeldInbox, removeProposal, saveProposal } from "../store/inbox-writes.js";
 import { typedTexts } from "../store/masks.js";
 import { findSecretValues } from "./refuse-secrets.js";
 
-const PROPOSAL_FILE = /^local\/inbox\/[\d-]+\/\d+-([0-9a-f]{12})\.json$/;
 /** These are dealt with record by record, or hold no text. */
 const OWN_RECORD =
-  /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|\.gitignore|(?:open-file|shown|recalled|replaced)\.json)/;
-/** Notes that may quote an entry in a message, and damaged proposals. Losing one does no harm. */
-const OWN_NOTE = /^local\/(?:chats\/chat-|inbox\/[\d-]+\/|extract-failure\.json)/;
+  /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|inbox\/[\d-]+\/|\.gitignore|(?:open-file|shown|recalled|replaced)\.json)/;
+/** Notes that may quote an entry in a message. Losing one does no harm. */
+const OWN_NOTE = /^local\/(?:chats\/chat-|extract-failure\.json)/;
 /** What `watch --out` keeps, and writes again. */
 const CONTEXT_BLOCK = /^<memory>\r?\n[\s\S]*\n<\/(?:memory|update_rule)>\s*$/;
 /** A shorter text would be found in any note, so it must match a whole JSON string. */
@@ -37,21 +39,19 @@ function listLocalFiles(store: Store, folder = LOCAL_FOLDER): string[] {
   const path = pathIn(store, folder);
   return (existsSync(path) ? readdirSync(path, { withFileTypes: true }) : []).flatMap((item) => {
     const name = `${folder}/${item.name}`;
-    if (item.isDirectory() && !/^local\/lock(?:-|$)/.test(name)) return listLocalFiles(store, name);
+    if (item.isDirectory() && !/^local\/(?:inbox\/)?lock(?:-|$)/.test(name)) return listLocalFiles(store, name);
     return item.isFile() ? name : [];
   });
 }
 
-/** Also those captured in another copy of the project, which `inbox` does not list. */
-export function readAllProposals(store: Store): Map<string, Proposal> {
-  const byFile = new Map<string, Proposal>();
-  for (const name of listLocalFiles(store)) {
-    const id = PROPOSAL_FILE.exec(name)?.[1];
-    const proposal = id && readProposal(store, { id, name });
-    if (proposal) byFile.set(name, proposal);
-  }
-  return byFile;
+/** In every work tree, and also those that git tracks, which `inbox` does not list. */
+function listAllSlots(store: Store): Slot[] {
+  const { files, distrusted } = surveyInbox(store);
+  return listSlots([...files, ...distrusted]);
 }
+
+export const readAllProposals = (store: Store): Proposal[] =>
+  listAllSlots(store).flatMap((slot) => readProposal(slot) ?? []);
 
 const tryCleaning = (text: string): string => attempt(() => cleanText(text)) ?? text;
 
@@ -128,17 +128,32 @@ function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
   }
 }
 
-function eraseInInbox(store: Store, purged: Purged, dryRun: boolean): Message[] {
+/** Replaces a proposal's file with `rest`, or removes it. False if it is read-only from here, as in a sandbox. */
+function eraseProposal(inbox: HeldInbox, slot: Slot, rest?: Proposal): boolean {
+  const path = join(slot.folder, slot.name);
+  try {
+    if (rest) writeFileSync(path, JSON.stringify(rest));
+    else rmSync(path, { force: true });
+    return true;
+  } catch {
+    // The next writer that can then deals with the file.
+    if (rest) saveProposal(inbox, slot, rest);
+    else removeProposal(inbox, slot);
+    return false;
+  }
+}
+
+function eraseInInbox(store: Store, purged: Purged, inbox?: HeldInbox): Message[] {
   const notices: Message[] = [];
-  for (const [name, proposal] of readAllProposals(store)) {
-    const rest = proposalWithout(proposal, purged);
-    const id = shortId(proposal.id);
-    if (rest !== proposal) {
-      const what = rest ? say.purge.proposalLine({ id }) : say.purge.proposal({ id });
-      notices.push(dryRun ? say.purge.wouldRemove({ what }) : say.purge.removed({ what }));
-      if (!dryRun && rest) writeFileSync(pathIn(store, name), JSON.stringify(rest));
-      if (!dryRun && !rest) rmSync(pathIn(store, name), { force: true });
-    }
+  for (const slot of listAllSlots(store)) {
+    const [proposal, file, id] = [readProposal(slot), join(slot.folder, slot.name), shortId(slot.id)];
+    const rest = proposal && proposalWithout(proposal, purged);
+    // A damaged file is of no use to anyone.
+    const holdsCopy = proposal ? rest !== proposal : purged.isInJson(attempt(() => readFileSync(file, "utf8")) ?? "");
+    const what = rest ? say.purge.proposalLine({ id }) : say.purge.proposal({ id });
+    if (holdsCopy && !inbox) notices.push(say.purge.wouldRemove({ what }));
+    else if (holdsCopy && inbox)
+      notices.push(eraseProposal(inbox, slot, rest) ? say.purge.removed({ what }) : sayOfInbox.notErased({ file }));
     if (rest && "text" in rest.operation && purged.isIn(rest.operation.text))
       notices.push(say.purge.otherProposal({ id }));
   }
@@ -147,8 +162,7 @@ function eraseInInbox(store: Store, purged: Purged, dryRun: boolean): Message[] 
 
 function eraseInFiles(store: Store, purged: Purged, dryRun: boolean): Message[] {
   const notices: Message[] = [];
-  const proposals = readAllProposals(store);
-  const names = listLocalFiles(store).filter((name) => !OWN_RECORD.test(name) && !proposals.has(name));
+  const names = listLocalFiles(store).filter((name) => !OWN_RECORD.test(name));
   for (const name of [...names, RULE_FILE]) {
     const content = attempt(() => readFileSync(pathIn(store, name), "utf8")) ?? "";
     const isNote = OWN_NOTE.test(name);
@@ -163,16 +177,17 @@ function eraseInFiles(store: Store, purged: Purged, dryRun: boolean): Message[] 
 }
 
 /**
- * Erases the copies of `entries` under local/ and in the caches, and says what went and what stays. Call it under the
- * lock. A write whose record held a copy can then not be undone; with `endsUndo`, none can.
+ * Erases the copies of `entries` under local/, in the inbox and in the caches, and says what went and what stays. Call
+ * it under both locks; without `inbox` it is a dry run. A write whose record held a copy can then not be undone; with `endsUndo`, none can.
  */
 export async function eraseCopies(
   store: Store,
   entries: readonly Entry[],
-  { dryRun, endsUndo }: { dryRun: boolean; endsUndo: boolean },
+  { inbox, endsUndo }: { inbox?: HeldInbox; endsUndo: boolean },
 ): Promise<Message[]> {
+  const dryRun = !inbox;
   const purged = await matchPurged(entries);
-  const notices = [...eraseInInbox(store, purged, dryRun), ...eraseInFiles(store, purged, dryRun)];
+  const notices = [...eraseInInbox(store, purged, inbox), ...eraseInFiles(store, purged, dryRun)];
   if (dryRun) return notices;
   clearCache(store);
   eraseInHistory(store, purged, endsUndo);

@@ -5,7 +5,7 @@ import { say } from "../messages/write.js";
 import { currentText } from "../store/commit.js";
 import { commitUndo, latestWrite, listRecords, readRecord, type Slot, type WriteRecord } from "../store/history.js";
 import type { Proposal } from "../store/inbox.js";
-import { addProposals } from "../store/inbox-writes.js";
+import { addProposals, withInbox } from "../store/inbox-writes.js";
 import { findChangeMasks, maskChanges } from "./refuse-secrets.js";
 import { exclusively } from "./write.js";
 
@@ -45,13 +45,15 @@ export async function undo(
 ): Promise<LoggedWrite> {
   const { record } = dryRun
     ? findUndoable(store, time)
-    : await exclusively(store, async (lock) => {
-        const latest = findUndoable(store, time);
-        // First, so that a crash leaves them in both places.
-        addProposals(store, lock, proposalsOf(latest.record));
-        commitUndo(store, lock, latest.slot, latest.record);
-        return latest;
-      });
+    : await withInbox(store, (inbox) =>
+        exclusively(store, async (lock) => {
+          const latest = findUndoable(store, time);
+          // First, so that a crash leaves them in both places.
+          addProposals(inbox, proposalsOf(latest.record));
+          commitUndo(store, lock, latest.slot, latest.record);
+          return latest;
+        }),
+      );
   const changes = maskChanges(record.changes, await findChangeMasks(record.changes));
   return { ...describeWrite(record, true), changes, proposals: proposalsOf(record).length || undefined };
 }

@@ -9,6 +9,7 @@ import { type MemoryDocument, parseMemory } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { listRecords, readRecord, type WriteRecord } from "../store/history.js";
+import { type HeldInbox, withInbox } from "../store/inbox-writes.js";
 import { readDocument } from "../store/memory-file.js";
 import { eraseCopies, proposedEntries, readAllProposals } from "./erase-copies.js";
 import { maskReceipt } from "./refuse-secrets.js";
@@ -42,9 +43,11 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
 
   // If the process dies here, the entry is still in the history, where the same command finds it again.
   const purged = [...stored, ...unstored];
-  const erase = (): Promise<Message[]> => eraseCopies(store, purged, { dryRun, endsUndo: stored.length > 0 });
+  const erase = (inbox?: HeldInbox): Promise<Message[]> =>
+    eraseCopies(store, purged, { inbox, endsUndo: stored.length > 0 });
   const document = await readDocument(store);
-  const notices = [...receipt.notices, ...(dryRun ? await erase() : await exclusively(store, erase))];
+  const erased = dryRun ? erase() : withInbox(store, (inbox) => exclusively(store, () => erase(inbox)));
+  const notices = [...receipt.notices, ...(await erased)];
   if (related.length > 0) notices.push(say.purge.related({ ids: related.join(" ") }));
   const distinct = new Map(unstored.map((entry) => [entry.id, entry]));
   const changes = [
@@ -57,7 +60,7 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
 /** The copies of an entry that is in neither the memory nor the archive: proposed, undone, or deleted by hand. */
 function findUnstored(store: Store, prefix: string): Entry[] {
   const records = listRecords(store).flatMap((slot) => readRecord(store, slot) ?? []);
-  const proposals = [...readAllProposals(store).values(), ...records.flatMap(({ proposals = [] }) => proposals)];
+  const proposals = [...readAllProposals(store), ...records.flatMap(({ proposals = [] }) => proposals)];
   const changes = records.flatMap((record) => record.changes);
   const matches = [
     ...proposals.flatMap(proposedEntries),

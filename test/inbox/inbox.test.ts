@@ -121,9 +121,11 @@ test("autoApply is the user's to set, and is logged and undoable", () => {
 });
 
 test("an inbox that came with a clone is neither shown nor accepted", () => {
-  const repo = project();
+  // Outside git, proposals are kept in the project's own folder.
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Use pnpm\n- Port 3000" }), git: false });
   const [{ id }] = capture(repo, add("Planted"), add("Wanted")).captured.slice(1);
   repo.ok("review", "--reject", id);
+  repo.git("init", "-q");
   repo.git("add", "-f", ".claude-mem/local");
   repo.commit();
   const cwd = path.join(repo.top, "clone");
@@ -132,7 +134,7 @@ test("an inbox that came with a clone is neither shown nor accepted", () => {
   expect(run(repo, [], { cwd }).stderr).toBe("");
   expect(repo.run(["inbox", "--json"], { cwd })).toMatchObject({
     stdout: "[]\n",
-    stderr: expect.stringContaining("another copy"),
+    stderr: expect.stringContaining("git tracks"),
   });
   run(repo, [memoryBlock(add("Wanted"))], { cwd });
   repo.ok("-C", cwd, "review", "--accept-all");

@@ -33,10 +33,11 @@ export function buildCapturer(folder) {
   return outfile;
 }
 
-/** The text of every file under local/. */
+/** The text of every file under local/ and in the shared inbox. */
 export const localText = (repo) =>
-  fs
-    .readdirSync(repo.path(".claude-mem/local"), { recursive: true, withFileTypes: true })
+  [".claude-mem/local", ".git/claude-mem"]
+    .filter((folder) => repo.exists(folder))
+    .flatMap((folder) => fs.readdirSync(repo.path(folder), { recursive: true, withFileTypes: true }))
     .filter((item) => item.isFile())
     .map((item) => fs.readFileSync(path.join(item.parentPath, item.name), "utf8"))
     .join("\n");

@@ -1,10 +1,11 @@
+import { resolve } from "node:path";
 import { explain, MemoryError, toMemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { captureAnyReply } from "../../inbox/any-reply.js";
 import type { Capture } from "../../inbox/capture.js";
 import { say } from "../../messages/extract.js";
-import { type Proposal, readProposal, removeProposal, scanInbox } from "../../store/inbox.js";
-import { withLock } from "../../store/lock.js";
+import { type Proposal, readProposal, scanInbox } from "../../store/inbox.js";
+import { removeProposal, withInbox } from "../../store/inbox-writes.js";
 import { noteFailure } from "./last-failure.js";
 import { ask, chooseModel, type ModelOptions, refuseAnswer } from "./models.js";
 import { buildRequest } from "./request.js";
@@ -23,6 +24,7 @@ interface ExtractOptions extends ModelOptions {
 export async function extract(store: Store, unsent: Unsent, options: ExtractOptions): Promise<Capture | undefined> {
   const { parts } = unsent;
   const { dryRun } = options;
+  const chat = unsent.hasBookmark ? resolve(unsent.file) : undefined;
   let total: Capture | undefined;
   let proposed = readWaiting(store, unsent.proposed);
   for (const [index, { text, markRead }] of parts.entries()) {
@@ -31,7 +33,7 @@ export async function extract(store: Store, unsent: Unsent, options: ExtractOpti
       const { provider, model } = chooseModel(store, options, unsent.assistant);
       options.onAsk?.(provider, index + 1);
       const reply = await ask(provider, request, model);
-      const capture = await captureAnyReply(store, reply, `extract:${provider}`, options).catch(refuseAnswer);
+      const capture = await captureAnyReply(store, reply, `extract:${provider}`, { dryRun, chat }).catch(refuseAnswer);
       // Each summary covers the parts before it too.
       const outdated = capture.captured.some(isSummary) ? proposed.filter(isSummary) : [];
       if (!dryRun && outdated.length > 0) await withdraw(store, listIds(outdated));
@@ -68,11 +70,11 @@ const isSummary = ({ operation }: Proposal): boolean => operation.op === "summar
 const readWaiting = (store: Store, ids: readonly string[]): Proposal[] =>
   scanInbox(store)
     .slots.filter(({ id }) => ids.includes(id))
-    .flatMap((slot) => readProposal(store, slot) ?? []);
+    .flatMap((slot) => readProposal(slot) ?? []);
 
 const withdraw = (store: Store, ids: readonly string[]): Promise<void> =>
-  withLock(store, async () => {
-    for (const slot of scanInbox(store).slots) if (ids.includes(slot.id)) removeProposal(store, slot);
+  withInbox(store, async (inbox) => {
+    for (const slot of scanInbox(store).slots) if (ids.includes(slot.id)) removeProposal(inbox, slot);
   });
 
 /** A later proposal takes the place of the same one, of one about the same entry, and a summary that of a summary. */

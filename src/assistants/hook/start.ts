@@ -1,4 +1,5 @@
 import { hashText } from "../../context/cues/words.js";
+import { askGitLater } from "../../inbox/ask-later.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { noteShown } from "../../store/notes.js";
@@ -72,6 +73,7 @@ export async function onStart(call: Call): Promise<Answer> {
   if (!isKept) shortenNotes(call);
   finishDelivery(call, delivery);
   if (isRecent(before) && assistant.repeatsStart?.(source, before.event.split(" ")[0] as string)) return {};
+  if (opening.elsewhere) await askGitLater(store);
   const isWaiting = opening.unconfirmed.length > 0 && source === "startup";
   return { context: text, message: isWaiting ? localize(say.waiting()) : undefined };
 }

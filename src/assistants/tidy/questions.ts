@@ -55,7 +55,7 @@ export async function findQuestions(
   document: ScannedDocument,
 ): Promise<{ questions: Question[]; waiting: number }> {
   const today = localDay(new Date());
-  const proposals = scanInbox(store).slots.flatMap((slot) => readProposal(store, slot) ?? []);
+  const proposals = scanInbox(store).slots.flatMap((slot) => readProposal(slot) ?? []);
   const answered = new Set(proposals.filter(({ stale }) => !stale).map(({ target }) => target));
   const doubts = await findDoubts(store, document.entries);
   const contradictions = listContradictions(document);

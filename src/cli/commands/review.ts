@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import { MemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
-import { acceptAll, rejectProposals, waitingIds, wholeIds } from "../../inbox/review.js";
+import { acceptAll, readMaskedInbox, rejectProposals, waitingIds, wholeIds } from "../../inbox/review.js";
 import { say, words } from "../../messages/cli-inbox.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
@@ -23,10 +23,11 @@ export const register: Register = (command) => {
   writing(command).action(async (flags: Flags) => {
     const store = await storeFor(flags);
     const asks = !flags.acceptAll && !flags.accept && !flags.reject;
-    const { accepted, rejected, receipts, steppedOver = [] } = await (asks ? ask(store, flags) : decide(store, flags));
+    const decisions = await (asks ? ask(store, flags) : decide(store, flags));
+    const { accepted, rejected, receipts, steppedOver = [], passedOver = [] } = decisions;
     const waiting = waitingIds(store).length - (flags.dryRun ? accepted.length + rejected.length : 0);
     if (flags.json) {
-      const lists = Object.entries({ accepted, rejected, steppedOver }).map(([key, all]) => [
+      const lists = Object.entries({ accepted, rejected, steppedOver, passedOver }).map(([key, all]) => [
         key,
         all.map(proposalJson),
       ]);
@@ -36,6 +37,8 @@ export const register: Register = (command) => {
     if (!asks) for (const receipt of receipts) print(formatReceipt(receipt));
     const count = steppedOver.length;
     if (count > 0) tell(`${words.steppedOver({ count })}\n${formatProposals(steppedOver)}`);
+    if (passedOver.length > 0)
+      tell(`${words.passedOver({ count: passedOver.length })}\n${formatProposals(passedOver)}`);
     const tally = flags.dryRun ? words.dryRunTally : words.tally;
     print(tally({ accepted: accepted.length, rejected: rejected.length, waiting }));
   });
@@ -44,10 +47,15 @@ export const register: Register = (command) => {
 async function decide(store: Store, { acceptAll: all, accept = [], reject = [], dryRun }: Flags): Promise<Decisions> {
   // One mistyped id refuses the command before anything is decided.
   const [wanted, unwanted] = [wholeIds(store, accept), wholeIds(store, reject)];
-  const only = (all ? waitingIds(store) : wanted).filter((id) => !unwanted.includes(id));
+  const listed = all
+    ? (await readMaskedInbox(store, { dryRun })).proposals.filter(({ id }) => !unwanted.includes(id))
+    : [];
+  const passedOver = listed.filter(({ isElsewhere }) => isElsewhere);
+  const own = listed.filter(({ isElsewhere }) => !isElsewhere).map(({ id }) => id);
+  const only = all ? own : wanted.filter((id) => !unwanted.includes(id));
   const done = only.length > 0 ? await acceptAll(store, { only, dryRun, strict: !all }) : undefined;
   const rejected = unwanted.length > 0 ? await rejectProposals(store, unwanted, { dryRun }) : [];
-  return { accepted: [], ...done, rejected, receipts: done ? [done.receipt] : [] };
+  return { accepted: [], ...done, rejected, passedOver, receipts: done ? [done.receipt] : [] };
 }
 
 async function ask(store: Store, { dryRun }: Flags): Promise<Decisions> {

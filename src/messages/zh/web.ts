@@ -87,6 +87,9 @@ export const zh = {
   reject: "拒绝",
   rejected: "已拒绝",
   noLongerApplies: "已不适用。",
+  onBranch: "分支 {branch}",
+  onOtherBranch: "分支 {branch}（其他分支）",
+  rivals: "相邻的另外 {count} 条提议也针对这个条目。",
   decidedMeanwhile: "这一条已在别处被接受或拒绝。你输入的内容保留在上方。",
 
   searchLead: "记忆中有 {count} 条，归档中有 {archived} 条。",

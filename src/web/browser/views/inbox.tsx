@@ -14,8 +14,8 @@ export function InboxView(): VNode {
   const { state, drafts, write } = useSession();
   const reworded = drafts.all.filter(({ proposal }) => proposal);
   const rows = withDrafts(state.inbox, reworded);
-  // One that is being reworded waits for its new text.
-  const ids = rows.flatMap(({ item, draft }) => (draft || item.problem ? [] : item.id));
+  // One that is being reworded waits for its new text, and another branch's for its own button.
+  const ids = rows.flatMap(({ item, draft }) => (draft || item.problem || item.isElsewhere ? [] : item.id));
   const seen = state.inbox.flatMap((proposal) => listReplacedTexts(proposal, state.entries));
   const acceptAll = (): Promise<void> => write("acceptAll", { ids, seen });
   return (
@@ -58,7 +58,7 @@ interface Props {
 
 function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
   const { state, drafts, write } = useSession();
-  const { id, operation, source, time, problem } = proposal;
+  const { id, operation, source, time, problem, branch, isElsewhere, rivals } = proposal;
   const section = findSection(proposal);
   const seen = listReplacedTexts(proposal, state.entries);
   const text = "text" in operation ? operation.text : undefined;
@@ -75,6 +75,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
         <span class={`badge ${BADGES[operation.op]}`}>{say.proposals[operation.op]()}</span>
         {section && <SectionName section={section} />}
         <span>{source}</span>
+        {branch && <span>{(isElsewhere ? say.onOtherBranch : say.onBranch)({ branch })}</span>}
         <time>{new Date(time).toLocaleString(say.locale(), TIME_FORMAT)}</time>
       </div>
       {seen.map((former) => (
@@ -96,6 +97,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
           {text && <Markdown text={text} />}
           {"text" in operation && <Details entry={operation} />}
           {conflict}
+          {rivals && <Note>{say.rivals({ count: rivals.length })}</Note>}
           <div class="buttons">
             {!problem && <Button label={say.accept()} icon="check" look="primary" shortcut="a" onClick={accept} />}
             {text && <Button label={say.edit()} shortcut="e" onClick={edit} />}
