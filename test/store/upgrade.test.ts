@@ -49,7 +49,7 @@ test.each([12, 6])("commands find entries by %i digits of their old ids", (digit
 test("waiting proposals are accepted, by their old ids too", () => {
   for (const choice of [["--accept-all"], ["--accept", ...old.inbox.map(({ candidate }) => candidate)]]) {
     const repo = oldProject();
-    expect(repo.json("inbox")).toEqual(old.inbox);
+    expect(repo.json("inbox")).toEqual(old.inbox.map((proposal) => ({ ...proposal, branch: "main" })));
     expect(repo.ok("review", ...choice)).toContain("3 accepted, 0 rejected, 0 waiting");
     expect(repo.texts("conventions").slice(2)).toEqual(["Copy with `cp -RP`, to keep links."]);
     expect(repo.json("list", "progress")).toMatchObject([{ text: "对账任务改用 `CronJob`。", tags: ["对账"] }]);
@@ -65,7 +65,7 @@ test("what was rejected is not proposed again", () => {
   );
   const event = { hook_event_name: "Stop", session_id: "chat2", cwd: repo.dir, last_assistant_message: reply };
   expect(repo.run(["hook"], { input: JSON.stringify(event) }).stderr).toBe("");
-  expect(repo.json("inbox")).toEqual(old.inbox);
+  expect(repo.json("inbox")).toEqual(old.inbox.map((proposal) => ({ ...proposal, branch: "main" })));
 });
 
 test("undo walks back through a new write and all the old ones", () => {
