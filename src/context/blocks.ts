@@ -129,7 +129,7 @@ function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], 
   const elsewhere = entries.filter(({ id, section }) => !layout.sections.includes(section) && !recalledIds.has(id));
   const loaded = [...(source.loaded ?? [])].filter(({ section }) => layout.sections.includes(section)).length;
   const notes = [
-    entries.length === 0 && say.empty()[language],
+    entries.length === 0 && !document.index && say.empty()[language],
     omitted.length > 0 && say.omitted({ count: omitted.length, file })[language],
     loaded > 0 && say.loaded({ count: loaded })[language],
     elsewhere.length > 0 && say.elsewhere({ count: elsewhere.length })[language],

@@ -17,7 +17,10 @@ export const codex: Assistant = {
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
   events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
-  recognises: (input) => "turn_id" in input || win32.basename(asText(input.transcript_path)).startsWith("rollout-"),
+  recognises: (input) =>
+    "turn_id" in input ||
+    input.tool_name === "apply_patch" ||
+    win32.basename(asText(input.transcript_path)).startsWith("rollout-"),
   readToolUse,
   // By default a subagent is a fork of its parent, which the start of its own transcript tells.
   subagentHas(input) {
