@@ -15,6 +15,8 @@ export interface Work {
   output: string;
   /** Ids to pass over in `aboutFiles`, such as those that the chat has seen. */
   exclude?: ReadonlySet<string>;
+  /** Others to pass over there. It is asked only of those that would be listed. */
+  isUnwanted?(hit: Pick<WorkHit, "entry" | "place">): Promise<boolean>;
 }
 
 export interface WorkHit {
@@ -46,14 +48,15 @@ interface Candidate {
   isOfOtherFile?(): Promise<boolean>;
 }
 
-export async function recallForWork(store: Store, { files, output, exclude }: Work): Promise<WorkRecall> {
+export async function recallForWork(store: Store, work: Work): Promise<WorkRecall> {
+  const { files, output } = work;
   if (files.length === 0 && !output) return { aboutFiles: [], quoted: [] };
   const personal = await fromPersonal(store, async (own) => (readSettings(store).personal ? openTables(own) : []));
   const tables = [...(await openTables(store)), ...personal.items];
   const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
   return {
     aboutFiles:
-      files.length > 0 ? await readHits(tables, findByFiles(store, tables, files), MAX_ABOUT_FILES, exclude) : [],
+      files.length > 0 ? await readHits(tables, findByFiles(store, tables, files), MAX_ABOUT_FILES, work) : [],
     quoted: ends ? await findQuoted(tables, ends) : [],
   };
 }
@@ -131,7 +134,7 @@ async function readHits(
   tables: readonly Table[],
   found: Candidate[],
   limit: number,
-  exclude?: ReadonlySet<string>,
+  { exclude, isUnwanted }: Partial<Work> = {},
 ): Promise<WorkHit[]> {
   found.sort((a, b) => b.rank - a.rank || tables.indexOf(a.table) - tables.indexOf(b.table) || b.number - a.number);
   const hits = new Map<string, WorkHit>();
@@ -139,6 +142,7 @@ async function readHits(
     if (hits.size === limit) break;
     const entry = await table.readEntry(number);
     if (!entry || hits.has(entry.id) || exclude?.has(entry.id) || (await isOfOtherFile?.())) continue;
+    if (await isUnwanted?.({ entry, place: table.place })) continue;
     const others = await readNamesakes(tables, table, number);
     // After a merge, what aged on one branch may have been replaced on the other.
     if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;

@@ -14,7 +14,12 @@ const en = {
   opening: "Background from earlier sessions:",
   changed: "The memory has changed since this chat was given it. Only the changes follow.",
   withdrawn: "Replaced or removed, so no longer to be relied on: {ids}",
-  recalled: { archived: "archived", personal: "personal; never copy it into the project's memory", cut: "cut short" },
+  recalled: {
+    archived: "archived",
+    from: "imported from {file}",
+    personal: "personal; never copy it into the project's memory",
+    cut: "cut short",
+  },
   notForTerminals: "Assistants run this, with an event on stdin. To try it: claude-mem doctor",
   input: "the hook's input",
 } as const;

@@ -85,6 +85,8 @@ function findEchoedId(id: string, text: string): string | undefined {
   const [echo, echoed] = ECHOED_ID.exec(text) ?? [];
   const own = /[0-9a-f]{6,}/.exec(id.toLowerCase())?.[0];
   if (!echo || !echoed || !own || echo === text) return undefined;
+  // A recalled entry's note may follow, which `removeEchoes` knows by the id before it.
+  if (text[echo.length] === "(") return undefined;
   return own.startsWith(echoed) || echoed.startsWith(own) ? echo : undefined;
 }
 

@@ -14,7 +14,9 @@ async function removeRecallNote(text: string): Promise<string> {
   const [note, words] = /^\(([^()\n]{1,200})\)\s/.exec(text) ?? [];
   if (!note || !words) return text;
   const { recalled } = (await import("../messages/hook.js")).say;
-  const isOurs = Object.values(recalled).some((label) => Object.values(label()).some((own) => words.startsWith(own)));
+  const isOurs = Object.values(recalled).some((label) =>
+    Object.values(label({ file: "" })).some((own) => words.startsWith(own)),
+  );
   return isOurs ? text.slice(note.length) : text;
 }
 
@@ -38,7 +40,9 @@ export async function removeEchoes<T extends Operation>(
     if (!("text" in operation) || texts.has(operation.text)) continue;
     // What only looks like an id or a mark, such as a commit's hash, is part of the fact.
     const [prefix = "", id = ""] = ECHOED_ID.exec(operation.text) ?? [];
-    const isEcho = ids.has(shortId(id.toLowerCase())) || removeLabel(operation.text) !== operation.text;
+    const short = shortId(id.toLowerCase());
+    const isOwnId = short !== "" && operation.op === "update" && operation.id.toLowerCase().includes(short);
+    const isEcho = isOwnId || ids.has(short) || removeLabel(operation.text) !== operation.text;
     let text = isEcho ? await removeRecallNote(operation.text.slice(prefix.length)) : operation.text;
     if (!texts.has(text)) text = removeLabel(text);
     const mark = texts.has(text) ? undefined : WARNING_MARK.exec(text);

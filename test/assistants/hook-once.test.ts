@@ -120,3 +120,25 @@ test("a note of release 0.1.0 still counts, and a long file of notes is shortene
   expect([start("compact"), start("compact")]).toEqual([expect.stringContaining(RULE), ""]);
   expect(repo.read(file).length).toBeLessThan(3000);
 });
+
+test("a like event is no repeat after a change to the memory, after work, or from another assistant", () => {
+  const { repo, start, prompt, read } = project();
+  start();
+  const question = "Why does the invoice renderer drop the currency symbol?";
+  expect(prompt(question)).toBe("");
+  repo.ok("add", "issues", "The invoice renderer drops the currency symbol without its font.");
+  expect(prompt(question)).toContain("without its font");
+  start("compact");
+  read("a.ts");
+  expect(start("compact")).toContain(RULE);
+  start();
+  expect(start("startup", { transcript_path: "rollout-1.jsonl" })).toContain(RULE);
+});
+
+test("a patch and a failure are read from events with few fields", () => {
+  const { repo, use, send } = project();
+  repo.ok("add", "issues", "The linker says `cannot allocate TLS block`.");
+  repo.ok("add", "issues", "The pool leaks.", "--path", "pool.ts");
+  expect(use("apply_patch", { command: "*** Begin Patch\n*** Update File: pool.ts\n" })).toContain("The pool leaks.");
+  expect(send("PostToolUseFailure", { error: "cannot allocate TLS block" })).toContain("The linker says");
+});

@@ -1,6 +1,7 @@
 // Tells a model that has one version of the opening how another differs.
 import { hashText } from "../../context/cues/words.js";
 import { localized } from "../../messages/catalogue.js";
+import { say as block } from "../../messages/context.js";
 import { say } from "../../messages/hook.js";
 import { readMemory } from "../../store/memory-file.js";
 import { chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
@@ -9,7 +10,7 @@ import type { Call } from "./call.js";
 import type { Chat } from "./chats.js";
 
 /** What an item is, if not an entry with a short id. */
-const [PERSONAL, LINE, UNCONFIRMED, RULE] = ["personal", "line", "unconfirmed", "rule"];
+const [PERSONAL, LINE, UNCONFIRMED, RULE, LOADED] = ["personal", "line", "unconfirmed", "rule", "loaded"];
 
 /** An entry, a heading or another line of the block, or one of the two parts that follow the block. */
 interface Item {
@@ -19,7 +20,7 @@ interface Item {
 }
 
 const nameOf = (key: string): string => key.slice(0, key.indexOf(":"));
-const isId = (name: string): boolean => ![PERSONAL, LINE, UNCONFIRMED, RULE].includes(name);
+const isId = (name: string): boolean => ![PERSONAL, LINE, UNCONFIRMED, RULE, LOADED].includes(name);
 const toItem = (name: string, text: string): Item => ({ text, key: `${name}:${hashText(text)}` });
 
 function nameItem(text: string): string {
@@ -46,7 +47,9 @@ function splitOpening({ assistant }: Call, text: string): { items: Item[]; endin
 
 export function listKeys(call: Call, opening: Opening): string[] {
   const { items, endings } = splitOpening(call, opening.text);
-  return [...items, ...endings].map(({ key }) => key);
+  // What is seen but not shown stands in the assistant's own files, and is owed once it has left them.
+  const loaded = opening.seen.slice(opening.shown.length).map((id) => `${LOADED}:${id}`);
+  return [...[...items, ...endings].map(({ key }) => key), ...loaded];
 }
 
 /** Keeps the headings that have a kept item under them. */
@@ -79,8 +82,10 @@ export async function describeChanges(call: Call, opening: Opening, chat: Chat):
   const archived = missing.length > 0 ? await (await import("../../store/archived-entries.js")).readArchive(store) : [];
   // An entry that has only aged is still true.
   const withdrawn = missing.filter((id) => !archived.some((old) => old.id.startsWith(id) && old.reason === "aged"));
-  const wasRecalled = (id: string): boolean => !gone.includes(id) && chat.seen.some((seen) => seen.startsWith(id));
-  const isNews = ({ key }: Item): boolean => !had.has(key) && !wasRecalled(nameOf(key));
+  const recalled = chat.seen.filter((id) => !had.has(`${LOADED}:${id}`));
+  const wasRecalled = (id: string): boolean => !gone.includes(id) && recalled.some((seen) => seen.startsWith(id));
+  const loadedNote = block.loaded({ count: opening.seen.length - opening.shown.length })[language];
+  const isNews = ({ key, text }: Item): boolean => !had.has(key) && !wasRecalled(nameOf(key)) && text !== loadedNote;
 
   const { items, endings } = splitOpening(call, opening.text);
   const words = localized(say, language);

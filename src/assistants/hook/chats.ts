@@ -43,6 +43,8 @@ interface Latest {
   emptiedAt: number;
   /** Identifies each item of the block that the model has. */
   block: string[];
+  /** Where the assistant loaded its instruction files, which a later `cd` does not change. Empty if unknown. */
+  startFolder: string;
   /** The full block has still to reach the model. */
   isOwed: boolean;
   /** The ids of its proposals that it has still to be told of. */
@@ -80,6 +82,7 @@ const beginChat = (): Chat => ({
   eventTime: 0,
   emptiedAt: 0,
   block: [],
+  startFolder: "",
   isOwed: false,
   proposed: [],
   searchedBytes: 0,

@@ -1,10 +1,11 @@
 import { hashText } from "../../context/cues/words.js";
 import { recallFor } from "../../context/recall.js";
-import { readMemory } from "../../store/memory-file.js";
+import { readMemory, readMemoryFiles } from "../../store/memory-file.js";
 import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import { measureFile, readBytes } from "../files.js";
 import type { Call } from "./call.js";
 import { addNote, type Chat, isRecent, MAX_RECALLED_BYTES, type Note, readChat } from "./chats.js";
+import { makeLoadedTest } from "./loaded.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 import { planBlock, type RecalledBlock } from "./recalled.js";
 
@@ -27,15 +28,17 @@ export async function onPrompt(call: Call): Promise<Answer> {
   const { told, proposed } = await tellProposals(call, waiting, MAX_CONTEXT_BYTES - Buffer.byteLength(opening));
   const [seen, spent] = delivery ? [delivery.note.seen ?? [], 0] : [chat.seen, chat.recalledBytes];
   const room = Math.min(MAX_CONTEXT_BYTES - Buffer.byteLength(opening + told), MAX_RECALLED_BYTES - spent);
-  const block = await recall(call, seen, room);
+  const block = await recall(call, seen, delivery?.note.startFolder ?? chat.startFolder, room);
 
   // A prompt with no answer is noted only if that ends an error, or sets the next start apart from the last.
   const isChanged = chat.reported || searchedBytes !== chat.searchedBytes || proposed.length !== chat.proposed.length;
   const followsStart = isRecent(chat) && chat.event !== "" && !chat.event.startsWith("prompt");
   if (!delivery && !block && !isChanged && !followsStart) return {};
+  // The same words after a change to the memory are a new prompt.
+  const asked = [event.turn, event.text, searchedBytes, readMemoryFiles(store).key];
   const note: Note = {
     ...delivery?.note,
-    event: `prompt ${hashText([event.turn, event.text, searchedBytes].join("\n"))}`,
+    event: `prompt ${hashText(asked.join("\n"))}`,
     seen: [...(delivery?.note.seen ?? []), ...(block?.ids ?? [])],
     recalledBytes: block?.bytes,
     proposed,
@@ -77,7 +80,12 @@ function hasLostBlock({ assistant: { compactionText: text }, event }: Call, chat
 }
 
 /** The entries that bear on the prompt and are not `seen`, if `room` bytes hold any. */
-async function recall(call: Call, seen: readonly string[], room: number): Promise<RecalledBlock | undefined> {
+async function recall(
+  call: Call,
+  seen: readonly string[],
+  startFolder: string,
+  room: number,
+): Promise<RecalledBlock | undefined> {
   const { store, event } = call;
   if (!event.text.trim()) return undefined;
   const personal = event.agent ? false : undefined;
@@ -86,6 +94,8 @@ async function recall(call: Call, seen: readonly string[], room: number): Promis
     personal,
     timeoutMs: RECALL_TIMEOUT_MS,
   });
-  const block = hits.length > 0 ? await planBlock(call, hits, room) : undefined;
+  const loaded = await Promise.all(hits.map(makeLoadedTest(call.assistant, startFolder)));
+  const news = hits.filter((_, at) => !loaded[at]);
+  const block = news.length > 0 ? await planBlock(call, news, room) : undefined;
   return block?.ids.length ? block : undefined;
 }

@@ -1,6 +1,7 @@
 // The short block in which entries reach a model in the middle of a chat.
 import { markDoubts } from "../../check/marks.js";
 import { entryLine } from "../../context/render-block.js";
+import { isImported } from "../../core/entry.js";
 import { excerpt } from "../../core/text.js";
 import { localized } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
@@ -27,7 +28,8 @@ function formatLine({ entry, place, shortId }: Recalled, language: Language, mar
   const labels = localized(say.recalled, language);
   const isLong = Buffer.byteLength(entry.text) > MAX_ENTRY_BYTES;
   const notes = [
-    place === "archive" && labels.archived(),
+    // An imported rule is often in the archive only for lack of room, and must not seem outdated.
+    place === "archive" && (isImported(entry) ? labels.from({ file: entry.source ?? "" }) : labels.archived()),
     place === "personal" && labels.personal(),
     isLong && labels.cut(),
   ].filter(Boolean);

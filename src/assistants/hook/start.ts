@@ -19,14 +19,15 @@ export interface Delivery {
 }
 
 /** The opening for a chat that lacks it. If the chat `holds` an earlier one, only what differs. */
-async function prepare(call: Call, chat: Chat, holds?: Chat): Promise<Delivery> {
-  const { store, assistant, event, folder } = call;
+async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Promise<Delivery> {
+  const { store, assistant, event } = call;
   const isContinued = event.source !== "startup";
   const opening = await buildOpening(store, assistant, { chat: isContinued ? nameSource(call) : undefined, folder });
   const text = (holds && (await describeChanges(call, opening, holds))) ?? opening.text;
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
   const proposed = chat.proposed.filter((id) => !isContinued || !opening.unconfirmed.includes(id));
-  return { opening, text, note: { seen: opening.seen, block: listKeys(call, opening), isOwed: false, proposed } };
+  const block = listKeys(call, opening);
+  return { opening, text, note: { seen: opening.seen, block, startFolder: folder, isOwed: false, proposed } };
 }
 
 export function finishDelivery({ store, assistant }: Call, { opening }: Delivery): void {
@@ -38,7 +39,9 @@ export function finishDelivery({ store, assistant }: Call, { opening }: Delivery
 export async function prepareLate(call: Call, chat: Chat, origin?: string): Promise<Delivery> {
   // Another work tree of the same repository has nearly the same memory.
   const holds = origin ? readChat({ store: { folder: origin }, event: call.event }) : undefined;
-  const { opening, text, note } = await prepare(call, chat, holds);
+  // It has loaded the instruction files of the place that it came from, and not these.
+  const folder = origin === undefined ? chat.startFolder || call.folder : (holds?.startFolder ?? "");
+  const { opening, text, note } = await prepare(call, chat, folder, holds);
   const seen = holds && text !== opening.text ? [...holds.seen, ...opening.seen] : opening.seen;
   return { opening, text, note: { ...note, seen, emptiedAt: Date.now() } };
 }
@@ -58,7 +61,8 @@ export async function onStart(call: Call): Promise<Answer> {
     addNote(call, { ...base, event: "", isOwed: true });
     return {};
   }
-  const delivery = await prepare(call, chat, isKept ? chat : undefined).catch((error: unknown) => {
+  const folder = (source === "compact" && chat.startFolder) || call.folder;
+  const delivery = await prepare(call, chat, folder, isKept ? chat : undefined).catch((error: unknown) => {
     // The first prompt after the memory's repair brings it.
     addNote(call, { ...base, event: "", isOwed: true });
     throw error;
@@ -67,7 +71,8 @@ export async function onStart(call: Call): Promise<Answer> {
   // Another of our hooks has just answered this resume.
   if (!text && chat.event.startsWith("resume") && isRecent(chat)) return {};
   // A chat starts up once, but may be compacted again, by when its transcript has grown.
-  const key = `${text === opening.text ? source : "changes"} ${source === "compact" ? size : 0} ${hashText(text)}`;
+  const kind = text === opening.text ? source : "changes";
+  const key = `${kind} ${source === "compact" ? size : 0} ${hashText(assistant.name + text)}`;
   const { before = chat, isRepeat } = addNote(call, { ...base, ...note, event: key }) ?? {};
   if (isRepeat) return {};
   if (!isKept) shortenNotes(call);
@@ -79,13 +84,15 @@ export async function onStart(call: Call): Promise<Answer> {
 }
 
 export async function onSubagent(call: Call): Promise<Answer> {
-  const { store, assistant, event, folder } = call;
+  const { store, assistant, event } = call;
   const has = assistant.subagentHas?.(call.input);
+  const parent = readChat({ store, event: { ...event, agent: "" } });
+  const startFolder = has ? parent.startFolder || call.folder : "";
   // An event with a source is the subagent's own compaction, after which the copy of its parent's chat is gone.
-  const parent = has === "chat" && !event.source ? readChat({ store, event: { ...event, agent: "" } }) : undefined;
-  const { text, seen } = parent?.block.length
+  const isFork = has === "chat" && !event.source && parent.block.length > 0;
+  const { text, seen } = isFork
     ? { text: "", seen: parent.seen }
-    : await buildSubagentOpening(store, assistant, has ? assistant.listLoadedFiles(folder) : []);
+    : await buildSubagentOpening(store, assistant, has ? assistant.listLoadedFiles(startFolder) : []);
   // Without an id there is no record of it. A task that has the block has been through another of our hooks.
   if (!event.agent) return { context: event.text.includes(text) ? "" : text };
   const key = `subagent ${hashText(text)}`;
@@ -93,5 +100,5 @@ export async function onSubagent(call: Call): Promise<Answer> {
   // One that is given a further task starts again, with all that it had.
   if (!isEmptied && readChat(call).emptiedAt > 0) return {};
   const note = { event: isEmptied ? `${key} ${measureFile(event.transcript)}` : key, seen, emptiedAt: Date.now() };
-  return addNote(call, note)?.isRepeat ? {} : { context: text };
+  return addNote(call, { ...note, startFolder })?.isRepeat ? {} : { context: text };
 }

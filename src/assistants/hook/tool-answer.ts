@@ -1,19 +1,28 @@
 // What follows once a tool call has found something to say.
-import { recallForWork, type WorkHit, type WorkRecall } from "../../context/recall-work.js";
+import type { WorkHit, WorkRecall } from "../../context/recall-work.js";
 import { localDay } from "../../core/dates.js";
+import { isImported } from "../../core/entry.js";
 import { noteUse } from "../../store/usage.js";
 import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import type { Call } from "./call.js";
 import { addNote, type Chat, MAX_RECALLED_BYTES, readChat } from "./chats.js";
+import { MAX_PER_FILE, recallForChat } from "./file-recall.js";
 import { planBlock } from "./recalled.js";
 
-const MAX_PER_FILE = 3;
 /** A file whose entries a call has no room for is still new at its next touch. */
 const MAX_FOR_FILES = 9;
 
+/** The best, of which the last gives way to a learned entry if all are imported. */
+function chooseForFile(hits: readonly WorkHit[]): WorkHit[] {
+  const best = hits.slice(0, MAX_PER_FILE);
+  const learned = hits.find(({ entry }) => !isImported(entry));
+  return learned && !best.includes(learned) ? [...best.slice(0, -1), learned] : best;
+}
+
 /** Up to three entries about each file, none of them `taken` or another file's. */
 async function shareOut(
-  { store, event }: Call,
+  call: Call,
+  chat: Chat,
   files: readonly string[],
   found: readonly WorkHit[],
   taken: Set<string>,
@@ -22,12 +31,8 @@ async function shareOut(
   let room = found.length > 0 ? MAX_FOR_FILES : 0;
   for (const file of files) {
     if (room < MAX_PER_FILE) break;
-    const about =
-      files.length === 1
-        ? found
-        : (await recallForWork(store, { files: [file], output: "", exclude: taken })).aboutFiles;
-    const allowed = about.filter(({ entry, place }) => !taken.has(entry.id) && !(event.agent && place === "personal"));
-    const hits = allowed.slice(0, MAX_PER_FILE);
+    const about = files.length === 1 ? found : (await recallForChat(call, chat, [file], "", taken)).aboutFiles;
+    const hits = chooseForFile(about.filter(({ entry }) => !taken.has(entry.id)));
     for (const { entry } of hits) taken.add(entry.id);
     room -= hits.length;
     byFile.set(file, hits);
@@ -37,7 +42,7 @@ async function shareOut(
 
 export async function answerWork(call: Call, chat: Chat, files: string[], found: WorkRecall): Promise<Answer> {
   const quotedIds = found.quoted.map(({ entry }) => entry.id);
-  const byFile = await shareOut(call, files, found.aboutFiles, new Set([...chat.seen, ...quotedIds]));
+  const byFile = await shareOut(call, chat, files, found.aboutFiles, new Set([...chat.seen, ...quotedIds]));
   const hits = [...found.quoted, ...[...byFile.values()].flat()];
   const block = await planBlock(call, hits, Math.min(MAX_CONTEXT_BYTES, MAX_RECALLED_BYTES - chat.recalledBytes));
   const { ids } = block;

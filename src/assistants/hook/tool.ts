@@ -1,8 +1,8 @@
-import { recallForWork } from "../../context/recall-work.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
 import type { Call } from "./call.js";
-import { addNote, type Chat, MAX_RECALLED_BYTES, readChat } from "./chats.js";
+import { addNote, type Chat, isRecent, MAX_RECALLED_BYTES, readChat } from "./chats.js";
+import { recallForChat } from "./file-recall.js";
 import { findOrigin } from "./moves.js";
 import { readWork } from "./work.js";
 
@@ -29,13 +29,15 @@ export async function onTool(call: Call): Promise<Answer> {
   if (origin !== undefined) return (await import("./tool-answer.js")).answerMove(call, origin);
 
   const chat = readChat(call);
+  // Work has gone on, so another compaction is no repeat of that one.
+  if (chat.event.startsWith("compact") && isRecent(chat)) addNote(call, { event: "" });
   if (chat.recalledBytes >= MAX_RECALLED_BYTES) return {};
   const files = listNewFiles(chat, work.files);
-  const found = await recallForWork(store, { files, output: work.output, exclude: new Set(chat.seen) });
+  const found = await recallForChat(call, chat, files, work.output, new Set(chat.seen));
   const isShared = ({ place }: { place: string }): boolean => !event.agent || place !== "personal";
   const best = found.quoted.filter(isShared).slice(0, MAX_QUOTED);
   const quoted = best.filter(({ entry }) => !chat.quoted.includes(entry.id));
-  const aboutFiles = found.aboutFiles.filter(isShared);
+  const { aboutFiles } = found;
   if (quoted.length + aboutFiles.length === 0) return {};
   return (await import("./tool-answer.js")).answerWork(call, chat, files, { aboutFiles, quoted });
 }

@@ -1,6 +1,7 @@
 import { findMentions } from "../../check/mentions.js";
 import { DAY_MS } from "../../core/dates.js";
-import type { Entry } from "../../core/entry.js";
+import { type Entry, isImported } from "../../core/entry.js";
+import { isHardRule } from "../../core/hard-rule.js";
 import { isGlob } from "../../core/paths.js";
 import type { Section } from "../../core/section.js";
 import { CUE, type GlobPattern } from "./table.js";
@@ -41,8 +42,10 @@ async function compileGlob(glob: string): Promise<GlobPattern> {
 }
 
 /** The cues of the files that an entry is about. A personal entry is of no project, so only its `paths` count. */
-export async function listPathCues({ section, date, paths, text }: Entry, isPersonal?: boolean): Promise<PathCue[]> {
-  const day = Math.max(0, Math.min(LAST_DAY, Date.parse(date ?? "") / DAY_MS || 0));
+export async function listPathCues(entry: Entry, isPersonal?: boolean): Promise<PathCue[]> {
+  const { section, date, paths, text } = entry;
+  // Imported entries have no date, and among them the hard rules come first.
+  const day = date ? Math.max(0, Math.min(LAST_DAY, Date.parse(date) / DAY_MS || 0)) : Number(isHardRule(text));
   const cues: PathCue[] = [];
   const add = (key: string, scope: number, glob?: GlobPattern): void => {
     cues.push({ key, rank: (SECTION_RANKS[section] << 24) | (scope << 16) | day, glob });
@@ -64,9 +67,12 @@ export async function listPathCues({ section, date, paths, text }: Entry, isPers
 
   // That some work touched a folder says nothing of each file in it, while a rule or a pitfall does.
   const isRule = section === "conventions" || section === "issues";
+  // A package's guide names files from the package's folder, and by a bare name never one at the project's top.
+  const packages = isImported(entry) ? paths.filter((path) => path.endsWith("/")) : [];
   for (const { path, end } of findMentions(text)) {
     if (FILE_NAME.test(path) && text[end] !== "/") {
-      add(CUE.path + path, SCOPE_RANKS.namedFile);
+      for (const folder of packages) add(CUE.path + folder + path, SCOPE_RANKS.namedFile);
+      if (packages.length === 0 || path.includes("/")) add(CUE.path + path, SCOPE_RANKS.namedFile);
       const isInPaths = paths.some((own) => own === path || own.endsWith(`/${path}`));
       if (isDistinctive(path) && !isInPaths) add(CUE.ending + path, SCOPE_RANKS.namedEnding);
     } else if (isDistinctive(path)) {
