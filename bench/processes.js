@@ -45,7 +45,8 @@ function timePeer(fixture, tool, measuresMemory) {
   return value;
 }
 
-const byPart = (a, b) => a.length - b.length || (a < b ? -1 : 1);
+const partOf = (name) => Number(/-archive-(\d+)-/.exec(name)?.[1] ?? 1);
+const byPart = (a, b) => partOf(a) - partOf(b);
 
 /** Each sets up a state of the cache, and returns what takes that back. */
 const CACHES = {

@@ -83,6 +83,9 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
 
 type StagedFile = { name: string; blob: string };
 
+const listPurgedIds = (own: readonly StagedFile[]): Set<string> =>
+  new Set(own.flatMap(({ name }) => (isPurgeMarker(name) ? purgedId(name) : [])));
+
 function describeArchive(top: string, own: readonly StagedFile[]): ArchiveFiles {
   const files = own.filter(({ name }) => isArchiveFile(name));
   const listIndexed = (): string[] => {
@@ -93,13 +96,13 @@ function describeArchive(top: string, own: readonly StagedFile[]): ArchiveFiles 
     const documents = files.flatMap(
       ({ name, blob }) => attempt(() => parseArchive(name, decode(bytes.get(blob) as Buffer))) ?? [],
     );
-    return summarizeAll(documents).map(({ file }) => file);
+    return summarizeAll(documents, listPurgedIds(own)).map(({ file }) => file);
   };
   return { files: files.map(({ name }) => name), listIndexed };
 }
 
 function findPurged(path: string, name: string, read: () => string, own: readonly StagedFile[]): FileFinding[] {
-  const ids = new Set(own.flatMap((file) => (isPurgeMarker(file.name) ? purgedId(file.name) : [])));
+  const ids = listPurgedIds(own);
   if (ids.size === 0 || !(name === MEMORY_FILE || isArchiveFile(name))) return [];
   const entries: Entry[] =
     attempt(() => (name === MEMORY_FILE ? parseMemory(read()) : parseArchive(name, read())).entries) ?? [];

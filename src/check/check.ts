@@ -15,6 +15,7 @@ import { collectFindings, type FileFinding, type Report, refusalAsFinding } from
 import { inspectArchive, inspectMemory, inspectSecrets } from "./inspect.js";
 import { checkPurged } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
+import { reportRetired } from "./retired-entries.js";
 
 export type { FileFinding };
 
@@ -29,6 +30,7 @@ export const check = async (store: Store, options: DoubtOptions = {}): Promise<F
     const listIndexed = (): string[] => archive?.summaries().map(({ file }) => file) ?? [];
     await inspectMemory(report, document, { files: listArchiveFiles(store), listIndexed });
     const { entries, findings } = document;
+    if (findings.length === 0 && archive) reportRetired(report, entries, archive);
     if (findings.length === 0) reportDoubts(report, entries, await findDoubts(store, entries, options));
   })),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>

@@ -12,6 +12,7 @@ const WARNINGS = [
   "ignored-setting",
   "length",
   "long-entry",
+  "retired",
   "stale-name",
   "stale-path",
   "unindexed",

@@ -1,76 +1,108 @@
-import { posix } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import type { ArchivedEntry } from "../core/entry.js";
-import { indexById } from "../core/id.js";
-import { parseArchive } from "../format/archive-file.js";
-import { ARCHIVE_FOLDER, type ArchiveSummary } from "../format/archive-index.js";
+import { type ArchiveDocument, parseArchive } from "../format/archive-file.js";
+import type { ArchiveSummary } from "../format/archive-index.js";
+import { listRecords } from "../format/archive-records.js";
 import { decode } from "../format/decode.js";
 import { summarizeAll } from "../store/archive.js";
 import { isArchiveFile, sortArchiveFiles } from "../store/archive-files.js";
-import { git, readBlobs, treeFiles, unlessGitFails } from "../store/run-git.js";
-import { type BranchArchives, mergeArchive } from "./merge-files.js";
+import { isPurgeMarker, purgedId } from "../store/purge-markers.js";
+import { gitRecords, readBlobs, treeFiles } from "../store/run-git.js";
+import { type Commits, findObjects } from "./find-commits.js";
+import { mergeArchive } from "./merge-files.js";
+import type { ArchiveNews } from "./past.js";
 import { bothChanged, mapSides, pickChanged, type Side, type Sides } from "./three-way.js";
 
-/** Blob ids by name, such as `archive/2027-01-02-archive.md`. */
-type Blobs = Map<string, string>;
+/** Texts by name, such as `archive/2027-01-02-archive-f3a91c07.md`. */
+type Files = Map<string, string>;
 
-const SEARCHED_COMMITS = 2000;
-
-/** git tells a driver nothing but three texts. The commits that hold those texts hold each side's archive too. */
-function findArchiveBlobs(top: string, path: string, sources: Sides<string>): Sides<Blobs> | undefined {
-  // `git merge` names the commits that it merges in the environment; after a pull, no ref need lead to them.
-  const merging = Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]+)$/.exec(name)?.[1] ?? []);
-  const walk = ["rev-list", `-${SEARCHED_COMMITS}`, "--full-history", "--all", "--reflog", ...merging];
-  const commits = ["HEAD", ...merging, ...git(top, [...walk, "--", `:(literal)${path}`]).split("\n")];
-  const input = commits.map((commit) => `${commit}:${path}\n`).join("");
-  const blobs = git(top, ["cat-file", "--batch-check=%(objectname)"], { input }).split("\n");
-  const folder = posix.dirname(path);
-  const blobsBySide = mapSides(sources, (source): Blobs | undefined => {
-    if (!source) return new Map();
-    const commit = commits[blobs.indexOf(git(top, ["hash-object", "--stdin", "--no-filters"], { input: source }))];
-    if (!commit) return undefined;
-    const files = treeFiles(top, commit, posix.join(folder, ARCHIVE_FOLDER));
-    const named = files.map(({ path, blob }) => [posix.relative(folder, path), blob] as const);
-    return new Map(named.filter(([name]) => isArchiveFile(name)));
-  });
-  const { base, ours, theirs } = blobsBySide;
-  if (!ours || !theirs) return undefined;
-  // The base of a criss-cross merge is in no commit. What both sides have alike stands in for its archive.
-  return { ours, theirs, base: base ?? new Map([...ours].filter(([name, blob]) => theirs.get(name) === blob)) };
+export interface BranchArchives extends Record<Side, ArchiveNews> {
+  /** Every record of the three sides. */
+  records: ArchivedEntry[];
+  purged: Set<string>;
+  /** The names of every side's files. */
+  files: string[];
+  /** What the index says of the merged archive. */
+  summaries: ArchiveSummary[];
 }
 
-export function readBranchArchives(top: string, path: string, sources: Sides<string>): BranchArchives {
-  const found = unlessGitFails(() => findArchiveBlobs(top, path, sources));
-  if (!found) return { summaries: sortSummaries };
-  const names = [...new Set(Object.values(found).flatMap((side) => [...side.keys()]))];
-  const blobsOf = (name: string): Sides<string> => mapSides(found, (side) => side.get(name) ?? "");
-  const read = (wanted: readonly string[]): [name: string, texts: Sides<string>][] => {
-    const bytes = readBlobs(top, wanted.flatMap((name) => Object.values(blobsOf(name))).filter(Boolean));
-    const textOf = (blob: string, name: string): string => decode(bytes.get(blob) ?? Buffer.of(), name);
-    return wanted.map((name) => [name, mapSides(blobsOf(name), (blob) => textOf(blob, name))]);
-  };
-  const touched = read(sortArchiveFiles(names).filter((name) => new Set(Object.values(blobsOf(name))).size > 1));
-  const archivedBy = (side: Side): ArchivedEntry[] =>
-    touched.flatMap(([name, texts]) => {
-      if (texts[side] === texts.base) return [];
-      const earlier = new Set(parseArchive(name, texts.base).entries.map(({ id, text }) => id + text));
-      return parseArchive(name, texts[side]).entries.filter(({ id, text }) => !earlier.has(id + text));
+/** The archive's files and the purge markers of each side. `folder` is the memory's, from the top. */
+function readFiles(top: string, folder: string, { ours, theirs, bases, isUncommitted }: Commits): Sides<Files> {
+  const folders = ["archive", "purged"].map((name) => posix.join(folder, name));
+  const isWanted = (path: string): boolean =>
+    [isArchiveFile, isPurgeMarker].some((test) => test(posix.relative(folder, path)));
+  // `git stash -u` keeps untracked files in a third parent, and `git stash` leaves them where they are.
+  const stashed = isUncommitted ? findObjects(top, [`${theirs}^3`]).flatMap((id) => id ?? []) : [];
+  const listed = mapSides({ base: bases, ours: [ours], theirs: [theirs, ...stashed] }, (commits) =>
+    commits
+      .flatMap((commit) => folders.flatMap((own) => treeFiles(top, commit, own)))
+      .filter(({ path }) => isWanted(path)),
+  );
+  const blobs = Object.values(listed).flatMap((files) => files.map(({ blob }) => blob));
+  const bytes = readBlobs(top, blobs);
+  const toFile = (path: string, content: Buffer): [string, string] => [
+    posix.relative(folder, path),
+    decode(content, path),
+  ];
+  const files = mapSides(
+    listed,
+    (side) => new Map(side.map(({ path, blob }) => toFile(path, bytes.get(blob) as Buffer))),
+  );
+  if (isUncommitted) {
+    const pathspecs = folders.map((own) => `:(literal)${own}`);
+    for (const path of gitRecords(top, ["ls-files", "--others", "-z", "--", ...pathspecs]).filter(isWanted))
+      files.theirs.set(...toFile(path, readFileSync(join(top, path))));
+  }
+  return files;
+}
+
+/** One version of the whole archive. */
+interface Contents {
+  documents: ArchiveDocument[];
+  records: Map<string, ArchivedEntry>;
+  superseded: Set<string>;
+}
+
+/** The archive as git is about to leave it, and what each side brings to it. */
+export function readBranchArchives(top: string, folder: string, commits: Commits): BranchArchives {
+  const files = readFiles(top, folder, commits);
+  const names = [...new Set(Object.values(files).flatMap((side) => [...side.keys()]))];
+  const markers = names.filter((name) => isPurgeMarker(name) && pickChanged(mapSides(files, (side) => side.has(name))));
+  const purged = new Set(markers.map(purgedId));
+
+  const archiveNames = sortArchiveFiles(names.filter(isArchiveFile));
+  const parsed = new Map<string, ArchiveDocument>();
+  const readContents = (textOf: (name: string) => string): Contents => {
+    const documents = archiveNames.flatMap((name) => {
+      const source = textOf(name);
+      if (!source) return [];
+      if (parsed.get(name)?.source !== source) parsed.set(name, parseArchive(name, source));
+      return parsed.get(name) as ArchiveDocument;
     });
-
-  return {
-    archived: { ours: indexById(archivedBy("ours")), theirs: indexById(archivedBy("theirs")) },
-    summaries(suggested) {
-      const documents = read(names).flatMap(([name, texts]) => {
-        const source = bothChanged(texts) ? mergeArchive(texts).source : pickChanged(texts);
-        return source ? parseArchive(name, source) : [];
-      });
-      // A stash leaves a new archive file in the work tree, where no commit holds it.
-      const untracked = suggested.filter(({ file }) => isArchiveFile(file) && !names.includes(file));
-      return sortSummaries([...summarizeAll(documents), ...untracked]);
-    },
+    const records = new Map(documents.flatMap(listRecords).map(({ name, entry }) => [name, entry]));
+    return { documents, records, superseded: new Set(documents.flatMap(({ supersedes }) => supersedes)) };
   };
-}
+  const sides = mapSides(files, (side) => readContents((name) => side.get(name) ?? ""));
+  const merged = readContents((name) => {
+    const texts = mapSides(files, (side) => side.get(name) ?? "");
+    return bothChanged(texts) ? mergeArchive(texts).source : pickChanged(texts);
+  });
+  const records = new Map(Object.values(sides).flatMap((side) => [...side.records]));
 
-function sortSummaries(summaries: readonly ArchiveSummary[]): ArchiveSummary[] {
-  const byFile = new Map(summaries.map((summary) => [summary.file, summary]));
-  return sortArchiveFiles([...byFile.keys()]).flatMap((file) => byFile.get(file) ?? []);
+  const findNews = (own: Contents, other: Contents): ArchiveNews => ({
+    archived: [...own.records].flatMap(([name, entry]) => (sides.base.records.has(name) ? [] : entry)),
+    left: [...merged.records].flatMap(([name, entry]) =>
+      other.records.has(name) || merged.superseded.has(name) ? [] : entry,
+    ),
+    returned: [...merged.superseded].flatMap((name) => (other.superseded.has(name) ? [] : (records.get(name) ?? []))),
+  });
+  return {
+    ours: findNews(sides.ours, sides.theirs),
+    theirs: findNews(sides.theirs, sides.ours),
+    records: [...records.values()],
+    purged,
+    files: names,
+    summaries: summarizeAll(merged.documents, purged),
+  };
 }

@@ -4,10 +4,10 @@ import { MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import { writeAtomically } from "../store/atomic.js";
 import { workTreeTop } from "../store/locate.js";
 import { git } from "../store/run-git.js";
-import { readBranchArchives } from "./branch-archives.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
 import { findNewContradictions } from "./new-contradictions.js";
 import type { MergedFile } from "./print.js";
+import { readBranches } from "./read-branches.js";
 import { mapSides, type Sides } from "./three-way.js";
 
 /** Merges three versions of memory.md or of an archive file into ours. `path` is the file's in the repository. */
@@ -25,7 +25,7 @@ export function mergeByEntries(
     : /^## .*\((?:aged|replaced|removed)\)\s*$/m.test(sources.base + sources.ours + sources.theirs);
   const merged = isArchive
     ? mergeArchive(sources)
-    : mergeMemory(sources, top && path ? readBranchArchives(top, path, sources) : {});
+    : mergeMemory(sources, top && path ? readBranches(top, path, sources) : undefined);
   if (!dryRun) writeAtomically(files.ours, merged.source);
   return { ...merged, contradictions: isArchive ? [] : findNewContradictions(sources, merged.source) };
 }

@@ -1,6 +1,7 @@
 import { type ArchiveSummary, linkedFiles } from "../format/archive-index.js";
 import type { MemoryDocument } from "../format/document.js";
 import { linesOf, splitLines } from "../format/lines.js";
+import { isArchiveFile } from "../store/archive-files.js";
 import { mapSides, type Sides } from "./three-way.js";
 
 export const indexLines = ({ source, index }: MemoryDocument): string[] => {
@@ -18,19 +19,13 @@ function readIndex(lines: readonly string[]): Map<string, ArchiveSummary> {
   return new Map(summaries.map((summary) => [summary.file, summary]));
 }
 
-/**
- * The merged archive as far as three indexes can tell, the latest file first. It serves for files that cannot be read.
- * The `leftBoth` entries that both sides took out of the memory are taken to be in the latest file that both added to.
- */
-export function mergeSummaries(indexes: Sides<readonly string[]>, leftBoth: number): ArchiveSummary[] {
+/** The merged archive as far as three indexes can tell, in no order. It serves for files that cannot be read. */
+export function mergeSummaries(indexes: Sides<readonly string[]>): ArchiveSummary[] {
   const sides = mapSides(indexes, readIndex);
-  let uncounted = leftBoth;
   return [...new Set([...sides.ours.keys(), ...sides.theirs.keys()])].flatMap((file) => {
     const { base, ours, theirs } = mapSides(sides, (side) => side.get(file) ?? { file, count: 0, topics: [] });
-    const shared = Math.max(0, Math.min(uncounted, ours.count - base.count, theirs.count - base.count));
-    uncounted -= shared;
-    const count = ours.count + theirs.count - base.count - shared;
-    const most = Math.max(ours.topics.length, theirs.topics.length);
-    return count > 0 ? { file, count, topics: [...new Set([...theirs.topics, ...ours.topics])].slice(0, most) } : [];
+    const count = base.count > 0 ? ours.count + theirs.count - base.count : Math.max(ours.count, theirs.count);
+    const topics = String(ours.topics) === String(base.topics) ? theirs.topics : ours.topics;
+    return count > 0 && isArchiveFile(file) ? { file, count, topics } : [];
   });
 }

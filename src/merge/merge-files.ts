@@ -6,35 +6,37 @@ import { type ArchiveSummary, renderIndex } from "../format/archive-index.js";
 import { parseMemory } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { lineEnding, splitLines } from "../format/lines.js";
+import { sortArchiveFiles } from "../store/archive-files.js";
 import { arrange, type Placed } from "./arrange.js";
 import { indexLines, mergeSummaries } from "./index-summaries.js";
-import { type Archives, mergeEntries } from "./merge-entries.js";
+import { mergeEntries } from "./merge-entries.js";
+import type { Past } from "./past.js";
 import { type MergedFile, mergeLineEndings, printMerged } from "./print.js";
-import { mapSides, pickChanged, type Sides } from "./three-way.js";
+import { bothChanged, mapSides, pickChanged, type Sides } from "./three-way.js";
 import { INDEX, type Parsed, type Unit } from "./units.js";
 
-/** What a merge of memory.md can learn from the archive. Without it, the three versions have to do. */
-export interface BranchArchives {
-  archived?: Archives;
-  /** The files of the merged archive, oldest first, given what the three indexes suggest. */
-  summaries?(suggested: ArchiveSummary[]): ArchiveSummary[];
+/** What a merge of memory.md can learn from the repository. Without it, the three versions have to do. */
+export interface Branches {
+  past: Past;
+  /** The archive's files that could be read, and what the index says of them once they are merged. */
+  files: readonly string[];
+  summaries: readonly ArchiveSummary[];
 }
 
 /** @throws {MemoryError} unless our and their version are valid. */
-export function mergeMemory(sources: Sides<string>, { archived, summaries }: BranchArchives = {}): MergedFile {
+export function mergeMemory(sources: Sides<string>, branches?: Branches): MergedFile {
   const documents = parseSides(sources, parseMemory);
-  const merged = mergeEntries(documents, archived);
+  const merged = mergeEntries(documents, branches?.past);
   const { placed, tail } = arrange(documents, merged);
 
   const indexes = mapSides(documents, indexLines);
   const texts = mapSides(indexes, (lines) => lines.join("\n"));
   const language = pickChanged(mapSides(documents, (document) => document.language));
-  const staying = new Set([...documents.ours.entries, ...documents.theirs.entries].map(({ id }) => id));
-  const suggested = mergeSummaries(indexes, documents.base.entries.filter(({ id }) => !staying.has(id)).length);
-  const links =
-    texts.ours === texts.base || texts.theirs === texts.base
-      ? splitLines(pickChanged(texts))
-      : renderIndex(summaries?.(suggested) ?? suggested.toReversed(), language);
+  const read = new Set(branches?.files);
+  const summaries = [...(branches?.summaries ?? []), ...mergeSummaries(indexes).filter(({ file }) => !read.has(file))];
+  const byFile = new Map(summaries.map((summary) => [summary.file, summary]));
+  const sorted = sortArchiveFiles([...byFile.keys()]).flatMap((file) => byFile.get(file) ?? []);
+  const links = branches || bothChanged(texts) ? renderIndex(sorted, language) : splitLines(pickChanged(texts));
   const title = `## ${HEADINGS[language].index}`;
   return printMerged(documents, { placed: withIndex(placed, indexes, links, title), tail }, merged, parseMemory);
 }
@@ -57,13 +59,18 @@ function withIndex(placed: readonly Placed[], indexes: Sides<string[]>, links: s
 /** An entry that left for two reasons is filed under the one that says most about it. */
 const WEIGHT: Reason[] = ["aged", "removed", "replaced"];
 
-/** @throws {MemoryError} unless our and their version are valid. */
+/**
+ * Two sides change one archive file only by a purge or an undo, or if release 0.1.0 wrote it.
+ * @throws {MemoryError} unless our and their version are valid.
+ */
 export function mergeArchive(sources: Sides<string>): MergedFile {
   const parse = (source: string): ArchiveDocument => {
     const document = parseArchive("", source);
     return { ...document, entries: withDistinctIds(document.entries) };
   };
-  const documents = parseSides(sources, parse);
+  // git takes a deleted file and a like one of another day for a rename. What one lacks was then never taken out of it.
+  const days = Object.values(sources).flatMap((source) => /^\uFEFF?# .*?(\d{4}-\d\d-\d\d)/.exec(source)?.[1] ?? []);
+  const documents = parseSides(new Set(days).size > 1 ? { ...sources, base: "" } : sources, parse);
   const merged = mergeEntries(documents, undefined, false);
   const rank = ({ entry, parent }: Unit): string =>
     `${WEIGHT.indexOf((entry as ArchivedEntry | undefined)?.reason ?? "aged")}${parent}`;

@@ -1,7 +1,7 @@
 import { posix, relative, sep } from "node:path";
 import { located, MemoryError } from "../core/errors.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
-import { type ArchiveSummary, renderIndex } from "../format/archive-index.js";
+import { renderIndex } from "../format/archive-index.js";
 import { decode } from "../format/decode.js";
 import { parseMemory } from "../format/document.js";
 import { hasConflictMarker, lineEnding, splitLines } from "../format/lines.js";
@@ -11,12 +11,13 @@ import { parseValidArchive, summarizeAll } from "../store/archive.js";
 import { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "../store/archive-files.js";
 import { currentText, type FileChange } from "../store/commit.js";
 import { commitRecorded } from "../store/history.js";
+import { readPurgedIds } from "../store/purge-markers.js";
 import { git, indexFiles, readBlobs, requireWorkTree } from "../store/run-git.js";
 import { exclusively } from "../write/write.js";
-import { readBranchArchives } from "./branch-archives.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
 import { findNewContradictions } from "./new-contradictions.js";
 import type { MergedFile } from "./print.js";
+import { readBranches } from "./read-branches.js";
 import type { Sides } from "./three-way.js";
 
 /** `conflicts` counts the entries that both sides edited. A file without any is staged. */
@@ -72,23 +73,21 @@ function planResolution(store: Store, top: string, folder: string): Resolution[]
   const archives = [...unmerged]
     .filter(([name]) => name !== MEMORY_FILE)
     .map(([name, sides]) => resolveFile(store, name, sides, () => mergeArchive(sides)));
-  const merged = new Map(archives.map(({ name, after }) => [name, after]));
-  const summaries = (): ArchiveSummary[] =>
-    summarizeAll(
-      sortArchiveFiles([...new Set([...listArchiveFiles(store), ...merged.keys()])]).flatMap((name) => {
-        const source = merged.has(name) ? merged.get(name) : currentText(store, name);
-        return source ? parseValidArchive(store, name, source) : [];
-      }),
-    );
   const sides = unmerged.get(MEMORY_FILE);
   if (sides) {
     if (!sides.ours || !sides.theirs) throw new MemoryError("deleted-memory", say.deleted(), { file });
-    const { archived } = readBranchArchives(top, posix.join(folder, MEMORY_FILE), sides);
-    return [resolveFile(store, MEMORY_FILE, sides, () => mergeMemory(sides, { archived, summaries })), ...archives];
+    const branches = readBranches(top, posix.join(folder, MEMORY_FILE), sides);
+    return [resolveFile(store, MEMORY_FILE, sides, () => mergeMemory(sides, branches)), ...archives];
   }
   const document = parseMemory(current);
   if (document.findings.length > 0) return archives;
-  const after = renderMemory(document, document.entries, renderIndex(summaries(), document.language)).source;
+  const merged = new Map(archives.map(({ name, after }) => [name, after]));
+  const files = sortArchiveFiles([...new Set([...listArchiveFiles(store), ...merged.keys()])]).flatMap((name) => {
+    const source = merged.has(name) ? merged.get(name) : currentText(store, name);
+    return source ? parseValidArchive(store, name, source) : [];
+  });
+  const index = renderIndex(summarizeAll(files, new Set(readPurgedIds(store))), document.language);
+  const after = renderMemory(document, document.entries, index).source;
   if (after === current) return archives;
   return [{ name: MEMORY_FILE, before: current, during: null, after, conflicts: 0 }, ...archives];
 }

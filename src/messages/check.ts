@@ -11,6 +11,9 @@ const en = {
     "The index links to {path}, which is missing. Restore and stage the file, or rebuild the index with `claude-mem check --fix`.",
   purged:
     "The entry {id} was purged, and this copy has come back. Nothing shows it. Erase it with `claude-mem check --fix`, or `add` the text again to keep it.",
+  retired:
+    "The archive says that this entry was {reason}, perhaps on another branch, and yet it is here. If it no longer holds, run `claude-mem remove {id}`. If it does, run `claude-mem restore {id}`.",
+  reasons: { removed: "removed", replaced: "replaced" },
   unindexed: "The index lacks {path}. Run `claude-mem check --fix`.",
   length: "The file is {lineCount} lines, over {limit}. Shorten it, or run `claude-mem archive`.",
   duplicate: "This repeats line {line}. Run `claude-mem remove {id}`.",

@@ -63,9 +63,10 @@ export function readArchivedEntries(store: Store): StoredEntry[] {
 const toEntry = ({ entry }: StoredRecord): StoredEntry => entry;
 
 /** What the index says of `documents`, which are a whole archive, oldest first. */
-export function summarizeAll(documents: readonly ArchiveDocument[]): ArchiveSummary[] {
+export function summarizeAll(documents: readonly ArchiveDocument[], purged?: ReadonlySet<string>): ArchiveSummary[] {
   const superseded = new Set(documents.flatMap(({ supersedes }) => supersedes));
-  return documents.map((document) => summarize(document, superseded)).filter(({ count }) => count > 0);
+  const shown = documents.map((own) => ({ ...own, entries: own.entries.filter(({ id }) => !purged?.has(id)) }));
+  return shown.map((document) => summarize(document, superseded)).filter(({ count }) => count > 0);
 }
 
 export function summarize(document: ArchiveDocument, superseded: ReadonlySet<string>): ArchiveSummary {
@@ -124,7 +125,9 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
       return matches.length > 0 ? matches : records.filter(({ entry }) => hasId(entry, prefix));
     });
   function summaries(more: readonly string[] = []): ArchiveSummary[] {
-    const gone = new Set([...superseded, ...more]);
+    // The index quotes entries, so it must not see a purged copy that a merge has brought back.
+    const returned = [...purged].flatMap(findRecords).filter(({ id }) => purged.has(id));
+    const gone = new Set([...superseded, ...more, ...returned.map(({ name }) => name)]);
     const named = new Set(Array.from(gone, fileOfRecord));
     const all = catalogue.map((item): ArchiveSummary => {
       const { file, summary } = item;

@@ -152,7 +152,7 @@ export const FIND_RENAMES = ["-M", "--no-rename-empty"];
 
 /** Runs a command of the diff family, which may print commit ids between the changes. */
 export function pathChanges(top: string, args: readonly string[], options?: GitOptions): PathChange[] {
-  const records = gitRecords(top, [...args, "--name-status", "-z"], options);
+  const records = gitRecords(top, args.toSpliced(1, 0, "--name-status", "-z"), options);
   const changes: PathChange[] = [];
   let commit = "";
   for (let at = 0; at < records.length; ) {

@@ -139,7 +139,9 @@ function expectedWords(list) {
     const acts = [ours, theirs];
     const edits = inBase && !shape("").startsWith("<!--") ? acts.filter((act) => act.endsWith("edit")) : [];
     if (edits.length > 0) return [...new Set(edits.map((act) => `w${n}${act[0]}`))];
-    return (inBase ? acts.includes("drop") : acts.every((act) => act === "drop")) ? [] : [`w${n}w`];
+    // Nothing here is archived, and an entry that was dropped without a record stays for the side that changed it.
+    const isChanged = acts.includes("date") && !shape("").startsWith("<!--");
+    return (inBase && !isChanged ? acts.includes("drop") : acts.every((act) => act === "drop")) ? [] : [`w${n}w`];
   });
 }
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { bullets, memoryWith, today } from "../support/memory.js";
+import { bullets, memoryWith } from "../support/memory.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
 const BASE = memoryWith({
@@ -8,7 +8,8 @@ const BASE = memoryWith({
   progress: bullets(6),
   summary: "- Talked about logins.",
 });
-const ARCHIVE = `.claude-mem/archive/${today()}-archive.md`;
+const SHARED = ".claude-mem/archive/2026-01-05-archive.md";
+const indexCounts = (source) => Array.from(source.matchAll(/\.md\) (\d+) entr/g), ([, count]) => Number(count)).sort();
 
 /** A repository on `main` after `ours`, with the branch `topic` after `theirs`. */
 function diverged(ours, theirs, { driver = true, memory = BASE, before = (_repo) => {} } = {}) {
@@ -71,7 +72,7 @@ const WAYS = {
   },
 };
 
-test.each(Object.keys(WAYS))("%s combines two days' work, and the index counts each archived entry once", (way) => {
+test.each(Object.keys(WAYS))("%s combines two days' work, and lists each archived entry once", (way) => {
   const repo = diverged(work("ops", [0, 1]), work("legal", [1, 2]), { driver: way !== "resolve" });
   WAYS[way](repo);
 
@@ -83,7 +84,7 @@ test.each(Object.keys(WAYS))("%s combines two days' work, and the index counts e
   expect(repo.texts("--archived").sort()).toEqual(
     [0, 1, 2].map((n) => `Step ${n} is done.`).concat("Talked about logins."),
   );
-  expect(repo.read()).toContain("-archive.md) 4 entries");
+  expect(indexCounts(repo.read())).toEqual([3, 3]);
   expectRightIndex(repo);
 });
 
@@ -96,7 +97,7 @@ test("a stash merges too", () => {
   repo.git("checkout", "-q", "topic");
   repo.git("stash", "pop");
   expect(repo.texts("summary").sort()).toEqual(["Talked to legal.", "Talked to ops."]);
-  expect(repo.read()).toContain("-archive.md) 5 entries");
+  expect(indexCounts(repo.read())).toEqual([1, 3, 3]);
   expectRightIndex(repo);
 });
 
@@ -119,12 +120,11 @@ test.each([
   expect(repo.read()).toBe(conflicted);
 });
 
-test.each(["remove", "archive"])("an edit beats %s on the other side, and the old text is archived once", (command) => {
+test.each(["remove", "archive"])("an edit beats %s on the other side, and the old text is listed once", (command) => {
   const repo = diverged((repo) => repo.ok(command, repo.idOf("Sessions")), update("Sessions", "Tokens expire hourly."));
   expect(merge(repo).status).toBe(0);
   expect(repo.texts("conventions")).toEqual(["Use pnpm for every package.", "Tokens expire hourly.", "Dates are UTC."]);
   expect(repo.json("list", "--archived")).toMatchObject([{ reason: "replaced" }]);
-  expect(repo.read(ARCHIVE).match(/^## /gm)).toHaveLength(1);
   expectRightIndex(repo);
 });
 
@@ -137,16 +137,32 @@ test("a pin beats ageing, but not a removal", () => {
   expect(repo.texts("progress").slice(0, 2)).toEqual(["Step 0 is done.", "Step 2 is done."]);
 });
 
-test("resolve keeps what one side archived in a file that the other emptied", () => {
-  const repo = diverged(
-    (repo) => repo.ok("restore", repo.idOf("Step 0", "--archived")),
-    (repo) => repo.ok("archive", repo.idOf("Step 3")),
-    { before: (repo) => repo.ok("archive", repo.idOf("Step 0")) },
-  );
-  expect(merge(repo).stdout).toContain("modify/delete");
+/** Archives entries as release 0.1.0 did, in a file that is named for the day alone. */
+const archiveByDay =
+  (...steps) =>
+  (repo) => {
+    const lines = steps.map((step) => repo.read().match(new RegExp(`- Step ${step} .*\n`))[0]);
+    for (const line of lines) byHand(line, "")(repo);
+    repo.write(SHARED, `# Archive 2026-01-05\n\n## Progress (aged)\n\n${lines.join("")}`);
+    repo.ok("check", "--fix");
+  };
+
+test.each([true, false])("two branches that share a day's file merge into one (driver: %s)", (driver) => {
+  const repo = diverged(archiveByDay(0, 1), archiveByDay(1, 2), { driver });
+  expect(merge(repo).status).toBe(driver ? 0 : 1);
   repo.ok("resolve");
-  expect(repo.texts("--archived")).toEqual(["Step 3 is done."]);
-  expect(repo.git("ls-files", "-u")).toBe("");
+  expect(repo.texts("--archived")).toEqual([0, 1, 2].map((step) => `Step ${step} is done.`));
+  expect(indexCounts(repo.read())).toEqual([3]);
+  expectRightIndex(repo);
+});
+
+test.each([true, false])("two purges in one file both hold (driver: %s)", (driver) => {
+  const purge = (part) => (repo) => repo.ok("purge", "--yes", repo.idOf(part, "--archived"));
+  const repo = diverged(purge("Step 0"), purge("Step 1"), { driver, before: archiveByDay(0, 1, 2) });
+  merge(repo);
+  repo.ok("resolve");
+  expect(Object.values(repo.files()).join()).not.toMatch(/Step [01]/);
+  expect(repo.texts("--archived")).toEqual(["Step 2 is done."]);
   expectRightIndex(repo);
 });
 
@@ -179,7 +195,7 @@ test("outside a repository, the three versions alone give the index", () => {
     return String(at);
   });
   expect(repo.run(["merge-driver", ...files], { cwd: repo.top }).status).toBe(0);
-  expect(repo.read("../1")).toContain("-archive.md) 4 entries");
+  expect(indexCounts(repo.read("../1"))).toEqual([3, 3]);
 });
 
 test("after a squash, what the branch has since replaced stays out; a revert brings it back", () => {
@@ -213,17 +229,21 @@ test("a driver merges a project in a subfolder, with CRLF checked out", () => {
   }
   expect(merge(repo).status).toBe(0);
   expect(run("check", "--fix", "--dry-run")).toContain("no change");
-  expect(repo.read(`apps/订单 app/${MEMORY}`)).toMatch(/^(?:.*\r\n)*- .* 3 entries.*\r\n$/);
+  expect(repo.read(`apps/订单 app/${MEMORY}`)).toMatch(/^(?:.*\r\n)*- .* 2 entries.*\r\n$/);
 });
 
 test("resolve corrects an index that git merged without a conflict, and can be undone", () => {
-  const remove = (part) => (repo) => repo.ok("remove", repo.idOf(part));
-  const repo = diverged(remove("pnpm"), remove("Step 3"), { driver: false });
+  const remove = (text) => (repo) => {
+    byHand(new RegExp(`- ${text}.*\n`), "")(repo);
+    repo.write(SHARED, `## Progress (removed)\n\n- ${text}\n`);
+    repo.ok("check", "--fix");
+  };
+  const repo = diverged(remove("Step 0 is done."), remove("Step 3 is done."), { driver: false });
   merge(repo);
   const conflicted = repo.files();
-  expect(repo.read()).toContain("-archive.md) 1 entry");
+  expect(indexCounts(repo.read())).toEqual([1]);
   repo.ok("resolve");
-  expect(repo.git("show", `:${MEMORY}`)).toContain("-archive.md) 2 entries");
+  expect(indexCounts(repo.git("show", `:${MEMORY}`))).toEqual([2]);
   expectRightIndex(repo);
   repo.ok("undo");
   expect(repo.files()).toEqual(conflicted);

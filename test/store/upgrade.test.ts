@@ -15,8 +15,9 @@ function oldProject() {
   return repo;
 }
 
-/** Only the id of an entry that holds code may differ between releases. */
-const comparable = (entries) => entries.map((entry) => (entry.text.includes("`") ? { ...entry, id: "" } : entry));
+/** Only the id of an entry that holds code may differ between releases, and 0.1.0 had no paths. */
+const comparable = (entries) =>
+  entries.map((entry) => ({ paths: [], ...entry, id: entry.text.includes("`") ? "" : entry.id }));
 const oldEntry = (part) => [...old.live, ...old.archived].find(({ text }) => text.includes(part));
 
 test("every entry is listed with its date, tags and pin, and reading changes no file", () => {

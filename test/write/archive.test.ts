@@ -3,7 +3,6 @@ import { bullets, daysAgo, jsonLines, memoryWith, today } from "../support/memor
 import { tempRepo } from "../support/repo.js";
 
 const lineCount = (text) => text.split("\n").length - 1;
-const ARCHIVE = `archive/${today()}-archive.md`;
 
 test("past 200 lines, the oldest progress moves to the archive, with an index back to it", () => {
   const progress = `- Typed without a date\n- Ancient but pinned <!-- 2001-01-01 pinned -->\n${bullets(170)}`;
@@ -14,7 +13,7 @@ test("past 200 lines, the oldest progress moves to the archive, with an index ba
   expect(lineCount(repo.read())).toBe(180);
   expect(archived.map((entry) => entry.text)).toEqual(archived.map((_, n) => `Step ${n} is done.`));
   expect(archived[0]).toMatchObject({ section: "progress", reason: "aged", date: daysAgo(170) });
-  expect(repo.read()).toContain(`## Archive index\n\n- [${today()}](${ARCHIVE}) ${archived.length} entries`);
+  expect(repo.read()).toContain(`## Archive index\n\n- [${today()}](${archived[0].file}) ${archived.length} entries`);
   expect(repo.run(["check", "--strict"]).status).toBe(0);
 });
 
@@ -53,7 +52,7 @@ test("restore returns an entry of any shape to its section and group", () => {
   expect(repo.json("list", "--archived")).toMatchObject(before);
   repo.ok("restore", ...ids);
   expect(repo.json("list")).toEqual(before);
-  expect(Object.keys(repo.files())).toEqual(["memory.md"]);
+  expect(repo.texts("--archived")).toEqual([]);
   expect(repo.read()).not.toContain("Archive index");
 });
 
@@ -94,7 +93,7 @@ test("a large archive rolls over, and the index stays short while reaching every
     jsonLines(...Array.from({ length: 16_000 }, (_, n) => ({ op: "add", section: "progress", text: `Item ${n}` }))),
   );
   const index = repo.read().split("## Archive index\n\n")[1];
-  expect(Object.keys(repo.files())).toContain(ARCHIVE.replace(".md", "-10.md"));
+  expect(Object.keys(repo.files()).join()).toContain(`archive/${today()}-archive-10-`);
   expect(lineCount(index)).toBe(5);
   expect(index).toContain("](archive/)");
   expect(repo.texts().length + repo.texts("--archived").length).toBe(16_000);

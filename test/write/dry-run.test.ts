@@ -30,6 +30,7 @@ const writes = ({ live = "abcdef", archived = "abcdef", waiting = "abcdef" }) =>
   review: [["--accept-all"], ["--reject", waiting]],
   setup: [["claude"], ["codex", "--user"], ["git"]],
   summary: [["New"]],
+  tidy: [["--prompt"]],
   undo: [[]],
   unpin: [[live]],
   update: [[live, "New"]],

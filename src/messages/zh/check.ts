@@ -7,6 +7,9 @@ export const zh = {
   brokenLink: "索引链接到的 {path} 不存在。请恢复并暂存该文件，或运行 `claude-mem check --fix` 重建索引。",
   purged:
     "条目 {id} 已被彻底删除，这份副本却又回来了，它不会显示在任何地方。运行 `claude-mem check --fix` 清除它；如果想保留，请用 `add` 重新添加。",
+  retired:
+    "归档显示这个条目已被{reason}（可能是在另一个分支上），但它仍在记忆里。如果它不再成立，请运行 `claude-mem remove {id}`；如果仍然成立，请运行 `claude-mem restore {id}`。",
+  reasons: { removed: "移除", replaced: "替换" },
   unindexed: "索引里缺少 {path}。请运行 `claude-mem check --fix`。",
   length: "文件有 {lineCount} 行，超过了 {limit} 行。请精简，或运行 `claude-mem archive`。",
   duplicate: "与第 {line} 行重复。请运行 `claude-mem remove {id}`。",

@@ -1,0 +1,179 @@
+import fs from "node:fs";
+import { describe, expect, test } from "vitest";
+import { entryId } from "../../src/core/id.js";
+import { parseMemory } from "../../src/format/document.js";
+import { mergeMemory } from "../../src/merge/merge-files.js";
+import { memoryWith } from "../support/memory.js";
+import { MEMORY, tempRepo } from "../support/repo.js";
+
+const RULE = "Invoices are sent on the first working day.";
+const idOf = (text) => entryId("conventions", text);
+
+describe.each(["driver", "resolve"])("with %s", (way) => {
+  /** A repository on `main`, with a branch `topic`. */
+  function team(conventions = `- ${RULE}`) {
+    const repo = tempRepo({ memory: memoryWith({ conventions }) });
+    if (way === "driver") repo.ok("setup", "git");
+    fs.rmSync(repo.path(".git/hooks/pre-commit"), { force: true });
+    repo.write("start", "");
+    repo.commit();
+    repo.git("branch", "topic");
+    let neighbours = 0;
+    return {
+      repo,
+      /** Commits each of `steps` on `branch`: a command's arguments, or `{ from, to }` for an edit by hand. */
+      on(branch, ...steps) {
+        repo.git("checkout", "-q", branch);
+        for (const step of steps) {
+          if (Array.isArray(step)) repo.ok(...step);
+          else repo.write(MEMORY, repo.read().replace(step.from, step.to));
+          repo.commit();
+        }
+      },
+      /** A step that makes the two sides conflict by lines, so that git asks us. */
+      neighbour: () => ["add", "issues", `Bug ${++neighbours}`],
+      /** Runs a git command to its end. False if a person is needed. */
+      settle(...args) {
+        const options = { env: { GIT_EDITOR: ":" } };
+        for (let result = repo.exec("git", args, options); result.status !== 0; ) {
+          expect(repo.git("ls-files", "-u"), result.stderr).not.toBe("");
+          if (repo.run(["resolve"]).status !== 0) return false;
+          if (args[0] === "stash") break;
+          result = repo.exec("git", args[0] === "rebase" ? ["rebase", "--continue"] : ["commit", "-qm", "m"], options);
+        }
+        return true;
+      },
+      squash() {
+        repo.git("checkout", "-q", "main");
+        repo.git("merge", "--squash", "topic");
+        repo.commit();
+      },
+    };
+  }
+  const deleted = { from: /- Invoices.*\n/, to: "" };
+
+  test("a restore after a squash stands when the branch carries on", () => {
+    const { repo, on, neighbour, settle, squash } = team();
+    on("topic", ["archive", idOf(RULE)]);
+    squash();
+    on("main", ["restore", idOf(RULE)], neighbour());
+    on("topic", neighbour());
+    expect(settle("merge", "main")).toBe(true);
+    expect([repo.texts("conventions"), repo.texts("--archived"), repo.json("check")]).toEqual([[RULE], [], []]);
+  });
+
+  test.each([
+    ["a deletion", deleted, []],
+    ["an edit", { from: "first", to: "last" }, [{ text: RULE.replace("first", "last") }]],
+    ["a pin", ["pin", idOf(RULE)], [{ text: RULE, pinned: true }]],
+  ])("%s after a squash stands, though the base lacks the entry", (_, step, expected) => {
+    const { repo, on, neighbour, settle, squash } = team("");
+    on("topic", ["add", "conventions", RULE]);
+    squash();
+    on("main", neighbour());
+    on("topic", step, neighbour());
+    expect(settle("merge", "main")).toBe(true);
+    expect(repo.json("list", "conventions")).toMatchObject(expected);
+  });
+
+  test("an unpin after a squashed pin stands", () => {
+    const { repo, on, neighbour, settle, squash } = team();
+    on("topic", ["pin", idOf(RULE)]);
+    squash();
+    on("main", ["unpin", idOf(RULE)], neighbour());
+    on("topic", neighbour());
+    expect(settle("merge", "main")).toBe(true);
+    expect(repo.json("list", "conventions")).toMatchObject([{ pinned: false }]);
+  });
+
+  test("a second hand edit is no rival of the first, which was squashed", () => {
+    const { repo, on, settle, squash } = team();
+    on("topic", { from: "first", to: "second" });
+    squash();
+    on("topic", { from: "second", to: "third" });
+    expect(settle("merge", "main")).toBe(true);
+    expect(repo.texts()).toEqual([RULE.replace("first", "third")]);
+  });
+
+  test.each([
+    ["updates", ["update", idOf(RULE), "发票每周五寄出。"], ["update", idOf(RULE), "Nobody sends invoices."]],
+    ["hand edits", { from: "first", to: "second" }, { from: "first", to: "last" }],
+  ])("rival %s conflict, though the base lacks the entry", (_, ours, theirs) => {
+    const { repo, on, settle, squash } = team("");
+    on("topic", ["add", "conventions", RULE]);
+    squash();
+    on("main", theirs);
+    on("topic", ours);
+    expect(settle("merge", "main")).toBe(false);
+    expect(repo.read()).toMatch(/<{7} ours\n- .*\n={7}\n- .*\n>{7} theirs/);
+  });
+
+  test("a rebase keeps an entry that the branch typed, deleted and typed again", () => {
+    const { repo, on, neighbour, settle } = team("- Tabs.");
+    const typed = { from: "- Tabs.\n", to: `- Tabs.\n- ${RULE}\n` };
+    on("main", neighbour(), ["add", "conventions", "UTC."]);
+    on("topic", typed, deleted, typed);
+    expect(settle("rebase", "main")).toBe(true);
+    expect(repo.texts("conventions").sort()).toEqual([RULE, "Tabs.", "UTC."]);
+  });
+
+  test("a restore does not bring back a wording that the other side has corrected by hand", () => {
+    const { repo, on, settle } = team();
+    on("main", ["archive", idOf(RULE)]);
+    repo.git("branch", "-f", "topic");
+    on("main", ["restore", idOf(RULE)], { from: "first", to: "last" });
+    on("topic", ["restore", idOf(RULE)]);
+    expect(settle("merge", "main")).toBe(true);
+    expect(repo.texts()).toEqual([RULE.replace("first", "last")]);
+  });
+
+  test("a purge beats a pin, and the index does not quote the copy that comes back", () => {
+    const other = "Mallory owes the shop money.";
+    const { repo, on, settle } = team(`- ${RULE}\n- ${other}`);
+    on("main", ["purge", "--yes", idOf(RULE), idOf(other)]);
+    on("topic", ["pin", idOf(RULE)], ["archive", idOf(other)]);
+    expect(settle("merge", "main")).toBe(true);
+    expect(repo.read()).not.toMatch(/Invoices|Mallory/);
+  });
+
+  test.each([["stash"], ["stash", "-u"]])("git %s %s keeps a removal, its record and the index", (...stash) => {
+    const { repo, on, settle } = team(`- ${RULE}\n- Tabs.`);
+    on("topic", ["remove", idOf("Tabs.")]);
+    on("main");
+    repo.ok("remove", idOf(RULE));
+    repo.git(...stash);
+    repo.git("merge", "topic");
+    expect(settle("stash", "pop")).toBe(true);
+    expect([repo.texts(), repo.texts("--archived").sort()]).toEqual([[], [RULE, "Tabs."]]);
+    expect(repo.ok("check", "--fix", "--dry-run")).toContain("no change");
+  });
+
+  test("a pull from a path, to which no ref leads, reads the other side's archive", () => {
+    const { repo, on, settle } = team();
+    repo.git("clone", "-q", ".", "../other");
+    repo.ok("-C", "../other", "remove", idOf(RULE));
+    repo.git("-C", "../other", "add", "-A");
+    repo.git("-C", "../other", "commit", "-qm", "Remove");
+    on("main", ["pin", idOf(RULE)]);
+    expect(settle("pull", "--no-rebase", "../other", "main")).toBe(true);
+    expect([repo.texts(), repo.json("check")]).toEqual([[], []]);
+  });
+});
+
+test.each([
+  ["later instants win", "confirmed:2026-01", "confirmed:2026-03", "confirmed:2026-02", { confirmed: "2026-03" }],
+  ["paths come and go", "path:a.ts", "path:b.ts", "path:a.ts path:c.ts", { paths: ["b.ts", "c.ts"] }],
+  ["each side's settled rivals stay settled", "", "beside:bbbbbb", "beside:aaaaaa", { beside: "aaaaaa+bbbbbb" }],
+])("fields: %s", (_, ...row) => {
+  const [base, ours, theirs] = row.slice(0, 3).map((fields) => memoryWith({ issues: `- Slow. <!-- ${fields} -->` }));
+  expect(parseMemory(mergeMemory({ base, ours, theirs }).source).entries).toMatchObject([row[3]]);
+});
+
+test("a confirmation of the old wording does not pass to the new one, and a path does", () => {
+  const [base, ours, theirs] = [
+    RULE,
+    `${RULE} <!-- path:bill.ts confirmed:2026-03 baseline:abc restored:2026-02 -->`,
+    `Invoices go out weekly. <!-- replaces:${idOf(RULE)} -->`,
+  ].map((line) => memoryWith({ conventions: `- ${line}` }));
+  expect(mergeMemory({ base, ours, theirs }).source).toContain(`weekly. <!-- path:bill.ts replaces:${idOf(RULE)} -->`);
+});
