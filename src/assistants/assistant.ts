@@ -6,8 +6,15 @@ import type { LoadedFile } from "./instructions.js";
 
 /** The program that assistants run. The bin `claude-mem` may be another tool's. */
 export const BIN_NAME = "claude-mem-md";
-/** Without `|| exit 0`, some assistants would block every prompt of a teammate who lacks the program. */
-export const HOOK_COMMAND = `${BIN_NAME} hook || exit 0`;
+export const BARE_HOOK_COMMAND = `${BIN_NAME} hook`;
+/**
+ * One line for sh, PowerShell 5 and 7, and cmd.exe, since teams commit it. It exits 0 for a teammate who lacks the
+ * program, or Gemini CLI would block every prompt; and it prints nothing, or Gemini CLI would show that at every event.
+ * - `${null-/dev/null}` is /dev/null to sh, and to PowerShell a variable that is not set, which also discards.
+ * - PowerShell heeds a `trap` wherever it stands, and so passes over a missing program. sh has left by then.
+ * - To cmd.exe the first command's file cannot be opened, and single quotes mean nothing, so it runs the last part.
+ */
+export const HOOK_COMMAND = `${BARE_HOOK_COMMAND} 2>\${null-/dev/null}; exit 0; trap {continue}; '& ${BARE_HOOK_COMMAND} & exit 0 '`;
 /** The lowest cap that any assistant puts on what a hook injects. */
 export const MAX_CONTEXT_BYTES = 10_000;
 
@@ -100,6 +107,10 @@ export interface Setup {
   projectFiles(root: string): SettingsFiles;
   /** What goes into the list of each event. */
   hookEntry: JsonObject;
+  /** The line in `hookEntry`, if it is not HOOK_COMMAND. */
+  hookCommand?: string;
+  /** The shells that it prefers to this system's usual one for running a hook. The first that is installed counts. */
+  shells?: readonly (string | undefined)[];
   /** Keys that a hooks file must have. */
   hooksFileKeys?: JsonObject;
   /** It skips a JSON settings file that has comments. */

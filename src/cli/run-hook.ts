@@ -37,7 +37,7 @@ export async function runHook(event?: Buffer): Promise<void> {
     const isProbe = Boolean(process.env[PROBE_VARIABLE]);
     const { output, probe } = isProbe ? await probeHook(request) : { output: await answerHook(request) };
     if (output) (await loadOutput()).printJson(output);
-    if (probe) (await loadOutput()).tell(JSON.stringify(probe));
+    if (probe) (await loadOutput()).print(JSON.stringify(probe));
   } catch (error) {
     (await loadOutput()).tell(`claude-mem: ${describeError(error)}`);
   }

@@ -68,9 +68,18 @@ function append(text: string, parent: Node, label: string, value: unknown): stri
   return last ? splice(added, endOf(last), endOf(last), ",") : added;
 }
 
+const findNode = (text: string, path: JsonPath): Node | undefined =>
+  path.reduce<Node | undefined>((node, key) => node && findChild(node, key), parseRoot(text));
+
+/** Puts `value` in the place of what is at `path`. */
+export function replaceAt(text: string, path: JsonPath, value: unknown): string {
+  const node = findNode(text, path);
+  return node ? splice(text, node.offset, endOf(node), JSON.stringify(value)) : text;
+}
+
 /** Removes what is at `path`, and whatever held nothing else. Comments outside it stay. */
 export function removeAt(text: string, path: JsonPath): string {
-  const value = path.reduce<Node | undefined>((node, key) => node && findChild(node, key), parseRoot(text));
+  const value = findNode(text, path);
   const node = value?.parent?.type === "property" ? value.parent : value;
   const parent = node?.parent;
   if (!node || !parent?.children) return text;

@@ -24,6 +24,13 @@ export function addTable(text: string, group: string, name: string, table: JsonO
   return patch(text, { ...config, [group]: { ...asObject(config[group]), [name]: table } });
 }
 
+/** Sets some keys of a table, and leaves its others. */
+export function updateTable(text: string, group: string, name: string, values: JsonObject): string {
+  const config = parseToml(text);
+  const tables = asObject(config[group]);
+  return patch(text, { ...config, [group]: { ...tables, [name]: { ...asObject(tables[name]), ...values } } });
+}
+
 export function removeTable(text: string, group: string, name: string): string {
   const { [group]: tables, ...rest } = parseToml(text);
   const { [name]: _, ...others } = asObject(tables);

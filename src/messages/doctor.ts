@@ -21,6 +21,15 @@ const en = {
     subagent:
       "This is an older set-up, without {events}: subagents get no memory.\nRun `{command}`, which adds only what is missing.",
   },
+  oldLine:
+    "The hooks in {file} have an older command line, which fails in some shells, such as PowerShell 5.\nRun `{command}`, which replaces it.",
+  staleFallback:
+    "The hooks in {file} do not say where Node and `claude-mem-md` are now, which an assistant started from a desktop icon may need.\nRun `{command}`.",
+  neverReceived: "The hooks are set up, but no chat in {title} has received this memory yet.",
+  startChat:
+    "Start a new chat in this project. If this warning stays, {title} does not run the hooks: see whether it trusts them.",
+  startChatOrUser:
+    "Start a new chat in this project. If this warning stays, {title} does not trust the hooks, or lacks your PATH, as it may when started from a desktop icon: run `claude-mem setup {name} --user`.",
   someHooks: "For {events}: {cause}",
   twoHooks: "{event} has differing commands, and each runs.\nKeep one of them.",
   untried:

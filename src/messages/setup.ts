@@ -20,6 +20,7 @@ const en = {
   notAtTop: "This folder is not the top of a git repository, so start {title} right here, or add --user.",
   startAnywhere: "Start `{program}`. In a folder that is new to it, it asks whether you trust the folder.",
   addedEvents: "Added to the hooks that were there: {events}. Restart {title} to use them.",
+  renewedHooks: "The hooks that were there have a new command line. Restart {title} to use it.",
   ifAtTop: "if started at the top of the project",
   claude: {
     start:
@@ -32,7 +33,7 @@ const en = {
     start:
       "Start `codex`. It asks whether you trust the folder, then to review the hooks: trust them all (or later, in /hooks).",
     reviewAgain:
-      "Codex needs you to review the new hooks: trust them when it asks, or in /hooks. The others stay trusted.",
+      "Codex needs you to review each hook that is new or has a new command line: trust them when it asks, or in /hooks.",
     skipsUntrusted: "Until you have, `codex exec` skips them without a word.",
     off: '"hooks" is off under [features] in {file}.\nTake that setting out.',
     untrusted:

@@ -13,7 +13,9 @@ function project(...assistants) {
 function doctor(repo, options = {}) {
   const { status, stdout } = repo.run(["doctor", "--json"], options);
   const { findings, hosts } = JSON.parse(stdout);
-  const all = [...findings, ...hosts.flatMap((assistant) => assistant.findings)].filter(({ level }) => level !== "ok");
+  const all = [...findings, ...hosts.flatMap((assistant) => assistant.findings)].filter(
+    ({ level, code }) => level !== "ok" && code !== "never-received",
+  );
   return { status, hosts, trouble: all.map(({ level, message, fix }) => `${level}: ${message} ${fix}`).join("\n") };
 }
 

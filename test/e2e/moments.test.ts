@@ -1,4 +1,3 @@
-import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
@@ -39,7 +38,6 @@ const RULES = {
   "beyond Codex's cap": "The rule beyond the cap must hold.",
   learned: "Money is stored in integer cents.",
 };
-const USER_HOOKS = { claude: ".claude/settings.json", codex: ".codex/hooks.json", gemini: ".gemini/settings.json" };
 
 const FACTS = {
   convention: "Money is stored in integer cents.",
@@ -62,9 +60,6 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
       repo.write(file, `${before}- ${RULES[file]}\n${after}`);
     repo.ok("setup", name);
     repo.ok("setup", name, "--user");
-    // Some run a command only once if it is the same in both places.
-    const userHooks = path.join(repo.home, USER_HOOKS[name]);
-    repo.write(userHooks, repo.read(userHooks).replaceAll("|| exit 0", "|| true"));
 
     expect(countEach(ask(repo, name, "hi").sent, RULES)).toEqual(onceEach(RULES));
     const all = { ...RULES, addedSince: "Deploys wait for a green build." };

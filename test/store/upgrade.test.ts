@@ -103,8 +103,9 @@ test("setup and doctor know the old hook lines as their own", () => {
   repo.commit();
   for (const host of ["claude", "codex", "gemini", "cursor", "git"]) repo.ok("setup", host);
   // It adds the events that are new, and no second hook to the old ones.
+  const withoutLines = (text) => JSON.parse(text.replace(/"claude-mem-md hook[^"]*"/g, '"hook"'));
   for (const file of [".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.json"])
-    expect(JSON.parse(repo.read(file))).toMatchObject(JSON.parse(old.files[file]));
+    expect(withoutLines(repo.read(file))).toMatchObject(withoutLines(old.files[file]));
   expect(repo.read(".git/hooks/pre-commit")).toBe(old.files[".git/hooks/pre-commit"]);
   const { ok, hosts } = repo.json("doctor");
   expect([ok, hosts.map(({ reachesModel }) => reachesModel)]).toEqual([true, [true, true, true, true]]);

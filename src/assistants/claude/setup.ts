@@ -3,13 +3,21 @@ import { join } from "node:path";
 import { say } from "../../messages/setup.js";
 import type { Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
+import { findProgram } from "../find-program.js";
 
 // The shared file serves teammates, but only the local one is read in a subfolder. Identical commands run once.
 const [SHARED, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];
 
+/** The `bash` on Windows' PATH is usually WSL's. */
+function findGitBash(): string | undefined {
+  const git = findProgram("git");
+  return git && join(git, "../../bin/bash.exe");
+}
+
 export const describeSetup = (userFolder: string): Setup => ({
   ...commonSetup(10),
   programs: ["claude"],
+  shells: process.platform === "win32" ? [process.env.CLAUDE_CODE_GIT_BASH_PATH, findGitBash()] : [],
   userFolder,
   userFiles: {
     hooks: [join(userFolder, "settings.json")],

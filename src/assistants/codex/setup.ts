@@ -13,6 +13,8 @@ const STEPS = [say.codex.start(), say.codex.skipsUntrusted()];
 export const describeSetup = (userFolder: string): Setup => ({
   ...commonSetup(10, { transcript_path: "rollout-doctor.jsonl" }),
   programs: ["codex"],
+  // The user's own shell, if it is one that Codex knows.
+  shells: process.platform === "win32" ? [] : [process.env.SHELL?.match(/.*\/(?:zsh|bash|sh|pwsh)$/)?.[0], "bash"],
   userFolder,
   userFiles: listFiles(userFolder),
   projectFiles: (root) => listFiles(join(root, ".codex")),

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { asText } from "../../core/json.js";
 import { say } from "../../messages/setup.js";
-import { HOOK_COMMAND, type SettingsFiles, type Setup } from "../assistant.js";
+import { BARE_HOOK_COMMAND, type SettingsFiles, type Setup } from "../assistant.js";
 
 const listFiles = (parent: string): SettingsFiles => ({
   hooks: [join(parent, ".cursor/hooks.json")],
@@ -15,7 +15,10 @@ export const describeSetup = (): Setup => ({
   userFolder: join(homedir(), ".cursor"),
   userFiles: listFiles(homedir()),
   projectFiles: listFiles,
-  hookEntry: { command: HOOK_COMMAND, timeout: 10 },
+  // It adds the event to the line: as a here-document at its end, or in PowerShell as a pipe at its start. So the line
+  // must be one command. Only exit code 2 would block anything.
+  hookEntry: { command: BARE_HOOK_COMMAND, timeout: 10 },
+  hookCommand: BARE_HOOK_COMMAND,
   hooksFileKeys: { version: 1 },
   nextSteps: { user: [start(), untried()], project: [start(), subfolder(), untried()] },
   sampleInput: (folder) => ({ conversation_id: "doctor", workspace_roots: [folder] }),

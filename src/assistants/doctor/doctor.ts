@@ -7,10 +7,11 @@ import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/doctor.js";
 import { requireProject } from "../../store/locate.js";
 import { readSettings } from "../../store/settings.js";
-import { BIN_NAME, HOOK_COMMAND, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
+import { BIN_NAME, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { readLastFailure } from "../extract/last-failure.js";
 import { readLastDelivery } from "../hook/chats.js";
+import { OLD_HOOK_COMMAND, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "../setup/command-lines.js";
 import { type ConfigFile, readConfigFile } from "../setup/config-file.js";
 import { findHooks, type InstalledHook } from "../setup/installed.js";
 import { findServers, isSkipped } from "../setup/registration.js";
@@ -101,12 +102,16 @@ function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | u
     if (partial)
       findings.push(warning("setting", explain(say.someHooks({ events, cause: partial.cause }), partial.hint)));
   }
-  findings.push(...checkOlderSetup(assistant, hooks, store));
+  findings.push(...checkOlderSetup(assistant, hooks, store), ...checkLines(assistant, hooks));
   const [file, other] = servers.map(({ label }) => label);
   if (file) findings.push(success("mcp", other ? say.serverInBoth({ file, other }) : say.serverIn({ file })));
   else findings.push(warning("mcp", say.noServer({ name })));
   const reachesModel = size !== undefined && (!obstacle || conditions.length > 0);
   const lastInjected = readLastDelivery(store, assistant)?.toISOString() ?? null;
+  if (reachesModel && !lastInjected) {
+    const hint = hooks.some(({ isUsers }) => isUsers) ? say.startChat({ title }) : say.startChatOrUser({ title, name });
+    findings.push(warning("never-received", explain(say.neverReceived({ title }), hint)));
+  }
   return { host: name, title, reachesModel, conditions, size, lastInjected, findings };
 }
 
@@ -128,9 +133,20 @@ function checkOlderSetup(assistant: WithSetup, hooks: FoundHook[], store: Store)
   });
 }
 
+/** The lines that `setup` would replace, with one finding for each file. */
+function checkLines(assistant: WithSetup, hooks: FoundHook[]): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const { command: line, file, isUsers } of hooks) {
+    if (renewHookLine(assistant, line, isUsers ? "user" : "project") === line) continue;
+    const values = { file: file.label, command: `claude-mem setup ${assistant.name}${isUsers ? " --user" : ""}` };
+    if (line === OLD_HOOK_COMMAND || !isUsers) findings.set(file.path, warning("hook-line", say.oldLine(values)));
+    else findings.set(file.path, warning("hook-path", say.staleFallback(values)));
+  }
+  return [...findings.values()];
+}
+
 /** A cloned repository may put any command beside our name, so only the user's own may differ from ours. */
-const maySafelyRun = ({ command, isUsers }: FoundHook): boolean =>
-  isUsers || command === HOOK_COMMAND || command === `${BIN_NAME} hook`;
+const maySafelyRun = ({ command, isUsers }: FoundHook): boolean => isUsers || STANDARD_HOOK_COMMANDS.includes(command);
 
 function checkHooks(
   assistant: WithSetup,
@@ -147,7 +163,9 @@ function checkHooks(
     const byCommand = new Map(installed.map((hook) => [hook.command, hook]));
     if (byCommand.size === 0 && !optional.includes(event))
       findings.push(failure("hook-missing", say.noHook({ event, name })));
-    if (byCommand.size > 1) findings.push(warning("hook-twice", say.twoHooks({ event })));
+    // The user's line differs from the project's by its fallback, and the hook answers only one of the two.
+    if (new Set(installed.map(({ command }) => splitLine(command).command)).size > 1)
+      findings.push(warning("hook-twice", say.twoHooks({ event })));
     for (const [command, hook] of byCommand) {
       if (!maySafelyRun(hook)) {
         findings.push(warning("hook-untried", say.untried({ command: excerpt(command), file: hook.file.label, name })));

@@ -1,8 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
-import which from "which";
 import { errorCode, MemoryError } from "../../core/errors.js";
 import { MAX_INPUT_BYTES } from "../../core/limits.js";
 import type { Store } from "../../core/store.js";
@@ -13,18 +12,13 @@ import { maskSecrets } from "../../secrets/secrets.js";
 import { readSettings } from "../../store/settings.js";
 import type { WithExtract } from "../assistant.js";
 import { loadExtracts, PROVIDERS } from "../assistants.js";
+import { findProgram } from "../find-program.js";
 import { GUARD_VARIABLE } from "../hook/call.js";
 import { readConfigFile } from "../setup/config-file.js";
 
 const WIDE_AT = "＠";
 const TIMEOUT_MINUTES = 5;
 const API_MODEL = "claude-sonnet-5-6";
-
-/** Windows also looks in the working folder, where a cloned repository could have put a program. */
-const findProgram = (name: string): string | undefined =>
-  which
-    .sync(name, { all: true, nothrow: true })
-    ?.find((path) => isAbsolute(path) && (process.platform !== "win32" || dirname(path) !== process.cwd()));
 
 /** The one asked for; else the assistant that has seen this conversation already, any other, or the API. */
 function chooseProvider(asked: string | undefined, author?: string): string {
@@ -35,7 +29,7 @@ function chooseProvider(asked: string | undefined, author?: string): string {
     throw new MemoryError("bad-setting", say.unknownProvider(values));
   }
   const programs = PROVIDERS.filter((name) => name !== "api");
-  const installed = (author ? [author, ...programs] : programs).find(findProgram);
+  const installed = (author ? [author, ...programs] : programs).find((name) => findProgram(name));
   if (installed) return installed;
   if (process.env.ANTHROPIC_API_KEY || process.env.ANTHROPIC_AUTH_TOKEN) return "api";
   throw new MemoryError("no-model", say.noProvider(splitLast(programs)));

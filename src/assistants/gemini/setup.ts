@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { asList, asObject, type JsonObject } from "../../core/json.js";
+import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
 import { say } from "../../messages/setup.js";
-import { HOOK_COMMAND, type SettingsFiles, type Setup } from "../assistant.js";
+import { BIN_NAME, type SettingsFiles, type Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
 
 const useOneFile = (file: string): SettingsFiles => ({ hooks: [file], mcp: file });
@@ -9,6 +9,7 @@ const useOneFile = (file: string): SettingsFiles => ({ hooks: [file], mcp: file 
 export const describeSetup = (userFolder: string): Setup => ({
   ...commonSetup(10_000, { timestamp: new Date().toISOString() }),
   programs: ["gemini"],
+  shells: process.platform === "win32" ? [] : ["bash"],
   userFolder,
   userFiles: useOneFile(join(userFolder, "settings.json")),
   projectFiles: (root) => useOneFile(join(root, ".gemini/settings.json")),
@@ -21,7 +22,10 @@ export const describeSetup = (userFolder: string): Setup => ({
     const config = (file: string): JsonObject => asObject(read(file).hooksConfig);
     const deciding = files.find((file) => "enabled" in config(file));
     if (deciding && config(deciding).enabled === false) return say.gemini.off({ file: deciding });
-    const file = files.find((file) => asList(config(file).disabled).includes(HOOK_COMMAND));
+    // A hook is switched off by its whole line.
+    const hooks = JSON.stringify(hookFiles.map((file) => read(file).hooks));
+    const isOurs = (line: unknown): boolean => asText(line).includes(BIN_NAME) && hooks.includes(JSON.stringify(line));
+    const file = files.find((file) => asList(config(file).disabled).some(isOurs));
     if (file) return say.gemini.off({ file });
     return hookFiles.includes(this.userFiles.mcp) ? undefined : { ...say.gemini.onlyAtTop(), condition: say.ifAtTop() };
   },

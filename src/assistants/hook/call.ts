@@ -5,7 +5,7 @@ import type { Assistant, HookEvent } from "../assistant.js";
 
 /** Set for an assistant that we start ourselves, so that its hooks do nothing. */
 export const GUARD_VARIABLE = "CMEM_NO_HOOK";
-/** Set by `doctor`: the hook reports how it went on stderr, and leaves no trace. */
+/** Set by `doctor`: the hook reports how it went on a last line, and leaves no trace. */
 export const PROBE_VARIABLE = "CMEM_HOOK_PROBE";
 
 /** What a probed hook reports. */

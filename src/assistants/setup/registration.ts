@@ -1,7 +1,9 @@
-import { asList, asObject, type JsonObject } from "../../core/json.js";
-import { addAt, hasComments, type JsonPath, parseJsonc, removeAt } from "../../format/json-edit.js";
-import { addTable, parseToml, removeTable } from "../../format/toml-edit.js";
-import { BIN_NAME, type WithSetup } from "../assistant.js";
+import { isDeepStrictEqual } from "node:util";
+import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
+import { addAt, hasComments, type JsonPath, parseJsonc, removeAt, replaceAt } from "../../format/json-edit.js";
+import { addTable, parseToml, removeTable, updateTable } from "../../format/toml-edit.js";
+import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
+import { buildLine, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "./command-lines.js";
 import { findHooks, runsOurs } from "./installed.js";
 
 /** An assistant's settings file, whose name tells its format. */
@@ -11,6 +13,7 @@ export interface ConfigText {
 }
 
 const SERVER = { command: BIN_NAME, args: ["mcp"] };
+const SERVER_LINE = `exec ${BIN_NAME} mcp`;
 const SERVER_NAMES = ["claude-mem", BIN_NAME];
 const isToml = (path: string): boolean => path.endsWith(".toml");
 export const emptyConfig = (path: string): string => (isToml(path) ? "" : "{}\n");
@@ -33,8 +36,16 @@ export function withHooks(assistant: WithSetup, { text }: ConfigText): string {
     .reduce((now, { event, matcher }) => addAt(now, ["hooks", event, -1], { matcher, ...assistant.hookEntry }), keyed);
 }
 
+/** Replaces, each in its place, the lines that `setup` would now write otherwise. */
+const renewHooks = (assistant: WithSetup, text: string, scope: Scope): string =>
+  findHooks(parseJsonc(text)).reduce((now, { path, command }) => {
+    const line = renewHookLine(assistant, command, scope);
+    return line === command ? now : replaceAt(now, [...path, "command"], line);
+  }, text);
+
 /** The user has joined a command of their own to ours, so it is not ours to delete. */
 export const runsOtherCommand = (command: string): boolean =>
+  !STANDARD_HOOK_COMMANDS.includes(splitLine(command).command) &&
   /[;&|\n]/.test(command.replace(/\s*\|\|\s*(?:exit 0|true)\s*$/, ""));
 
 /** The last hook of a group takes the group with it, which would else remain as a bare matcher. */
@@ -70,6 +81,19 @@ export function withServer(file: ConfigText): string {
   return isToml(file.path) ? addTable(file.text, key, name, SERVER) : addAt(file.text, [key, name], SERVER);
 }
 
+/** Gives a server that `setup` wrote the fallback for the PATH, which takes a shell. */
+function renewServer(file: ConfigText, name: string, scope: Scope): string {
+  const { command, args } = asObject(readServers(file)[name]);
+  const present = command === "/bin/sh" ? asText(asList(args)[1]) : "";
+  const isFromSetup = isDeepStrictEqual({ command, args }, SERVER) || splitLine(present).command === SERVER_LINE;
+  const line = buildLine(SERVER_LINE, scope, present);
+  const server = line === SERVER_LINE ? SERVER : { command: "/bin/sh", args: ["-c", line] };
+  if (!isFromSetup || isDeepStrictEqual({ command, args }, server)) return file.text;
+  const key = serversKey(file.path);
+  if (isToml(file.path)) return updateTable(file.text, key, name, server);
+  return replaceAt(replaceAt(file.text, [key, name, "command"], server.command), [key, name, "args"], server.args);
+}
+
 export function withoutServer(file: ConfigText): string {
   const key = serversKey(file.path);
   return findServers(file).reduce(
@@ -81,10 +105,18 @@ export function withoutServer(file: ConfigText): string {
 export type Part = "hooks" | "MCP server";
 
 /** The file's text with `parts` added or removed. @throws {MemoryError} unless the result parses. */
-export function editConfig(assistant: WithSetup, { path, text }: ConfigText, parts: Part[], remove = false): string {
+export function editConfig(
+  assistant: WithSetup,
+  { path, text }: ConfigText,
+  parts: Part[],
+  scope: Scope,
+  remove = false,
+): string {
   const file = { path, text };
-  if (parts.includes("hooks")) file.text = remove ? withoutHooks(assistant, file) : withHooks(assistant, file);
+  if (parts.includes("hooks"))
+    file.text = remove ? withoutHooks(assistant, file) : renewHooks(assistant, withHooks(assistant, file), scope);
   if (parts.includes("MCP server")) file.text = remove ? withoutServer(file) : withServer(file);
+  if (parts.includes("MCP server")) for (const name of findServers(file)) file.text = renewServer(file, name, scope);
   parseConfig(file);
   return file.text;
 }

@@ -11,6 +11,7 @@ import { makeFolder, writeFile } from "../../store/owner.js";
 import { git, isYesOrNo, unlessGitFails } from "../../store/run-git.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
+import { renewHookLine } from "./command-lines.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";
 import { findHooks } from "./installed.js";
 import { editConfig, emptyConfig, isSkipped, type Part, parseConfig, runsOtherCommand } from "./registration.js";
@@ -75,7 +76,9 @@ function planChanges(assistant: WithSetup, { root, remove }: SetupOptions): Plan
     const holds: Part[] = [];
     if (hooks.includes(path)) holds.push("hooks");
     if (path === mcp) holds.push("MCP server");
-    const text = located({ file: config.label }, () => editConfig(assistant, config, holds, remove));
+    const text = located({ file: config.label }, () =>
+      editConfig(assistant, config, holds, root ? "project" : "user", remove),
+    );
     return { file: config.label, action: chooseAction(config, text), holds, config, after: text };
   });
 }
@@ -131,11 +134,18 @@ function listAddedEvents(changes: readonly PlannedChange[]): string[] {
 function listNextSteps(assistant: WithSetup, changes: readonly PlannedChange[], root?: string): Message[] {
   const { title, nextSteps } = assistant;
   const added = listAddedEvents(changes);
-  const steps = nextSteps[root ? "project" : "user"];
+  const scope = root ? "project" : "user";
+  const isRenewed = changes.some(({ config }) =>
+    findHooks(config.values).some(({ command }) => renewHookLine(assistant, command, scope) !== command),
+  );
+  const upgrades = [
+    ...(isRenewed ? [say.renewedHooks({ title })] : []),
+    ...(added.length > 0 ? [say.addedEvents({ events: added, title })] : []),
+  ];
   return [
     ...(which.sync(BIN_NAME, { nothrow: true }) ? [] : [say.notOnPath()]),
     ...changes.filter(({ config }) => isSkipped(assistant, config)).map(({ file }) => say.hasComments({ file, title })),
-    ...(added.length > 0 ? [say.addedEvents({ events: added, title }), ...(nextSteps.upgrade ?? [])] : steps),
+    ...(upgrades.length > 0 ? [...upgrades, ...(nextSteps.upgrade ?? [])] : nextSteps[scope]),
     ...(root && root !== workTreeTop(root) ? [say.notAtTop({ title })] : []),
   ];
 }

@@ -17,6 +17,13 @@ export const zh = {
     tool: "这是旧版配置，缺少 {events}：助手读写文件或遇到报错时不会召回相关条目。\n请运行 `{command}`，它只会补上缺少的部分。",
     subagent: "这是旧版配置，缺少 {events}：子代理拿不到记忆。\n请运行 `{command}`，它只会补上缺少的部分。",
   },
+  oldLine: "{file} 里的钩子用的是旧版命令，在 PowerShell 5 等 shell 里无法运行。\n请运行 `{command}` 来替换。",
+  staleFallback:
+    "{file} 里的钩子没有记录 Node 和 `claude-mem-md` 现在的位置，从桌面图标启动的助手可能找不到它们。\n请运行 `{command}`。",
+  neverReceived: "钩子已配置，但 {title} 里还没有任何对话收到过这份记忆。",
+  startChat: "请在本项目里开始一个新对话。如果这条警告还在，说明 {title} 没有运行钩子，请检查它是否信任这些钩子。",
+  startChatOrUser:
+    "请在本项目里开始一个新对话。如果这条警告还在，说明 {title} 不信任这些钩子，或者没有你的 PATH（从桌面图标启动时常见）：请运行 `claude-mem setup {name} --user`。",
   someHooks: "关于 {events}：{cause}",
   twoHooks: "{event} 配置了多条不同的命令，每条都会运行。\n请只保留一条。",
   untried:

@@ -15,6 +15,7 @@ export const zh = {
   notAtTop: "这个目录不是 git 仓库的根目录，请直接在这个目录启动 {title}，或加上 --user。",
   startAnywhere: "启动 `{program}`。首次在某个目录启动时，它会问你是否信任该目录。",
   addedEvents: "已在原有钩子之外添加：{events}。重启 {title} 后生效。",
+  renewedHooks: "已更新原有钩子的命令。重启 {title} 后生效。",
   ifAtTop: "前提是在项目根目录启动",
   claude: {
     start: "启动 `claude`。它会先问你是否信任该目录，再问是否启用 MCP 服务器（默认不启用）。",
@@ -23,7 +24,7 @@ export const zh = {
   },
   codex: {
     start: "启动 `codex`。它会先问你是否信任该目录，再请你审核钩子：全部选信任（也可以之后在 /hooks 里操作）。",
-    reviewAgain: "Codex 需要你审核新增的钩子：请在它询问时或在 /hooks 里信任它们。原有钩子的信任不受影响。",
+    reviewAgain: "Codex 需要你审核新增的和命令有变化的钩子：请在它询问时或在 /hooks 里信任它们。",
     skipsUntrusted: "在此之前，`codex exec` 会直接跳过钩子，没有任何提示。",
     off: '{file} 的 [features] 里关闭了 "hooks"。\n请删掉这项设置。',
     untrusted:
