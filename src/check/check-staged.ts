@@ -1,20 +1,31 @@
 import { posix } from "node:path";
 import type { Entry } from "../core/entry.js";
 import { attempt, tooLarge } from "../core/errors.js";
-import { CONFIG_FILE, MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../core/store.js";
+import { CHANGES_FOLDER, CONFIG_FILE, MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../core/store.js";
 import { parseArchive } from "../format/archive-file.js";
+import { listChanged, parseChange } from "../format/change-file.js";
 import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
 import { summarizeAll } from "../store/archive.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
+import { isFoldRecord } from "../store/change-listing.js";
 import { isPurgeMarker, purgedId } from "../store/purge-markers.js";
 import { git, indexFiles, readBlobs, requireWorkTree, stagedChanges, unlessGitFails } from "../store/run-git.js";
+import { inspectChange, relocate } from "./check-changes.js";
 import { DOUBT_CODES } from "./doubt.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
-import { type ArchiveFiles, inspectArchive, inspectIndex, inspectMemory, inspectSecrets } from "./inspect.js";
+import {
+  type ArchiveFiles,
+  inspectArchive,
+  inspectEntries,
+  inspectIndex,
+  inspectMemory,
+  inspectSecrets,
+} from "./inspect.js";
 import { describePurgedCopy } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
+import { buildStagedView, type StagedFile } from "./staged-changes.js";
 import { findStagedDoubts } from "./staged-doubts.js";
 
 interface StagedCheck {
@@ -23,11 +34,14 @@ interface StagedCheck {
   findings: FileFinding[];
 }
 
+const isInChanges = (name: string): boolean => name.startsWith(`${CHANGES_FOLDER}/`) && name.endsWith(".md");
+const KINDS = [isArchiveFile, isPurgeMarker, isInChanges, isFoldRecord];
+
 /** The project and the name of a memory's file, from its path in the repository. */
 function memoryFileAt(path = ""): { project: string; name: string } | undefined {
   const at = `/${path}`.lastIndexOf(`/${MEMORY_FOLDER}/`);
   const name = path.slice(at + MEMORY_FOLDER.length + 1);
-  const isOurs = [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(name) || isArchiveFile(name) || isPurgeMarker(name);
+  const isOurs = [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(name) || KINDS.some((isKind) => isKind(name));
   return at >= 0 && isOurs ? { project: path.slice(0, at), name } : undefined;
 }
 
@@ -57,31 +71,43 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
     const archive = describeArchive(top, own);
     const inspect = (report: Report): Promise<void> => {
       if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
+      if (isInChanges(name)) return inspectChange(report, name, read());
       return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
     };
     const found = touched.has(path) ? await collectFindings(path, inspect) : [];
-    if (touched.has(path)) findings.push(...findPurged(path, name, read, own));
-    const long = found.filter(({ code }) => code === "long-entry");
-    findings.push(...found.filter(({ code }) => code !== "long-entry"));
+    if (touched.has(path)) found.unshift(...findPurged(path, name, read, own));
+    const view = name === MEMORY_FILE ? attempt(() => buildStagedView(top, read(), own)) : undefined;
+    if (!view) {
+      findings.push(...found);
+      continue;
+    }
+
+    const place = (list: FileFinding[]): FileFinding[] =>
+      view.stored ? relocate(list, view.entries, (other) => posix.join(path, "..", other)) : list;
+    const touchesEntries = touched.has(path) || own.some((file) => isInChanges(file.name) && touched.has(file.path));
+    const ofEntries = touchesEntries ? await collectFindings(path, (report) => inspectEntries(report, view)) : [];
+    const long = ofEntries.filter(({ code }) => code === "long-entry");
+    const others = place(ofEntries.filter(({ code }) => code !== "long-entry"));
+    findings.push(...[...found, ...others].filter(({ file }) => touched.has(file)).sort((a, b) => a.line - b.line));
     if (long.length > 0) {
       const earlierPath = changes.find(({ to }) => to === path)?.path ?? path;
-      findings.push(...joinAdded(long, parseMemory(read()), readCommittedTexts(top, earlierPath)));
+      const added = place(keepAdded(long, view, readCommittedTexts(top, earlierPath)));
+      findings.push(...joinLong(added.filter(({ file }) => touched.has(file))));
     }
-    if (name !== MEMORY_FILE) continue;
 
     const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));
-    const effects = await collectFindings(path, async (report) => {
-      const document = parseMemory(read());
-      if (touchesArchive && !touched.has(path)) inspectIndex(report, document, archive);
-      if (changesCode) reportDoubts(report, document.entries, await findStagedDoubts(top, project, document.entries));
+    const ofIndex = await collectFindings(path, (report) => {
+      if (touchesArchive && !touched.has(path)) inspectIndex(report, parseMemory(read()), archive);
     });
+    const doubts = await collectFindings(path, async (report) => {
+      if (changesCode) reportDoubts(report, view.entries, await findStagedDoubts(top, project, view.entries));
+    });
+    const effects = [...ofIndex, ...place(doubts)];
     // What was wrong with an untouched memory before is not this commit's doing.
     findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", ...DOUBT_CODES].includes(code)));
   }
   return { touchesMemory: touched.size > 0, findings };
 }
-
-type StagedFile = { name: string; blob: string };
 
 const listPurgedIds = (own: readonly StagedFile[]): Set<string> =>
   new Set(own.flatMap(({ name }) => (isPurgeMarker(name) ? purgedId(name) : [])));
@@ -103,10 +129,13 @@ function describeArchive(top: string, own: readonly StagedFile[]): ArchiveFiles 
 
 function findPurged(path: string, name: string, read: () => string, own: readonly StagedFile[]): FileFinding[] {
   const ids = listPurgedIds(own);
-  if (ids.size === 0 || !(name === MEMORY_FILE || isArchiveFile(name))) return [];
-  const entries: Entry[] =
-    attempt(() => (name === MEMORY_FILE ? parseMemory(read()) : parseArchive(name, read())).entries) ?? [];
-  return entries.filter(({ id }) => ids.has(id)).map((entry) => describePurgedCopy(path, entry));
+  if (ids.size === 0) return [];
+  const parse = (): Entry[] => {
+    if (name === MEMORY_FILE) return parseMemory(read()).entries;
+    if (isInChanges(name)) return listChanged(parseChange(name, read()));
+    return isArchiveFile(name) ? parseArchive(name, read()).entries : [];
+  };
+  return (attempt(parse) ?? []).filter(({ id }) => ids.has(id)).map((entry) => describePurgedCopy(path, entry));
 }
 
 /** The entries of a memory in the commit's parents. A first commit has none, and only a merge has two. */
@@ -120,10 +149,13 @@ function readCommittedTexts(top: string, path: string): Set<string> {
 
 const MOST_NAMED = 5;
 
-/** One finding for all the long entries that the commit adds. */
-function joinAdded(long: FileFinding[], { entries }: MemoryDocument, committed: ReadonlySet<string>): FileFinding[] {
+function keepAdded(long: FileFinding[], { entries }: MemoryDocument, committed: ReadonlySet<string>): FileFinding[] {
   const oldLines = new Set(entries.filter(({ text }) => committed.has(text)).map(({ span }) => span.start + 1));
-  const added = long.filter(({ line }) => !oldLines.has(line));
+  return long.filter(({ line }) => !oldLines.has(line));
+}
+
+/** One finding for all the long entries that the commit adds. */
+function joinLong(added: FileFinding[]): FileFinding[] {
   const [first] = added;
   if (!first || added.length === 1) return added;
   const lines = added.slice(0, MOST_NAMED).map(({ line }) => String(line));

@@ -1,5 +1,6 @@
+import { groupBy } from "../core/collections.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
-import { CONFIG_FILE, labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
+import { CHANGES_FOLDER, CONFIG_FILE, labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
 import { quote } from "../core/text.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { parseMemory } from "../format/document.js";
@@ -8,11 +9,12 @@ import { maskSecrets } from "../secrets/secrets.js";
 import { openArchive } from "../store/archive.js";
 import { cachedPerArchiveFile, listArchiveFiles } from "../store/archive-files.js";
 import { readStoreFile } from "../store/files.js";
-import { readDocument } from "../store/memory-file.js";
+import { readDocument, readMemoryFiles, type ScannedDocument } from "../store/memory-file.js";
 import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
+import { checkChanges, relocate } from "./check-changes.js";
 import { type DoubtOptions, findDoubts } from "./doubts.js";
 import { collectFindings, type FileFinding, type Report, refusalAsFinding } from "./findings.js";
-import { inspectArchive, inspectMemory, inspectSecrets } from "./inspect.js";
+import { inspectArchive, inspectEntries, inspectMemory, inspectSecrets } from "./inspect.js";
 import { checkPurged } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
 import { reportRetired } from "./retired-entries.js";
@@ -21,18 +23,7 @@ export type { FileFinding };
 
 /** Everything that is wrong with the memory's files as they are on disk. */
 export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> => [
-  ...(await collectFindings(labelOf(store, MEMORY_FILE), async (report) => {
-    const view = await readDocument(store);
-    // Findings name lines of the file, so they are about the file as it stands.
-    const document = view.stored ? parseMemory(view.stored.source) : view;
-    // What is wrong with the archive is reported below.
-    const archive = await openArchive(store).catch(() => undefined);
-    const listIndexed = (): string[] => archive?.summaries().map(({ file }) => file) ?? [];
-    await inspectMemory(report, document, { files: listArchiveFiles(store), listIndexed });
-    const { entries, findings } = document;
-    if (findings.length === 0 && archive) reportRetired(report, entries, archive);
-    if (findings.length === 0) reportDoubts(report, entries, await findDoubts(store, entries, options));
-  })),
+  ...(await checkMemory(store, options)),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),
   )),
@@ -45,9 +36,35 @@ export const check = async (store: Store, options: DoubtOptions = {}): Promise<F
   ...(await checkPurged(store).catch(() => [])),
 ];
 
+/** memory.md and the change files, each on its own, and then what their entries say together. */
+async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFinding[]> {
+  const file = labelOf(store, MEMORY_FILE);
+  const ofChanges = await checkChanges(store).catch((error: unknown) => [refusalAsFinding(file, error)]);
+  // What is wrong with the archive is reported apart.
+  const archive = await openArchive(store).catch(() => undefined);
+  let view: ScannedDocument | undefined;
+  const ofEntries = await collectFindings(file, async (report) => {
+    view = await readDocument(store);
+    inspectEntries(report, view);
+    if (view.findings.length === 0 && archive) reportRetired(report, view.entries, archive);
+    if (view.findings.length === 0) reportDoubts(report, view.entries, await findDoubts(store, view.entries, options));
+  });
+  const ofFile = await collectFindings(file, async (report) => {
+    const document = view && !view.stored ? view : parseMemory(readMemoryFiles(store).source);
+    const listIndexed = (): string[] => archive?.summaries().map(({ file }) => file) ?? [];
+    await inspectMemory(report, document, { files: listArchiveFiles(store), listIndexed });
+  });
+  const located = view?.stored ? relocate(ofEntries, view.entries, (name) => labelOf(store, name)) : ofEntries;
+  // A file that cannot be read is met more than once.
+  const distinct = new Map([...ofFile, ...ofChanges, ...located].map((found) => [JSON.stringify(found), found]));
+  const byFile = groupBy(distinct.values(), (found) => found.file);
+  return [...byFile.values()].flatMap((own) => own.sort((a, b) => a.line - b.line));
+}
+
 async function checkArchive(store: Store): Promise<FileFinding[]> {
   const files = await cachedPerArchiveFile(store, "findings", async (file, source) => {
-    const findings = await collectFindings(labelOf(store, file), (report) => inspectArchive(report, file, source));
+    const inspect = (report: Report): Promise<void> => inspectArchive(report, file, source);
+    const findings = file === CHANGES_FOLDER ? [] : await collectFindings(labelOf(store, file), inspect);
     return { data: Buffer.from(JSON.stringify(findings)) };
   });
   return files.flatMap(({ data }) => JSON.parse(data.toString()) as FileFinding[]);

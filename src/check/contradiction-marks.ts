@@ -1,6 +1,6 @@
 import { addTo } from "../core/collections.js";
 import { type ArchivedEntry, type Entry, idShortener } from "../core/entry.js";
-import { type Compared, type Contradiction, listContradictions } from "../core/rivals.js";
+import { areRivals, type Compared, type Contradiction, listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/contradiction-marks.js";
@@ -12,6 +12,7 @@ const MOST_NAMED = 3;
 /** What the entry `id` of a pair is told of the other. */
 export function describeContradiction(pair: Contradiction, id: string, shorten: (id: string) => string): Message {
   const [other, withAge] = pair.older.id === id ? [pair.newer, say.newer] : [pair.older, say.older];
+  if (areRivals(pair)) return say.rival({ id: shorten(other.id) });
   return (pair.isOrderKnown ? withAge : say.other)({ id: shorten(other.id) });
 }
 

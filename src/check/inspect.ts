@@ -2,12 +2,14 @@ import { findPairs } from "../core/contradictions.js";
 import { type PlacedEntry, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
 import { factKey } from "../core/normalize.js";
-import { listContradictions } from "../core/rivals.js";
+import { areRivals, listContradictions } from "../core/rivals.js";
+import { MEMORY_FILE } from "../core/store.js";
 import { isLong, printable } from "../core/text.js";
 import { parseArchive } from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, linkedFiles } from "../format/archive-index.js";
 import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
+import { say as sayOfChanges } from "../messages/changes.js";
 import { say } from "../messages/check.js";
 import { describeSecret } from "../secrets/kinds.js";
 import { SEPARATOR, secretsByText } from "../secrets/secrets.js";
@@ -37,13 +39,16 @@ export async function inspectArchive(report: Report, file: string, source: strin
   await inspectSecrets(report, source, entries);
 }
 
+/** What is wrong with memory.md itself, apart from what its entries say. */
 export async function inspectMemory(report: Report, document: MemoryDocument, archive: ArchiveFiles): Promise<void> {
   const findings = await maskedFindings(document);
   for (const { line, code, explanation } of findings) report(line, code, toOneLine(explanation));
   await inspectSecrets(report, document.source, document.entries);
   if (findings.length > 0) return;
   inspectIndex(report, document, archive);
-  inspectEntries(report, document);
+  const { lineCount } = document;
+  if (lineCount > LINE_THRESHOLD)
+    report(LINE_THRESHOLD + 1, "length", say.length({ lineCount, limit: LINE_THRESHOLD }));
 }
 
 /** The archive's files, and those of them that hold anything for the index to list. */
@@ -68,23 +73,31 @@ export function inspectIndex(report: Report, document: MemoryDocument, { files, 
   if (path) report(index ? index.heading.start + 1 : lineCount, "unindexed", say.unindexed({ path }));
 }
 
-function inspectEntries(report: Report, document: MemoryDocument | ComparedDocument): void {
-  const { entries, lineCount } = document;
+const placeOf = ({ origin, span }: PlacedEntry): string =>
+  origin ? `${origin.file}:${origin.line}` : `${MEMORY_FILE}:${span.start + 1}`;
+
+export function inspectEntries(report: Report, document: MemoryDocument | ComparedDocument): void {
+  const { entries, findings } = document;
+  if (findings.length > 0) return;
   const pairs = "pairs" in document ? document.pairs : findPairs(entries);
-  if (lineCount > LINE_THRESHOLD)
-    report(LINE_THRESHOLD + 1, "length", say.length({ lineCount, limit: LINE_THRESHOLD }));
-  const firstLines = new Map<string, number>();
-  for (const { id, text, section, span, date, note } of entries) {
+  const firsts = new Map<string, PlacedEntry>();
+  for (const entry of entries) {
+    const { id, text, section, span, date, note } = entry;
     const [line, key] = [span.start + 1, factKey(text)];
-    const first = firstLines.get(key);
-    if (first) report(line, "duplicate", say.duplicate({ line: first, id: shortId(id) }));
-    else firstLines.set(key, line);
+    const first = firsts.get(key);
+    if (!first) firsts.set(key, entry);
+    else if (first.origin)
+      report(line, "duplicate", sayOfChanges.duplicate({ place: placeOf(first), id: shortId(id) }));
+    else report(line, "duplicate", say.duplicate({ line: first.span.start + 1, id: shortId(id) }));
     if (section !== "summary" && isLong(text)) report(line, "long-entry", say.longEntry());
     const unread = date ? undefined : note?.match(/\d+[-/.]\d+[-/.]\d+/)?.[0];
     if (unread) report(line, "bad-date", say.badDate({ text: unread }));
   }
-  for (const { older, newer } of listContradictions({ entries, pairs })) {
-    const message = say.contradiction({ line: (older.span?.start ?? 0) + 1, id: shortId(older.id) });
-    report((newer.span?.start ?? 0) + 1, "contradiction", message);
+  for (const pair of listContradictions({ entries, pairs })) {
+    const { older, newer } = pair;
+    const [line, id, place] = [newer.span.start + 1, shortId(older.id), placeOf(older)];
+    if (areRivals(pair)) report(line, "rival", sayOfChanges.rival({ place, id, ids: [shortId(newer.id), id] }));
+    else if (older.origin) report(line, "contradiction", sayOfChanges.contradiction({ place, id }));
+    else report(line, "contradiction", say.contradiction({ line: older.span.start + 1, id }));
   }
 }

@@ -3,6 +3,7 @@ import { shortId } from "../core/entry.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import { say } from "../messages/check.js";
 import { openArchive } from "../store/archive.js";
+import { listChangeCopies } from "../store/change-files.js";
 import { readDocument } from "../store/memory-file.js";
 import { readPurgedIds } from "../store/purge-markers.js";
 import type { FileFinding } from "./findings.js";
@@ -12,10 +13,12 @@ export async function findPurgedCopies(store: Store): Promise<(PlacedEntry & { f
   const ids = [...new Set(readPurgedIds(store))];
   if (ids.length === 0) return [];
   const [{ stored }, archive] = [await readDocument(store), await openArchive(store)];
-  const archived = ids.flatMap((id) => archive.findRecords(id).filter((record) => record.id === id));
   return [
     ...(stored?.purged ?? []).map((entry) => ({ ...entry, file: MEMORY_FILE })),
-    ...archived.map(({ entry }) => entry),
+    ...ids.flatMap((id) => archive.findFiled(id).filter((entry) => entry.id === id)),
+    ...listChangeCopies(store).flatMap((entry) =>
+      ids.includes(entry.id) ? { ...entry, file: entry.origin.file } : [],
+    ),
   ];
 }
 

@@ -1,7 +1,7 @@
 // The paths that `watch` is given, and the file that it keeps filled.
 import { dirname, join, relative } from "node:path";
 import { MemoryError } from "../core/errors.js";
-import { CONFIG_FILE, isInside, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
+import { CHANGES_FOLDER, CONFIG_FILE, isInside, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { say } from "../messages/watch.js";
 import { findSecrets } from "../secrets/secrets.js";
@@ -23,7 +23,7 @@ export interface WatchOptions {
 
 export const isMemoryFile = (folder: string, path: string): boolean =>
   [MEMORY_FILE, RULE_FILE, CONFIG_FILE].includes(relative(folder, path)) ||
-  isInside(join(folder, ARCHIVE_FOLDER), path);
+  [ARCHIVE_FOLDER, CHANGES_FOLDER].some((name) => isInside(join(folder, name), path));
 
 /** Where the paths lead, and the memories to watch. @throws {MemoryError} if using a path would destroy something. */
 export function resolvePaths(store: Store, options: WatchOptions): { out?: string; drop?: string; stores: Store[] } {

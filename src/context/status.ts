@@ -4,12 +4,14 @@ import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";
 import { SECTIONS, type Section } from "../core/section.js";
-import { MEMORY_FILE, type Store } from "../core/store.js";
+import { CHANGES_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { estimateTokens } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
+import { say as sayOfChanges } from "../messages/changes.js";
 import { say } from "../messages/status.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { cached } from "../store/cache.js";
+import { listChanges } from "../store/change-listing.js";
 import { readGitState } from "../store/git-state.js";
 import { workTreeTop } from "../store/locate.js";
 import { type Context, openContext } from "./inject.js";
@@ -41,6 +43,8 @@ export interface Status extends Usage {
   maxLines: number;
   sections: Record<Section, Usage>;
   archive: { files: number; entries: number };
+  /** Change files that are not folded. */
+  changeFiles: number;
   assistants: Received[];
   /** Overview and conventions that the short block has no room for. */
   shortOmits: Entry[];
@@ -66,8 +70,13 @@ export async function status(
 ): Promise<Status> {
   const context = await openContext(store);
   const { document, file } = context.source;
-  const hasArchive = listArchiveFiles(store).length > 0;
-  const summaries = hasArchive ? (await (await import("../store/archive.js")).openArchive(store)).summaries() : [];
+  const changeFiles = listChanges(store).pending.length;
+  const hasArchive = changeFiles + listArchiveFiles(store).length > 0;
+  const archive = hasArchive ? await (await import("../store/archive.js")).openArchive(store) : undefined;
+  const summaries = archive?.summaries() ?? [];
+  // The index does not count what change files hold.
+  const counts = changeFiles > 0 ? archive?.survey().map(({ size, hidden }) => size - hidden.length) : undefined;
+  const archived = (counts ?? summaries.map(({ count }) => count)).reduce((sum, count) => sum + count, 0);
   const bySection = groupBy(document.entries, ({ section }) => section);
   const sections = SECTIONS.map((section) => [section, measureUsage(bySection.get(section) ?? [])]);
   const doubts = await findDoubts(store, document.entries, { quick: true });
@@ -78,7 +87,8 @@ export async function status(
     maxLines: LINE_THRESHOLD,
     tokens: estimateTokens(context.full().text),
     sections: Object.fromEntries(sections) as Status["sections"],
-    archive: { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) },
+    archive: { files: summaries.length, entries: archived },
+    changeFiles,
     assistants: (await listReceived?.(store, context)) ?? [],
     shortOmits: context.short().omitted,
     staleEntries: [...doubts.values()].filter((own) => own.some(({ code }) => code !== "code-changed")).length,
@@ -95,18 +105,19 @@ async function countCommitsSince(store: Store, source: string): Promise<number |
   return cached(store, "commits-since", `${state.head} ${source}`, async () => {
     const { git, unlessGitFails } = await import("../store/run-git.js");
     const pathspec = (path: string): string => `:(literal)${relative(top, path)}`;
-    const file = pathspec(join(store.folder, MEMORY_FILE));
+    const files = [MEMORY_FILE, CHANGES_FOLDER].map((name) => pathspec(join(store.folder, name)));
     // In a monorepo, only the project's own commits can have outdated its memory.
     const project = store.root && store.root !== top ? [pathspec(store.root)] : [];
     return unlessGitFails(() => {
-      if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", file])) return 0;
-      const last = git(top, ["rev-list", "-1", "HEAD", "--", file]);
+      if (git(top, ["--no-optional-locks", "status", "--porcelain", "--", ...files])) return 0;
+      const last = git(top, ["rev-list", "-1", "HEAD", "--", ...files]);
       return last ? Number(git(top, ["rev-list", "--count", `${last}..HEAD`, "--", ...project])) : 0;
     });
   });
 }
 
 const MANY_COMMITS = 30;
+const MANY_CHANGE_FILES = 20;
 
 function suggestSteps(figures: Omit<Status, "next">, doubtful: number, firstSteps: readonly Message[]): Message[] {
   const steps = [...firstSteps];
@@ -114,7 +125,10 @@ function suggestSteps(figures: Omit<Status, "next">, doubtful: number, firstStep
   if (figures.staleEntries > 0) steps.push(say.stale({ count: figures.staleEntries }));
   if (doubtful > 0) steps.push(say.doubtful({ count: doubtful }));
   if (figures.commitsSince >= MANY_COMMITS) steps.push(say.old({ count: figures.commitsSince }));
-  if (figures.lines > LINE_THRESHOLD) steps.push(say.full());
+  // Nothing ages until a fold.
+  if (figures.changeFiles >= (figures.lines > LINE_THRESHOLD ? 1 : MANY_CHANGE_FILES))
+    steps.push(sayOfChanges.foldNow({ count: figures.changeFiles }));
+  else if (figures.lines > LINE_THRESHOLD) steps.push(say.full());
   else if (figures.lines > COMFORTABLE_LINES) steps.push(say.nearlyFull({ limit: LINE_THRESHOLD }));
   const titles = figures.assistants.filter(({ omitted }) => omitted > 0).map(({ title }) => title);
   if (titles.length > 0) steps.push(say.cut({ titles }));

@@ -35,6 +35,15 @@ function findSuccessions(entries: readonly Entry[], subjects: readonly Entry[]):
   return links;
 }
 
+/** Versions of one entry that different branches made. */
+function findRivals(entries: readonly Entry[], subjects: readonly Entry[]): Link[] {
+  const marked = groupBy(subjects, ({ rival }) => rival);
+  return entries.flatMap((left) => {
+    const others = (left.rival && marked.get(left.rival)) || [];
+    return others.filter(({ id }) => id !== left.id).map((right) => ({ left, right, isSure: true }));
+  });
+}
+
 /** What links one of `subjects` to one of `entries`, once for each pair. Each link depends on its two entries alone. */
 function findLinks(entries: readonly Entry[], subjects: readonly Entry[]): Link[] {
   if (subjects.length === 0) return [];
@@ -43,7 +52,7 @@ function findLinks(entries: readonly Entry[], subjects: readonly Entry[]): Link[
     .filter(({ left, right }) => !left.group || !right.group || left.group === right.group)
     .map(({ left, right, isCorrection }) => ({ left, right, isSure: isCorrection }));
   const resemblances = findResemblances(statements, own).map((pair) => ({ ...pair, isSure: pair.score === 1 }));
-  const links = new Map<string, Link>();
+  const links = new Map(findRivals(entries, subjects).map((link) => [toPair(link).join(), link]));
   for (const link of [...findSuccessions(entries, subjects), ...disagreements, ...resemblances]) {
     const { left, right } = link;
     const key = toPair(link).join();
@@ -73,6 +82,7 @@ const isUnchanged = (entry: Entry, earlier?: Entry): boolean =>
   entry.text === earlier?.text &&
   entry.group === earlier.group &&
   entry.replaces === earlier.replaces &&
+  entry.rival === earlier.rival &&
   (entry.paths === earlier.paths || entry.paths.join() === earlier.paths.join());
 
 /** The pairs among `entries`. Only what has come or gone since `earlier`, and what that is linked to, is compared. */

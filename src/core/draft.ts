@@ -82,7 +82,7 @@ export class Draft {
     if (!latest) return undefined;
     this.archived.set(id, this.archived.get(id)?.filter((copy) => copy.text !== text) ?? []);
     for (const copy of copies) if (copy.span) this.unarchived.add(copy);
-    const { reason: _reason, file, span: _span, ...entry } = latest;
+    const { reason: _reason, file, span: _span, folded: _folded, ...entry } = latest;
     // Another branch may have this very line and the removal of it, which git would apply without asking the driver.
     return file && this.context.isShared?.(file) ? { ...entry, restored: this.context.now } : entry;
   }

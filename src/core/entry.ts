@@ -7,6 +7,15 @@ export interface Span {
   end: number;
 }
 
+/** Where an entry is written, while change files make the memory differ from memory.md. */
+export interface Origin {
+  /** Such as `changes/0007-f3a91c07.md`. */
+  file: string;
+  line: number;
+  /** The id that it has there. */
+  id: string;
+}
+
 export interface Entry extends Metadata {
   id: string;
   section: Section;
@@ -20,6 +29,7 @@ export interface Entry extends Metadata {
   isTwin?: boolean;
   /** Where it stands in the file that it was read from. A new entry has no place yet. */
   span?: Span;
+  origin?: Origin;
 }
 
 /** Import names a file as the source; a chat is named like `claude:ID` or `mcp`. */

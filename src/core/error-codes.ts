@@ -3,6 +3,7 @@ export type ErrorCode =
   | "ambiguous-id"
   | "archived-id"
   | "bad-argument"
+  | "bad-change"
   | "bad-config"
   | "bad-date"
   | "bad-json"

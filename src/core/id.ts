@@ -36,12 +36,17 @@ export function withDistinctIds<T extends Entry>(entries: readonly T[]): T[] {
   });
 }
 
+/** A twin's id depends on the entries above it, which differ between branches. */
+export const plainId = ({ id, isTwin, section, text }: Entry): string => (isTwin ? entryId(section, text) : id);
+export const spellingKey = ({ section, text }: Entry): string => `${section} ${text}`;
+
 /** `entry` on its way to the archive, under its plain id: twins are told apart only while they are in the memory. */
 export const asArchived = (entry: Entry, reason: Reason): ArchivedEntry => ({
   ...entry,
   id: entryId(entry.section, entry.text),
   reason,
   restored: undefined,
+  folded: undefined,
 });
 
 /** Those of `entries` whose id and spelling none of `others` has. */

@@ -31,6 +31,10 @@ export const FIELDS = {
   baseline: { kind: "value", isPublic: false },
   /** When it came back from the archive, in ISO 8601. */
   restored: { kind: "value", isPublic: false },
+  /** The same on entries that branches made of one entry without knowing of each other: its short id. */
+  rival: { kind: "value", isPublic: false },
+  /** On an archived copy, the change file that it was first in. The name of its record comes from this. */
+  folded: { kind: "value", isPublic: false },
   /** The id of the entry that this one replaced. */
   replaces: { kind: "value", isPublic: false },
   note: { kind: "note", isPublic: false },

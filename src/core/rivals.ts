@@ -17,6 +17,10 @@ export interface Contradiction<T extends Entry = Entry> {
   isOrderKnown: boolean;
 }
 
+/** Branches that did not know of each other made both of one entry. */
+export const areRivals = ({ older, newer }: Contradiction): boolean =>
+  older.rival !== undefined && older.rival === newer.rival;
+
 const holdsBeside = ({ beside }: Entry, { id }: Entry): boolean => beside?.includes(shortId(id)) ?? false;
 
 function putInOrder<T extends Entry>(a: T, b: T): Contradiction<T> {

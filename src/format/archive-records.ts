@@ -23,11 +23,18 @@ export const parseSupersedes = (line: string): string | undefined => SUPERSEDES.
 export const nameFile = (file: string): string => encodeURI(file.slice(file.indexOf("/") + 1));
 export const fileOfRecord = (name: string): string | undefined => name.split(" ")[2];
 
-/** The names of the records of `file`, which holds entries with these ids, in order. */
-export function nameRecords(file: string, ids: readonly string[]): string[] {
+/** What makes the name of a record that was first in a change file, if `folded` is well formed. */
+export const foldedMark = ({ folded = "" }: Pick<ArchivedEntry, "folded">): string =>
+  folded && /^[\w-]+(?:#\d+)?$/.test(folded) ? folded : "";
+
+/** The names of the records of `file`, which holds these entries, in order. A fold does not change a name. */
+export function nameRecords(file: string, entries: readonly Pick<ArchivedEntry, "id" | "folded">[]): string[] {
   const base = nameFile(file);
   const counts = new Map<string, number>();
-  return ids.map((id) => {
+  return entries.map((entry) => {
+    const { id } = entry;
+    const [stem, number] = foldedMark(entry).split("#");
+    if (stem) return number ? `${id} in ${stem}.md #${number}` : `${id} in ${stem}.md`;
     const count = (counts.get(id) ?? 0) + 1;
     counts.set(id, count);
     return count > 1 ? `${id} in ${base} #${count}` : `${id} in ${base}`;
@@ -40,8 +47,7 @@ export function listRecords<T extends ArchivedEntry>(document: {
   entries: readonly T[];
 }): (ArchiveRecord & { entry: T })[] {
   const { file, entries } = document;
-  const ids = entries.map(({ id }) => id);
-  return nameRecords(file, ids).map((name, at) => {
+  return nameRecords(file, entries).map((name, at) => {
     const entry = entries[at] as T;
     return { name, id: entry.id, textKey: entry.text, reason: entry.reason, file, entry };
   });
@@ -63,7 +69,9 @@ export function keepCurrent<T extends ArchiveRecord>(
   const beaten = new Set<T>();
   for (const copies of groupBy(standing, ({ id, textKey }) => `${id} ${textKey}`).values()) {
     const winner = copies.reduce((a, b) => (WEIGHT.indexOf(b.reason) >= WEIGHT.indexOf(a.reason) ? b : a));
-    for (const copy of copies) if (copy.file !== winner.file) beaten.add(copy);
+    for (const copy of copies)
+      if (copy !== winner && (copy.file !== winner.file || fileOfRecord(copy.name) !== fileOfRecord(winner.name)))
+        beaten.add(copy);
   }
   return standing.filter((record) => !beaten.has(record));
 }

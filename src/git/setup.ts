@@ -9,11 +9,14 @@ import { say } from "../messages/git-setup.js";
 import { git, isYesOrNo, requireWorkTree } from "../store/run-git.js";
 import { findLefthookConfig, lefthookEditor } from "./lefthook.js";
 import { HOOK, installHook, removeHook, withCheck, withoutCheck } from "./pre-commit.js";
+import { changeFilesStep, suggestChangeFiles } from "./pull-requests.js";
 import { editTracked, type Step } from "./step.js";
 
 export interface GitSetupOptions {
   remove?: boolean;
   dryRun?: boolean;
+  /** Also turns change files on. With `remove`, it turns only those off. */
+  pullRequests?: boolean;
 }
 
 interface GitSetup {
@@ -30,15 +33,18 @@ const DRIVER =
 const ATTRIBUTES = ["**/.claude-mem/memory.md merge=claude-mem", "**/.claude-mem/archive/*.md merge=claude-mem"];
 
 /** Installs or removes the pre-commit check and the merge driver in the repository that holds `folder`. */
-export async function setupGit(folder: string, { remove = false, dryRun = false }: GitSetupOptions): Promise<GitSetup> {
+export async function setupGit(folder: string, options: GitSetupOptions): Promise<GitSetup> {
+  const { remove = false, dryRun = false, pullRequests } = options;
   const top = requireWorkTree(folder);
   const gitPath = (name: string): string => resolve(top, git(top, ["rev-parse", "--git-path", name]));
   const [hooks, config] = [gitPath("hooks"), gitPath("config")];
-  const steps = [
-    ...(await hookSteps(top, hooks, remove)),
-    driverStep(top, config, remove),
-    editTracked(top, "merge attributes", join(top, ".gitattributes"), remove ? withoutAttributes : withAttributes),
-  ];
+  const steps = pullRequests ? [changeFilesStep(top, folder, remove)] : [];
+  if (!pullRequests || !remove)
+    steps.unshift(
+      ...(await hookSteps(top, hooks, remove)),
+      driverStep(top, config, remove),
+      editTracked(top, "merge attributes", join(top, ".gitattributes"), remove ? withoutAttributes : withAttributes),
+    );
   if (!dryRun) for (const { apply } of steps) apply?.();
 
   const isShared = !isInside(top, hooks) && !isInside(dirname(config), hooks);
@@ -47,6 +53,7 @@ export async function setupGit(folder: string, { remove = false, dryRun = false 
     isShared && say.sharedHooks(),
     !remove && existsSync(join(top, ".pre-commit-config.yaml")) && say.preCommitTool(),
     !remove && !which.sync("claude-mem-md", { nothrow: true }) && say.notOnPath(),
+    !remove && !pullRequests && suggestChangeFiles(top, folder),
   ];
   const label = (path: string): string => (isInside(top, path) ? relative(top, path) : path);
   const results = steps.map(({ what, path, apply }) => ({ what, file: label(path), changed: apply !== undefined }));

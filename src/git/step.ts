@@ -10,7 +10,7 @@ import { realPath } from "../store/locate.js";
 
 /** One thing that `setup git` looks after. All are planned before any is done, so a refusal changes nothing. */
 export interface Step {
-  what: "pre-commit check" | "merge driver" | "merge attributes";
+  what: "pre-commit check" | "merge driver" | "merge attributes" | "change files";
   path: string;
   /** Nothing if it is already as it should be. */
   apply?: () => void;

@@ -7,6 +7,7 @@ const en = {
   archived: "list the archive instead",
   none: "No entries.",
   pinned: "pinned",
+  rivals: "rival of {ids}",
 } as const;
 
 export const say = localized(catalogue(en, zh));

@@ -6,6 +6,7 @@ const en = {
     about:
       "Settle a git conflict in the memory, entry by entry\nStages each file that merges cleanly. `setup git` makes git do this by itself.",
     conflicts: "both sides edited {count|entry|entries}. Keep the right text, delete the markers, and run `git add`.",
+    fold: "write the change files into memory.md and the archive, and delete them",
     merged: "merged and staged",
     wouldMerge: "would be merged and staged",
     noConflict: "The memory has no conflict.",

@@ -19,6 +19,8 @@ const en = {
   shortIsWhole: "The short block has all of overview and conventions.",
   more: "… and {count} more",
   next: "Next",
+  changeFiles: "changes",
+  unfolded: "{count|file|files} not folded",
 } as const;
 
 export const say = localized(catalogue(en, zh));

@@ -5,6 +5,7 @@ const en = {
   newer: "may contradict the newer [{id}]",
   older: "may contradict the older [{id}]",
   other: "may contradict [{id}]",
+  rival: "rival version of [{id}], from another branch or a hand edit: keep the right one",
 } as const;
 
 export const say = catalogue(en, zh);

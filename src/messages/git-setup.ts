@@ -21,7 +21,16 @@ const en = {
     "pre-commit check": "pre-commit check",
     "merge driver": "merge driver",
     "merge attributes": "merge attributes",
+    "change files": "change files for pull requests",
   },
+  suggestChangeFiles:
+    "A forge's merge button runs no merge driver. If you use pull requests, run `claude-mem setup git --pull-requests` (docs/pull-requests.md).",
+  foldLater:
+    "Run `claude-mem resolve --fold` on the default branch now and then, or let a job do it (docs/pull-requests.md).",
+  foldsNext: "The change files that exist still apply. The next write, or `claude-mem resolve --fold`, folds them.",
+  pullRequests:
+    "with git: write to change files, which never conflict in a pull request (--remove turns only this off)",
+  pullRequestsForGit: "--pull-requests goes with `setup git`.",
   step: "{file}: {what} {state}",
   added: "added",
   removed: "removed",

@@ -1,10 +1,10 @@
 import { MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
-import { MEMORY_FILE, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/reply-rewrite.js";
 import { maskMessage } from "../secrets/secrets.js";
-import { latestWrite } from "../store/history.js";
+import { latestWrite, memoryAfter } from "../store/history.js";
 import { PASTED_CHAT } from "../store/replacements.js";
 import { quotedRules } from "../store/rules.js";
 import { maskError } from "../write/refuse-secrets.js";
@@ -59,7 +59,7 @@ function hashReply(reply: Reply, prune: boolean): string {
 
 function wasJustApplied(store: Store, hash: string, source: string): boolean {
   const record = latestWrite(store)?.record;
-  return record?.digest === hash && record.files.some(({ name, after }) => name === MEMORY_FILE && after === source);
+  return record?.digest === hash && memoryAfter(record) === source;
 }
 
 async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options: ApplyOptions): Promise<ReplyIntent> {

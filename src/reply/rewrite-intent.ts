@@ -1,11 +1,11 @@
 import { type Entry, shortId } from "../core/entry.js";
-import { MEMORY_FILE, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import { excerpt } from "../core/text.js";
 import { parseMemory } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply-rewrite.js";
 import { maskSecrets } from "../secrets/secrets.js";
-import { latestWrite } from "../store/history.js";
+import { latestWrite, memoryAfter } from "../store/history.js";
 import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
 import { lastShown } from "../store/notes.js";
 import { looksCutOff } from "./cut-off.js";
@@ -41,7 +41,8 @@ export async function rewriteIntent(store: Store, rewrite: Rewrite, context: Rew
 
 /** The entries as our latest write left them, by id: the only record of one that was then deleted by hand. */
 function lastWrittenTexts(store: Store): Map<string, string> {
-  const source = latestWrite(store)?.record.files.find(({ name }) => name === MEMORY_FILE)?.after;
+  const record = latestWrite(store)?.record;
+  const source = record && memoryAfter(record);
   return new Map(parseMemory(source ?? "").entries.map(({ id, text }) => [id, text]));
 }
 

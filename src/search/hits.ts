@@ -1,4 +1,5 @@
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
+import { labelOf } from "../core/store.js";
 import { keepRelevant, makeJudge } from "./gate.js";
 import type { Prompt } from "./prompt.js";
 import { findMatches, listMatchedWords, parseQuery, type QueryTerm } from "./query.js";
@@ -54,13 +55,14 @@ export function makeHitFinder(
     if (query.length === 0 && !signals.overlap && (prompt || !signals.closeness)) return [];
     const ranking = rank(indexes, query, options, weights, signals);
     const toHit = ({ scored: { segment, number: _, score, ...parts }, entry }: Match): Hit => {
-      const { place, file } = indexes[segment] as FileIndex;
+      const { place, file, store } = indexes[segment] as FileIndex;
+      const { origin, span } = entry;
       return {
         entry,
         score,
         place,
-        file,
-        line: (entry.span?.start ?? 0) + 1,
+        file: origin ? labelOf(store, origin.file) : file,
+        line: origin?.line ?? (span?.start ?? 0) + 1,
         shortId: findByShortId(entry.id).every(({ id }) => id === entry.id) ? shortId(entry.id) : entry.id,
         matches: findMatches(entry.text, query),
         explanation: { ...parts, terms: listMatchedWords(text, query, entryTerms(entry)) },

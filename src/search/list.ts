@@ -1,14 +1,29 @@
+import { addTo } from "../core/collections.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
+import { areRivals, listContradictions } from "../core/rivals.js";
 import type { Section } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import { readMaskedArchive } from "../store/archived-entries.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
 
+/** With the ids of the other versions that branches made of it, until someone picks. */
+export type ListedEntry = (Entry | ArchivedEntry) & { rivals?: string[] };
+
+async function listLive(store: Store): Promise<ListedEntry[]> {
+  const document = await readMemory(store);
+  const rivals = new Map<string, string[]>();
+  for (const { older, newer } of listContradictions(document).filter(areRivals)) {
+    addTo(rivals, older.id, newer.id);
+    addTo(rivals, newer.id, older.id);
+  }
+  return maskedDocument(document).entries.map((entry) => ({ ...entry, rivals: rivals.get(entry.id) }));
+}
+
 /** Entries with any secret masked, under their own ids. */
 export async function listEntries(
   store: Store,
   { section, archived }: { section?: Section; archived?: boolean } = {},
-): Promise<(Entry | ArchivedEntry)[]> {
-  const entries = archived ? await readMaskedArchive(store) : maskedDocument(await readMemory(store)).entries;
+): Promise<ListedEntry[]> {
+  const entries = archived ? await readMaskedArchive(store) : await listLive(store);
   return entries.filter((entry) => !section || entry.section === section);
 }

@@ -60,7 +60,7 @@ const ROW_FIELDS = [...PUBLIC_FIELDS, "confirmed" as const, "beside" as const, "
 export function toRow(entry: IndexedEntry): string {
   const { id, section, text, span, marker, reason = "", group } = entry;
   const fields = ROW_FIELDS.map((field) => entry[field]);
-  const row = [id, section, text, span?.start, span?.end, marker, reason, ...fields, group];
+  const row = [id, section, text, span?.start, span?.end, marker, reason, ...fields, group, entry.origin];
   return JSON.stringify(row.slice(0, row.findLastIndex(Boolean) + 1));
 }
 
@@ -69,7 +69,9 @@ function fromRow(json: string, file?: string): IndexedEntry {
   const empty = emptyMetadata();
   const fields = mapFields(ROW_FIELDS, (field) => rest.shift() ?? empty[field]);
   const entry = { id, section, text, ...fields, span: { start, end }, marker, group: rest.shift() as string };
-  return reason ? { ...entry, reason, file } : entry;
+  const origin = rest.shift() as Entry["origin"];
+  if (origin) Object.assign(entry, { origin });
+  return reason ? { ...entry, reason, file: origin?.file ?? file } : entry;
 }
 
 /** `file` is the archive file that it indexes. */

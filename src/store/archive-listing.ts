@@ -1,20 +1,19 @@
 // Tells cheaply whether the archive has changed. Commands and git replace a file whole, which changes its folder's
 // times, so only an edit in place needs a look at each file.
-import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { tooLarge } from "../core/errors.js";
-import { labelOf, type Store } from "../core/store.js";
+import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { checksum, readCache, writeCache } from "./cache.js";
+import { readChangesVersion } from "./change-listing.js";
 import { pathIn } from "./files.js";
 import { AS_PACK, type Packed } from "./packs.js";
+import { mayBeLate, RESCAN_MS, toStamp } from "./stamps.js";
 
 /** Ours roll over long before this; it bounds a file from elsewhere. */
 export const MAX_ARCHIVE_FILE_BYTES = 16 * 1024 * 1024;
-/** File systems keep time this coarsely, so a file that changed more recently could change again unnoticed. */
-const TIMESTAMP_GRAIN_MS = 2000;
-/** A hook looks at this many of the newest files every time, and at the others this often. */
+/** A hook looks at this many of the newest files every time. */
 const NEWEST_FILES = 16;
-const RESCAN_MS = 10 * 60 * 1000;
 const CACHE = "archive-listing";
 
 export const isArchiveFile = (name: string): boolean => /^archive\/[^/\\.][^/\\]*\.md$/.test(name);
@@ -41,6 +40,8 @@ export function sortArchiveFiles(names: readonly string[]): string[] {
 }
 
 export function readArchiveBytes(store: Store, file: string): Buffer {
+  // Whoever parses the change files reads them itself.
+  if (file === CHANGES_FOLDER) return Buffer.from(readChangesVersion(store));
   const path = pathIn(store, file);
   if (statSync(path).size > MAX_ARCHIVE_FILE_BYTES) throw tooLarge(MAX_ARCHIVE_FILE_BYTES, labelOf(store, file));
   return readFileSync(path);
@@ -48,9 +49,6 @@ export function readArchiveBytes(store: Store, file: string): Buffer {
 
 /** A file's size, times and inode, or empty while the times cannot be trusted. */
 export type StampedFile = [file: string, stamp: string];
-
-const toStamp = ({ size, mtimeMs, ctimeMs, ino }: Stats): string =>
-  Date.now() - Math.max(ctimeMs, mtimeMs) > TIMESTAMP_GRAIN_MS ? `${size} ${mtimeMs} ${ctimeMs} ${ino}` : "";
 
 function stampFiles(store: Store, folder: string, files: readonly string[]): StampedFile[] {
   const stamped: StampedFile[] = [];
@@ -91,17 +89,14 @@ function readListing(store: Store): Listing | undefined {
 }
 
 /** A cache key for what a hook derives from the whole archive, or nothing if there is no archive. */
-export const readArchiveVersion = (store: Store): string | undefined => readListing(store)?.version;
+export const readArchiveVersion = (store: Store): string | undefined =>
+  (readListing(store)?.version ?? "") + readChangesVersion(store) || undefined;
 
-let mayBeLate = false;
-
-/** From now on this process may notice an edit in place of an old archive file late. For hooks that only read. */
-export function trustArchiveListing(): void {
-  mayBeLate = true;
-}
-
-/** The archive's files with their stamps, oldest first. */
+/** The archive's files with their stamps, oldest first. The change files come last, as one file. */
 export function listStampedFiles(store: Store): StampedFile[] {
-  if (mayBeLate) return JSON.parse(readListing(store)?.data.toString() ?? "[]");
-  return stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listArchiveFiles(store));
+  const files: StampedFile[] = mayBeLate()
+    ? JSON.parse(readListing(store)?.data.toString() ?? "[]")
+    : stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listArchiveFiles(store));
+  const changes = readChangesVersion(store);
+  return changes ? [...files, [CHANGES_FOLDER, changes]] : files;
 }

@@ -21,7 +21,10 @@ const FILE_LINES = 2000;
 const FILE_CHARACTERS = 128 * 1024;
 const IS_EMPTY = /^\uFEFF?(?:# .*)?\s*$/;
 
-export type ArchiveMoves = Pick<Plan, "archived" | "unarchived" | "purged">;
+export type ArchiveMoves = Pick<Plan, "archived" | "unarchived" | "purged"> & {
+  /** The records of the change files that are folded, and what those files supersede. */
+  folded?: { entries: readonly ArchivedEntry[]; supersedes: readonly string[] };
+};
 
 /** Where a write may put what it adds to the archive. */
 export interface Destination {
@@ -40,23 +43,29 @@ export interface ArchivePlan {
   openFile?: string;
 }
 
-/** The archive's files after `moves`. Only a purge takes anything out of one. Writes nothing. */
-export function planArchive(
-  archive: Archive,
-  { archived, unarchived, purged }: ArchiveMoves,
-  destination: Destination,
-  language: Language,
-): ArchivePlan {
-  // Whatever happens to a text now is the latest word on it.
+/** The names of the records that `moves` outdate: whatever happens to a text now is the latest word on it. */
+export function listSuperseded(archive: Archive, { archived, unarchived, purged }: ArchiveMoves): string[] {
   const earlier = [...archived, ...unarchived].flatMap(({ id, text }) =>
     archive.findRecords(id).filter(({ name, entry }) => entry.text === text && !archive.superseded.has(name)),
   );
-  const supersedes = [...new Set(earlier.flatMap(({ id, name }) => (purged.includes(id) ? [] : name)))];
+  return [...new Set(earlier.flatMap(({ id, name }) => (purged.includes(id) ? [] : name)))];
+}
+
+/** The archive's files after `moves`. Only a purge takes anything out of one. Writes nothing. */
+export function planArchive(
+  archive: Archive,
+  moves: ArchiveMoves,
+  destination: Destination,
+  language: Language,
+): ArchivePlan {
+  const { purged, folded } = moves;
+  const archived = [...(folded?.entries ?? []), ...moves.archived];
+  const supersedes = [...new Set([...(folded?.supersedes ?? []), ...listSuperseded(archive, moves)])];
   // A purge renumbers the records of its files, so nothing more is added to those.
   const open = purged.length > 0 ? undefined : destination.readOpenFile();
   const adds = archived.length + supersedes.length > 0;
   const grown = adds ? appendToFiles(archive, archived, { ...destination, open }, language) : [];
-  const erased = [...new Set(purged.flatMap((id) => archive.findRecords(id).map(({ file }) => file)))].map((file) =>
+  const erased = [...new Set(purged.flatMap((id) => archive.findFiled(id).map(({ file }) => file)))].map((file) =>
     dropEntries(archive.document(file), ({ id }) => purged.includes(id)),
   );
 

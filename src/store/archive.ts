@@ -2,20 +2,23 @@ import { addTo, groupBy } from "../core/collections.js";
 import type { Reason } from "../core/entry.js";
 import { located } from "../core/errors.js";
 import { formerId, hasId } from "../core/id.js";
-import { labelOf, type Store } from "../core/store.js";
+import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
 import { type ArchiveDocument, parseArchive, type StoredEntry } from "../format/archive-file.js";
 import { type ArchiveSummary, topicsOf } from "../format/archive-index.js";
 import {
   type ArchiveRecord,
   fileOfRecord,
+  foldedMark,
   keepCurrent,
   listRecords,
   nameFile,
   nameRecords,
 } from "../format/archive-records.js";
+import { joinDepartures } from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
 import { cachedPerArchiveFile, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { checksum } from "./cache.js";
+import { readChanges } from "./change-files.js";
 import { readStoreFile } from "./files.js";
 import { readPurgedIds } from "./purge-markers.js";
 
@@ -26,12 +29,14 @@ export interface Archive {
   files: string[];
   /** The names of the records that a later one supersedes. */
   superseded: ReadonlySet<string>;
-  /** What the index says of each file that holds more than superseded records, were `more` superseded too. */
+  /** What the index says of each file that holds more than superseded records, were `more` superseded too. Change files play no part. */
   summaries(more?: readonly string[]): ArchiveSummary[];
   /** The entries that count and whose id, or former id, starts with `prefix`, oldest first. */
   find(prefix: string): StoredEntry[];
   /** The same, and those that no longer count. */
   findRecords(prefix: string): StoredRecord[];
+  /** The entries of those records that are not in change files. */
+  findFiled(prefix: string): StoredEntry[];
   /** For each file, how many entries it holds and the places among them of those that no longer count. */
   survey(): { file: string; size: number; hidden: number[] }[];
   /** A file with all that it holds. */
@@ -40,6 +45,7 @@ export interface Archive {
 
 /** @throws {MemoryError} the first thing that is wrong with the file. */
 export function parseValidArchive(store: Store, file: string, source: string): ArchiveDocument {
+  if (file === CHANGES_FOLDER) return joinDepartures(readChanges(store));
   const document = located({ file: labelOf(store, file) }, () => parseArchive(file, source));
   refuseInvalid(document.findings, labelOf(store, file));
   return document;
@@ -51,7 +57,7 @@ export function withoutHidden<T>(entries: readonly T[], hidden: readonly number[
 }
 
 const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
-  parseValidArchive(store, file, readStoreFile(store, file, MAX_ARCHIVE_FILE_BYTES) ?? "");
+  parseValidArchive(store, file, (file !== CHANGES_FOLDER && readStoreFile(store, file, MAX_ARCHIVE_FILE_BYTES)) || "");
 
 /** The entries that count, read without a cache. */
 export function readArchivedEntries(store: Store): StoredEntry[] {
@@ -76,13 +82,15 @@ export function summarize(document: ArchiveDocument, superseded: ReadonlySet<str
 
 /** A tab stands before the id and the former id, so that one search finds either. */
 const formatCatalogueLine = (entry: StoredEntry): string =>
-  `\n\t${entry.id} ${entry.reason} ${checksum(Buffer.from(entry.text))}${formerId(entry) === entry.id ? "" : ` \t${formerId(entry)}`}`;
+  `\n\t${entry.id} ${entry.reason} ${checksum(Buffer.from(entry.text))} ${foldedMark(entry)}${formerId(entry) === entry.id ? "" : ` \t${formerId(entry)}`}`;
 
 function parseCatalogue({ file, data }: { file: string; data: Buffer }): ArchiveRecord[] {
   const lines = data.toString("latin1").split("\n\t").slice(1);
-  const rows = lines.map((line) => line.split(" ") as [string, Reason, string]);
-  const ids = rows.map(([id]) => id);
-  const names = nameRecords(file, ids);
+  const rows = lines.map((line) => line.split(" ") as [string, Reason, string, string]);
+  const names = nameRecords(
+    file,
+    rows.map(([id, , , folded]) => ({ id, folded })),
+  );
   return rows.map(([id, reason, textKey], at) => ({ name: names[at] as string, id, reason, textKey, file }));
 }
 
@@ -95,9 +103,11 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
     const document = parseValidArchive(store, file, source);
     parsed?.set(file, document);
     const data = Buffer.from(document.entries.map(formatCatalogueLine).join(""));
-    return { summary: summarize(document, new Set()), supersedes: document.supersedes, data };
+    const isFold = document.entries.some(foldedMark);
+    return { summary: summarize(document, new Set()), supersedes: document.supersedes, isFold, data };
   });
   const superseded = new Set(catalogue.flatMap(({ supersedes }) => supersedes));
+  const filed = catalogue.filter(({ file }) => file !== CHANGES_FOLDER);
   const purged = new Set(readPurgedIds(store));
   const opened = new Map<string, { document: ArchiveDocument; records: StoredRecord[] }>();
   const filesById = new Map<string, string[]>();
@@ -118,20 +128,25 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
         for (const id of new Set(data.toString("latin1").match(/(?<=\t)\w+/g))) addTo(filesById, id, file);
     return filesById.get(prefix) ?? [];
   }
-  const findRecords = (prefix: string): StoredRecord[] =>
+  const findRecords = (prefix: string, withChanges = true): StoredRecord[] =>
     findFiles(prefix).flatMap((file) => {
+      if (file === CHANGES_FOLDER && !withChanges) return [];
       const { records } = open(file);
       const matches = records.filter(({ id }) => id.startsWith(prefix));
       return matches.length > 0 ? matches : records.filter(({ entry }) => hasId(entry, prefix));
     });
   function summaries(more: readonly string[] = []): ArchiveSummary[] {
     // The index quotes entries, so it must not see a purged copy that a merge has brought back.
-    const returned = [...purged].flatMap(findRecords).filter(({ id }) => purged.has(id));
-    const gone = new Set([...superseded, ...more, ...returned.map(({ name }) => name)]);
+    const returned = [...purged].flatMap((id) => findRecords(id, false)).filter(({ id }) => purged.has(id));
+    const gone = new Set([
+      ...filed.flatMap(({ supersedes }) => supersedes),
+      ...more,
+      ...returned.map(({ name }) => name),
+    ]);
     const named = new Set(Array.from(gone, fileOfRecord));
-    const all = catalogue.map((item): ArchiveSummary => {
+    const all = filed.map((item): ArchiveSummary => {
       const { file, summary } = item;
-      if (!named.has(nameFile(file))) return summary;
+      if (!named.has(nameFile(file)) && !(item.isFold && gone.size > 0)) return summary;
       return {
         file,
         count: parseCatalogue(item).filter(({ name }) => !gone.has(name)).length,
@@ -156,11 +171,12 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
     );
   }
   return {
-    files: catalogue.map(({ file }) => file),
+    files: filed.map(({ file }) => file),
     superseded,
     summaries,
     find: (prefix) => keepCurrent(findRecords(prefix), superseded, purged).map(toEntry),
     findRecords,
+    findFiled: (prefix) => findRecords(prefix, false).map(toEntry),
     survey,
     document: (file) => open(file).document,
   };

@@ -14,6 +14,7 @@ import { attempt } from "../core/errors.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { stage } from "./atomic.js";
+import { isChangeFile, isFoldRecord } from "./change-listing.js";
 import { pathIn, readStoreFile } from "./files.js";
 import type { Lock } from "./lock.js";
 
@@ -35,6 +36,13 @@ export const currentText = (store: Store, name: string): string | null =>
 export const reversed = (files: readonly FileChange[]): FileChange[] =>
   files.map((file) => ({ ...file, before: file.after, after: file.before }));
 
+/** The file whose replacement makes a write count: memory.md, or else the fold's record or the change file. */
+export function findPivot(files: readonly FileChange[]): FileChange | undefined {
+  const memory = files.find(({ name }) => name === MEMORY_FILE);
+  if (memory && memory.before !== memory.after) return memory;
+  return files.find(({ name }) => isFoldRecord(name)) ?? files.find(({ name }) => isChangeFile(name)) ?? memory;
+}
+
 interface Step {
   name: string;
   from: string | null;
@@ -46,8 +54,9 @@ interface Step {
  * then memory.md changes, then the archive loses. A failure takes back the steps before it.
  */
 export function commit(store: Store, lock: Lock, files: readonly FileChange[]): void {
-  const archives = files.filter(({ name }) => name !== MEMORY_FILE);
-  const memory = files.filter(({ name }) => name === MEMORY_FILE);
+  const pivot = findPivot(files);
+  const archives = files.filter((file) => file !== pivot && file.name !== MEMORY_FILE);
+  const memory = pivot ? [pivot] : [];
   const steps: Step[] = [
     ...archives.map(({ name, before, during }) => ({ name, from: before, to: during })),
     ...memory.map(({ name, before, after }) => ({ name, from: before, to: after })),

@@ -3,7 +3,8 @@ import type { Change } from "../core/change.js";
 import { isJsonObject } from "../core/json.js";
 import { LOCAL_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { isArchiveFile } from "./archive-files.js";
-import { commit, currentText, type FileChange, reversed } from "./commit.js";
+import { isChangeFile, isFoldRecord } from "./change-listing.js";
+import { commit, currentText, type FileChange, findPivot } from "./commit.js";
 import { ensureLocal, pathIn } from "./files.js";
 import type { Proposal } from "./inbox.js";
 import type { Lock } from "./lock.js";
@@ -12,6 +13,8 @@ import { isPurgeMarker } from "./purge-markers.js";
 
 const FOLDER = `${LOCAL_FOLDER}/history`;
 const KEPT = 100;
+/** The files that a write may change, besides memory.md. */
+const KINDS = [isArchiveFile, isPurgeMarker, isChangeFile, isFoldRecord];
 
 /** One write. */
 export interface WriteRecord {
@@ -20,11 +23,17 @@ export interface WriteRecord {
   changes: Change[];
   /** Empty for a write that cannot be undone. */
   files: FileChange[];
+  /** The memory as readers saw it afterwards, if the write went to a change file. */
+  view?: string;
   /** Identifies the reply that it applied. */
   digest?: string;
   /** What it took from the inbox, which an undo returns. */
   proposals?: Proposal[];
 }
+
+/** The memory as readers saw it after a write. */
+export const memoryAfter = ({ view, files }: WriteRecord): string | undefined =>
+  typeof view === "string" ? view : (files.find(({ name }) => name === MEMORY_FILE)?.after ?? undefined);
 
 /** `writing` and `undoing` last only while files are being replaced, so finding one means a crash. */
 type State = "writing" | "done" | "undoing" | "undone";
@@ -50,7 +59,7 @@ export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
   try {
     const record = JSON.parse(readFileSync(pathIn(store, recordName(slot)), "utf8")) as WriteRecord;
     const isOurs = ({ name, before, during, after }: FileChange): boolean =>
-      (name === MEMORY_FILE ? before !== null && after !== null : isArchiveFile(name) || isPurgeMarker(name)) &&
+      (name === MEMORY_FILE ? before !== null && after !== null : KINDS.some((isKind) => isKind(name))) &&
       [before, during, after].every((text) => text === null || typeof text === "string");
     const isChange = (change: Change): boolean =>
       isJsonObject(change.entry) &&
@@ -97,10 +106,10 @@ export function commitRecorded(store: Store, lock: Lock, files: readonly FileCha
   for (const old of earlier.slice(0, -(KEPT - 1))) dropRecord(store, old);
 }
 
-export function commitUndo(store: Store, lock: Lock, slot: Slot, record: WriteRecord): void {
+export function commitUndo(store: Store, lock: Lock, slot: Slot, files: readonly FileChange[]): void {
   const undoing = setState(store, slot, "undoing");
   try {
-    commit(store, lock, reversed(record.files));
+    commit(store, lock, files);
   } catch (error) {
     setState(store, undoing, "done");
     throw error;
@@ -108,16 +117,16 @@ export function commitUndo(store: Store, lock: Lock, slot: Slot, record: WriteRe
   setState(store, undoing, "undone");
 }
 
-/** Finishes an interrupted write or undo if it had replaced memory.md, and otherwise takes it back. */
+/** Finishes an interrupted write or undo if it had replaced its pivot, and otherwise takes it back. */
 export function recover(store: Store, lock: Lock): void {
   for (const slot of listRecords(store).filter(({ state }) => state === "writing" || state === "undoing")) {
     const files = readRecord(store, slot)?.files ?? [];
-    const memory = files.find(({ name }) => name === MEMORY_FILE);
-    const now = currentText(store, MEMORY_FILE);
-    const side = memory && (["before", "after"] as const).find((side) => memory[side] === now);
+    const pivot = findPivot(files);
+    const now = pivot && currentText(store, pivot.name);
+    const side = pivot && (["before", "after"] as const).find((side) => pivot[side] === now);
     // After a hand edit there is no telling, and the copies in the archive do no harm.
     if (side) {
-      const halfway = files.filter((file) => file !== memory && currentText(store, file.name) === file.during);
+      const halfway = files.filter((file) => file !== pivot && currentText(store, file.name) === file.during);
       const remaining = halfway.map((file) => ({ ...file, before: file.during, after: file[side] }));
       commit(store, lock, remaining);
     }

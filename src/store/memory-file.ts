@@ -8,10 +8,11 @@ import { say as sayOfFormat } from "../messages/format.js";
 import { say } from "../messages/store.js";
 import { cached, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
+import { readChangesVersion } from "./change-listing.js";
 import { readStoreFile } from "./files.js";
 import { findMasks, findSplitKeys, type Masks, makeMasker, typedTexts } from "./masks.js";
 import { readPurgedIds } from "./purge-markers.js";
-import type { View } from "./view.js";
+import type { ApplyChanges, View } from "./view.js";
 
 const CACHE = "memory";
 
@@ -20,6 +21,8 @@ export interface MemoryFiles {
   /** The text of memory.md. */
   source: string;
   purged: string[];
+  /** Tells the change files that apply. Empty if there are none. */
+  changes: string;
   /** Differs whenever any of that does, so that what is derived from the memory can be cached under it. */
   key: string;
 }
@@ -28,7 +31,8 @@ export function readMemoryFiles(store: Store): MemoryFiles {
   const source = readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES);
   if (source === undefined) throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
   const purged = readPurgedIds(store);
-  return { source, purged, key: `${purged}\n${source}` };
+  const changes = readChangesVersion(store);
+  return { source, purged, changes, key: `${purged} ${changes}\n${source}` };
 }
 
 export interface ComparedDocument extends View {
@@ -44,10 +48,19 @@ export interface ScannedDocument extends ComparedDocument {
 export const readDocument = async (store: Store, files = readMemoryFiles(store)): Promise<ScannedDocument> =>
   cached<ScannedDocument>(store, CACHE, files.key, async (earlier) => {
     const { buildView } = await import("./view.js");
-    const document = located({ file: labelOf(store) }, () => buildView(files, earlier));
+    const applyChanges = files.changes ? await openChanges(store) : undefined;
+    const document = located({ file: labelOf(store) }, () => buildView(files, earlier, applyChanges));
     const { updatePairs } = await import("../core/contradictions.js");
     return scanDocument({ ...document, pairs: updatePairs(document.entries, earlier) }, earlier);
   });
+
+async function openChanges(store: Store): Promise<ApplyChanges | undefined> {
+  const { makeApplier, readChanges } = await import("./change-files.js");
+  const documents = readChanges(store);
+  // A broken archive file stops only those who read the archive.
+  const archive = await (await import("./archive.js")).openArchive(store).catch(() => undefined);
+  return makeApplier(documents, (id) => archive?.findFiled(id) ?? []);
+}
 
 /** @throws {MemoryError} the first thing that is wrong with memory.md. */
 export async function readMemory(store: Store, files?: MemoryFiles): Promise<ScannedDocument> {
@@ -72,8 +85,9 @@ const listTexts = ({ preamble, entries, areas }: MemoryDocument): string[] => [
 
 /** Saves the next reader from parsing a document that has just been written. */
 export async function cacheDocument(store: Store, document: ComparedDocument, earlier: ScannedDocument): Promise<void> {
-  const { source, key } = readMemoryFiles(store);
-  if (source === document.source) writeCache(store, CACHE, key, await scanDocument(document, earlier));
+  const { source, changes, key } = readMemoryFiles(store);
+  // With change files, the next reader builds the view from what is on the disk.
+  if (source === document.source && !changes) writeCache(store, CACHE, key, await scanDocument(document, earlier));
 }
 
 /** Scans the texts that `earlier` lacks for secrets. */

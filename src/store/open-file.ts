@@ -1,4 +1,4 @@
-// No two branches or clones may write to one archive file. So a checkout adds to a file only while it is the one that
+// No two branches or clones may write to one archive or change file. So a checkout adds to a file only while it is the one that
 // made it, and git has not been able to take it anywhere: until the next commit, checkout, reset or stash.
 import { asObject, asText } from "../core/json.js";
 import type { Store } from "../core/store.js";
@@ -6,7 +6,8 @@ import { readCheckoutStamp } from "./git-state.js";
 import { workTreeTop } from "./locate.js";
 import { readNote, writeNote } from "./notes.js";
 
-const NOTE = "open-file.json";
+const NOTES = { archive: "open-file.json", change: "open-change.json" };
+type Kind = keyof typeof NOTES;
 
 /** Makes a file's name unique. It starts with a letter, so that it is not read as a number. */
 export const makeToken = (): string => (0xa0000000 + Math.floor(Math.random() * 0x60000000)).toString(16);
@@ -17,14 +18,14 @@ function describeCheckout(store: Store): string {
 }
 
 /** The file that this checkout may still add to, if any. */
-export function readOpenFile(store: Store): string | undefined {
-  const { file, checkout } = asObject(readNote(store, NOTE));
+export function readOpenFile(store: Store, kind: Kind = "archive"): string | undefined {
+  const { file, checkout } = asObject(readNote(store, NOTES[kind]));
   return file && checkout === describeCheckout(store) ? asText(file) : undefined;
 }
 
 /** Whether other branches may have `file`. */
-export const isShared = (store: Store, file: string): boolean =>
-  workTreeTop(store.folder) !== undefined && file !== readOpenFile(store);
+export const isShared = (store: Store, file: string, kind?: Kind): boolean =>
+  workTreeTop(store.folder) !== undefined && file !== readOpenFile(store, kind);
 
-export const noteOpenFile = (store: Store, file: string | undefined): void =>
-  writeNote(store, NOTE, { file, checkout: describeCheckout(store) });
+export const noteOpenFile = (store: Store, file: string | undefined, kind: Kind = "archive"): void =>
+  writeNote(store, NOTES[kind], { file, checkout: describeCheckout(store) });

@@ -57,7 +57,12 @@ const USER_SETTINGS = {
   embeddingsKey: "text",
   embeddingsTimeoutMs: "positive",
 } as const;
-type Table = typeof USER_SETTINGS;
+/** A team must agree on these, so no user's file sets them. */
+const TEAM_SETTINGS = {
+  /** Writes go to change files. */
+  pullRequests: "switch",
+} as const;
+type Table = typeof USER_SETTINGS & typeof TEAM_SETTINGS;
 export type Settings = { [Key in keyof Table]?: Values[Table[Key]] } & typeof DEFAULTS;
 
 export const userConfigPath = (): string => join(userFolder("CONFIG"), CONFIG_FILE);
@@ -85,7 +90,10 @@ function parseConfig(text: string | undefined, file: string, kinds: Kinds): Conf
 export const readUserConfig = (): ConfigFile =>
   parseConfig(readText(userConfigPath()), userConfigPath(), USER_SETTINGS);
 export const readProjectConfig = (store: Store): ConfigFile =>
-  parseConfig(readStoreFile(store, CONFIG_FILE), labelOf(store, CONFIG_FILE), PROJECT_SETTINGS);
+  parseConfig(readStoreFile(store, CONFIG_FILE), labelOf(store, CONFIG_FILE), {
+    ...PROJECT_SETTINGS,
+    ...TEAM_SETTINGS,
+  });
 
 export function readSettings(store: Store): Settings {
   const [user, project] = [readUserConfig().values, readProjectConfig(store).values];

@@ -1,11 +1,14 @@
 import type { Change } from "../core/change.js";
 import { explain, MemoryError } from "../core/errors.js";
 import { labelOf, type Store } from "../core/store.js";
+import { withoutPadding } from "../format/change-file.js";
 import { say } from "../messages/write.js";
-import { currentText } from "../store/commit.js";
+import { isChangeFile, isFoldRecord } from "../store/change-listing.js";
+import { currentText, type FileChange, reversed } from "../store/commit.js";
 import { commitUndo, latestWrite, listRecords, readRecord, type Slot, type WriteRecord } from "../store/history.js";
 import type { Proposal } from "../store/inbox.js";
 import { addProposals, withInbox } from "../store/inbox-writes.js";
+import { isShared, noteOpenFile } from "../store/open-file.js";
 import { findChangeMasks, maskChanges } from "./refuse-secrets.js";
 import { exclusively } from "./write.js";
 
@@ -48,9 +51,13 @@ export async function undo(
     : await withInbox(store, (inbox) =>
         exclusively(store, async (lock) => {
           const latest = findUndoable(store, time);
+          const shared = findSharedChange(store, latest.record);
+          const reversal = shared && (await (await import("./undo-change.js")).planReversal(store, shared));
+          const others = reversed(latest.record.files.filter((file) => file !== shared));
           // First, so that a crash leaves them in both places.
           addProposals(inbox, proposalsOf(latest.record));
-          commitUndo(store, lock, latest.slot, latest.record);
+          commitUndo(store, lock, latest.slot, reversal ? [...others, reversal] : others);
+          if (reversal) noteOpenFile(store, reversal.name, "change");
           return latest;
         }),
       );
@@ -60,6 +67,19 @@ export async function undo(
 
 const proposalsOf = ({ proposals }: WriteRecord): Proposal[] =>
   Array.isArray(proposals) ? proposals.filter((proposal) => /^[0-9a-f]{12}$/.test(proposal?.id)) : [];
+
+/** The change file that a write added to, if git may have taken it elsewhere since. */
+function findSharedChange(store: Store, { files }: WriteRecord): FileChange | undefined {
+  if (files.some(({ name }) => isFoldRecord(name))) return undefined;
+  const file = files.find(({ name, after }) => isChangeFile(name) && after !== null);
+  return file && isShared(store, file.name, "change") ? file : undefined;
+}
+
+/** A checkout may have changed the line endings of a committed file, and an undo leaves later writes in it. */
+function stillHolds(store: Store, { name, after }: FileChange): boolean {
+  const toLines = (text: string): string => withoutPadding(text).replaceAll("\r\n", "\n");
+  return toLines(currentText(store, name) ?? "").startsWith(toLines(after ?? ""));
+}
 
 function findUndoable(store: Store, time?: string): { slot: Slot; record: WriteRecord } {
   const latest = latestWrite(store);
@@ -72,7 +92,10 @@ function findUndoable(store: Store, time?: string): { slot: Slot; record: WriteR
   const command = String(record.command);
   if (time !== undefined && record.time !== time)
     throw new MemoryError("newer-write", say.undo.newerWrite({ command }));
-  const edited = record.files.find(({ name, after }) => currentText(store, name) !== after);
+  const shared = findSharedChange(store, record);
+  const edited = record.files.find((file) =>
+    file === shared ? !stillHolds(store, file) : currentText(store, file.name) !== file.after,
+  );
   if (edited)
     throw new MemoryError("edited-since", say.undo.edited({ command }), { file: labelOf(store, edited.name) });
   return latest;

@@ -12,22 +12,28 @@ import { renderedLineCount, renderMemory } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import type { Archive } from "../store/archive.js";
-import { type ArchivePlan, type Destination, planArchive } from "../store/archive-plan.js";
+import { type ArchiveMoves, type ArchivePlan, type Destination, planArchive } from "../store/archive-plan.js";
 import type { FileChange } from "../store/commit.js";
 import { findCopies } from "./copies.js";
 
-interface Context extends Destination {
+export interface Context extends Destination {
   store: Store;
   command: string;
   archive: Archive;
   reindex?: boolean;
+  folded?: ArchiveMoves["folded"];
   used(): ReadonlySet<string>;
 }
 
 export interface Rendered {
+  /** The memory as readers will see it. */
   document: MemoryDocument;
+  /** The text of memory.md, if change files stay beside it. */
+  source?: string;
   files: FileChange[];
   openFile?: string;
+  /** The change file that the write goes to. */
+  changeFile?: string;
   changes: Change[];
   notices: Message[];
 }
@@ -39,8 +45,10 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
     return planned.entries.filter((entry) => !moved.has(entry));
   };
   const planArchiveWith = (aged: readonly ArchivedEntry[]): ArchivePlan | undefined => {
-    const moves = { archived: [...planned.archived, ...aged], unarchived: planned.unarchived, purged: planned.purged };
-    const isTouched = context.reindex || moves.archived.length + moves.unarchived.length + moves.purged.length > 0;
+    const { folded } = context;
+    const moves = { ...planned, archived: [...planned.archived, ...aged], folded };
+    const lists = [moves.archived, moves.unarchived, moves.purged, folded?.entries, folded?.supersedes];
+    const isTouched = context.reindex || lists.some((list) => list?.length);
     return isTouched ? planArchive(context.archive, moves, context, base.language) : undefined;
   };
   let queues: Queues | undefined;

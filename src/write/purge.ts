@@ -5,9 +5,11 @@ import type { Operation } from "../core/operation.js";
 import { SECTIONS } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { parseArchive } from "../format/archive-file.js";
+import { listChanged, parseChange } from "../format/change-file.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
+import { isChangeFile } from "../store/change-listing.js";
 import { listRecords, readRecord, type WriteRecord } from "../store/history.js";
 import { type HeldInbox, withInbox } from "../store/inbox-writes.js";
 import { readDocument } from "../store/memory-file.js";
@@ -78,7 +80,9 @@ function entriesInFiles(records: readonly WriteRecord[], prefix: string): Entry[
   return [...versions].flatMap(([source, name]): Entry[] => {
     if (!source) return [];
     if (name === MEMORY_FILE) memory = parseMemory(source, memory);
-    const entries: Entry[] = name === MEMORY_FILE && memory ? memory.entries : parseArchive(name, source).entries;
+    let entries: Entry[] = memory?.entries ?? [];
+    if (name !== MEMORY_FILE)
+      entries = isChangeFile(name) ? listChanged(parseChange(name, source)) : parseArchive(name, source).entries;
     return entries.filter(({ id }) => id.startsWith(prefix));
   });
 }

@@ -1,7 +1,7 @@
 import type { Change } from "../core/change.js";
 import { updatePairs } from "../core/contradictions.js";
 import { localDay } from "../core/dates.js";
-import type { PlanContext } from "../core/draft.js";
+import type { Plan, PlanContext } from "../core/draft.js";
 import { located, MemoryError } from "../core/errors.js";
 import { alterations, type Operation } from "../core/operation.js";
 import { plan } from "../core/plan.js";
@@ -11,6 +11,7 @@ import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
+import { type ChangeNames, listChanges } from "../store/change-listing.js";
 import { Overtaken } from "../store/commit.js";
 import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
 import { type Lock, withLock } from "../store/lock.js";
@@ -20,7 +21,10 @@ import { lastShown } from "../store/notes.js";
 import { isShared, makeToken, noteOpenFile, readOpenFile } from "../store/open-file.js";
 import { planMarkers } from "../store/purge-markers.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
+import { readProjectConfig } from "../store/settings.js";
+import { trustListings } from "../store/stamps.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
+import { type View, withoutPurged } from "../store/view.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
 import { type Rendered, renderPlan } from "./overflow.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
@@ -41,6 +45,8 @@ export interface Intent extends Pick<WriteRecord, "digest" | "proposals"> {
   replacement?: { document: MemoryDocument; changes: Change[] };
   /** Rebuilds the archive index even if the archive stays the same. */
   reindex?: boolean;
+  /** Folds the change files into memory.md and the archive. */
+  folds?: boolean;
   notices?: Message[];
   /** The texts come from a file or a block, so one that is stored already is not confirmed by them. */
   isCopied?: boolean;
@@ -76,6 +82,7 @@ const ATTEMPTS = 5;
 /** Runs `action` under the lock, again if an editor saves in the middle of it. */
 export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>, attempt = 1): Promise<T> {
   return withLock(store, (lock) => {
+    trustListings(false);
     recover(store, lock);
     return action(lock);
   }).catch((error: unknown) => {
@@ -98,12 +105,43 @@ export const applyOperations = (
   options: WriteOptions,
 ): Promise<Receipt> => write(store, options, () => ({ operations }));
 
+/** Writes all that the change files hold into memory.md and the archive, and deletes them. */
+export const fold = (store: Store, { dryRun }: { dryRun?: boolean } = {}): Promise<Receipt> =>
+  write(store, { command: "resolve --fold", dryRun }, () => ({ operations: [], folds: true }));
+
+/** Where a write goes. What deals with change files is loaded only where there are any. */
+async function chooseRenderer(
+  store: Store,
+  found: View,
+  names: ChangeNames,
+  { purged }: Plan,
+  { folds }: Intent,
+): Promise<typeof renderPlan> {
+  // Change files are not applied to an invalid memory.md, so its repair knows nothing of them.
+  if (found.findings.length > 0) return renderPlan;
+  const hasChanges = names.pending.length + names.returned.length > 0;
+  if (purged.length > 0 && hasChanges) {
+    const { renderPurge } = await import("./divert.js");
+    return (_, planned, context) => renderPurge(found, planned, names, context);
+  }
+  if (purged.length === 0 && !folds && store.root && readProjectConfig(store).values.pullRequests) {
+    const { renderChange } = await import("./divert.js");
+    return (base, planned, context) => renderChange(found, base, planned, names, context);
+  }
+  if (!hasChanges) return renderPlan;
+  const { renderFold } = await import("./fold.js");
+  return (base, planned, context) => renderFold(base, planned, names, context);
+}
+
 /** Without the lock, it only plans. */
 async function planAndCommit(store: Store, options: WriteOptions, decide: Decide, lock?: Lock): Promise<Receipt> {
   const [file, today, now] = [labelOf(store), localDay(new Date()), new Date().toISOString()];
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
   const archive = await openArchive(store);
+  const names = listChanges(store);
+  const hasChanges = names.pending.length + names.returned.length > 0;
+  const changeFiles = hasChanges ? await import("../store/change-files.js") : undefined;
   const lookup = {
     today,
     now,
@@ -111,6 +149,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     findArchived: archive.find,
     findCopies: (prefix: string) => [
       ...(found.stored?.purged ?? []).filter(({ id }) => id.startsWith(prefix)),
+      ...(changeFiles?.listChangeCopies(store) ?? []).filter(({ id }) => id.startsWith(prefix)),
       ...archive.findRecords(prefix).map(({ entry }) => entry),
     ],
     isShared: (name: string) => isShared(store, name),
@@ -129,17 +168,23 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const planned = plan(base.entries, operations, { ...lookup, behind });
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
-  const isTouched = planned.changes.length > 0 || base.source !== found.source || intent.reindex;
+  const isTouched =
+    planned.changes.length > 0 || base.source !== found.source || intent.reindex || (intent.folds && hasChanges);
   const destination = { today, token: makeToken(), readOpenFile: () => readOpenFile(store) };
   const used = (): Set<string> => recentlyUsed(store, today);
   const context = { store, command: options.command, archive, ...destination, reindex: intent.reindex, used };
-  const rendered: Rendered = isTouched
-    ? located({ file }, () => renderPlan(base, planned, context))
-    : { document: found, files: [], changes: [], notices: [] };
+  const render = isTouched && (await chooseRenderer(store, found, names, planned, intent));
+  const rendered: Rendered = render
+    ? located({ file }, () => render(base, planned, context))
+    : { document: found, source: found.stored?.source, files: [], changes: [], notices: [] };
 
   const { changes } = rendered;
   const document = { ...rendered.document, stored: undefined, pairs: updatePairs(rendered.document.entries, found) };
-  const memory = { name: MEMORY_FILE, before: found.source, during: null, after: document.source };
+  const stored = found.stored?.source ?? found.source;
+  const after = rendered.source ?? document.source;
+  // The record has no purged text, which a merge may have brought back.
+  const before = after === stored ? stored : withoutPurged(found);
+  const memory = { name: MEMORY_FILE, before, during: null, after };
   const others = [...rendered.files, ...planMarkers(store, planned, document.entries, destination.token)];
   const files = [memory, ...others];
   const notices = [
@@ -150,18 +195,33 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ...(await adviceOnSize(store, found, document)),
   ];
   const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
-  const unmasked = { file, changed, dryRun: options.dryRun ?? false, changes, notices, lines: document.lineCount };
+  const written = labelOf(store, rendered.changeFile);
+  const unmasked = {
+    file: written,
+    changed,
+    dryRun: options.dryRun ?? false,
+    changes,
+    notices,
+    lines: document.lineCount,
+  };
   options.approve?.(unmasked);
   const receipt = await maskReceipt(unmasked, found);
   if (!lock || !changed) return receipt;
 
   const isPurge = changes.some(({ kind }) => kind === "purged");
   const { digest, proposals } = intent;
-  const record = isPurge ? { changes: [], files: [] } : { changes: receipt.changes, files, digest, proposals };
-  // The record has the memory as readers saw it, so that it holds no purged text.
-  const onDisk = { ...memory, before: found.stored?.source ?? found.source };
+  const view = rendered.source === undefined ? undefined : document.source;
+  // An undo of a write to a change file does not depend on memory.md.
+  const recorded = view !== undefined && after === stored ? others : files;
+  const record = isPurge
+    ? { changes: [], files: [] }
+    : { changes: receipt.changes, files: recorded, view, digest, proposals };
+  const onDisk = { ...memory, before: stored };
   commitRecorded(store, lock, [onDisk, ...others], { time: now, command: options.command, ...record });
-  if (rendered.files.length > 0) noteOpenFile(store, rendered.openFile);
+  if (rendered.changeFile) noteOpenFile(store, rendered.changeFile, "change");
+  else if (rendered.files.length > 0) noteOpenFile(store, rendered.openFile);
+  // A purge renumbers the records of its files, so nothing more is added to those.
+  if (isPurge && hasChanges) noteOpenFile(store, undefined, "change");
   await cacheDocument(store, document, found);
   const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
   noteUse(store, restored, today);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { describeError, explainError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { findProject } from "../../store/locate.js";
+import { trustListings } from "../../store/stamps.js";
 import type { Answer, Assistant, HookEvent, Moment } from "../assistant.js";
 import { ASSISTANTS } from "../assistants.js";
 import type { Call, Probe } from "./call.js";
@@ -44,6 +45,7 @@ async function answer(request: Request, moment: Moment): Promise<Answer> {
   let call: Call | undefined;
   try {
     call = findCall(request);
+    trustListings(moment !== "reply");
     if (call) return await HANDLERS[moment](call);
     if (moment === "start" && request.event.source !== "resume") noteOrigin(request.event);
     return {};

@@ -3,8 +3,12 @@ import { type CommonFlags, describe, type Register, storeFor, writing } from "..
 import { paint, print, printJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
-  describe(command, say.resolve.about(), "git merge topic || claude-mem resolve");
-  writing(command).action(async (flags: CommonFlags) => {
+  describe(command, say.resolve.about(), "git merge topic || claude-mem resolve", "claude-mem resolve --fold");
+  writing(command.option("--fold", say.resolve.fold())).action(async (flags: CommonFlags & { fold?: boolean }) => {
+    if (flags.fold) {
+      const receipt = await (await import("../../write/write.js")).fold(await storeFor(flags), flags);
+      return (await import("../receipt.js")).printReceipt(receipt, flags);
+    }
     const files = await (await import("../../merge/resolve.js")).resolve(await storeFor(flags), flags);
     if (files.some(({ conflicts }) => conflicts > 0)) process.exitCode = 1;
     if (flags.json) return printJson(files);

@@ -5,6 +5,7 @@ import type { SetupResult } from "../../assistants/setup/setup.js";
 import { localize } from "../../messages/catalogue.js";
 import { setup as say } from "../../messages/cli-assistants.js";
 import { help } from "../../messages/cli-help.js";
+import { say as sayOfGit } from "../../messages/git-setup.js";
 import { type CommonFlags, describe, type Register } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
 
@@ -12,6 +13,7 @@ interface Flags extends CommonFlags {
   user?: boolean;
   remove?: boolean;
   yes?: boolean;
+  pullRequests?: boolean;
 }
 
 const NAMES = ASSISTANTS.map(({ name }) => name);
@@ -20,11 +22,13 @@ export const register: Register = (command) => {
   describe(command, say.help(), "claude-mem setup claude", "claude-mem setup gemini --user", "claude-mem setup git")
     .addArgument(new Argument("[host]", say.name()).choices([...NAMES, "git"]))
     .option("--user", say.user())
+    .option("--pull-requests", localize(sayOfGit.pullRequests()))
     .option("--remove", say.remove())
     .option("-y, --yes", say.yes())
     .option("--dry-run", help.options.dryRun())
     .option("--json", help.options.json())
     .action(async (name: string | undefined, flags: Flags) => {
+      if (name !== "git" && flags.pullRequests) command.error(localize(sayOfGit.pullRequestsForGit()));
       if (name !== "git") return setUpAssistants(name, flags);
       if (flags.user) command.error(say.gitForUser());
       return (await import("../setup-git.js")).runGitSetup(flags);

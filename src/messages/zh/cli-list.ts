@@ -4,4 +4,5 @@ export const zh = {
   archived: "改为列出归档",
   none: "没有条目。",
   pinned: "已固定",
+  rivals: "另有版本 {ids}",
 } as const;

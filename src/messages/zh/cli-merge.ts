@@ -2,6 +2,7 @@ export const zh = {
   resolve: {
     about: "逐条解决记忆里的 git 冲突\n合并成功的文件会被暂存。运行 `setup git` 后，git 会自动这样合并。",
     conflicts: "有 {count} 条双方都改过。请保留正确的内容，删除冲突标记，然后运行 `git add`。",
+    fold: "把变更文件并入 memory.md 和归档，然后删除它们",
     merged: "已合并并暂存",
     wouldMerge: "将合并并暂存",
     noConflict: "记忆没有冲突。",

@@ -16,4 +16,6 @@ export const zh = {
   shortIsWhole: "精简记忆块包含 overview 和 conventions 的全部条目。",
   more: "……还有 {count} 条",
   next: "下一步",
+  changeFiles: "变更",
+  unfolded: "{count} 个文件尚未并入",
 } as const;

@@ -1,0 +1,208 @@
+// Applies change files to the entries of memory.md. Their writers may not have known of each other, so an effect can
+// find its entry reworded, moved or gone.
+import { addTo, groupBy } from "./collections.js";
+import { type Effect, isDeparture } from "./effect.js";
+import { type ArchivedEntry, type Entry, shortId } from "./entry.js";
+import { entryId, plainId } from "./id.js";
+import { ALL_FIELDS, emptyMetadata, type Field, mapFields } from "./metadata.js";
+import { findSuccessor } from "./replacements.js";
+import { pairRewordings } from "./similarity.js";
+
+/** One place in the memory, through all the wordings that it has had. */
+interface Slot {
+  entry: Entry;
+  isLive: boolean;
+}
+
+/** An entry as a file's writer saw it, and the slot in which it still stood so. */
+interface Departure {
+  seen: Entry;
+  slot?: Slot;
+}
+
+/** The fields that are about a fact however it is worded, and so follow it to another wording. */
+const LASTING: readonly Field[] = ["tags", "pinned", "paths", "rival"];
+/** Of two values for these, the later is right. */
+const TIMES: readonly Field[] = ["date", "confirmed", "restored"];
+
+/** `fields` of `ours`, with what `theirs` changed since `base`. */
+const mergeFields = (base: Entry, ours: Entry, theirs: Entry, fields: readonly Field[]): Partial<Entry> =>
+  mapFields(fields, (field) => {
+    const [old, own, other] = [base[field], ours[field], theirs[field]];
+    if (String(old) === String(other)) return own;
+    if (String(old) === String(own)) return other;
+    if (Array.isArray(old) && Array.isArray(own) && Array.isArray(other)) {
+      const kept = own.filter((item) => other.includes(item) || !old.includes(item));
+      return [...new Set([...kept, ...other.filter((item) => !old.includes(item))])];
+    }
+    return TIMES.includes(field) && String(own ?? "") > String(other ?? "") ? own : other;
+  });
+
+const hasWording = ({ entry }: Slot, seen: Entry): boolean =>
+  entry.text === seen.text || plainId(entry) === entryId(entry.section, seen.text);
+const describeFields = ({ date, tags, pinned, paths, source }: Entry): string =>
+  String([date, tags, pinned, paths, source]);
+
+class Merger {
+  private readonly slots: Slot[] = [];
+  /** The slots that have, or once had, each id. */
+  private readonly byId = new Map<string, Slot[]>();
+  private readonly stored: readonly Entry[];
+  private readonly findArchived: (id: string) => ArchivedEntry[];
+
+  constructor(stored: readonly Entry[], findArchived: (id: string) => ArchivedEntry[]) {
+    this.stored = stored;
+    this.findArchived = findArchived;
+    for (const entry of stored) this.register(plainId(entry), this.addSlot(entry, true));
+  }
+
+  /** The live entries. One that is left alone of its rivals is no longer marked. */
+  result(): Entry[] {
+    const entries = this.slots.filter(({ isLive }) => isLive).map(({ entry }) => entry);
+    const rivals = groupBy(entries, ({ rival }) => rival);
+    return entries.map((entry) => (rivals.get(entry.rival)?.length === 1 ? { ...entry, rival: undefined } : entry));
+  }
+
+  applyFile(effects: readonly Effect[]): void {
+    const [replaced, befores] = [new Map<string, Departure>(), new Map<string, Entry>()];
+    for (const { action, entry } of effects) {
+      if (isDeparture(action)) {
+        const slot = this.findSlot(entry);
+        if (slot) slot.isLive = false;
+        if (action === "replaced") replaced.set(entry.id, { seen: entry, slot });
+      } else if (action === "before") befores.set(entry.id, entry);
+      else if (action === "after") this.amend(befores.get(entry.id) ?? { ...entry, ...emptyMetadata() }, entry);
+      else {
+        const departure =
+          action === "added" ? (replaced.get(entry.id) ?? replaced.get(entry.replaces ?? "")) : undefined;
+        for (const id of [entry.id, departure?.seen.id ?? ""]) replaced.delete(id);
+        if (departure) this.replace(departure, entry);
+        else this.put(this.addSlot(entry), entry);
+      }
+    }
+  }
+
+  private addSlot(entry: Entry, isLive = false): Slot {
+    const slot = { entry: isLive ? entry : { ...entry, span: undefined }, isLive };
+    this.slots.push(slot);
+    return slot;
+  }
+
+  private register(id: string, slot: Slot): void {
+    if (!this.byId.get(id)?.includes(slot)) addTo(this.byId, id, slot);
+  }
+
+  /** Where `seen` stood, and what has come of it there, also in earlier folds. */
+  private listHeirs(seen: Entry): Slot[] {
+    const known = this.byId.get(seen.id);
+    if (known) return known;
+    const lookup = { findArchived: this.findArchived };
+    const isHeir = (entry: Entry): boolean =>
+      entry.replaces !== undefined &&
+      ((entry.replaces === seen.replaces && entry.text === seen.text) ||
+        findSuccessor(seen, [entry], lookup) !== undefined);
+    const heirs = this.stored.flatMap((entry, at) => (isHeir(entry) ? (this.slots[at] as Slot) : []));
+    this.byId.set(seen.id, heirs);
+    return heirs;
+  }
+
+  /** The live slot that has the wording of `seen`, in its section or in one that it was moved to. */
+  private findSlot(seen: Entry): Slot | undefined {
+    const matches = this.listHeirs(seen).filter((slot) => slot.isLive && hasWording(slot, seen));
+    const own = matches.filter(({ entry }) => entry.section === seen.section);
+    return own.findLast(({ entry }) => entry.text === seen.text) ?? own[0] ?? matches[0];
+  }
+
+  /** Makes `given` live in `slot`, unless another slot has it already. Gives the slot that has it. */
+  private put(slot: Slot, given: Entry, section = given.section): Slot {
+    const id = section === given.section ? plainId(given) : entryId(section, given.text);
+    const same = this.byId.get(id)?.find((other) => other !== slot && other.isLive && plainId(other.entry) === id);
+    if (same) {
+      const bare = { id, section, text: given.text, ...emptyMetadata() };
+      same.entry = { ...same.entry, ...mergeFields(bare, same.entry, given, ALL_FIELDS) };
+      slot.isLive = false;
+    } else {
+      const { entry } = slot;
+      const group = section === given.section ? given.group : entry.group;
+      const span = section === entry.section && group === entry.group ? entry.span : undefined;
+      // A change file has its own bullet.
+      const marker = given.marker === "-" ? (span && entry.marker) || undefined : given.marker;
+      slot.entry = { ...given, id, section, group, span, marker, isTwin: undefined };
+      slot.isLive = true;
+    }
+    for (const known of [id, plainId(given)]) this.register(known, same ?? slot);
+    return same ?? slot;
+  }
+
+  private amend(before: Entry, after: Entry): void {
+    const slot = this.findSlot(before);
+    const heirs = this.listHeirs(before);
+    if (slot) {
+      const { entry } = slot;
+      const group = before.group === after.group ? entry.group : after.group;
+      const span = group === entry.group ? entry.span : undefined;
+      slot.entry = { ...entry, ...mergeFields(before, entry, after, ALL_FIELDS), group, span };
+    } else if (heirs.length > 0) {
+      for (const heir of heirs) heir.entry = { ...heir.entry, ...mergeFields(before, heir.entry, after, LASTING) };
+    } else if (after.pinned && this.findArchived(after.id).at(-1)?.reason === "aged") {
+      // A fold that did not know of the pin has let it age.
+      this.put(this.addSlot(after), after);
+    }
+  }
+
+  private replace({ seen, slot }: Departure, next: Entry): void {
+    const isMove = next.text === seen.text && next.section !== seen.section;
+    if (slot) {
+      const merged = { ...next, ...mergeFields(seen, slot.entry, next, isMove ? ALL_FIELDS : LASTING) };
+      const section = next.section === seen.section ? slot.entry.section : next.section;
+      this.register(seen.id, this.put(slot, merged, section));
+    } else if (isMove) {
+      for (const heir of this.listHeirs(seen).filter(({ isLive }) => isLive)) {
+        const { entry } = heir;
+        const moved = { ...entry, id: entryId(next.section, entry.text), section: next.section, isTwin: undefined };
+        if (entry.section !== next.section) this.register(next.id, this.put(heir, { ...moved, group: next.group }));
+      }
+    } else this.addRival(seen, next);
+  }
+
+  /** For an update whose entry another branch has reworded or removed, or someone has edited by hand. */
+  private addRival(seen: Entry, next: Entry): void {
+    const heirs = this.listHeirs(seen);
+    const wasMade =
+      heirs.some((heir) => this.byId.get(next.id)?.includes(heir)) ||
+      this.findArchived(next.id).some(({ replaces }) => replaces === seen.id);
+    if (wasMade && next.id !== seen.id) {
+      this.amend({ ...next, ...mapFields(LASTING, (field) => seen[field]) }, next);
+      return;
+    }
+    const rivals = heirs.length > 0 ? heirs.filter(({ isLive }) => isLive) : this.findEdited(seen);
+    const slot = this.put(heirs.find(({ isLive }) => !isLive) ?? this.addSlot(next), next);
+    const rival = rivals.find(({ entry }) => entry.rival)?.entry.rival ?? shortId(seen.id);
+    for (const each of new Set([...rivals, slot])) {
+      if (rivals.length > 0) each.entry = { ...each.entry, rival };
+      this.register(seen.id, each);
+    }
+  }
+
+  /** A hand edit leaves no trace of the old text. Its result reads alike, or is alone in having the same comment. */
+  private findEdited(seen: Entry): Slot[] {
+    if (this.findArchived(seen.id).length > 0) return [];
+    const near = this.stored.filter(({ section }) => section === seen.section);
+    const alike = [...pairRewordings([seen], near).keys()];
+    const dated = near.filter((entry) => seen.date && describeFields(entry) === describeFields(seen));
+    const edited = alike[0] ?? (dated.length === 1 ? dated[0] : undefined);
+    const slot = edited && this.slots[this.stored.indexOf(edited)];
+    return slot?.isLive ? [slot] : [];
+  }
+}
+
+/** `stored` after the effects of each file in turn. An entry that keeps its place in memory.md keeps its span. */
+export function applyEffects(
+  stored: readonly Entry[],
+  files: readonly (readonly Effect[])[],
+  findArchived: (id: string) => ArchivedEntry[],
+): Entry[] {
+  const merger = new Merger(stored, findArchived);
+  for (const effects of files) merger.applyFile(effects);
+  return merger.result();
+}

@@ -1,0 +1,48 @@
+import { applyEffects } from "../core/apply-effects.js";
+import type { ArchivedEntry } from "../core/entry.js";
+import { located } from "../core/errors.js";
+import { labelOf, type Store } from "../core/store.js";
+import { type ChangeDocument, type ChangedEntry, listChanged, parseChange } from "../format/change-file.js";
+import { refuseInvalid } from "../format/finding.js";
+import { listChanges } from "./change-listing.js";
+import { readStoreFile } from "./files.js";
+import type { ApplyChanges } from "./view.js";
+
+/** The memory and each index of the archive ask for the same files. */
+const parsed = new Map<string, ChangeDocument>();
+const MOST_KEPT = 5000;
+
+/** @throws {MemoryError} the first thing that is wrong with the file. */
+export function parseValidChange(store: Store, file: string, source: string): ChangeDocument {
+  const known = parsed.get(file);
+  if (known?.source === source) return known;
+  const document = located({ file: labelOf(store, file) }, () => parseChange(file, source));
+  refuseInvalid(document.findings, labelOf(store, file));
+  if (parsed.size >= MOST_KEPT) parsed.clear();
+  parsed.set(file, document);
+  return document;
+}
+
+export const readChanges = (store: Store, files = listChanges(store).pending): ChangeDocument[] =>
+  files.map((file) => parseValidChange(store, file, readStoreFile(store, file) ?? ""));
+
+/** `findFiled` gives the records of an id in the archive's own files, which tell what earlier folds did. */
+export function makeApplier(
+  documents: readonly ChangeDocument[],
+  findFiled: (id: string) => ArchivedEntry[],
+): ApplyChanges | undefined {
+  if (documents.length === 0) return undefined;
+  return (stored, isPurged) => {
+    const files = documents.map(({ effects }) => effects.filter(({ entry }) => !isPurged(entry)));
+    return applyEffects(stored, files, findFiled);
+  };
+}
+
+/** Also the files that were folded and have come back. */
+export function readAllChanges(store: Store): ChangeDocument[] {
+  const { pending, returned } = listChanges(store);
+  return readChanges(store, [...returned, ...pending]);
+}
+
+/** Every entry that a change file holds, whatever happened to it there. */
+export const listChangeCopies = (store: Store): ChangedEntry[] => readAllChanges(store).flatMap(listChanged);
