@@ -41,11 +41,19 @@ export function formatChange({ kind, entry, previous }: Change): string {
   return previous ? `${row}\n${formatRow([" ", "dim"], say.receipt.was(), previous)}` : row;
 }
 
-export function formatReceipt({ file, changed, dryRun, lines, kept = [], ...receipt }: AnyReceipt): string {
+export function formatReceipt({
+  file,
+  path = file,
+  changed,
+  dryRun,
+  lines,
+  kept = [],
+  ...receipt
+}: AnyReceipt): string {
   const size = dryRun ? say.receipt.plannedLines : say.receipt.lines;
   const omitted = receipt.prunable?.length ? say.receipt.prunable : say.receipt.omitted;
   return [
-    `${paint.bold(file)}: ${localize(changed ? size({ lines, limit: LINE_THRESHOLD }) : say.receipt.unchanged())}`,
+    `${paint.bold(path)}: ${localize(changed ? size({ lines, limit: LINE_THRESHOLD }) : say.receipt.unchanged())}`,
     ...receipt.changes.map(formatChange),
     ...(kept.length > 0 ? [localize(omitted({ count: kept.length }))] : []),
     ...kept.map((entry) => formatRow(["=", "cyan"], say.receipt.kept(), entry)),

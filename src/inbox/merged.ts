@@ -5,7 +5,16 @@ import { join, sep } from "node:path";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import type { Checkout, Head, Move, Origin } from "../store/checkout.js";
-import { findCheckout, hasOwnCommits, readCheckoutHead, readMoves, readRef } from "../store/checkout.js";
+import {
+  findCheckout,
+  hasOwnCommits,
+  listOtherCheckouts,
+  placeOf,
+  readCheckoutHead,
+  readMoves,
+  readOrigin,
+  readRef,
+} from "../store/checkout.js";
 import type { Proposal } from "../store/inbox.js";
 import { git, gitRecords, isAncestor, readOffline, unlessGitFails } from "../store/run-git.js";
 import { findMerge, isMadeHere, keyOfOrigin, RENAMED, saveVerdicts } from "./branches.js";
@@ -90,6 +99,15 @@ function isMergedByName({ checkout: { top }, moves }: Here, origin: Origin, name
   return names.includes(name) || names.includes(origin.branch);
 }
 
+/** What became of a detached HEAD's work, in a work tree that is still there: a branch, or further commits. */
+function followDetached(checkout: Checkout, origin: Origin): Origin {
+  const holder = [checkout, ...listOtherCheckouts(checkout)].find(
+    (other) => readCheckoutHead(other).worktree === origin.worktree,
+  );
+  const now = holder && readOrigin(holder);
+  return now && isMadeHere(origin, now, readMoves(holder, now.branch)) ? { ...now, time: origin.time } : origin;
+}
+
 function isMerged(here: Here, origin: Origin, name: string): boolean {
   const { checkout, head, moves } = here;
   if (isMergedByName(here, origin, name)) return true;
@@ -123,11 +141,12 @@ export function placeProposals(store: Store, proposals: readonly Proposal[], isA
     const detached = origin.commit.slice(0, 7) || undefined;
     if (isMadeHere(origin, head, here.moves)) return { branch: head.branch || detached };
     // A branch's proposals share one answer, unless it was merged between them.
-    const key = `${origin.branch} ${origin.commit} ${findMerge(origin, here.moves)?.to}`;
+    const key = `${placeOf(origin)} ${origin.commit} ${findMerge(origin, here.moves)?.to}`;
     let placement = known.get(key);
     if (!placement) {
-      const name = findPresentName(checkout, origin);
-      const isElsewhere = !unlessGitFails(() => readOffline({}, () => isMerged(here, origin, name)));
+      const followed = origin.branch ? origin : followDetached(checkout, origin);
+      const name = findPresentName(checkout, followed);
+      const isElsewhere = !unlessGitFails(() => readOffline({}, () => isMerged(here, followed, name)));
       placement = { branch: name || detached, isElsewhere };
       known.set(key, placement);
     }

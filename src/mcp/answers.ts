@@ -53,14 +53,19 @@ const CHAT = `mcp:${process.pid}-${Date.now()}`;
 /** Applies one operation, and gives the receipt in words for a model. */
 export async function applyOperation(store: Store, language: Language, operation: Operation): Promise<string> {
   const { write } = await import("../write/write.js");
-  const { changes, notices } = await write(store, { command: "mcp", chat: CHAT }, async ({ document }) => {
+  const {
+    file,
+    path = file,
+    changes,
+    notices,
+  } = await write(store, { command: "mcp", chat: CHAT }, async ({ document }) => {
     const isPersonal = await personalTest(store, document.entries);
     const plain = await removeEchoes(store, [operation]);
     if (plain.operations.some(isPersonal)) throw new MemoryError("personal", say.personal());
     return plain;
   });
   const lines = changes.length > 0 ? changes.map((change) => formatChange(change, language)) : [say.noChange()];
-  return inert(joinLines([...lines, ...notices], language));
+  return inert(joinLines([...lines, ...notices, say.inFile({ path })], language));
 }
 
 function formatChange({ kind, entry, previous }: Change, language: Language): string {

@@ -39,6 +39,7 @@ export const say = catalogue(
     personalHit: "{line} (the user's personal memory; never copy it into the project's)",
     reasons: { aged: "archived", replaced: "replaced, no longer true", removed: "removed, no longer true" },
     was: "{line} (was [{id}])",
+    inFile: "File: {path}",
     noChange: "No change: the memory is already so.",
     personal:
       "This seems to repeat the user's personal memory, and the project's is shared.\nNothing was stored. If it is a fact about the project, the user can store it with `claude-mem add`.",

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../core/errors.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/store.js";
@@ -29,7 +29,7 @@ export function projectStore(given: string): Store {
 }
 
 /** `start` and the folders above it, up to the top of its git work tree. */
-function foldersUp(start: string): string[] {
+export function foldersUp(start: string): string[] {
   if (!statSync(start, { throwIfNoEntry: false })?.isDirectory())
     throw new MemoryError("no-folder", say.noFolder({ folder: start }));
   const folders = [realpathSync.native(start)];
@@ -48,6 +48,15 @@ export function workTreeTop(start: string): string | undefined {
 export function findProject(start: string): Store | undefined {
   const root = foldersUp(start).find((folder) => existsSync(join(folder, MEMORY_FOLDER, MEMORY_FILE)));
   return root === undefined ? undefined : projectStore(root);
+}
+
+/** A project's `file`, from the top of its work tree, or from the outermost project around it if that is higher. */
+export function nameAmongNested({ root }: Store, file: string): string {
+  if (!root) return file;
+  let base = workTreeTop(root) ?? root;
+  for (let folder = dirname(base); dirname(folder) !== folder; folder = dirname(folder))
+    if (existsSync(join(folder, MEMORY_FOLDER, MEMORY_FILE))) base = folder;
+  return join(relative(base, root), file).replaceAll(sep, "/");
 }
 
 export function requireProject(start: string): Store {

@@ -11,6 +11,7 @@ import { pathIn, readStoreFile } from "../store/files.js";
 import { personalStore, projectStore, realPath, workTreeTop } from "../store/locate.js";
 import { makeFolder, writeFile } from "../store/owner.js";
 import { readTemplate } from "../store/rules.js";
+import { refuseHidden } from "../store/sparse.js";
 
 /** The store of a project at `root`, unless that folder may not hold one. */
 export function claimableStore(root: string): Store {
@@ -27,6 +28,7 @@ export const locateNewStore = (folder: string, { global = false }): Store =>
 export function init(store: Store, { language, dryRun }: { language?: Language; dryRun?: boolean } = {}): string[] {
   const missing = [RULE_FILE, MEMORY_FILE].filter((name) => !existsSync(pathIn(store, name)));
   if (missing.length === 0) return [];
+  if (store.root && missing.includes(MEMORY_FILE)) refuseHidden(store.root);
   const firstHeading = readStoreFile(store, MEMORY_FILE)?.match(/^##.*/m)?.[0];
   const chosen = language ?? (firstHeading ? (hasCjk(firstHeading) ? "zh" : "en") : userLanguage());
   const title = store.root ? excerpt(printable(basename(store.root))) : say.personalTitle()[chosen];

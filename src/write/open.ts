@@ -6,6 +6,7 @@ import { freezeCaches } from "../store/cache.js";
 import { findProject, personalStore, requireProject } from "../store/locate.js";
 import { readUserConfig } from "../store/settings.js";
 
+export { nameAmongNested } from "../store/locate.js";
 export { makeFolder } from "../store/owner.js";
 
 /** Messages then follow CMEM_LANG, the `language` setting, or the locale. */
@@ -19,10 +20,18 @@ export function useUserLanguage(): void {
   });
 }
 
+/** @throws {MemoryError} `no-project`, with its cause. */
+export async function openProject(folder: string): Promise<Store> {
+  const store = findProject(folder);
+  if (store) return store;
+  (await import("../store/sparse.js")).refuseHidden(folder);
+  return requireProject(folder);
+}
+
 /** The project's memory at or above the working folder, or the personal one, which is created on first use. */
 export async function openStore({ global = false, dryRun = false, creates = true } = {}): Promise<Store> {
   if (dryRun) freezeCaches();
-  if (!global) return requireProject(process.cwd());
+  if (!global) return openProject(process.cwd());
   const { init, previewStore } = await import("./init.js");
   if (dryRun) return previewStore(personalStore());
   if (creates) init(personalStore());

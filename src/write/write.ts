@@ -14,6 +14,7 @@ import { type Archive, openArchive } from "../store/archive.js";
 import { type ChangeNames, listChanges } from "../store/change-listing.js";
 import { Overtaken } from "../store/commit.js";
 import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
+import { nameAmongNested } from "../store/locate.js";
 import { type Lock, withLock } from "../store/lock.js";
 import { makeMasker } from "../store/masks.js";
 import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memory-file.js";
@@ -29,6 +30,7 @@ import { adviceOn, adviceOnSize } from "./advice.js";
 import { type Rendered, renderPlan } from "./overflow.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 import { findRestated } from "./restated.js";
+import { adviceOnSharing } from "./sharing-advice.js";
 
 /** The memory as a write finds it, under the lock. */
 export interface Snapshot {
@@ -66,6 +68,8 @@ export interface WriteOptions {
 
 export interface Receipt {
   file: string;
+  /** `file`, named so as to tell it from the memories above and below it. */
+  path?: string;
   /** Whether any file differs, or would on a dry run. */
   changed: boolean;
   dryRun: boolean;
@@ -193,11 +197,13 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ...rendered.notices,
     ...adviceOn(changes, document, lookup),
     ...(await adviceOnSize(store, found, document)),
+    ...(await adviceOnSharing(store, files)),
   ];
   const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
   const written = labelOf(store, rendered.changeFile);
   const unmasked = {
     file: written,
+    path: nameAmongNested(store, written),
     changed,
     dryRun: options.dryRun ?? false,
     changes,

@@ -5,8 +5,11 @@ import { labelOf, type Store } from "../../core/store.js";
 import { excerpt } from "../../core/text.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/doctor.js";
-import { requireProject } from "../../store/locate.js";
 import { readSettings } from "../../store/settings.js";
+import { findIgnoredSettings } from "../../store/sharing.js";
+import { describeHidden } from "../../store/sparse.js";
+import { openProject } from "../../write/open.js";
+import { findSharingFaults } from "../../write/sharing-advice.js";
 import { BIN_NAME, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { readLastFailure } from "../extract/last-failure.js";
@@ -39,9 +42,9 @@ type FoundHook = InstalledHook & { file: ConfigFile; isUsers: boolean };
 export async function diagnose(
   folder: string,
 ): Promise<{ ok: boolean; findings: Finding[]; hosts: AssistantReport[] }> {
-  const store = requireProject(folder);
+  const store = await openProject(folder);
   const reports = (await loadSetups()).flatMap((assistant) => checkAssistant(assistant, store) ?? []);
-  const findings = [...(await checkMemory(store)), ...checkPrograms()];
+  const findings = [...(await checkMemory(store)), ...(await checkGit(store, folder)), ...checkPrograms()];
   const error = readLastFailure(store);
   if (error) findings.push(warning("extract", say.extractFailed({ error })));
   if (reports.length === 0) findings.push(failure("not-set-up", say.notSetUp()));
@@ -57,6 +60,17 @@ async function checkMemory(store: Store): Promise<Finding[]> {
   } catch (error) {
     return [failure("memory", explainError(error))];
   }
+}
+
+async function checkGit(store: Store, folder: string): Promise<Finding[]> {
+  const { ignored, isPrivate, noDriver } = await findSharingFaults(store);
+  const findings = ignored.map((fault) => warning("git-ignored", fault));
+  if (isPrivate) findings.push(success("git-ignored", isPrivate));
+  if (noDriver) findings.push(warning("merge-driver", noDriver));
+  // A package's own memory may be hidden while the one above it shows.
+  const hidden = describeHidden(folder);
+  if (hidden) findings.push(warning("sparse-checkout", hidden));
+  return findings;
 }
 
 function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | undefined {
@@ -103,6 +117,9 @@ function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | u
       findings.push(warning("setting", explain(say.someHooks({ events, cause: partial.cause }), partial.hint)));
   }
   findings.push(...checkOlderSetup(assistant, hooks, store), ...checkLines(assistant, hooks));
+  const ours = new Set([...hooks.map(({ file }) => file), ...servers].filter(({ path }) => !userPaths.includes(path)));
+  const shared = Array.from(ours, ({ label }) => label).filter((label) => label !== project.unshared);
+  findings.push(...findIgnoredSettings(root, shared).map((fault) => warning("git-ignored", fault)));
   const [file, other] = servers.map(({ label }) => label);
   if (file) findings.push(success("mcp", other ? say.serverInBoth({ file, other }) : say.serverIn({ file })));
   else findings.push(warning("mcp", say.noServer({ name })));

@@ -6,8 +6,8 @@ import { findProject } from "../../store/locate.js";
 import { trustListings } from "../../store/stamps.js";
 import type { Answer, Assistant, HookEvent, Moment } from "../assistant.js";
 import { ASSISTANTS } from "../assistants.js";
-import type { Call, Probe } from "./call.js";
-import { noteOrigin } from "./moves.js";
+import { type Call, MAY_HOLD_BLOCK, type Probe } from "./call.js";
+import { findProjectAround, noteOrigin } from "./moves.js";
 
 const HANDLERS: Record<Moment, (call: Call) => Promise<Answer>> = {
   start: async (call) => (await import("./start.js")).onStart(call),
@@ -33,12 +33,22 @@ export function readRequest(input: JsonObject): Request {
   return { input, assistant, moment, event: assistant.readEvent(input) };
 }
 
+const listFolders = ({ folders }: HookEvent): string[] =>
+  folders.some(Boolean) ? folders.filter(existsSync) : [process.cwd()];
+
 function findCall({ input, assistant, event }: Request): Call | undefined {
-  for (const folder of event.folders.some(Boolean) ? event.folders.filter(existsSync) : [process.cwd()]) {
-    const store = findProject(folder);
+  for (const folder of listFolders(event)) {
+    const store = findProject(folder) ?? findProjectAround(event, folder);
     if (store) return { input, assistant, event, store, folder };
   }
   return undefined;
+}
+
+/** @throws {MemoryError} if a sparse checkout hides the memory from a chat that starts, or that proposes something. */
+async function explainAbsence(event: HookEvent, moment: Moment): Promise<void> {
+  if (moment === "reply" && !MAY_HOLD_BLOCK.test(event.text)) return;
+  const { refuseHidden } = await import("../../store/sparse.js");
+  for (const folder of listFolders(event)) refuseHidden(folder);
 }
 
 async function answer(request: Request, moment: Moment): Promise<Answer> {
@@ -48,6 +58,7 @@ async function answer(request: Request, moment: Moment): Promise<Answer> {
     trustListings(moment !== "reply");
     if (call) return await HANDLERS[moment](call);
     if (moment === "start" && request.event.source !== "resume") noteOrigin(request.event);
+    if (moment === "start" || moment === "reply") await explainAbsence(request.event, moment);
     return {};
   } catch (error) {
     // The next prompt meets the same error, and is the time to tell of it.

@@ -5,11 +5,9 @@ import { localize, type Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
-import { type Call, GUARD_VARIABLE, nameSource } from "./call.js";
+import { type Call, GUARD_VARIABLE, MAY_HOLD_BLOCK, nameSource } from "./call.js";
 import { addNote, type Chat, readChat } from "./chats.js";
 
-/** A loose test, so that most replies need not load the reply reader. */
-const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;
 const MAX_PROPOSALS_TOLD = 20;
 
 export async function onReply(call: Call): Promise<Answer> {
@@ -37,7 +35,7 @@ async function capture(call: Call, chat: Chat): Promise<Message[]> {
   const edited = [...new Set(chat.edited)];
   const store = withCutNotice(call.store);
   const { captured, skipped, notices, receipt } = await captureReply(store, call.event.text, nameSource(call), edited);
-  notices.push(...(receipt?.notices.filter((notice) => "isCut" in notice) ?? []));
+  notices.push(...(receipt?.notices.filter((notice) => "isCut" in notice || "isUnshared" in notice) ?? []));
   const proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
   if (captured.length > 0) addNote(call, { proposed });
   return skipped.secret > 0 ? [say.droppedSecrets({ count: skipped.secret }), ...notices] : notices;

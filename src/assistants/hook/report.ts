@@ -14,8 +14,8 @@ type Reported = keyof typeof say.failed;
 
 /** Tells the user of an error. One that every prompt would meet again is told once. */
 export async function reportOnce(moment: Reported, error: unknown, call?: Call): Promise<Answer> {
-  // With no folder to note it in, it would be said again at every prompt.
-  if (!call) return moment === "start" ? report(moment, error) : {};
+  // With no folder to note it in, it would be said again at every turn. `no-project` comes only with a lost proposal.
+  if (!call) return moment === "start" || toMemoryError(error).code === "no-project" ? report(moment, error) : {};
   if (moment === "reply") return report(moment, error);
   const { code, details, explanation } = toMemoryError(error);
   const reported = String(hashText(JSON.stringify([code, details.file, details.line, explanation.values])));

@@ -9,6 +9,8 @@ import { writeAtomically } from "../../store/atomic.js";
 import { findProject, workTreeTop } from "../../store/locate.js";
 import { makeFolder, writeFile } from "../../store/owner.js";
 import { git, isYesOrNo, unlessGitFails } from "../../store/run-git.js";
+import { findIgnoredSettings } from "../../store/sharing.js";
+import { refuseHidden } from "../../store/sparse.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { renewHookLine } from "./command-lines.js";
@@ -42,8 +44,9 @@ type PlannedChange = FileChange & { config: ConfigFile; after: string };
 /** The project at or above `folder`. The memory may have been deleted before its hooks are removed. */
 export function findRoot(folder: string, remove = false): string {
   const root = findProject(folder)?.root ?? (remove ? workTreeTop(folder) : undefined);
-  if (!root) throw new MemoryError("no-project", say.noProject());
-  return root;
+  if (root) return root;
+  refuseHidden(folder);
+  throw new MemoryError("no-project", say.noProject());
 }
 
 /** The assistants that are installed here, or that the project has settings for. */
@@ -65,6 +68,13 @@ export function setup(assistants: readonly WithSetup[], options: SetupOptions): 
     if (unshared && !remove && !dryRun) keepOutOfGit(root, unshared);
     const files = changes.map(({ file, action, holds }) => ({ file, action, holds }));
     const next = remove ? listKeptHooks(changes) : listNextSteps(assistant, changes, root);
+    if (root && !remove)
+      next.push(
+        ...findIgnoredSettings(
+          root,
+          files.map(({ file }) => file).filter((file) => file !== unshared),
+        ),
+      );
     return { host: assistant.name, scope: root ? "project" : "user", files, next };
   });
 }

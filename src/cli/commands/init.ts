@@ -8,6 +8,7 @@ import { say } from "../../messages/cli.js";
 import { help } from "../../messages/cli-help.js";
 import { LANGUAGES, type Language } from "../../messages/language.js";
 import { init, locateNewStore } from "../../write/init.js";
+import { describeSharingFaults } from "../../write/sharing-advice.js";
 import { type CommonFlags, describe, type Register, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 
@@ -17,11 +18,12 @@ const text = localized(say.init);
 export const register: Register = (command) => {
   describe(command, help.init.about(), "claude-mem init --lang zh");
   command.addOption(new Option("--lang <language>", help.init.lang()).choices(LANGUAGES));
-  writing(command).action((flags: CommonFlags & { lang?: Language }) => {
+  writing(command).action(async (flags: CommonFlags & { lang?: Language }) => {
     const store = locateNewStore(process.cwd(), flags);
     const created = init(store, { language: flags.lang, dryRun: flags.dryRun });
     // Only a hint, so a folder that cannot be read must not fail the command; `import` will say what is wrong.
     const importable = attempt(() => discoverSources(store, ASSISTANTS))?.map(({ name }) => name) ?? [];
+    for (const fault of await describeSharingFaults(store)) tell(fault);
     if (flags.json) return printJson({ file: labelOf(store), created, importable });
     if (created.length === 0) return print(text.exists({ file: labelOf(store) }));
     for (const file of created) print(flags.dryRun ? text.planned({ file }) : text.done({ file }));

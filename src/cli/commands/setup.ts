@@ -71,5 +71,6 @@ function report({ title }: WithSetup, { files, next }: SetupResult, { dryRun, re
     return `  ${(dryRun ? say.planned : say.done)[action]({ file })}${paint.dim(detail)}`;
   });
   print([paint.bold(title), ...lines].join("\n"));
-  if (next.length > 0 && !dryRun) tell([say.next(), ...next.map((step) => `  ${localize(step)}`)].join("\n"));
+  if (next.length > 0 && !dryRun)
+    tell([say.next(), ...next.map((step) => `  ${localize(step).replaceAll("\n", "\n  ")}`)].join("\n"));
 }

@@ -6,9 +6,10 @@ import { excerpt } from "../../core/text.js";
 import { suggestImports } from "../../import/changed-sources.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-status.js";
+import { describeSharingFaults } from "../../write/sharing-advice.js";
 import { padEnd } from "../columns.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
-import { paint, print, printJson } from "../output.js";
+import { paint, print, printJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
   reading(describe(command, say.description(), "claude-mem status")).action(async (flags: CommonFlags) => {
@@ -16,6 +17,7 @@ export const register: Register = (command) => {
     const result = await status(store, listReceived, await suggestImports(store));
     if (flags.json) printJson({ ...result, shortOmits: result.shortOmits.map(entryJson) });
     else print(formatStatus(result));
+    for (const fault of await describeSharingFaults(store)) tell(fault);
   });
 };
 

@@ -4,6 +4,7 @@ import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli.js";
 import { help } from "../../messages/cli-help.js";
 import { undo } from "../../write/history.js";
+import { nameAmongNested } from "../../write/open.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { paint, print, printJson } from "../output.js";
 import { formatChange } from "../receipt.js";
@@ -12,10 +13,11 @@ export const register: Register = (command) => {
   writing(describe(command, help.undo(), "claude-mem undo")).action(async (flags: CommonFlags) => {
     const store = await storeFor(flags);
     const { changes, ...write } = await undo(store, flags);
-    if (flags.json) return printJson({ file: labelOf(store), ...write, changes: changes.map(changeJson) });
+    const path = nameAmongNested(store, labelOf(store));
+    if (flags.json) return printJson({ file: labelOf(store), path, ...write, changes: changes.map(changeJson) });
     const outcome = (flags.dryRun ? say.undo.planned : say.undo.done)({ command: write.command });
     const heading = changes.length > 0 ? say.undo.withChanges({ outcome }) : outcome;
-    print([`${paint.bold(labelOf(store))}: ${localize(heading)}`, ...changes.map(formatChange)].join("\n"));
+    print([`${paint.bold(path)}: ${localize(heading)}`, ...changes.map(formatChange)].join("\n"));
     if (write.proposals) print(say.undo.proposals({ count: write.proposals }));
   });
 };

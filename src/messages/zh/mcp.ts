@@ -33,6 +33,7 @@ export const zh = {
   personalHit: "{line}（用户的个人记忆，不要写入项目记忆）",
   reasons: { aged: "已归档", replaced: "已替换且不再成立", removed: "已移除且不再成立" },
   was: "{line}（原为 [{id}]）",
+  inFile: "文件：{path}",
   noChange: "没有改动：记忆已经是这个状态。",
   personal:
     "这似乎是用户个人记忆里的内容，而项目记忆是共享的。\n没有保存。如果它确实是关于项目的事实，用户可以自己用 `claude-mem add` 保存。",

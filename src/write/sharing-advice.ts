@@ -1,0 +1,57 @@
+// A write says when git will not share what it wrote. Git is asked only after one of its settings has changed.
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { attempt } from "../core/errors.js";
+import { isInside, type Store } from "../core/store.js";
+import type { Explanation, Message } from "../messages/catalogue.js";
+import { readCache, writeCache } from "../store/cache.js";
+import { type Checkout, findCheckout } from "../store/checkout.js";
+import type { FileChange } from "../store/commit.js";
+import type { Sharing } from "../store/sharing.js";
+import { userFolder } from "../store/user-folders.js";
+
+const CACHE = "sharing";
+
+const askGit = async (store: Store): Promise<Sharing> => (await import("../store/sharing.js")).readSharing(store);
+
+function stampSettings(store: Store, { top, common }: Checkout): string {
+  const paths = [join(common, "config"), join(common, "info/exclude"), join(top, ".gitattributes")];
+  paths.push(join(homedir(), ".gitconfig"), join(userFolder("CONFIG"), "../git/ignore"));
+  for (let folder = store.folder; isInside(top, folder); folder = dirname(folder)) {
+    paths.push(join(folder, ".gitignore"));
+    if (folder === top) break;
+  }
+  return paths.map((path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.ctimeMs)).join();
+}
+
+/** What a receipt says about the files of a write. A missing merge driver is mentioned once. */
+export async function adviceOnSharing(store: Store, files: readonly FileChange[]): Promise<Message[]> {
+  const written = files.filter(({ before, after }) => after !== null && before !== after);
+  const checkout = written.length > 0 ? findCheckout(store) : undefined;
+  const key = checkout && attempt(() => stampSettings(store, checkout));
+  if (!key) return [];
+  const listIgnored = ({ ignored }: Sharing): Message[] =>
+    Object.entries(ignored).flatMap(([part, said]) => (written.some(({ name }) => name.startsWith(part)) ? said : []));
+  const { current, earlier } = readCache<Sharing>(store, CACHE, key);
+  // A warning is checked afresh, since `git add -f` ends one and changes no setting.
+  if (current && listIgnored(current).length === 0) return [];
+  const sharing = await askGit(store);
+  writeCache(store, CACHE, key, sharing);
+  const notices = [...listIgnored(sharing), ...(sharing.noDriver && !earlier?.noDriver ? [sharing.noDriver] : [])];
+  return notices.map(({ en, zh }) => ({ en, zh, isUnshared: true }));
+}
+
+/** All that is wrong, for commands that have time to ask git. Change files count only where there are some. */
+export async function findSharingFaults(
+  store: Store,
+): Promise<Pick<Sharing, "isPrivate" | "noDriver"> & { ignored: Explanation[] }> {
+  const { ignored, ...rest } = await askGit(store);
+  const isUsed = (part: string): boolean => part !== "changes/" || existsSync(join(store.folder, part));
+  return { ...rest, ignored: Object.entries(ignored).flatMap(([part, said]) => (isUsed(part) ? said : [])) };
+}
+
+export async function describeSharingFaults(store: Store): Promise<Message[]> {
+  const { ignored, noDriver } = await findSharingFaults(store);
+  return noDriver ? [...ignored, noDriver] : ignored;
+}
