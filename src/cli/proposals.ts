@@ -44,7 +44,8 @@ export const proposalJson = ({
   source,
   time,
   problem,
-  branch,
+  origins,
+  branch = origins?.[0]?.branch || undefined,
   isElsewhere,
   rivals,
 }: ListedProposal): object => ({
