@@ -61,7 +61,8 @@ export function findCommits(top: string, path: string, sources: Sides<string>): 
   const [withOurs, withTheirs, withBase] = [blobs.ours, blobs.theirs, blobs.base].map((blob) =>
     keepHolding(blob, ["HEAD", ...commits]),
   ) as [string[], string[], string[]];
-  // Our version is in no commit if it is only staged.
+  // Our version is in no commit if it is only staged, or if git has just merged it from two of three bases.
+  if (named.length > 0 && withOurs.length === 0) return undefined;
   const ours = withOurs[0] ?? "HEAD";
   const [picked] = keepHolding(blobs.base, withTheirs, "^");
   if (picked) return { ours, theirs: picked, bases: [`${picked}^`], isUncommitted: stashes.includes(picked) };

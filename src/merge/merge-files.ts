@@ -5,7 +5,7 @@ import { type ArchiveDocument, parseArchive } from "../format/archive-file.js";
 import { type ArchiveSummary, renderIndex } from "../format/archive-index.js";
 import { parseMemory } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
-import { lineEnding, splitLines } from "../format/lines.js";
+import { byteOrderMark, lineEnding, rawLines, splitLines } from "../format/lines.js";
 import { sortArchiveFiles } from "../store/archive-files.js";
 import { arrange, type Placed } from "./arrange.js";
 import { indexLines, mergeSummaries } from "./index-summaries.js";
@@ -78,12 +78,21 @@ export function mergeArchive(sources: Sides<string>): MergedFile {
   return printMerged(documents, arranged, merged, parse);
 }
 
-const CONFLICT = /^<{7,}(?: .*)?\r?\n[\s\S]*?^>{7,}(?: .*)?(?:\r?\n|$)/gm;
+/** After a criss-cross merge the base is itself merged, perhaps twice over. What conflicts in it is new on both sides. */
+function withoutConflicts(source: string): string {
+  let depth = 0;
+  const kept = rawLines(source).filter((line) => {
+    if (/^<{7,}\s/.test(line)) depth++;
+    const isOutside = depth === 0;
+    if (depth > 0 && /^>{7,}(?:\s|$)/.test(line)) depth--;
+    return isOutside;
+  });
+  return depth === 0 ? byteOrderMark(source) + kept.join("") : source;
+}
 
 function parseSides<T extends Parsed>(sources: Sides<string>, parse: (source: string) => T): Sides<T> {
   const eol = mergeLineEndings(sources);
-  // After a criss-cross merge the base is itself merged. What conflicts in it is new on both sides.
-  const documents = mapSides({ ...sources, base: sources.base.replace(CONFLICT, "") }, (source) =>
+  const documents = mapSides({ ...sources, base: withoutConflicts(sources.base) }, (source) =>
     parse(lineEnding(source) === eol ? source : source.replace(/\r\n|\r|\n/g, eol)),
   );
   refuseInvalid([...documents.ours.findings, ...documents.theirs.findings]);
