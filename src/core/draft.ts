@@ -1,6 +1,6 @@
 import type { Change } from "./change.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
-import { asArchived, hasId, idPrefix, onlyMatch, unknownId } from "./id.js";
+import { asArchived, hasId, idPrefix, onlyMatch, plainId, spellingKey, unknownId } from "./id.js";
 import type { Lookup } from "./replacements.js";
 
 export interface PlanContext extends Lookup {
@@ -32,6 +32,7 @@ export interface Plan {
 export class Draft {
   readonly context: PlanContext;
   private readonly live: Map<string, Entry>;
+  private readonly twins: Entry[];
   private readonly archived = new Map<string, ArchivedEntry[]>();
   private readonly unarchived = new Set<ArchivedEntry>();
   private readonly purged = new Set<string>();
@@ -39,6 +40,7 @@ export class Draft {
 
   constructor(entries: readonly Entry[], context: PlanContext) {
     this.live = new Map(entries.map((entry) => [entry.id, entry]));
+    this.twins = entries.filter(({ isTwin }) => isTwin);
     this.context = context;
   }
 
@@ -106,6 +108,13 @@ export class Draft {
     const first = this.live.get(id);
     if (!first || first.text === text) return first;
     return this.entries().find((entry) => entry.section === first.section && entry.text === text) ?? first;
+  }
+
+  /** Whether another live entry has the very text of `entry`. */
+  hasTwin(entry: Entry): boolean {
+    return [this.live.get(plainId(entry)), ...this.twins].some(
+      (other) => other && other.id !== entry.id && this.live.has(other.id) && spellingKey(other) === spellingKey(entry),
+    );
   }
 
   findLive(given: string): Entry | undefined {

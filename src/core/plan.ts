@@ -1,8 +1,8 @@
 import { listCoexisting } from "./contradictions.js";
 import { Draft, type Plan, type PlanContext } from "./draft.js";
-import type { ArchivedEntry, Entry, Reason } from "./entry.js";
+import { type ArchivedEntry, type Entry, type Reason, shortId } from "./entry.js";
 import { located } from "./errors.js";
-import { entryId, unknownId } from "./id.js";
+import { entryId, plainId, unknownId } from "./id.js";
 import { emptyMetadata, type Metadata, PUBLIC_FIELDS, type PublicField, withFields } from "./metadata.js";
 import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
 import { cleanPaths } from "./paths.js";
@@ -177,7 +177,10 @@ function archive(draft: Draft, id: string, reason: Reason): void {
     // An aged entry is still found by search, so removing it has to mark it.
     if (stored.reason === "aged" && reason !== "aged") entry = draft.takeFromArchive(stored.id, stored.text);
   }
-  if (entry) draft.noteDeparture(draft.leave(entry, reason));
+  if (!entry) return;
+  const hasTwin = reason !== "aged" && draft.hasTwin(entry);
+  // The record of a repeated line says so, or the line that stays would seem to have been removed.
+  draft.noteDeparture(draft.leave(hasTwin ? { ...entry, beside: shortId(plainId(entry)) } : entry, reason));
 }
 
 function requireLive(draft: Draft, id: string): Entry {

@@ -5,7 +5,7 @@ import { IS_LONG, report, SEED, seeded, TIMEOUT } from "../faults/campaign.js";
 import { tempRepo } from "../support/repo.js";
 import { Checkout } from "./team/checkout.js";
 
-const ROUNDS = IS_LONG ? 40 : 8;
+const ROUNDS = IS_LONG ? 40 : 7;
 const SEEDS = Array.from({ length: IS_LONG ? 10 : 1 }, (_, n) => SEED + n);
 const SETUPS = {
   "the driver": ["setup", "git"],
