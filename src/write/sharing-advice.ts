@@ -1,5 +1,6 @@
 // A write says when git will not share what it wrote. Git is asked only after one of its settings has changed.
-import { existsSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
@@ -8,6 +9,7 @@ import type { Explanation, Message } from "../messages/catalogue.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { type Checkout, findCheckout } from "../store/checkout.js";
 import type { FileChange } from "../store/commit.js";
+import { readProjectConfig } from "../store/settings.js";
 import type { Sharing } from "../store/sharing.js";
 import { userFolder } from "../store/user-folders.js";
 
@@ -42,12 +44,13 @@ export async function adviceOnSharing(store: Store, files: readonly FileChange[]
   return notices.map(({ en, zh }) => ({ en, zh, isUnshared: true }));
 }
 
-/** All that is wrong, for commands that have time to ask git. Change files count only where there are some. */
+/** All that is wrong, for commands that have time to ask git. Change files count only where they are turned on. */
 export async function findSharingFaults(
   store: Store,
 ): Promise<Pick<Sharing, "isPrivate" | "noDriver"> & { ignored: Explanation[] }> {
   const { ignored, ...rest } = await askGit(store);
-  const isUsed = (part: string): boolean => part !== "changes/" || existsSync(join(store.folder, part));
+  const isUsed = (part: string): boolean =>
+    part !== "changes/" || attempt(() => readProjectConfig(store).values.pullRequests) === true;
   return { ...rest, ignored: Object.entries(ignored).flatMap(([part, said]) => (isUsed(part) ? said : [])) };
 }
 

@@ -29,6 +29,15 @@ test("a write to a part that git ignores says so, with the rule, until it is put
   expect([repo.json("remove", repo.idOf("3000")).notices, diagnose(repo, "git-ignored")]).toEqual([[], []]);
 });
 
+test("ignored change files matter once they are turned on", () => {
+  const repo = project();
+  repo.write(".gitignore", "changes/\n");
+  expect(diagnose(repo, "git-ignored")).toEqual([]);
+  repo.write(".claude-mem/config.json", '{"pullRequests":true}');
+  expect(diagnose(repo, "git-ignored")).toHaveLength(1);
+  expect(repo.ok("add", "progress", "One")).toContain("git ignores .claude-mem/changes/");
+});
+
 test("an ignored memory.md is told of, but not a folder that is ignored whole", () => {
   const repo = tempRepo();
   repo.write(".gitignore", "memory.md\n");
