@@ -18,8 +18,14 @@ export interface Effect<T extends Entry = Entry> {
 
 export const isDeparture = (action: Action): action is Reason => REASONS.some((reason) => reason === action);
 
-const hasSameFields = (a: Entry, b: Entry): boolean =>
-  a.group === b.group && ALL_FIELDS.every((field) => String(a[field]) === String(b[field]));
+function amend(before: Entry, after: Entry): Effect[] {
+  const isSame = ALL_FIELDS.every((field) => String(before[field]) === String(after[field]));
+  if (isSame && before.group === after.group) return [];
+  return [
+    { action: "before", entry: before },
+    { action: "after", entry: after },
+  ];
+}
 
 /** The effects that turn `before` into `after`. Each new wording follows the one that it replaces. */
 export function listEffects(
@@ -53,17 +59,15 @@ export function listEffects(
       { action: "replaced", entry: previous },
       { action: "added", entry: { ...entry, replaces } },
     ];
-    // Otherwise it would look as if another branch had taken the earlier wording away.
-    return old.has(spellingKey(previous)) ? update : [{ action: "added", entry: previous }, ...update];
+    // What this write did to the earlier wording would otherwise look like the work of another branch.
+    const earlier = old.get(spellingKey(previous))?.[0];
+    if (!earlier) return [{ action: "added", entry: previous }, ...update];
+    return [...amend(earlier, { ...previous, restored: earlier.restored }), ...update];
   });
   const amending = [...live].flatMap(([key, [entry]]): Effect[][] => {
     const earlier = old.get(key)?.[0];
-    if (!entry || !earlier || departed.has(plainId(entry)) || hasSameFields(earlier, entry)) return [];
-    const amendment: Effect[] = [
-      { action: "before", entry: earlier },
-      { action: "after", entry },
-    ];
-    return [amendment];
+    const amendment = entry && earlier && !departed.has(plainId(entry)) ? amend(earlier, entry) : [];
+    return amendment.length > 0 ? [amendment] : [];
   });
   const leaving = Array.from(departures, (entry): Effect[] => [{ action: entry.reason, entry }]);
   const placeOf = (effects: Effect[]): number => SECTIONS.indexOf((effects.at(-1) as Effect).entry.section);

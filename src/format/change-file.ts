@@ -124,7 +124,7 @@ function applyEdits(document: ChangeDocument, edits: readonly Edit[], expected: 
   });
 }
 
-const PADDING = /\r?\n<!-- [\w-]+ keeps git from seeing a rename [\w-]* -->\r?\n$/;
+const PADDING = /\r?\n<!-- \d+-[\w-]+: .* -->\r?\n$/;
 
 export const withoutPadding = (source: string): string => source.replace(PADDING, "");
 
@@ -132,7 +132,7 @@ export const withoutPadding = (source: string): string => source.replace(PADDING
  * The text of `document`, of which less than half can be in any other file. Otherwise git may take it for a renamed
  * file that a fold deleted, which conflicts if both sides of a merge have that fold.
  */
-export function padChange({ file, source, effects }: ChangeDocument): string {
+export function padChange({ file, source, effects }: ChangeDocument, language: Language): string {
   let own = source.indexOf("\n");
   for (const [at, { action, entry }] of effects.entries()) {
     if (action !== "added") continue;
@@ -144,7 +144,7 @@ export function padChange({ file, source, effects }: ChangeDocument): string {
   }
   const missing = Buffer.byteLength(source) - 2 * own;
   if (missing < 0) return source;
-  const start = `\n<!-- ${stemOf(file)} keeps git from seeing a rename `;
+  const start = `\n<!-- ${stemOf(file)}: ${say.padding()[language]} `;
   return `${source}${start.padEnd(missing + 1, stemOf(file))} -->\n`;
 }
 

@@ -29,6 +29,12 @@ export function readCheckoutStamp(top: string): string {
     .join();
 }
 
+/** Whether git's index has a path that ends in `name`, which must be too unusual to be there by chance. */
+export function isInIndex(top: string, name: string): boolean {
+  const path = join(findGitFolder(top), "index");
+  return existsSync(path) && readFileSync(path).includes(`${name}\0`);
+}
+
 /** Nothing for a shallow clone, whose history is cut short, or where git's files cannot be read. */
 export function readGitState(top: string): GitState | undefined {
   try {

@@ -2,11 +2,13 @@
 // made it, and git has not been able to take it anywhere: until the next commit, checkout, reset or stash.
 import { asObject, asText } from "../core/json.js";
 import type { Store } from "../core/store.js";
-import { readCheckoutStamp } from "./git-state.js";
+import { isInIndex, readCheckoutStamp } from "./git-state.js";
 import { workTreeTop } from "./locate.js";
 import { readNote, writeNote } from "./notes.js";
 
 const NOTES = { archive: "open-file.json", change: "open-change.json" };
+/** The end of a token and the extension. An index may leave out the start that a path shares with the one before. */
+const TOKEN_END = 9;
 type Kind = keyof typeof NOTES;
 
 /** Makes a file's name unique. It starts with a letter, so that it is not read as a number. */
@@ -20,7 +22,10 @@ function describeCheckout(store: Store): string {
 /** The file that this checkout may still add to, if any. */
 export function readOpenFile(store: Store, kind: Kind = "archive"): string | undefined {
   const { file, checkout } = asObject(readNote(store, NOTES[kind]));
-  return file && checkout === describeCheckout(store) ? asText(file) : undefined;
+  if (!file || checkout !== describeCheckout(store)) return undefined;
+  // What is added to a staged change file would miss the commit, and then change a committed file.
+  const top = kind === "change" && workTreeTop(store.folder);
+  return top && isInIndex(top, String(file).slice(-TOKEN_END)) ? undefined : asText(file);
 }
 
 /** Whether other branches may have `file`. */

@@ -116,6 +116,17 @@ describe("one checkout", () => {
     expect(repo.archived().sort()).toEqual(["removed: The map is slow.", `replaced: ${PNPM}`]);
   });
 
+  test("a staged file takes no more writes, and a merged fold brings no filler", () => {
+    const repo = team();
+    repo.ok("add", "issues", "The map is slow.");
+    repo.fold();
+    repo.ok("remove", repo.idOf("map"));
+    repo.git("add", "-A");
+    repo.ok("add", "issues", "Photos are too large.");
+    expect(repo.git("status", "--porcelain")).toMatch(/^A {2}\S+\n\?\? \S+\n$/);
+    expect(JSON.stringify(repo.files())).not.toContain("filler");
+  });
+
   test("nothing ages until a fold, which can be undone", () => {
     const repo = team();
     const text = (at) => `Step ${at} of the move is finished.`;

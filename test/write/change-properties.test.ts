@@ -57,7 +57,7 @@ function project(pullRequests = true) {
       return { op: verb, id, text, section: SECTIONS[choice % SECTIONS.length], reason: "aged" };
     });
     return applyOperations(store, operations, { command: "apply" }).catch((error) => {
-      if (!(error instanceof MemoryError) || error.code !== "archived-id") throw error;
+      if (!(error instanceof MemoryError) || !["archived-id", "unknown-id"].includes(error.code)) throw error;
     });
   }
   return { ...repo, store, list, state, write };
@@ -83,7 +83,7 @@ test("on one branch, change files give the memory that direct writes give, and s
       expect(await diverted.state()).toEqual(await direct.state());
     }
   });
-  await fc.assert(property, { seed: 5150, numRuns: 8 * RUNS, endOnFailure: true });
+  await fc.assert(property, { seed: 5150, numRuns: 15 * RUNS, endOnFailure: true });
 }, 600_000);
 
 test("parallel branches never conflict, lose nothing, and end the same in any order", async () => {
