@@ -51,6 +51,39 @@ for (const question of Object.keys(OPPOSITES) as (keyof typeof OPPOSITES)[]) {
   for (const word of listWords(no)) STATES.set(word, { question, answer: false });
 }
 
+/** Units by what they measure. Each row is one unit, and starts with its size. */
+const MEASURES = {
+  time: [
+    "1 ms millisecond milliseconds 毫秒",
+    "1000 s sec second seconds 秒",
+    "60000 min minute minutes 分钟",
+    "3600000 h hour hours 小时",
+    "86400000 day days 天",
+  ],
+  size: ["1 bytes 字节", "1024 kb kib", "1048576 mb mib", "1073741824 gb gib"],
+  count: ["1 times retries attempts tries 次"],
+};
+
+export const UNITS = new Map<string, { measure: string; size: number }>();
+for (const [measure, rows] of Object.entries(MEASURES))
+  for (const [size, ...words] of rows.map(listWords))
+    for (const word of words) UNITS.set(word, { measure, size: Number(size) });
+
+export const RETURNS = listWords("returns return 返回");
+export const THROWS = listWords("throws raises 抛出 抛");
+
+/** What a function may return. The words of a row mean the same. */
+export const RESULTS = new Map<string, string>();
+for (const row of [
+  "null none nil undefined 空值",
+  "array list 数组 列表",
+  "cursor iterator generator 游标 迭代器",
+  "string 字符串",
+  "boolean bool 布尔值",
+  "map dict 字典",
+])
+  for (const word of listWords(row)) RESULTS.set(word, row);
+
 export const NUMBERS = listWords("zero one two three four five six seven eight nine ten");
 
 /** A setting may well differ between these. */

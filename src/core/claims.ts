@@ -1,9 +1,10 @@
 // What an entry asserts, denies and sets, as far as the shape of its sentences shows.
-import { ALTERNATIVES, ENVIRONMENTS, NUMBERS, ROLES, type Role, STATES } from "./claim-words.js";
+import { isMeasureWord, readMeasure } from "./claim-measures.js";
+import { ALTERNATIVES, ENVIRONMENTS, NUMBERS, ROLES, type Role, STATES, THROWS } from "./claim-words.js";
 import { stem } from "./similarity.js";
 import { CJK_LETTERS } from "./text.js";
 
-interface Token {
+export interface Token {
   /** In lower case. */
   word: string;
   role?: Role;
@@ -31,12 +32,15 @@ export interface Setting {
   question: string;
   answer: string;
   scope: string[];
+  /** For an amount or a result, of which a name may have several: the sentence's other words, which tell them apart. */
+  context?: string[];
 }
 
 export interface Claims {
   clauses: Clause[];
   settings: Setting[];
   words: Set<string>;
+  names: Set<string>;
   environments: string;
 }
 
@@ -52,7 +56,8 @@ const SENTENCE_ENDS = ".;!?。；！？";
 const CLAUSE_ENDS = ",，:：—(（)）";
 
 export const isCjk = (word: string): boolean => word >= "\u3040";
-const isKnown = (word: string): boolean => ROLES.has(word) || STATES.has(word) || ENVIRONMENTS.has(word);
+const isKnown = (word: string): boolean =>
+  ROLES.has(word) || STATES.has(word) || ENVIRONMENTS.has(word) || isMeasureWord(word);
 const isLiteral = (word: string): boolean => (word >= "0" && word < ":") || word === "true" || word === "false";
 
 function splitCjk(run: string): Token[] {
@@ -160,7 +165,7 @@ function readValue(tokens: readonly Token[], at: number): string | undefined {
   return followsDefault || (isName && link === "is" && subject?.isName) ? word : undefined;
 }
 
-function readSettings(tokens: readonly Token[], scope: string[]): Setting[] {
+function readSettings(tokens: readonly Token[], scope: string[], soleName?: string): Setting[] {
   const settings: Setting[] = [];
   const isDefault = tokens.some(({ role }) => role === "default");
   let isDenied = false;
@@ -175,24 +180,41 @@ function readSettings(tokens: readonly Token[], scope: string[]): Setting[] {
     else if (state) {
       // What is enabled by default is what one opts out of.
       const question = isDefault && state.question === "enabled" ? "automatic" : state.question;
-      add(findNearestName(tokens, at), question, state.answer !== isDenied);
+      add(
+        findNearestName(tokens, at) ?? (tokens[0]?.word === "it" ? soleName : undefined),
+        question,
+        state.answer !== isDenied,
+      );
     } else if (assigned && !isDenied) add(word, "assigned", assigned);
     else if (value && !isDenied) add(findNearestName(tokens, at), isDefault ? "default" : "value", value);
+
+    const measure = soleName && !isDenied ? readMeasure(tokens, at) : undefined;
+    if (soleName && measure) {
+      const others = tokens.filter((own) => !own.isName && !isLiteral(own.word) && !measure.tokens.includes(own));
+      const { question, answer } = measure;
+      // A name has one unit, wherever it is used.
+      const where = question === "unit" ? { scope: [], context: [] } : { scope, context: others.flatMap(listStems) };
+      settings.push({ name: soleName, question, answer, ...where });
+    }
   }
   return settings;
 }
 
 export function readClaims(text: string): Claims {
   const sentences = splitSentences(text);
+  const tokens = sentences.flat();
+  const isName = ({ isName, word }: Token, at: number): boolean =>
+    Boolean(isName) && !isMeasureWord(word) && !THROWS.includes(tokens[at - 1]?.word ?? "");
+  const names = new Set(tokens.filter(isName).map(({ word }) => word));
+  const [soleName] = names.size === 1 ? names : [];
   const clauses: Clause[] = [];
   const settings: Setting[] = [];
   for (const [index, tokens] of sentences.entries()) {
     if (tokens.some(({ role }) => role === "if")) continue;
     const own = readClauses(tokens, index === 0);
     clauses.push(...own);
-    settings.push(...readSettings(tokens, own[0]?.scope ?? []));
+    settings.push(...readSettings(tokens, own[0]?.scope ?? [], soleName));
   }
-  const tokens = sentences.flat();
   // "It runs by default; set `x: false`" says that one opts out.
   const switchedOff = settings.find(({ question, answer }) => question === "assigned" && answer === "false");
   if (switchedOff && tokens.some(({ role }) => role === "default"))
@@ -202,6 +224,7 @@ export function readClaims(text: string): Claims {
     clauses,
     settings,
     words: new Set(tokens.flatMap(listStems)),
+    names,
     environments: [...environments].sort().join(),
   };
 }

@@ -40,7 +40,14 @@ function rulesOut(denial: Clause, denier: Claims, other: Claims): boolean {
   return other.clauses.some((clause) => {
     if (!clause.isMain || !isIn(clause) || haveOtherScopes(denial.scope, clause.scope, denial.words)) return false;
     const isChosen = clause.choice !== undefined && clause.choice === (denial.choice ?? denial.words[0]);
-    return isChosen || countWords(clause.words.filter((word) => !denier.words.has(word))) <= 1;
+    // "`x` does not stream" leaves no room for "`x` streams large tables".
+    const isSaidOfName =
+      denier.names.has(denial.words[0] ?? "") && denial.words.length > 1 && denial.scope.length === 0;
+    return (
+      isChosen ||
+      (isSaidOfName && clause.words[0] === denial.words[0]) ||
+      countWords(clause.words.filter((word) => !denier.words.has(word))) <= 1
+    );
   });
 }
 
@@ -63,6 +70,13 @@ function isSameQuestion(a: string, b: string): boolean {
   return a === b || (a === "value" && isValue(b)) || (b === "value" && isValue(a));
 }
 
+/** Both say next to nothing else, or half of what the shorter says is in the other. */
+function haveSameContext(a: readonly string[], b: readonly string[]): boolean {
+  const [x, y] = [countWords(a), countWords(b)];
+  const shared = countWords(a.filter((word) => b.includes(word)));
+  return Math.max(x, y) <= 1 || (shared >= 1 && shared * 2 >= Math.min(x, y));
+}
+
 function setsOtherwise(setting: Setting, setter: Claims, other: Claims): boolean {
   if (setter.environments !== other.environments) return false;
   const findComparable = ({ settings }: Claims): Setting[] =>
@@ -71,6 +85,9 @@ function setsOtherwise(setting: Setting, setter: Claims, other: Claims): boolean
   const [first] = theirs;
   if (!first || setting !== own[0] || first.answer === setting.answer) return false;
   if (haveOtherScopes(setting.scope, first.scope, [setting.name])) return false;
+  if (setting.question === "result" && (setting.scope.length === 0) !== (first.scope.length === 0)) return false;
+  if (setting.context && first.context)
+    return own.length === 1 && theirs.length === 1 && haveSameContext(setting.context, first.context);
   if (setting.question !== "assigned" || first.question !== "assigned") return true;
   // An option is given many values for many ends, so the entries must have more in common than its name.
   const shared = [...setter.words].filter((word) => other.words.has(word)).length;

@@ -7,6 +7,14 @@ const clash = (a, b, pathsA = [], pathsB = []) =>
   findPairs([entry(a, 0, { paths: pathsA }), entry(b, 1, { paths: pathsB })]).length > 0;
 
 const CONTRADICTING = [
+  ["`UPLOAD_LIMIT` caps uploads at 10 MB.", "Uploads may be up to 50 MB, see `UPLOAD_LIMIT`."],
+  ["`renewLease` 最多重试 3 次。", "`renewLease` 失败后会重试 5 次再放弃。"],
+  ["`CACHE_TTL` is in seconds.", "Give `CACHE_TTL` in milliseconds, as the client expects."],
+  ["`CACHE_TTL` 的单位是秒。", "配置 `CACHE_TTL` 时以毫秒为单位。"],
+  ["`findUser` returns null when the user is missing.", "`findUser` throws NotFoundError when the user is missing."],
+  ["`listOrders` 返回数组。", "`listOrders` 返回一个游标。"],
+  ["`exportCsv` supports streaming for large tables.", "`exportCsv` does not support streaming; it loads all first."],
+  ["`strictDates` is on by default.", "You have to turn `strictDates` on yourself; it is off by default."],
   ["use yarn", "use bun, not yarn"],
   ["Use Jest.", "Use Vitest instead of Jest."],
   ["Use poetry", "Use uv"],
@@ -32,6 +40,10 @@ const CONTRADICTING = [
 ];
 
 const COMPATIBLE = [
+  ["`listOrders` returns an array.", "`listOrders` returns null on errors."],
+  ["`uploadFile` times out after 30 seconds.", "`uploadFile` waits 2 seconds between retries."],
+  ["`buildIndex` takes 5 minutes on the large repo.", "`buildIndex` takes 10 seconds on the small repo."],
+  ["`findUser` 找不到用户时返回 null。", "数据库连接失败时 `findUser` 会抛出异常。"],
   ["Use bun, not yarn.", "Never run yarn install; it rewrites the lockfile."],
   ["Use bun, not npm.", "The package is published to npm on every tag."],
   ["Use bun", "Use TypeScript"],

@@ -1,0 +1,39 @@
+// The amounts, units and results that a sentence gives, whatever its shape.
+import { RESULTS, RETURNS, THROWS, UNITS } from "./claim-words.js";
+
+interface Word {
+  word: string;
+}
+
+export interface Measure {
+  /** `unit`, `result`, or what an amount measures. */
+  question: string;
+  answer: string;
+  /** Those that give the answer. */
+  tokens: (Word | undefined)[];
+}
+
+export const isMeasureWord = (word: string): boolean =>
+  UNITS.has(word) || RESULTS.has(word) || RETURNS.includes(word) || THROWS.includes(word);
+
+/** What the sentence says from the token at `at` on, as in "10 MB", "in seconds" and "returns null". */
+export function readMeasure(tokens: readonly Word[], at: number): Measure | undefined {
+  const [before, token, next] = [tokens[at - 1], tokens[at] as Word, tokens[at + 1]];
+  const { word } = token;
+  const amount = Number.parseFloat(word);
+  if (amount >= 0) {
+    const suffix = word.slice(String(amount).length);
+    const unit = UNITS.get(suffix || (next?.word ?? ""));
+    // "Retries" is a unit, and also says what is counted.
+    const given = suffix || unit?.measure === "count" ? [token] : [token, next];
+    return unit && { question: unit.measure, answer: String(amount * unit.size), tokens: given };
+  }
+  const unit = UNITS.get(word);
+  const isUnitOfName = before?.word === "in" || before?.word === "以" || tokens[at - 2]?.word === "位";
+  if (unit && isUnitOfName) return { question: "unit", answer: `${unit.measure} ${unit.size}`, tokens: [token] };
+  if (THROWS.includes(word)) return { question: "result", answer: "throws", tokens: [token] };
+  const result = RETURNS.includes(word) && tokens.slice(at + 1, at + 4).find((own) => RESULTS.has(own.word));
+  return result
+    ? { question: "result", answer: RESULTS.get(result.word) as string, tokens: [token, result] }
+    : undefined;
+}
