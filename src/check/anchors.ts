@@ -15,7 +15,8 @@ export interface Anchor {
 /** The content of files, by path. */
 export type Texts = ReadonlyMap<string, string>;
 
-const MAX_ANCHORS = 4;
+const MAX_ANCHORS = 3;
+const FEW_LINES = 3;
 const MAX_TERMS = 80;
 /** A longer line is generated, and has every word. */
 const LONGEST_LINE = 400;
@@ -40,7 +41,7 @@ export function findTerms(text: string): string[] {
   const identifiers = [
     ...(text.match(/[\w-]+/g) ?? []),
     ...(text.match(/[\w.-]+/g) ?? []).map((word) => word.replace(/\.$/, "")),
-  ].filter((word) => /[a-z][A-Z]|\w[_-]\w|\w[a-z]\.[a-z]/.test(word));
+  ].filter((word) => /[a-z][A-Z]|\w[_-]\w|\w[a-z]\.[a-z]|^[A-Za-z]{2,}\d+$/.test(word));
   const pairs = (text.match(CJK_RUN) ?? []).flatMap((run) => Array.from(run.slice(1), (last, at) => run[at] + last));
   return [...new Set([...identifiers.map((word) => word.toLowerCase()), ...stems, ...pairs])].slice(0, MAX_TERMS);
 }
@@ -94,10 +95,19 @@ export function findAnchors(terms: readonly string[], texts: Texts): Anchor[] {
     ...line,
     weight: line.terms.reduce((sum, term) => sum + rarity(term), 0),
   }));
-  return [...new Map(weighed.toReversed().map((line) => [line.line, line])).values()]
+  const best = [...new Map(weighed.toReversed().map((line) => [line.line, line])).values()]
     .sort((a, b) => b.weight - a.weight)
+    .slice(0, MAX_ANCHORS);
+  // The line that sets a value may share no other word with the entry. It has no weight: only another value counts.
+  const setsValue = ({ line, terms }: Line): boolean => {
+    const rare = terms.filter((term) => term.length > 2 && (counts.get(term) as number) <= FEW_LINES);
+    return rare.length > 0 && listValues(line).some((value) => rare.includes(toTerm(value)));
+  };
+  const setters = lines
+    .filter((own) => setsValue(own) && !best.some(({ line }) => line === own.line))
     .slice(0, MAX_ANCHORS)
-    .map((line) => ({ ...line, peers: findPeers(lines, line.terms).length }));
+    .map((line) => ({ ...line, weight: 0 }));
+  return [...best, ...setters].map((line) => ({ ...line, peers: findPeers(lines, line.terms).length }));
 }
 
 /** Words and operators, without the spacing, quotes and commas that a formatter changes. */
@@ -114,24 +124,29 @@ export function makeLineTest({ line }: Pick<Anchor, "line">): (content: string) 
 
 const LITERAL = /"[^"\n]*"|'[^'\n]*'|(?<![\w.])\d+(?:[._]\d+)*|\b(?:true|false)\b/gi;
 
+/** A quoted key, as in JSON, is no value. */
+const unquoteKeys = (line: string): string => line.replace(/(?<=^\s{0,80}|[{,] ?)(["'])([\w@/.:-]+)\1(?=:)/g, "$2");
+const listValues = (line: string): string[] => unquoteKeys(line).match(LITERAL) ?? [];
+const toTerm = (value: string): string => value.replace(/["']/g, "").toLowerCase();
+
 /** A line without its values, and a word by which to find it quickly. */
 function toFrame(line: string): { shape: string; word: string } {
-  const tokens = toTokens(line.replace(LITERAL, " 0 "));
+  const tokens = toTokens(unquoteKeys(line).replace(LITERAL, " 0 "));
   return { shape: tokens.join(" "), word: tokens.find((token) => /^[a-z]/i.test(token)) ?? "" };
 }
 
 /** Whether one of `texts` has `line` with another value in place of one that the entry states. */
 function hasOtherValue({ line, terms }: Anchor, texts: Texts): boolean {
-  const literals: string[] = line.match(LITERAL) ?? [];
-  const isStated = (literal: string): boolean => terms.includes(literal.replace(/["']/g, "").toLowerCase());
+  const literals = listValues(line);
+  const isStated = (literal: string): boolean => terms.includes(toTerm(literal));
   const { shape, word } = toFrame(line);
   if (!word || !literals.some(isStated)) return false;
   const isSuccessor = (now: string): boolean => {
     if (now.length > LONGEST_LINE || !now.includes(word) || toFrame(now).shape !== shape) return false;
-    const values: string[] = now.match(LITERAL) ?? [];
+    const values = listValues(now);
     const lost = new Set(literals.filter((literal) => !values.includes(literal)));
     // With two of its values changed, it is more likely another row of a table.
-    return lost.size === 1 && [...lost].some(isStated);
+    return lost.size === 1 && [...lost].some((value) => isStated(value) && !findTerms(now).includes(toTerm(value)));
   };
   return [...texts.values()].some((content) => content.split("\n").some(isSuccessor));
 }

@@ -1,9 +1,9 @@
 // Checks any Markdown in place. Each line is a claim, whose baseline is the commit that last changed it.
 import { realpathSync } from "node:fs";
-import { dirname, relative, sep } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
+import { groupBy } from "../core/collections.js";
 import { MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { fenceOf } from "../format/lines.js";
 import { say } from "../messages/check.js";
 import { readGitState } from "../store/git-state.js";
 import { findProject, workTreeTop } from "../store/locate.js";
@@ -14,6 +14,7 @@ import { collectFindings, type FileFinding } from "./findings.js";
 import { inspectSecrets } from "./inspect.js";
 import { judgeClaims } from "./read-doubts.js";
 import { describeEvidence } from "./report-doubts.js";
+import { disowns, listStatements, type Statement } from "./statements.js";
 
 export interface MarkdownFile {
   /** As the user named it. */
@@ -23,13 +24,29 @@ export interface MarkdownFile {
 
 type Options = Pick<DoubtOptions, "onStep">;
 
+/** A file, and the doubts about each of its lines. */
+interface Document extends MarkdownFile {
+  path: string;
+  statements: (Statement & { doubts?: Doubt[] })[];
+}
+
 /** The secrets in `files`, and the lines that git's history puts in doubt. It needs no memory. */
 export async function checkFiles(files: readonly MarkdownFile[], options: Options = {}): Promise<FileFinding[]> {
+  // CLAUDE.md is often a link to AGENTS.md, whose history is the one that counts, and whose findings are given once.
+  const byPath = groupBy(files, ({ name }) => realpathSync.native(name));
+  const documents = Array.from(byPath, ([path, names]): Document => {
+    const file = names.find(({ name }) => basename(name) === basename(path)) ?? (names[0] as MarkdownFile);
+    return { ...file, path, statements: listStatements(file.text) };
+  });
+  // A repository's history is read once for all its files.
+  for (const [top, own] of groupBy(documents, ({ path }) => findHistory(path)))
+    if (top) await addDoubts(top, own, options);
+
   const findings: FileFinding[] = [];
-  for (const file of files) {
-    const found = await collectFindings(file.name, async (report) => {
-      await inspectSecrets(report, file.text);
-      for (const [line, doubts] of await findLineDoubts(file, options)) {
+  for (const { name, text, statements } of documents) {
+    const found = await collectFindings(name, async (report) => {
+      await inspectSecrets(report, text);
+      for (const { line, doubts = [] } of statements) {
         for (const doubt of withoutRepeats(doubts)) {
           const hint = doubt.code === "code-changed" ? say.doubt.verifyLine() : say.doubt.correctLine();
           report(line, doubt.code, say.oneLine({ cause: describeEvidence(doubt), hint }));
@@ -41,40 +58,33 @@ export async function checkFiles(files: readonly MarkdownFile[], options: Option
   return findings;
 }
 
-async function findLineDoubts({ name, text }: MarkdownFile, options: Options): Promise<[number, Doubt[]][]> {
-  // CLAUDE.md is often a link to AGENTS.md, whose history is the one that counts.
-  const path = realpathSync.native(name);
+/** The top of the work tree that a file is in, unless there is none or the clone is shallow. */
+function findHistory(path: string): string | undefined {
   const top = workTreeTop(dirname(path));
-  if (!top || !readGitState(top)) return [];
-  // The memory's own cache is the one that purge empties.
-  const store: Store = findProject(top) ?? { folder: top, root: top };
-  const lines = listStatements(text);
-  const makeClaims = (): Claim[] => {
-    const baselines = unlessGitFails(() => blameLines(top, relative(top, path).replaceAll(sep, "/")));
-    return lines.map(({ line, text }) => ({ text, paths: [], baseline: baselines?.get(line) }));
-  };
-  try {
-    const { staged } = await judgeClaims(store, top, makeClaims, { ...options, staged: true });
-    return lines.map(({ line, isFenced }, at) => {
-      // An example states nothing about the code, except that what it names exists.
-      const doubts = keepStanding(top, staged[at] ?? []).filter(({ code }) => !isFenced || code !== "code-changed");
-      return [line, doubts];
-    });
-  } catch (error) {
-    if (error instanceof MemoryError) return [];
-    throw error;
-  }
+  return top && readGitState(top) ? top : undefined;
 }
 
-/** The lines that say anything. One in a fence is code as a whole. */
-function listStatements(source: string): { line: number; text: string; isFenced: boolean }[] {
-  let isFenced = false;
-  return source.split("\n").flatMap((written, at) => {
-    const text = written.trim();
-    if (fenceOf(text)) isFenced = !isFenced;
-    if (fenceOf(text) || !/\w/.test(text)) return [];
-    return { line: at + 1, isFenced, text: isFenced && !text.includes("`") ? `\`${text}\`` : text };
-  });
+export const hasHistory = ({ name }: MarkdownFile): boolean => findHistory(realpathSync.native(name)) !== undefined;
+
+async function addDoubts(top: string, documents: readonly Document[], options: Options): Promise<void> {
+  // The memory's own cache is the one that purge empties.
+  const store: Store = findProject(top) ?? { folder: top, root: top };
+  const makeClaims = (): Claim[] =>
+    documents.flatMap(({ path, statements }) => {
+      const baselines = unlessGitFails(() => blameLines(top, relative(top, path).replaceAll(sep, "/")));
+      return statements.map(({ line, text }) => ({ text, paths: [], baseline: baselines?.get(line), isLine: true }));
+    });
+  try {
+    const { staged } = await judgeClaims(store, top, makeClaims, { ...options, staged: true });
+    for (const [at, statement] of documents.flatMap(({ statements }) => statements).entries()) {
+      // An example states nothing about the code, except that what it names exists.
+      statement.doubts = keepStanding(top, staged[at] ?? []).filter((doubt) =>
+        doubt.code === "code-changed" ? !statement.isFenced : !disowns(statement, doubt),
+      );
+    }
+  } catch (error) {
+    if (!(error instanceof MemoryError)) throw error;
+  }
 }
 
 /** The commit that last changed each line of a file as it is on disk, spacing aside. Nothing for a line that is not committed. */

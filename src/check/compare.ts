@@ -29,7 +29,9 @@ export interface Comparison {
 }
 
 /** The share of its anchors' weight that a claim must have lost to be in doubt. */
-const CHANGED_SHARE = 0.4;
+const CHANGED_SHARE = 0.35;
+/** The same for a line of a document, whose lost anchors must also have had this many of its words. */
+const [CHANGED_LINE_SHARE, CHANGED_LINE_TERMS] = [0.75, 3];
 
 export function startComparison(grounds: Grounds): Comparison {
   const names = grounds.names.map((name) => [keyOf(name), { files: name.files }]);
@@ -43,12 +45,9 @@ export const listFiles = ({ grounds, places }: Omit<Comparison, "commit">): stri
   ...new Set([...grounds.files, ...Object.values(places).flatMap(({ files }) => files)]),
 ];
 
-/** One of the claim's own files still has one of its anchors. */
+/** The code still has one of the claim's anchors, in its own files or where that has moved. */
 export const hasAnchorLeft = ({ grounds, places }: Omit<Comparison, "commit">): boolean =>
-  grounds.anchors.some((anchor) => {
-    const { files = [], seenIn } = places[anchorKey(anchor)] ?? {};
-    return !seenIn && files.some((file) => grounds.files.includes(file));
-  });
+  grounds.anchors.some((anchor) => !places[anchorKey(anchor)]?.seenIn);
 
 /** The `stale-name` and `code-changed` doubts of each. */
 export function compare(target: Target, comparisons: readonly Comparison[]): Doubt[][] {
@@ -135,7 +134,7 @@ function findNamesakes(target: Target, { kind, text }: Name): string[] | undefin
 }
 
 /** The anchors that are lost, the most telling first, if they are enough to put the claim in doubt. */
-function findLostAnchors({ grounds: { anchors }, places }: Comparison, texts: Texts): Anchor[] {
+function findLostAnchors({ grounds: { anchors, line }, places }: Comparison, texts: Texts): Anchor[] {
   const missing = anchors.filter((anchor) => places[anchorKey(anchor)]?.seenIn);
   if (missing.length === 0) return [];
   const losses = measureLosses(missing, texts)
@@ -144,7 +143,12 @@ function findLostAnchors({ grounds: { anchors }, places }: Comparison, texts: Te
     .sort((a, b) => Number(b.lostValue) - Number(a.lostValue) || b.share - a.share);
   const lostWeight = losses.reduce((sum, { share, anchor }) => sum + share * anchor.weight, 0);
   const weight = anchors.reduce((sum, anchor) => sum + anchor.weight, 0);
-  const isDoubtful = losses[0]?.lostValue || lostWeight >= CHANGED_SHARE * weight;
+  const isEnough = line
+    ? line === "file" &&
+      lostWeight >= CHANGED_LINE_SHARE * weight &&
+      losses.some(({ anchor }) => anchor.terms.length >= CHANGED_LINE_TERMS)
+    : lostWeight >= CHANGED_SHARE * weight;
+  const isDoubtful = losses[0]?.lostValue || (lostWeight > 0 && isEnough);
   return isDoubtful ? losses.map(({ anchor }) => anchor) : [];
 }
 

@@ -32,7 +32,14 @@ export interface Claim {
   baseline?: string;
   /** Someone checked it at its baseline, so a path that was gone by then is meant. */
   isConfirmed?: boolean;
+  /** A line of a document, which is seldom one fact about one piece of code, so it takes more to doubt it. */
+  isLine?: boolean;
 }
 
 /** A doubt, with the places from the top of the work tree whose being on disk decides whether it stands. */
-export type PlacedDoubt = Doubt & { oldPlaces?: string[]; newPlace?: string };
+export interface PlacedDoubt extends Doubt {
+  oldPlaces?: string[];
+  newPlace?: string;
+  /** A rename that `check --fix` follows, and that is no reason to doubt the claim. */
+  isMinor?: boolean;
+}

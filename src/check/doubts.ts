@@ -12,7 +12,7 @@ import { type Answers, keyOfEntry, listCaches } from "./known-doubts.js";
 export interface DoubtOptions {
   /** Leaves out what is only staged, and does not wait long for git: what is known is used, and the rest is caught up. */
   quick?: boolean;
-  /** Gives `code-changed` also for an entry that names something gone. */
+  /** Gives `code-changed` also for an entry that names something gone, and every rename in `paths`. */
   all?: boolean;
   /** Called now and then while git is read. */
   onStep?(): void;
@@ -60,7 +60,8 @@ export function keepStanding(top: string, placed: readonly PlacedDoubt[], all = 
 }
 
 /** That its code has changed is no news about a claim that names something gone. */
-export function preferGone(doubts: Doubt[]): Doubt[] {
+export function preferGone(all: readonly PlacedDoubt[]): Doubt[] {
+  const doubts = all.filter(({ isMinor }) => !isMinor);
   const gone = doubts.filter(({ code }) => code !== "code-changed");
   return gone.length > 0 ? gone : doubts;
 }

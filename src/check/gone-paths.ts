@@ -10,6 +10,8 @@ import { leavesItsPath, type Repository, type Trace, tracePaths, traceWholePaths
 
 export interface GonePaths {
   doubts: PlacedDoubt[];
+  /** One of the claim's `paths` is not gone. */
+  hasPathLeft: boolean;
   /** A file or folder of one of these names that comes or goes may change the answer. */
   parts: string[];
   /** So may a change to a file that still speaks of a deleted one, or a new mention of one that none speaks of. */
@@ -51,7 +53,8 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
     const toDoubt = ({ path, ...trace }: Trace): PlacedDoubt => {
       return { code: "stale-path", name: path, subject: "", baseline: baseline ?? null, ...trace };
     };
-    const result: GonePaths = { doubts: [], parts: [], speakers: [], unspoken: [] };
+    const hasPathLeft = paths.some((path) => !inPaths.has(fixedPart(path)));
+    const result: GonePaths = { doubts: [], hasPathLeft, parts: [], speakers: [], unspoken: [] };
     const traces = inTexts.get(text) ?? [];
     for (const trace of traces.filter((own) => !isConfirmed || isNews(own))) {
       const sought = vague.get(trace);

@@ -4,8 +4,8 @@ import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
 import type { Claim } from "./doubt.js";
 import { describeCommits } from "./history.js";
 import { findMentions, replacePaths } from "./mentions.js";
-import { findNames, keyOf, makeTest, type Name } from "./names.js";
-import { findFormerNames, findPointers, isMemoryFile, type Pointer } from "./own-files.js";
+import { findNames, isPlainWord, keyOf, makeTest, type Name, usesAsCode } from "./names.js";
+import { findFormerNames, findPointers, isDocument, isMemoryFile, type Pointer } from "./own-files.js";
 import { findHolders, readSnapshots, type Snapshots } from "./source.js";
 import type { Target } from "./target.js";
 
@@ -19,6 +19,8 @@ export interface Grounds {
   /** Its names that the source had, each with some of the files that had it. */
   names: (Name & { files: string[] })[];
   anchors: Anchor[];
+  /** A line of a document rests on a file that it names, or else on the values that it states. */
+  line?: "file" | "values";
 }
 
 type Based = Claim & { baseline: string };
@@ -118,7 +120,10 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
       return now.length > limit || now.length === 0 ? [] : [...now, ...findFormerNames(target, commit, now)];
     });
     const names = findNames(claim.text).map((name) => ({ ...name, files: [] as string[] }));
-    return { text: claim.text, commit, isSettled, files: [...new Set(files)].slice(0, MAX_FILES), names };
+    // A chat often edits a document along with the code, and the fact holds however that is reworded.
+    const code = files.filter((file) => !isDocument(file));
+    const own = [...new Set(code.length > 0 ? code : files)].slice(0, MAX_FILES);
+    return { text: claim.text, isLine: claim.isLine, commit, isSettled, files: own, names };
   });
 
   const loadFiles = (): void =>
@@ -148,12 +153,27 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
   for (const { draft, name } of sought) {
     const own = (holders.get(keyOf(name)) ?? []).filter(({ path, blob }) => blobAt(draft.commit, path) === blob);
     name.files = [...new Set(own.map(({ path }) => path))].sort();
+  }
+  const doubtful = drafts.flatMap((draft) =>
+    draft.names
+      .filter((name) => (draft.isLine || isPlainWord(name)) && name.files.length <= FEW_FILES)
+      .map((name) => ({ draft, name })),
+  );
+  blobs.load(doubtful.flatMap(({ draft, name }) => name.files.map((file) => blobAt(draft.commit, file))));
+  for (const { draft, name } of doubtful) {
+    const speaksOf = (content: string): boolean =>
+      (isPlainWord(name) && !usesAsCode(content, name)) || Boolean(draft.isLine && quotesProse(content, draft.text));
+    name.files = name.files.filter((file) => !speaksOf(textAt(draft.commit, file)));
+  }
+  for (const { draft, name } of sought) {
     if (withoutFiles.has(draft) && name.files.length <= FEW_FILES && !name.isDisowned)
       draft.files = [...new Set([...draft.files, ...name.files])];
   }
   loadFiles();
 
-  return drafts.map(({ text, commit, isSettled, files, names }) => {
+  return drafts.map((draft) => {
+    const { text, commit, isSettled, files, names } = draft;
+    const restsOn = withoutFiles.has(draft) ? "values" : "file";
     noteStep();
     // The claim expects the lines with a name that it disowns to go.
     const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeTest);
@@ -164,6 +184,7 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
     return {
       commit,
       isSettled,
+      line: draft.isLine ? restsOn : undefined,
       files,
       names: names
         .filter((name) => name.files.length > 0 && !name.isDisowned)
@@ -177,4 +198,11 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
 function withoutPaths(text: string, files: readonly string[]): string {
   const own = findMentions(text).filter(({ path }) => files.some((file) => `/${file}`.endsWith(`/${path}`)));
   return own.reduce((rest, { start, end }) => replacePaths(rest, [{ start, end, to: " ".repeat(end - start) }]), text);
+}
+
+/** A template that prints a document has the words of its lines in a row, and defines none of their names. */
+function quotesProse(content: string, text: string): boolean {
+  const words = text.match(/\w+/g) ?? [];
+  const hasProse = /[A-Za-z]{2}/.test(text.replace(/`[^`]*`/g, ""));
+  return hasProse && words.length >= 4 && new RegExp(words.slice(0, 40).join("\\W{1,20}")).test(content);
 }

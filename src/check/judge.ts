@@ -22,9 +22,12 @@ export interface Verdict {
 }
 
 export function listDoubts({ paths, code }: Verdict): PlacedDoubt[] {
-  // `paths` are often just the files that a chat edited. Losing one says little while another has the claim's lines.
+  // `paths` are often just the files that a chat edited. Losing one says little while the claim's lines live on.
   const isSupported = code !== undefined && hasAnchorLeft(code);
-  const gone = paths.doubts.filter(({ start, to }) => start !== undefined || to || !isSupported);
+  const gone = paths.doubts.flatMap((doubt) => {
+    if (doubt.start !== undefined || !isSupported) return doubt;
+    return doubt.to ? { ...doubt, isMinor: paths.hasPathLeft } : [];
+  });
   return [...gone, ...(code?.doubts ?? [])];
 }
 

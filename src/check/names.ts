@@ -15,11 +15,15 @@ export interface Name {
 export type Sought = Pick<Name, "kind" | "text"> | { kind: "file"; text: string; except: string[] };
 
 const URL = /\b[a-z][a-z0-9+.-]{1,20}:\/\/[^\s`<>)\u3000-\u9fff\uff00-\uffef]*/gi;
-const TASK = /\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn|(make|just)) ([A-Za-z][\w:.-]{0,60}\w)/g;
+const TASK =
+  /\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn|npm(?= (?:test|start)\b)|(make|just)) ([A-Za-z][\w:.-]{0,60}\w)/g;
 const TOKEN = /[\w@$./\\-]+/g;
 const FILE =
   /[/\\]|\.(?:[a-z][a-z\d]{0,3}|json[c5]|proto|swift|scala|gradle|svelte|graphql|prisma|properties|example|local)$/;
 const SHAPED_LIKE_CODE = /^_*[a-z][a-z\d]*[A-Z]|[A-Za-z\d]_+[A-Za-z\d]|^(?:[A-Z][a-z\d]+){3}/;
+/** The start of a command whose flags go on working when the project's scripts stop passing them. */
+const OTHER_PROGRAM =
+  /\b(?:git|gh|docker|kubectl|helm|curl|wget|rsync|ssh|tar|grep|brew|apt|apt-get|(?:pip3?|npm|pnpm|yarn) (?:install|add|ci))(?: [a-z-]+){0,2}(?: -[\w=.-]+)* $/;
 const MAX_NAMES = 40;
 
 /** Flags, scripts and targets; words that are shaped like code; and other words only if they are written as code. */
@@ -42,7 +46,7 @@ export function findNames(given: string): Name[] {
       !maker ||
       spanAt(index) ||
       /[-_:]/.test(task) ||
-      /(?:\brun|[^\0-\x7f]) ?$/i.test(text.slice(Math.max(0, index - 5), index));
+      /(?:^|\b(?:runs?|running|with|via|use|using|by)|[^\0-\x7f]) ?$/i.test(text.slice(Math.max(0, index - 9), index));
     if (isCommand && names.size < MAX_NAMES)
       add(maker ? "target" : "script", task, index + whole.length - task.length, index);
   }
@@ -51,8 +55,11 @@ export function findNames(given: string): Name[] {
     if (names.size >= MAX_NAMES) break;
     if (written.length > 200 || tasks.has(index)) continue;
     const token = written.replace(/[.-]+$/, "");
-    if (/^--[a-z][\w-]+$/i.test(token)) add("flag", token, index);
-    // A file name's stem is no identifier.
+    if (/^--[a-z][\w-]+$/i.test(token)) {
+      if (!OTHER_PROGRAM.test(text.slice(Math.max(0, index - 200), index))) add("flag", token, index);
+    } else if (/^\$[A-Z]{3,}$/.test(token)) add("word", token.slice(1), index + 1, index);
+    // A file name's stem is no identifier, nor is the start of `libc++`.
+    else if (text.startsWith("++", index + token.length)) continue;
     else if (!FILE.test(token) || text[index + token.length] === "(") {
       const span = spanAt(index);
       const isCode =
@@ -72,6 +79,19 @@ export function findNames(given: string): Name[] {
     }
   }
   return [...names.values()];
+}
+
+/** A word such as `Public` or `read-only`, which any comment or label may have too. */
+export const isPlainWord = ({ kind, text }: Name): boolean =>
+  kind === "word" && /^(?:[A-Za-z][a-z]+(?:-[a-z\d]*)*|[A-Z]+)$/.test(text);
+
+/** Whether a file has the word other than in the middle of a sentence: declared, quoted alone or beside an operator. */
+export function usesAsCode(content: string, { text }: Name): boolean {
+  const declares =
+    "class|def|func|function|fn|const|let|var|type|interface|struct|enum|trait|module|package|import|new";
+  const before = `(?:\\b(?:${declares}) |[.<@$]|::|= ?)${text}\\b`;
+  const after = `\\b${text}(?:[(:[<]|\\.\\w| ?[={])`;
+  return new RegExp(`${before}|${after}|(?:^[ \\t]*|["'\`({,] ?)${text}(?:["'\`),;]| ?}|\\r?$)`, "m").test(content);
 }
 
 export const keyOf = ({ kind, text }: Sought): string => `${kind} ${text}`;

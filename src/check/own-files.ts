@@ -15,6 +15,8 @@ export interface Pointer {
 
 export const isMemoryFile = (path: string): boolean => `/${path}`.includes(`/${MEMORY_FOLDER}/`);
 
+export const isDocument = (path: string): boolean => /\.(?:mdx?|rst|adoc)$/i.test(path);
+
 /** One for each of the claim's `paths`, and each path in its text. */
 export function findPointers({ text, paths }: Claim, project: string): Pointer[] {
   const given = paths.map((path): Pointer => {
@@ -28,7 +30,7 @@ export function findPointers({ text, paths }: Claim, project: string): Pointer[]
   });
   // "See NOTES.md" holds however that is reworded.
   const named = findMentions(text)
-    .filter(({ path }) => !/\.(?:mdx?|rst|adoc)$/i.test(path))
+    .filter(({ path }) => !isDocument(path))
     .map(({ path }): Pointer => {
       const [whole, ending] = [project + path, `/${path}`];
       return { matches: (file) => file === whole || (file.endsWith(ending) && file.startsWith(project)), limit: 3 };

@@ -36,7 +36,9 @@ export async function judgeClaims(
     const head = readHead(top);
     if (!head) return { committed: [], staged: [] };
     const claims = makeClaims(head);
-    const keys = claims.map(({ text, paths, isConfirmed }) => JSON.stringify([text, paths, Boolean(isConfirmed)]));
+    const keys = claims.map(({ text, paths, isConfirmed = false, isLine = false }) =>
+      JSON.stringify([text, paths, isConfirmed, isLine]),
+    );
     const known = new Map(readCache<[string, Verdict][]>(store, "verdicts", "").current);
     const verdicts = judge(
       new Target(store, top, head),

@@ -11,7 +11,7 @@ const REMOVED_ZH = "删除|删掉|删|移除|去掉|废弃|废除|弃用|停用|
 
 const BEFORE = new RegExp(
   String.raw`(?:\b(?:${REMOVED}|replaces|supersedes|rid of|formerly|previously|used to be|no longer|no more|no|` +
-    `instead of|rather than|in place of|avoid|stop(?:ped)?|never|not|don['’]t|old|former|` +
+    `instead of|rather than|in place of|avoid|stop(?:ped)?|never|not|don['’]t|old|former(?: \\w+)?|legacy|` +
     `(?:moved|migrated|switched|changed|renamed)(?: away)? (?:from|off))` +
     `(?: (?:the|any|a|an|old|legacy|unused|called|named|us(?:e|es|ing)|call|calling|import|add|set|pass|run|reads?|needs?|supports?|have|has|back|bring|re-?introduce|re-?add|${KIND})){0,4}:?` +
     `|(?:${REMOVED_ZH}|禁止|严禁|不要|不准|不得|不能|(?<![分区识级类特个性])别|勿|不再|不用|避免|而不是|而非|取代|替代|代替|没有|旧的?|原来的|原先的|原名)` +
@@ -19,8 +19,8 @@ const BEFORE = new RegExp(
   "i",
 );
 const AFTER = new RegExp(
-  `^ ?(?:${AND}§ ?)*(?:(?:${KIND} ){0,2}\\(?(?:(?:was|were|is|are|has|have|had|been|got|now|long|since|both|all) ){0,4}` +
-    `(?:${REMOVED}|gone|obsolete|became|no longer (?:exists?|used|supported|available|read|needed|works?)|(?:does not|doesn['’]t) exist|(?:must|should) (?:not|never) be used)\\b` +
+  `^ ?(?:${AND}§ ?)*(?:(?:, etc\\.)?\\) )?(?:(?:${KIND} ){0,2}\\(?(?:(?:was|were|is|are|has|have|had|been|being|got|now|long|since|both|all) ){0,4}` +
+    `(?:${REMOVED}|gone|obsolete|unused|phased out|became|no longer (?:exists?|used|supported|available|read|needed|works?)|(?:does not|doesn['’]t) exist|(?:must|should) (?:not|never) be used)\\b` +
     `|is now (?:called |named )?§|(?:→|->) ?§` +
     `|${KIND_ZH}(?:现在|现|都|均|早|已经?|被){0,4}(?:${REMOVED_ZH}|改名|更名|重命名|不再(?:使用|存在|支持)|不存在|禁止使用|不要再用|没有了|` +
     `(?:改为|改成|改用|换成|替换为|替换成) ?§|由? ?§ ?(?:取代|替代|代替)))`,
@@ -34,3 +34,16 @@ export function saysItIsGone(text: string, { start, end }: { start: number; end:
   const after = text.slice(end, end + 160).replace(/^(?:\(\)|\/)?`?/, "");
   return BEFORE.test(simplify(before)) || AFTER.test(simplify(after));
 }
+
+/** Only at either end of a heading: "Handling deleted users" is about today's code. */
+const PAST_WORD = `(?:${REMOVED}|obsolete|deprecations|no longer (?:used|supported|exists?))`;
+const PAST = new RegExp(
+  String.raw`^\W*${PAST_WORD}\b|\b${PAST_WORD}(?: in v?[\d.]+)?\W*$|` +
+    String.raw`\b(?:change ?log|release notes|breaking changes|(?:migrating|upgrading) from|(?:migration|upgrade) guide)\b|` +
+    String.raw`^\W*(?:(?:do not|don['’]t|never) use|before|old|v?\d+\.\d+\.\d+\b.*)\W*$|` +
+    `已(?:${REMOVED_ZH})|废弃|弃用|禁止使用|不再(?:使用|支持)|更新日志|变更记录|迁移指南|升级指南`,
+  "i",
+);
+
+/** A heading, or the line that leads into a list, says that what follows is gone or banned. */
+export const tellsOfThePast = (text: string): boolean => PAST.test(text);

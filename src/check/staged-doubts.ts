@@ -22,7 +22,7 @@ export async function findStagedDoubts(top: string, project: string, entries: re
     });
     return new Map(
       entries.map(({ id }, at) => {
-        const wasDoubtful = (committed[at] ?? []).length > 0;
+        const wasDoubtful = preferGone(committed[at] ?? []).length > 0;
         const isNew = ({ code, commit }: Doubt): boolean => !commit && !(code === "code-changed" && wasDoubtful);
         return [id, preferGone(staged[at] ?? []).filter(isNew)];
       }),

@@ -7,6 +7,9 @@ const en = {
   filesAlone:
     "Files are only read, so they do not go with --fix, --staged or --global.\nLeave out the option or the files.",
   filesValid: "Nothing was found.",
+  filesWithoutHistory:
+    "No secret was found. Nothing else was checked: that takes git's whole history. In a shallow clone, run `git fetch --unshallow`.",
+  fileSkipped: "There is no {name} here, so it was skipped.",
   moreDoubts: "And {count} more. Run `claude-mem check` to see them.",
   staged: "check what the next commit holds, as the pre-commit hook does",
   fix: "repair what is unambiguous, dropping no text",

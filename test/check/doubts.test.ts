@@ -281,6 +281,61 @@ test("--fix follows renames in paths and text, and leaves the other doubts stand
   expect(repo.codes()).toEqual([]);
 });
 
+test("one of its paths that moves, with the entry's lines in it, raises no doubt, and --fix follows it", () => {
+  const entry = `- ${LIFETIME} <!-- path:src/session.js path:src/app.js -->`;
+  const repo = project([entry], { "src/session.js": SESSION, "src/app.js": "start();\n" });
+  repo.change({ "src/session.js": null, "lib/session.js": SESSION });
+  expect(repo.codes()).toEqual([]);
+  expect(repo.ok("inject")).not.toContain("(⚠");
+  repo.ok("check", "--fix");
+  expect(repo.json("list")[0].paths.toSorted()).toEqual(["lib/session.js", "src/app.js"]);
+  repo.change({ "lib/session.js": null, "lib/all.js": SESSION + "// much else\n".repeat(50) });
+  expect(repo.codes()).toEqual([]);
+  repo.change({ "lib/all.js": null });
+  expect(repo.codes()).toEqual(["stale-path"]);
+});
+
+test.each([
+  ["Requests give up after 15 seconds.", '{\n  "deadline": 15,\n  "pool": 4\n}', "15", "40"],
+  ["Workers are built for es2020.", '// Workers are built here\nconst target = "es2020";', "es2020", "es2023"],
+  ["The app is bundled with rollup.", '{\n  "about": "the bundled app",\n  "pack": "rollup"\n}', "rollup", "rspack"],
+])("another value in a line that shares no other word is noticed: %s", (text, content, old, next) => {
+  const repo = project([`- ${text} <!-- path:config -->`], { config: content });
+  repo.change({ config: content.replace(old, next) });
+  expect(repo.codes()).toEqual(["code-changed"]);
+});
+
+test("a document among an entry's paths may be reworded", () => {
+  const files = { "src/session.js": SESSION, "NOTES.md": "A session lasts 30 minutes.\nSo the session lasts.\n" };
+  const repo = project([`- ${LIFETIME} <!-- path:src/session.js path:NOTES.md -->`], files);
+  repo.change({ "NOTES.md": "See the code.\n" });
+  expect(repo.codes()).toEqual([]);
+});
+
+test("words of labels and comments, and the flags of other programs, are not the project's names", () => {
+  const quiet = [
+    "Set the bucket to `Public`.",
+    "Install `libc++1` first.",
+    'Run `save -m "YOUR well-chosen words"`.',
+    "Push with `git push --force-with-lease`.",
+    "The legacy `Ledger` is being phased out.",
+  ];
+  const loud = ["Money goes through `Ledger`.", "It listens on $PORT.", "Run `npm test`.", "Ship with make deploy."];
+  const files = {
+    "a.py": 'title = "Public reports"\n# put YOUR well-chosen name here\nclass Ledger: pass\nenv["PORT"]\nlibc = 1\n',
+    "push.sh": "git push --force-with-lease\n",
+    "package.json": '{"scripts":{"test":"y"}}',
+    Makefile: "deploy:\n",
+  };
+  const repo = project(
+    [...quiet, ...loud].map((text) => `- ${text}`),
+    files,
+  );
+  repo.change(Object.fromEntries(Object.keys(files).map((file) => [file, ""])));
+  const lines = repo.read().split("\n");
+  expect(repo.findings().map(({ line }) => lines[line - 1].slice(2))).toEqual(loud);
+});
+
 test("in a monorepo, a name is judged within its project", () => {
   const repo = project([], { "a/x.js": "ownName();\nsharedName();", "b/x.js": "ownName(); otherName();" });
   repo.change({

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { check, type FileFinding } from "../../check/check.js";
 import { DOUBT_CODES } from "../../check/doubt.js";
@@ -46,11 +47,18 @@ function makeProgress(): () => void {
   };
 }
 
+/** Most projects have only one of these, and the same command should serve them all. */
+const USUAL_FILES = ["CLAUDE.md", "AGENTS.md", "GEMINI.md"];
+
 async function reportFiles(names: string[], flags: Flags): Promise<void> {
   if (flags.fix || flags.staged || flags.global) throw new MemoryError("bad-argument", words.filesAlone());
-  const { checkFiles } = await import("../../check/check-files.js");
-  const files = names.map((name) => ({ name, text: readInput(name) }));
-  report(await checkFiles(files, { onStep: makeProgress() }), flags, say.filesValid());
+  const { checkFiles, hasHistory } = await import("../../check/check-files.js");
+  const absent = names.filter((name) => USUAL_FILES.includes(name) && !existsSync(name));
+  const skipped = absent.length < names.length ? absent : [];
+  const files = names.filter((name) => !skipped.includes(name)).map((name) => ({ name, text: readInput(name) }));
+  for (const name of skipped) tell(say.fileSkipped({ name }));
+  const findings = await checkFiles(files, { onStep: makeProgress() });
+  report(findings, flags, files.some(hasHistory) ? say.filesValid() : say.filesWithoutHistory());
 }
 
 /** The most doubts that a commit is told of. */

@@ -3,6 +3,9 @@ export const zh = {
   files: "要就地检查的 Markdown 文件，如 CLAUDE.md",
   filesAlone: "指定的文件只会被读取，不能与 --fix、--staged 或 --global 同用。\n请去掉该选项或这些文件。",
   filesValid: "没有发现问题。",
+  filesWithoutHistory:
+    "没有发现密钥。其他检查需要完整的 git 历史，因此没有进行。如果是浅克隆，请运行 `git fetch --unshallow`。",
+  fileSkipped: "这里没有 {name}，已跳过。",
   moreDoubts: "还有 {count} 条。请运行 `claude-mem check` 查看。",
   staged: "检查下次提交的内容，与 pre-commit 钩子相同",
   fix: "修复没有歧义的问题，不丢弃任何文字",
