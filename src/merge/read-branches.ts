@@ -11,11 +11,17 @@ import { readBranchArchives } from "./branch-archives.js";
 import { findEdits, Lineage } from "./edits.js";
 import { findCommits } from "./find-commits.js";
 import type { Branches } from "./merge-files.js";
-import type { Step } from "./past.js";
-import type { Sides } from "./three-way.js";
+import type { ArchiveNews, Step } from "./past.js";
+import type { Side, Sides } from "./three-way.js";
 
 /** How many of a side's latest commits to the memory are read. Before those, git's base has to do. */
 const READ_COMMITS = 300;
+
+/** What some commits did to the entries, and the archive files that they deleted. */
+interface History {
+  steps: Step[];
+  deleted: Set<string>;
+}
 
 /** What the repository knows of the three versions of the memory.md at `path`. Nothing if no commit has them. */
 export function readBranches(top: string, path: string, sources: Sides<string>): Branches | undefined {
@@ -24,17 +30,26 @@ export function readBranches(top: string, path: string, sources: Sides<string>):
     if (!commits) return undefined;
     const { ours, theirs, bases } = commits;
     const { records, purged, files, summaries, ...news } = readBranchArchives(top, posix.dirname(path), commits);
-    const read = makeStepReader(top, path, records);
+    const read = makeHistoryReader(top, path, records);
     // A rebase has already copied these to our side, where they must not pass for later than the base.
     const earlier = read(bases, [ours]);
-    const copied = new Set(earlier.map(nameStep));
-    const [ourSteps, theirSteps] = [read([ours], [theirs, ...bases]), read([theirs], [ours, ...bases])];
-    const edited = [...earlier, ...ourSteps, ...theirSteps].flatMap(({ before, after }) =>
-      before && after ? { ...after, replaces: before.id } : [],
+    const copied = new Set(earlier.steps.map(nameStep));
+    const histories = { ours: read([ours], [theirs, ...bases]), theirs: read([theirs], [ours, ...bases]) };
+    const edited = [...earlier.steps, ...histories.ours.steps, ...histories.theirs.steps].flatMap(
+      ({ before, after }) => (before && after ? { ...after, replaces: before.id } : []),
     );
+    // To revert the commit that archived an entry is to restore it, also where the other side has a copy of that commit.
+    const isReverted = ({ file = "" }: ArchivedEntry, { deleted }: History): boolean =>
+      deleted.has(file) && !earlier.deleted.has(file);
+    const findNews = (side: Side, other: Side): ArchiveNews => ({
+      archived: news[side].archived,
+      left: news[side].left.filter((record) => !isReverted(record, histories[other])),
+      returned: [...news[side].returned, ...news[other].left.filter((record) => isReverted(record, histories[side]))],
+    });
+    const ourSteps = histories.ours.steps.filter((step) => !copied.has(nameStep(step)));
     const past = {
-      ours: { ...news.ours, steps: ourSteps.filter((step) => !copied.has(nameStep(step))) },
-      theirs: { ...news.theirs, steps: theirSteps },
+      ours: { ...findNews("ours", "theirs"), steps: ourSteps },
+      theirs: { ...findNews("theirs", "ours"), steps: histories.theirs.steps },
       versions: [...edited, ...records],
       purged,
     };
@@ -48,12 +63,12 @@ const nameStep = ({ before, after }: Step): string =>
 
 const describe = (entry: Entry): string => `${entry.section} ${formatMetadata(entry)} ${entry.text}`;
 
-/** Gives what the commits that lead to `tips`, and not to `excluded`, did to the entries. */
-function makeStepReader(
+/** Reads the commits that lead to `tips`, and not to `excluded`. */
+function makeHistoryReader(
   top: string,
   path: string,
   records: readonly ArchivedEntry[],
-): (tips: readonly string[], excluded: readonly string[]) => Step[] {
+): (tips: readonly string[], excluded: readonly string[]) => History {
   const folder = posix.dirname(path);
   const pathspecs = [path, posix.join(folder, ARCHIVE_FOLDER)].map((own) => `:(literal)${own}`);
   const recordsByPath = groupBy(records, ({ file = "" }) => posix.join(folder, file));
@@ -66,7 +81,7 @@ function makeStepReader(
   };
 
   return (tips, excluded) => {
-    if (tips.length === 0) return [];
+    if (tips.length === 0) return { steps: [], deleted: new Set() };
     const log = ["log", `-${READ_COMMITS}`, "--format=%H", "--no-show-signature", "--no-merges", "--full-history"];
     const range = [...tips, ...excluded.map((commit) => `^${commit}`)];
     const changes = pathChanges(top, [...log, "--no-renames", ...range, "--", ...pathspecs]);
@@ -76,11 +91,13 @@ function makeStepReader(
     const names = (commit: string): string[] => [`${commit}:${path}`, `${commit}^:${path}`];
     const bytes = readBlobs(top, commits.flatMap(names));
     const byCommit = groupBy(changes, ({ commit }) => commit);
-    return commits.flatMap((commit) => {
+    const steps = commits.flatMap((commit) => {
       const [after, before] = names(commit).map((name) => parse(bytes.get(name)));
       const archived = byCommit.get(commit)?.flatMap((change) => recordsByPath.get(change.path) ?? []) ?? [];
       return before && after ? listSteps(before, after, archived, lineage) : [];
     });
+    const deleted = changes.flatMap((change) => (change.status === "D" ? posix.relative(folder, change.path) : []));
+    return { steps, deleted: new Set(deleted) };
   };
 }
 

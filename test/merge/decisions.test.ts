@@ -46,7 +46,8 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
       squash() {
         repo.git("checkout", "-q", "main");
         repo.git("merge", "--squash", "topic");
-        repo.commit();
+        // With the branch's own message, the squash of one commit could be that very commit.
+        repo.commit("Squash");
       },
     };
   }
@@ -74,6 +75,17 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
     on("topic", step, neighbour());
     expect(settle("merge", "main")).toBe(true);
     expect(repo.json("list", "conventions")).toMatchObject(expected);
+  });
+
+  test("a revert of a squashed removal stands, and check tells of the record that comes back", () => {
+    const { repo, on, neighbour, settle, squash } = team();
+    on("topic", ["remove", idOf(RULE)]);
+    squash();
+    repo.git("revert", "--no-edit", "HEAD");
+    on("main", neighbour());
+    on("topic", neighbour());
+    expect(settle("merge", "main")).toBe(true);
+    expect([repo.texts("conventions"), repo.json("check")]).toMatchObject([[RULE], [{ code: "retired" }]]);
   });
 
   test("an unpin after a squashed pin stands", () => {
