@@ -118,6 +118,15 @@ describe("output", () => {
     { section: "conventions", text: "(i) Run `make lint --keep-going` and throw only AppError." },
   ];
 
+  test("a quotation that opens a known issue is its symptom, though it has no word of failure", () => {
+    const repo = project(
+      { text: "`all workers are asleep` follows a reload during a backup (a)." },
+      { text: "(b) A slow start goes away with `rake warm the caches`." },
+    );
+    expect(repo.print("fatal error: all workers are asleep")).toBe("a");
+    expect(repo.print("$ rake warm the caches\nfatal error: disk full")).toBe("");
+  });
+
   test("an error is known despite other numbers, colours, prefixes and wrapping", () => {
     const repo = project(...entries);
     repo.archiveAll();

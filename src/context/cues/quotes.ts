@@ -90,8 +90,8 @@ export function findQuotes({ text: whole, section }: Entry): Quote[] {
       hasFailure(quoted) ||
       INTRODUCTION.test(text.slice(Math.max(0, start - 60), start)) ||
       EXPLANATION.test(text.slice(end, end + 20));
-    // A command begins in lower case, where a sentence does not.
-    if (!isError && (section !== "issues" || /^\s*[a-z./]/.test(quoted))) return false;
+    // A command begins in lower case, where a sentence does not. But what opens a known issue is its symptom.
+    if (!isError && (section !== "issues" || (start > 0 && /^\s*[a-z./]/.test(quoted)))) return false;
     const words = readWords(quoted);
     const isMessage =
       weigh(words) >= (isError ? 2 : 3) && words.some(({ kind }) => kind === "plain" || kind === "name");
