@@ -1,33 +1,28 @@
 // Decides what a prompt recalls unasked. The evidence for an entry is the rare words that the two share, what the entry
 // quotes and the prompt repeats, and their files. It adds up to a relevance, which must reach 1.
-import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
-import type { Prompt, PromptWord } from "./prompt.js";
+import { measureWord, type Passage, type Prompt, type PromptTerm, phraseAt } from "./prompt.js";
 import { listQuoted } from "./quoted.js";
 import { rateRarity } from "./rank.js";
 import { tokensOf } from "./segment.js";
 import { listWords, prefixTerms, type Token, tokenize } from "./terms.js";
 
 /** The score by words that is enough alone, in a memory of up to 100 entries. */
-const ENOUGH_WORDS = 0.68;
+const ENOUGH_WORDS = 0.64;
 /** More entries hold more chance matches, so that score grows with this power of their number. */
 const MEMORY_POWER = 0.08;
-/** A longer passage shares more words with anything, so its score is divided by this power of its length. */
+/** A longer passage or entry shares more words with anything, so a score is divided by this power of each length. */
 const LENGTH_POWER = 0.4;
-/** So does a longer entry. This share of the divisor follows its length, from half to twice the usual words. */
-const ENTRY_LENGTH_SHARE = 0.7;
+/** An entry's length counts from half to twice this many words. Any after those are late. */
 const USUAL_ENTRY_LENGTH = 16;
 /** The best sentence's share of the score. The whole prompt has the rest. */
-const SENTENCE_SHARE = 0.3;
-/** Any one word may be chance, so the best loses this share. */
+const SENTENCE_SHARE = 0.4;
+/** Any one word may be chance, so the best loses this share. An entry that has all of a passage's words gains it. */
 const CHANCE_SHARE = 0.3;
-/** What an entry gains for having all of a passage's words. */
-const COVERAGE_GAIN = 0.3;
-/** For a word that follows the same word in both, and for one that only starts a word of the entry. */
+/** For a word that follows the same word in both. */
 const IN_PHRASE = 1.5;
-const AS_PREFIX = 0.5;
-/** Most CJK pairs that no entry has only straddle two words, and add this little to a passage's length. */
-const UNKNOWN_PAIR = 0.3;
+/** For a word that only starts one of the entry, and one that comes late in a long entry. */
+const PARTIAL_MATCH = 0.5;
 /** A quotation of this many bytes is enough alone. It counts up to the second figure. */
 const ENOUGH_QUOTED = 15;
 const MOST_QUOTED = 40;
@@ -36,40 +31,15 @@ const ENOUGH_OVERLAP = 0.7;
 /** Beside the best entry, only those with this share of its relevance are recalled. */
 const NEAR_BEST = 0.8;
 
-interface RatedWord extends Pick<PromptWord, "term" | "kind" | "isTopic" | "sentence"> {
-  /** Its weight times its rarity. */
-  worth: number;
-  /** What it adds to the length of a passage. */
+type FindRarity = (term: string) => number;
+
+/** What an entry shares with a passage. */
+interface Tally {
+  sum: number;
+  best: number;
   length: number;
-  phrase: string;
+  hasTopic: boolean;
 }
-
-/** The prompt's words, with its length and that of each sentence. */
-interface RatedPrompt {
-  words: RatedWord[];
-  length: number;
-  sentenceLengths: Map<number, number>;
-}
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-const phraseAt = (words: readonly Token[], at: number): string => `${words[at - 1]?.term} ${words[at]?.term}`;
-
-/** For each different term, the greatest value that any of its words has, if that is above 0. */
-function rateTerms<Word extends { term: string }>(words: readonly Word[], rate: (word: Word) => number): number[] {
-  const values = new Map<string, number>();
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at] as Word;
-    const value = rate(word);
-    if (value > (values.get(word.term) ?? 0)) values.set(word.term, value);
-  }
-  return [...values.values()];
-}
-
-const measureLength = (words: readonly RatedWord[]): number => sum(rateTerms(words, ({ length }) => length));
-
-const groupBySentence = (words: readonly RatedWord[]): [number, RatedWord[]][] => [
-  ...groupBy(words, ({ sentence }) => sentence),
-];
 
 /** Rates the relevance of an entry that has a given overlap with the files. The memory has `total` entries. */
 export function makeJudge(
@@ -77,51 +47,78 @@ export function makeJudge(
   countEntries: (term: string) => number,
   total: number,
 ): (entry: Entry, overlap: number) => number {
-  const words = prompt.words.map(({ term, kind, weight, isTopic, sentence }, at): RatedWord => {
-    const count = countEntries(term);
-    const length = weight * (kind === "pair" && count === 0 ? UNKNOWN_PAIR : 1);
-    const worth = weight * rateRarity(count, total);
-    return { term, kind, isTopic, sentence, worth, length, phrase: phraseAt(prompt.words, at) };
-  });
-  const sentenceLengths = new Map(groupBySentence(words).map(([number, own]) => [number, measureLength(own)]));
-  const rated = { words, length: measureLength(words), sentenceLengths };
   const enoughWords = ENOUGH_WORDS * Math.max(1, total / 100) ** MEMORY_POWER;
-  return (entry, overlap) =>
-    scoreWords(entry, rated) / enoughWords + measureQuoted(entry, prompt) / ENOUGH_QUOTED + overlap / ENOUGH_OVERLAP;
+  const findRarity: FindRarity = (term) => rateRarity(countEntries(term), total);
+  return (entry, overlap) => {
+    const { worths, length } = matchWords(entry, prompt, findRarity);
+    const timesUsual = Math.min(2, Math.max(0.5, length / USUAL_ENTRY_LENGTH));
+    const words = scorePassages(worths, prompt.whole) / timesUsual ** LENGTH_POWER;
+    return words / enoughWords + measureQuoted(entry, prompt) / ENOUGH_QUOTED + overlap / ENOUGH_OVERLAP;
+  };
 }
 
-function scoreWords(entry: Entry, prompt: RatedPrompt): number {
-  const own = listWords(tokensOf(entry));
-  const terms = new Set(own.map(({ term }) => term));
-  const prefixes = new Set(own.flatMap(prefixTerms).map((prefix) => prefix.slice(1)));
-  const phrases = new Set(own.map((_, at) => phraseAt(own, at)));
-  function rateMatch({ term, kind, worth, phrase }: RatedWord): number {
-    if (!terms.has(term)) return worth * AS_PREFIX;
-    // CJK pairs overlap, so a phrase already counts for more than its words.
-    return kind === "word" && phrases.has(phrase) ? worth * IN_PHRASE : worth;
+/** The worth of each of the prompt's terms that the entry has, and the entry's length in different words. */
+function matchWords(
+  entry: Entry,
+  prompt: Prompt,
+  findRarity: FindRarity,
+): { worths: Map<PromptTerm, number>; length: number } {
+  const words = listWords(tokensOf(entry));
+  const worths = new Map<PromptTerm, number>();
+  const seen = new Set<string>();
+  let length = 0;
+  function addMatch(term: string, strength: number): void {
+    const asked = prompt.terms.get(term);
+    if (!asked) return;
+    const worth = asked.weight * findRarity(term) * strength * (length > 2 * USUAL_ENTRY_LENGTH ? PARTIAL_MATCH : 1);
+    worths.set(asked, Math.max(worth, worths.get(asked) ?? 0));
   }
-  function scorePassage(shared: readonly RatedWord[], fullLength = 0): number {
-    const length = Math.max(1, fullLength);
-    if (!shared.some(({ isTopic }) => isTopic)) return 0;
-    const values = rateTerms(shared, rateMatch);
-    const gain = 1 + (COVERAGE_GAIN * measureLength(shared)) / length;
-    return ((sum(values) - CHANCE_SHARE * Math.max(...values)) * gain) / length ** LENGTH_POWER;
+  function rateMatch(word: Token, at: number): number {
+    if (!prompt.phrases.has(phraseAt(words, at))) return 1;
+    if (word.kind === "word") return IN_PHRASE;
+    // The pair that straddles two shared CJK words is no third one.
+    return words[at - 1]?.end === words[at + 1]?.start && prompt.phrases.has(phraseAt(words, at + 1)) ? 0 : 1;
   }
-  const shared = prompt.words.filter(({ term }) => terms.has(term) || prefixes.has(term));
-  const bySentence = groupBySentence(shared).map(([number, words]) =>
-    scorePassage(words, prompt.sentenceLengths.get(number)),
-  );
-  const score =
-    SENTENCE_SHARE * Math.max(0, ...bySentence) + (1 - SENTENCE_SHARE) * scorePassage(shared, prompt.length);
-  // CJK text has a pair for each character, and a word for every two.
-  const length = sum(rateTerms(own, ({ kind }) => (kind === "pair" ? 0.5 : 1)));
-  const timesUsual = Math.min(2, Math.max(0.5, length / USUAL_ENTRY_LENGTH));
-  return score / (1 - ENTRY_LENGTH_SHARE + ENTRY_LENGTH_SHARE * timesUsual);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as Token;
+    const { term } = word;
+    if (prompt.terms.has(term)) addMatch(term, rateMatch(word, at));
+    if (seen.has(term)) continue;
+    for (const prefix of prefixTerms(word)) addMatch(prefix.slice(1), PARTIAL_MATCH);
+    seen.add(term);
+    length += measureWord(word);
+  }
+  return { worths, length };
+}
+
+/** The score in the whole prompt and in its best sentence or line. */
+function scorePassages(worths: ReadonlyMap<PromptTerm, number>, whole: Passage): number {
+  const tallies = new Map<Passage, Tally>();
+  worths.forEach((worth, { passages, length, isTopic }) => {
+    for (const passage of passages) {
+      const tally = tallies.get(passage) ?? { sum: 0, best: 0, length: 0, hasTopic: false };
+      tally.sum += worth;
+      tally.best = Math.max(tally.best, worth);
+      tally.length += length;
+      tally.hasTopic ||= isTopic;
+      tallies.set(passage, tally);
+    }
+  });
+  let [ofWhole, ofSentence] = [0, 0];
+  tallies.forEach(({ sum, best, length, hasTopic }, passage) => {
+    if (!hasTopic) return;
+    const fullLength = Math.max(1, passage.length);
+    const gain = 1 + (CHANCE_SHARE * length) / fullLength;
+    const score = ((sum - CHANCE_SHARE * best) * gain) / fullLength ** LENGTH_POWER;
+    if (passage === whole) ofWhole = score;
+    else ofSentence = Math.max(ofSentence, score);
+  });
+  return SENTENCE_SHARE * ofSentence + (1 - SENTENCE_SHARE) * ofWhole;
 }
 
 /** The bytes of the entry's longest quotation that the prompt repeats. A path counts as a file instead. */
 function measureQuoted({ text }: Entry, prompt: Prompt): number {
-  const isAsked = ({ term }: Token): boolean => prompt.words.some((word) => word.term === term);
+  const isAsked = ({ term }: Token): boolean => prompt.terms.has(term);
   let longest = 0;
   for (const quoted of listQuoted(text)) {
     const isRepeated = (quoted.includes(" ") ? prompt.text : prompt.prose).includes(quoted.toLowerCase());

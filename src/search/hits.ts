@@ -10,6 +10,8 @@ import { entryTerms, type IndexedEntry, makeShortIdFinder } from "./segment.js";
 export const DEFAULT_LIMIT = 5;
 /** How far down the ranking the gate looks. */
 const GATED_DEPTH = 12;
+/** An entry that passes the gate has some of the rarer words, so the commonest need not be looked for. */
+const GATED_POSTINGS = 1000;
 
 export interface HitOptions extends Filters {
   limit?: number;
@@ -53,7 +55,7 @@ export function makeHitFinder(
   return (text, signals, prompt) => {
     const query = prompt?.query ?? parseQuery(text);
     if (query.length === 0 && !signals.overlap && (prompt || !signals.closeness)) return [];
-    const ranking = rank(indexes, query, options, weights, signals);
+    const ranking = rank(indexes, query, options, weights, signals, prompt && GATED_POSTINGS);
     const toHit = ({ scored: { segment, number: _, score, ...parts }, entry }: Match): Hit => {
       const { place, file, store } = indexes[segment] as FileIndex;
       const { origin, span } = entry;
@@ -64,20 +66,26 @@ export function makeHitFinder(
         file: origin ? labelOf(store, origin.file) : file,
         line: origin?.line ?? (span?.start ?? 0) + 1,
         shortId: findByShortId(entry.id).every(({ id }) => id === entry.id) ? shortId(entry.id) : entry.id,
-        matches: findMatches(entry.text, query),
-        explanation: { ...parts, terms: listMatchedWords(text, query, entryTerms(entry)) },
+        // Each reads its text again, and a hook needs neither.
+        get matches() {
+          return findMatches(entry.text, query);
+        },
+        get explanation() {
+          return { ...parts, terms: listMatchedWords(text, query, entryTerms(entry)) };
+        },
       };
     };
 
     if (prompt) {
       const judge = makeJudge(prompt, ranking.countEntries, total);
       const rate = ({ entry, scored: { segment, number } }: Match): number =>
-        Math.max(judge(entry, signals.overlap?.[segment]?.[number] ?? 0), signals.closeness?.[segment]?.[number] ?? 0);
+        Math.max(
+          judge(entry, signals.overlap?.[segment]?.get(number) ?? 0),
+          signals.closeness?.[segment]?.[number] ?? 0,
+        );
       // An entry may pass by its files alone, however many have better words.
-      const byFiles = signals.overlap
-        ? rank(indexes, [], options, weights, { overlap: signals.overlap }).best(limit)
-        : [];
-      const candidates = listDistinctMatches([...ranking.best(Math.max(GATED_DEPTH, limit)), ...byFiles], indexes);
+      const best = [...ranking.best(Math.max(GATED_DEPTH, limit)), ...ranking.bestByFiles(limit)];
+      const candidates = listDistinctMatches(best, indexes);
       // What the chat has seen still counts as the best match, so that poorer ones don't take its place.
       return keepRelevant(candidates, rate).filter(isWanted).slice(0, limit).map(toHit);
     }

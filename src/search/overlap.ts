@@ -1,7 +1,7 @@
 // How far each entry is about some files, by its `paths` and by the paths in its text.
 import { isGlob } from "../core/paths.js";
 import { listFolders, splitPath } from "./path-parts.js";
-import { rateRarity } from "./rank.js";
+import { type Overlap, rateRarity } from "./rank.js";
 import { findPostings, type IndexedEntry, type Segment } from "./segment.js";
 import { PATH_TERM } from "./terms.js";
 
@@ -20,17 +20,17 @@ const PATHS_POWER = 0.4;
 const DEEPEST = 12;
 
 /**
- * For each entry of each segment, the sum over the paths of how closely it is about each, times how few entries are.
+ * For each entry that is about any, the sum over the paths of how closely it is about each, times how few entries are.
  * An entry alone in being about the only path has 1. `named` are from a prompt, which may leave out a file's folders.
- * Nothing if no entry is about any, which saves the ranking several passes.
+ * Nothing if no entry is.
  */
 export async function measureOverlap(
   segments: readonly Segment[],
   given: readonly string[],
   named: readonly string[],
-): Promise<Float32Array[] | undefined> {
+): Promise<Overlap | undefined> {
   const total = segments.reduce((sum, { size }) => sum + size, 0);
-  const overlap = segments.map(({ size }) => new Float32Array(size));
+  const overlap = segments.map(() => new Map<number, number>());
   const paths = new Set([...given, ...named]);
   let hasAny = false;
   for (const path of paths) {
@@ -41,7 +41,7 @@ export async function measureOverlap(
     hasAny ||= count > 0;
     const worth = rateRarity(count, total) / paths.size ** PATHS_POWER;
     overlap.forEach((values, at) => {
-      for (const [number, degree] of degrees[at] ?? []) values[number] = (values[number] as number) + degree * worth;
+      for (const [number, degree] of degrees[at] ?? []) values.set(number, (values.get(number) ?? 0) + degree * worth);
     });
   }
   return hasAny ? overlap : undefined;

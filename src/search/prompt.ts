@@ -5,13 +5,21 @@ import { quoteTerm } from "./quoted.js";
 import { listWords, prefixTerms, type Token, tokenize } from "./terms.js";
 import { COMMON_WORDS } from "./vocabulary.js";
 
-export interface PromptWord extends Token {
+/** The whole prompt, or one of its sentences or lines. */
+export interface Passage {
+  /** That of its different terms together. */
+  length: number;
+}
+
+export interface PromptTerm {
   /** What it says about the topic, before its rarity is known. */
   weight: number;
+  /** What it adds to the length of a passage. */
+  length: number;
   /** It may be what the prompt is about, which a common word never is. */
   isTopic: boolean;
-  /** The number of its sentence or line. */
-  sentence: number;
+  /** Those that have it. */
+  passages: Passage[];
 }
 
 /** A prompt as the gate reads it. */
@@ -20,7 +28,10 @@ export interface Prompt {
   text: string;
   /** The same without its paths. */
   prose: string;
-  words: PromptWord[];
+  whole: Passage;
+  terms: Map<string, PromptTerm>;
+  /** Each two words in a row. */
+  phrases: Set<string>;
   /** The files and folders that it names. */
   paths: string[];
   /** For finding the entries to judge. */
@@ -33,6 +44,11 @@ const WEAK = 0.3;
 const QUOTE_WEIGHT = 4;
 const MOST_PATHS = 10;
 const PATH_OR_STOP = /[\w@.~/\\-]+|[\n!?。！？]/g;
+
+/** CJK text has a pair for each character, and a word for every two. */
+export const measureWord = ({ kind }: Token): number => (kind === "pair" ? 0.5 : 1);
+
+export const phraseAt = (words: readonly Token[], at: number): string => `${words[at - 1]?.term} ${words[at]?.term}`;
 
 /** Stemming the whole list would slow each run, so a stem is given back the endings that it may have lost. */
 function isCommonWord({ term, start, end }: Token, text: string): boolean {
@@ -60,23 +76,47 @@ export function readPrompt(given: string, root?: string): Prompt {
     return "\n";
   });
 
-  const tokens = listWords(tokenize(text));
-  const isCommon = tokens.map((token) => isCommonWord(token, text));
-  let sentence = 0;
-  const words = tokens.map(({ term, kind, start, end }, at): PromptWord => {
-    while (start >= (stops[sentence] ?? Infinity)) sentence++;
-    // Two common Chinese words in a row make a third pair between them.
-    const isBetween = isCommon[at - 1] && isCommon[at + 1] && tokens[at - 1]?.end === tokens[at + 1]?.start;
-    const isTopic = !isCommon[at] && !isBetween;
-    return { term, kind, start, end, weight: isTopic && !inFolder[start] ? 1 : WEAK, isTopic, sentence };
-  });
+  const words = listWords(tokenize(text));
+  const whole = { length: 0 };
+  const terms = collectTerms(words, text, inFolder, stops, whole);
   return {
     text: text.toLowerCase(),
     prose: prose.toLowerCase(),
-    words,
+    whole,
+    terms,
+    phrases: new Set(words.map((_, at) => phraseAt(words, at))),
     paths: [...paths].slice(0, MOST_PATHS),
-    query: toQuery(words),
+    query: toQuery(words, terms),
   };
+}
+
+/** Each different term, at the greatest weight that it has anywhere. A sentence ends at each of `stops`. */
+function collectTerms(
+  words: readonly Token[],
+  text: string,
+  inFolder: Uint8Array,
+  stops: readonly number[],
+  whole: Passage,
+): Map<string, PromptTerm> {
+  const terms = new Map<string, PromptTerm>();
+  const isCommon = words.map((word) => isCommonWord(word, text));
+  let [sentence, nextStop] = [{ length: 0 }, 0];
+  words.forEach((word, at) => {
+    for (; word.start >= (stops[nextStop] ?? Infinity); nextStop++) sentence = { length: 0 };
+    // Two common Chinese words in a row make a third pair between them.
+    const isBetween = isCommon[at - 1] && isCommon[at + 1] && words[at - 1]?.end === words[at + 1]?.start;
+    const isTopic = !isCommon[at] && !isBetween;
+    const term = terms.get(word.term) ?? { weight: 0, length: 0, isTopic, passages: [whole] };
+    term.isTopic ||= isTopic;
+    term.weight = Math.max(term.weight, isTopic && !inFolder[word.start] ? 1 : WEAK);
+    term.length = term.weight * measureWord(word);
+    if (term.passages.at(-1) !== sentence) term.passages.push(sentence);
+    terms.set(word.term, term);
+  });
+  terms.forEach(({ passages, length }) => {
+    for (const passage of passages) passage.length += length;
+  });
+  return terms;
 }
 
 function readPath(piece: string, root?: string): string | undefined {
@@ -89,20 +129,19 @@ function readPath(piece: string, root?: string): string | undefined {
 }
 
 /** Empty for small talk, which has no topic. */
-function toQuery(words: readonly PromptWord[]): QueryTerm[] {
-  if (!words.some(({ isTopic }) => isTopic)) return [];
-  const terms = new Map<string, QueryTerm>();
-  for (const word of words) {
-    const { term, weight, isTopic } = word;
-    if (weight <= (terms.get(term)?.weight ?? 0)) continue;
-    terms.set(term, { term, weight, finds: true });
-    const prefix = `^${term}`;
-    if (isTopic && prefixTerms(word).includes(prefix))
-      terms.set(prefix, { term: prefix, weight: weight / 2, finds: true });
-  }
-  for (let at = 0; at < words.length; at++) {
-    const term = quoteTerm(words, at);
-    if (term) terms.set(term, { term, weight: QUOTE_WEIGHT, finds: false });
-  }
-  return [...terms.values()];
+function toQuery(words: readonly Token[], terms: Prompt["terms"]): QueryTerm[] {
+  if (!words.some(({ term }) => terms.get(term)?.isTopic)) return [];
+  const query = new Map<string, QueryTerm>();
+  const add = (term: string, weight: number): void => {
+    query.set(term, { term, weight, finds: true });
+  };
+  words.forEach((word, at) => {
+    const quote = quoteTerm(words, at);
+    if (quote) add(quote, QUOTE_WEIGHT);
+    if (query.has(word.term)) return;
+    const { weight } = terms.get(word.term) as PromptTerm;
+    add(word.term, weight);
+    if (weight > WEAK && prefixTerms(word).includes(`^${word.term}`)) add(`^${word.term}`, weight / 2);
+  });
+  return [...query.values()];
 }

@@ -38,17 +38,21 @@ export interface Scored {
   score: number;
 }
 
-/** Besides words. Each has a value for each entry of each segment. */
+/** For each segment, how far entries are about some files, by their numbers. */
+export type Overlap = readonly ReadonlyMap<number, number>[];
+
+/** Besides words. */
 export interface Signals {
-  /** From 0 to 1, at which it is worth as much as the best words. */
+  /** For each entry of each segment. From 0 to 1, at which it is worth as much as the best words. */
   closeness?: readonly Float32Array[];
-  /** How far an entry is about the given files. */
-  overlap?: readonly Float32Array[];
+  overlap?: Overlap;
 }
 
 export interface Ranking {
   /** The `count` best, best first. */
   best(count: number): Scored[];
+  /** The `count` that are most about the files, whatever their words. */
+  bestByFiles(count: number): Scored[];
   /** How many entries have a term of the query. */
   countEntries(term: string): number;
 }
@@ -94,12 +98,14 @@ export function makeFilter(
   };
 }
 
+/** With `mostPostings`, the commonest terms are left out once the rarer ones have been found that often. */
 export function rank(
   segments: readonly Segment[],
   query: readonly QueryTerm[],
   filters: Filters,
   weights: Weights,
   { closeness, overlap }: Signals = {},
+  mostPostings = Infinity,
 ): Ranking {
   const total = segments.reduce((sum, { size }) => sum + size, 0);
   const averageLength = segments.reduce((sum, { totalLength }) => sum + totalLength, 0) / total || 1;
@@ -108,89 +114,112 @@ export function rank(
   const perToken = (SATURATION * LENGTH_NORMALISATION) / averageLength;
   const tallies = segments.map(({ size, lengths, days }): Tally => {
     const [own, near] = [new Float32Array(size), new Float32Array(size)];
-    return { own, near, found: new Uint16Array(size), lengths, days, perToken };
+    return { own, near, found: new Uint16Array(size), results: [], lengths, days, perToken };
   });
+  const present: (QueryTerm & { lists: Int32Array[]; count: number })[] = [];
   for (const { term, weight, finds } of query) {
     const lists = findPostings(segments, term);
     const count = lists.reduce((sum, { length }) => sum + length, 0);
     counts.set(term, count);
+    if (count > 0) present.push({ term, weight, finds, lists, count });
+  }
+  let postings = 0;
+  for (const { term, weight, finds, lists, count } of present.sort((a, b) => a.count - b.count)) {
+    if (postings > mostPostings) break;
+    postings += count;
     const flags = !finds ? 0 : term.startsWith("^") ? FOUND : FOUND + 1;
-    if (count > 0)
-      for (const [at, tally] of tallies.entries()) addTerm(tally, lists[at] as Int32Array, weight * idf(count), flags);
+    tallies.forEach((tally, at) => {
+      addTerm(tally, lists[at] as Int32Array, weight * idf(count), flags);
+    });
   }
 
   const passes = makeFilter(segments, filters);
   const wordsOf = ({ own, found }: Tally, number: number): number =>
     (own[number] as number) * (COORDINATION[(found[number] as number) & ~FOUND] ?? MOST_COORDINATION);
-  /** Of all entries, or of those that have a value in `among`. */
-  function findBestWords(among?: readonly Float32Array[]): number {
+  function findBestWords(): number {
     let most = 0;
-    tallies.forEach((tally, segment) => {
-      for (let at = 0; at < tally.own.length; at++)
-        if (tally.found[at] && (!among || among[segment]?.[at])) most = Math.max(most, wordsOf(tally, at));
-    });
+    for (const tally of tallies) for (const number of tally.results) most = Math.max(most, wordsOf(tally, number));
     return most;
   }
   const worth = closeness || overlap ? findBestWords() || 1 : 0;
-  const fileShares = overlap && shareByRecency(segments, overlap, passes);
-  const filesWorth = fileShares ? Math.max(FILES_SHARE * findBestWords(fileShares), LEAST_FILES_SHARE * worth) : 0;
+  const aboutFiles = overlap ? shareByRecency(segments, overlap, passes) : [];
+  const fileShares = overlap && segments.map(({ size }) => new Float32Array(size));
+  let filesWorth = LEAST_FILES_SHARE * worth;
+  for (const { segment, number, share } of aboutFiles) {
+    const tally = tallies[segment] as Tally;
+    (fileShares?.[segment] as Float32Array)[number] = share;
+    if (tally.found[number]) filesWorth = Math.max(filesWorth, FILES_SHARE * wordsOf(tally, number));
+    else tally.results.push(number);
+  }
   const { recencyWeight, recencyHalfLifeDays, priorityWeight } = weights;
   const today = dayNumber(weights.today);
   const ceiling = 1 + recencyWeight + priorityWeight;
+
+  /** Nothing if it is filtered out, or cannot reach `floor`. */
+  function scoreEntry(segment: number, number: number, floor: number): Scored | undefined {
+    const tally = tallies[segment] as Tally;
+    const words = wordsOf(tally, number);
+    const neighbours = tally.near[number] as number;
+    const meaning = (closeness?.[segment]?.[number] ?? 0) * worth;
+    const files = (fileShares?.[segment]?.[number] ?? 0) * (filesWorth + words);
+    const sum = words + neighbours + meaning + files;
+    if (sum === 0 || sum * ceiling < floor || !passes(segment, number)) return undefined;
+    const day = tally.days[number] as number;
+    const recency = recencyWeight * (day ? 0.5 ** (Math.max(0, today - day) / recencyHalfLifeDays) : UNDATED_RECENCY);
+    const priority = priorityWeight * ratePriority(segments[segment]?.traits[number] as number);
+    const score = sum * (1 + recency + priority);
+    return { segment, number, words, neighbours, meaning, files, recency, priority, score };
+  }
+  closeness?.forEach((values, segment) => {
+    const { found, results } = tallies[segment] as Tally;
+    values.forEach((value, number) => {
+      if (value && !found[number] && !fileShares?.[segment]?.[number]) results.push(number);
+    });
+  });
 
   const best = (count: number): Scored[] => {
     let kept: Scored[] = [];
     let floor = 0;
     const trim = (): void => {
-      kept = kept.sort((a, b) => b.score - a.score).slice(0, count);
+      kept = kept.sort((a, b) => b.score - a.score || a.segment - b.segment || a.number - b.number).slice(0, count);
       if (kept.length === count) floor = kept[count - 1]?.score ?? 0;
     };
-    segments.forEach(({ size, days, traits }, segment) => {
-      const [tally, close, shares] = [tallies[segment] as Tally, closeness?.[segment], fileShares?.[segment]];
-      const { found, near } = tally;
-      for (let number = 0; number < size; number++) {
-        if (!found[number] && !close?.[number] && !shares?.[number]) continue;
-        const words = wordsOf(tally, number);
-        const neighbours = near[number] as number;
-        const meaning = close ? (close[number] as number) * worth : 0;
-        const files = shares ? (shares[number] as number) * (filesWorth + words) : 0;
-        const sum = words + neighbours + meaning + files;
-        if (sum * ceiling <= floor || !passes(segment, number)) continue;
-        const day = days[number] as number;
-        const recency =
-          recencyWeight * (day ? 0.5 ** (Math.max(0, today - day) / recencyHalfLifeDays) : UNDATED_RECENCY);
-        const priority = priorityWeight * ratePriority(traits[number] as number);
-        const score = sum * (1 + recency + priority);
-        if (score > floor) kept.push({ segment, number, words, neighbours, meaning, files, recency, priority, score });
+    tallies.forEach(({ results }, segment) => {
+      for (let at = 0; at < results.length; at++) {
+        const scored = scoreEntry(segment, results[at] as number, floor);
+        if (scored && scored.score >= floor) kept.push(scored);
         if (kept.length >= count * 2) trim();
       }
     });
     trim();
     return kept;
   };
-  return { best, countEntries: (term) => counts.get(term) ?? 0 };
+  const bestByFiles = (count: number): Scored[] =>
+    aboutFiles
+      .sort((a, b) => b.share - a.share)
+      .slice(0, count)
+      .flatMap(({ segment, number }) => scoreEntry(segment, number, 0) ?? []);
+  return { best, bestByFiles, countEntries: (term) => counts.get(term) ?? 0 };
 }
 
-/** Each entry's overlap, raised if it is recent, as a share of the greatest. */
+/** The entries that have an overlap, each with that as a share of the greatest, raised if it is recent. */
 function shareByRecency(
   segments: readonly Segment[],
-  overlap: readonly Float32Array[],
+  overlap: Overlap,
   passes: ReturnType<typeof makeFilter>,
-): Float32Array[] {
-  const found: { segment: number; number: number; day: number; value: number }[] = [];
-  segments.forEach(({ size, days }, segment) => {
-    for (let number = 0; number < size; number++) {
-      const value = overlap[segment]?.[number];
-      if (value && passes(segment, number)) found.push({ segment, number, day: days[number] as number, value });
-    }
+): { segment: number; number: number; share: number }[] {
+  const found: { segment: number; number: number; day: number; share: number }[] = [];
+  segments.forEach(({ days }, segment) => {
+    overlap[segment]?.forEach((share, number) => {
+      if (share && passes(segment, number)) found.push({ segment, number, day: days[number] as number, share });
+    });
   });
   const newest = found.reduce((latest, { day }) => Math.max(latest, day), 0);
   for (const one of found)
-    one.value *= 1 + (one.day ? 0.5 ** ((newest - one.day) / FILES_HALF_LIFE_DAYS) : UNDATED_RECENCY);
-  const greatest = found.reduce((most, { value }) => Math.max(most, value), 0);
-  const shares = segments.map(({ size }) => new Float32Array(size));
-  for (const { segment, number, value } of found) (shares[segment] as Float32Array)[number] = value / greatest;
-  return shares;
+    one.share *= 1 + (one.day ? 0.5 ** ((newest - one.day) / FILES_HALF_LIFE_DAYS) : UNDATED_RECENCY);
+  const greatest = found.reduce((most, { share }) => Math.max(most, share), 0);
+  for (const one of found) one.share /= greatest;
+  return found;
 }
 
 /** From 1 for what a single entry has towards 0 for what all have. A few entries say little, so 50 are assumed. */
@@ -206,10 +235,12 @@ interface Tally extends Pick<Segment, "lengths" | "days"> {
   near: Float32Array;
   /** The flag that it is a result, plus the number of whole terms that it has. */
   found: Uint16Array;
+  /** The numbers of the entries that may be results, so that no pass visits the others. */
+  results: number[];
 }
 
 function addTerm(tally: Tally, postings: Int32Array, worth: number, flags: number): void {
-  const { own, near, found, lengths, days, perToken } = tally;
+  const { own, near, found, results, lengths, days, perToken } = tally;
   const base = SATURATION * (1 - LENGTH_NORMALISATION);
   const share = worth * NEIGHBOUR_SHARE;
   let credited = -1;
@@ -218,6 +249,7 @@ function addTerm(tally: Tally, postings: Int32Array, worth: number, flags: numbe
     const frequency = (postings[at] as number) & 255;
     const damping = frequency + base + perToken * (lengths[number] as number);
     own[number] = (own[number] as number) + (worth * (SATURATION + 1) * frequency) / damping;
+    if (flags && !found[number]) results.push(number);
     found[number] = ((found[number] as number) + (flags & 1)) | (flags & FOUND);
     if (number - 1 > credited && days[number - 1] === days[number])
       near[number - 1] = (near[number - 1] as number) + share;
