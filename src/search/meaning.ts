@@ -6,7 +6,7 @@ import { maskSecrets } from "../secrets/secrets.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { AS_PACK } from "../store/packs.js";
 import type { Settings } from "../store/settings.js";
-import { requestEmbeddings } from "./embeddings-endpoint.js";
+import { BatchRefusal, requestEmbeddings } from "./embeddings-endpoint.js";
 import { type Filters, makeFilter } from "./rank.js";
 import type { FileIndex } from "./search-index.js";
 import { cosine, toCloseness } from "./vectors.js";
@@ -41,6 +41,7 @@ export async function measureMeaning(
   const passes = makeFilter(indexes, options);
   const deadline = Date.now() + (options.timeoutMs ?? Infinity);
   const model = digest(`${settings.embeddingsUrl} ${settings.embeddingsModel}`);
+  let batchSize = BATCH;
 
   /** A vector for each text, of which the latest `kept` are cached. Those of entries must have the query's `length`. */
   async function embed(store: Store, texts: readonly string[], kept: number, length?: number): Promise<Int8Array[]> {
@@ -50,14 +51,22 @@ export async function measureMeaning(
     const ids = texts.map(digest);
     const missing = [...new Map(ids.map((id, at) => [id, texts[at] as string]))].filter(([id]) => !known.has(id));
     try {
-      for (let done = 0; done < missing.length; done += BATCH) {
-        const batch = missing.slice(done, done + BATCH);
+      for (let done = 0; done < missing.length; ) {
+        const batch = missing.slice(done, done + batchSize);
         const input = await Promise.all(batch.map(([, text]) => toInput(text)));
         const timeoutMs = Math.max(1, Math.min(settings.embeddingsTimeoutMs, deadline - Date.now()));
-        const vectors = await requestEmbeddings(settings, input, timeoutMs);
+        let vectors: Buffer[];
+        try {
+          vectors = await requestEmbeddings(settings, input, timeoutMs);
+        } catch (error) {
+          if (!(error instanceof BatchRefusal) || batch.length === 1) throw error;
+          batchSize = Math.ceil(batch.length / 2);
+          continue;
+        }
         if (length && vectors.some((vector) => vector.length !== length)) throw new Error("", { cause: say.uneven() });
         for (const [at, [id]] of batch.entries()) known.set(id, vectors[at] as Buffer);
-        if (missing.length > BATCH) options.onProgress?.(done + batch.length, missing.length);
+        done += batch.length;
+        if (missing.length > BATCH) options.onProgress?.(done, missing.length);
       }
     } finally {
       // What arrived before a failure is kept, so that a large archive gets there in the end.

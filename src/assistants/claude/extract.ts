@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
-import { isJsonObject } from "../../core/json.js";
+import { attempt } from "../../core/errors.js";
+import { asObject, isJsonObject } from "../../core/json.js";
 import type { Extract } from "../assistant.js";
-import { parseRecord, readRole, readWords } from "../extract/records.js";
+import { readRole, readWords } from "../extract/records.js";
 import { listFolder } from "../files.js";
 
 /** It cuts a longer name of a project's folder, and adds a hash. */
@@ -22,11 +23,14 @@ export const describeExtract = (projectFolder: (root: string) => string): Extrac
     if (!role || !isJsonObject(message)) return undefined;
     return isMeta || isCompactSummary || isSidechain ? [] : [{ does: "say", role, text: readWords(message.content) }];
   },
-  injectedTags: ["system-reminder"],
+  // The end of a subagent or a background command, and the output of a `!` command, come as the user's messages.
+  injectedTags: ["system-reminder", "task-notification", "bash-stdout", "bash-stderr"],
   headless: {
     args: () => ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"],
     readOutput(stdout) {
-      const { result, is_error, subtype } = parseRecord(stdout) ?? {};
+      // With `verbose` in the user's settings, it prints a list of all its messages.
+      const messages = [attempt(() => JSON.parse(stdout.trim()))].flat().map(asObject);
+      const { result, is_error, subtype } = messages.findLast(({ type }) => type === "result") ?? messages[0] ?? {};
       return is_error ? { failure: result ?? subtype } : { answer: result };
     },
   },

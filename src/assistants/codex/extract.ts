@@ -23,13 +23,15 @@ export const describeExtract = (userFolder: string): Extract => ({
     const role = ROLES.get(item.type);
     return role ? [{ does: "say", role, text: readWords(item.content ?? item.message) }] : [];
   },
-  injectedTags: [],
+  injectedTags: ["subagent_notification"],
   headless: {
     args(read) {
       // It has no one switch for its tools, and a transcript may hold text that asks a model to use them.
       const servers = Object.keys(asObject(read(join(userFolder, "config.toml")).mcp_servers));
       const settings = [
         "web_search=disabled",
+        // `features.multi_agent` alone leaves `spawn_agent` in place.
+        "agents.enabled=false",
         ...["apps", "plugins", "multi_agent", "view_image", "goals"].map((feature) => `features.${feature}=false`),
         ...servers.filter((name) => /^[\w-]+$/.test(name)).map((name) => `mcp_servers.${name}.enabled=false`),
       ];

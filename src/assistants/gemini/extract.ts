@@ -31,7 +31,8 @@ export const describeExtract = (userFolder: string): Extract => ({
     args: () => "-e none --allowed-mcp-server-names none -o json -p Extract".split(" "),
     // It reads the folder's settings only if the folder is trusted. This one is ours, and holds nothing else.
     env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
-    files: { ".gemini/settings.json": { hooksConfig: { enabled: false }, tools: { core: [] } } },
+    // With no tool it sends an empty list, which the API refuses. This one sees only the empty folder.
+    files: { ".gemini/settings.json": { hooksConfig: { enabled: false }, tools: { core: ["list_directory"] } } },
     readOutput(stdout) {
       const { response, error } = parseRecord(stdout) ?? {};
       return { answer: response, failure: isJsonObject(error) ? error.message : error };
