@@ -8,6 +8,7 @@ import { build } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
 import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
+import { collectLicences } from "./licences.js";
 import { link } from "./link.js";
 import { bundledOpen, lateChildProcess, separateBundles, withoutThreads } from "./patches.js";
 
@@ -95,16 +96,9 @@ async function buildLibrary() {
   });
 }
 
-/** Dependencies are bundled, so their licences ship with the bundle. */
 function writeLicences(results) {
   const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
-  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-  const notices = [...packages].sort().map((folder) => {
-    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
-  });
-  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", collectLicences(inputs));
 }
 
 const [HOOK, OUTPUT] = ["src/cli/run-hook.ts", "src/cli/output.ts"];

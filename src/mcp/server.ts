@@ -12,6 +12,7 @@ import { localized } from "../messages/catalogue.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/mcp.js";
 import { applyOperation, browse, readWholeMemory, recall } from "./answers.js";
+import { enterWorkspace } from "./workspace.js";
 
 /** Asked at each call: a server set up for the user also starts outside any project, and before `init`. */
 type FindStore = (options?: { creates: boolean }) => Promise<Store>;
@@ -20,7 +21,8 @@ type Action = (store: Store, language: Language) => Promise<string>;
 // Nothing is destroyed: whatever leaves the memory is archived.
 const WRITES = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
-async function createServer(findStore: FindStore): Promise<McpServer> {
+async function createServer(findStore: FindStore, start?: string): Promise<McpServer> {
+  if (start) await enterWorkspace(start).catch(() => {});
   // English where there is no memory.
   const found = findStore({ creates: false }).then(readLanguage);
   const words = localized(say, await found.catch(() => "en" as const));
@@ -30,6 +32,7 @@ async function createServer(findStore: FindStore): Promise<McpServer> {
   const run = async (action: Action): Promise<string> => {
     let language: Language = "en";
     try {
+      if (start) await enterWorkspace(start, server);
       const store = await findStore();
       language = await readLanguage(store);
       return await action(store, language);
@@ -92,7 +95,8 @@ async function createServer(findStore: FindStore): Promise<McpServer> {
   return server;
 }
 
-/** Serves until the client closes standard input. */
-export function serve(findStore: FindStore, onerror: (error: Error) => void): void {
-  serveStdio(() => createServer(findStore), { onerror });
+/** Serves until the client closes standard input. With `followsClient`, the client may say where the project is. */
+export function serve(findStore: FindStore, onerror: (error: Error) => void, followsClient: boolean): void {
+  const start = followsClient ? process.cwd() : undefined;
+  serveStdio(() => createServer(findStore, start), { onerror });
 }

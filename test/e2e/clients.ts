@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import spawn from "cross-spawn";
-import { PROJECT } from "../support/repo.js";
+import { BIN, PROJECT } from "../support/repo.js";
 
 const PACKAGES = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.4", "@google/gemini-cli@0.72.0"];
 /** Kept between runs, since the clients take a gigabyte. */
@@ -91,6 +91,20 @@ export function ask(
     promptTokens,
     scripts,
   };
+  return runJob(repo, name, job, cwd);
+}
+
+/** Runs our CLI with one real client on its PATH, and returns what that client sent to the model. */
+export function runWithClient(repo, name, args, reply) {
+  // Codex takes the mock's address from its settings alone.
+  const provider = `-c model_provider=mock -c "model_providers.mock={name='mock',base_url='$MOCK_URL/v1',env_key='MOCK_API_KEY'}"`;
+  const line = `exec "${path.join(FOLDER, "node_modules/.bin", name)}" "$@" ${name === "codex" ? provider : ""}`;
+  fs.writeFileSync(path.join(repo.top, "bin", name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+  const env = { ...repo.env, ...CLIENTS[name].env, MOCK_URL: "$URL" };
+  return runJob(repo, name, { command: process.execPath, args: [BIN, ...args], env, reply }, repo.dir);
+}
+
+function runJob(repo, name, job, cwd) {
   const [command, ...args] = [...ISOLATION, process.execPath, path.join(PROJECT, "test/e2e/mock-model.js")];
   const mock = repo.exec(command, args, { cwd, input: JSON.stringify(job) });
   if (mock.status !== 0) throw new Error(`The mock failed: ${mock.error ?? mock.stderr}`);

@@ -7,6 +7,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json, text } from "node:stream/consumers";
+import { refuse } from "../support/refusals.js";
 
 const { command, args, env, reply, promptTokens = 1, scripts = [] } = await json(process.stdin);
 const usage = { input_tokens: promptTokens, output_tokens: 1 };
@@ -60,6 +61,7 @@ const ROUTES = { "/v1/messages": answerClaude, "/v1/responses": answerCodex, ":s
 const requests = [];
 const server = createServer(async (request, response) => {
   const body = await text(request);
+  if (refuse(request, body, response)) return;
   const path = request.url.split("?")[0];
   // Gemini CLI asks for its summary without streaming.
   if (path.endsWith(":generateContent"))

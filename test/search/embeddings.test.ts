@@ -14,7 +14,7 @@ async function endpoint(
     const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
     requests.push({ url: request.url, authorization: request.headers.authorization, ...body });
     const result = answer(body.input);
-    if (result) response.writeHead(result.status ?? 200).end(JSON.stringify(result));
+    if (result) response.writeHead(result.status ?? 200, result.headers).end(JSON.stringify(result));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close().closeAllConnections());
@@ -73,4 +73,38 @@ test("a project's config cannot name an endpoint", async () => {
   expect((await search(repo, "car")).texts).toEqual([]);
   expect(requests).toEqual([]);
   expect(repo.ok("check")).toContain('"embeddingsUrl" is ignored');
+});
+
+const embedAll = (input) => ({ data: input.map((text, index) => ({ index, embedding: vectorOf(text) })) });
+
+test.each([
+  [10, 400, [1, 64, 32, 16, ...Array(12).fill(8), 5]],
+  [32, 413, [1, 64, 32, 32, 32, 5]],
+])("a server that takes %i texts at a time gets smaller batches", async (cap, status, sizes) => {
+  const { requests, settings } = await endpoint((input) => (input.length > cap ? { status } : embedAll(input)));
+  const repo = tempRepo({ memory: MEMORY });
+  repo.userConfig(settings);
+  expect((await search(repo, "car")).texts).toEqual(["The automobile needs petrol."]);
+  expect(requests.map(({ input }) => input.length)).toEqual(sizes);
+});
+
+test.each([
+  ["1", 1, 4, ""],
+  ["Thu, 01 Jan 2015 00:00:00 GMT", 2, 5, ""],
+  ["3600", 1, 1, "HTTP 429: slow down"],
+  ["0", 100, 4, "HTTP 429: slow down"],
+])("Retry-After: %s, %i times, is waited for only within the time allowed", async (after, times, count, notice) => {
+  const busy = { status: 429, headers: { "retry-after": after }, message: "slow down" };
+  const { requests, settings } = await endpoint((input) => (requests.length <= times ? busy : embedAll(input)));
+  const repo = tempRepo({ memory: MEMORY });
+  repo.userConfig(settings);
+  const { texts, stderr } = await search(repo, "car");
+  expect([texts.length, requests.length, stderr]).toEqual([notice ? 0 : 1, count, expect.stringContaining(notice)]);
+});
+
+test("the server's message is shown without the key, other secrets or terminal escapes", async () => {
+  const message = "\u001b[2J密钥 dum\u001b[0mmy 无效\npassword=Tr0ub4dor9";
+  const repo = tempRepo({ memory: MEMORY });
+  repo.userConfig((await endpoint(() => ({ status: 401, error: { message } }))).settings);
+  expect((await search(repo, "petrol")).stderr).toContain("(HTTP 401: 密钥 [secret] 无效 password=[secret])");
 });

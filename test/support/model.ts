@@ -2,12 +2,15 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { onTestFinished } from "vitest";
+import { refuse } from "./refusals.js";
 
 /** A stand-in for the Anthropic API on loopback, which gives `replies` in turn. A number is an HTTP error. */
 export async function mockApi(...replies: (string | number)[]) {
   const requests = [];
   const server = http.createServer(async (request, response) => {
-    requests.push({ key: request.headers.authorization, ...JSON.parse(Buffer.concat(await request.toArray())) });
+    const sent = Buffer.concat(await request.toArray()).toString();
+    requests.push({ key: request.headers.authorization, ...JSON.parse(sent) });
+    if (refuse(request, sent, response)) return;
     const reply = replies.shift() ?? 400;
     const isError = typeof reply === "number";
     const body = isError

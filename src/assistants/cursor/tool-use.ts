@@ -5,7 +5,8 @@ import type { ToolUse } from "../assistant.js";
 /** On Windows it writes `/c:/folder`. */
 export function readPath(value: unknown): string {
   const path = asText(value);
-  return path[0] === "/" && path[2] === ":" ? path.slice(1) : path;
+  const hasDrive = path[0] === "/" && path[2] === ":" && "/\\".includes(path[3] ?? "/");
+  return hasDrive ? path.slice(1) : path;
 }
 
 export function readToolUse(input: JsonObject): ToolUse {

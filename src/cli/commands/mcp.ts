@@ -12,6 +12,7 @@ export const register: Register = (command) => {
       serve(
         (options) => storeFor({ ...flags, ...options }),
         ({ message }) => tell(message),
+        !flags.global && !command.optsWithGlobals().C,
       );
     });
 };
