@@ -22,7 +22,7 @@ type Action = (store: Store, language: Language) => Promise<string>;
 const WRITES = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
 async function createServer(findStore: FindStore, start?: string): Promise<McpServer> {
-  if (start) await enterWorkspace(start).catch(() => {});
+  if (start) await enterWorkspace(start);
   // English where there is no memory.
   const found = findStore({ creates: false }).then(readLanguage);
   const words = localized(say, await found.catch(() => "en" as const));
