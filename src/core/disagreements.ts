@@ -105,10 +105,10 @@ function hasAllButOne(text: string, words: readonly string[]): boolean {
 }
 
 /** Whether `text` has enough of the words of `claims` to disagree with them. It spares reading most entries. */
-function mayDisagree({ clauses, settings }: Claims): (text: string) => boolean {
+function mayDisagree({ clauses, names, settings }: Claims): (text: string) => boolean {
   const main = clauses.filter(({ isMain }) => isMain);
   const choices = main.flatMap(({ choice }) => (choice ? [choice, ...listAlternatives(choice)] : []));
-  const keys = [...settings.map(({ name }) => name), ...choices];
+  const keys = [...names, ...settings.map(({ name }) => name), ...choices];
   return (text) => keys.some((key) => text.includes(key)) || main.some(({ words }) => hasAllButOne(text, words));
 }
 
