@@ -10,7 +10,7 @@ import { coreChunk } from "./core-chunk.js";
 import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
 import { collectLicences } from "./licences.js";
 import { link } from "./link.js";
-import { bundledOpen, lateChildProcess, separateBundles, withoutThreads } from "./patches.js";
+import { bundledOpen, lateChildProcess, separateBundles } from "./patches.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -41,7 +41,7 @@ const common = {
 
 async function buildChunks(name, roots, command) {
   const outdir = `dist/${name}`;
-  const plugins = [...common.plugins, lateChildProcess, withoutThreads, lateRemark, await coreChunk(roots, command)];
+  const plugins = [...common.plugins, lateChildProcess, lateRemark, await coreChunk(roots, command)];
   const entryPoints = { main: roots[0] };
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });

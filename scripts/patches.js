@@ -25,11 +25,6 @@ export const lateChildProcess = patch("late child_process", /commander[\\/]lib[\
     .replaceAll("childProcess.", "require('node:child_process')."),
 );
 
-/** write-file-atomic needs it only to name a file apart from other threads' files, and the CLI has one thread. 2 ms. */
-export const withoutThreads = patch("without threads", /write-file-atomic[\\/]lib[\\/]index\.js$/, (source) =>
-  source.replace("require('worker_threads')", "{ threadId: 0 }"),
-);
-
 /** Turns each of main.ts's imports into a load of the bundle that its expression names. */
 export const separateBundles = (bundles) =>
   patch("separate bundles", /src[\\/]main\.ts$/, (source) =>

@@ -1,9 +1,10 @@
-import { existsSync, lstatSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, parse } from "node:path";
 import { type MemoryError, toMemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { readText } from "../store/files.js";
 import { makeFolder } from "../store/owner.js";
+import { rename } from "../store/rename.js";
 import { maskError } from "../write/refuse-secrets.js";
 import { captureAnyReply } from "./any-reply.js";
 import type { Capture } from "./capture.js";
@@ -67,7 +68,7 @@ export class DropFolder {
     try {
       const capture = await captureAnyReply(this.store, readText(file) ?? "", `drop:${name}`);
       const movedTo = this.findFreePath(name);
-      renameSync(file, movedTo);
+      rename(file, movedTo);
       return { file, capture, movedTo };
     } catch (error) {
       return { file, error: await maskError(toMemoryError(error).at({ file })) };

@@ -1,7 +1,8 @@
-import { renameSync, rmSync, statSync } from "node:fs";
+import { chmodSync, chownSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { attempt } from "../core/errors.js";
 import { inheritOwner, makeFolder } from "./owner.js";
+import { rename } from "./rename.js";
 
 /**
  * Writes what is to become `target` at `staging`, flushed to disk and with the target's mode and owner, and returns the
@@ -9,19 +10,22 @@ import { inheritOwner, makeFolder } from "./owner.js";
  */
 export function stage(target: string, content: string, staging: string): () => void {
   const stats = statSync(target, { throwIfNoEntry: false });
-  writeFileAtomic.sync(
-    staging,
-    content,
-    stats && { mode: stats.mode, chown: process.getuid ? { uid: stats.uid, gid: stats.gid } : undefined },
-  );
-  // The library takes a short write, which is how a disk fills up, for a whole one.
-  if (statSync(staging).size < Buffer.byteLength(content)) {
-    rmSync(staging);
-    throw Object.assign(new Error("short write"), { code: "ENOSPC", path: target });
+  // Whatever is there, even a link, must not be written through.
+  attempt(() => unlinkSync(staging));
+  try {
+    writeFileSync(staging, content, { flag: "wx", flush: true, mode: stats?.mode });
+  } catch (error) {
+    attempt(() => unlinkSync(staging));
+    throw Object.assign(error as Error, { path: target });
+  }
+  if (stats) {
+    // Only root may give a file away, and some mounts have one owner and mode for everything.
+    attempt(() => chownSync(staging, stats.uid, stats.gid));
+    attempt(() => chmodSync(staging, stats.mode));
   }
   return () => {
     if (!stats) makeFolder(dirname(target));
-    renameSync(staging, target);
+    rename(staging, target);
     if (!stats) inheritOwner(target);
   };
 }
@@ -29,5 +33,11 @@ export function stage(target: string, content: string, staging: string): () => v
 /** Replaces any file whole or not at all. A link at `path` is replaced, so pass a real path. */
 export function writeAtomically(path: string, content: string): void {
   makeFolder(dirname(path));
-  stage(path, content, `${path}.${process.pid}.tmp`)();
+  const staging = `${path}.${process.pid}.tmp`;
+  try {
+    stage(path, content, staging)();
+  } catch (error) {
+    attempt(() => unlinkSync(staging));
+    throw error;
+  }
 }

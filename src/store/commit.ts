@@ -1,14 +1,4 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  linkSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  unlinkSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, linkSync, readdirSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
@@ -17,6 +7,7 @@ import { stage } from "./atomic.js";
 import { isChangeFile, isFoldRecord } from "./change-listing.js";
 import { pathIn, readStoreFile } from "./files.js";
 import type { Lock } from "./lock.js";
+import { rename } from "./rename.js";
 
 /** A file's text around a write. Null: there is no such file. */
 export interface FileChange {
@@ -88,7 +79,7 @@ function replaceUnlessSaved(store: Store, lock: Lock, { name, from }: Step, fini
     if (!lock.isHeld() || currentText(store, name) !== from) throw new Overtaken();
     finish();
     if (!isLinked || readFileSync(old, "utf8") === from) return;
-    renameSync(old, path);
+    rename(old, path);
     throw new Overtaken();
   } finally {
     if (isLinked) attempt(() => unlinkSync(old));

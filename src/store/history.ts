@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import type { Change } from "../core/change.js";
 import { isJsonObject } from "../core/json.js";
 import { LOCAL_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
@@ -10,6 +10,7 @@ import type { Proposal } from "./inbox.js";
 import type { Lock } from "./lock.js";
 import { writeFile } from "./owner.js";
 import { isPurgeMarker } from "./purge-markers.js";
+import { rename } from "./rename.js";
 
 const FOLDER = `${LOCAL_FOLDER}/history`;
 const KEPT = 100;
@@ -86,7 +87,7 @@ const dropRecord = (store: Store, slot: Slot): void =>
 
 function setState(store: Store, slot: Slot, state: State): Slot {
   const next = { ...slot, state };
-  renameSync(pathIn(store, recordName(slot)), pathIn(store, recordName(next)));
+  rename(pathIn(store, recordName(slot)), pathIn(store, recordName(next)));
   return next;
 }
 

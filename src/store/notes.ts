@@ -1,9 +1,10 @@
-import { readFileSync, renameSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../core/errors.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { ensureLocal, pathIn } from "./files.js";
 import { writeFile } from "./owner.js";
+import { rename } from "./rename.js";
 
 // Notes are small JSON files under local/ that only improve a result. Losing one does no harm, so trouble with them
 // never fails a command; and a cloned repository may have planted one, so readers check what they get.
@@ -18,7 +19,8 @@ export function writeNote(store: Store, name: string, value: unknown): void {
     ensureLocal(store, posix.dirname(name));
     const staging = pathIn(store, `${LOCAL_FOLDER}/${name}.${process.pid}.tmp`);
     writeFile(staging, json);
-    renameSync(staging, pathIn(store, `${LOCAL_FOLDER}/${name}`));
+    // Hooks write notes, and must not wait long.
+    rename(staging, pathIn(store, `${LOCAL_FOLDER}/${name}`), 100);
   } catch {
     // A read-only checkout can still be read.
   }
