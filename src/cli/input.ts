@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import { tooLarge } from "../core/errors.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { decode } from "../format/decode.js";
+import { refuseLostText } from "../format/lost-text.js";
 import { readAll } from "./read-all.js";
 
 /** The text of a file, or of stdin for none or `-`. */
@@ -16,5 +17,7 @@ export function readInput(file?: string, limit: number = MAX_INPUT_BYTES): strin
   }
   if (path !== undefined) closeSync(descriptor);
   if (bytes.length > limit) throw tooLarge(limit, path);
-  return decode(bytes, path);
+  const text = decode(bytes, path);
+  if (path === undefined) refuseLostText(text);
+  return text;
 }

@@ -11,6 +11,7 @@ export function decode(bytes: Buffer, file?: string): string {
   } catch {
     // Refused below.
   }
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new MemoryError("encoding", say.utf16(), { file });
   const line = bytes
     .toString()
     .split(/[\0\ufffd]/, 1)[0]

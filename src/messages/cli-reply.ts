@@ -11,7 +11,7 @@ const en = {
     clipboard: "read the reply from the clipboard",
   },
   twoSources: "error: give a file or --clipboard, not both",
-  paste: "Paste the reply, then press Ctrl-D on an empty line.",
+  paste: "Paste the reply, then press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter).",
   askApply: "Apply these changes?",
   yes: "Yes",
   no: "No",

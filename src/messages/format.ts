@@ -15,6 +15,10 @@ export const say = catalogue(
     conflict:
       "A merge conflict marker is in the file.\nRun `claude-mem resolve`, or keep the right lines and delete the markers.",
     encoding: "The text is not valid UTF-8; its encoding may be UTF-16 or GBK.\nSave it as UTF-8, then try again.",
+    utf16:
+      "The text is UTF-16, which is what `>` and Out-File write in Windows PowerShell 5.\nSave it as UTF-8, as with `(Get-Content FILE) | Set-Content -Encoding UTF8 FILE`, then try again.",
+    lostText:
+      "The text has question marks in the place of words, so it was not used. Windows PowerShell 5 does that to Chinese in a pipe.\nRun `$OutputEncoding = [Text.UTF8Encoding]::new()` first, or give the text as an argument, in a UTF-8 file or with `apply --clipboard`. If the marks are meant, put them in backticks.",
     badJson: "This is not valid JSON.\nCorrect it: JSON has double quotes, and no comments or trailing commas.",
     unclosed: {
       fence: "This fence is never closed, so it swallows what follows.\nClose it with a matching fence.",

@@ -1,6 +1,7 @@
 import { createReadStream, realpathSync, statSync } from "node:fs";
 import { explain, MemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
+import { refuseLostText } from "../../format/lost-text.js";
 import { localize, type Message } from "../../messages/catalogue.js";
 import { say, splitLast } from "../../messages/extract.js";
 import { workTreeTop } from "../../store/locate.js";
@@ -39,6 +40,7 @@ export async function readUnsent(store: Store, given: string | undefined, { all 
   const chunks =
     file === "-" ? process.stdin : createReadStream(file, { start: bookmark?.offset, highWaterMark: CHUNK_BYTES });
   const { conversation, assistant, isJson, consumed, unreadable } = await readTranscript(chunks, file, bookmark);
+  if (file === "-") refuseLostText(conversation.messages.map(({ text }) => text).join("\n"));
   const parts = await splitIntoParts(conversation.messages, bookmark ?? { offset: 0 }, consumed);
   if (parts.length === 0 && !bookmark) {
     const cause = unreadable > 0 ? say.onlyBrokenLines({ count: unreadable }) : say.noConversation();

@@ -30,6 +30,8 @@ export async function onReply(call: Call): Promise<Answer> {
 }
 
 async function capture(call: Call, chat: Chat): Promise<Message[]> {
+  // Cursor on Windows pipes its events through PowerShell.
+  if (call.event.text.includes("??")) (await import("../../format/lost-text.js")).refuseLostText(call.event.text);
   const { captureReply } = await import("../../inbox/capture.js");
   const { withCutNotice } = await import("../cut-notice.js");
   const edited = [...new Set(chat.edited)];

@@ -8,7 +8,7 @@ export const zh = {
     clipboard: "从剪贴板读取回复",
   },
   twoSources: "错误：文件和 --clipboard 只能指定一个",
-  paste: "请粘贴回复，然后在空行按 Ctrl-D。",
+  paste: "请粘贴回复，然后在空行按 Ctrl-D（Windows 上按 Ctrl-Z 再回车）。",
   askApply: "应用这些改动吗？",
   yes: "是",
   no: "否",
