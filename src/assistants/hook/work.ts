@@ -29,8 +29,13 @@ function joinStreams(streams: readonly string[]): string {
   return streams.map(keepEnds).join("\n");
 }
 
-const cleanPath = (path: string): string =>
-  (path.startsWith("~/") ? homedir() + path.slice(1) : path).replaceAll("\\", "/");
+function cleanPath(given: string): string {
+  const path = given.replaceAll("\\", "/");
+  if (path.startsWith("~/")) return homedir() + path.slice(1);
+  // Git Bash writes C:\ as /c/.
+  if (process.platform === "win32" && path[0] === "/" && path[2] === "/") return `${path[1]}:${path.slice(2)}`;
+  return path;
+}
 
 /** Undefined for a folder, for a file outside the project, and for the memory's own. */
 function locate({ path, folder }: NamedFile, start: string, root: string): string | undefined {
