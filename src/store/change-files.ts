@@ -4,27 +4,38 @@ import { located } from "../core/errors.js";
 import { labelOf, type Store } from "../core/store.js";
 import { type ChangeDocument, type ChangedEntry, listChanged, parseChange } from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
+import type { ParseCache } from "../format/remark.js";
+import { readCache, writeCache } from "./cache.js";
 import { listChanges } from "./change-listing.js";
 import { readStoreFile } from "./files.js";
 import type { ApplyChanges } from "./view.js";
+
+const CACHE = "change-layouts";
 
 /** The memory and each index of the archive ask for the same files. */
 const parsed = new Map<string, ChangeDocument>();
 const MOST_KEPT = 5000;
 
 /** @throws {MemoryError} the first thing that is wrong with the file. */
-export function parseValidChange(store: Store, file: string, source: string): ChangeDocument {
+export function parseValidChange(store: Store, file: string, source: string, parseCache?: ParseCache): ChangeDocument {
   const known = parsed.get(file);
   if (known?.source === source) return known;
-  const document = located({ file: labelOf(store, file) }, () => parseChange(file, source));
+  const document = located({ file: labelOf(store, file) }, () => parseChange(file, source, parseCache));
   refuseInvalid(document.findings, labelOf(store, file));
   if (parsed.size >= MOST_KEPT) parsed.clear();
   parsed.set(file, document);
   return document;
 }
 
-export const readChanges = (store: Store, files = listChanges(store).pending): ChangeDocument[] =>
-  files.map((file) => parseValidChange(store, file, readStoreFile(store, file) ?? ""));
+/** Starting remark for each file would take most of the time, so what it found is cached. */
+export function readChanges(store: Store, files = listChanges(store).pending): ChangeDocument[] {
+  if (files.length === 0) return [];
+  const saved = readCache<Record<string, ParseCache>>(store, CACHE, "").current ?? {};
+  const layouts = Object.fromEntries(files.map((file) => [file, { ...saved[file] }]));
+  const documents = files.map((file) => parseValidChange(store, file, readStoreFile(store, file) ?? "", layouts[file]));
+  if (files.some((file) => layouts[file]?.shown !== saved[file]?.shown)) writeCache(store, CACHE, "", layouts);
+  return documents;
+}
 
 /** `findFiled` gives the records of an id in the archive's own files, which tell what earlier folds did. */
 export function makeApplier(

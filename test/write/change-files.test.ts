@@ -1,6 +1,7 @@
 import fs from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { hookOf } from "../support/hook.js";
+import { connect } from "../support/mcp.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
 const START = `# Shop
@@ -114,6 +115,24 @@ describe("one checkout", () => {
     expect(repo.texts().sort()).toEqual(before.sort());
     expect(repo.entry("bicycles").pinned).toBe(false);
     expect(repo.archived().sort()).toEqual(["removed: The map is slow.", `replaced: ${PNPM}`]);
+  });
+
+  test("the MCP server, watch and a chat's hook follow the files as they change", async () => {
+    const repo = team();
+    const { output } = repo.start(["watch", "--out", "block.md"]);
+    const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+    await eventually(() => expect(output.stdout).toContain("is valid"));
+    const { call } = await connect(repo);
+    await call("remember", { section: "issues", text: "The map of dealers is slow." });
+    await eventually(() => expect(repo.read("block.md")).toContain("map of dealers"));
+    await call("forget", { id: repo.idOf("cents") });
+    expect(await call("recall", { query: "cents" })).toContain("Nothing matches");
+    expect(repo.read()).toBe(START);
+    const file = `.claude-mem/${repo.changes()[0]}`;
+    hookOf(repo).start();
+    repo.write(file, repo.read(file).replace("slow", "blank"));
+    expect(hookOf(repo, { session_id: "s2" }).start()).toContain("dealers is blank");
+    expect(await call("recall", { query: "dealers" })).toContain("is blank");
   });
 
   test("a staged file takes no more writes, and a merged fold brings no filler", () => {
