@@ -65,7 +65,7 @@ export function findElsewhere(store: Store, slots: readonly Slot[]): Set<string>
   const { current: saved } = readCache<Verdicts>(store, "merged", "");
   const verdicts = saved && placeOf(saved.head) === placeOf(head) ? saved : undefined;
   // The folder's time differs once a proposal has gained a branch.
-  const key = JSON.stringify([head, verdicts, statSync(last.folder).mtimeMs, slots.map(({ name }) => name)]);
+  const key = JSON.stringify([head, verdicts, statSync(last.folder).mtimeMs, slots.length, last.name]);
   let ids = readCache<string[]>(store, "elsewhere", key).current;
   if (!ids) {
     const belongs = makeQuickTest(checkout, head, verdicts);

@@ -1,7 +1,7 @@
 // A project's inbox is in the git folder that all work trees share: it outlives each of them, and no clone can bring
 // files there. A checkout's own `local/inbox/` serves without git, and while git's folder is read-only, as it is in a
 // sandbox. Release 0.1.0 kept everything there.
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { attempt } from "../core/errors.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
@@ -61,5 +61,8 @@ export function listSealedFiles(store: Store, { own }: Checkout): InboxFile[] {
 export function listInboxFiles(store: Store): InboxFile[] {
   const checkout = findCheckout(store);
   if (!checkout) return listLocalInbox(store);
-  return [...listSealedFiles(store, checkout), ...listFiles(sharedFolder(store, checkout))];
+  const folder = sharedFolder(store, checkout);
+  // No clone can put a link here, and names alone are quicker to list.
+  const shared = existsSync(folder) ? readdirSync(folder).map((name) => ({ folder, name })) : [];
+  return listSealedFiles(store, checkout).concat(shared);
 }

@@ -46,7 +46,7 @@ export interface Slot extends InboxFile {
 export const listSlots = (files: readonly InboxFile[]): Slot[] =>
   files.flatMap((file) => {
     const id = PROPOSAL_FILE.exec(file.name)?.[1];
-    return id ? { ...file, id } : [];
+    return id ? { id, folder: file.folder, name: file.name, origin: file.origin } : [];
   });
 
 /** The waiting proposals, oldest first, and the ids of the rejected. No proposal's file is read. */

@@ -55,8 +55,8 @@ export function nameAmongNested({ root }: Store, file: string): string {
   if (!root) return file;
   let base = workTreeTop(root) ?? root;
   for (let folder = dirname(base); dirname(folder) !== folder; folder = dirname(folder))
-    if (existsSync(join(folder, MEMORY_FOLDER, MEMORY_FILE))) base = folder;
-  return join(relative(base, root), file).replaceAll(sep, "/");
+    if (existsSync(`${folder}/${MEMORY_FOLDER}/${MEMORY_FILE}`)) base = folder;
+  return base === root ? file : join(relative(base, root), file).replaceAll(sep, "/");
 }
 
 export function requireProject(start: string): Store {

@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
-import { isInside, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { type Checkout, findCheckout } from "../store/checkout.js";
@@ -18,12 +18,10 @@ const CACHE = "sharing";
 const askGit = async (store: Store): Promise<Sharing> => (await import("../store/sharing.js")).readSharing(store);
 
 function stampSettings(store: Store, { top, common }: Checkout): string {
-  const paths = [join(common, "config"), join(common, "info/exclude"), join(top, ".gitattributes")];
-  paths.push(join(homedir(), ".gitconfig"), join(userFolder("CONFIG"), "../git/ignore"));
-  for (let folder = store.folder; isInside(top, folder); folder = dirname(folder)) {
-    paths.push(join(folder, ".gitignore"));
-    if (folder === top) break;
-  }
+  const paths = [`${common}/config`, `${common}/info/exclude`, `${top}/.gitattributes`, `${top}/.gitignore`];
+  paths.push(`${homedir()}/.gitconfig`, join(userFolder("CONFIG"), "../git/ignore"));
+  for (let folder = store.folder; folder.length > top.length; folder = dirname(folder))
+    paths.push(`${folder}/.gitignore`);
   return paths.map((path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.ctimeMs)).join();
 }
 
