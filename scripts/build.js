@@ -58,8 +58,8 @@ const PROGRAM = "src/cli/program.ts";
 async function buildMain() {
   const program = `${JSON.stringify(FREQUENT)}.includes(process.argv[2]) ? process.argv[2] : "program"`;
   // Any of the hook's bundles answers any event, but each is quick at its own.
-  const has = (field) => `event?.includes('"${field}"')`;
-  const hook = `${has("tool_input")} ? "tool" : ${has("prompt")} ? "prompt" : ${has("last_assistant_message")} ? "reply" : "start"`;
+  const has = (...fields) => fields.map((field) => `event?.includes('"${field}"')`).join(" || ");
+  const hook = `${has("tool_input", "toolArgs")} ? "tool" : ${has("prompt")} ? "prompt" : ${has("last_assistant_message", "stop_hook_active")} ? "reply" : "start"`;
   const plugins = [separateBundles({ "./cli/run-hook.js": hook, "./cli/program.js": program })];
   await build({
     ...common,
@@ -103,12 +103,13 @@ function writeLicences(results) {
 
 const [HOOK, OUTPUT] = ["src/cli/run-hook.ts", "src/cli/output.ts"];
 const MOMENTS = ["start", "prompt", "tool", "reply"];
+const ALSO_NEEDED = { start: [OUTPUT], reply: ["src/assistants/claude/turn.ts", "src/assistants/codex/turn.ts"] };
 const inHook = (name) => `src/assistants/hook/${name}.ts`;
 await buildMain();
 writeLicences(
   await Promise.all([
     buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
-    ...MOMENTS.map((name) => buildChunks(name, [HOOK, inHook(name), ...(name === "start" ? [OUTPUT] : [])])),
+    ...MOMENTS.map((name) => buildChunks(name, [HOOK, inHook(name), ...(ALSO_NEEDED[name] ?? [])])),
     buildRemark(),
     ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], name)),
     buildLibrary(),

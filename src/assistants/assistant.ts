@@ -39,10 +39,16 @@ export interface Assistant {
   loadSetup(): Promise<Setup>;
   /** Undefined if we can neither find its transcripts nor run it headless. */
   loadExtract: (() => Promise<Extract>) | undefined;
+  /** `extract` cannot read its transcripts. */
+  skipsExtract?: boolean;
+  /** If the event at the end of a reply lacks some of the turn's messages. */
+  loadTurnReader?(event: HookEvent): Promise<TurnReader>;
   /** Its events for the moments that it has hooks for. */
   events: Partial<Record<Moment, readonly Trigger[]>>;
-  /** Whether a hook's input comes from this assistant. */
-  recognises(input: JsonObject): boolean;
+  /** Whether a hook's input comes from this assistant. Those that the hook loads late are told by `recognise.ts`. */
+  recognises?(input: JsonObject): boolean;
+  /** Which of its `events` an input is, where `hook_event_name` does not say. */
+  nameEvent?(input: JsonObject): unknown;
   readEvent(input: JsonObject): HookEvent;
   readToolUse(input: JsonObject): ToolUse;
   /** What a starting subagent is certain to have: the instruction files, or also a copy of its parent's chat. */
@@ -55,6 +61,8 @@ export interface Assistant {
   discardsStart?: string;
   /** A resumed chat lacks what was injected at its start. */
   forgetsAtResume?: boolean;
+  /** It runs the first prompt's hooks while those of the start still run. Its `turn` is the event's time. */
+  overlapsStart?: boolean;
   /** Whether a start only repeats the one just before it, whose block the model still has. */
   repeatsStart?(source: string, previousSource: string): boolean;
   /** It has no event for compaction, but writes this into the transcript then. */
@@ -76,6 +84,12 @@ export interface HookEvent {
   /** The same for two calls about one prompt or reply. */
   turn: string;
 }
+
+/**
+ * What a line of a transcript tells of a turn: that it `begins` there, with its id if it has one, or the model's
+ * `words`. Each byte of `line` is one character.
+ */
+export type TurnReader = (line: string) => { begins?: string; words?: string } | undefined;
 
 /** What a tool did. Paths are as the tool was given them. */
 export interface ToolUse {
@@ -106,13 +120,15 @@ export interface Setup {
   userFiles: SettingsFiles;
   projectFiles(root: string): SettingsFiles;
   /** What goes into the list of each event. */
-  hookEntry: JsonObject;
+  hookEntry?: JsonObject;
   /** The line in `hookEntry`, if it is not HOOK_COMMAND. */
   hookCommand?: string;
   /** The shells that it prefers to this system's usual one for running a hook. The first that is installed counts. */
   shells?: readonly (string | undefined)[];
   /** Keys that a hooks file must have. */
   hooksFileKeys?: JsonObject;
+  /** The whole text of its hooks file, if that is a plugin. */
+  readPlugin?(): string;
   /** It skips a JSON settings file that has comments. */
   rejectsComments?: boolean;
   /** What the user must do or know after `setup`; with `upgrade`, after it has added to an older set-up. */
@@ -128,6 +144,8 @@ export interface SettingsFiles {
   /** The hooks go into each of these. */
   hooks: string[];
   mcp: string;
+  /** A file that `mcp` hides, and that `setup` used while `mcp` was missing. */
+  hiddenMcp?: string;
   /** One of them that the assistant expects git to ignore. */
   unshared?: string;
 }

@@ -1,11 +1,12 @@
 import type { Assistant, WithExtract, WithSetup } from "./assistant.js";
 import { claude } from "./claude/claude.js";
 import { codex } from "./codex/codex.js";
+import { copilot } from "./copilot/copilot.js";
 import { cursor } from "./cursor/cursor.js";
 import { gemini } from "./gemini/gemini.js";
+import { opencode } from "./opencode/opencode.js";
 
-/** The hook asks later ones first whether they recognise its input. */
-export const ASSISTANTS: readonly [Assistant, ...Assistant[]] = [claude, codex, gemini, cursor];
+export const ASSISTANTS: readonly Assistant[] = [claude, codex, gemini, cursor, copilot, opencode];
 
 export const loadSetups = (assistants: readonly Assistant[] = ASSISTANTS): Promise<WithSetup[]> =>
   Promise.all(assistants.map(async (assistant) => ({ ...assistant, ...(await assistant.loadSetup()) })));

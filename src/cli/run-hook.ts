@@ -14,9 +14,9 @@ import { MAX_EVENT_BYTES, readAll } from "./read-all.js";
 /** Most tool calls print nothing. */
 const loadOutput = (): Promise<typeof Output> => import("./output.js");
 
-function parseEvent(bytes: Buffer): Request {
+async function parseEvent(bytes: Buffer): Promise<Request> {
   const parsed: unknown = attempt(() => JSON.parse(bytes.toString().trim()));
-  const request = readRequest(asObject(parsed));
+  const request = await readRequest(asObject(parsed));
   // A command may print anything, and of a tool call no text is stored.
   if (request.moment === "tool") return request;
   if (bytes.length > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES);
@@ -33,7 +33,7 @@ export async function runHook(event?: Buffer): Promise<void> {
   hurryDoubts();
   try {
     if (!event && (await loadOutput()).isTerminal(0)) return (await loadOutput()).tell(say.notForTerminals());
-    const request = parseEvent(event ?? readAll(0, MAX_EVENT_BYTES));
+    const request = await parseEvent(event ?? readAll(0, MAX_EVENT_BYTES));
     const isProbe = Boolean(process.env[PROBE_VARIABLE]);
     const { output, probe } = isProbe ? await probeHook(request) : { output: await answerHook(request) };
     if (output) (await loadOutput()).printJson(output);

@@ -38,15 +38,7 @@ export interface AssistantSources {
 type Assistants = readonly { sources: AssistantSources }[];
 
 /** Those of tools that `setup` does not connect. */
-const OTHER_PLACES = [
-  ".github/copilot-instructions.md",
-  ".github/instructions",
-  ".clinerules",
-  ".windsurfrules",
-  ".windsurf/rules",
-  "memory-bank",
-  "memory.jsonl",
-];
+const OTHER_PLACES = [".clinerules", ".windsurfrules", ".windsurf/rules", "memory-bank", "memory.jsonl"];
 const MAX_FILES = 1000;
 /** Starts the name of a note in an assistant's own folder. */
 export const AUTO_MEMORY = "auto-memory/";

@@ -47,6 +47,13 @@ const en = {
     onlyAtTop:
       "Started in a subfolder, Gemini CLI skips a project's hooks.\nStart it at the top, or run `claude-mem setup gemini --user`.",
   },
+  copilot: {
+    start: "Start `copilot`, and trust the folder when it asks. Until you have, it skips the project's hooks.",
+  },
+  opencode: {
+    start: "Start `opencode`, or restart it: it loads plugins only when it starts.",
+    notOurs: "This file is not the plugin that `setup` writes, so it stays as it is.\nRename it, then try again.",
+  },
   cursor: {
     start: "Open the project in Cursor, trust the workspace, and enable the MCP server in its settings.",
     subfolder: "To open a subfolder as the workspace instead: claude-mem setup cursor --user",

@@ -5,7 +5,13 @@ import path from "node:path";
 import spawn from "cross-spawn";
 import { BIN, PROJECT } from "../support/repo.js";
 
-const PACKAGES = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.4", "@google/gemini-cli@0.72.0"];
+const PACKAGES = [
+  "@anthropic-ai/claude-code@2.1.358",
+  "@openai/codex@0.177.4",
+  "@google/gemini-cli@0.72.0",
+  "@github/copilot@1.0.102",
+  "opencode-ai@1.19.5",
+];
 /** Kept between runs, since the clients take a gigabyte. */
 const FOLDER = process.env.CMEM_E2E_CLIENTS ?? path.join(os.homedir(), ".cache", "claude-mem-md-e2e");
 
@@ -18,8 +24,9 @@ export function installClients() {
     if (status !== 0) throw new Error(`Could not install the clients into ${FOLDER}:\n${error ?? stdout + stderr}`);
   };
   run("npm", "install", "--prefix", FOLDER, "--no-audit", "--no-fund", "--ignore-scripts", ...PACKAGES);
-  // The one install script that is needed: it links Claude Code's binary into place.
+  // The only install scripts that are needed: each links a binary into place.
   run(process.execPath, "node_modules/@anthropic-ai/claude-code/install.cjs");
+  run(process.execPath, "node_modules/opencode-ai/postinstall.mjs");
   fs.writeFileSync(stamp, PACKAGES.join());
 }
 
@@ -65,6 +72,36 @@ const CLIENTS = {
       ...(resume ? ["--resume", "latest"] : []),
     ],
     env: { GOOGLE_GEMINI_BASE_URL: "$URL", GEMINI_API_KEY: "dummy", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+  },
+  copilot: {
+    args: (prompt, resume) => ["-p", prompt, ...(resume ? ["--continue"] : [])],
+    env: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_BASE_URL: "$URL/v1",
+      COPILOT_MODEL: "mock",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_ALLOW_ALL: "true",
+    },
+  },
+  opencode: {
+    // Given a title, it does not ask the model for one.
+    args: (prompt, resume) => ["run", resume ? "--continue" : "--title=Test", prompt],
+    env: {
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      // It tries to install the types for plugins, which ours does not need.
+      npm_config_offline: "true",
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        model: "mock/mock",
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: "$URL/v1", apiKey: "dummy" },
+            models: { mock: { limit: { context: 100_000, output: 1000 } } },
+          },
+        },
+      }),
+    },
   },
 };
 

@@ -1,7 +1,7 @@
 // Runs one client against a mock model on loopback, and prints what happened as JSON. It is a program of its own so
 // that mock and client can share a network namespace. Reads {command, args, env, reply} on stdin; $URL is the mock.
 // With `scripts`, a list of {when, turns}, a request is answered by the first script whose `when` it contains: with the
-// tool calls of that script's next turn, and with `reply` once none is left.
+// words and tool calls of that script's next turn, and with `reply` once none is left.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -12,16 +12,18 @@ import { refuse } from "../support/refusals.js";
 const { command, args, env, reply, promptTokens = 1, scripts = [] } = await json(process.stdin);
 const usage = { input_tokens: promptTokens, output_tokens: 1 };
 
-function answerClaude(calls) {
-  const blocks = calls?.map(({ name, input }) => [
-    { type: "tool_use", id: `toolu_${randomUUID()}`, name, input: {} },
-    { type: "input_json_delta", partial_json: JSON.stringify(input) },
-  ]) ?? [
-    [
+function answerClaude(words, calls) {
+  const blocks = [
+    ...words.map((text) => [
       { type: "text", text: "" },
-      { type: "text_delta", text: reply },
-    ],
+      { type: "text_delta", text },
+    ]),
+    ...calls.map(({ name, input }) => [
+      { type: "tool_use", id: `toolu_${randomUUID()}`, name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(input) },
+    ]),
   ];
+  const stop_reason = calls.length > 0 ? "tool_use" : "end_turn";
   return [
     {
       type: "message_start",
@@ -32,17 +34,25 @@ function answerClaude(calls) {
       { type: "content_block_delta", index, delta },
       { type: "content_block_stop", index },
     ]),
-    { type: "message_delta", delta: { stop_reason: calls ? "tool_use" : "end_turn" }, usage: { output_tokens: 1 } },
+    { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: 1 } },
     { type: "message_stop" },
   ];
 }
 
-function answerCodex(calls) {
-  const items = calls?.map(({ input, ...call }) =>
-    typeof input === "string"
-      ? { type: "custom_tool_call", call_id: randomUUID(), ...call, input }
-      : { type: "function_call", call_id: randomUUID(), ...call, arguments: JSON.stringify(input) },
-  ) ?? [{ type: "message", id: "m", role: "assistant", content: [{ type: "output_text", text: reply }] }];
+function answerCodex(words, calls) {
+  const items = [
+    ...words.map((text) => ({
+      type: "message",
+      id: randomUUID(),
+      role: "assistant",
+      content: [{ type: "output_text", text }],
+    })),
+    ...calls.map(({ input, ...call }) =>
+      typeof input === "string"
+        ? { type: "custom_tool_call", call_id: randomUUID(), ...call, input }
+        : { type: "function_call", call_id: randomUUID(), ...call, arguments: JSON.stringify(input) },
+    ),
+  ];
   return [
     { type: "response.created", response: { id: "r" } },
     ...items.map((item) => ({ type: "response.output_item.done", item })),
@@ -50,13 +60,40 @@ function answerCodex(calls) {
   ];
 }
 
-function answerGemini(calls) {
-  const parts = calls?.map(({ name, input }) => ({ functionCall: { name, args: input } })) ?? [{ text: reply }];
+function answerGemini(words, calls) {
+  const parts = [
+    ...words.map((text) => ({ text })),
+    ...calls.map(({ name, input }) => ({ functionCall: { name, args: input } })),
+  ];
   const candidate = { content: { role: "model", parts }, finishReason: "STOP" };
   return [{ candidates: [candidate], usageMetadata: { promptTokenCount: promptTokens } }];
 }
 
-const ROUTES = { "/v1/messages": answerClaude, "/v1/responses": answerCodex, ":streamGenerateContent": answerGemini };
+function answerChat(words, calls, tokens = promptTokens) {
+  const tool_calls = calls.map(({ name, input }, index) => ({
+    index,
+    id: `call_${randomUUID()}`,
+    type: "function",
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const chunk = { id: randomUUID(), object: "chat.completion.chunk", created: 1, model: "mock" };
+  const counts = { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 };
+  return [
+    { ...chunk, choices: [{ index: 0, delta: { role: "assistant", content: words.join(""), tool_calls } }] },
+    {
+      ...chunk,
+      choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }],
+      usage: counts,
+    },
+  ];
+}
+
+const ROUTES = {
+  "/v1/chat/completions": answerChat,
+  "/v1/messages": answerClaude,
+  "/v1/responses": answerCodex,
+  ":streamGenerateContent": answerGemini,
+};
 
 const requests = [];
 const server = createServer(async (request, response) => {
@@ -65,11 +102,21 @@ const server = createServer(async (request, response) => {
   const path = request.url.split("?")[0];
   // Gemini CLI asks for its summary without streaming.
   if (path.endsWith(":generateContent"))
-    return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answerGemini()[0]));
+    return response
+      .writeHead(200, { "content-type": "application/json" })
+      .end(JSON.stringify(answerGemini([reply], [])[0]));
   const [, answer] = Object.entries(ROUTES).find(([end]) => path.endsWith(end)) ?? [];
   if (!answer || request.method !== "POST") return response.writeHead(404).end();
   requests.push(body);
-  const events = answer(scripts.find(({ when }) => body.includes(when))?.turns.shift());
+  const turn = scripts.find(({ when }) => body.includes(when))?.turns.shift() ?? [reply];
+  // A number in a turn is the size of the prompt to report for it, in a chat completion.
+  const tokens = turn.find((part) => typeof part === "number");
+  const isWords = (part) => typeof part === "string";
+  const events = answer(
+    turn.filter(isWords),
+    turn.filter((part) => typeof part === "object"),
+    tokens,
+  );
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(
     events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join(""),

@@ -35,4 +35,20 @@ export const describeTools = (folder) => ({
     delegate: (prompt) => [[call("invoke_agent", { agent_name: "generalist", prompt })]],
     finish: [[call("complete_task", { result: { response: "Done." } })]],
   },
+  copilot: {
+    read: (file) => call("view", { path: path.join(folder, file) }),
+    create: (file) => call("create", { path: path.join(folder, file), file_text: "new" }),
+    run: (command) => call("bash", { command, description: "Run" }),
+    delegate: (prompt, agent_type = "general-purpose") => [
+      [call("task", { name: "help", description: "Help", prompt, agent_type, mode: "sync" })],
+    ],
+    finish: [],
+  },
+  opencode: {
+    read: (file) => call("read", { filePath: path.join(folder, file) }),
+    create: (file) => call("write", { filePath: path.join(folder, file), content: "new" }),
+    run: (command) => call("bash", { command }),
+    delegate: (prompt, subagent_type = "general") => [[call("task", { description: "Help", prompt, subagent_type })]],
+    finish: [],
+  },
 });

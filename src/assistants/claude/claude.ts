@@ -13,6 +13,7 @@ export const claude: Assistant = {
   listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(projectFolder),
+  loadTurnReader: async () => (await import("./turn.js")).readTurnLine,
   events: {
     ...COMMON_HOOKS.events,
     tool: [
@@ -20,8 +21,6 @@ export const claude: Assistant = {
       { event: "PostToolUseFailure", matcher: "Bash|PowerShell" },
     ],
   },
-  // Nothing in its input is its alone, so it is first in the list, and is asked last.
-  recognises: () => true,
   readEvent(input) {
     const event = COMMON_HOOKS.readEvent(input);
     // It reports the end of a subagent or a background command as a prompt, which is not the user's words.

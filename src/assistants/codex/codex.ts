@@ -16,6 +16,7 @@ export const codex: Assistant = {
   listLoadedFiles,
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(userFolder()),
+  loadTurnReader: async () => (await import("./turn.js")).readTurnLine,
   events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
   recognises: (input) =>
     "turn_id" in input ||

@@ -16,7 +16,7 @@ import { readLastFailure } from "../extract/last-failure.js";
 import { readLastDelivery } from "../hook/chats.js";
 import { OLD_HOOK_COMMAND, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "../setup/command-lines.js";
 import { type ConfigFile, readConfigFile } from "../setup/config-file.js";
-import { findHooks, type InstalledHook } from "../setup/installed.js";
+import { findHooks, type InstalledHook, isOnlySharing } from "../setup/installed.js";
 import { findServers, isSkipped } from "../setup/registration.js";
 import { type Finding, failure, success, warning } from "./finding.js";
 import { runProbe, type Size } from "./probe.js";
@@ -43,7 +43,9 @@ export async function diagnose(
   folder: string,
 ): Promise<{ ok: boolean; findings: Finding[]; hosts: AssistantReport[] }> {
   const store = await openProject(folder);
-  const reports = (await loadSetups()).flatMap((assistant) => checkAssistant(assistant, store) ?? []);
+  const reports = (await loadSetups())
+    .filter((assistant, _, all) => !isOnlySharing(assistant, all, store.root ?? store.folder))
+    .flatMap((assistant) => checkAssistant(assistant, store) ?? []);
   const findings = [...(await checkMemory(store)), ...(await checkGit(store, folder)), ...checkPrograms()];
   const error = readLastFailure(store);
   if (error) findings.push(warning("extract", say.extractFailed({ error })));

@@ -7,7 +7,7 @@ import { commonSetup } from "../common-setup.js";
 const useOneFile = (file: string): SettingsFiles => ({ hooks: [file], mcp: file });
 
 export const describeSetup = (userFolder: string): Setup => ({
-  ...commonSetup(10_000, { timestamp: new Date().toISOString() }),
+  ...commonSetup(10_000, { timestamp: new Date().toISOString(), transcript_path: "" }),
   programs: ["gemini"],
   shells: process.platform === "win32" ? [] : ["bash"],
   userFolder,

@@ -8,8 +8,9 @@ export const GUARD_VARIABLE = "CMEM_NO_HOOK";
 /** Set by `doctor`: the hook reports how it went on a last line, and leaves no trace. */
 export const PROBE_VARIABLE = "CMEM_HOOK_PROBE";
 
-/** A loose test, so that most replies need not load the reply reader. */
-export const MAY_HOLD_BLOCK = /(?:```|~~~)[^\n`~]{0,40}memory/i;
+/** A loose test, so that most replies need not load the reply reader. It also fits a reply inside a line of JSON. */
+export const mayHoldBlock = (text: string): boolean =>
+  (text.includes("```") || text.includes("~~~")) && /(?:```|~~~)[^\n`~]{0,40}memory/i.test(text);
 
 /** What a probed hook reports. */
 export interface Probe {

@@ -51,6 +51,8 @@ interface Latest {
   proposed: string[];
   /** How much of the transcript has been searched for a compaction. */
   searchedBytes: number;
+  /** The transcript's size when a reply's blocks were last captured. */
+  capturedBytes: number;
   /** Replies since `extract` last ran, and the last one that was counted. */
   replies: number;
   turn: string;
@@ -86,6 +88,7 @@ const beginChat = (): Chat => ({
   isOwed: false,
   proposed: [],
   searchedBytes: 0,
+  capturedBytes: 0,
   replies: 0,
   turn: "",
   reported: "",

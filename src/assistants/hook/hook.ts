@@ -5,8 +5,8 @@ import type { JsonObject } from "../../core/json.js";
 import { findProject } from "../../store/locate.js";
 import { trustListings } from "../../store/stamps.js";
 import type { Answer, Assistant, HookEvent, Moment } from "../assistant.js";
-import { ASSISTANTS } from "../assistants.js";
-import { type Call, MAY_HOLD_BLOCK, type Probe } from "./call.js";
+import { recogniseAssistant } from "../recognise.js";
+import { type Call, mayHoldBlock, type Probe } from "./call.js";
 import { findProjectAround, noteOrigin } from "./moves.js";
 
 const HANDLERS: Record<Moment, (call: Call) => Promise<Answer>> = {
@@ -24,11 +24,11 @@ export interface Request {
   event: HookEvent;
 }
 
-export function readRequest(input: JsonObject): Request {
-  // The command cannot name its assistant, since some also run another's hooks.
-  const assistant = ASSISTANTS.findLast(({ recognises }) => recognises(input)) ?? ASSISTANTS[0];
+export async function readRequest(input: JsonObject): Promise<Request> {
+  const assistant = await recogniseAssistant(input);
+  const name = assistant.nameEvent ? assistant.nameEvent(input) : input.hook_event_name;
   const moment = (Object.keys(assistant.events) as Moment[]).find((moment) =>
-    assistant.events[moment]?.some(({ event }) => event === input.hook_event_name),
+    assistant.events[moment]?.some(({ event }) => event === name),
   );
   return { input, assistant, moment, event: assistant.readEvent(input) };
 }
@@ -46,7 +46,7 @@ function findCall({ input, assistant, event }: Request): Call | undefined {
 
 /** @throws {MemoryError} if a sparse checkout hides the memory from a chat that starts, or that proposes something. */
 async function explainAbsence(event: HookEvent, moment: Moment): Promise<void> {
-  if (moment === "reply" && !MAY_HOLD_BLOCK.test(event.text)) return;
+  if (moment === "reply" && !mayHoldBlock(event.text)) return;
   const { refuseHidden } = await import("../../store/sparse.js");
   for (const folder of listFolders(event)) refuseHidden(folder);
 }

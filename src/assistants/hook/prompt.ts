@@ -11,10 +11,13 @@ import { planBlock, type RecalledBlock } from "./recalled.js";
 
 /** Well within the hook's own time-out, should an embeddings server be slow. */
 const RECALL_TIMEOUT_MS = 2000;
+/** How long a first prompt waits to learn what the start has given. */
+const START_WAIT_MS = 2000;
 const CHUNK_BYTES = 256 * 1024;
 
 export async function onPrompt(call: Call): Promise<Answer> {
   const { assistant, event, store } = call;
+  if (assistant.overlapsStart) await (await import("../wait.js")).waitUntil(() => !readChat(call).isNew, START_WAIT_MS);
   const chat = readChat(call);
   const searchedBytes = assistant.compactionText ? measureFile(event.transcript) : chat.searchedBytes;
   const isLost = hasLostBlock(call, chat, searchedBytes);
@@ -35,7 +38,7 @@ export async function onPrompt(call: Call): Promise<Answer> {
   const followsStart = isRecent(chat) && chat.event !== "" && !chat.event.startsWith("prompt");
   if (!delivery && !block && !isChanged && !followsStart) return {};
   // The same words after a change to the memory are a new prompt.
-  const asked = [event.turn, event.text, searchedBytes, readMemoryFiles(store).key];
+  const asked = [event.turn || searchedBytes, event.text, readMemoryFiles(store).key];
   const note: Note = {
     ...delivery?.note,
     event: `prompt ${hashText(asked.join("\n"))}`,
@@ -49,8 +52,9 @@ export async function onPrompt(call: Call): Promise<Answer> {
   if (noted?.isRepeat) return {};
   if (delivery) start?.finishDelivery(call, delivery);
   const recalled = block?.render((id) => delivery !== undefined || !noted?.before.seen.includes(id)) ?? "";
-  // Where no note can be kept, every prompt would look like the first.
-  return { context: (noted ? opening : "") + told + recalled };
+  // Where no note can be kept, every prompt would look like the first. And a start may have given the block meanwhile.
+  const isDue = noted?.before.emptiedAt === chat.emptiedAt;
+  return { context: (isDue ? opening : "") + told + recalled };
 }
 
 /** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */

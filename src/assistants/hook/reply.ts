@@ -5,38 +5,69 @@ import { localize, type Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
-import { type Call, GUARD_VARIABLE, MAY_HOLD_BLOCK, nameSource } from "./call.js";
+import { measureFile } from "../files.js";
+import { readTurn } from "../turn.js";
+import { type Call, GUARD_VARIABLE, mayHoldBlock, nameSource } from "./call.js";
 import { addNote, type Chat, readChat } from "./chats.js";
 
 const MAX_PROPOSALS_TOLD = 20;
 
+/** The messages of the turn that may hold a block and have not been captured, in their order. */
+async function listMessages(call: Call): Promise<string[]> {
+  const { assistant, event } = call;
+  const last = mayHoldBlock(event.text) ? [event.text] : [];
+  const read = await assistant.loadTurnReader?.(event);
+  // A transcript that cannot be read must not cost the last message.
+  if (!read || !attempt(() => readTurn(event, read).length)) return last;
+  // Another tool's hook may have made the model go on after an earlier stop.
+  const earlier = readTurn(event, read, readChat(call).capturedBytes);
+  return [...earlier.filter((message) => !event.text.includes(message.trim())), ...last];
+}
+
 export async function onReply(call: Call): Promise<Answer> {
-  const { store, event } = call;
-  const hasBlock = MAY_HOLD_BLOCK.test(event.text);
+  const { assistant, store, event } = call;
+  const messages = await listMessages(call);
+  const hasBlock = messages.length > 0;
   // Capturing reports bad settings, once the proposals are safe.
   const extractEvery = hasBlock ? attempt(() => readSettings(store).extractEvery) : readSettings(store).extractEvery;
-  const isCounted = Boolean(extractEvery && event.transcript);
+  const isCounted = Boolean(extractEvery && event.transcript && !assistant.skipsExtract);
   if (!hasBlock && !isCounted) return {};
-  const noted = addNote(call, { event: `reply ${hashText(event.turn + event.text)}` });
+  const capturedBytes = attempt(() => measureFile(event.transcript));
+  const noted = addNote(call, { event: `reply ${hashText(event.turn + event.text)}`, capturedBytes });
   // Without a turn it may be a new reply in the same words. Capturing one twice adds nothing.
   if (noted?.isRepeat && event.turn) return {};
   const chat = noted?.before ?? readChat(call);
   try {
-    const notices = hasBlock ? await capture(call, chat) : [];
+    const notices = await captureEach(call, messages);
     return noted?.isRepeat ? {} : { message: notices.map((notice) => `claude-mem: ${localize(notice)}`).join("\n") };
   } finally {
     if (isCounted) await countReply(call, chat, extractEvery as number);
   }
 }
 
-async function capture(call: Call, chat: Chat): Promise<Message[]> {
+/** One by one, so that a malformed block costs only its own message's proposals. */
+async function captureEach(call: Call, messages: readonly string[]): Promise<Message[]> {
+  const notices: Message[] = [];
+  const errors: unknown[] = [];
+  for (const message of messages) {
+    try {
+      notices.push(...(await capture(call, readChat(call), message)));
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length > 0) throw errors[0];
+  return notices;
+}
+
+async function capture(call: Call, chat: Chat, message: string): Promise<Message[]> {
   // Cursor on Windows pipes its events through PowerShell.
-  if (call.event.text.includes("??")) (await import("../../format/lost-text.js")).refuseLostText(call.event.text);
+  if (message.includes("??")) (await import("../../format/lost-text.js")).refuseLostText(message);
   const { captureReply } = await import("../../inbox/capture.js");
   const { withCutNotice } = await import("../cut-notice.js");
   const edited = [...new Set(chat.edited)];
   const store = withCutNotice(call.store);
-  const { captured, skipped, notices, receipt } = await captureReply(store, call.event.text, nameSource(call), edited);
+  const { captured, skipped, notices, receipt } = await captureReply(store, message, nameSource(call), edited);
   notices.push(...(receipt?.notices.filter((notice) => "isCut" in notice || "isUnshared" in notice) ?? []));
   const proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
   if (captured.length > 0) addNote(call, { proposed });

@@ -51,6 +51,10 @@ export async function onStart(call: Call): Promise<Answer> {
   const { source } = event;
   if (event.agent) return onSubagent(call);
   const chat = readChat(call);
+  // Another of our hooks has given the block since this start, and a prompt may have been noted after it.
+  const isAnswered = ({ emptiedAt }: Chat): boolean =>
+    Boolean(assistant.overlapsStart && event.turn) && emptiedAt >= Number(event.turn);
+  if (isAnswered(chat)) return {};
   const isResumed = source === "resume" && !assistant.forgetsAtResume;
   const hasMoved = isResumed && findOrigin(call) !== undefined;
   const isKept = isResumed && !hasMoved && !chat.isNew;
@@ -74,7 +78,7 @@ export async function onStart(call: Call): Promise<Answer> {
   const kind = text === opening.text ? source : "changes";
   const key = `${kind} ${source === "compact" ? size : 0} ${hashText(assistant.name + text)}`;
   const { before = chat, isRepeat } = addNote(call, { ...base, ...note, event: key }) ?? {};
-  if (isRepeat) return {};
+  if (isRepeat || isAnswered(before)) return {};
   if (!isKept) shortenNotes(call);
   finishDelivery(call, delivery);
   if (isRecent(before) && assistant.repeatsStart?.(source, before.event.split(" ")[0] as string)) return {};

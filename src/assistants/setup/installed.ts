@@ -3,6 +3,7 @@ import { type JsonPath, parseJsonc } from "../../format/json-edit.js";
 import { BIN_NAME, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { readSmallFile } from "../instructions.js";
+import { isPlugin, parsePlugin } from "./plugin.js";
 
 export interface InstalledHook {
   event: string;
@@ -30,11 +31,28 @@ export function findHooks(config: JsonObject): InstalledHook[] {
 function hasHooks(path: string): boolean {
   const text = readSmallFile(path);
   try {
-    return text.includes(BIN_NAME) && findHooks(parseJsonc(text)).length > 0;
+    return text.includes(BIN_NAME) && findHooks(isPlugin(path) ? parsePlugin(text) : parseJsonc(text)).length > 0;
   } catch {
     // `doctor` reports a file that cannot be parsed.
     return false;
   }
+}
+
+/** Those of `all` that read the same file of MCP servers in the project as `assistant`, itself included. */
+const listSharers = (assistant: WithSetup, all: readonly WithSetup[], root: string): WithSetup[] =>
+  all.filter((other) => other.projectFiles(root).mcp === assistant.projectFiles(root).mcp);
+
+/** Whether one of `others` has our hooks in the project, and uses the server in the same file. */
+export const isServerNeeded = (assistant: WithSetup, others: readonly WithSetup[], root: string): boolean =>
+  listSharers(assistant, others, root).some((other) => other.projectFiles(root).hooks.some(hasHooks));
+
+/** A shared file of servers says nothing of an assistant without our hooks. If none has them, it counts for the first. */
+export function isOnlySharing(assistant: WithSetup, all: readonly WithSetup[], root: string): boolean {
+  const sharers = listSharers(assistant, all, root);
+  const setUp = sharers.filter(({ projectFiles, userFiles }) =>
+    [...projectFiles(root).hooks, ...userFiles.hooks].some((path) => readSmallFile(path).includes(BIN_NAME)),
+  );
+  return setUp.length > 0 ? !setUp.includes(assistant) : assistant !== sharers[0];
 }
 
 /** The assistants that have our hooks, in the project at `root` or for the user. It runs nothing. */

@@ -5,6 +5,7 @@ import { addTable, parseToml, removeTable, updateTable } from "../../format/toml
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { buildLine, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "./command-lines.js";
 import { findHooks, runsOurs } from "./installed.js";
+import { editPlugin, isPlugin, parsePlugin } from "./plugin.js";
 
 /** An assistant's settings file, whose name tells its format. */
 export interface ConfigText {
@@ -16,8 +17,9 @@ const SERVER = { command: BIN_NAME, args: ["mcp"] };
 const SERVER_LINE = `exec ${BIN_NAME} mcp`;
 const SERVER_NAMES = ["claude-mem", BIN_NAME];
 const isToml = (path: string): boolean => path.endsWith(".toml");
-export const emptyConfig = (path: string): string => (isToml(path) ? "" : "{}\n");
-export const parseConfig = ({ path, text }: ConfigText): JsonObject => (isToml(path) ? parseToml : parseJsonc)(text);
+export const emptyConfig = (path: string): string => (isToml(path) || isPlugin(path) ? "" : "{}\n");
+export const parseConfig = ({ path, text }: ConfigText): JsonObject =>
+  isPlugin(path) ? parsePlugin(text) : (isToml(path) ? parseToml : parseJsonc)(text);
 
 /** Whether the assistant passes over this file, and so whatever we add to it. */
 export const isSkipped = (assistant: WithSetup, { path, text }: ConfigText): boolean =>
@@ -112,6 +114,7 @@ export function editConfig(
   scope: Scope,
   remove = false,
 ): string {
+  if (assistant.readPlugin) return editPlugin(text, assistant.readPlugin(), remove);
   const file = { path, text };
   if (parts.includes("hooks"))
     file.text = remove ? withoutHooks(assistant, file) : renewHooks(assistant, withHooks(assistant, file), scope);

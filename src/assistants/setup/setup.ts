@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import which from "which";
 import { located, MemoryError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
+import { isInside } from "../../core/store.js";
 import type { Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/setup.js";
 import { writeAtomically } from "../../store/atomic.js";
@@ -15,7 +16,7 @@ import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { renewHookLine } from "./command-lines.js";
 import { type ConfigFile, readConfigFile } from "./config-file.js";
-import { findHooks } from "./installed.js";
+import { findHooks, isServerNeeded } from "./installed.js";
 import { editConfig, emptyConfig, isSkipped, type Part, parseConfig, runsOtherCommand } from "./registration.js";
 
 interface SetupOptions {
@@ -23,6 +24,8 @@ interface SetupOptions {
   root?: string;
   remove?: boolean;
   dryRun?: boolean;
+  /** The assistants that are left as they are. A server that one of them uses is not removed. */
+  others?: readonly WithSetup[];
 }
 
 interface FileChange {
@@ -63,7 +66,7 @@ export function setup(assistants: readonly WithSetup[], options: SetupOptions): 
   const { root, remove, dryRun } = options;
   const plans = assistants.map((assistant) => ({ assistant, changes: planChanges(assistant, options) }));
   return plans.map(({ assistant, changes }) => {
-    if (!dryRun) for (const change of changes) save(change, root);
+    if (!dryRun) for (const change of changes) save(change, root ?? assistant.userFolder, root);
     const unshared = root && assistant.projectFiles(root).unshared;
     if (unshared && !remove && !dryRun) keepOutOfGit(root, unshared);
     const files = changes.map(({ file, action, holds }) => ({ file, action, holds }));
@@ -79,13 +82,15 @@ export function setup(assistants: readonly WithSetup[], options: SetupOptions): 
   });
 }
 
-function planChanges(assistant: WithSetup, { root, remove }: SetupOptions): PlannedChange[] {
-  const { hooks, mcp } = root ? assistant.projectFiles(root) : assistant.userFiles;
-  return [...new Set([...hooks, mcp])].map((path) => {
+function planChanges(assistant: WithSetup, { root, remove, others = [] }: SetupOptions): PlannedChange[] {
+  const { hooks, mcp, hiddenMcp } = root ? assistant.projectFiles(root) : assistant.userFiles;
+  const servers = remove && root && isServerNeeded(assistant, others, root) ? [] : [mcp];
+  if (remove && hiddenMcp) servers.push(hiddenMcp);
+  return [...new Set([...hooks, ...servers])].map((path) => {
     const config = readConfigFile(path, root);
     const holds: Part[] = [];
     if (hooks.includes(path)) holds.push("hooks");
-    if (path === mcp) holds.push("MCP server");
+    if (servers.includes(path)) holds.push("MCP server");
     const text = located({ file: config.label }, () =>
       editConfig(assistant, config, holds, root ? "project" : "user", remove),
     );
@@ -100,11 +105,17 @@ function chooseAction({ path, realPath, text, exists }: ConfigFile, after: strin
   return after === emptyConfig(path) && path === realPath ? "deleted" : "updated";
 }
 
-function save({ action, config: { realPath }, after }: PlannedChange, root?: string): void {
+function save({ action, config: { realPath }, after }: PlannedChange, top: string, root?: string): void {
   if (action === "unchanged") return;
   if (action === "deleted") {
-    rmSync(realPath);
-    if (root && readdirSync(dirname(realPath)).length === 0) rmdirSync(dirname(realPath));
+    // Two assistants may share the file.
+    rmSync(realPath, { force: true });
+    for (
+      let folder = dirname(realPath);
+      folder !== top && isInside(top, folder) && readdirSync(folder).length === 0;
+      folder = dirname(folder)
+    )
+      rmdirSync(folder);
     return;
   }
   writeAtomically(realPath, after);

@@ -38,6 +38,13 @@ export const zh = {
     onlyAtTop:
       "在子目录启动时，Gemini CLI 会跳过项目的钩子。\n请在项目根目录启动，或运行 `claude-mem setup gemini --user`。",
   },
+  copilot: {
+    start: "启动 `copilot`，在它询问时选择信任该目录。信任之前，它会跳过项目的钩子。",
+  },
+  opencode: {
+    start: "启动或重启 `opencode`：它只在启动时加载插件。",
+    notOurs: "这个文件不是 `setup` 写入的插件，因此保持原样。\n请给它改名，然后重试。",
+  },
   cursor: {
     start: "用 Cursor 打开项目，信任该工作区，并在设置里启用 MCP 服务器。",
     subfolder: "如果要把子目录作为工作区打开：claude-mem setup cursor --user",

@@ -1,0 +1,27 @@
+// An assistant without hooks gets a plugin: a file that is wholly ours, and does what a settings file would.
+import { MemoryError } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
+import { say } from "../../messages/setup.js";
+import { BIN_NAME } from "../assistant.js";
+
+const COMMAND = `${BIN_NAME} hook`;
+
+export const isPlugin = (path: string): boolean => path.endsWith(".js");
+
+/** The settings that it stands for. Its heading lists the events that it passes on. */
+export function parsePlugin(text: string): JsonObject {
+  const events = /^\/\/ Events: (.+)/m.exec(text)?.[1]?.split(" ");
+  if (!events || !text.includes(COMMAND)) return {};
+  return {
+    hooks: Object.fromEntries(events.map((event) => [event, [{ command: COMMAND }]])),
+    mcpServers: { [BIN_NAME]: { command: BIN_NAME, args: ["mcp"] } },
+  };
+}
+
+/** What a file's `text` becomes. @throws {MemoryError} rather than replace a file that is not ours. */
+export function editPlugin(text: string, plugin: string, remove: boolean): string {
+  const isOurs = "hooks" in parsePlugin(text);
+  if (remove) return isOurs ? "" : text;
+  if (text && !isOurs) throw new MemoryError("bad-config", say.opencode.notOurs());
+  return text.replaceAll("\r\n", "\n") === plugin ? text : plugin;
+}
