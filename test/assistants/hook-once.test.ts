@@ -33,7 +33,8 @@ test("a resumed chat is told only what has changed", () => {
 
 test("Gemini, which drops the block when it resumes, gets it whole", () => {
   const { start } = project();
-  for (const source of ["startup", "resume"]) expect(start(source, { timestamp: source })).toContain(RULE);
+  for (const source of ["startup", "resume"])
+    expect(start(source, { timestamp: source, transcript_path: "" })).toContain(RULE);
 });
 
 test("hooks that are registered twice answer once, in parallel and in turn", async () => {

@@ -8,7 +8,7 @@ const CONVENTION = "Money is stored in integer cents.";
 const ARCHIVED = "The Stripe webhook signature breaks behind the nginx proxy.";
 const QUESTION = "Why does the Stripe webhook signature fail?";
 const BLOCK = memoryBlock({ op: "add", section: "progress", text: "Refunds are live." });
-const GEMINI = { timestamp: "2027-01-02T00:00:00Z" };
+const GEMINI = { timestamp: "2027-01-02T00:00:00Z", transcript_path: "" };
 const CODEX = { transcript_path: "/sessions/rollout-1.jsonl" };
 
 function chat(memory = memoryWith({ conventions: `- ${CONVENTION}`, issues: `- ${ARCHIVED}` })) {
