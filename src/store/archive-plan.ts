@@ -22,6 +22,7 @@ const FILE_CHARACTERS = 128 * 1024;
 const IS_EMPTY = /^\uFEFF?(?:# .*)?\s*$/;
 
 export type ArchiveMoves = Pick<Plan, "archived" | "unarchived" | "purged"> & {
+  changes?: Plan["changes"];
   /** The records of the change files that are folded, and what those files supersede. */
   folded?: { entries: readonly ArchivedEntry[]; supersedes: readonly string[] };
 };
@@ -44,8 +45,13 @@ export interface ArchivePlan {
 }
 
 /** The names of the records that `moves` outdate: whatever happens to a text now is the latest word on it. */
-export function listSuperseded(archive: Archive, { archived, unarchived, purged }: ArchiveMoves): string[] {
-  const earlier = [...archived, ...unarchived].flatMap(({ id, text }) =>
+export function listSuperseded(
+  archive: Archive,
+  { archived, unarchived, purged, changes = [] }: ArchiveMoves,
+): string[] {
+  // An import or an edit of the whole file can return to an earlier wording without asking the archive.
+  const arrived = changes.flatMap(({ kind, entry }) => (kind === "added" || kind === "updated" ? entry : []));
+  const earlier = [...archived, ...unarchived, ...arrived].flatMap(({ id, text }) =>
     archive.findRecords(id).filter(({ name, entry }) => entry.text === text && !archive.superseded.has(name)),
   );
   return [...new Set(earlier.flatMap(({ id, name }) => (purged.includes(id) ? [] : name)))];

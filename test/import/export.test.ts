@@ -118,7 +118,9 @@ describe("--json", () => {
     to.write("backup.json", input);
     to.ok("import", "backup.json");
     expect(to.ok("export", "--json")).toBe(input);
-    expect(to.files()).toMatchObject(from.files());
+    // Each checkout ends its archive files' names with a token of its own.
+    const readFiles = (repo) => JSON.parse(JSON.stringify(repo.files()).replace(/-[0-9a-f]{8}\.md/g, ".md"));
+    expect(readFiles(to)).toMatchObject(readFiles(from));
     expect(to.json("import", "backup.json").changed).toBe(false);
     to.ok("undo");
     expect(to.files()).toEqual(empty);
