@@ -112,3 +112,20 @@ test("doctor does not run a project's line that sets the PATH", () => {
   fs.rmSync(file);
   expect(codes(repo)).toContain("hook-untried");
 });
+
+test("the user's OpenCode plugin gets the memory and names a server without the PATH", () => {
+  const repo = project();
+  install(repo, "node's 版本 20");
+  const [{ file }] = repo.json("setup", "opencode", "--user")[0].files;
+  const script = `${repo.read(file)}
+    const plugin = await ClaudeMemMd({ client: { session: { get: async () => ({}) } }, directory: process.cwd() });
+    const output = { system: [] };
+    await plugin["experimental.chat.system.transform"]({ sessionID: "s" }, output);
+    await plugin.config(output);
+    console.log(JSON.stringify(output));`;
+  const { stdout } = repo.exec(process.execPath, ["--input-type=module"], { input: script, env: DESKTOP });
+  const { system, mcp } = JSON.parse(stdout);
+  expect(system[0]).toContain(FACT);
+  const [command, ...args] = mcp["claude-mem-md"].command;
+  expect(repo.exec(command, args, { env: DESKTOP }).status).toBe(0);
+});

@@ -9,6 +9,8 @@ import { findProgram } from "../find-program.js";
 /** What release 0.1.0 wrote. PowerShell 5 cannot parse it. */
 export const OLD_HOOK_COMMAND = `${BARE_HOOK_COMMAND} || exit 0`;
 export const STANDARD_HOOK_COMMANDS = [HOOK_COMMAND, OLD_HOOK_COMMAND, BARE_HOOK_COMMAND];
+/** Starts the MCP server from a shell. */
+export const SERVER_LINE = `exec ${BIN_NAME} mcp`;
 
 const FALLBACK_START = `hash node ${BIN_NAME} 2>/dev/null || export PATH='`;
 const FALLBACK_END = `':"$PATH"; `;

@@ -2,7 +2,8 @@
 import { MemoryError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { say } from "../../messages/setup.js";
-import { BIN_NAME } from "../assistant.js";
+import { BIN_NAME, type Scope } from "../assistant.js";
+import { buildLine, SERVER_LINE } from "./command-lines.js";
 
 const COMMAND = `${BIN_NAME} hook`;
 
@@ -16,6 +17,16 @@ export function parsePlugin(text: string): JsonObject {
     hooks: Object.fromEntries(events.map((event) => [event, [{ command: COMMAND }]])),
     mcpServers: { [BIN_NAME]: { command: BIN_NAME, args: ["mcp"] } },
   };
+}
+
+/** The plugin with the fallback for the PATH in both of its commands, where `scope` takes one. */
+export function withFallback(plugin: string, scope: Scope): string {
+  const hook = buildLine(COMMAND, scope);
+  if (hook === COMMAND) return plugin;
+  const server = ["/bin/sh", "-c", buildLine(SERVER_LINE, scope)];
+  return plugin
+    .replace(`"${COMMAND}"`, () => JSON.stringify(hook))
+    .replace(`["${BIN_NAME}", "mcp"]`, () => JSON.stringify(server));
 }
 
 /** What a file's `text` becomes. @throws {MemoryError} rather than replace a file that is not ours. */

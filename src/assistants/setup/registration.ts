@@ -3,9 +3,9 @@ import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
 import { addAt, hasComments, type JsonPath, parseJsonc, removeAt, replaceAt } from "../../format/json-edit.js";
 import { addTable, parseToml, removeTable, updateTable } from "../../format/toml-edit.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
-import { buildLine, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "./command-lines.js";
+import { buildLine, renewHookLine, SERVER_LINE, STANDARD_HOOK_COMMANDS, splitLine } from "./command-lines.js";
 import { findHooks, runsOurs } from "./installed.js";
-import { editPlugin, isPlugin, parsePlugin } from "./plugin.js";
+import { editPlugin, isPlugin, parsePlugin, withFallback } from "./plugin.js";
 
 /** An assistant's settings file, whose name tells its format. */
 export interface ConfigText {
@@ -14,7 +14,6 @@ export interface ConfigText {
 }
 
 const SERVER = { command: BIN_NAME, args: ["mcp"] };
-const SERVER_LINE = `exec ${BIN_NAME} mcp`;
 const SERVER_NAMES = ["claude-mem", BIN_NAME];
 const isToml = (path: string): boolean => path.endsWith(".toml");
 export const emptyConfig = (path: string): string => (isToml(path) || isPlugin(path) ? "" : "{}\n");
@@ -114,7 +113,7 @@ export function editConfig(
   scope: Scope,
   remove = false,
 ): string {
-  if (assistant.readPlugin) return editPlugin(text, assistant.readPlugin(), remove);
+  if (assistant.readPlugin) return editPlugin(text, withFallback(assistant.readPlugin(), scope), remove);
   const file = { path, text };
   if (parts.includes("hooks"))
     file.text = remove ? withoutHooks(assistant, file) : renewHooks(assistant, withHooks(assistant, file), scope);
