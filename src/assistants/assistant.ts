@@ -135,6 +135,8 @@ export interface Setup {
   nextSteps: Record<Scope, Message[]> & { upgrade?: Message[] };
   /** `hookFiles` are those that hold our hook for `event`. */
   findObstacle?(root: string, hookFiles: string[], read: ReadSettings, event: string): Obstacle | undefined;
+  /** Where it has recorded its approval of what `setup --remove` takes out. */
+  listApprovals?(removal: Removal): Approval[];
   /** A hook's input such as it would send, without the event's name. */
   sampleInput(folder: string): JsonObject;
   readContext(output: JsonObject): string;
@@ -146,8 +148,24 @@ export interface SettingsFiles {
   mcp: string;
   /** A file that `mcp` hides, and that `setup` used while `mcp` was missing. */
   hiddenMcp?: string;
+  /** A file that it passes over for those, and that an earlier set-up may have put hooks in. */
+  unreadHooks?: string;
   /** One of them that the assistant expects git to ignore. */
   unshared?: string;
+}
+
+/** What `setup --remove` takes out, of the project at `root` or else of the user's settings. */
+export interface Removal {
+  root?: string;
+  hookFiles: { path: string; before: JsonObject; after: JsonObject }[];
+  /** The names that our MCP server had. */
+  servers: string[];
+}
+
+/** A settings file, and how to take the records of our hooks or server out of its text. */
+export interface Approval {
+  path: string;
+  remove(text: string): string;
 }
 
 /** A settings file's content; empty if it is missing. */

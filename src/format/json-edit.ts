@@ -72,9 +72,27 @@ const findNode = (text: string, path: JsonPath): Node | undefined =>
   path.reduce<Node | undefined>((node, key) => node && findChild(node, key), parseRoot(text));
 
 /** Puts `value` in the place of what is at `path`. */
-export function replaceAt(text: string, path: JsonPath, value: unknown): string {
+export const replaceAt = (text: string, path: JsonPath, value: unknown): string =>
+  replaceTextAt(text, path, JSON.stringify(value));
+
+export function replaceTextAt(text: string, path: JsonPath, json: string): string {
   const node = findNode(text, path);
-  return node ? splice(text, node.offset, endOf(node), JSON.stringify(value)) : text;
+  return node ? splice(text, node.offset, endOf(node), json) : text;
+}
+
+/** What is at `path`, as it is written. */
+export function readTextAt(text: string, path: JsonPath): string | undefined {
+  const node = findNode(text, path);
+  return node && text.slice(node.offset, endOf(node));
+}
+
+/** Removes the chosen strings from the list at `path`, and whatever held nothing else. */
+export function removeFromList(text: string, path: JsonPath, isChosen: (item: string) => boolean): string {
+  const items = findNode(text, path)?.children ?? [];
+  return items.reduceRight(
+    (now, { type, value }, index) => (type === "string" && isChosen(value) ? removeAt(now, [...path, index]) : now),
+    text,
+  );
 }
 
 /** Removes what is at `path`, and whatever held nothing else. Comments outside it stay. */

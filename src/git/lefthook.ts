@@ -94,14 +94,10 @@ async function loadJson(): Promise<Format> {
 }
 
 async function loadToml(): Promise<Format> {
-  const { addTable, parseToml } = await import("../format/toml-edit.js");
-  const add = (text: string): string => addTable(text, `${HOOK}.commands`, "claude-mem", COMMAND);
+  const { addTable, parseToml, removeTable } = await import("../format/toml-edit.js");
   return {
     parse: parseToml,
-    add,
-    remove(text) {
-      const table = add("").replaceAll("\n", lineEnding(text));
-      return text.replace(lineEnding(text) + table, "").replace(table, "");
-    },
+    add: (text) => addTable(text, `${HOOK}.commands`, "claude-mem", COMMAND),
+    remove: (text) => removeTable(text, KEYS),
   };
 }

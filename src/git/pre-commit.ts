@@ -5,6 +5,7 @@ import { attempt, MemoryError } from "../core/errors.js";
 import { say } from "../messages/git-setup.js";
 import { writeAtomically } from "../store/atomic.js";
 import { makeFolder } from "../store/owner.js";
+import { deleteWithFolders, noteEmptyFolder } from "../store/setup-notes.js";
 import { isPresent, type Step } from "./step.js";
 
 export const HOOK = "pre-commit";
@@ -63,10 +64,15 @@ function writeScript(path: string, script: string): void {
   if (!isExecutable(path)) fs.chmodSync(path, 0o755);
 }
 
+function createHook(path: string): void {
+  noteEmptyFolder(path, dirname(dirname(path)));
+  writeScript(path, withCheck(OWN_SCRIPT));
+}
+
 export function installHook(folder: string): Step {
   const path = join(folder, HOOK);
   const step = { what: "pre-commit check", path } as const;
-  if (!isPresent(path)) return { ...step, apply: () => writeScript(path, withCheck(OWN_SCRIPT)) };
+  if (!isPresent(path)) return { ...step, apply: () => createHook(path) };
   const script = readScript(path);
   const isOurs = script !== undefined && [OWN_SCRIPT, WRAPPER].includes(withoutCheck(script));
   if (script !== undefined && (isOurs || (isExecutable(path) && isShellScript(script)))) {
@@ -106,6 +112,7 @@ export function removeHook(folder: string): Step {
   const script = fs.existsSync(path) ? (readScript(path) ?? "") : "";
   const rest = withoutCheck(script);
   if (rest === WRAPPER && isPresent(aside)) return { ...step, apply: () => unwrapHook(path, aside) };
-  if (rest === WRAPPER || rest === OWN_SCRIPT) return { ...step, apply: () => fs.rmSync(path) };
+  if (rest === WRAPPER || rest === OWN_SCRIPT)
+    return { ...step, apply: () => deleteWithFolders(path, dirname(folder)) };
   return rest === script ? step : { ...step, apply: () => writeAtomically(path, rest) };
 }

@@ -7,6 +7,7 @@ import { say } from "../messages/git-setup.js";
 import { writeAtomically } from "../store/atomic.js";
 import { readText } from "../store/files.js";
 import { realPath } from "../store/locate.js";
+import { dropSetupNote, writeSetupNote } from "../store/setup-notes.js";
 
 /** One thing that `setup git` looks after. All are planned before any is done, so a refusal changes nothing. */
 export interface Step {
@@ -27,5 +28,11 @@ export function editTracked(top: string, what: Step["what"], path: string, edit:
   const before = readText(real, { label: file }) ?? "";
   const after = edit(before);
   if (after === before) return { what, path };
-  return { what, path, apply: () => (after ? writeAtomically(real, after) : rmSync(real)) };
+  const apply = (): void => {
+    if (!before && isPresent(real)) writeSetupNote(real, { text: "" });
+    // Deleting what a link leads to would leave the link dangling.
+    if (after || dropSetupNote(real) || real !== path) writeAtomically(real, after);
+    else rmSync(real);
+  };
+  return { what, path, apply };
 }

@@ -19,7 +19,7 @@ const en = {
     done: { created: "Created {file}", updated: "Updated {file}", deleted: "Deleted {file}" },
     planned: { created: "Would create {file}", updated: "Would update {file}", deleted: "Would delete {file}" },
     unchanged: "No change to {file}",
-    parts: { hooks: "hooks", server: "MCP server", both: "hooks and MCP server" },
+    parts: { hooks: "hooks", server: "MCP server", both: "hooks and MCP server", approvals: "approvals" },
     added: " ({parts} added)",
     removed: " ({parts} removed)",
     next: "Next:",

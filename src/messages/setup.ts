@@ -14,6 +14,8 @@ const en = {
     table: '"{key}" must be a table.\nCorrect it, then try again.',
   },
   keptHook: "The {event} hook in {file} also runs a command of yours, so it stays. Edit it by hand.",
+  keptIgnored: "{file} is still there and is personal, so the line that hides it from git stays in .git/info/exclude.",
+  inMainWorkTree: "{title} reads hooks from the main work tree, so {file} serves all work trees. Commit it there.",
   notOnPath:
     "The hooks run `claude-mem-md`, which is not on your PATH. Install this package globally, or they do nothing.",
   hasComments: "Take the comments out of {file}: {title} skips a file that has any.",
@@ -38,6 +40,8 @@ const en = {
     off: '"hooks" is off under [features] in {file}.\nTake that setting out.',
     untrusted:
       "Codex has no record that you trust these hooks, and it skips hooks until you do.\nStart `codex` here and trust them in /hooks.",
+    noFolder:
+      "This work tree has no .codex folder, so Codex skips the hooks of the main one.\nRun `claude-mem setup codex`.",
     onceTrusted: "once you trust the hooks",
   },
   gemini: {

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { say } from "../../messages/setup.js";
 import type { Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
 import { findProgram } from "../find-program.js";
+import { removeApprovals } from "./approvals.js";
 
 // The shared file serves teammates, but only the local one is read in a subfolder. Identical commands run once.
 const [SHARED, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];
@@ -30,6 +31,14 @@ export const describeSetup = (userFolder: string): Setup => ({
   }),
   rejectsComments: true,
   nextSteps: { user: [say.startAnywhere({ program: "claude" })], project: [say.claude.start()] },
+  listApprovals({ root, servers }) {
+    const { hooks } = root ? this.projectFiles(root) : this.userFiles;
+    const approvals = hooks.map((path) => ({ path, remove: (text: string) => removeApprovals(text, servers) }));
+    if (!root) return approvals;
+    // Earlier releases kept the answer in the user's file.
+    const project = ["projects", root.replaceAll(sep, "/")];
+    return [...approvals, { path: this.userFiles.mcp, remove: (text) => removeApprovals(text, servers, project) }];
+  },
   findObstacle(root, hookFiles, read) {
     const files = [join(root, LOCAL), join(root, SHARED), ...this.userFiles.hooks];
     const file = files.find((file) => "disableAllHooks" in read(file));

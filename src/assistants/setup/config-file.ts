@@ -4,7 +4,8 @@ import type { JsonObject } from "../../core/json.js";
 import { isInside } from "../../core/store.js";
 import { say } from "../../messages/setup.js";
 import { readText } from "../../store/files.js";
-import { realPath as resolveLinks } from "../../store/locate.js";
+import { findInMainWorkTree } from "../../store/git-state.js";
+import { realPath as resolveLinks, workTreeTop } from "../../store/locate.js";
 import { type ConfigText, emptyConfig, parseConfig } from "./registration.js";
 
 export interface ConfigFile extends ConfigText {
@@ -19,6 +20,15 @@ export interface ConfigFile extends ConfigText {
 /** An assistant may keep its state in the same file, which then grows to many megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
 
+/** The project at `root` as the main work tree has it. */
+export function findMainRoot(root: string): string {
+  const top = workTreeTop(root);
+  return (top && findInMainWorkTree(top, root)) ?? root;
+}
+
+/** The folder that a project's file must stay in. An assistant may read the file from the main work tree. */
+export const findOwner = (path: string, root: string): string => (isInside(root, path) ? root : findMainRoot(root));
+
 /**
  * Reads an assistant's settings file; one of a project is given with the project's `root`.
  * @throws {MemoryError} if it cannot be parsed, or is a link out of the project.
@@ -26,7 +36,8 @@ const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
 export function readConfigFile(path: string, root?: string): ConfigFile {
   const label = root ? relative(root, path).replaceAll(sep, "/") : path;
   const realPath = resolveLinks(path);
-  if (root && (!isInside(root, realPath) || isInside(join(root, ".git"), realPath)))
+  const top = root && findOwner(path, root);
+  if (top && (!isInside(top, realPath) || isInside(join(top, ".git"), realPath)))
     throw new MemoryError("link", say.link(), { file: label });
   const text = readText(realPath, { label, limit: MAX_CONFIG_BYTES });
   const file = { path, label, realPath, exists: text !== undefined, text: text?.trim() ? text : emptyConfig(path) };

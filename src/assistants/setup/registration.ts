@@ -98,7 +98,7 @@ function renewServer(file: ConfigText, name: string, scope: Scope): string {
 export function withoutServer(file: ConfigText): string {
   const key = serversKey(file.path);
   return findServers(file).reduce(
-    (text, name) => (isToml(file.path) ? removeTable(text, key, name) : removeAt(text, [key, name])),
+    (text, name) => (isToml(file.path) ? removeTable(text, [key, name]) : removeAt(text, [key, name])),
     file.text,
   );
 }

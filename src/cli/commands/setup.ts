@@ -64,10 +64,16 @@ async function choose(found: WithSetup[], { yes, dryRun, remove, user }: Flags):
   });
 }
 
+function nameParts(holds: readonly string[]): keyof typeof say.parts {
+  if (holds.length === 0) return "approvals";
+  if (holds.length > 1) return "both";
+  return holds.includes("hooks") ? "hooks" : "server";
+}
+
 function report({ title }: WithSetup, { files, next }: SetupResult, { dryRun, remove }: Flags): void {
   const lines = files.map(({ file, action, holds }) => {
     if (action === "unchanged") return `  ${say.unchanged({ file })}`;
-    const parts = holds.length > 1 ? say.parts.both() : say.parts[holds.includes("hooks") ? "hooks" : "server"]();
+    const parts = say.parts[nameParts(holds)]();
     const detail = remove ? say.removed({ parts }) : say.added({ parts });
     return `  ${(dryRun ? say.planned : say.done)[action]({ file })}${paint.dim(detail)}`;
   });

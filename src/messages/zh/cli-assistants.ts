@@ -16,7 +16,7 @@ export const zh = {
     done: { created: "已创建 {file}", updated: "已更新 {file}", deleted: "已删除 {file}" },
     planned: { created: "将创建 {file}", updated: "将更新 {file}", deleted: "将删除 {file}" },
     unchanged: "{file} 无需改动",
-    parts: { hooks: "钩子", server: "MCP 服务器", both: "钩子和 MCP 服务器" },
+    parts: { hooks: "钩子", server: "MCP 服务器", both: "钩子和 MCP 服务器", approvals: "授权记录" },
     added: "（添加：{parts}）",
     removed: "（移除：{parts}）",
     next: "下一步：",

@@ -10,6 +10,8 @@ export const zh = {
     table: '"{key}" 必须是 TOML 表。\n请修正后重试。',
   },
   keptHook: "{file} 里的 {event} 钩子还会运行你自己的命令，所以没有移除，请手动修改。",
+  keptIgnored: "{file} 仍然存在，而且是个人设置，所以 .git/info/exclude 里忽略它的那一行保留不动。",
+  inMainWorkTree: "{title} 从主工作树读取钩子，所以 {file} 对所有工作树生效。请在主工作树里提交它。",
   notOnPath: "钩子要运行的 `claude-mem-md` 不在 PATH 里。请全局安装本工具，否则钩子不会生效。",
   hasComments: "请删掉 {file} 里的注释：{title} 会跳过带注释的文件。",
   notAtTop: "这个目录不是 git 仓库的根目录，请直接在这个目录启动 {title}，或加上 --user。",
@@ -29,6 +31,7 @@ export const zh = {
     off: '{file} 的 [features] 里关闭了 "hooks"。\n请删掉这项设置。',
     untrusted:
       "你还没有在 Codex 里信任这些钩子，信任之前它们不会运行。\n请在这里启动 `codex`，并在 /hooks 里信任它们。",
+    noFolder: "这个工作树没有 .codex 目录，Codex 会跳过主工作树的钩子。\n请运行 `claude-mem setup codex`。",
     onceTrusted: "前提是你信任了这些钩子",
   },
   gemini: {
