@@ -158,6 +158,8 @@ export interface SettingsFiles {
 export interface Removal {
   root?: string;
   hookFiles: { path: string; before: JsonObject; after: JsonObject }[];
+  /** The lines that our hooks have had. */
+  lines: string[];
   /** The names that our MCP server had. */
   servers: string[];
 }

@@ -1,6 +1,15 @@
 import { asText } from "../core/json.js";
 import type { Assistant } from "./assistant.js";
 
+/** How Claude Code, Codex and Copilot CLI begin the report of a subagent or a background command. */
+const REPORTS = ["<task-notification>", "<subagent_notification>", "<system_notification>"];
+
+/** The user's words. A report may come as a prompt too. */
+export function readPrompt(given: unknown): string {
+  const prompt = asText(given);
+  return REPORTS.some((tag) => prompt.trimStart().startsWith(tag)) ? "" : prompt;
+}
+
 /** The hook protocol that most assistants follow. */
 export const COMMON_HOOKS = {
   events: {
@@ -15,7 +24,7 @@ export const COMMON_HOOKS = {
     folders: [asText(input.cwd)],
     transcript: asText(input.transcript_path),
     source: asText(input.source),
-    text: asText(input.hook_event_name === "Stop" ? input.last_assistant_message : input.prompt),
+    text: input.hook_event_name === "Stop" ? asText(input.last_assistant_message) : readPrompt(input.prompt),
     turn: asText(input.prompt_id ?? input.turn_id),
   }),
   // Some reject the whole output if it has a key that they do not know.

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 
 // Starting git takes as long as a whole `inject`, so whether anything has changed is read from its files.
 
@@ -20,17 +20,6 @@ export interface GitState {
 /** A linked worktree's or a submodule's is named in the file `.git`. */
 export const findGitFolder = (top: string): string =>
   resolve(top, readGitFile(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
-
-/** The same place as `folder` in the main work tree, if `top` is a linked one and the repository has a main one. */
-export function findInMainWorkTree(top: string, folder: string): string | undefined {
-  const own = findGitFolder(top);
-  const common = resolve(own, readGitFile(join(own, "commondir")));
-  // An unpacked folder may bring any `.git` file, so the repository must know of this work tree.
-  const named = resolve(own, readGitFile(join(own, "gitdir")));
-  if (common === own || !existsSync(named) || realpathSync.native(dirname(named)) !== top) return undefined;
-  const main = dirname(common);
-  return findGitFolder(main) === common ? join(realpathSync.native(main), relative(top, folder)) : undefined;
-}
 
 /** Differs after any commit, checkout, reset or stash, and in any other copy of the repository. */
 export function readCheckoutStamp(top: string): string {

@@ -19,7 +19,7 @@ export interface SetupNote {
   addedKeys?: string[];
 }
 
-const findNote = (path: string): string => join(userFolder("DATA"), "setup", `${digest(path)}.json`);
+const findNote = (path: string): string => join(userFolder("CACHE"), "setup", `${digest(path)}.json`);
 const isEmptyFolder = (path: string): boolean =>
   lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true && readdirSync(path).length === 0;
 
@@ -34,7 +34,10 @@ export function writeSetupNote(path: string, note: SetupNote): void {
 /** False if there was none. */
 export function dropSetupNote(path: string): boolean {
   if (!existsSync(findNote(path))) return false;
-  deleteWithFolders(findNote(path), isInside(homedir(), userFolder("DATA")) ? homedir() : dirname(userFolder("DATA")));
+  deleteWithFolders(
+    findNote(path),
+    isInside(homedir(), userFolder("CACHE")) ? homedir() : dirname(userFolder("CACHE")),
+  );
   return true;
 }
 

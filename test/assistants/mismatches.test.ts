@@ -1,4 +1,8 @@
 import { expect, test } from "vitest";
+import { claude } from "../../src/assistants/claude/claude.js";
+import { codex } from "../../src/assistants/codex/codex.js";
+import { copilot } from "../../src/assistants/copilot/copilot.js";
+import { cursor } from "../../src/assistants/cursor/cursor.js";
 import { readPath } from "../../src/assistants/cursor/tool-use.js";
 import { hookOf } from "../support/hook.js";
 import { memoryWith } from "../support/memory.js";
@@ -50,4 +54,30 @@ test("of the start hooks that Cursor runs at once, one answers for each chat", a
     chats.map((conversation_id) => ({ conversation_id })),
   );
   expect(chats.filter((_, index) => answers[index].includes("A shop."))).toEqual(["a", "b"]);
+});
+
+const RULE = "Refunds over ninety euros need a second signature from accounting.";
+const QUESTION = "Do refunds over ninety euros need a second signature?";
+
+test.each([
+  ["task-notification", claude],
+  ["subagent_notification", codex],
+  ["system_notification", copilot],
+])("a <%s> is no prompt to recall for", (tag, assistant) => {
+  const read = (prompt) => assistant.readEvent({ hook_event_name: "UserPromptSubmit", prompt }).text;
+  expect([read(QUESTION), read(`\n<${tag}>\n${QUESTION}\n</${tag}>`)]).toEqual([QUESTION, ""]);
+});
+
+test("a Codex chat without a transcript is not taken to have loaded CLAUDE.md", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: `- ${RULE}` }) });
+  repo.write("CLAUDE.md", `- ${RULE}\n`);
+  expect(hookOf(repo).start()).not.toContain(RULE);
+  expect(hookOf(repo, { session_id: "s2", transcript_path: null }).start()).toContain(RULE);
+});
+
+test("Cursor's failed command, and Copilot CLI's one tool for viewing and editing, are read", () => {
+  const failed = { tool_name: "Shell", tool_input: { command: "make" }, error_message: "No rule" };
+  expect(cursor.readToolUse(failed).output).toContain("No rule");
+  const use = (command) => copilot.readToolUse({ toolName: "str_replace_editor", toolArgs: { command, path: "a.ts" } });
+  expect([use("view"), use("str_replace")]).toEqual([{ read: ["a.ts"] }, { edited: ["a.ts"] }]);
 });

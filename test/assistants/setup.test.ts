@@ -54,6 +54,7 @@ test("each assistant gets its hooks and server in its own format", () => {
       sessionStart: entry,
       afterAgentResponse: entry,
       postToolUse: [{ ...entry[0], matcher: expect.stringContaining("Read") }],
+      postToolUseFailure: [{ ...entry[0], matcher: "Shell" }],
     },
   });
   expect(readJson(repo, ".cursor/mcp.json")).toEqual({ mcpServers });

@@ -16,7 +16,7 @@ const nameTools = (tools = []) =>
 
 test.each([
   ["claude", [], []],
-  ["codex", ["request_user_input"], []],
+  ["codex", ["exec", "wait", "request_user_input_async", "send_message_to_user_async"], []],
   ["gemini", ["list_directory"], ["--model", "gemini-2.5-flash"]],
 ])("extract runs %s with no tool that reaches out, and attaches no file", (name, tools, options) => {
   const repo = tempRepo({ memory: memoryWith({}) });
@@ -32,5 +32,7 @@ test.each([
   expect(requests.join()).not.toContain("walrus");
   const { tools: offered = [], input = [] } = JSON.parse(sent);
   expect(nameTools([...offered, ...input.flatMap((item) => item.tools ?? [])])).toEqual(tools);
+  // Codex's `exec` has no files or network of its own, and describes the tools that it can call.
+  expect(sent).not.toMatch(/### `(?:spawn_agent|exec_command|shell|web|view_image)/);
   expect(repo.ok("inbox")).toContain(FACT);
 });

@@ -1,4 +1,3 @@
-import { asText } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
 import { listLoadedFiles } from "./loaded.js";
@@ -20,12 +19,6 @@ export const claude: Assistant = {
       { event: "PostToolUse", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell" },
       { event: "PostToolUseFailure", matcher: "Bash|PowerShell" },
     ],
-  },
-  readEvent(input) {
-    const event = COMMON_HOOKS.readEvent(input);
-    // It reports the end of a subagent or a background command as a prompt, which is not the user's words.
-    const isReport = asText(input.prompt).trimStart().startsWith("<task-notification>");
-    return isReport ? { ...event, text: "" } : event;
   },
   readToolUse,
   // Explore and Plan load no instruction files, and of other kinds it is not certain.

@@ -20,6 +20,8 @@ export const codex: Assistant = {
   events: { ...COMMON_HOOKS.events, tool: [{ event: "PostToolUse", matcher: "Bash|apply_patch" }] },
   recognises: (input) =>
     "turn_id" in input ||
+    // A chat that is not saved.
+    input.transcript_path === null ||
     input.tool_name === "apply_patch" ||
     win32.basename(asText(input.transcript_path)).startsWith("rollout-"),
   readToolUse,

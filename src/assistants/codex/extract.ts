@@ -11,6 +11,19 @@ const ROLES = new Map<unknown, Role>([
   ["agent_message", "assistant"],
 ]);
 
+/** Each gives the model tools, some only with a ChatGPT login. */
+const FEATURES = [
+  "apps",
+  "plugins",
+  "multi_agent",
+  "view_image",
+  "goals",
+  "image_generation",
+  "browser_use",
+  "computer_use",
+  "sleep_tool",
+];
+
 export const describeExtract = (userFolder: string): Extract => ({
   findTranscripts: () => listFolder(join(userFolder, "sessions"), true).map((path) => ({ path })),
   readFolder: ({ payload }) => asObject(payload).cwd,
@@ -32,7 +45,7 @@ export const describeExtract = (userFolder: string): Extract => ({
         "web_search=disabled",
         // `features.multi_agent` alone leaves `spawn_agent` in place.
         "agents.enabled=false",
-        ...["apps", "plugins", "multi_agent", "view_image", "goals"].map((feature) => `features.${feature}=false`),
+        ...FEATURES.map((feature) => `features.${feature}=false`),
         ...servers.filter((name) => /^[\w-]+$/.test(name)).map((name) => `mcp_servers.${name}.enabled=false`),
       ];
       const fixed = "exec --disable hooks --disable shell_tool --ephemeral --skip-git-repo-check -s read-only";

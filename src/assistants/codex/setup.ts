@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { asObject } from "../../core/json.js";
 import { say } from "../../messages/setup.js";
+import { findMainRoot } from "../../store/main-work-tree.js";
 import type { SettingsFiles, Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
-import { findMainRoot } from "../setup/config-file.js";
 import { readTrust, removeTrust, startTrustKey } from "./approvals.js";
 
 const listFiles = (folder: string): SettingsFiles => ({

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { asText, type JsonObject } from "../../core/json.js";
 import type { Assistant } from "../assistant.js";
+import { readPrompt } from "../common-hooks.js";
 import { listLoadedFiles } from "./loaded.js";
 import { sources, userFolder } from "./sources.js";
 import { readToolUse } from "./tool-use.js";
@@ -34,7 +35,9 @@ export const copilot: Assistant = {
     prompt: [{ event: "userPromptSubmitted" }],
     reply: [{ event: "agentStop" }],
     subagent: [{ event: "subagentStart" }],
-    tool: [{ event: "postToolUse", matcher: "view|create|edit|apply_patch|(read_)?(bash|powershell)" }],
+    tool: [
+      { event: "postToolUse", matcher: "view|create|edit|str_replace_editor|apply_patch|(read_)?(bash|powershell)" },
+    ],
   },
   nameEvent,
   readEvent(input) {
@@ -47,7 +50,7 @@ export const copilot: Assistant = {
       folders: [asText(input.cwd)],
       transcript: given || join(userFolder(), "session-state", chat, "events.jsonl"),
       source: input.source === "new" ? "startup" : asText(input.source),
-      text: asText(input.prompt),
+      text: readPrompt(input.prompt),
       // It stamps an event once for all hooks, as a number for its own and as a date for Claude Code's.
       turn: String(new Date(input.timestamp as string | number).getTime() || ""),
     };

@@ -13,6 +13,6 @@ export function readToolUse(input: JsonObject): ToolUse {
     return { command: asText(args.command), output };
   }
   if (args.path === undefined) return { patch: asText(args.input ?? args.patch) };
-  if (name === "view" || name === "read") return { read: [asText(args.path)] };
-  return ["create", "edit", "write"].includes(name) ? { edited: [asText(args.path)] } : {};
+  if (name === "view" || name === "read" || args.command === "view") return { read: [asText(args.path)] };
+  return ["create", "edit", "write", "str_replace_editor"].includes(name) ? { edited: [asText(args.path)] } : {};
 }

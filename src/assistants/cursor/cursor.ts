@@ -16,7 +16,10 @@ export const cursor: Assistant = {
   events: {
     start: [{ event: "sessionStart" }],
     reply: [{ event: "afterAgentResponse" }],
-    tool: [{ event: "postToolUse", matcher: "Read|Write|Shell" }],
+    tool: [
+      { event: "postToolUse", matcher: "Read|Write|Shell" },
+      { event: "postToolUseFailure", matcher: "Shell" },
+    ],
   },
   recognises: (input) => "cursor_version" in input || "workspace_roots" in input,
   readEvent: (input) => ({

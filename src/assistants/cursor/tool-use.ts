@@ -21,6 +21,6 @@ export function readToolUse(input: JsonObject): ToolUse {
   return {
     command: asText(given.command),
     folder: readPath(given.working_directory ?? given.cwd ?? input.cwd),
-    output: [result, ...Object.values(asObject(result))].map(asText),
+    output: [result, ...Object.values(asObject(result)), input.error_message].map(asText),
   };
 }

@@ -4,7 +4,6 @@ import { removeFromList } from "../../format/json-edit.js";
 import { say } from "../../messages/setup.js";
 import { BIN_NAME, type SettingsFiles, type Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
-import { findHooks, runsOurs } from "../setup/installed.js";
 
 const useOneFile = (file: string): SettingsFiles => ({ hooks: [file], mcp: file });
 
@@ -19,17 +18,14 @@ export const describeSetup = (userFolder: string): Setup => ({
     user: [say.startAnywhere({ program: "gemini" })],
     project: [say.gemini.start(), say.gemini.subfolder()],
   },
-  listApprovals({ root, hookFiles }) {
-    // It names a hook by its line. In its list of trusted hooks, the line follows the hook's name and a colon.
-    const listLines = (config: JsonObject): string[] => findHooks(config).map(({ command }) => command);
-    const kept = hookFiles.flatMap(({ after }) => listLines(after));
-    const lines = hookFiles.flatMap(({ before }) => listLines(before)).filter((line) => !kept.includes(line));
+  // It names a hook by its line. In its list of trusted hooks, a colon comes first.
+  listApprovals({ root, lines }) {
     const switches = {
       path: (root ? this.projectFiles(root) : this.userFiles).mcp,
       remove: (text: string) => removeFromList(text, ["hooksConfig", "disabled"], (line) => lines.includes(line)),
     };
     if (!root) return [switches];
-    const isRemoved = (key: string): boolean => runsOurs(key.slice(1), "hook") && !kept.includes(key.slice(1));
+    const isRemoved = (key: string): boolean => lines.some((line) => key === `:${line}`);
     const trust = join(userFolder, "trusted_hooks.json");
     return [switches, { path: trust, remove: (text) => removeFromList(text, [root], isRemoved) }];
   },

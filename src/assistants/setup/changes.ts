@@ -14,9 +14,10 @@ import {
 } from "../../store/setup-notes.js";
 import type { WithSetup } from "../assistant.js";
 import { findBlanks, removeKeepingBlanks } from "./blanks.js";
+import { STANDARD_HOOK_COMMANDS } from "./command-lines.js";
 import { type ConfigFile, findOwner, readConfigFile } from "./config-file.js";
-import { isServerNeeded } from "./installed.js";
-import { editConfig, emptyConfig, findServers, type Part, parseConfig } from "./registration.js";
+import { findHooks, isServerNeeded } from "./installed.js";
+import { editConfig, emptyConfig, findServers, type Part, parseConfig, runsOtherCommand } from "./registration.js";
 
 export interface SetupOptions {
   /** The project's folder. Without it, the user's own settings are changed. */
@@ -78,9 +79,11 @@ function withoutApprovals(assistant: WithSetup, changes: PlannedChange[], root?:
     before: values,
     after: parseConfig({ path, text: after.trim() ? after : emptyConfig(path) }),
   }));
+  const removed = hookFiles.flatMap(({ before }) => findHooks(before).map(({ command }) => command));
+  const lines = [...STANDARD_HOOK_COMMANDS, ...removed.filter((line) => !runsOtherCommand(line))];
   const servers = select("MCP server").flatMap(({ config }) => findServers(config));
   const byPath = new Map(changes.map((change) => [change.config.path, change]));
-  for (const { path, remove } of assistant.listApprovals?.({ root, hookFiles, servers }) ?? []) {
+  for (const { path, remove } of assistant.listApprovals?.({ root, hookFiles, lines, servers }) ?? []) {
     const planned = byPath.get(path);
     // A file that cannot be parsed approves nothing.
     const config = planned?.config ?? attempt(() => readConfigFile(path));

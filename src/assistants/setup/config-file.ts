@@ -4,8 +4,8 @@ import type { JsonObject } from "../../core/json.js";
 import { isInside } from "../../core/store.js";
 import { say } from "../../messages/setup.js";
 import { readText } from "../../store/files.js";
-import { findInMainWorkTree } from "../../store/git-state.js";
-import { realPath as resolveLinks, workTreeTop } from "../../store/locate.js";
+import { realPath as resolveLinks } from "../../store/locate.js";
+import { findMainRoot } from "../../store/main-work-tree.js";
 import { type ConfigText, emptyConfig, parseConfig } from "./registration.js";
 
 export interface ConfigFile extends ConfigText {
@@ -19,12 +19,6 @@ export interface ConfigFile extends ConfigText {
 
 /** An assistant may keep its state in the same file, which then grows to many megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
-
-/** The project at `root` as the main work tree has it. */
-export function findMainRoot(root: string): string {
-  const top = workTreeTop(root);
-  return (top && findInMainWorkTree(top, root)) ?? root;
-}
 
 /** The folder that a project's file must stay in. An assistant may read the file from the main work tree. */
 export const findOwner = (path: string, root: string): string => (isInside(root, path) ? root : findMainRoot(root));
