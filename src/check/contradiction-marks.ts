@@ -31,6 +31,9 @@ export async function addContradictionMarks(
   const live = memory ?? (await readDocument(store));
   const aged = entries.filter((entry) => "reason" in entry && entry.reason === "aged");
   const agedPairs = aged.length > 0 ? (await import("../core/contradictions.js")).findPairs(live.entries, aged) : [];
+  const addMarks = (id: string, own: readonly string[]): unknown =>
+    marks.set(id, [marks.get(id), ...own].filter(Boolean).join("; "));
+  for (const { id, unmatched } of entries) if (unmatched) addMarks(id, [say.unmatched()[language]]);
   if (live.pairs.length + agedPairs.length === 0) return marks;
 
   const all = [...aged, ...live.entries];
@@ -40,7 +43,7 @@ export async function addContradictionMarks(
     for (const { id } of [pair.older, pair.newer]) addTo(notes, id, describeContradiction(pair, id, shorten)[language]);
   for (const { id } of entries) {
     const own = notes.get(id)?.slice(0, MOST_NAMED);
-    if (own) marks.set(id, [marks.get(id), ...own].filter(Boolean).join("; "));
+    if (own) addMarks(id, own);
   }
   return marks;
 }

@@ -11,12 +11,11 @@ import { say } from "../messages/check.js";
 import { readBaselines } from "../store/baselines.js";
 import { readDocument } from "../store/memory-file.js";
 import { readHead, requireWorkTree } from "../store/run-git.js";
-import { purge } from "../write/purge.js";
 import { type Receipt, write } from "../write/write.js";
 import type { Doubts } from "./doubt.js";
 import { type DoubtOptions, findDoubts } from "./doubts.js";
+import { afterErasingPurged } from "./erase-purged.js";
 import { replacePaths } from "./mentions.js";
-import { findPurgedCopies } from "./purged-copies.js";
 import { isRepairable, repairSections } from "./repair.js";
 
 /** Repairs what is unambiguous, dropping no text but what was purged. Nothing if the memory needs a person first. */
@@ -26,12 +25,8 @@ export async function fix(
 ): Promise<Receipt | undefined> {
   const found = await readDocument(store);
   if (found.findings.length > 0 && !isRepairable(found)) return undefined;
-  const returned = found.findings.length === 0 ? await findPurgedCopies(store) : [];
-  const erased = returned.length > 0 && (await purge(store, [...new Set(returned.map(({ id }) => id))], { dryRun }));
-  const receipt = await write(
-    store,
-    { command: "check --fix", dryRun, repairs: true },
-    async ({ document: before, archive }) => {
+  return afterErasingPurged(store, { dryRun }, () =>
+    write(store, { command: "check --fix", dryRun, repairs: true }, async ({ document: before, archive }) => {
       const repaired = isRepairable(before) ? parseMemory(repairSections(before)) : before;
       const doubts = await findDoubts(store, repaired.entries, { all: true, onStep });
       const { document, changes, operations } = applyRenames(store, repaired, doubts);
@@ -40,14 +35,8 @@ export async function fix(
       const notices = before.findings.map(({ explanation }) => say.repaired({ cause: explanation.cause }));
       if (reindex) notices.push(say.reindexed());
       return { operations, replacement: { document, changes }, reindex, notices };
-    },
+    }),
   );
-  if (!erased) return receipt;
-  const [changes, notices] = [
-    [...erased.changes, ...receipt.changes],
-    [...erased.notices, ...receipt.notices],
-  ];
-  return { ...receipt, changed: true, changes, notices };
 }
 
 /** Unlike `update`, this keeps each entry's date and shape: the fact is as old as it was, and a table stays one. */

@@ -89,6 +89,7 @@ export function inspectEntries(report: Report, document: MemoryDocument | Compar
     else if (first.origin)
       report(line, "duplicate", sayOfChanges.duplicate({ place: placeOf(first), id: shortId(id) }));
     else report(line, "duplicate", say.duplicate({ line: first.span.start + 1, id: shortId(id) }));
+    if (entry.unmatched) report(line, "rival", sayOfChanges.unmatched({ id: shortId(id) }));
     if (section !== "summary" && isLong(text)) report(line, "long-entry", say.longEntry());
     const unread = date ? undefined : note?.match(/\d+[-/.]\d+[-/.]\d+/)?.[0];
     if (unread) report(line, "bad-date", say.badDate({ text: unread }));

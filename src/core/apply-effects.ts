@@ -21,7 +21,7 @@ interface Departure {
 }
 
 /** The fields that are about a fact however it is worded, and so follow it to another wording. */
-const LASTING: readonly Field[] = ["tags", "pinned", "paths", "rival"];
+const LASTING: readonly Field[] = ["tags", "pinned", "paths", "rival", "unmatched"];
 /** Of two values for these, the later is right. */
 const TIMES: readonly Field[] = ["date", "confirmed", "restored"];
 
@@ -40,8 +40,6 @@ const mergeFields = (base: Entry, ours: Entry, theirs: Entry, fields: readonly F
 
 const hasWording = ({ entry }: Slot, seen: Entry): boolean =>
   entry.text === seen.text || plainId(entry) === entryId(entry.section, seen.text);
-const describeFields = ({ date, tags, pinned, paths, source }: Entry): string =>
-  String([date, tags, pinned, paths, source]);
 
 class Merger {
   private readonly slots: Slot[] = [];
@@ -175,8 +173,13 @@ class Merger {
       this.amend({ ...next, ...mapFields(LASTING, (field) => seen[field]) }, next);
       return;
     }
-    const rivals = heirs.length > 0 ? heirs.filter(({ isLive }) => isLive) : this.findEdited(seen);
-    const slot = this.put(heirs.find(({ isLive }) => !isLive) ?? this.addSlot(next), next);
+    // Only a hand edit leaves no trace of the old text.
+    const isEdited = heirs.length === 0 && this.findArchived(seen.id).length === 0;
+    const rivals = (isEdited ? this.findEdited(seen) : heirs).filter(({ isLive }) => isLive);
+    const place = heirs.find(({ isLive }) => !isLive) ?? this.addSlot(next);
+    const slot = this.put(place, next);
+    if (isEdited && rivals.length === 0 && slot === place && seen.section !== "summary")
+      slot.entry = { ...slot.entry, unmatched: shortId(seen.id) };
     const rival = rivals.find(({ entry }) => entry.rival)?.entry.rival ?? shortId(seen.id);
     for (const each of new Set([...rivals, slot])) {
       if (rivals.length > 0) each.entry = { ...each.entry, rival };
@@ -184,15 +187,11 @@ class Merger {
     }
   }
 
-  /** A hand edit leaves no trace of the old text. Its result reads alike, or is alone in having the same comment. */
+  /** The entry of memory.md that reads like `seen`, or is its very text in another section. */
   private findEdited(seen: Entry): Slot[] {
-    if (this.findArchived(seen.id).length > 0) return [];
     const near = this.stored.filter(({ section }) => section === seen.section);
-    const alike = [...pairRewordings([seen], near).keys()];
-    const dated = near.filter((entry) => seen.date && describeFields(entry) === describeFields(seen));
-    const edited = alike[0] ?? (dated.length === 1 ? dated[0] : undefined);
-    const slot = edited && this.slots[this.stored.indexOf(edited)];
-    return slot?.isLive ? [slot] : [];
+    const [edited] = [...this.stored.filter(({ text }) => text === seen.text), ...pairRewordings([seen], near).keys()];
+    return edited ? [this.slots[this.stored.indexOf(edited)] as Slot] : [];
   }
 }
 

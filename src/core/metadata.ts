@@ -33,6 +33,8 @@ export const FIELDS = {
   restored: { kind: "value", isPublic: false },
   /** The same on entries that branches made of one entry without knowing of each other: its short id. */
   rival: { kind: "value", isPublic: false },
+  /** On an update whose entry someone had meanwhile reworded or deleted by hand: that entry's short id. */
+  unmatched: { kind: "value", isPublic: false },
   /** On an archived copy, the change file that it was first in. The name of its record comes from this. */
   folded: { kind: "value", isPublic: false },
   /** The id of the entry that this one replaced. */

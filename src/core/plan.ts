@@ -128,7 +128,7 @@ function replace(draft: Draft, previous: Entry, next: Entry): void {
   const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
   // A wording that comes back would otherwise have the baseline of its first time.
   const confirmed = draft.context.behind?.has(id) ? draft.context.now : undefined;
-  const stamps = { confirmed, beside: undefined, baseline: undefined, restored: undefined };
+  const stamps = { confirmed, beside: undefined, baseline: undefined, restored: undefined, unmatched: undefined };
   draft.enter("updated", { ...next, ...stamps, id, replaces, marker, isTwin: undefined }, previous);
 }
 
@@ -148,7 +148,7 @@ const confirm = (draft: Draft, id: string): void => amend(draft, id, "confirmed"
 function confirmBesideRivals(draft: Draft, id: string): void {
   const entry = draft.findLive(id) ?? draft.findArchived(id);
   const beside = entry && listCoexisting(entry, draft.entries());
-  amend(draft, id, "confirmed", { confirmed: draft.context.now, beside });
+  amend(draft, id, "confirmed", { confirmed: draft.context.now, beside, unmatched: undefined });
 }
 
 function setPaths(draft: Draft, operation: Of<"set-paths">): void {

@@ -49,7 +49,12 @@ export const partOf = (piece: Piece): Part | undefined =>
  */
 export function parseMemory(source: string, earlier?: MemoryDocument): MemoryDocument {
   const lines = splitLines(source);
-  checkSize(Buffer.byteLength(source), lines.length);
+  checkSize(source, lines);
+  return parseMerged(source, earlier, lines);
+}
+
+/** The memory with its change files applied. Nothing ages out of it until a fold, so it may be of any size. */
+export function parseMerged(source: string, earlier?: MemoryDocument, lines = splitLines(source)): MemoryDocument {
   const parseCache = { ...earlier?.parseCache };
   const pieces = outline(lines, parseCache);
   const first = pieces.find(partOf);
@@ -66,9 +71,11 @@ export function parseMemory(source: string, earlier?: MemoryDocument): MemoryDoc
   };
 }
 
-function checkSize(bytes: number, lines: number): void {
-  if (bytes <= MAX_MEMORY_BYTES && lines <= MAX_MEMORY_LINES) return;
-  const size = bytes > MAX_MEMORY_BYTES ? `${Math.ceil(bytes / 1024)} KB` : say.lines({ count: lines });
+/** @throws {MemoryError} `too-large` for more than memory.md may hold. */
+export function checkSize(source: string, lines = splitLines(source)): void {
+  const bytes = Buffer.byteLength(source);
+  if (bytes <= MAX_MEMORY_BYTES && lines.length <= MAX_MEMORY_LINES) return;
+  const size = bytes > MAX_MEMORY_BYTES ? `${Math.ceil(bytes / 1024)} KB` : say.lines({ count: lines.length });
   throw new MemoryError("too-large", say.memoryTooLarge({ size }));
 }
 

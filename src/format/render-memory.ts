@@ -2,7 +2,7 @@ import { addTo } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { HEADINGS } from "../core/section.js";
 import { formatMetadata } from "./comment.js";
-import { type Area, type MemoryDocument, parseMemory } from "./document.js";
+import { type Area, type MemoryDocument, parseMerged } from "./document.js";
 import { renderEntry, replaceMetadata } from "./entry-lines.js";
 import { isBlank, linesOf, splitLines } from "./lines.js";
 import { contentKey, type Edit, sameEntries, spliceChecked, splicedLines } from "./splice.js";
@@ -10,6 +10,7 @@ import { contentKey, type Edit, sameEntries, spliceChecked, splicedLines } from 
 /**
  * The valid document that holds exactly `entries`, with every other byte of `document` kept. An entry with a span takes
  * that place; one without goes to the end of its group or section. `index` replaces the archive index's lines.
+ * It may be of any size: the write path limits what goes into memory.md.
  */
 export function renderMemory(
   document: MemoryDocument,
@@ -19,7 +20,7 @@ export function renderMemory(
   const edits = editsFor(document, entries, index);
   if (edits.length === 0) return document;
   return spliceChecked(document.source, document.entries, edits, (source) => {
-    const next = parseMemory(source, document);
+    const next = parseMerged(source, document);
     return next.findings.length === 0 && sameEntries(entries, next.entries, contentKey) ? next : undefined;
   });
 }

@@ -6,6 +6,7 @@ import { isInside } from "../core/store.js";
 import { byteOrderMark, lineEnding, rawLines } from "../format/lines.js";
 import { isMessage, type Message } from "../messages/catalogue.js";
 import { say } from "../messages/git-setup.js";
+import { inheritOwner } from "../store/owner.js";
 import { git, isYesOrNo, requireWorkTree } from "../store/run-git.js";
 import { findLefthookConfig, lefthookEditor } from "./lefthook.js";
 import { HOOK, installHook, removeHook, withCheck, withoutCheck } from "./pre-commit.js";
@@ -88,7 +89,12 @@ function driverStep(top: string, path: string, remove: boolean): Step {
   const step = { what: "merge driver", path } as const;
   if (git(top, ["config", "--local", "--get", key], { accept: isYesOrNo }) === (remove ? "" : DRIVER)) return step;
   const change = remove ? ["--remove-section", DRIVER_SECTION] : ["--replace-all", key, DRIVER];
-  return { ...step, apply: () => git(top, ["config", "--local", ...change]) };
+  const apply = (): void => {
+    git(top, ["config", "--local", ...change]);
+    // git writes the file anew.
+    inheritOwner(path);
+  };
+  return { ...step, apply };
 }
 
 function withAttributes(text: string): string {

@@ -5,15 +5,15 @@ import { fieldTexts } from "../core/metadata.js";
 import { partNamed, SECTIONS } from "../core/section.js";
 import { MEMORY_FILE } from "../core/store.js";
 import { printable } from "../core/text.js";
-import { type MemoryDocument, parseMemory } from "../format/document.js";
+import { type MemoryDocument, parseMemory, parseMerged } from "../format/document.js";
 import { headingOf, splitLines } from "../format/lines.js";
 import { say } from "../messages/import.js";
 import { opensOurBlock } from "../reply/split-reply.js";
 import { describeSecret, type SecretKind } from "../secrets/kinds.js";
 import { findSecrets, secretsByText } from "../secrets/secrets.js";
-import { readArchivedEntries } from "../store/archive.js";
 import { readText } from "../store/files.js";
 import { storeAt } from "../store/locate.js";
+import { readOtherMemory } from "../store/other-memory.js";
 import { type ImportItem, MAX_JSON_BYTES, type SourceContent } from "./content.js";
 import type { Source } from "./discover.js";
 import { findExport } from "./export-block.js";
@@ -53,7 +53,10 @@ async function readSource(source: Source, origin: Origin): Promise<SourceContent
     return "items" in read ? read : { ...(await readExport(read, origin)), isExport: true };
   }
   if (Buffer.byteLength(text) > MAX_INPUT_BYTES) throw tooLarge(MAX_INPUT_BYTES, name);
-  const lines = splitLines(text).map(printable);
+  let lines = splitLines(text).map(printable);
+  const isStored = path && basename(path) === MEMORY_FILE && parseIfMemory(lines);
+  const other = isStored ? readOtherMemory(storeAt(dirname(path)), text) : undefined;
+  if (other) lines = splitLines(other.source).map(printable);
   // A block may hold personal memory, and has no dates or tags.
   if (lines.some((_, row) => opensOurBlock(lines, row))) throw new MemoryError("bad-source", say.injected());
   const exported = findExport(lines);
@@ -65,11 +68,10 @@ async function readSource(source: Source, origin: Origin): Promise<SourceContent
   }
   if (exported && passages.passages.every(({ kind }) => kind === "aside" || kind === "front-matter"))
     return { items: [], notices: [], hasExport: true };
-  const document = parseIfMemory(lines);
+  const document = other ? parseMerged(lines.join("\n")) : parseIfMemory(lines);
   if (!document) return { ...readNotes(passages, origin), hasExport: exported !== undefined };
   const content = readMemoryFile(document, passages, origin);
-  const archive = path && basename(path) === MEMORY_FILE ? readArchivedEntries(storeAt(dirname(path))) : [];
-  const archived = archive.map((entry) => toImportItem({ ...entry, span: undefined }));
+  const archived = (other?.archived ?? []).map((entry) => toImportItem({ ...entry, span: undefined }));
   return { ...content, items: [...content.items, ...archived] };
 }
 
@@ -82,7 +84,7 @@ function parseIfMemory(lines: readonly string[]): MemoryDocument | undefined {
 async function readExport({ entries, archive, markdown }: Backup, origin: Origin): Promise<SourceContent> {
   const serialize = (list: ImportItem["entry"][]): string =>
     JSON.stringify(list.map((entry) => exportedEntry({ ...entry, id: "" })));
-  const document = markdown === undefined ? undefined : parseMemory(markdown);
+  const document = markdown === undefined ? undefined : parseMerged(markdown);
   // If a script has changed the entries, they are what counts.
   if (!document || document.findings.length > 0 || serialize(document.entries) !== serialize(entries))
     return { items: [...entries, ...archive].map(toImportItem), notices: [], isMemory: true };

@@ -8,6 +8,7 @@ const en = {
   none: "No entries.",
   pinned: "pinned",
   rivals: "rival of {ids}",
+  unmatched: "rival of a hand edit",
 } as const;
 
 export const say = localized(catalogue(en, zh));

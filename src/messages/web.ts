@@ -45,6 +45,7 @@ const en = {
     "code-changed": "The code behind this has changed:",
   },
   newerRival: "A newer entry may contradict this:",
+  unmatched: "This updates an entry that was also edited by hand, so it may have a rival version.",
   olderRival: "May contradict an older entry:",
   changedMeanwhile: "This entry changed while you were editing. Your text is kept above. It now reads:",
   goneMeanwhile: "This entry was changed or archived while you were editing. Your text is kept above.",

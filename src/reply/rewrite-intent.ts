@@ -1,7 +1,7 @@
 import { type Entry, shortId } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { excerpt } from "../core/text.js";
-import { parseMemory } from "../format/document.js";
+import { parseMerged } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply-rewrite.js";
 import { maskSecrets } from "../secrets/secrets.js";
@@ -43,7 +43,7 @@ export async function rewriteIntent(store: Store, rewrite: Rewrite, context: Rew
 function lastWrittenTexts(store: Store): Map<string, string> {
   const record = latestWrite(store)?.record;
   const source = record && memoryAfter(record);
-  return new Map(parseMemory(source ?? "").entries.map(({ id, text }) => [id, text]));
+  return new Map(parseMerged(source ?? "").entries.map(({ id, text }) => [id, text]));
 }
 
 const quote = async (text: string, length: number): Promise<string> => excerpt(await maskSecrets(text), length);

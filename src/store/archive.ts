@@ -16,7 +16,7 @@ import {
 } from "../format/archive-records.js";
 import { joinDepartures } from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
-import { cachedPerArchiveFile, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
+import { cachedPerArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { checksum } from "./cache.js";
 import { readChanges } from "./change-files.js";
 import { readStoreFile } from "./files.js";
@@ -56,15 +56,8 @@ export function withoutHidden<T>(entries: readonly T[], hidden: readonly number[
   return entries.filter((_, at) => !places.has(at));
 }
 
-const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
+export const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
   parseValidArchive(store, file, (file !== CHANGES_FOLDER && readStoreFile(store, file, MAX_ARCHIVE_FILE_BYTES)) || "");
-
-/** The entries that count, read without a cache. */
-export function readArchivedEntries(store: Store): StoredEntry[] {
-  const documents = listArchiveFiles(store).map((file) => readArchiveFile(store, file));
-  const superseded = new Set(documents.flatMap(({ supersedes }) => supersedes));
-  return keepCurrent(documents.flatMap(listRecords), superseded, new Set(readPurgedIds(store))).map(toEntry);
-}
 
 const toEntry = ({ entry }: StoredRecord): StoredEntry => entry;
 

@@ -11,16 +11,19 @@ const CACHE = "change-listing";
 const NEWEST_FILES = 2;
 
 export const isChangeFile = (name: string): boolean =>
-  name.startsWith(`${CHANGES_FOLDER}/`) && /^changes\/\d{1,9}-[\w-]+\.md$/.test(name);
+  name.startsWith(`${CHANGES_FOLDER}/`) && /^changes\/\d+-[\w-]+\.md$/.test(name);
 /** Names the files of one fold. It stays beside them, or git would take the emptied folder for a renamed one. */
 export const isFoldRecord = (name: string): boolean =>
-  name.startsWith(`${CHANGES_FOLDER}/`) && /^changes\/\d{1,9}-[\w-]+\.folded$/.test(name);
+  name.startsWith(`${CHANGES_FOLDER}/`) && /^changes\/\d+-[\w-]+\.folded$/.test(name);
 
-const counterOf = (name: string): number => Number.parseInt(name.slice(CHANGES_FOLDER.length + 1), 10);
+/** A person may number a file by the date and time, and the next name must still be exact. */
+const counterOf = (name: string): bigint => BigInt(name.slice(CHANGES_FOLDER.length + 1, name.indexOf("-")));
+const inOrder = (a: string, b: string): number => Number(counterOf(a) - counterOf(b)) || (a < b ? -1 : 1);
 
 /** A name that sorts after all of `seen`. */
 export function nameNext(seen: readonly string[], token: string, extension: "md" | "folded"): string {
-  const counter = seen.reduce((most, name) => Math.max(most, counterOf(name)), 0) + 1;
+  const last = seen.toSorted(inOrder).at(-1);
+  const counter = last ? counterOf(last) + 1n : 1n;
   return `${CHANGES_FOLDER}/${String(counter).padStart(4, "0")}-${token}.${extension}`;
 }
 
@@ -34,7 +37,7 @@ export interface ChangeNames {
 
 /** Sorts the names in a changes folder. */
 export function sortChangeNames(names: readonly string[], read: (name: string) => string): ChangeNames {
-  const files = names.filter(isChangeFile).sort((a, b) => counterOf(a) - counterOf(b) || (a < b ? -1 : 1));
+  const files = names.filter(isChangeFile).sort(inOrder);
   const records = names.filter(isFoldRecord);
   // A record's counter is above those of the files that it names.
   const relevant = records.filter((name) => files[0] && counterOf(name) > counterOf(files[0]));

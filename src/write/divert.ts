@@ -6,7 +6,7 @@ import { MemoryError } from "../core/errors.js";
 import { plainId, spellingKey } from "../core/id.js";
 import { labelOf } from "../core/store.js";
 import { dropEffects } from "../format/change-file.js";
-import { type MemoryDocument, parseMemory } from "../format/document.js";
+import { checkSize, type MemoryDocument, parseMemory } from "../format/document.js";
 import { isBlank, splitLines } from "../format/lines.js";
 import { renderMemory } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
@@ -37,6 +37,8 @@ export function renderChange(
   const addition = { effects, supersedes: listSuperseded(archive, planned) };
   const change =
     effects.length + addition.supersedes.length > 0 ? planChangeFile(store, names, addition, base.language) : undefined;
+  // What leaves the memory is copied to the file too, and must be able to leave.
+  if (effects.some(({ action }) => action === "added") && change) checkSize(change.document.source);
   const earlier = readChanges(store, names.pending).filter(({ file }) => file !== change?.file.name);
   const pending = makeApplier(change ? [...earlier, change.document] : earlier, archive.findFiled);
   const kept = new Set([...planned.entries, ...planned.archived].map(plainId));

@@ -4,7 +4,7 @@ import { asArchived, missingFrom } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import { pairRewordings } from "../core/similarity.js";
 import { labelOf, type Store } from "../core/store.js";
-import { parseMemory } from "../format/document.js";
+import { checkSize, parseMerged } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { say } from "../messages/write.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
@@ -23,7 +23,7 @@ export async function startEdit(
 
 /** What the edit drops is archived. */
 async function saveEdit(store: Store, original: string, edited: string, dryRun: boolean): Promise<Receipt> {
-  const document = parseMemory(edited);
+  const document = parseMerged(edited);
   refuseInvalid(document.findings);
   const secret = (await findSecrets(edited)).find(({ start, end }) => !original.includes(edited.slice(start, end)));
   if (secret) throw secretRefusal(secret, edited.slice(0, secret.start).split("\n").length);
@@ -31,6 +31,7 @@ async function saveEdit(store: Store, original: string, edited: string, dryRun: 
   return write(store, { command: "edit", dryRun, repairs: true }, ({ document: before }) => {
     if (before.source !== original)
       throw new MemoryError("edited-since", say.editedMeanwhile(), { file: labelOf(store) });
+    if (!before.stored) checkSize(edited);
     // In a broken file, a "dropped entry" may be a conflict marker or the rest of the file inside a fence.
     const dropped = missingFrom(before.entries, document.entries).filter(
       ({ text }) => before.findings.length === 0 || !/^(?:[<=|]{7}|>{7}|```|~~~)/m.test(text),

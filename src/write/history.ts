@@ -19,6 +19,13 @@ export interface LoggedWrite {
   undone: boolean;
   /** How many proposals an undo returns to the inbox. */
   proposals?: number;
+  /** The change file that an undo changes in place of memory.md. */
+  changeFile?: string;
+}
+
+interface Undoable extends Pick<LoggedWrite, "changeFile"> {
+  slot: Slot;
+  record: WriteRecord;
 }
 
 function describeWrite({ time, command, changes }: WriteRecord, undone: boolean): LoggedWrite {
@@ -46,7 +53,7 @@ export async function undo(
   store: Store,
   { dryRun, time }: { dryRun?: boolean; time?: string } = {},
 ): Promise<LoggedWrite> {
-  const { record } = dryRun
+  const { record, changeFile = findChange(record)?.name }: Undoable = dryRun
     ? findUndoable(store, time)
     : await withInbox(store, (inbox) =>
         exclusively(store, async (lock) => {
@@ -58,20 +65,25 @@ export async function undo(
           addProposals(inbox, proposalsOf(latest.record));
           commitUndo(store, lock, latest.slot, reversal ? [...others, reversal] : others);
           if (reversal) noteOpenFile(store, reversal.name, "change");
-          return latest;
+          return { ...latest, changeFile: reversal?.name };
         }),
       );
   const changes = maskChanges(record.changes, await findChangeMasks(record.changes));
-  return { ...describeWrite(record, true), changes, proposals: proposalsOf(record).length || undefined };
+  return { ...describeWrite(record, true), changes, changeFile, proposals: proposalsOf(record).length || undefined };
 }
 
 const proposalsOf = ({ proposals }: WriteRecord): Proposal[] =>
   Array.isArray(proposals) ? proposals.filter((proposal) => /^[0-9a-f]{12}$/.test(proposal?.id)) : [];
 
-/** The change file that a write added to, if git may have taken it elsewhere since. */
-function findSharedChange(store: Store, { files }: WriteRecord): FileChange | undefined {
+/** The change file that a write added to. */
+function findChange({ files }: WriteRecord): FileChange | undefined {
   if (files.some(({ name }) => isFoldRecord(name))) return undefined;
-  const file = files.find(({ name, after }) => isChangeFile(name) && after !== null);
+  return files.find(({ name, after }) => isChangeFile(name) && after !== null);
+}
+
+/** The same, if git may have taken it elsewhere since. */
+function findSharedChange(store: Store, record: WriteRecord): FileChange | undefined {
+  const file = findChange(record);
   return file && isShared(store, file.name, "change") ? file : undefined;
 }
 
@@ -81,7 +93,7 @@ function stillHolds(store: Store, { name, after }: FileChange): boolean {
   return toLines(currentText(store, name) ?? "").startsWith(toLines(after ?? ""));
 }
 
-function findUndoable(store: Store, time?: string): { slot: Slot; record: WriteRecord } {
+function findUndoable(store: Store, time?: string): Undoable {
   const latest = latestWrite(store);
   if (!latest?.record.files.length)
     throw new MemoryError(

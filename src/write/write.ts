@@ -7,7 +7,7 @@ import { alterations, type Operation } from "../core/operation.js";
 import { plan } from "../core/plan.js";
 import { replacementsIn, withCurrentIds } from "../core/replacements.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
-import type { MemoryDocument } from "../format/document.js";
+import { checkSize, type MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
@@ -34,7 +34,7 @@ import { adviceOnSharing } from "./sharing-advice.js";
 
 /** The memory as a write finds it, under the lock. */
 export interface Snapshot {
-  document: MemoryDocument;
+  document: View;
   archive: Archive;
   lookup: PlanContext;
   today: string;
@@ -186,6 +186,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const document = { ...rendered.document, stored: undefined, pairs: updatePairs(rendered.document.entries, found) };
   const stored = found.stored?.source ?? found.source;
   const after = rendered.source ?? document.source;
+  located({ file }, () => checkSize(after));
   // The record has no purged text, which a merge may have brought back.
   const before = after === stored ? stored : withoutPurged(found);
   const memory = { name: MEMORY_FILE, before, during: null, after };

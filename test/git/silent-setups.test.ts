@@ -124,7 +124,7 @@ test.skipIf(process.getuid?.() !== 0)("root leaves nothing of its own in a user'
   repo.exec("chown", ["-R", "4321:4321", repo.dir, repo.home]);
   const main = at(repo, repo.dir);
   repo.ok("init");
-  for (const args of [["claude"], ["codex"], ["gemini", "--user"]]) repo.ok("setup", ...args);
+  for (const args of [["claude"], ["codex"], ["gemini", "--user"], ["git"]]) repo.ok("setup", ...args);
   for (const text of ["First.", "Second."]) repo.ok("summary", text);
   repo.ok("add", "conventions", "Keep answers terse", "--global");
   repo.ok("purge", repo.idOf("Second"), "--yes");

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { hookOf } from "../support/hook.js";
 import { connect } from "../support/mcp.js";
+import { startPage } from "../support/page.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
 const START = `# Shop
@@ -253,11 +254,38 @@ describe("branches", () => {
     expect(repo.findings()).toEqual([]);
   });
 
-  test.each([PNPM, "Yarn only."])("an update of an entry that was edited by hand to %j shows beside it", (text) => {
+  test("an update of an entry that was reworded by hand is its rival", () => {
     const repo = team();
     repo.ok("update", repo.idOf("npm"), BUN);
-    repo.write(MEMORY, START.replace(NPM, text));
-    expect(repo.entry("Bun").rivals).toEqual([repo.idOf(text)]);
+    repo.write(MEMORY, START.replace(NPM, PNPM));
+    expect(repo.entry("Bun").rivals).toEqual([repo.idOf(PNPM)]);
+  });
+
+  test.each([
+    ["rewritten", "confirm", false],
+    ["rewritten", "update", true],
+    ["deleted", "confirm", true],
+  ])("an update of an entry that was %s by hand is marked until a %s", (edit, op, folds) => {
+    const repo = team(START.replace("2026-11-03", "2026-11-02 #tools"));
+    repo.ok("update", repo.idOf("npm"), BUN);
+    repo.commit("Update");
+    repo.write(MEMORY, repo.read(MEMORY).replace(/\* Install.*\n/, edit === "deleted" ? "" : "* 只用 Yarn。\n"));
+    if (folds) repo.fold();
+    // A neighbour with the same comment is no rival.
+    expect(repo.entry("Prices").rivals).toBeUndefined();
+    expect(repo.ok("list")).toMatch(/Bun.*rival of a hand edit/);
+    expect(repo.ok("inject")).toMatch(/Bun.*may have a rival version/);
+    expect(repo.findings().map(({ code }) => code)).toEqual(["rival"]);
+    repo.operate({ op, id: repo.idOf("Bun"), text: op === "update" ? "Bun runs the scripts too." : undefined });
+    expect(repo.ok("inject")).not.toContain("rival");
+    expect(repo.findings()).toEqual([]);
+  });
+
+  test("an update that a hand edit has made too is not marked", () => {
+    const repo = team();
+    repo.ok("update", repo.idOf("npm"), BUN);
+    repo.write(MEMORY, START.replace(NPM, BUN));
+    expect(repo.findings()).toEqual([]);
   });
 
   /** Runs each on its own branch, so that their files apply in the order given. */
@@ -363,7 +391,7 @@ describe("branches", () => {
     expect(repo.texts("issues")).toEqual([]);
   });
 
-  test("a purge reaches committed files, and a copy that comes back is hidden, found and erased", () => {
+  test.each(["check --fix", "resolve --fold"])("a purged copy that comes back is hidden, and %s erases it", (fix) => {
     const repo = team();
     const text = "The landlord is called Quibble.";
     repo.branch("old", () => repo.ok("add", "overview", text));
@@ -378,7 +406,87 @@ describe("branches", () => {
     repo.merge("old");
     expect(repo.ok("inject")).not.toContain("Quibble");
     expect(repo.findings()).toMatchObject([{ code: "purged", file: expect.stringContaining("changes/"), line: 5 }]);
-    repo.ok("check", "--fix");
-    expect(JSON.stringify(repo.files())).not.toContain("Quibble");
+    repo.ok(...fix.split(" "));
+    expect(repo.exec("grep", ["-rl", "Quibble", ".claude-mem"]).stdout).toBe("");
+  });
+});
+
+describe("when nobody folds", () => {
+  function writeMany(repo, heading) {
+    for (let file = 1; file <= 14; file++) {
+      const lines = Array.from({ length: 390 }, (_, at) => `- Step ${file}x${at} is done. <!-- 2026-12-01 -->\n`);
+      repo.write(`.claude-mem/changes/${file}-steps.md`, `## ${heading} (added)\n\n${lines.join("")}`);
+    }
+  }
+
+  test("a memory past the limit of memory.md is read, written, edited and folded", () => {
+    const repo = team();
+    writeMany(repo, "Progress");
+    repo.ok("add", "conventions", "Dates are UTC.");
+    expect(repo.json("export").entries).toHaveLength(14 * 390 + 6);
+    repo.edit("whole cents", "whole pence");
+    expect(repo.ok("inject", "--short")).toContain("whole pence");
+    repo.ok("resolve", "--fold");
+    expect(repo.read(MEMORY).split("\n").length).toBeLessThanOrEqual(201);
+    expect(repo.ok("search", "3x77")).toContain("Step 3x77 is done.");
+  }, 120_000);
+
+  test("no fold or single write makes a file that is past the limit", () => {
+    const repo = team();
+    expect(repo.apply(JSON.stringify({ op: "add", section: "issues", text: "a b ".repeat(140_000) })).status).toBe(1);
+    writeMany(repo, "Overview");
+    expect(repo.run(["resolve", "--fold"]).stderr).toContain("5,000 lines");
+    expect(repo.read(MEMORY)).toBe(START);
+  }, 120_000);
+});
+
+describe("unfolded files", () => {
+  test("another project imports the memory as its readers see it", () => {
+    const [repo, other] = [team(), tempRepo()];
+    repo.ok("update", repo.idOf("npm"), BUN);
+    repo.ok("remove", repo.idOf("cents"));
+    other.ok("init");
+    other.ok("import", repo.dir);
+    const texts = (...args) => other.json("list", ...args).map(({ text }) => text);
+    expect(texts("conventions")).toEqual([BUN]);
+    expect(texts("--archived")).toEqual(expect.arrayContaining([NPM, "Prices are whole cents."]));
+  });
+
+  test.each(["999999999", "20270102123000123456"])("a write follows a file that is numbered %s", (number) => {
+    const repo = team();
+    repo.write(`.claude-mem/changes/${number}-note.md`, "## Conventions (added)\n\n- Dates are local.\n");
+    repo.ok("update", repo.idOf("Dates"), "Dates are UTC.");
+    expect(repo.changes()).toContainEqual(expect.stringContaining(`/${BigInt(number) + 1n}-`));
+    expect(repo.entry("Dates").text).toBe("Dates are UTC.");
+  });
+
+  test("the page and the library read and write through change files", async () => {
+    const repo = team();
+    repo.ok("update", repo.idOf("npm"), PNPM);
+    repo.commit("Update");
+    const page = await startPage(repo);
+    await page.call("change", { operation: { op: "update", id: repo.idOf("pnpm"), text: BUN }, seen: PNPM });
+    await page.call("restore", { id: repo.idOf("with npm", "--archived") });
+    const [{ time }] = await page.call("history");
+    await page.call("undo", { time });
+    expect(JSON.stringify(await page.call("archive", { page: 0 }))).toContain(NPM);
+    expect((await page.call("state")).entries.map(({ text }) => text)).toContain(BUN);
+
+    const library = new URL("../../dist/library/index.js", import.meta.url);
+    const script = `const memory = await (await import("${library}")).openMemory(".");
+      await memory.apply('{"op":"add","section":"issues","text":"The till is slow."}');
+      console.log(await memory.systemPrompt());`;
+    const { stdout } = repo.exec("node", ["--input-type=module", "-e", script]);
+    for (const text of [BUN, "The till is slow."]) expect(stdout).toContain(text);
+    expect(stdout).not.toContain(NPM);
+    expect(repo.git("diff", "--name-only")).toBe("");
+    expect(repo.changes()).toHaveLength(2);
+  });
+
+  test("undo names the change file that it writes", () => {
+    const repo = team();
+    repo.ok("add", "conventions", "Dates are UTC.");
+    repo.commit("Add");
+    expect(repo.json("undo").file).toBe(`.claude-mem/${repo.changes().sort()[1]}`);
   });
 });

@@ -13,7 +13,10 @@ export const register: Register = (command) => {
     .option("--archived", say.archived());
   reading(command).action(async (section: Section | undefined, flags: CommonFlags & { archived?: boolean }) => {
     const entries = await listEntries(await storeFor(flags), { section, archived: flags.archived });
-    if (flags.json) printEntriesJson(entries.map((entry) => ({ ...entryJson(entry), rivals: entry.rivals })));
+    if (flags.json)
+      printEntriesJson(
+        entries.map((entry) => ({ ...entryJson(entry), rivals: entry.rivals, unmatched: entry.unmatched })),
+      );
     else if (entries.length === 0) tell(say.none());
     else print(formatEntries(entries));
   });
@@ -23,7 +26,7 @@ function formatEntries(entries: readonly ListedEntry[]): string {
   const shorten = idShortener(entries);
   const reasonLabels = new Map(REASONS.map((reason) => [reason, localize(sayOfCore.reasons[reason]())]));
   const line = (entry: ListedEntry & Partial<ArchivedEntry>): string => {
-    const { id, text, date, tags, pinned, paths, reason, rivals } = entry;
+    const { id, text, date, tags, pinned, paths, reason, rivals, unmatched } = entry;
     const labels = [
       date,
       ...tags.map((tag) => `#${tag}`),
@@ -31,6 +34,7 @@ function formatEntries(entries: readonly ListedEntry[]): string {
       ...paths,
       reason && reasonLabels.get(reason),
       rivals && paint.yellow(say.rivals({ ids: rivals.map(shorten) })),
+      unmatched && !reason && paint.yellow(say.unmatched()),
     ];
     const details = labels.filter(Boolean).join(" ");
     return `  ${paint.cyan(shorten(id))}  ${text.replaceAll("\n", "\n          ")}${details && `  ${paint.dim(details)}`}`;

@@ -6,7 +6,10 @@ export const register: Register = (command) => {
   describe(command, say.resolve.about(), "git merge topic || claude-mem resolve", "claude-mem resolve --fold");
   writing(command.option("--fold", say.resolve.fold())).action(async (flags: CommonFlags & { fold?: boolean }) => {
     if (flags.fold) {
-      const receipt = await (await import("../../write/write.js")).fold(await storeFor(flags), flags);
+      const store = await storeFor(flags);
+      const { fold } = await import("../../write/write.js");
+      const { afterErasingPurged } = await import("../../check/erase-purged.js");
+      const receipt = await afterErasingPurged(store, flags, () => fold(store, flags));
       return (await import("../receipt.js")).printReceipt(receipt, flags);
     }
     const files = await (await import("../../merge/resolve.js")).resolve(await storeFor(flags), flags);

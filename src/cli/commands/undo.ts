@@ -12,9 +12,10 @@ import { formatChange } from "../receipt.js";
 export const register: Register = (command) => {
   writing(describe(command, help.undo(), "claude-mem undo")).action(async (flags: CommonFlags) => {
     const store = await storeFor(flags);
-    const { changes, ...write } = await undo(store, flags);
-    const path = nameAmongNested(store, labelOf(store));
-    if (flags.json) return printJson({ file: labelOf(store), path, ...write, changes: changes.map(changeJson) });
+    const { changes, changeFile, ...write } = await undo(store, flags);
+    const file = labelOf(store, changeFile);
+    const path = nameAmongNested(store, file);
+    if (flags.json) return printJson({ file, path, ...write, changes: changes.map(changeJson) });
     const outcome = (flags.dryRun ? say.undo.planned : say.undo.done)({ command: write.command });
     const heading = changes.length > 0 ? say.undo.withChanges({ outcome }) : outcome;
     print([`${paint.bold(path)}: ${localize(heading)}`, ...changes.map(formatChange)].join("\n"));

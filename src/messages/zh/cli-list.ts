@@ -5,4 +5,5 @@ export const zh = {
   none: "没有条目。",
   pinned: "已固定",
   rivals: "另有版本 {ids}",
+  unmatched: "另有手工修改",
 } as const;

@@ -42,6 +42,7 @@ export const zh = {
     "code-changed": "相关代码已改动：",
   },
   newerRival: "可能与较新的条目矛盾：",
+  unmatched: "它所更新的条目另被手工修改过，可能还有另一个版本。",
   olderRival: "可能与较早的条目矛盾：",
   changedMeanwhile: "你编辑期间，这一条被改动了。你输入的内容保留在上方。最新内容是：",
   goneMeanwhile: "你编辑期间，这一条被改动或归档了。你输入的内容保留在上方。",

@@ -17,7 +17,7 @@ import { say, useSession } from "../session.js";
 export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }): VNode {
   const { drafts, write } = useSession();
   const [isMoving, setMoving] = useState(false);
-  const { id, section, group, text, pinned, doubts, rivals } = entry;
+  const { id, section, group, text, pinned, doubts, rivals, unmatched } = entry;
   const change = (operation: Input<"change">["operation"]): Promise<void> => write("change", { operation, seen: text });
   const edit = (): void => drafts.put({ key: id, section, group, text, entry, index });
   const archive = (): Promise<void> => change({ op: "archive", id, reason: "aged" });
@@ -44,6 +44,7 @@ export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }
           <strong>{rival.isNewer ? say.newerRival() : say.olderRival()}</strong> {excerpt(rival.text, 160)}
         </Note>
       ))}
+      {unmatched && <Note>{say.unmatched()}</Note>}
       {isMoving && (
         <div class="buttons">
           <span class="muted">{say.moveTo()}</span>
