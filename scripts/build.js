@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
+import { LATE_TOPICS, lateMessages, TOPICS_FOLDER } from "./late-messages.js";
 import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
 import { collectLicences } from "./licences.js";
 import { link } from "./link.js";
@@ -41,7 +42,7 @@ const common = {
 
 async function buildChunks(name, roots, command) {
   const outdir = `dist/${name}`;
-  const plugins = [...common.plugins, lateChildProcess, lateRemark, await coreChunk(roots, command)];
+  const plugins = [...common.plugins, lateChildProcess, lateMessages, lateRemark, await coreChunk(roots, command)];
   const entryPoints = { main: roots[0] };
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });
@@ -81,6 +82,15 @@ const buildRemark = () =>
     outfile: `dist/${REMARK_FILE}`,
   });
 
+const buildLateTopics = () =>
+  build({
+    ...common,
+    splitting: false,
+    format: "cjs",
+    entryPoints: LATE_TOPICS.map((topic) => `src/messages/${topic}.ts`),
+    outdir: `dist/${TOPICS_FOLDER}`,
+  });
+
 async function buildLibrary() {
   const tsc = "node_modules/typescript/bin/tsc";
   execFileSync(process.execPath, [tsc, "-p", "scripts/tsconfig.types.json"], { stdio: "inherit" });
@@ -111,6 +121,7 @@ writeLicences(
     buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
     ...MOMENTS.map((name) => buildChunks(name, [HOOK, inHook(name), ...(ALSO_NEEDED[name] ?? [])])),
     buildRemark(),
+    buildLateTopics(),
     ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], name)),
     buildLibrary(),
     buildPage(),

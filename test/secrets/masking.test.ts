@@ -74,6 +74,7 @@ test("no command prints a secret that was typed by hand, or half of one", async 
     [["export", "--json"]],
     [["export", "--json", "--global"]],
     [["extract", "--prompt"], "User: how do we deploy?\nAssistant: From main.\n"],
+    [["tidy", "--prompt"]],
     [["import", "-"], "- Deploy from main\n- Deploy works\n"],
     [["resolve"]],
     [["init"]],
