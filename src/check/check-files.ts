@@ -8,11 +8,11 @@ import { say } from "../messages/check.js";
 import { readGitState } from "../store/git-state.js";
 import { findProject, workTreeTop } from "../store/locate.js";
 import { git, unlessGitFails } from "../store/run-git.js";
-import type { Claim, Doubt } from "./doubt.js";
-import { type DoubtOptions, keepStanding, withoutRepeats } from "./doubts.js";
+import type { Claim, Doubt } from "./doubts/doubt.js";
+import { type DoubtOptions, keepStanding, withoutRepeats } from "./doubts/doubts.js";
+import { judgeClaims } from "./doubts/read-doubts.js";
 import { collectFindings, type FileFinding } from "./findings.js";
 import { inspectSecrets } from "./inspect.js";
-import { judgeClaims } from "./read-doubts.js";
 import { describeEvidence } from "./report-doubts.js";
 import { disowns, listStatements, type Statement } from "./statements.js";
 

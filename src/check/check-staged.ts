@@ -13,7 +13,8 @@ import { isFoldRecord } from "../store/change-listing.js";
 import { isPurgeMarker, purgedId } from "../store/purge-markers.js";
 import { git, indexFiles, readBlobs, requireWorkTree, stagedChanges, unlessGitFails } from "../store/run-git.js";
 import { inspectChange, relocate } from "./check-changes.js";
-import { DOUBT_CODES } from "./doubt.js";
+import { DOUBT_CODES } from "./doubts/doubt.js";
+import { findStagedDoubts } from "./doubts/staged-doubts.js";
 import { collectFindings, type FileFinding, type Report } from "./findings.js";
 import {
   type ArchiveFiles,
@@ -26,7 +27,6 @@ import {
 import { describePurgedCopy } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
 import { buildStagedView, type StagedFile } from "./staged-changes.js";
-import { findStagedDoubts } from "./staged-doubts.js";
 
 interface StagedCheck {
   /** The commit changes a file of some memory. If not, nothing may stand in its way. */

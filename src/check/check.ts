@@ -12,7 +12,7 @@ import { readStoreFile } from "../store/files.js";
 import { readDocument, readMemoryFiles, type ScannedDocument } from "../store/memory-file.js";
 import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
 import { checkChanges, relocate } from "./check-changes.js";
-import { type DoubtOptions, findDoubts } from "./doubts.js";
+import { type DoubtOptions, findDoubts } from "./doubts/doubts.js";
 import { collectFindings, type FileFinding, type Report, refusalAsFinding } from "./findings.js";
 import { inspectArchive, inspectEntries, inspectMemory, inspectSecrets } from "./inspect.js";
 import { checkPurged } from "./purged-copies.js";

@@ -1,6 +1,6 @@
 import { addTo } from "../core/collections.js";
+import { areRivals, type Compared, type Contradiction, listContradictions } from "../core/contradictions/pairs.js";
 import { type ArchivedEntry, type Entry, idShortener } from "../core/entry.js";
-import { areRivals, type Compared, type Contradiction, listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/contradiction-marks.js";
@@ -30,7 +30,8 @@ export async function addContradictionMarks(
   if (entries.length === 0) return marks;
   const live = memory ?? (await readDocument(store));
   const aged = entries.filter((entry) => "reason" in entry && entry.reason === "aged");
-  const agedPairs = aged.length > 0 ? (await import("../core/contradictions.js")).findPairs(live.entries, aged) : [];
+  const agedPairs =
+    aged.length > 0 ? (await import("../core/contradictions/contradictions.js")).findPairs(live.entries, aged) : [];
   const addMarks = (id: string, own: readonly string[]): unknown =>
     marks.set(id, [marks.get(id), ...own].filter(Boolean).join("; "));
   for (const { id, unmatched } of entries) if (unmatched) addMarks(id, [say.unmatched()[language]]);

@@ -12,10 +12,10 @@ import { readBaselines } from "../store/baselines.js";
 import { readDocument } from "../store/memory-file.js";
 import { readHead, requireWorkTree } from "../store/run-git.js";
 import { type Receipt, write } from "../write/write.js";
-import type { Doubts } from "./doubt.js";
-import { type DoubtOptions, findDoubts } from "./doubts.js";
+import type { Doubts } from "./doubts/doubt.js";
+import { type DoubtOptions, findDoubts } from "./doubts/doubts.js";
+import { replacePaths } from "./doubts/mentions.js";
 import { afterErasingPurged } from "./erase-purged.js";
-import { replacePaths } from "./mentions.js";
 import { isRepairable, repairSections } from "./repair.js";
 
 /** Repairs what is unambiguous, dropping no text but what was purged. Nothing if the memory needs a person first. */

@@ -1,8 +1,8 @@
-import { findPairs } from "../core/contradictions.js";
+import { findPairs } from "../core/contradictions/contradictions.js";
+import { areRivals, listContradictions } from "../core/contradictions/pairs.js";
 import { type PlacedEntry, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
 import { factKey } from "../core/normalize.js";
-import { areRivals, listContradictions } from "../core/rivals.js";
 import { MEMORY_FILE } from "../core/store.js";
 import { isLong, printable } from "../core/text.js";
 import { parseArchive } from "../format/archive-file.js";

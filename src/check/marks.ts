@@ -1,12 +1,12 @@
+import type { Compared } from "../core/contradictions/pairs.js";
 import type { Entry } from "../core/entry.js";
-import type { Compared } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/check-marks.js";
 import type { Language } from "../messages/language.js";
 import { addContradictionMarks } from "./contradiction-marks.js";
-import type { Doubt } from "./doubt.js";
-import { findDoubts, withoutRepeats } from "./doubts.js";
+import type { Doubt } from "./doubts/doubt.js";
+import { findDoubts, withoutRepeats } from "./doubts/doubts.js";
 
 /** More would cost tokens and tell nothing new. */
 const MOST_MARKS = 3;

@@ -1,8 +1,8 @@
 import { type PlacedEntry, shortId } from "../core/entry.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/check.js";
-import type { Doubt, Doubts } from "./doubt.js";
-import { withoutRepeats } from "./doubts.js";
+import type { Doubt, Doubts } from "./doubts/doubt.js";
+import { withoutRepeats } from "./doubts/doubts.js";
 import type { Report } from "./findings.js";
 
 /** What has happened to the code, and in which commit. */

@@ -1,6 +1,6 @@
 // The lines of any Markdown, each with what stands around it.
 import { closesFence, type Fence, fenceOf, headingOf } from "../format/lines.js";
-import { saysItIsGone, tellsOfThePast } from "./says-gone.js";
+import { saysItIsGone, tellsOfThePast } from "./doubts/says-gone.js";
 
 export interface Statement {
   /** From one, as git counts. */

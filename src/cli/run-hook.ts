@@ -1,6 +1,6 @@
 import { GUARD_VARIABLE, PROBE_VARIABLE } from "../assistants/hook/call.js";
 import { answerHook, probeHook, type Request, readRequest } from "../assistants/hook/hook.js";
-import { hurryDoubts } from "../check/hurry.js";
+import { hurryDoubts } from "../check/doubts/hurry.js";
 import { attempt, describeError, tooLarge } from "../core/errors.js";
 import { asObject } from "../core/json.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";

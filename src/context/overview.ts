@@ -1,9 +1,9 @@
 // The memory as a person looks it over: its entries with their marks, its size, and the blocks that a model would get.
 
-import type { Doubt } from "../check/doubt.js";
-import { findDoubts, withoutRepeats } from "../check/doubts.js";
+import type { Doubt } from "../check/doubts/doubt.js";
+import { findDoubts, withoutRepeats } from "../check/doubts/doubts.js";
+import { listContradictions } from "../core/contradictions/pairs.js";
 import type { Entry } from "../core/entry.js";
-import { listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import { estimateTokens, printable } from "../core/text.js";
 import type { Language } from "../messages/language.js";

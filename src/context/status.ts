@@ -1,5 +1,5 @@
 import { join, relative } from "node:path";
-import { findDoubts } from "../check/doubts.js";
+import { findDoubts } from "../check/doubts/doubts.js";
 import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { COMFORTABLE_LINES, LINE_THRESHOLD } from "../core/limits.js";

@@ -1,4 +1,4 @@
-import { findDoubts } from "../check/doubts.js";
+import { findDoubts } from "../check/doubts/doubts.js";
 import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
 import { factKey } from "../core/normalize.js";

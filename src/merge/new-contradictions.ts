@@ -1,6 +1,6 @@
-import { findPairs } from "../core/contradictions.js";
+import { findPairs } from "../core/contradictions/contradictions.js";
+import { listContradictions } from "../core/contradictions/pairs.js";
 import { shortId } from "../core/entry.js";
-import { listContradictions } from "../core/rivals.js";
 import { parseMemory } from "../format/document.js";
 import type { Sides } from "./three-way.js";
 

@@ -1,4 +1,4 @@
-import { findMentions } from "../check/mentions.js";
+import { findMentions } from "../check/doubts/mentions.js";
 import type { Entry } from "../core/entry.js";
 import { isGlob } from "../core/paths.js";
 import { listFolders, splitPath } from "./path-parts.js";

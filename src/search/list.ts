@@ -1,6 +1,6 @@
 import { addTo } from "../core/collections.js";
+import { areRivals, listContradictions } from "../core/contradictions/pairs.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
-import { areRivals, listContradictions } from "../core/rivals.js";
 import type { Section } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import { readMaskedArchive } from "../store/archived-entries.js";

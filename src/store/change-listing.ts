@@ -104,3 +104,5 @@ function scanChanges(store: Store, folderStamp: string): string {
   writeCache(store, CACHE, files.every(([, stamp]) => stamp) ? folderStamp : "", listing);
   return version;
 }
+
+export const hasChangeFiles = ({ pending, returned }: ChangeNames): boolean => pending.length + returned.length > 0;

@@ -1,6 +1,6 @@
+import type { Pair } from "../core/contradictions/pairs.js";
 import { located, MemoryError } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
-import type { Pair } from "../core/rivals.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { type Finding, refuseInvalid } from "../format/finding.js";
@@ -50,7 +50,7 @@ export const readDocument = async (store: Store, files = readMemoryFiles(store))
     const { buildView } = await import("./view.js");
     const applyChanges = files.changes ? await openChanges(store) : undefined;
     const document = located({ file: labelOf(store) }, () => buildView(files, earlier, applyChanges));
-    const { updatePairs } = await import("../core/contradictions.js");
+    const { updatePairs } = await import("../core/contradictions/contradictions.js");
     return scanDocument({ ...document, pairs: updatePairs(document.entries, earlier) }, earlier);
   });
 

@@ -1,7 +1,7 @@
 import type { Change } from "../core/change.js";
+import { type Compared, listContradictions } from "../core/contradictions/pairs.js";
 import { type Entry, shortId } from "../core/entry.js";
 import { findSuccessor, type Lookup } from "../core/replacements.js";
-import { type Compared, listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import { excerpt, isLong, shellQuoted } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";

@@ -1,35 +1,35 @@
 import type { Change } from "../core/change.js";
-import { updatePairs } from "../core/contradictions.js";
+import { updatePairs } from "../core/contradictions/contradictions.js";
 import { localDay } from "../core/dates.js";
-import type { Plan, PlanContext } from "../core/draft.js";
+import type { PlanContext } from "../core/draft.js";
+import type { Entry } from "../core/entry.js";
 import { located, MemoryError } from "../core/errors.js";
 import { alterations, type Operation } from "../core/operation.js";
 import { plan } from "../core/plan.js";
 import { replacementsIn, withCurrentIds } from "../core/replacements.js";
-import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
+import { labelOf, type Store } from "../core/store.js";
 import { checkSize, type MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
-import { type ChangeNames, listChanges } from "../store/change-listing.js";
+import { type ChangeNames, hasChangeFiles, listChanges } from "../store/change-listing.js";
 import { Overtaken } from "../store/commit.js";
-import { commitRecorded, recover, type WriteRecord } from "../store/history.js";
+import { recover, type WriteRecord } from "../store/history.js";
 import { nameAmongNested } from "../store/locate.js";
 import { type Lock, withLock } from "../store/lock.js";
 import { makeMasker } from "../store/masks.js";
-import { cacheDocument, readDocument, refuseInvalidMemory } from "../store/memory-file.js";
+import { cacheDocument, readDocument, refuseInvalidMemory, type ScannedDocument } from "../store/memory-file.js";
 import { lastShown } from "../store/notes.js";
-import { isShared, makeToken, noteOpenFile, readOpenFile } from "../store/open-file.js";
-import { planMarkers } from "../store/purge-markers.js";
+import { isShared, makeToken, readOpenFile } from "../store/open-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
-import { readProjectConfig } from "../store/settings.js";
 import { trustListings } from "../store/stamps.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
-import { type View, withoutPurged } from "../store/view.js";
+import type { View } from "../store/view.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
-import { type Rendered, renderPlan } from "./overflow.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
+import { chooseRenderer } from "./render.js";
 import { findRestated } from "./restated.js";
+import { listFiles, save } from "./save.js";
 import { adviceOnSharing } from "./sharing-advice.js";
 
 /** The memory as a write finds it, under the lock. */
@@ -113,85 +113,61 @@ export const applyOperations = (
 export const fold = (store: Store, { dryRun }: { dryRun?: boolean } = {}): Promise<Receipt> =>
   write(store, { command: "resolve --fold", dryRun }, () => ({ operations: [], folds: true }));
 
-/** Where a write goes. What deals with change files is loaded only where there are any. */
-async function chooseRenderer(
+/** What a plan may ask of the memory besides its live entries. */
+async function makeLookup(
   store: Store,
-  found: View,
+  found: ScannedDocument,
+  archive: Archive,
   names: ChangeNames,
-  { purged }: Plan,
-  { folds }: Intent,
-): Promise<typeof renderPlan> {
-  // Change files are not applied to an invalid memory.md, so its repair knows nothing of them.
-  if (found.findings.length > 0) return renderPlan;
-  const hasChanges = names.pending.length + names.returned.length > 0;
-  if (purged.length > 0 && hasChanges) {
-    const { renderPurge } = await import("./divert.js");
-    return (_, planned, context) => renderPurge(found, planned, names, context);
-  }
-  if (purged.length === 0 && !folds && store.root && readProjectConfig(store).values.pullRequests) {
-    const { renderChange } = await import("./divert.js");
-    return (base, planned, context) => renderChange(found, base, planned, names, context);
-  }
-  if (!hasChanges) return renderPlan;
-  const { renderFold } = await import("./fold.js");
-  return (base, planned, context) => renderFold(base, planned, names, context);
+): Promise<PlanContext> {
+  const changeFiles = hasChangeFiles(names) ? await import("../store/change-files.js") : undefined;
+  const listHidden = (): Entry[] => [...(found.stored?.purged ?? []), ...(changeFiles?.listChangeCopies(store) ?? [])];
+  return {
+    today: localDay(new Date()),
+    now: new Date().toISOString(),
+    root: store.root,
+    findArchived: archive.find,
+    findCopies: (prefix) => [
+      ...listHidden().filter(({ id }) => id.startsWith(prefix)),
+      ...archive.findRecords(prefix).map(({ entry }) => entry),
+    ],
+    isShared: (name) => isShared(store, name),
+    mask: makeMasker(found),
+    readShown: () => lastShown(store),
+  };
 }
 
 /** Without the lock, it only plans. */
 async function planAndCommit(store: Store, options: WriteOptions, decide: Decide, lock?: Lock): Promise<Receipt> {
-  const [file, today, now] = [labelOf(store), localDay(new Date()), new Date().toISOString()];
+  const { command, chat, dryRun = false } = options;
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
-  const archive = await openArchive(store);
-  const names = listChanges(store);
-  const hasChanges = names.pending.length + names.returned.length > 0;
-  const changeFiles = hasChanges ? await import("../store/change-files.js") : undefined;
-  const lookup = {
-    today,
-    now,
-    root: store.root,
-    findArchived: archive.find,
-    findCopies: (prefix: string) => [
-      ...(found.stored?.purged ?? []).filter(({ id }) => id.startsWith(prefix)),
-      ...(changeFiles?.listChangeCopies(store) ?? []).filter(({ id }) => id.startsWith(prefix)),
-      ...archive.findRecords(prefix).map(({ entry }) => entry),
-    ],
-    isShared: (name: string) => isShared(store, name),
-    mask: makeMasker(found),
-    readShown: () => lastShown(store),
-  };
+  const [archive, names] = [await openArchive(store), listChanges(store)];
+  const lookup = await makeLookup(store, found, archive, names);
+  const { today, now } = lookup;
   const intent = await decide({ document: found, archive, lookup, today });
   const base = intent.replacement?.document ?? found;
   refuseInvalidMemory(store, base);
 
-  const operations = options.chat
-    ? withCurrentIds(intent.operations, base.entries, readReplacements(store, options.chat), lookup)
+  const operations = chat
+    ? withCurrentIds(intent.operations, base.entries, readReplacements(store, chat), lookup)
     : intent.operations;
   const restated = intent.isCopied ? [] : findRestated(base.entries, operations, lookup);
   const behind = restated.length > 0 ? (await import("../store/behind.js")).findBehind(store, restated) : undefined;
   const planned = plan(base.entries, operations, { ...lookup, behind });
   await refuseSecrets(intent.operations);
   planned.changes = [...(intent.replacement?.changes ?? []), ...planned.changes];
-  const isTouched =
-    planned.changes.length > 0 || base.source !== found.source || intent.reindex || (intent.folds && hasChanges);
+
+  const decision = { found, base, planned, names, folds: intent.folds };
   const destination = { today, token: makeToken(), readOpenFile: () => readOpenFile(store) };
   const used = (): Set<string> => recentlyUsed(store, today);
-  const context = { store, command: options.command, archive, ...destination, reindex: intent.reindex, used };
-  const render = isTouched && (await chooseRenderer(store, found, names, planned, intent));
-  const rendered: Rendered = render
-    ? located({ file }, () => render(base, planned, context))
-    : { document: found, source: found.stored?.source, files: [], changes: [], notices: [] };
+  const context = { store, command, archive, ...destination, reindex: intent.reindex, used };
+  const rendered = located({ file: labelOf(store) }, await chooseRenderer(decision, context));
+  const files = listFiles(store, decision, rendered, destination.token);
+  located({ file: labelOf(store) }, () => checkSize(files[0].after));
 
   const { changes } = rendered;
   const document = { ...rendered.document, stored: undefined, pairs: updatePairs(rendered.document.entries, found) };
-  const stored = found.stored?.source ?? found.source;
-  const after = rendered.source ?? document.source;
-  located({ file }, () => checkSize(after));
-  // The record has no purged text, which a merge may have brought back.
-  const before = after === stored ? stored : withoutPurged(found);
-  const memory = { name: MEMORY_FILE, before, during: null, after };
-  const others = [...rendered.files, ...planMarkers(store, planned, document.entries, destination.token)];
-  const files = [memory, ...others];
   const notices = [
     ...(intent.notices ?? []),
     ...alterations(operations),
@@ -201,12 +177,12 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ...(await adviceOnSharing(store, files)),
   ];
   const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
-  const written = labelOf(store, rendered.changeFile);
+  const file = labelOf(store, rendered.changeFile);
   const unmasked = {
-    file: written,
-    path: nameAmongNested(store, written),
+    file,
+    path: nameAmongNested(store, file),
     changed,
-    dryRun: options.dryRun ?? false,
+    dryRun,
     changes,
     notices,
     lines: document.lineCount,
@@ -215,23 +191,11 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const receipt = await maskReceipt(unmasked, found);
   if (!lock || !changed) return receipt;
 
-  const isPurge = changes.some(({ kind }) => kind === "purged");
   const { digest, proposals } = intent;
-  const view = rendered.source === undefined ? undefined : document.source;
-  // An undo of a write to a change file does not depend on memory.md.
-  const recorded = view !== undefined && after === stored ? others : files;
-  const record = isPurge
-    ? { changes: [], files: [] }
-    : { changes: receipt.changes, files: recorded, view, digest, proposals };
-  const onDisk = { ...memory, before: stored };
-  commitRecorded(store, lock, [onDisk, ...others], { time: now, command: options.command, ...record });
-  if (rendered.changeFile) noteOpenFile(store, rendered.changeFile, "change");
-  else if (rendered.files.length > 0) noteOpenFile(store, rendered.openFile);
-  // A purge renumbers the records of its files, so nothing more is added to those.
-  if (isPurge && hasChanges) noteOpenFile(store, undefined, "change");
+  save(store, lock, { decision, rendered, files }, { time: now, command, changes: receipt.changes, digest, proposals });
   await cacheDocument(store, document, found);
   const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
   noteUse(store, restored, today);
-  if (options.chat) noteReplacements(store, options.chat, replacementsIn(receipt.changes));
+  if (chat) noteReplacements(store, chat, replacementsIn(receipt.changes));
   return receipt;
 }

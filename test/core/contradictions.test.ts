@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findPairs, updatePairs } from "../../src/core/contradictions.js";
+import { findPairs, updatePairs } from "../../src/core/contradictions/contradictions.js";
 
 const entry = (text, at, fields = {}) => ({ id: `id${at}`, section: "conventions", text, paths: [], ...fields });
 const clash = (a, b, pathsA = [], pathsB = []) =>

@@ -1,6 +1,6 @@
 // The lines of a diff that bear on an entry, with secrets masked.
 import { posix } from "node:path";
-import type { Doubt } from "../../check/doubt.js";
+import type { Doubt } from "../../check/doubts/doubt.js";
 import { features } from "../../core/similarity.js";
 import { MASK, printable } from "../../core/text.js";
 import { findSecrets } from "../../secrets/secrets.js";

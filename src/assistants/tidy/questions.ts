@@ -1,10 +1,10 @@
-import type { Doubt } from "../../check/doubt.js";
-import { findDoubts } from "../../check/doubts.js";
+import type { Doubt } from "../../check/doubts/doubt.js";
+import { findDoubts } from "../../check/doubts/doubts.js";
 import { expendable } from "../../core/ageing.js";
+import { type Contradiction, listContradictions } from "../../core/contradictions/pairs.js";
 import { daysBefore, localDay } from "../../core/dates.js";
 import type { Entry } from "../../core/entry.js";
 import { COMFORTABLE_LINES } from "../../core/limits.js";
-import { type Contradiction, listContradictions } from "../../core/rivals.js";
 import type { Store } from "../../core/store.js";
 import { isLong } from "../../core/text.js";
 import { readProposal, scanInbox } from "../../store/inbox.js";

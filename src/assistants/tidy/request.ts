@@ -1,6 +1,6 @@
 import { describeContradiction } from "../../check/contradiction-marks.js";
-import type { Doubt } from "../../check/doubt.js";
-import { withoutRepeats } from "../../check/doubts.js";
+import type { Doubt } from "../../check/doubts/doubt.js";
+import { withoutRepeats } from "../../check/doubts/doubts.js";
 import { inert } from "../../context/render-block.js";
 import { groupBy } from "../../core/collections.js";
 import { idShortener } from "../../core/entry.js";

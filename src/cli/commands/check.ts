@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { check, type FileFinding } from "../../check/check.js";
-import { DOUBT_CODES } from "../../check/doubt.js";
-import { CATCH_UP_VARIABLE } from "../../check/known-doubts.js";
+import { DOUBT_CODES } from "../../check/doubts/doubt.js";
+import { CATCH_UP_VARIABLE } from "../../check/doubts/known-doubts.js";
 import { MemoryError } from "../../core/errors.js";
 import { say, words } from "../../messages/cli-check.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
@@ -27,7 +27,7 @@ export const register: Register = (command) => {
     if (files.length > 0) return reportFiles(files, flags);
     if (flags.staged) return reportStaged(flags);
     const store = await storeFor(flags);
-    if (process.env[CATCH_UP_VARIABLE]) return (await import("../../check/refresh-doubts.js")).catchUp(store);
+    if (process.env[CATCH_UP_VARIABLE]) return (await import("../../check/doubts/refresh-doubts.js")).catchUp(store);
     const onStep = makeProgress();
     const receipt = flags.fix ? await (await import("../../check/fix.js")).fix(store, { ...flags, onStep }) : undefined;
     if (receipt) (flags.json ? tell : print)(formatReceipt(receipt));

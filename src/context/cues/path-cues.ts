@@ -1,4 +1,4 @@
-import { findMentions } from "../../check/mentions.js";
+import { findMentions } from "../../check/doubts/mentions.js";
 import { DAY_MS } from "../../core/dates.js";
 import { type Entry, isImported } from "../../core/entry.js";
 import { isHardRule } from "../../core/hard-rule.js";

@@ -1,9 +1,9 @@
-import { MemoryError } from "../core/errors.js";
-import type { Store } from "../core/store.js";
-import { say } from "../messages/git-run.js";
-import { readCache, writeCache } from "../store/cache.js";
-import { type GitState, readGitState } from "../store/git-state.js";
-import { workTreeTop } from "../store/locate.js";
+import { MemoryError } from "../../core/errors.js";
+import type { Store } from "../../core/store.js";
+import { say } from "../../messages/git-run.js";
+import { readCache, writeCache } from "../../store/cache.js";
+import { type GitState, readGitState } from "../../store/git-state.js";
+import { workTreeTop } from "../../store/locate.js";
 import { CATCH_UP_MS, finishCatchingUp, isCatchingUp, isStillWanted, readWanted, startCatchingUp } from "./catch-up.js";
 import type { PlacedDoubt } from "./doubt.js";
 import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Entry } from "../core/entry.js";
-import type { Store } from "../core/store.js";
-import { readCache } from "../store/cache.js";
-import { readGitState } from "../store/git-state.js";
-import { workTreeTop } from "../store/locate.js";
+import type { Entry } from "../../core/entry.js";
+import type { Store } from "../../core/store.js";
+import { readCache } from "../../store/cache.js";
+import { readGitState } from "../../store/git-state.js";
+import { workTreeTop } from "../../store/locate.js";
 import type { Doubt, Doubts, PlacedDoubt } from "./doubt.js";
 import { allowedWait, noteWait } from "./hurry.js";
 import { type Answers, keyOfEntry, listCaches } from "./known-doubts.js";

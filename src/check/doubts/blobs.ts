@@ -1,6 +1,6 @@
-import { MemoryError } from "../core/errors.js";
-import { say } from "../messages/git-run.js";
-import { git, isYesOrNo, noteStep, readPresentBlobs } from "../store/run-git.js";
+import { MemoryError } from "../../core/errors.js";
+import { say } from "../../messages/git-run.js";
+import { git, isYesOrNo, noteStep, readPresentBlobs } from "../../store/run-git.js";
 
 /** A larger file is data. */
 const MAX_FILE_BYTES = 2 ** 21;

@@ -1,5 +1,5 @@
 // Reads the stored pairs of entries that may contradict each other. Hooks load this, and not the comparing.
-import { type Entry, shortId } from "./entry.js";
+import { type Entry, shortId } from "../entry.js";
 
 /** Two ids, in the order of the alphabet. */
 export type Pair = [string, string];

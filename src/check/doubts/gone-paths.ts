@@ -1,6 +1,6 @@
-import { isGlob } from "../core/paths.js";
-import { readDeletions, readRenames } from "../git/deletions.js";
-import { isAncestor, type PathChange, stagedChanges, unlessGitFails } from "../store/run-git.js";
+import { isGlob } from "../../core/paths.js";
+import { readDeletions, readRenames } from "../../git/deletions.js";
+import { isAncestor, type PathChange, stagedChanges, unlessGitFails } from "../../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { findMentions } from "./mentions.js";
 import { keyOf, type Sought } from "./names.js";

@@ -1,9 +1,10 @@
 // Entries that disagree in other words: one rules out what the other asks for, or they set one name differently.
+
+import { addTo } from "../collections.js";
+import type { Entry } from "../entry.js";
+import { MOST_COMPARED, stem, TOO_COMMON } from "../similarity.js";
 import { ALTERNATIVES } from "./claim-words.js";
 import { type Claims, type Clause, isCjk, readClaims, type Setting } from "./claims.js";
-import { addTo } from "./collections.js";
-import type { Entry } from "./entry.js";
-import { MOST_COMPARED, stem, TOO_COMMON } from "./similarity.js";
 
 export interface Disagreement {
   left: Entry;

@@ -1,6 +1,6 @@
 // An entry's anchors are the lines of its files that share most of its words, the rare ones counting more.
-import { addTo } from "../core/collections.js";
-import { CJK_LETTERS } from "../core/text.js";
+import { addTo } from "../../core/collections.js";
+import { CJK_LETTERS } from "../../core/text.js";
 
 export interface Anchor {
   file: string;

@@ -1,5 +1,5 @@
 // Holds what claims rested on against the code as it is.
-import { noteStep } from "../store/run-git.js";
+import { noteStep } from "../../store/run-git.js";
 import { type Anchor, makeLineTest, measureLosses, type Texts } from "./anchors.js";
 import type { Doubt } from "./doubt.js";
 import type { Grounds } from "./grounds.js";

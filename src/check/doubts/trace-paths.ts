@@ -1,5 +1,5 @@
-import type { Deletion } from "../git/deletions.js";
-import { gitRecords, isYesOrNo, type PathChange, unlessGitFails } from "../store/run-git.js";
+import type { Deletion } from "../../git/deletions.js";
+import { gitRecords, isYesOrNo, type PathChange, unlessGitFails } from "../../store/run-git.js";
 import { findMentions, type Mention, matchPaths, type PathMatch } from "./mentions.js";
 import { saysItIsGone } from "./says-gone.js";
 

@@ -1,8 +1,8 @@
-import { globToRegExp } from "../core/globs.js";
-import { isGlob } from "../core/paths.js";
-import { MEMORY_FOLDER } from "../core/store.js";
-import { readRenames } from "../git/deletions.js";
-import { stagedChanges } from "../store/run-git.js";
+import { globToRegExp } from "../../core/globs.js";
+import { isGlob } from "../../core/paths.js";
+import { MEMORY_FOLDER } from "../../core/store.js";
+import { readRenames } from "../../git/deletions.js";
+import { stagedChanges } from "../../store/run-git.js";
 import type { Claim } from "./doubt.js";
 import { findMentions } from "./mentions.js";
 import type { Target } from "./target.js";

@@ -1,4 +1,4 @@
-import { addTo, groupBy } from "../core/collections.js";
+import { addTo, groupBy } from "../../core/collections.js";
 
 /** A stretch of text that may be the path of a file or folder. Only git's history can tell whether it is. */
 export interface Mention {

@@ -1,5 +1,5 @@
 // Finds the commit in which a name or a line left its file, and follows it if that commit put it in another.
-import { groupBy } from "../core/collections.js";
+import { groupBy } from "../../core/collections.js";
 import type { FileChange } from "./history.js";
 import type { Target } from "./target.js";
 

@@ -1,8 +1,8 @@
-import { groupBy } from "./collections.js";
-import type { Entry } from "./entry.js";
-import { normalize } from "./normalize.js";
-import { alike, features, haveOtherSubjects, type Likeness, MOST_COMPARED, stem } from "./similarity.js";
-import { CJK_LETTERS, hasCjk } from "./text.js";
+import { groupBy } from "../collections.js";
+import type { Entry } from "../entry.js";
+import { normalize } from "../normalize.js";
+import { alike, features, haveOtherSubjects, type Likeness, MOST_COMPARED, stem } from "../similarity.js";
+import { CJK_LETTERS, hasCjk } from "../text.js";
 
 const LEAST_SCORE = 0.33;
 const CLOSE = 0.7;

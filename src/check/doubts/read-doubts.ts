@@ -1,10 +1,10 @@
 // The slow side of finding doubts, loaded only when the cache has no answer.
-import type { Store } from "../core/store.js";
-import { excerpt, printable } from "../core/text.js";
-import { readBaselines } from "../store/baselines.js";
-import { readCache, writeCache } from "../store/cache.js";
-import { findMasks } from "../store/masks.js";
-import { type Reading, readHead, readOffline, unlessGitFails } from "../store/run-git.js";
+import type { Store } from "../../core/store.js";
+import { excerpt, printable } from "../../core/text.js";
+import { readBaselines } from "../../store/baselines.js";
+import { readCache, writeCache } from "../../store/cache.js";
+import { findMasks } from "../../store/masks.js";
+import { type Reading, readHead, readOffline, unlessGitFails } from "../../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { readChanges } from "./history.js";
 import { judge, listDoubts, type Verdict } from "./judge.js";

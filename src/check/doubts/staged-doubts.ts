@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Entry } from "../core/entry.js";
-import { errorCode, MemoryError } from "../core/errors.js";
-import { readGitState } from "../store/git-state.js";
-import { projectStore } from "../store/locate.js";
+import type { Entry } from "../../core/entry.js";
+import { errorCode, MemoryError } from "../../core/errors.js";
+import { readGitState } from "../../store/git-state.js";
+import { projectStore } from "../../store/locate.js";
 import { startCatchingUp } from "./catch-up.js";
 import type { Doubt, Doubts } from "./doubt.js";
 import { preferGone } from "./doubts.js";

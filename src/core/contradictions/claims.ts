@@ -1,8 +1,9 @@
 // What an entry asserts, denies and sets, as far as the shape of its sentences shows.
+
+import { stem } from "../similarity.js";
+import { CJK_LETTERS } from "../text.js";
 import { isMeasureWord, readMeasure } from "./claim-measures.js";
 import { ALTERNATIVES, ENVIRONMENTS, NUMBERS, ROLES, type Role, STATES, THROWS } from "./claim-words.js";
-import { stem } from "./similarity.js";
-import { CJK_LETTERS } from "./text.js";
 
 export interface Token {
   /** In lower case. */

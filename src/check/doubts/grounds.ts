@@ -1,5 +1,5 @@
 // What a claim rested on at its baseline. This never changes, so it is worked out once.
-import { noteStep } from "../store/run-git.js";
+import { noteStep } from "../../store/run-git.js";
 import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
 import type { Claim } from "./doubt.js";
 import { describeCommits } from "./history.js";

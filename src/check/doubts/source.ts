@@ -1,5 +1,5 @@
 // Reads the files of commits. A file's content is searched once, however many commits have it.
-import { addTo, groupBy } from "../core/collections.js";
+import { addTo, groupBy } from "../../core/collections.js";
 import type { Blobs } from "./blobs.js";
 import { readChanges } from "./history.js";
 import { keyOf, makeTest, type Sought } from "./names.js";

@@ -1,5 +1,5 @@
-import type { Store } from "../core/store.js";
-import { commitFiles, gitFolder } from "../store/run-git.js";
+import type { Store } from "../../core/store.js";
+import { commitFiles, gitFolder } from "../../store/run-git.js";
 import { Blobs } from "./blobs.js";
 import { type FileChange, History } from "./history.js";
 import { isSource } from "./names.js";

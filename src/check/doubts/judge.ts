@@ -1,8 +1,8 @@
 // Judges claims against the code. A verdict records what it depends on, so that after a commit only the claims that
 // the commit touches are judged again, and from where their last verdict left off.
-import { groupBy } from "../core/collections.js";
-import { printable } from "../core/text.js";
-import { isAncestor, unlessGitFails } from "../store/run-git.js";
+import { groupBy } from "../../core/collections.js";
+import { printable } from "../../core/text.js";
+import { isAncestor, unlessGitFails } from "../../store/run-git.js";
 import { type Comparison, compare, hasAnchorLeft, listFiles, type Places, startComparison } from "./compare.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { findGonePaths, type GonePaths } from "./gone-paths.js";

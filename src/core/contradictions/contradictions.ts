@@ -1,11 +1,11 @@
 // Pairs of entries of which one is probably false. They are only ever pointed out.
-import { groupBy } from "./collections.js";
+import { groupBy } from "../collections.js";
+import { type Entry, shortId } from "../entry.js";
+import { normalize } from "../normalize.js";
+import { mayOverlap } from "../path-overlap.js";
 import { findDisagreements } from "./disagreements.js";
-import { type Entry, shortId } from "./entry.js";
-import { normalize } from "./normalize.js";
-import { mayOverlap } from "./path-overlap.js";
+import type { Compared, Pair } from "./pairs.js";
 import { findResemblances } from "./resemblances.js";
-import type { Compared, Pair } from "./rivals.js";
 
 interface Link {
   left: Entry;

@@ -1,6 +1,6 @@
 // Everything here is git's plumbing, which no setting of the user's changes.
-import { groupBy } from "../core/collections.js";
-import { git, gitRecords, isYesOrNo } from "../store/run-git.js";
+import { groupBy } from "../../core/collections.js";
+import { git, gitRecords, isYesOrNo } from "../../store/run-git.js";
 
 export interface FileChange {
   /** Empty for a change that is only staged. */

@@ -1,5 +1,5 @@
-import type { Entry } from "../core/entry.js";
-import type { GitState } from "../store/git-state.js";
+import type { Entry } from "../../core/entry.js";
+import type { GitState } from "../../store/git-state.js";
 import type { PlacedDoubt } from "./doubt.js";
 
 /** All of an entry that its doubts depend on. */

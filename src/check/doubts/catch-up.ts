@@ -2,10 +2,10 @@
 import { spawn } from "node:child_process";
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../core/errors.js";
-import { packagePath, type Store } from "../core/store.js";
-import { readCache, writeCache } from "../store/cache.js";
-import { cacheFolder } from "../store/cache-folders.js";
+import { attempt } from "../../core/errors.js";
+import { packagePath, type Store } from "../../core/store.js";
+import { readCache, writeCache } from "../../store/cache.js";
+import { cacheFolder } from "../../store/cache-folders.js";
 import { CATCH_UP_VARIABLE, keyOfEntry, type Stated } from "./known-doubts.js";
 
 /** The process gives up after this long, so an older lock is that of one that was killed. */
