@@ -1,4 +1,3 @@
-import * as modules from "node:module";
 import { join } from "node:path";
 import { readPipedEvent } from "./cli/read-all.js";
 import { makeFolder } from "./store/owner.js";
@@ -7,7 +6,10 @@ import { userFolder } from "./store/user-folders.js";
 const args = process.argv.slice(2);
 
 // Node 22 and later can keep what they compile. Their default folder is a shared one, where another user could plant code.
-const { enableCompileCache } = modules as { enableCompileCache?(folder: string): unknown };
+// Loading node:module takes half a millisecond, which Node 20 is spared.
+const hasCompileCache = Number.parseInt(process.versions.node, 10) >= 22;
+const modules = hasCompileCache ? process.getBuiltinModule?.("node:module") : undefined;
+const { enableCompileCache } = (modules ?? {}) as { enableCompileCache?(folder: string): unknown };
 try {
   if (enableCompileCache && !args.includes("--dry-run")) {
     // Node would make the folders above its own as root's.

@@ -59,19 +59,15 @@ export function attempt<T>(action: () => T): T | undefined {
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-const { permission, space, ...byCode } = say.system;
-const SYSTEM_ERRORS: Record<string, () => Explanation> = {
-  EACCES: permission,
-  EPERM: permission,
-  ENOSPC: space,
-  EDQUOT: space,
-  ...byCode,
-};
+function listSystemErrors(): Record<string, () => Explanation> {
+  const { permission, space, ...byCode } = say.system;
+  return { EACCES: permission, EPERM: permission, ENOSPC: space, EDQUOT: space, ...byCode };
+}
 
 /** Any failure as a refusal that every interface can show. */
 export function toMemoryError(error: unknown): MemoryError {
   if (error instanceof MemoryError) return error;
-  const known = SYSTEM_ERRORS[errorCode(error) ?? ""];
+  const known = listSystemErrors()[errorCode(error) ?? ""];
   if (known) return new MemoryError("system", known(), { file: (error as NodeJS.ErrnoException).path });
   const cause = error instanceof Error ? error.message : String(error);
   return new MemoryError("unexpected", say.unexpected({ cause }));

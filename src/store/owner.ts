@@ -1,17 +1,17 @@
 // Root in a container often works in a user's folders. What it creates there gets the owner of the folder that holds
-// it, or that user could no longer write.
+// it, or that user could no longer write. main.ts loads this, so it imports nothing of ours.
 import { existsSync, lchownSync, lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { attempt } from "../core/errors.js";
 
 /** For a file or folder that this process has created. */
 export function inheritOwner(path: string): void {
   if (process.geteuid?.() !== 0) return;
-  // Some mounts have one owner for everything, and refuse.
-  attempt(() => {
+  try {
     const { uid, gid } = statSync(dirname(path));
     if (uid !== 0 && lstatSync(path).uid === 0) lchownSync(path, uid, gid);
-  });
+  } catch {
+    // Some mounts have one owner for everything, and refuse.
+  }
 }
 
 /** Makes a folder and those above it. False if it was there. */

@@ -12,6 +12,7 @@ const UNWANTED = {
   "setup's messages": "Take the comments out of",
   "extract's messages": "There is no conversation in it",
   "settings files": ".claude/settings.local.json",
+  "the messages of errors": "No entry has the id",
   transcripts: "item_completed",
   "headless use": "--no-session-persistence",
 };
@@ -20,10 +21,9 @@ const readAll = (files) => files.map((file) => fs.readFileSync(file, "utf8")).jo
 const partsIn = (code) => Object.keys(UNWANTED).filter((part) => code.includes(UNWANTED[part]));
 
 test("the commands hold every part that the hook must do without", () => {
-  const folder = path.join(PROJECT, "dist/program");
-  expect(partsIn(readAll(fs.readdirSync(folder).map((name) => path.join(folder, name))))).toEqual(
-    Object.keys(UNWANTED),
-  );
+  const folders = ["dist/program", "dist/cli/messages"].map((name) => path.join(PROJECT, name));
+  const files = folders.flatMap((folder) => fs.readdirSync(folder).map((name) => path.join(folder, name)));
+  expect(partsIn(readAll(files))).toEqual(Object.keys(UNWANTED));
 });
 
 test.each([
