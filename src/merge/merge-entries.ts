@@ -73,8 +73,11 @@ function mergeVersions(versions: Versions, doings: Record<Side, Doings>): Merged
   if (!ours || !theirs) {
     const [side, other]: [Side, Side] = ours ? ["ours", "theirs"] : ["theirs", "ours"];
     const entry = versions[side];
-    const stays = entry && staysAlone(entry, base, doings[side], doings[other]);
-    return stays ? { versions, entry, side, isConflict: false } : undefined;
+    if (!entry || !staysAlone(entry, base, doings[side], doings[other])) return undefined;
+    // The archive now has the wording before a hand edit. After a rebase or a squash, only this tells that they are one.
+    const isOverArchived = base && base.id !== entry.id && doings[other].findRecords(base).length > 0;
+    const replaces = entry.replaces ?? (isOverArchived ? base.id : undefined);
+    return { versions, entry: { ...entry, replaces }, side, isConflict: false };
   }
   const stepsOf = (side: Side): Step[] => [ours, theirs].flatMap((entry) => doings[side].findSteps(entry));
   const pair = { base, ours, theirs, steps: { ours: stepsOf("ours"), theirs: stepsOf("theirs") } };

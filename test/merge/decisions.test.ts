@@ -53,6 +53,18 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
   }
   const deleted = { from: /- Invoices.*\n/, to: "" };
 
+  test("a restore conflicts with a hand edit that was rebased over the ageing", () => {
+    const { repo, on, neighbour, settle } = team();
+    on("main", ["archive", idOf(RULE)], neighbour());
+    repo.git("branch", "other");
+    on("topic", { from: "first", to: "last" });
+    expect(settle("rebase", "main")).toBe(true);
+    on("topic", neighbour());
+    on("other", ["restore", idOf(RULE)], neighbour());
+    expect(settle("merge", "topic")).toBe(false);
+    expect(repo.read()).toMatch(/<{7}.*\n- .* first working .*\n={7}\n- .* last working .*\n>{7}/);
+  });
+
   test("a restore after a squash stands when the branch carries on", () => {
     const { repo, on, neighbour, settle, squash } = team();
     on("topic", ["archive", idOf(RULE)]);
