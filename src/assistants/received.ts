@@ -28,7 +28,10 @@ async function findSetUp(store: Store, root: string, assistants: readonly WithSe
   return assistants.filter(({ name }) => names.includes(name));
 }
 
-async function measure(store: Store, root: string, context: Context, assistant: WithSetup): Promise<Received> {
+/** The figures, with the text that they are of. */
+export type ReceivedText = Received & { text: string };
+
+async function measure(store: Store, root: string, context: Context, assistant: WithSetup): Promise<ReceivedText> {
   const { composeOpening } = await import("./opening.js");
   const files = assistant.listLoadedFiles(root);
   const { text, shown, seen, omitted } = await composeOpening(store, context, assistant, files);
@@ -41,15 +44,19 @@ async function measure(store: Store, root: string, context: Context, assistant: 
     loadedEntries: seen.length - shown.length,
     loadedFiles: files.map(({ path }) => (isInside(root, path) ? relative(root, path).replaceAll(sep, "/") : path)),
     omitted,
+    text,
   };
 }
 
-export async function listReceived(store: Store, context: Context): Promise<Received[]> {
+export async function listReceivedTexts(store: Store, context: Context): Promise<ReceivedText[]> {
   const { root } = store;
   if (!root) return [];
   const assistants = await findSetUp(store, root, await loadSetups());
   return Promise.all(assistants.map((assistant) => measure(store, root, context, assistant)));
 }
+
+export const listReceived = async (store: Store, context: Context): Promise<Received[]> =>
+  (await listReceivedTexts(store, context)).map(({ text: _text, ...figures }) => figures);
 
 export interface CutCheck {
   /** One, if some assistant got everything before the write and does not after it. */

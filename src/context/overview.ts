@@ -17,7 +17,7 @@ export interface MarkedEntry extends Entry {
   /** What git's history says against it. */
   doubts: Doubt[];
   /** Entries that it may contradict. */
-  rivals: { text: string; isNewer: boolean }[];
+  rivals: { id: string; text: string; isNewer: boolean }[];
 }
 
 /** What `inject` would print. */
@@ -47,8 +47,8 @@ export async function readOverview(store: Store): Promise<Overview> {
   for (const [id, doubts] of await findDoubts(store, document.entries))
     marked.get(id)?.doubts.push(...withoutRepeats(doubts));
   for (const { older, newer } of listContradictions(document)) {
-    marked.get(older.id)?.rivals.push({ text: newer.text, isNewer: true });
-    marked.get(newer.id)?.rivals.push({ text: older.text, isNewer: false });
+    marked.get(older.id)?.rivals.push({ id: newer.id, text: newer.text, isNewer: true });
+    marked.get(newer.id)?.rivals.push({ id: older.id, text: older.text, isNewer: false });
   }
   const previews = { short: toPreview(short()), full: toPreview(full()), rule: printable(await rule()) };
   return { language: document.language, entries: [...marked.values()], status: await status(store), previews };

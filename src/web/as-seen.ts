@@ -1,10 +1,12 @@
 // Writes asked for from a view, which may have fallen behind the files. Each is refused unless it would still do what
 // the user saw.
 
+import { findPairs } from "../core/contradictions.js";
 import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
+import { listContradictions } from "../core/rivals.js";
 import type { Store } from "../core/store.js";
 import { acceptAll, acceptProposal } from "../inbox/review.js";
 import type { Message } from "../messages/catalogue.js";
@@ -18,6 +20,25 @@ const stale = (cause: Message): MemoryError => new MemoryError("stale", say.erro
 export const changeAsSeen = (store: Store, operation: Operation & { id: string }, seen: string): Promise<Receipt> =>
   write(store, { command: operation.op }, ({ document }) => {
     if (document.entries.find(({ id }) => id === operation.id)?.text === seen) return { operations: [operation] };
+    throw stale(say.errors.entryChanged());
+  });
+
+export const setPathsAsSeen = (store: Store, id: string, paths: string[], seen: readonly string[]): Promise<Receipt> =>
+  write(store, { command: "update" }, ({ document }) => {
+    const entry = document.entries.find((each) => each.id === id);
+    if (entry?.paths.join("\n") === seen.join("\n")) return { operations: [{ op: "set-paths", id, paths }] };
+    throw stale(say.errors.entryChanged());
+  });
+
+/** A confirmation settles all that may contradict the entry, so each of those must be among the ids of `rivals`. */
+export const confirmAsSeen = (store: Store, id: string, seen: string, rivals: readonly string[]): Promise<Receipt> =>
+  write(store, { command: "confirm" }, ({ document }) => {
+    const { entries } = document;
+    const entry = entries.find((each) => each.id === id);
+    const pairs = listContradictions({ entries, pairs: entry ? findPairs(entries, [entry]) : [] });
+    const others = pairs.flatMap(({ older, newer }) => (older.id === id ? newer : newer.id === id ? older : []));
+    if (entry?.text === seen && others.every((other) => rivals.includes(other.id)))
+      return { operations: [{ op: "confirm", id }] };
     throw stale(say.errors.entryChanged());
   });
 

@@ -2,6 +2,9 @@
 
 import { basename } from "node:path";
 import * as z from "zod/mini";
+import { listReceivedTexts } from "../assistants/received.js";
+import { tryRecall } from "../assistants/trial.js";
+import { openContext } from "../context/inject.js";
 import { noteCopied, readOverview } from "../context/overview.js";
 import { readRevision } from "../context/revision.js";
 import { MemoryError } from "../core/errors.js";
@@ -14,7 +17,15 @@ import { readArchivePage, searchPage } from "../search/pages.js";
 import { log, undo } from "../write/history.js";
 import { type Outcome, toOutcome } from "../write/outcome.js";
 import { applyOperations, type Receipt } from "../write/write.js";
-import { acceptAllAsSeen, acceptAsSeen, applyAsSeen, changeAsSeen, hashChanges } from "./as-seen.js";
+import {
+  acceptAllAsSeen,
+  acceptAsSeen,
+  applyAsSeen,
+  changeAsSeen,
+  confirmAsSeen,
+  hashChanges,
+  setPathsAsSeen,
+} from "./as-seen.js";
 
 const CHANGES_SHOWN = 30;
 const NO_CHANGES: Outcome = { changes: [], notices: [] };
@@ -66,6 +77,8 @@ export const CALLS = {
     const receipt = await applyReply(store, reply, { ...options, dryRun: true });
     return { ...receipt, effect: hashChanges(receipt) };
   }),
+  received: call({}, async (store) => listReceivedTexts(store, await openContext(store))),
+  trial: call({ kind: z.enum(["prompt", "file"]), text, host: z.optional(text) }, tryRecall),
   copied: call({ ids: texts }, (store, { ids }) => {
     noteCopied(store, ids);
     return {};
@@ -75,6 +88,12 @@ export const CALLS = {
     applyOperations(store, [{ op: "add", ...input }], { command: "add" }),
   ),
   change: writingCall({ operation, seen: text }, (store, input) => changeAsSeen(store, input.operation, input.seen)),
+  setPaths: writingCall({ id: text, paths: texts, seen: texts }, (store, { id, paths, seen }) =>
+    setPathsAsSeen(store, id, paths, seen),
+  ),
+  confirm: writingCall({ id: text, seen: text, rivals: texts }, (store, { id, seen, rivals }) =>
+    confirmAsSeen(store, id, seen, rivals),
+  ),
   restore: writingCall({ id: text }, (store, { id }) =>
     applyOperations(store, [{ op: "restore", id }], { command: "restore" }),
   ),

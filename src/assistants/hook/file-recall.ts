@@ -4,11 +4,23 @@ import { isImported } from "../../core/entry.js";
 import { isHardRule } from "../../core/hard-rule.js";
 import type { Call } from "./call.js";
 import { addNote, type Chat, MAX_RECALLED_BYTES } from "./chats.js";
-import { makeLoadedTest } from "./loaded.js";
+import { type LoadedTest, makeLoadedTest } from "./loaded.js";
 
 export const MAX_PER_FILE = 3;
 /** A package's long guide is about each of its files, and must leave room for what was learned about later ones. */
 const MAX_BYTES_FOR_IMPORTED = MAX_RECALLED_BYTES / 4;
+
+/** Tests whether an entry about a file is passed over: it is one imported entry too many, or the assistant has it. */
+export function makeSurplusTest(isLoaded: LoadedTest, recalledBytes: number): LoadedTest {
+  const isNearlyFull = recalledBytes >= MAX_BYTES_FOR_IMPORTED;
+  let imported = 0;
+  return async ({ entry, place }) => {
+    if (isImported(entry) && (imported === MAX_PER_FILE || (isNearlyFull && !isHardRule(entry.text)))) return true;
+    if (await isLoaded({ entry, place })) return true;
+    if (isImported(entry)) imported++;
+    return false;
+  };
+}
 
 /** What bears on `files` and `output`, less the entries about files that are `taken` or not for this chat. */
 export async function recallForChat(
@@ -20,22 +32,16 @@ export async function recallForChat(
 ): Promise<WorkRecall> {
   const isLoaded = makeLoadedTest(call.assistant, chat.startFolder);
   const loaded: string[] = [];
-  const isNearlyFull = chat.recalledBytes >= MAX_BYTES_FOR_IMPORTED;
-  let imported = 0;
+  const isSurplus = makeSurplusTest(async (hit) => {
+    if (!(await isLoaded(hit))) return false;
+    loaded.push(hit.entry.id);
+    return true;
+  }, chat.recalledBytes);
   const found = await recallForWork(call.store, {
     files,
     output,
     exclude: taken,
-    async isUnwanted({ entry, place }) {
-      if (call.event.agent && place === "personal") return true;
-      if (isImported(entry) && (imported === MAX_PER_FILE || (isNearlyFull && !isHardRule(entry.text)))) return true;
-      if (await isLoaded({ entry, place })) {
-        loaded.push(entry.id);
-        return true;
-      }
-      if (isImported(entry)) imported++;
-      return false;
-    },
+    isUnwanted: async (hit) => (call.event.agent !== "" && hit.place === "personal") || isSurplus(hit),
   });
   // The next call then need not read the assistant's files.
   if (loaded.length > 0) addNote(call, { seen: loaded });

@@ -3,7 +3,7 @@
 import type { Entry } from "../../core/entry.js";
 import type { Assistant } from "../assistant.js";
 
-type LoadedTest = (hit: { entry: Entry; place: string }) => Promise<boolean>;
+export type LoadedTest = (hit: { entry: Entry; place: string }) => Promise<boolean>;
 
 /** Tests whether an aged entry stands in the files that `assistant` loaded when it started in `folder`. */
 export function makeLoadedTest(assistant: Assistant, folder: string): LoadedTest {

@@ -10,7 +10,7 @@ import { findOrigin, noteOrigin } from "./moves.js";
 import { planBlock, type RecalledBlock } from "./recalled.js";
 
 /** Well within the hook's own time-out, should an embeddings server be slow. */
-const RECALL_TIMEOUT_MS = 2000;
+export const RECALL_TIMEOUT_MS = 2000;
 /** How long a first prompt waits to learn what the start has given. */
 const START_WAIT_MS = 2000;
 const CHUNK_BYTES = 256 * 1024;

@@ -13,7 +13,7 @@ import { planBlock } from "./recalled.js";
 const MAX_FOR_FILES = 9;
 
 /** The best, of which the last gives way to a learned entry if all are imported. */
-function chooseForFile(hits: readonly WorkHit[]): WorkHit[] {
+export function chooseForFile(hits: readonly WorkHit[]): WorkHit[] {
   const best = hits.slice(0, MAX_PER_FILE);
   const learned = hits.find(({ entry }) => !isImported(entry));
   return learned && !best.includes(learned) ? [...best.slice(0, -1), learned] : best;

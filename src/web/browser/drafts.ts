@@ -11,6 +11,8 @@ export interface Draft {
   section: Section;
   group?: string;
   entry?: Entry;
+  /** The text is the entry's paths, one on each line. */
+  isPaths?: boolean;
   proposal?: ListedProposal;
   /** Its place in the list. */
   index?: number;

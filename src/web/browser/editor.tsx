@@ -41,7 +41,7 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
     field.current?.setSelectionRange(draft.text.length, draft.text.length);
   }, []);
 
-  const isEmpty = !draft.text.trim();
+  const isEmpty = !draft.isPaths && !draft.text.trim();
   // A saved draft is dropped, so nothing may be typed into it meanwhile.
   const [isSaving, setSaving] = useState(false);
   const save = async ({ name, input }: SaveAction): Promise<void> => {
@@ -62,8 +62,8 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
     <div class="editor stack">
       <textarea
         ref={field}
-        aria-label={say.entryText()}
-        placeholder={say.hints[draft.section]()}
+        aria-label={draft.isPaths ? say.pathsField() : say.entryText()}
+        placeholder={draft.isPaths ? "src/orders/**" : say.hints[draft.section]()}
         rows={Math.min(16, draft.text.split("\n").length + 1)}
         readOnly={isSaving}
         value={draft.text}

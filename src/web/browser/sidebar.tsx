@@ -63,6 +63,8 @@ function Shortcuts(): VNode {
     [["j", "k"], say.step()],
     [["n"], say.newEntry()],
     [["e"], say.edit()],
+    [["f"], say.paths()],
+    [["c"], `${say.confirm()} / ${say.keepBoth()}`],
     [["p"], `${say.pin()} / ${say.unpin()}`],
     [["m"], say.move()],
     [["x"], say.archive()],

@@ -4,6 +4,7 @@ import { ask } from "../client.js";
 import { CopyButton, Heading, SectionName, Toggle } from "../parts.js";
 import { say, useSession } from "../session.js";
 import { usePreference } from "../stored.js";
+import { Assistants } from "./assistants.js";
 import { Gauge } from "./gauge.js";
 
 export const ContextView = (): VNode => (
@@ -11,7 +12,10 @@ export const ContextView = (): VNode => (
     <Heading title={say.views.context()} lead={say.contextLead()} />
     <div class="context stack">
       <Gauge />
-      <BlockPreview />
+      <div class="stack blocks">
+        <Assistants />
+        <BlockPreview />
+      </div>
     </div>
   </div>
 );

@@ -4,7 +4,6 @@ import type { MarkedEntry } from "../../../context/overview.js";
 import type { Entry } from "../../../core/entry.js";
 import type { Metadata } from "../../../core/metadata.js";
 import { SECTIONS } from "../../../core/section.js";
-import { excerpt } from "../../../core/text.js";
 import type { Input } from "../client.js";
 import type { Draft } from "../drafts.js";
 import { asNewEntry, Editor, type SaveAction } from "../editor.js";
@@ -13,13 +12,17 @@ import { keepFocus, takeFocus } from "../keyboard.js";
 import { Markdown } from "../markdown.js";
 import { Button, getKindName, IconButton, Note, Row, SectionName } from "../parts.js";
 import { say, useSession } from "../session.js";
+import { Marks } from "./marks.js";
+import { Paths, PathsEditor } from "./paths.js";
 
 export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }): VNode {
   const { drafts, write } = useSession();
   const [isMoving, setMoving] = useState(false);
-  const { id, section, group, text, pinned, doubts, rivals, unmatched } = entry;
+  const { id, section, group, text, pinned, paths } = entry;
   const change = (operation: Input<"change">["operation"]): Promise<void> => write("change", { operation, seen: text });
   const edit = (): void => drafts.put({ key: id, section, group, text, entry, index });
+  const editPaths = (): void =>
+    drafts.put({ key: id, section, group, text: paths.join("\n"), entry, index, isPaths: true });
   const archive = (): Promise<void> => change({ op: "archive", id, reason: "aged" });
   const toggleMoving = (): unknown => (isMoving ? keepFocus(() => void setMoving(false)) : setMoving(true));
   const pin = pinned ? "unpin" : "pin";
@@ -29,22 +32,13 @@ export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }
       <Details entry={entry} />
       <div class="actions">
         <IconButton label={say.edit()} icon="edit" shortcut="e" onClick={edit} />
+        <IconButton label={say.paths()} icon="paths" shortcut="f" onClick={editPaths} />
         <IconButton label={say[pin]()} icon="pin" shortcut="p" onClick={() => change({ op: pin, id })} />
         <IconButton label={say.move()} icon="move" shortcut="m" aria-expanded={isMoving} onClick={toggleMoving} />
         <IconButton label={say.archive()} icon="archive" shortcut="x" onClick={archive} />
       </div>
-      {doubts.map(({ code, name, to }) => (
-        <Note>
-          <strong>{to ? say.pathRenamed() : say.doubts[code]()}</strong> <code>{name}</code>
-          {to && [" → ", <code>{to}</code>]}
-        </Note>
-      ))}
-      {rivals.map((rival) => (
-        <Note>
-          <strong>{rival.isNewer ? say.newerRival() : say.olderRival()}</strong> {excerpt(rival.text, 160)}
-        </Note>
-      ))}
-      {unmatched && <Note>{say.unmatched()}</Note>}
+      <Paths paths={paths} />
+      <Marks entry={entry} />
       {isMoving && (
         <div class="buttons">
           <span class="muted">{say.moveTo()}</span>
@@ -85,6 +79,7 @@ export function EntryEditor({ draft }: { draft: Draft }): VNode {
   const { entry: started, text } = draft;
   const now =
     started && (entries.find(({ id }) => id === started.id) ?? entries.find(({ replaces }) => replaces === started.id));
+  if (started && draft.isPaths) return <PathsEditor draft={draft} started={started} now={now} />;
   const asUpdate = (entry: Entry, label: string): SaveAction => ({
     label,
     name: "change",

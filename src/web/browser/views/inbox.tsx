@@ -9,6 +9,7 @@ import { Markdown } from "../markdown.js";
 import { Button, Empty, getSectionName, Heading, Note, Row, SectionName } from "../parts.js";
 import { say, useSession } from "../session.js";
 import { Details } from "./entry.js";
+import { Paths } from "./paths.js";
 
 export function InboxView(): VNode {
   const { state, drafts, write } = useSession();
@@ -26,10 +27,18 @@ export function InboxView(): VNode {
       {rows.length === 0 ? (
         <Empty isCard icon="inbox" title={say.inboxEmpty()} lead={say.inboxHint()} />
       ) : (
-        <ul class="card rows">
-          {rows.map(({ item, draft }, index) => {
+        <ul class="card rows proposals">
+          {rows.flatMap(({ item, draft }, index) => {
             const proposal = (item ?? draft?.proposal) as ListedProposal;
-            return <ProposalRow key={proposal.id} proposal={proposal} draft={draft} isGone={!item} index={index} />;
+            const isFirstRival = item?.rivals && !item.rivals.includes(rows[index - 1]?.item?.id ?? "");
+            return [
+              isFirstRival && (
+                <li key={`rivals ${item.id}`} class="group muted small">
+                  {say.rivals({ count: 1 + (item.rivals?.length ?? 0) })}
+                </li>
+              ),
+              <ProposalRow key={proposal.id} proposal={proposal} draft={draft} isGone={!item} index={index} />,
+            ];
           })}
         </ul>
       )}
@@ -70,7 +79,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
     </Note>
   );
   return (
-    <Row id={id} kind="proposal stack">
+    <Row id={id} kind={`proposal stack ${rivals && !isGone ? "rival" : ""}`}>
       <div class="details muted">
         <span class={`badge ${BADGES[operation.op]}`}>{say.proposals[operation.op]()}</span>
         {section && <SectionName section={section} />}
@@ -96,8 +105,8 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
         <>
           {text && <Markdown text={text} />}
           {"text" in operation && <Details entry={operation} />}
+          {"text" in operation && <Paths paths={operation.paths ?? []} />}
           {conflict}
-          {rivals && <Note>{say.rivals({ count: rivals.length })}</Note>}
           <div class="buttons">
             {!problem && <Button label={say.accept()} icon="check" look="primary" shortcut="a" onClick={accept} />}
             {text && <Button label={say.edit()} shortcut="e" onClick={edit} />}
