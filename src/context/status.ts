@@ -62,21 +62,28 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
   tokens: entries.reduce((sum, { text }) => sum + estimateTokens(text), 0),
 });
 
-/** Assistants are a layer above, so the caller says how to measure what they get. */
-export async function status(
-  store: Store,
-  listReceived?: (store: Store, context: Context) => Promise<Received[]>,
-  firstSteps: readonly Message[] = [],
-): Promise<Status> {
-  const context = await openContext(store);
-  const { document, file } = context.source;
+/** @throws {MemoryError} if one of its files is broken. */
+export async function measureArchive(store: Store): Promise<Status["archive"]> {
   const changeFiles = listChanges(store).pending.length;
   const hasArchive = changeFiles + listArchiveFiles(store).length > 0;
   const archive = hasArchive ? await (await import("../store/archive.js")).openArchive(store) : undefined;
   const summaries = archive?.summaries() ?? [];
   // The index does not count what change files hold.
   const counts = changeFiles > 0 ? archive?.survey().map(({ size, hidden }) => size - hidden.length) : undefined;
-  const archived = (counts ?? summaries.map(({ count }) => count)).reduce((sum, count) => sum + count, 0);
+  const entries = (counts ?? summaries.map(({ count }) => count)).reduce((sum, count) => sum + count, 0);
+  return { files: summaries.length, entries };
+}
+
+/** Assistants are a layer above, so the caller says how to measure what they get. It may have measured the archive. */
+export async function status(
+  store: Store,
+  listReceived?: (store: Store, context: Context) => Promise<Received[]>,
+  firstSteps: readonly Message[] = [],
+  archive?: Status["archive"],
+): Promise<Status> {
+  const context = await openContext(store);
+  const { document, file } = context.source;
+  const changeFiles = listChanges(store).pending.length;
   const bySection = groupBy(document.entries, ({ section }) => section);
   const sections = SECTIONS.map((section) => [section, measureUsage(bySection.get(section) ?? [])]);
   const doubts = await findDoubts(store, document.entries, { quick: true });
@@ -87,7 +94,7 @@ export async function status(
     maxLines: LINE_THRESHOLD,
     tokens: estimateTokens(context.full().text),
     sections: Object.fromEntries(sections) as Status["sections"],
-    archive: { files: summaries.length, entries: archived },
+    archive: archive ?? (await measureArchive(store)),
     changeFiles,
     assistants: (await listReceived?.(store, context)) ?? [],
     shortOmits: context.short().omitted,

@@ -8,7 +8,7 @@ const en = {
   emptyReply: "The reply is empty.",
   noUpdate: "The reply holds no memory update.",
   giveUpdate: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
-  alsoRewritten: "Not applied: the reply also has a rewritten file. To apply it, give it alone to claude-mem apply.",
+  alsoRewritten: "Not applied: the reply also has a rewritten file. Apply that by itself.",
   isCutOff: "The rewrite lacks {sections}; it is cut off.\nCopy the whole reply, or ask for it again.",
   mayBeCutOff:
     "The rewrite lacks {sections}; it may be cut off.\nAsk for the whole file, or take just these sections with --partial.",
@@ -29,7 +29,9 @@ const en = {
   readAs: 'Read "{given}" as: {text}',
   looksCutOff: "The last line looks cut off; check that the whole reply was copied: {text}",
   droppedRows: "The rewrite dropped {count|line|lines} from inside {id}: {rows}",
-  archived: "Not brought back from the archive: {text} (claude-mem restore {id})",
+  archived: "Not brought back from the archive: {text}",
+  restoreCommand: "claude-mem restore {id}",
+  withCommand: "{cause} ({hint})",
   deleted: "Not brought back, since it was deleted after the model saw it: {text}",
   reformatted: "Kept the stored wording of {count|entry|entries} that the rewrite formats differently: {ids}",
 } as const;

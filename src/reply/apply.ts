@@ -42,7 +42,11 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
   };
   try {
     const receipt = await write(store, { command: "apply", chat: PASTED_CHAT, dryRun, approve }, decide);
-    return { ...receipt, kept: intent.kept ?? [], prunable: intent.prunable ?? [], paired: intent.paired ?? [] };
+    // An entry that the rewrite omits may still have to make room.
+    const aged = new Set(receipt.changes.filter(({ kind }) => kind === "archived").map(({ entry }) => entry.id));
+    const { kept = [], prunable = [], paired = [] } = intent;
+    const stays = ({ id }: { id: string }): boolean => !aged.has(id);
+    return { ...receipt, kept: kept.filter(stays), prunable: prunable.filter(stays), paired };
   } catch (error) {
     // An error that names a file is about ours, and the model cannot help with it.
     if (!(error instanceof MemoryError) || !language || error.details.file) throw error;

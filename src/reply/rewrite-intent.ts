@@ -30,7 +30,11 @@ export async function rewriteIntent(store: Store, rewrite: Rewrite, context: Rew
     ...(await cutOffNotices(plan, rewrite, context.entries)),
     ...(await droppedRowNotices(plan, context.entries)),
   ];
-  for (const { id, text } of stale) notices.push(say.archived({ text: await quote(text, 60), id: shortId(id) }));
+  for (const { id, text } of stale) {
+    const [cause, hint] = [say.archived({ text: await quote(text, 60) }), say.restoreCommand({ id: shortId(id) })];
+    const notice = { ...say.withCommand({ cause, hint }), cause, hint };
+    notices.push(notice);
+  }
   for (const text of deleted) notices.push(say.deleted({ text: await quote(text, 60) }));
   const ids = reformatted.map(({ id }) => shortId(id));
   if (ids.length > 0) notices.push(say.reformatted({ count: ids.length, ids: listFirst(ids, ", ") }));

@@ -15,7 +15,7 @@ import {
   tokensOf,
   toRow,
 } from "./segment.js";
-import { listWords, type Token, tokenize } from "./terms.js";
+import { findAcronyms, listWords, type Token, tokenize } from "./terms.js";
 
 const encodeTraits = (entry: IndexedEntry): number =>
   SECTIONS.indexOf(entry.section) |
@@ -61,6 +61,7 @@ export function buildSegment(entries: readonly IndexedEntry[]): Buffer {
       for (let next = 0; next < lists.length; next++) addPosting(lists[next] as number[], number);
     }
     for (const label of labelsOf(entry)) addPosting(getList(label), number);
+    for (const { term } of findAcronyms(entry.text)) addPosting(getList(term), number);
     for (const term of listPathTerms(entry)) addPosting(getList(term), number);
     for (const quoted of listQuoted(entry.text)) {
       const term = quoteTerm(listWords(tokenize(quoted)), 0);

@@ -42,18 +42,26 @@ async function describeRefusal(response: Response, key?: string): Promise<string
  * Asks an OpenAI-compatible endpoint, whose URL may end in `/v1` or `/v1/embeddings`.
  * `timeoutMs` includes the time for which a busy server asks us to wait.
  */
-export async function requestEmbeddings(settings: Settings, input: string[], timeoutMs: number): Promise<Buffer[]> {
+export async function requestEmbeddings(
+  settings: Settings,
+  input: string[],
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<Buffer[]> {
   const url = new URL(settings.embeddingsUrl ?? "");
   url.pathname = url.pathname.replace(/(?:\/embeddings)?\/*$/, "/embeddings");
   const key = process.env.CMEM_EMBEDDINGS_KEY || settings.embeddingsKey;
   const deadline = Date.now() + timeoutMs;
+  const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
+  // Without a listener, Node may collect a timeout that only `any` refers to.
+  timeout.addEventListener("abort", () => {});
   const request: RequestInit = {
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
     body: JSON.stringify({ model: settings.embeddingsModel, input }),
     // The entries go to the address that the user set, and no other.
     redirect: "error",
-    signal: AbortSignal.timeout(Math.ceil(timeoutMs)),
+    signal: signal ? AbortSignal.any([timeout, signal]) : timeout,
   };
   for (let retries = 0; ; retries++) {
     const response = await fetch(url, request);

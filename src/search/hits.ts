@@ -2,10 +2,11 @@ import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { labelOf } from "../core/store.js";
 import { keepRelevant, makeJudge } from "./gate.js";
 import type { Prompt } from "./prompt.js";
-import { findMatches, listMatchedWords, parseQuery, type QueryTerm } from "./query.js";
+import { findMatches, isForAcronyms, listMatchedWords, parseSearch, type QueryTerm } from "./query.js";
 import { type Filters, rank, type Scored, type Signals, type Weights } from "./rank.js";
 import type { FileIndex } from "./search-index.js";
 import { entryTerms, type IndexedEntry, makeShortIdFinder } from "./segment.js";
+import { findAcronyms } from "./terms.js";
 
 export const DEFAULT_LIMIT = 5;
 /** How far down the ranking the gate looks. */
@@ -53,7 +54,7 @@ export function makeHitFinder(
   const total = indexes.reduce((sum, { size }) => sum + size, 0);
 
   return (text, signals, prompt) => {
-    const query = prompt?.query ?? parseQuery(text);
+    const query = prompt?.query ?? parseSearch(text);
     if (query.length === 0 && !signals.overlap && (prompt || !signals.closeness)) return [];
     const ranking = rank(indexes, query, options, weights, signals, prompt && GATED_POSTINGS);
     const toHit = ({ scored: { segment, number: _, score, ...parts }, entry }: Match): Hit => {
@@ -71,7 +72,7 @@ export function makeHitFinder(
           return findMatches(entry.text, query);
         },
         get explanation() {
-          return { ...parts, terms: listMatchedWords(text, query, entryTerms(entry)) };
+          return { ...parts, terms: listMatchedWords(text, query, listTerms(entry, query)) };
         },
       };
     };
@@ -98,10 +99,13 @@ export function makeHitFinder(
   };
 }
 
+const listTerms = (entry: Entry, query: readonly QueryTerm[]): Set<string> =>
+  isForAcronyms(query) ? new Set(findAcronyms(entry.text).map(({ term }) => term)) : entryTerms(entry);
+
 /** Whether an entry that was found by words really has one: the index holds hashes. */
 function isReal({ scored, entry }: Match, query: readonly QueryTerm[]): boolean {
   if (scored.meaning !== 0 || scored.files !== 0) return true;
-  const terms = entryTerms(entry);
+  const terms = listTerms(entry, query);
   return query.some(({ term }) => terms.has(term));
 }
 

@@ -14,6 +14,8 @@ import { cosine, toCloseness } from "./vectors.js";
 export interface MeaningOptions {
   /** For all requests together. Without it, each has the time that the settings give. */
   timeoutMs?: number;
+  /** Ends the requests once nobody waits for the result. */
+  signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
 }
 
@@ -57,7 +59,7 @@ export async function measureMeaning(
         const timeoutMs = Math.max(1, Math.min(settings.embeddingsTimeoutMs, deadline - Date.now()));
         let vectors: Buffer[];
         try {
-          vectors = await requestEmbeddings(settings, input, timeoutMs);
+          vectors = await requestEmbeddings(settings, input, timeoutMs, options.signal);
         } catch (error) {
           if (!(error instanceof BatchRefusal) || batch.length === 1) throw error;
           batchSize = Math.ceil(batch.length / 2);

@@ -1,40 +1,67 @@
 // Lists that can be long, cut to what a browser shows at once.
 
-import type { ArchivedEntry } from "../core/entry.js";
+import type { Reason } from "../core/entry.js";
 import type { Store } from "../core/store.js";
-import { openArchive, withoutHidden } from "../store/archive.js";
+import { readSettings } from "../store/settings.js";
+import { type Filters, makeFilter } from "./rank.js";
 import { type Hit, type SearchOptions, type SearchResult, search } from "./search.js";
+import { readIndexes } from "./search-index.js";
 
 const PAGE_SIZE = 30;
 
 export interface Listing extends Pick<SearchResult, "notices"> {
   rows: (Pick<Hit, "place" | "entry"> & Partial<Hit>)[];
+  /** The page that was asked for, or the last if there are not that many. */
+  page: number;
   /** How many rows come before these. */
   offset: number;
   hasMore: boolean;
+  /** A search is not counted to its end. */
+  total?: number;
+  lastPage?: number;
+  /** Replaced or removed entries match too, and were left out. */
+  hasRetired?: boolean;
+  /** An embeddings endpoint is set up, and was not asked. */
+  lacksMeaning?: boolean;
 }
 
-/** The archive, the latest to leave first. Only the files that hold the page are read. */
-export async function readArchivePage(store: Store, { page }: { page: number }): Promise<Listing> {
-  const archive = await openArchive(store);
+const findLastPage = (count: number): number => Math.max(0, Math.ceil(count / PAGE_SIZE) - 1);
+
+function cutPage<T>(all: readonly T[], wanted: number): Pick<Listing, "page" | "offset" | "hasMore"> & { rows: T[] } {
+  const page = Math.min(wanted, findLastPage(all.length));
   const offset = page * PAGE_SIZE;
-  const entries: ArchivedEntry[] = [];
-  let total = 0;
-  for (const { file, size, hidden } of archive.survey().reverse()) {
-    const count = size - hidden.length;
-    const [start, end] = [Math.max(0, offset - total), offset + PAGE_SIZE - total];
-    if (start < count && end > 0)
-      entries.push(...withoutHidden(archive.document(file).entries, hidden).reverse().slice(start, end));
-    total += count;
-  }
-  const rows = entries.map((entry) => ({ entry, place: "archive" as const }));
-  return { rows, offset, hasMore: offset + PAGE_SIZE < total, notices: [] };
+  return { rows: all.slice(offset, offset + PAGE_SIZE), page, offset, hasMore: offset + PAGE_SIZE < all.length };
 }
 
-type PageOptions = Pick<SearchOptions, "section" | "all"> & { query: string; page: number };
+type ArchiveOptions = Pick<Filters, "section"> & { page: number; reason?: Reason; oldestFirst?: boolean };
 
-export async function searchPage(store: Store, { query, page, ...filters }: PageOptions): Promise<Listing> {
-  const [offset, end] = [page * PAGE_SIZE, (page + 1) * PAGE_SIZE];
-  const { hits, notices } = await search(store, query, { ...filters, limit: end + 1, notesUse: false });
-  return { rows: hits.slice(offset, end), offset, hasMore: hits.length > end, notices };
+/** The archive, in the order in which its entries left the memory. */
+export async function readArchivePage(store: Store, options: ArchiveOptions): Promise<Listing> {
+  const { section, reason } = options;
+  const indexes = (await readIndexes(store)).filter(({ place }) => place === "archive").reverse();
+  const passes = makeFilter(indexes, { section, all: true });
+  const found = indexes.flatMap((index, segment) =>
+    Array.from({ length: index.size }, (_, number) => ({ index, number })).filter(
+      ({ number }) => passes(segment, number) && (!reason || index.entry(number).reason === reason),
+    ),
+  );
+  const cut = cutPage(options.oldestFirst ? found : found.reverse(), options.page);
+  const rows = cut.rows.map(({ index, number }) => ({ entry: index.entry(number), place: index.place }));
+  return { ...cut, rows, total: found.length, lastPage: findLastPage(found.length), notices: [] };
+}
+
+type PageOptions = Pick<SearchOptions, "section" | "all" | "wordsOnly" | "signal"> & { query: string; page: number };
+
+export async function searchPage(store: Store, { query, page, ...given }: PageOptions): Promise<Listing> {
+  const options = { ...given, notesUse: false };
+  const { hits, notices } = await search(store, query, { ...options, limit: (page + 1) * PAGE_SIZE + 1 });
+  const retired = given.all
+    ? undefined
+    : await search(store, query, { ...options, all: true, retiredOnly: true, wordsOnly: true });
+  return {
+    ...cutPage(hits, page),
+    notices,
+    hasRetired: Boolean(retired?.hits.length),
+    lacksMeaning: Boolean(given.wordsOnly && readSettings(store).embeddingsUrl),
+  };
 }

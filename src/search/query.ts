@@ -1,6 +1,16 @@
 import { groupBy } from "../core/collections.js";
 import { MONTHS } from "../core/dates.js";
-import { dayTerm, hasParticle, monthTerm, prefixTerms, type Token, tokenize, yearTerm } from "./terms.js";
+import {
+  ACRONYM_TERM,
+  dayTerm,
+  findAcronyms,
+  hasParticle,
+  monthTerm,
+  prefixTerms,
+  type Token,
+  tokenize,
+  yearTerm,
+} from "./terms.js";
 
 export interface QueryTerm {
   term: string;
@@ -30,6 +40,16 @@ export function parseQuery(given: string): QueryTerm[] {
   const terms = Array.from(byTerm.values(), mergeRepeats);
   return terms.some(({ finds }) => finds) ? terms : terms.map((term) => ({ ...term, finds: true }));
 }
+
+/** What someone searches for on purpose. Unlike a prompt, it means something even if it has only stop words. */
+export function parseSearch(text: string): QueryTerm[] {
+  const terms = parseQuery(text);
+  if (terms.length > 0) return terms;
+  const acronyms = new Set(findAcronyms(shortenQuery(text).toUpperCase()).map(({ term }) => term));
+  return Array.from(acronyms, (term) => ({ ...PLAIN, term }));
+}
+
+export const isForAcronyms = (query: readonly QueryTerm[]): boolean => query[0]?.term.startsWith(ACRONYM_TERM) ?? false;
 
 /** Saying a word again counts, but for less each time. */
 function mergeRepeats(repeats: QueryTerm[]): QueryTerm {
@@ -77,7 +97,7 @@ function findDateTerms(text: string): QueryTerm[] {
 export function findMatches(text: string, query: readonly QueryTerm[]): [start: number, end: number][] {
   const wanted = new Set(query.filter(({ finds }) => finds).map(({ term }) => term));
   const ranges: [number, number][] = [];
-  for (const token of tokenize(text)) {
+  for (const token of isForAcronyms(query) ? findAcronyms(text) : tokenize(text)) {
     if (![token.term, ...prefixTerms(token)].some((term) => wanted.has(term))) continue;
     const last = ranges.at(-1);
     if (last && token.start <= last[1]) last[1] = Math.max(last[1], token.end);

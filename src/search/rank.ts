@@ -11,6 +11,8 @@ export interface Filters {
   until?: string;
   /** Includes replaced and removed entries. */
   all?: boolean;
+  /** With `all`, leaves the others out. */
+  retiredOnly?: boolean;
 }
 
 export interface Weights {
@@ -85,7 +87,7 @@ export function makeFilter(
   segments: readonly Segment[],
   filters: Filters,
 ): (segment: number, number: number) => boolean {
-  const { section, tag, since, until, all } = filters;
+  const { section, tag, since, until, all, retiredOnly } = filters;
   const postings = tag === undefined ? undefined : findPostings(segments, tagTerm(tag));
   const tagged = postings?.map((list) => new Set(list.map((posting) => posting >> 8)));
   const wanted = section ? SECTIONS.indexOf(section) : -1;
@@ -94,6 +96,7 @@ export function makeFilter(
     const { traits, days } = segments[segment] as Segment;
     const [trait, day] = [traits[number] as number, days[number] as number];
     if ((!all && trait & RETIRED) || (wanted >= 0 && (trait & SECTION_BITS) !== wanted)) return false;
+    if (retiredOnly && !(trait & RETIRED)) return false;
     return day >= first && day <= last && (tagged?.[segment]?.has(number) ?? true);
   };
 }

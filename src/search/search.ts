@@ -19,6 +19,8 @@ export interface SearchOptions extends HitOptions, MeaningOptions {
   gated?: boolean;
   /** False leaves the personal memory out. */
   personal?: boolean;
+  /** Leaves the embeddings endpoint unasked. */
+  wordsOnly?: boolean;
   /** False for looking without keeping the results alive. */
   notesUse?: boolean;
 }
@@ -44,7 +46,7 @@ export async function searchEach(
   const personal = wantsPersonal ? await fromPersonal(store, (own) => readIndexes(own, "personal")) : undefined;
   const indexes = [...(await readIndexes(store)), ...(personal?.items ?? [])];
   const meaning: Meaning | undefined =
-    settings.embeddingsUrl && queries.some((text) => text.trim())
+    settings.embeddingsUrl && !options.wordsOnly && queries.some((text) => text.trim())
       ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
       : undefined;
 

@@ -59,6 +59,19 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
+export const ACRONYM_TERM = "!";
+
+/** Stop words in capitals, such as IT and US. Only a query that has no other word looks for these. */
+export function findAcronyms(text: string): Token[] {
+  const found = [...text.matchAll(/\b[A-Z]{2,}\b/g)].filter(([word]) => STOP_WORDS.has(word.toLowerCase()));
+  return found.map(({ 0: word, index }) => ({
+    term: ACRONYM_TERM + word,
+    kind: "word",
+    start: index,
+    end: index + word.length,
+  }));
+}
+
 export const hasParticle = (term: string): boolean =>
   CJK_PARTICLES.includes(term.charAt(0)) || CJK_PARTICLES.includes(term.at(-1) as string);
 

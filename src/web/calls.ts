@@ -7,6 +7,7 @@ import { tryRecall } from "../assistants/trial.js";
 import { openContext } from "../context/inject.js";
 import { noteCopied, readOverview } from "../context/overview.js";
 import { readRevision } from "../context/revision.js";
+import { REASONS } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { SECTIONS } from "../core/section.js";
 import type { Store } from "../core/store.js";
@@ -14,7 +15,7 @@ import { listProposals, rejectProposals } from "../inbox/review.js";
 import { say } from "../messages/web.js";
 import { applyReply } from "../reply/apply.js";
 import { readArchivePage, searchPage } from "../search/pages.js";
-import { log, undo } from "../write/history.js";
+import { log, maskWrites, undo } from "../write/history.js";
 import { type Outcome, toOutcome } from "../write/outcome.js";
 import { applyOperations, type Receipt } from "../write/write.js";
 import {
@@ -26,25 +27,30 @@ import {
   hashChanges,
   setPathsAsSeen,
 } from "./as-seen.js";
+import { withoutCommand } from "./wording.js";
 
 const CHANGES_SHOWN = 30;
 const NO_CHANGES: Outcome = { changes: [], notices: [] };
 
 type Shape = z.core.$ZodShape;
-type Call<S extends Shape, Result> = (store: Store, input: z.infer<z.ZodMiniObject<S>>) => Result | Promise<Result>;
+type Call<S extends Shape, Result> = (
+  store: Store,
+  input: z.infer<z.ZodMiniObject<S>>,
+  signal: AbortSignal,
+) => Result | Promise<Result>;
 
 function call<S extends Shape, Result>(shape: S, run: Call<S, Result>): Call<S, Result> {
   const schema = z.object(shape);
-  return async (store, input) => {
+  return async (store, input, signal) => {
     const { data, error } = schema.safeParse(input);
-    if (data) return run(store, data);
+    if (data) return run(store, data, signal);
     const field = error?.issues[0]?.path.join(".") || "body";
     throw new MemoryError("bad-request", say.errors.badRequest({ field }));
   };
 }
 
 const writingCall = <S extends Shape>(shape: S, run: Call<S, Receipt>): Call<S, Outcome> =>
-  call(shape, async (store, input) => toOutcome(store, await run(store, input)));
+  call(shape, async (store, input, signal) => toOutcome(store, await run(store, input, signal)));
 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];
 const page = z.int().check(z.gte(0));
@@ -64,18 +70,24 @@ export const CALLS = {
     ...(await readOverview(store)),
     inbox: await listProposals(store),
   })),
-  history: call({}, (store) =>
-    log(store).map(({ changes, ...write }) => ({
+  history: call({}, async (store) =>
+    (await maskWrites(log(store))).map(({ changes, ...write }) => ({
       ...write,
       changes: changes.slice(0, CHANGES_SHOWN),
       total: changes.length,
     })),
   ),
-  archive: call({ page }, readArchivePage),
-  search: call({ query: text, page, section: z.optional(section), all: z.boolean() }, searchPage),
+  archive: call(
+    { page, section: z.optional(section), reason: z.optional(z.enum(REASONS)), oldestFirst: z.optional(z.boolean()) },
+    readArchivePage,
+  ),
+  search: call(
+    { query: text, page, section: z.optional(section), all: z.boolean(), wordsOnly: z.optional(z.boolean()) },
+    (store, input, signal) => searchPage(store, { ...input, signal }),
+  ),
   preview: call(reply, async (store, { reply, ...options }) => {
     const receipt = await applyReply(store, reply, { ...options, dryRun: true });
-    return { ...receipt, effect: hashChanges(receipt) };
+    return { ...receipt, notices: receipt.notices.map(withoutCommand), effect: hashChanges(receipt) };
   }),
   received: call({}, async (store) => listReceivedTexts(store, await openContext(store))),
   trial: call({ kind: z.enum(["prompt", "file"]), text, host: z.optional(text) }, tryRecall),

@@ -11,6 +11,7 @@ import { say } from "../messages/web.js";
 import { CALLS } from "./calls.js";
 import type { Changes } from "./changes.js";
 import { guard, type Keys, policy } from "./guard.js";
+import { chooseHint } from "./wording.js";
 
 /** A refusal, as the browser gets it. */
 export interface Refusal extends ErrorDetails {
@@ -51,11 +52,12 @@ export function createRoutes(store: Store, keys: Keys, changes: Changes): Hono {
   for (const [name, call] of Object.entries(CALLS))
     app.post(`/api/${name}`, limit, async (c) => {
       const input = parseJson(await c.req.text(), localize(say.errors.request(), findLanguage(c)));
-      return respond(c, await call(store, input as never), 200);
+      return respond(c, await call(store, input as never, c.req.raw.signal), 200);
     });
   return app.onError((error, c) => {
-    const { code, explanation, details } = toMemoryError(error);
-    const refusal = { code, message: explanation.cause, ...details, hint: explanation.hint };
+    const refused = toMemoryError(error);
+    const { code, explanation, details } = refused;
+    const refusal = { code, message: explanation.cause, ...details, hint: chooseHint(refused) };
     return respond(c, refusal, code === "unexpected" ? 500 : 422);
   });
 }

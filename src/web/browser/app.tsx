@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { detectLanguageWith, type Language } from "../../messages/language.js";
+import { readAddress, scrollToTop } from "./address.js";
 import { useDrafts } from "./drafts.js";
 import { useLive } from "./live.js";
-import { RefusalNote } from "./parts.js";
+import { Note, RefusalNote } from "./parts.js";
 import { SessionContext, say } from "./session.js";
 import { Sidebar, VIEW_NAMES, type ViewName } from "./sidebar.js";
 import { usePreference } from "./stored.js";
@@ -26,13 +27,13 @@ const VIEWS: Record<ViewName, () => VNode> = {
 };
 
 function useView(): ViewName {
-  const findView = (): ViewName => VIEW_NAMES.find((name) => location.hash === `#${name}`) ?? "memory";
+  const findView = (): ViewName => VIEW_NAMES.find((name) => name === readAddress().view) ?? "memory";
   const [view, setView] = useState(findView);
   useLayoutEffect(() => {
     // This lasts as long as the page does.
     addEventListener("hashchange", () => {
       setView(findView());
-      scrollTo(0, 0);
+      scrollToTop();
     });
   }, []);
   return view;
@@ -64,6 +65,14 @@ export function App(): VNode | null {
       <Sidebar view={view} onLanguage={() => setLanguage(language === "en" ? "zh" : "en")} />
       <main tabIndex={-1}>
         {banner}
+        {state.archiveProblem && (
+          <div class="view broken-archive">
+            <Note>
+              <strong>{state.archiveProblem}</strong>
+              <p>{say.brokenArchive()}</p>
+            </Note>
+          </div>
+        )}
         <View />
       </main>
       <Toast />

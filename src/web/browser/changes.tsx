@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import type { Change } from "../../core/change.js";
+import { groupBy } from "../../core/collections.js";
 import { Markdown } from "./markdown.js";
-import { getKindName, SectionName } from "./parts.js";
-import { say } from "./session.js";
+import { getKindName, Note, SectionName } from "./parts.js";
+import { say, useSession } from "./session.js";
+import { Details } from "./views/entry.js";
 
 /** A change, or an entry that a rewrite omits and that stays. */
 export type ShownChange = Omit<Change, "kind"> & { kind: Change["kind"] | "kept" };
@@ -14,7 +16,15 @@ export const Changes = ({ changes, total = 0 }: { changes: readonly ShownChange[
         <span class={`badge ${kind}`}>{getKindName(kind)}</span>
         <div>
           {previous && previous.text !== entry.text && <Former text={previous.text} />}
-          <Markdown text={entry.text} />
+          <Markdown text={entry.text} marker={entry.marker} />
+          <Details entry={entry} />
+          {entry.paths?.length > 0 && (
+            <div class="details">
+              {entry.paths.map((path) => (
+                <code>{path}</code>
+              ))}
+            </div>
+          )}
         </div>
         <SectionName section={entry.section} />
       </li>
@@ -22,6 +32,25 @@ export const Changes = ({ changes, total = 0 }: { changes: readonly ShownChange[
     {total > changes.length && <li class="muted">{say.andMore({ count: total - changes.length })}</li>}
   </ul>
 );
+
+export const countChanges = (changes: readonly ShownChange[]): string =>
+  Array.from(
+    groupBy(changes, ({ kind }) => getKindName(kind)),
+    ([kind, { length }]) => say.counted({ kind, count: length }),
+  ).join(" · ");
+
+/** What a write would do, with its totals. */
+export function PlannedChanges({ changes }: { changes: readonly ShownChange[] }): VNode {
+  const limit = useSession().state.status.maxLines;
+  const count = changes.filter(({ kind }) => kind === "archived").length;
+  return (
+    <>
+      {changes.length > 0 && <p class="totals muted small">{countChanges(changes)}</p>}
+      {count > 0 && <Note>{say.overflows({ count, limit })}</Note>}
+      <Changes changes={changes} />
+    </>
+  );
+}
 
 export const Former = ({ text }: { text: string }): VNode => (
   <del class="former muted">

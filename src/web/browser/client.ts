@@ -11,10 +11,14 @@ export type Answer<T> = { value: T; refusal?: undefined } | { value?: undefined;
 
 export const TOKEN = new URLSearchParams(location.search).get("token");
 
-export async function ask<Name extends keyof Calls>(name: Name, input: Input<Name>): Promise<Answer<Output<Name>>> {
+export async function ask<Name extends keyof Calls>(
+  name: Name,
+  input: Input<Name>,
+  signal?: AbortSignal,
+): Promise<Answer<Output<Name>>> {
   try {
     const url = `/api/${name}?token=${TOKEN}&language=${userLanguage()}`;
-    const response = await fetch(url, { method: "POST", body: JSON.stringify(input) });
+    const response = await fetch(url, { method: "POST", body: JSON.stringify(input), signal });
     return response.ok ? { value: await response.json() } : { refusal: await response.json() };
   } catch {
     // Nothing listens, or a new server does that has another token.

@@ -63,13 +63,14 @@ export function useAnswer<Name extends keyof Calls>(
   const [last, setLast] = useState<{ question: string; answer: Answer<Output<Name>> }>();
   useEffect(() => {
     if (!input || !question) return setLast(undefined);
-    let isWanted = true;
+    // Browsers allow a server only a few connections, so questions that nobody waits for must not hold them.
+    const asking = new AbortController();
     const timer = setTimeout(async () => {
-      const answer = await ask(name, input);
-      if (isWanted) setLast({ question, answer });
+      const answer = await ask(name, input, asking.signal);
+      if (!asking.signal.aborted) setLast({ question, answer });
     }, delay);
     return () => {
-      isWanted = false;
+      asking.abort();
       clearTimeout(timer);
     };
   }, [question, state]);

@@ -1,34 +1,37 @@
 // Entries become elements token by token and never pass through HTML, so nothing in one can run or load.
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-
-/** Inline parsing is quadratic on some texts. */
-const LONGEST_RENDERED = 10_000;
+import { lex } from "./lex.js";
 
 interface Props {
   text: string;
+  /** The entry's bullet, which is shown if it is a step's number. */
+  marker?: string;
   /** Stretches of `text` to highlight. */
   matches?: readonly (readonly [number, number])[];
 }
 
-export function Markdown({ text, matches }: Props): VNode {
+const formatTaskBox = (isChecked: boolean): string => (isChecked ? "☑ " : "☐ ");
+
+export function Markdown({ text, marker = "", matches }: Props): VNode {
   return useMemo(() => {
     const pattern = buildPattern(matches?.map(([start, end]) => text.slice(start, end)) ?? []);
-    const tokens = lex(text);
+    // Without its bullet, a task is no list item to the parser.
+    const tokens = lex(text.replace(/^\[[ xX]\] /, (box) => formatTaskBox(box !== "[ ] ")));
+    const content = tokens ? render(tokens, pattern) : <p class="plain">{highlight(text, pattern)}</p>;
     return (
-      <div class="markdown">{tokens ? render(tokens, pattern) : <p class="plain">{highlight(text, pattern)}</p>}</div>
+      <div class="markdown">
+        {/^\d/.test(marker) ? (
+          <ol start={Number.parseInt(marker, 10)}>
+            <li>{content}</li>
+          </ol>
+        ) : (
+          content
+        )}
+      </div>
     );
-  }, [text, matches]);
-}
-
-function lex(text: string): Token[] | undefined {
-  try {
-    return text.length <= LONGEST_RENDERED ? Lexer.lex(text) : undefined;
-  } catch {
-    // Nested too deep for the stack.
-    return undefined;
-  }
+  }, [text, marker, matches]);
 }
 
 function buildPattern(words: readonly string[]): RegExp | undefined {
@@ -61,7 +64,8 @@ function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
       case "text":
         return token.tokens ? render(token.tokens, pattern) : highlight(decodeEntities(token.text), pattern);
       case "escape":
-        return token.text;
+        // Before anything but a mark, a backslash is more likely part of a path or a pattern.
+        return "*_~`[]<>#|".includes(token.text) ? token.text : token.raw;
       case "paragraph":
         return <p>{renderInside(token)}</p>;
       case "heading":
@@ -75,7 +79,7 @@ function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
       case "hr":
         return <token.type />;
       case "checkbox":
-        return token.checked ? "☑ " : "☐ ";
+        return formatTaskBox(token.checked);
       case "codespan":
         return <code>{highlight(token.text, pattern)}</code>;
       case "code":

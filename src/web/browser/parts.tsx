@@ -63,9 +63,19 @@ export const Toggle = ({ label, value, onChange }: ToggleProps): VNode => (
   </label>
 );
 
-export const SectionName = ({ section }: { section: Section | "rest" }): VNode => (
+type SelectProps = { label: string; value?: string; options: Record<string, string>; onChange(to: string): void };
+
+export const Select = ({ label, value = "", options, onChange }: SelectProps): VNode => (
+  <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+    {Object.entries(options).map(([option, name]) => (
+      <option value={option}>{name}</option>
+    ))}
+  </select>
+);
+
+export const SectionName = ({ section }: { section: Section | "personal" | "rest" }): VNode => (
   <span class="section-name" style={{ "--tint": `var(--${section})` }}>
-    {section === "rest" ? say.rest() : getSectionName(section)}
+    {section === "rest" || section === "personal" ? say[section]() : getSectionName(section)}
   </span>
 );
 

@@ -28,7 +28,7 @@ export function EntryRow({ entry, index }: { entry: MarkedEntry; index: number }
   const pin = pinned ? "unpin" : "pin";
   return (
     <Row id={id} kind="entry">
-      <Markdown text={text} />
+      <Markdown text={text} marker={entry.marker} />
       <Details entry={entry} />
       <div class="actions">
         <IconButton label={say.edit()} icon="edit" shortcut="e" onClick={edit} />

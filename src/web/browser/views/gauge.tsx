@@ -6,12 +6,15 @@ import { say, useSession } from "../session.js";
 const UNITS = ["lines", "tokens"] as const;
 
 export function Gauge(): VNode {
-  const { status } = useSession().state;
+  const { status, blockTokens, previews } = useSession().state;
   const { sections, lines, maxLines } = status;
-  const countRest = (unit: (typeof UNITS)[number]): number =>
-    Math.max(0, status[unit] - SECTIONS.reduce((sum, section) => sum + sections[section][unit], 0));
-  const sizes = { ...sections, rest: { lines: countRest("lines"), tokens: countRest("tokens") } };
-  const parts = [...SECTIONS, "rest"] as const;
+  const rest = lines - SECTIONS.reduce((sum, section) => sum + sections[section].lines, 0);
+  // The personal memory is a file of its own, and takes none of these lines.
+  const inFile = { ...sections, personal: { lines: 0 }, rest: { lines: rest } };
+  const parts = ([...SECTIONS, "personal", "rest"] as const)
+    .filter((part) => part !== "personal" || blockTokens.personal > 0)
+    .map((part) => ({ part, lines: inFile[part].lines, tokens: blockTokens[part] }));
+  const omitted = previews.full.omitted.length;
   const meters = UNITS.map((unit) => {
     const [used, limit] = [status[unit], unit === "lines" ? maxLines : undefined];
     const scale = 100 / Math.max(used, limit ?? 1);
@@ -25,8 +28,8 @@ export function Gauge(): VNode {
           </span>
         </p>
         <div class="bar">
-          {parts.map((part) => (
-            <span style={{ width: `${sizes[part][unit] * scale}%`, background: `var(--${part})` }} />
+          {parts.map(({ part, ...size }) => (
+            <span style={{ width: `${size[unit] * scale}%`, background: `var(--${part})` }} />
           ))}
         </div>
       </div>
@@ -44,17 +47,25 @@ export function Gauge(): VNode {
           </tr>
         </thead>
         <tbody>
-          {parts.map((part) => (
+          {parts.map(({ part, ...size }) => (
             <tr>
               <th scope="row">
                 <SectionName section={part} />
               </th>
-              <td>{sizes[part].lines}</td>
-              <td>{sizes[part].tokens.toLocaleString(say.locale())}</td>
+              <td>{part === "personal" ? "–" : size.lines}</td>
+              <td>{size.tokens.toLocaleString(say.locale())}</td>
             </tr>
           ))}
         </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row">{say.total()}</th>
+            <td>{lines}</td>
+            <td>{status.tokens.toLocaleString(say.locale())}</td>
+          </tr>
+        </tfoot>
       </table>
+      {omitted > 0 && <p class="muted tiny">{say.overBudget({ count: omitted })}</p>}
       {lines > maxLines && <Note>{say.overLines({ limit: maxLines })}</Note>}
     </section>
   );

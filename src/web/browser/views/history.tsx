@@ -5,6 +5,13 @@ import { Button, Empty, Heading, RefusalNote, Row } from "../parts.js";
 import { say, useSession } from "../session.js";
 
 const SHOWN_AT_FIRST = 5;
+/** What a write did whose record names no entry. */
+const WITHOUT_ENTRIES = new Map([
+  ["purge", say.noEntries.purge],
+  ["check --fix", say.noEntries.fix],
+  ["resolve", say.noEntries.resolve],
+  ["resolve --fold", say.noEntries.fold],
+]);
 
 export function HistoryView(): VNode {
   const { state, write } = useSession();
@@ -32,6 +39,7 @@ export function HistoryView(): VNode {
                 <Button label={say.undo()} icon="undo" shortcut="u" onClick={() => write("undo", { time })} />
               )}
             </header>
+            {total === 0 && <p class="muted small">{(WITHOUT_ENTRIES.get(command) ?? say.noEntries.other)()}</p>}
             <Changes changes={changes.slice(0, SHOWN_AT_FIRST)} />
             {total > SHOWN_AT_FIRST && (
               <details>

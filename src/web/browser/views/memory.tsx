@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { SECTIONS, type Section } from "../../../core/section.js";
 import { withDrafts } from "../drafts.js";
+import { Markdown } from "../markdown.js";
 import { Button, getSectionName, Heading, IconButton, SectionName } from "../parts.js";
 import { say, useSession } from "../session.js";
 import { BlockPreview } from "./context.js";
@@ -32,6 +33,11 @@ export function MemoryView(): VNode {
             onClick={() => add(findFocusedSection())}
           />
         </Heading>
+        {state.preamble && (
+          <section class="preamble card panel" aria-label={say.preamble()}>
+            <Markdown text={state.preamble} />
+          </section>
+        )}
         {SECTIONS.map((section) => (
           <SectionCard section={section} onAdd={() => add(section)} />
         ))}

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { excerpt } from "../../../core/text.js";
-import { Changes, type ShownChange } from "../changes.js";
+import { PlannedChanges, type ShownChange } from "../changes.js";
 import { isSubmit, SUBMIT_KEYS } from "../editor.js";
 import { takeFocus } from "../keyboard.js";
 import { useAnswer } from "../live.js";
@@ -60,7 +60,7 @@ export function ReplyView(): VNode {
                 <h2>{preview.changed ? say.preview() : say.noChange()}</h2>
                 <span class="muted">{say.linesUsed({ lines: preview.lines, limit: state.status.maxLines })}</span>
               </header>
-              <Changes changes={[...preview.changes, ...kept]} />
+              <PlannedChanges changes={[...preview.changes, ...kept]} />
               {preview.paired.map(({ id, text }) => (
                 <Toggle
                   key={id}

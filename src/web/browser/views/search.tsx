@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { SECTIONS, type Section } from "../../../core/section.js";
+import { REASONS } from "../../../core/entry.js";
+import { SECTIONS } from "../../../core/section.js";
 import type { Listing } from "../../../search/pages.js";
 import type { Hit } from "../../../search/search.js";
+import { useChoices } from "../address.js";
 import { Icon } from "../icons.js";
 import { takeFocus } from "../keyboard.js";
 import { useAnswer } from "../live.js";
@@ -17,37 +18,41 @@ import {
   RefusalNote,
   Row,
   SectionName,
+  Select,
   Toggle,
 } from "../parts.js";
 import { say, useSession } from "../session.js";
-import { useTyped } from "../stored.js";
 import { Details } from "./entry.js";
+import { Pager } from "./pager.js";
 
 const TYPING_MS = 60;
+const PAUSE_MS = 200;
 const SCORE_PARTS = ["words", "neighbours", "meaning", "recency", "priority"] as const;
 
 export function SearchView(): VNode {
   const { state } = useSession();
-  const [form, setForm] = useTyped<{ query: string; section?: Section; all: boolean }>("search", {
-    query: "",
-    all: false,
-  });
-  const [page, setPage] = useState(0);
-  const change = (fields: Partial<typeof form>): void => {
-    setForm({ ...form, ...fields });
-    setPage(0);
-  };
-  const turnPage = (step: number): void => {
-    setPage(page + step);
-    scrollTo(0, 0);
-  };
-  const isSearch = form.query.trim() !== "";
+  const [choices, choose] = useChoices("search");
+  const change = (fields: Record<string, string>): void => choose({ ...fields, page: "" });
+  const query = choices.get("q") ?? "";
+  const section = SECTIONS.find((name) => name === choices.get("section"));
+  const reason = REASONS.find((name) => name === choices.get("reason"));
+  const [all, oldestFirst] = [choices.has("all"), choices.get("order") === "oldest"];
+  const page = Math.max(0, Number.parseInt(choices.get("page")?.slice(0, 9) ?? "", 10) - 1 || 0);
+
+  const isSearch = query.trim() !== "";
   const [call, delay] = isSearch ? (["search", TYPING_MS] as const) : (["archive", 0] as const);
-  const { value, refusal, isCurrent } = useAnswer(call, { ...form, page }, state, delay);
+  const input = isSearch ? { query, section, all, page, wordsOnly: true } : { section, reason, oldestFirst, page };
+  const first = useAnswer(call, input, state, delay);
+  // An embeddings endpoint may be slow, so what the words find shows meanwhile.
+  const wantsMeaning = first.isCurrent && first.value?.lacksMeaning;
+  const second = useAnswer("search", wantsMeaning ? { query, section, all, page } : undefined, state, PAUSE_MS);
+  const { value, refusal, isCurrent } = wantsMeaning && second.isCurrent ? second : first;
   const archived = state.status.archive.entries.toLocaleString(say.locale());
+  const lead = state.archiveProblem ? "" : say.searchLead({ count: state.entries.length, archived });
+  const empty = !isSearch && (section || reason) ? "filtered" : call;
   return (
     <div class="view narrow">
-      <Heading title={say.views.search()} lead={say.searchLead({ count: state.entries.length, archived })} />
+      <Heading title={say.views.search()} lead={lead} />
       <label class="search-field">
         <Icon name="search" />
         <input
@@ -55,35 +60,60 @@ export function SearchView(): VNode {
           type="search"
           aria-label={say.views.search()}
           placeholder={say.searchPlaceholder()}
-          value={form.query}
-          onInput={({ currentTarget }) => change({ query: currentTarget.value })}
+          value={query}
+          onInput={({ currentTarget }) => change({ q: currentTarget.value })}
           onKeyDown={({ key, isComposing }) => {
             if (key === "Enter" && !isComposing) takeFocus(document.querySelector("[data-row]"));
           }}
         />
       </label>
       <div class="buttons filters">
-        <h2 class="muted small">{say.orders[call]()}</h2>
-        {isSearch && (
+        <h2 class="muted small" aria-live="polite">
+          {!isCurrent ? say.loading() : value?.lacksMeaning ? say.awaitingMeaning() : say.orders[call]()}
+        </h2>
+        {isSearch ? (
+          <Toggle label={say.includeRetired()} value={all} onChange={(to) => change({ all: to ? "1" : "" })} />
+        ) : (
           <>
-            <Toggle label={say.includeRetired()} value={form.all} onChange={(all) => change({ all })} />
-            <select
-              aria-label={say.section()}
-              value={form.section ?? ""}
-              onChange={({ currentTarget }) => change({ section: (currentTarget.value as Section) || undefined })}
-            >
-              <option value="">{say.allSections()}</option>
-              {SECTIONS.map((section) => (
-                <option value={section}>{getSectionName(section)}</option>
-              ))}
-            </select>
+            <Select
+              label={say.order()}
+              value={oldestFirst ? "oldest" : ""}
+              options={{ "": say.latestFirst(), oldest: say.oldestFirst() }}
+              onChange={(order) => change({ order })}
+            />
+            <Select
+              label={say.whyArchived()}
+              value={reason}
+              options={{
+                "": say.allReasons(),
+                aged: say.places.archive(),
+                replaced: getKindName("replaced"),
+                removed: getKindName("removed"),
+              }}
+              onChange={(to) => change({ reason: to })}
+            />
           </>
         )}
+        <Select
+          label={say.section()}
+          value={section}
+          options={{
+            "": say.allSections(),
+            ...Object.fromEntries(SECTIONS.map((name) => [name, getSectionName(name)])),
+          }}
+          onChange={(to) => change({ section: to })}
+        />
       </div>
       {refusal && <RefusalNote refusal={refusal} />}
       {value?.notices.map((notice) => (
         <Note>{notice}</Note>
       ))}
+      {value?.hasRetired && (
+        <div class="buttons retired small">
+          <span class="muted">{say.retiredMatch()}</span>
+          <Button label={say.showRetired()} look="quiet" onClick={() => change({ all: "1" })} />
+        </div>
+      )}
       {value && (
         <ul class="card rows" aria-busy={!isCurrent}>
           {value.rows.map((row, index) => (
@@ -91,21 +121,12 @@ export function SearchView(): VNode {
           ))}
           {value.rows.length === 0 && (
             <li>
-              <Empty icon={call} title={say.empty[call]()} lead={say.emptyHints[call]()} />
+              <Empty icon={call} title={say.empty[empty]()} lead={say.emptyHints[empty]()} />
             </li>
           )}
         </ul>
       )}
-      {value && (page > 0 || value.hasMore) && (
-        <div class="buttons pager small">
-          <Button label={say.previous()} disabled={page === 0} onClick={() => turnPage(-1)} />
-          <span class="muted">
-            {value.offset + 1}–{value.offset + value.rows.length}
-            {!isSearch && ` / ${archived}`}
-          </span>
-          <Button label={say.next()} disabled={!value.hasMore} onClick={() => turnPage(1)} />
-        </div>
-      )}
+      {value && <Pager listing={value} onTurn={(to) => choose({ page: to > 0 ? String(to + 1) : "" })} />}
     </div>
   );
 }
@@ -117,7 +138,7 @@ function Result({ row }: { row: Listing["rows"][number] }): VNode {
   return (
     <Row id={entry.id} kind="result">
       <div class="stack">
-        <Markdown text={entry.text} matches={matches} />
+        <Markdown text={entry.text} marker={entry.marker} matches={matches} />
         <div class="details muted">
           <span class={`badge ${retired ?? place}`}>{retired ? getKindName(retired) : say.places[place]()}</span>
           <SectionName section={entry.section} />
