@@ -83,7 +83,10 @@ export async function listProposals(store: Store, only?: readonly string[]): Pro
   const proposals = putRivalsTogether(withBranches(store, stored.map(withoutSlot), !only));
   if (!proposals.some(({ operation }) => "id" in operation)) return proposals;
   const document = await readDocument(store);
-  const context = await readPlanContext(store, document, proposals.map(operationOf));
+  // A broken archive file must not hide the inbox. Accepting is refused, and names the file.
+  const context = await readPlanContext(store, document, proposals.map(operationOf)).catch(() =>
+    readPlanContext(store, document, []),
+  );
   return proposals.map((proposal) => {
     const operation = operationOf(proposal);
     if (!("id" in operation)) return proposal;

@@ -5,6 +5,7 @@ import { Markdown } from "./markdown.js";
 import { getKindName, Note, SectionName } from "./parts.js";
 import { say, useSession } from "./session.js";
 import { Details } from "./views/entry.js";
+import { Paths } from "./views/paths.js";
 
 /** A change, or an entry that a rewrite omits and that stays. */
 export type ShownChange = Omit<Change, "kind"> & { kind: Change["kind"] | "kept" };
@@ -18,13 +19,8 @@ export const Changes = ({ changes, total = 0 }: { changes: readonly ShownChange[
           {previous && previous.text !== entry.text && <Former text={previous.text} />}
           <Markdown text={entry.text} marker={entry.marker} />
           <Details entry={entry} />
-          {entry.paths?.length > 0 && (
-            <div class="details">
-              {entry.paths.map((path) => (
-                <code>{path}</code>
-              ))}
-            </div>
-          )}
+          {/* A record of an earlier release has no paths. */}
+          <Paths paths={entry.paths ?? []} />
         </div>
         <SectionName section={entry.section} />
       </li>

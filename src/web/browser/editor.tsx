@@ -39,6 +39,7 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
   useLayoutEffect(() => {
     field.current?.focus();
     field.current?.setSelectionRange(draft.text.length, draft.text.length);
+    field.current?.parentElement?.scrollIntoView({ block: "nearest" });
   }, []);
 
   const isEmpty = !draft.isPaths && !draft.text.trim();

@@ -12,6 +12,7 @@ import { keepFocus, takeFocus } from "../keyboard.js";
 import { Markdown } from "../markdown.js";
 import { Button, getKindName, IconButton, Note, Row, SectionName } from "../parts.js";
 import { say, useSession } from "../session.js";
+import { OverflowWarning } from "./gauge.js";
 import { Marks } from "./marks.js";
 import { Paths, PathsEditor } from "./paths.js";
 
@@ -98,6 +99,7 @@ export function EntryEditor({ draft }: { draft: Draft }): VNode {
   return (
     <Row id={draft.key}>
       <Editor draft={draft} original={started?.text ?? ""} ways={ways} conflict={conflict} />
+      <OverflowWarning text={text} former={started?.text} />
     </Row>
   );
 }

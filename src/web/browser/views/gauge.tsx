@@ -5,6 +5,14 @@ import { say, useSession } from "../session.js";
 
 const UNITS = ["lines", "tokens"] as const;
 
+/** Warns before `text` is saved in the place of `former`. Nothing ages while there are change files. */
+export function OverflowWarning({ text, former }: { text: string; former?: string }): VNode | null {
+  const { lines, maxLines, changeFiles } = useSession().state.status;
+  const countLines = (source = ""): number => (source.trim() ? source.trim().split("\n").length : 0);
+  const isOver = changeFiles === 0 && lines + countLines(text) - countLines(former) > maxLines;
+  return isOver ? <Note>{say.mayOverflow({ limit: maxLines })}</Note> : null;
+}
+
 export function Gauge(): VNode {
   const { status, blockTokens, previews } = useSession().state;
   const { sections, lines, maxLines } = status;
