@@ -22,7 +22,9 @@ export type PublicOperation =
 
 export type Operation = (
   | PublicOperation
-  | { op: "pin" | "unpin" | "restore" | "purge"; id: string }
+  | { op: "pin" | "unpin" | "purge"; id: string }
+  /** Texts that differ only in case or punctuation share an id. Without `spelling`, the latest comes back. */
+  | { op: "restore"; id: string; spelling?: string }
   | { op: "archive"; id: string; reason: Reason }
   | { op: "set-paths"; id: string; paths: string[] }
   | { op: "move"; id: string; section: Section }

@@ -1,4 +1,5 @@
 import { listCoexisting } from "./contradictions/contradictions.js";
+import { canStayBare } from "./bare-block.js";
 import { Draft, type Plan, type PlanContext } from "./draft.js";
 import { type ArchivedEntry, type Entry, type Reason, shortId } from "./entry.js";
 import { located } from "./errors.js";
@@ -39,7 +40,7 @@ function apply(draft: Draft, operation: Operation): unknown {
     case "move":
       return move(draft, operation);
     case "restore":
-      return restore(draft, operation.id);
+      return restore(draft, operation.id, operation.spelling);
     case "purge":
       return draft.purge(operation.id);
     case "put":
@@ -124,8 +125,7 @@ function replace(draft: Draft, previous: Entry, next: Entry): void {
   draft.leave(previous, "replaced");
   draft.takeFromArchive(id, text);
   const replaces = id === previous.id ? previous.replaces : previous.id;
-  // Only a list item can hold any text as one entry; a plain sentence may stay a paragraph.
-  const marker = previous.marker || /^[\p{L}][^\n]*$/u.test(text) ? previous.marker : undefined;
+  const marker = previous.marker || canStayBare(previous.text, text) ? previous.marker : undefined;
   // A wording that comes back would otherwise have the baseline of its first time.
   const confirmed = draft.context.behind?.has(id) ? draft.context.now : undefined;
   const stamps = { confirmed, beside: undefined, baseline: undefined, restored: undefined, unmatched: undefined };
@@ -204,10 +204,10 @@ function move(draft: Draft, { id, section }: Of<"move">): void {
   draft.enter("moved", joinSpelling(draft, { ...moved, span: undefined }), previous);
 }
 
-function restore(draft: Draft, id: string): void {
+function restore(draft: Draft, id: string, spelling?: string): void {
   const found = draft.findArchived(id);
   if (!found && !draft.findLive(id)) throw unknownId(id);
-  const entry = found && draft.takeFromArchive(found.id, found.text);
+  const entry = found && draft.takeFromArchive(found.id, spelling ?? found.text);
   if (entry) draft.enter("restored", joinSpelling(draft, entry));
 }
 

@@ -6,7 +6,7 @@ import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
-import { listContradictions } from "../core/rivals.js";
+import { listContradictions } from "../core/contradictions/pairs.js";
 import type { Store } from "../core/store.js";
 import { acceptAll, acceptProposal } from "../inbox/review.js";
 import type { Message } from "../messages/catalogue.js";

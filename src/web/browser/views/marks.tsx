@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Doubt } from "../../../check/doubt.js";
+import type { Doubt } from "../../../check/doubts/doubt.js";
 import type { MarkedEntry } from "../../../context/overview.js";
 import { excerpt } from "../../../core/text.js";
 import { Button, Note } from "../parts.js";
