@@ -3,10 +3,11 @@ import { localDay } from "../core/dates.js";
 import type { PlanContext } from "../core/draft.js";
 import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
-import { hasId } from "../core/id.js";
+import { entryId, hasId } from "../core/id.js";
 import type { PublicOperation } from "../core/operation.js";
 import { plan } from "../core/plan.js";
 import { modelIdPrefix, refuseReplaced } from "../core/replacements.js";
+import { SECTIONS, type Section } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import type { Proposal } from "../store/inbox.js";
 import { makeMasker } from "../store/masks.js";
@@ -36,6 +37,10 @@ export function planOperation(entries: readonly Entry[], operation: PublicOperat
 /** The entry that an update or removal acts on. */
 export const targetOf = (operation: PublicOperation, { changes: [change] }: Planned): Entry | undefined =>
   "id" in operation ? (change?.previous ?? change?.entry) : undefined;
+
+/** A hand edit leaves no trace of an update's entry, but the id that the update would give depends on the section. */
+export const findIntendedSection = ({ operation, becomes }: Proposal): Section | undefined =>
+  SECTIONS.find((section) => "text" in operation && entryId(section, operation.text) === becomes);
 
 /** Opens the archive only if an operation names an entry. */
 export async function readPlanContext(

@@ -1,8 +1,9 @@
 import { groupBy } from "../core/collections.js";
-import type { Entry } from "../core/entry.js";
+import { type Entry, shortId } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import type { PublicOperation } from "../core/operation.js";
-import { modelIdPrefix } from "../core/replacements.js";
+import { modelIdPrefix, notLive } from "../core/replacements.js";
+import type { Section } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/inbox.js";
@@ -14,14 +15,20 @@ import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
 import { readDocument, readMemory } from "../store/memory-file.js";
 import { type Receipt, type WriteOptions, write } from "../write/write.js";
 import { type Placement, placeProposals } from "./merged.js";
-import { hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
+import { findIntendedSection, hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
 
 /** A proposal, with what it would do to the memory as it is now. */
 export interface ListedProposal extends Proposal, Placement {
   /** The entry that it would update or remove. */
   current?: Entry;
+  /** That entry as it was, if it has gone to the archive since. */
+  former?: Entry;
+  /** Where that entry stood, if it is gone. */
+  section?: Section;
   /** Why it no longer applies. */
   problem?: Message;
+  /** Why it is accepted only by name. */
+  warning?: Message;
   /** The ids of the other proposals that would change the same entry. */
   rivals?: string[];
 }
@@ -81,7 +88,7 @@ export const waitingIds = (store: Store): string[] => listWaiting(store).map(({ 
 export async function listProposals(store: Store, only?: readonly string[]): Promise<ListedProposal[]> {
   const stored = readProposals(store, (id) => only?.includes(id) ?? true);
   const proposals = putRivalsTogether(withBranches(store, stored.map(withoutSlot), !only));
-  if (!proposals.some(({ operation }) => "id" in operation)) return proposals;
+  if (!proposals.some(({ operation }) => operation.op !== "add")) return proposals;
   const document = await readDocument(store);
   // A broken archive file must not hide the inbox. Accepting is refused, and names the file.
   const context = await readPlanContext(store, document, proposals.map(operationOf)).catch(() =>
@@ -89,9 +96,15 @@ export async function listProposals(store: Store, only?: readonly string[]): Pro
   );
   return proposals.map((proposal) => {
     const operation = operationOf(proposal);
+    if (hasNewerSummary(proposal, document.entries)) return { ...proposal, warning: say.newerSummary() };
     if (!("id" in operation)) return proposal;
     const planned = planOperation(document.entries, operation, context);
-    return { ...proposal, current: targetOf(operation, planned), problem: planned.refusal?.explanation.cause };
+    const current = targetOf(operation, planned);
+    const former = current || !proposal.target ? undefined : context.findArchived(proposal.target).at(-1);
+    const section = current ? undefined : (former?.section ?? findIntendedSection(proposal));
+    const isSpent = former && operation.op === "remove";
+    const refusal = planned.refusal ?? (isSpent ? notLive(shortId(former.id), document.entries, context) : undefined);
+    return { ...proposal, current, former, section, problem: refusal?.explanation.cause };
   });
 }
 
@@ -106,7 +119,7 @@ export async function readMaskedInbox(
   const proposals = await listProposals(store);
   const shown = proposals.flatMap(({ operation, current }) => ["text" in operation ? operation : {}, current ?? {}]);
   const mask = makeMasker({ masked: await findMasks(shown.flatMap(typedTexts)) });
-  const masked = proposals.map(({ operation, current, ...proposal }) => ({
+  const masked = proposals.map(({ operation, current, former: _former, ...proposal }) => ({
     ...proposal,
     operation: "text" in operation ? mask(operation) : operation,
     current: current && mask(current),
@@ -126,23 +139,24 @@ type SaveOptions = Pick<WriteOptions, "approve" | "dryRun">;
 interface AcceptOptions extends SaveOptions {
   /** The user's wording, in place of the proposal's. */
   text?: string;
+  /** What to do in place of a proposal that no longer applies. */
+  instead?: PublicOperation;
 }
 
 /** @throws {MemoryError} if it cannot be applied; it then stays in the inbox. */
 export const acceptProposal = (store: Store, id: string, options: AcceptOptions = {}): Promise<Receipt> =>
   decide(store, options.dryRun, async (inbox) => {
-    const { text, dryRun, approve } = options;
+    const { text, instead, dryRun, approve } = options;
     const proposal = findProposal(store, id);
     const operation = operationOf(proposal);
     const isEdited = text !== undefined && "text" in operation && text.trim() !== operation.text;
-    if ("id" in operation) modelIdPrefix(operation.id);
-    const receipt = await write(store, { command: "review", dryRun, approve }, () => {
-      if (isEdited) return { operations: [{ ...operation, text }], proposals: [] };
-      return { operations: [operation], proposals: [withoutSlot(proposal)] };
-    });
+    const accepted = instead ?? (isEdited ? { ...operation, text } : operation);
+    if ("id" in accepted) modelIdPrefix(accepted.id);
+    const intent = { operations: [accepted], proposals: [withoutSlot(proposal)] };
+    const receipt = await write(store, { command: "review", dryRun, approve }, () => intent);
     if (!inbox) return receipt;
     // The wording that the user corrected must not come back.
-    if (isEdited) noteRejected(inbox, proposal.slot);
+    if (accepted !== operation) noteRejected(inbox, proposal.slot);
     // Only now, so that a crash leaves it in both places; accepting it again changes nothing.
     removeProposal(inbox, proposal.slot);
     return receipt;

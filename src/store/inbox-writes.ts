@@ -111,3 +111,6 @@ export function removeProposal({ store, folder }: HeldInbox, slot: Slot): void {
 /** Only the hash is kept, so the text is gone and yet is known when it is proposed again. */
 export const noteRejected = ({ folder }: HeldInbox, { id }: Slot): void =>
   writeFile(join(folder, `${id}${REJECTION}`), "");
+
+export const forgetRejected = ({ folder }: HeldInbox, { id }: Proposal): void =>
+  removeFile({ folder, name: `${id}${REJECTION}` });
