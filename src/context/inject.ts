@@ -91,8 +91,13 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
 }
 
 /** Call once a block has gone to a model, so that its rewrite is judged by what it saw. A short one replaces no full one. */
-export function noteInjected(store: Store, { shown, layout }: ContextBlock): void {
-  const earlier = layout.full ? [] : (lastShown(store) ?? []);
-  noteShown(store, [...new Set([...earlier, ...shown.map(({ id }) => id)])]);
+export function noteBlock(store: Store, ids: readonly string[], isFull: boolean): void {
+  const earlier = isFull ? [] : (lastShown(store) ?? []);
+  noteShown(store, [...new Set([...earlier, ...ids])]);
   forgetReplacements(store, PASTED_CHAT);
+}
+
+export function noteInjected(store: Store, { shown, layout }: ContextBlock): void {
+  const ids = shown.map(({ id }) => id);
+  noteBlock(store, ids, Boolean(layout.full));
 }

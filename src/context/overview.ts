@@ -10,7 +10,6 @@ import { estimateTokens, printable } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import type { Language } from "../messages/language.js";
 import { readMemory } from "../store/memory-file.js";
-import { noteShown } from "../store/notes.js";
 import { type BlockTokens, countBlockTokens } from "./block-tokens.js";
 import type { ContextBlock } from "./blocks.js";
 import { openContext } from "./inject.js";
@@ -75,9 +74,4 @@ export async function readOverview(store: Store): Promise<Overview> {
     blockTokens: countBlockTokens(block, source.personal),
     previews,
   };
-}
-
-/** Call once a preview has been copied, so that a model's rewrite is judged by the entries that it saw. */
-export function noteCopied(store: Store, ids: readonly string[]): void {
-  noteShown(store, ids);
 }

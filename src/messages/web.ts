@@ -130,7 +130,8 @@ const en = {
   onBranch: "on {branch}",
   onOtherBranch: "on {branch} (another branch)",
   rivals: "{count} proposals would change the same entry",
-  decidedMeanwhile: "This was accepted or rejected elsewhere. Your text is kept above.",
+  revisedMeanwhile: "The assistant revised this while you were editing. Your text is kept above. It now proposes:",
+  decidedMeanwhile: "This was accepted, rejected or withdrawn elsewhere. Your text is kept above.",
 
   searchLead: "{count|entry|entries} in the memory and {archived} in the archive.",
   searchPlaceholder: "Search the memory and the archive",

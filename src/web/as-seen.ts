@@ -12,6 +12,7 @@ import { acceptAll, acceptProposal } from "../inbox/review.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/web.js";
 import { type ApplyOptions, type ApplyReceipt, applyReply } from "../reply/apply.js";
+import { findMasks, makeMasker } from "../store/masks.js";
 import { type Receipt, write } from "../write/write.js";
 
 const stale = (cause: Message): MemoryError => new MemoryError("stale", say.errors.stale({ cause }));
@@ -42,9 +43,33 @@ export const confirmAsSeen = (store: Store, id: string, seen: string, rivals: re
     throw stale(say.errors.entryChanged());
   });
 
+/** Restores the wording that was shown, in which a secret may have been masked. */
+export const restoreAsSeen = (store: Store, id: string, seen: string): Promise<Receipt> =>
+  write(store, { command: "restore" }, async ({ archive }) => {
+    const copies = archive.find(id);
+    const mask = makeMasker({ masked: await findMasks(copies.map(({ text }) => text)) });
+    const shown = copies.findLast((copy) => copy.text === seen || mask(copy).text === seen);
+    if (shown) return { operations: [{ op: "restore", id, spelling: shown.text }] };
+    throw stale(say.errors.entryChanged());
+  });
+
 /** A hash of the changes, to tell whether a preview is out of date. */
-export const hashChanges = ({ changes }: Receipt): string =>
+const hashChanges = ({ changes }: Receipt): string =>
   digest(JSON.stringify(changes.map(({ kind, entry, previous }) => [kind, entry.section, entry.text, previous?.text])));
+
+export async function previewReply(
+  store: Store,
+  reply: string,
+  options: ApplyOptions,
+): Promise<ApplyReceipt & { effect: string }> {
+  let effect = "";
+  // The receipt has its secrets masked, and so would not hash as the write does.
+  const approve = (planned: Receipt): void => {
+    effect = hashChanges(planned);
+  };
+  const receipt = await applyReply(store, reply, { ...options, dryRun: true, approve });
+  return { ...receipt, effect };
+}
 
 export function applyAsSeen(store: Store, reply: string, options: ApplyOptions, effect: string): Promise<ApplyReceipt> {
   const approve = (receipt: Receipt): void => {

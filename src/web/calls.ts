@@ -4,16 +4,15 @@ import { basename } from "node:path";
 import * as z from "zod/mini";
 import { listReceivedTexts } from "../assistants/received.js";
 import { tryRecall } from "../assistants/trial.js";
-import { openContext } from "../context/inject.js";
-import { noteCopied, readOverview } from "../context/overview.js";
+import { noteBlock, openContext } from "../context/inject.js";
+import { readOverview } from "../context/overview.js";
 import { readRevision } from "../context/revision.js";
 import { REASONS } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { SECTIONS } from "../core/section.js";
 import type { Store } from "../core/store.js";
-import { listProposals, rejectProposals } from "../inbox/review.js";
+import { acceptProposal, listProposals, rejectProposals } from "../inbox/review.js";
 import { say } from "../messages/web.js";
-import { applyReply } from "../reply/apply.js";
 import { readArchivePage, searchPage } from "../search/pages.js";
 import { log, maskWrites, undo } from "../write/history.js";
 import { type Outcome, toOutcome } from "../write/outcome.js";
@@ -24,7 +23,8 @@ import {
   applyAsSeen,
   changeAsSeen,
   confirmAsSeen,
-  hashChanges,
+  previewReply,
+  restoreAsSeen,
   setPathsAsSeen,
 } from "./as-seen.js";
 import { withoutCommand } from "./wording.js";
@@ -55,6 +55,7 @@ const writingCall = <S extends Shape>(shape: S, run: Call<S, Receipt>): Call<S, 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];
 const page = z.int().check(z.gte(0));
 const reply = { reply: text, prune: z.boolean(), partial: z.boolean(), split: z.optional(texts) };
+const newEntry = { section, text, group: z.optional(text), tags: z.optional(texts), paths: z.optional(texts) };
 const operation = z.discriminatedUnion("op", [
   z.object({ op: z.literal("update"), id: text, text }),
   z.object({ op: z.literal("move"), id: text, section }),
@@ -86,19 +87,17 @@ export const CALLS = {
     (store, input, signal) => searchPage(store, { ...input, signal }),
   ),
   preview: call(reply, async (store, { reply, ...options }) => {
-    const receipt = await applyReply(store, reply, { ...options, dryRun: true });
-    return { ...receipt, notices: receipt.notices.map(withoutCommand), effect: hashChanges(receipt) };
+    const receipt = await previewReply(store, reply, options);
+    return { ...receipt, notices: receipt.notices.map(withoutCommand) };
   }),
   received: call({}, async (store) => listReceivedTexts(store, await openContext(store))),
   trial: call({ kind: z.enum(["prompt", "file"]), text, host: z.optional(text) }, tryRecall),
-  copied: call({ ids: texts }, (store, { ids }) => {
-    noteCopied(store, ids);
+  copied: call({ ids: texts, isFull: z.boolean() }, (store, { ids, isFull }) => {
+    noteBlock(store, ids, isFull);
     return {};
   }),
 
-  add: writingCall({ section, text, group: z.optional(text) }, (store, input) =>
-    applyOperations(store, [{ op: "add", ...input }], { command: "add" }),
-  ),
+  add: writingCall(newEntry, (store, input) => applyOperations(store, [{ op: "add", ...input }], { command: "add" })),
   change: writingCall({ operation, seen: text }, (store, input) => changeAsSeen(store, input.operation, input.seen)),
   setPaths: writingCall({ id: text, paths: texts, seen: texts }, (store, { id, paths, seen }) =>
     setPathsAsSeen(store, id, paths, seen),
@@ -106,14 +105,15 @@ export const CALLS = {
   confirm: writingCall({ id: text, seen: text, rivals: texts }, (store, { id, seen, rivals }) =>
     confirmAsSeen(store, id, seen, rivals),
   ),
-  restore: writingCall({ id: text }, (store, { id }) =>
-    applyOperations(store, [{ op: "restore", id }], { command: "restore" }),
-  ),
+  restore: writingCall({ id: text, seen: text }, (store, { id, seen }) => restoreAsSeen(store, id, seen)),
   apply: writingCall({ ...reply, effect: text }, (store, { reply, effect, ...options }) =>
     applyAsSeen(store, reply, options, effect),
   ),
   accept: writingCall({ id: text, seen: texts, text: z.optional(text) }, (store, { id, seen, text }) =>
     acceptAsSeen(store, id, seen, text),
+  ),
+  acceptAsNew: writingCall({ id: text, ...newEntry }, (store, { id, ...entry }) =>
+    acceptProposal(store, id, { instead: { op: "add", ...entry } }),
   ),
   acceptAll: writingCall({ ids: texts, seen: texts }, (store, { ids, seen }) => acceptAllAsSeen(store, ids, seen)),
   reject: call({ id: text }, (store, { id }) => rejectProposals(store, [id]).then(() => NO_CHANGES)),

@@ -63,8 +63,7 @@ test("the keyboard alone does it, and the focus follows", async () => {
   await press("j", "j", "ArrowDown", "k", "e", "Space");
   await page.keyboard.type("x marks it.");
   await press("Escape");
-  expect(await focused()).toBe("Cancel");
-  await press("Shift+Tab", "Shift+Tab", "Control+Enter");
+  await press("Control+Enter");
   await sees("Updated 1 entry");
   await eventually(focused).toMatch(/^Second\. x marks it\./);
   await press("m", "Tab", "Enter");

@@ -127,7 +127,8 @@ export const zh = {
   onBranch: "分支 {branch}",
   onOtherBranch: "分支 {branch}（其他分支）",
   rivals: "{count} 条提议针对同一个条目",
-  decidedMeanwhile: "这一条已在别处被接受或拒绝。你输入的内容保留在上方。",
+  revisedMeanwhile: "你编辑期间，助手修改了这条提议。你输入的内容保留在上方。现在的提议是：",
+  decidedMeanwhile: "这一条已在别处被接受、拒绝或撤回。你输入的内容保留在上方。",
 
   searchLead: "记忆中有 {count} 条，归档中有 {archived} 条。",
   searchPlaceholder: "搜索记忆和归档",

@@ -41,7 +41,7 @@ function useView(): ViewName {
 
 export function App(): VNode | null {
   const { state, failure, refresh } = useLive();
-  const [writer, drafts, view] = [useWriter(refresh), useDrafts(), useView()];
+  const [writer, drafts, view] = [useWriter(refresh), useDrafts(state?.entries), useView()];
   const [chosen, setLanguage] = usePreference<Language | null>("language", null);
   const language = chosen ?? (/^zh/i.test(navigator.language) ? "zh" : (state?.language ?? "en"));
   detectLanguageWith(() => language);

@@ -18,8 +18,7 @@ export const asNewEntry = ({ section, group, text }: Draft, label: string): Save
 });
 
 export const SUBMIT_KEYS = /Mac/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl Enter";
-export const isSubmit = ({ key, ctrlKey, metaKey, isComposing }: KeyboardEvent): boolean =>
-  key === "Enter" && (ctrlKey || metaKey) && !isComposing;
+export const isSubmit = ({ key, ctrlKey, metaKey }: KeyboardEvent): boolean => key === "Enter" && (ctrlKey || metaKey);
 
 interface Props {
   draft: Draft;
@@ -35,12 +34,16 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
   const { drafts, write } = useSession();
   const [refusal, setRefusal] = useState<Refusal>();
   const field = useRef<HTMLTextAreaElement>(null);
-  const buttons = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     field.current?.focus();
     field.current?.setSelectionRange(draft.text.length, draft.text.length);
     field.current?.parentElement?.scrollIntoView({ block: "nearest" });
   }, []);
+  // Without `moveBefore`, a row that moves loses the focus, and what is typed next would run as shortcuts.
+  const hadFocus = field.current === document.activeElement;
+  useLayoutEffect(() => {
+    if (hadFocus) field.current?.focus();
+  });
 
   const isEmpty = !draft.isPaths && !draft.text.trim();
   // A saved draft is dropped, so nothing may be typed into it meanwhile.
@@ -53,11 +56,10 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
   const cancel = (): Promise<void> => keepFocus(() => void drafts.drop(draft.key));
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isSubmit(event) && !conflict && !isEmpty) void save(ways[0]);
-    if (event.key !== "Escape" || event.isComposing) return;
+    if (event.key !== "Escape") return;
     event.preventDefault();
-    // One stray key must not throw typed text away.
+    // Typed text keeps the focus too, or the next key could press a button or run a shortcut.
     if (draft.text === original) void cancel();
-    else buttons.current?.querySelector<HTMLElement>(".quiet")?.focus();
   };
   return (
     <div class="editor stack">
@@ -73,7 +75,7 @@ export function Editor({ draft, original, ways, conflict }: Props): VNode {
       />
       <div role="status">{conflict}</div>
       {refusal && !(conflict && refusal.code === "stale") && <RefusalNote refusal={refusal} />}
-      <div class="buttons" ref={buttons}>
+      <div class="buttons">
         {ways.map((way, index) => (
           <Button
             key={way.label}

@@ -2,12 +2,14 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Change } from "../../core/change.js";
 import { groupBy } from "../../core/collections.js";
-import { isLong } from "../../core/text.js";
+import { excerpt, isLong } from "../../core/text.js";
 import { Button, getKindName, IconButton, RefusalNote } from "./parts.js";
 import { say, useSession } from "./session.js";
 import type { WriteName } from "./writer.js";
 
 const SHOWN_MS = 6000;
+/** A receipt of more changes than this only counts them. */
+const MOST_NAMED = 2;
 
 const isLongNewEntry = ({ kind, entry }: Change): boolean =>
   (kind === "added" || kind === "updated") && entry.section !== "summary" && isLong(entry.text);
@@ -35,6 +37,8 @@ export function Toast(): VNode {
           ) : (
             <div>
               <strong>{summarize(report.name, report.value.changes)}</strong>
+              {report.value.changes.length <= MOST_NAMED &&
+                report.value.changes.map(({ entry }) => <p>{excerpt(entry.text, 60)}</p>)}
               {report.value.notices.map((notice) => (
                 <p class="muted">{notice}</p>
               ))}

@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Outcome } from "../../write/outcome.js";
 import type { Calls } from "../calls.js";
 import type { Refusal } from "../routes.js";
@@ -49,4 +49,24 @@ export function useWriter(refresh: () => Promise<void>): Writer {
   const time = own.at(-1);
   const undo = time ? () => void write("undo", { time }) : undefined;
   return { write, undo, report, dismiss: () => setReport(undefined) };
+}
+
+/** How long it takes to notice that a list has changed. */
+const NOTICE_MS = 1500;
+
+/**
+ * Gives the time to send with a click on a write's Undo. A write that has only just appeared has taken the place of
+ * the one that the user aimed at, so the time is that one's, and the server refuses it.
+ */
+export function useAimedTime(writes?: readonly { time: string }[]): (clicked: string) => string {
+  const newest = writes && (writes[0]?.time ?? "");
+  const noticed = useRef(newest);
+  noticed.current ??= newest;
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      noticed.current = newest;
+    }, NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [newest]);
+  return (clicked) => (noticed.current !== undefined && noticed.current < clicked ? noticed.current : clicked);
 }

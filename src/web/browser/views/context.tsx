@@ -31,7 +31,7 @@ export function BlockPreview(): VNode {
     <section class="card block small" aria-label={say.modelReceives()}>
       <header>
         <h2>{say.modelReceives()}</h2>
-        <CopyButton text={block + rule} onCopy={() => ask("copied", { ids: shown })} />
+        <CopyButton text={block + rule} onCopy={() => ask("copied", { ids: shown, isFull: kind === "full" })} />
       </header>
       <div class="buttons">
         <div class="segments">

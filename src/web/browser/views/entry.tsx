@@ -5,7 +5,7 @@ import type { Entry } from "../../../core/entry.js";
 import type { Metadata } from "../../../core/metadata.js";
 import { SECTIONS } from "../../../core/section.js";
 import type { Input } from "../client.js";
-import type { Draft } from "../drafts.js";
+import { type Draft, findPresent } from "../drafts.js";
 import { asNewEntry, Editor, type SaveAction } from "../editor.js";
 import { Icon } from "../icons.js";
 import { keepFocus, takeFocus } from "../keyboard.js";
@@ -78,8 +78,7 @@ export const Details = ({ entry }: { entry: Partial<Metadata> }): VNode => (
 export function EntryEditor({ draft }: { draft: Draft }): VNode {
   const { entries } = useSession().state;
   const { entry: started, text } = draft;
-  const now =
-    started && (entries.find(({ id }) => id === started.id) ?? entries.find(({ replaces }) => replaces === started.id));
+  const now = findPresent(draft, entries);
   if (started && draft.isPaths) return <PathsEditor draft={draft} started={started} now={now} />;
   const asUpdate = (entry: Entry, label: string): SaveAction => ({
     label,

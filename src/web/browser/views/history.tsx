@@ -3,6 +3,7 @@ import { Changes } from "../changes.js";
 import { useAnswer } from "../live.js";
 import { Button, Empty, Heading, RefusalNote, Row } from "../parts.js";
 import { say, useSession } from "../session.js";
+import { useAimedTime } from "../writer.js";
 
 const SHOWN_AT_FIRST = 5;
 /** What a write did whose record names no entry. */
@@ -16,6 +17,7 @@ const WITHOUT_ENTRIES = new Map([
 export function HistoryView(): VNode {
   const { state, write } = useSession();
   const { value: writes, refusal } = useAnswer("history", {}, state);
+  const aimAt = useAimedTime(writes);
   const latest = writes?.find(({ undone }) => !undone);
   const days = writes?.map(({ time }) => new Date(time).toLocaleDateString(say.locale(), { dateStyle: "full" })) ?? [];
   return (
@@ -36,7 +38,12 @@ export function HistoryView(): VNode {
               <code>{command}</code>
               {undone && <span class="badge">{say.undone()}</span>}
               {time === latest?.time && command !== "purge" && (
-                <Button label={say.undo()} icon="undo" shortcut="u" onClick={() => write("undo", { time })} />
+                <Button
+                  label={say.undo()}
+                  icon="undo"
+                  shortcut="u"
+                  onClick={() => write("undo", { time: aimAt(time) })}
+                />
               )}
             </header>
             {total === 0 && <p class="muted small">{(WITHOUT_ENTRIES.get(command) ?? say.noEntries.other)()}</p>}

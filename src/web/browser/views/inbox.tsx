@@ -3,8 +3,8 @@ import type { Entry } from "../../../core/entry.js";
 import type { Section } from "../../../core/section.js";
 import type { ListedProposal } from "../../../inbox/review.js";
 import { Former } from "../changes.js";
-import { type Draft, withDrafts } from "../drafts.js";
-import { asNewEntry, Editor } from "../editor.js";
+import { type Draft, findRevision, withDrafts } from "../drafts.js";
+import { Editor, type SaveAction } from "../editor.js";
 import { Markdown } from "../markdown.js";
 import { Button, Empty, getSectionName, Heading, Note, Row, SectionName } from "../parts.js";
 import { say, useSession } from "../session.js";
@@ -14,9 +14,11 @@ import { Paths } from "./paths.js";
 export function InboxView(): VNode {
   const { state, drafts, write } = useSession();
   const reworded = drafts.all.filter(({ proposal }) => proposal);
-  const rows = withDrafts(state.inbox, reworded);
+  const rows = withDrafts(state.inbox, reworded, ({ proposal }) => proposal && findRevision(proposal, state.inbox)?.id);
   // One that is being reworded waits for its new text, and another branch's for its own button.
-  const ids = rows.flatMap(({ item, draft }) => (draft || item.problem || item.isElsewhere ? [] : item.id));
+  const ids = rows.flatMap(({ item, draft }) =>
+    draft || item.problem || item.warning || item.isElsewhere ? [] : item.id,
+  );
   const seen = state.inbox.flatMap((proposal) => listReplacedTexts(proposal, state.entries));
   const acceptAll = (): Promise<void> => write("acceptAll", { ids, seen });
   return (
@@ -37,7 +39,13 @@ export function InboxView(): VNode {
                   {say.rivals({ count: 1 + (item.rivals?.length ?? 0) })}
                 </li>
               ),
-              <ProposalRow key={proposal.id} proposal={proposal} draft={draft} isGone={!item} index={index} />,
+              <ProposalRow
+                key={draft?.key ?? proposal.id}
+                proposal={proposal}
+                draft={draft}
+                isGone={!item}
+                index={index}
+              />,
             ];
           })}
         </ul>
@@ -49,13 +57,23 @@ export function InboxView(): VNode {
 const TIME_FORMAT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
 const BADGES = { add: "added", update: "updated", remove: "removed", confirm: "added", summary: "updated" };
 
-const findSection = ({ operation, current }: ListedProposal): Section | undefined =>
-  operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : current?.section;
+const findSection = ({ operation, current, section }: ListedProposal): Section | undefined =>
+  operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : (current?.section ?? section);
 
 /** The texts that accepting it would send to the archive. */
 function listReplacedTexts({ operation, current }: ListedProposal, entries: readonly Entry[]): string[] {
   if (operation.op !== "summary") return current ? [current.text] : [];
   return entries.filter(({ section, pinned }) => section === "summary" && !pinned).map(({ text }) => text);
+}
+
+/** For a draft whose proposal cannot be accepted any more. One that still waits then leaves the inbox. */
+function asNewEntry({ section, text }: Draft, proposal: ListedProposal, isGone: boolean): SaveAction {
+  const { id, operation, current, former } = proposal;
+  const [entry, given] = [current ?? former, "text" in operation ? operation : undefined];
+  const tags = [...(entry?.tags ?? []), ...(given?.tags ?? [])];
+  const input = { section, text, tags, group: entry?.group, paths: given?.paths ?? entry?.paths };
+  const label = say.addTo({ section: getSectionName(section) });
+  return isGone ? { label, name: "add", input } : { label, name: "acceptAsNew", input: { id, ...input } };
 }
 
 interface Props {
@@ -67,7 +85,7 @@ interface Props {
 
 function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
   const { state, drafts, write } = useSession();
-  const { id, operation, source, time, problem, branch, isElsewhere, rivals } = proposal;
+  const { id, operation, source, time, problem, warning, former, branch, isElsewhere, rivals } = proposal;
   const section = findSection(proposal);
   const seen = listReplacedTexts(proposal, state.entries);
   const text = "text" in operation ? operation.text : undefined;
@@ -76,6 +94,12 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
   const conflict = (isGone || problem) && (
     <Note>
       <strong>{isGone ? say.decidedMeanwhile() : say.noLongerApplies()}</strong> {!isGone && problem}
+    </Note>
+  );
+  const revision = draft && draft.key !== id && text && (
+    <Note>
+      <strong>{say.revisedMeanwhile()}</strong>
+      <Markdown text={text} />
     </Note>
   );
   return (
@@ -87,17 +111,18 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
         {branch && <span>{(isElsewhere ? say.onOtherBranch : say.onBranch)({ branch })}</span>}
         <time>{new Date(time).toLocaleString(say.locale(), TIME_FORMAT)}</time>
       </div>
-      {seen.map((former) => (
-        <Former text={former} />
+      {(former ? [former.text] : seen).map((old) => (
+        <Former text={old} />
       ))}
+      {warning && <Note>{warning}</Note>}
       {draft ? (
         <Editor
           draft={draft}
           original={text ?? ""}
-          conflict={conflict}
+          conflict={conflict || revision}
           ways={[
             conflict
-              ? asNewEntry(draft, say.addTo({ section: getSectionName(draft.section) }))
+              ? asNewEntry(draft, proposal, isGone)
               : { label: say.accept(), name: "accept", input: { id, seen, text: draft.text } },
           ]}
         />

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { type StateUpdater, useState } from "preact/hooks";
 import { excerpt } from "../../../core/text.js";
 import { PlannedChanges, type ShownChange } from "../changes.js";
 import { isSubmit, SUBMIT_KEYS } from "../editor.js";
@@ -20,17 +20,19 @@ export function ReplyView(): VNode {
   const input = { reply, prune, partial, split };
   const question = reply.trim() ? input : undefined;
   const { value: preview, refusal, isCurrent } = useAnswer("preview", question, state, TYPING_MS);
-  const replace = (text: string): void => {
+  const replace = (text: StateUpdater<string>): void => {
     setReply(text);
-    // A yes to dropping entries was given for one reply.
+    // Each yes was given for one reply.
     setPrune(false);
+    setPartial(false);
     setSplit([]);
-    if (!text) setPartial(false);
   };
+  // What was pasted while the write ran has not been applied.
+  const clearApplied = (): void => replace((text) => (text === reply ? "" : text));
   const kept = preview?.kept.map((entry): ShownChange => ({ kind: "kept", entry })) ?? [];
   const canApply = isCurrent && preview?.changed;
   const apply = (): unknown =>
-    canApply && write("apply", { ...input, effect: preview.effect }, { onDone: () => replace("") });
+    canApply && write("apply", { ...input, effect: preview.effect }, { onDone: clearApplied });
   return (
     <div class="view">
       <Heading title={say.replyTitle()} lead={say.replyLead()} />

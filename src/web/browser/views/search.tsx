@@ -148,7 +148,12 @@ function Result({ row }: { row: Listing["rows"][number] }): VNode {
         {explanation && <Reasons hit={row as Hit} />}
       </div>
       {place === "archive" && (
-        <Button label={say.restore()} icon="undo" shortcut="r" onClick={() => write("restore", { id: entry.id })} />
+        <Button
+          label={say.restore()}
+          icon="undo"
+          shortcut="r"
+          onClick={() => write("restore", { id: entry.id, seen: entry.text })}
+        />
       )}
     </Row>
   );
