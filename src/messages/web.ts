@@ -96,7 +96,7 @@ const en = {
   total: "Total",
   overBudget: "The tokens are without {count|entry|entries} that the budget leaves out.",
   overLines: "Over {limit} lines, a write moves old entries to the archive. Pinned ones stay.",
-  modelReceives: "What the model receives",
+  modelReceives: "To paste into a chat",
   blocks: { full: "Full", short: "Short" },
   withRule: "With the update rule",
   shortHolds: "Overview and conventions only",

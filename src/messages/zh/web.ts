@@ -93,7 +93,7 @@ export const zh = {
   total: "合计",
   overBudget: "token 数不含因预算被省略的 {count} 条。",
   overLines: "超过 {limit} 行后，写入时会把旧条目移入归档；固定的条目会保留。",
-  modelReceives: "模型收到的内容",
+  modelReceives: "粘贴到对话里的内容",
   blocks: { full: "完整", short: "精简" },
   withRule: "附带更新规则",
   shortHolds: "只含项目概况和关键约定",

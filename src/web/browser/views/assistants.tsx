@@ -76,7 +76,7 @@ function Trial({ host }: { host?: string }): VNode {
   const { value, refusal, isCurrent } = useAnswer("trial", question, state, TYPING_MS);
   return (
     <>
-      <div class="buttons">
+      <div class="buttons trial-heading">
         <h2>{say.trial.title()}</h2>
         <div class="segments">
           {(["prompt", "file"] as const).map((each) => (

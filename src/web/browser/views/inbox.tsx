@@ -108,7 +108,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
         <span class={`badge ${BADGES[operation.op]}`}>{say.proposals[operation.op]()}</span>
         {section && <SectionName section={section} />}
         <span>{source}</span>
-        {branch && <span>{(isElsewhere ? say.onOtherBranch : say.onBranch)({ branch })}</span>}
+        {branch && <span class="branch">{(isElsewhere ? say.onOtherBranch : say.onBranch)({ branch })}</span>}
         <time>{new Date(time).toLocaleString(say.locale(), TIME_FORMAT)}</time>
       </div>
       {(former ? [former.text] : seen).map((old) => (
