@@ -12,7 +12,7 @@ import { acceptAll, acceptProposal } from "../inbox/review.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/web.js";
 import { type ApplyOptions, type ApplyReceipt, applyReply } from "../reply/apply.js";
-import { findMasks, makeMasker } from "../store/masks.js";
+import { findShownCopy } from "../write/archive.js";
 import { type Receipt, write } from "../write/write.js";
 
 const stale = (cause: Message): MemoryError => new MemoryError("stale", say.errors.stale({ cause }));
@@ -43,12 +43,10 @@ export const confirmAsSeen = (store: Store, id: string, seen: string, rivals: re
     throw stale(say.errors.entryChanged());
   });
 
-/** Restores the wording that was shown, in which a secret may have been masked. */
+/** Several wordings may share the id, and the one that was shown comes back. */
 export const restoreAsSeen = (store: Store, id: string, seen: string): Promise<Receipt> =>
   write(store, { command: "restore" }, async ({ archive }) => {
-    const copies = archive.find(id);
-    const mask = makeMasker({ masked: await findMasks(copies.map(({ text }) => text)) });
-    const shown = copies.findLast((copy) => copy.text === seen || mask(copy).text === seen);
+    const shown = await findShownCopy(archive.find(id), seen);
     if (shown) return { operations: [{ op: "restore", id, spelling: shown.text }] };
     throw stale(say.errors.entryChanged());
   });

@@ -1,8 +1,10 @@
 import { WORKING_SECTIONS } from "../core/ageing.js";
+import type { ArchivedEntry } from "../core/entry.js";
 import type { Operation } from "../core/operation.js";
 import type { Section } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import { say } from "../messages/write.js";
+import { findMasks, makeMasker } from "../store/masks.js";
 import { recentlyUsed } from "../store/usage.js";
 import { type Receipt, write } from "./write.js";
 
@@ -33,4 +35,13 @@ export function archiveEntries(
       notices: spared > 0 ? [say.spared({ count: spared })] : [],
     };
   });
+}
+
+/** The latest of `copies` that reads as `shown`, in which a secret may have been masked. */
+export async function findShownCopy(
+  copies: readonly ArchivedEntry[],
+  shown: string,
+): Promise<ArchivedEntry | undefined> {
+  const mask = makeMasker({ masked: await findMasks(copies.map(({ text }) => text)) });
+  return copies.findLast((copy) => copy.text === shown || mask(copy).text === shown);
 }

@@ -67,9 +67,13 @@ function listReplacedTexts({ operation, current }: ListedProposal, entries: read
 }
 
 /** For a draft whose proposal cannot be accepted any more. One that still waits then leaves the inbox. */
-function asNewEntry({ section, text }: Draft, proposal: ListedProposal, isGone: boolean): SaveAction {
+function asNewEntry(
+  { section, text, proposal: started }: Draft,
+  proposal: ListedProposal,
+  isGone: boolean,
+): SaveAction {
   const { id, operation, current, former } = proposal;
-  const [entry, given] = [current ?? former, "text" in operation ? operation : undefined];
+  const [entry, given] = [current ?? former ?? started?.current, "text" in operation ? operation : undefined];
   const tags = [...(entry?.tags ?? []), ...(given?.tags ?? [])];
   const input = { section, text, tags, group: entry?.group, paths: given?.paths ?? entry?.paths };
   const label = say.addTo({ section: getSectionName(section) });
