@@ -98,7 +98,7 @@ export const zh = {
   withRule: "附带更新规则",
   shortHolds: "只含项目概况和关键约定",
   blockSize: "{count} 条，约 {tokens} token",
-  plusRule: "{size}，更新规则另占 {tokens} token",
+  plusRule: "{size}，更新规则另占 {tokens}",
   allFit: "没有省略",
   leftOut: "{count} 条因篇幅被省略",
 

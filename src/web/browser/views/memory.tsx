@@ -34,7 +34,7 @@ export function MemoryView(): VNode {
           />
         </Heading>
         {state.preamble && (
-          <section class="preamble card panel" aria-label={say.preamble()}>
+          <section class="preamble muted" aria-label={say.preamble()}>
             <Markdown text={state.preamble} />
           </section>
         )}
