@@ -50,7 +50,10 @@ function call<S extends Shape, Result>(shape: S, run: Call<S, Result>): Call<S, 
 }
 
 const writingCall = <S extends Shape>(shape: S, run: Call<S, Receipt>): Call<S, Outcome> =>
-  call(shape, async (store, input, signal) => toOutcome(store, await run(store, input, signal)));
+  call(shape, async (store, input, signal) => {
+    const outcome = toOutcome(store, await run(store, input, signal));
+    return { ...outcome, notices: outcome.notices.map(withoutCommand) };
+  });
 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];
 const page = z.int().check(z.gte(0));

@@ -22,6 +22,6 @@ export function chooseHint({ code, explanation, details }: MemoryError): Message
   return HINTS[code]?.() ?? explanation.hint;
 }
 
-/** A preview's notice, without the command that would act on it. */
+/** A notice without its next step, if that is a command which the page has a button for. */
 export const withoutCommand = (notice: Message & Partial<Explanation>): Message =>
-  notice.cause && notice.hint?.en.includes("claude-mem ") ? notice.cause : notice;
+  notice.cause && /claude-mem (?:update|remove|restore) /.test(notice.hint?.en ?? "") ? notice.cause : notice;

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Change } from "../../core/change.js";
-import { groupBy } from "../../core/collections.js";
 import { excerpt, isLong } from "../../core/text.js";
-import { Button, getKindName, IconButton, RefusalNote } from "./parts.js";
+import { countChanges } from "./changes.js";
+import { Button, IconButton, RefusalNote } from "./parts.js";
 import { say, useSession } from "./session.js";
 import type { WriteName } from "./writer.js";
 
@@ -17,8 +17,7 @@ const isLongNewEntry = ({ kind, entry }: Change): boolean =>
 function summarize(name: WriteName, changes: readonly Change[]): string {
   if (name === "undo") return say.undone();
   if (name === "reject") return say.rejected();
-  const groups = [...groupBy(changes, ({ kind }) => getKindName(kind))];
-  return groups.map(([kind, { length }]) => say.counted({ kind, count: length })).join(" · ") || say.noChange();
+  return countChanges(changes) || say.noChange();
 }
 
 /** The receipt of the last write. One with notices or a refusal stays until it is dismissed. */
