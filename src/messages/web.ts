@@ -15,6 +15,7 @@ const en = {
     summary: "What the last conversation settled, and what comes next.",
   },
   counted: "{kind} {count|entry|entries}",
+  planned: "{kind}: {count}",
   andMore: "and {count} more",
 
   add: "Add",

@@ -20,7 +20,7 @@ test("notes keep their characters, breaks, numbers and boxes, and marks that are
   const memory = memoryWith({
     overview: plain.map((text) => `- ${text}`).join("\n"),
     conventions: "- **警告：**别删，API**必须**鉴权; **see src/**/*.c here**, *soon*, _now_, ~~never~~, **`a*b`**",
-    progress: "3. Build\n4. Ship\n   then rest",
+    progress: "### **Code** in `app/**/*.go`\n\n3. Build\n4. Ship\n   then rest",
     issues: "- [ ] Open task\n- [x] Done task\n  - [ ] Inner task",
   }).replace("\n\n", "\n\nRead this first.\n\n");
   const { page, row, sees } = await visit(tempRepo({ memory }));
@@ -30,6 +30,7 @@ test("notes keep their characters, breaks, numbers and boxes, and marks that are
   expect([await marked("em"), await marked("del")]).toEqual([["soon", "now"], ["never"]]);
   expect(await row("Ship").locator("ol").getAttribute("start")).toBe("4");
   expect(await row("Ship").locator("ol").innerText()).toBe("Ship\nthen rest");
+  expect(await page.locator("h3").textContent()).toBe("Code in app/**/*.go");
   for (const task of ["☐ Open task", "☑ Done task", "☐ Inner task"]) await sees(task);
   expect(await page.locator(".preamble").textContent()).toContain("Read this first.");
 });
@@ -42,7 +43,7 @@ test("a preview has fields and totals, warns of overflow, lists an entry once an
   const [field, preview] = [page.locator("textarea"), page.locator(".preview")];
   const fields = { pinned: true, tags: ["ops"], date: "2026-03-04", paths: ["deploy/run.sh"] };
   await field.fill(memoryBlock({ op: "add", section: "issues", text: "Deploys hang.", ...fields }));
-  await sees("Added 1 entry");
+  await sees("Added: 1");
   for (const part of ["Pinned", "#ops", "2026-03-04", "deploy/run.sh"])
     expect(await page.locator(".change").first().textContent()).toContain(part);
 
@@ -51,7 +52,7 @@ test("a preview has fields and totals, warns of overflow, lists an entry once an
   await sees("To stay within 200 lines");
   const texts = await page.locator(".change .markdown").allTextContents();
   expect(new Set(texts).size).toBe(texts.length);
-  expect(await page.locator(".totals").textContent()).toMatch(/Added 12 entries · Archived \d+ entries · Kept \d+/);
+  expect(await page.locator(".totals").textContent()).toMatch(/Added: 12 · Archived: \d+ · Kept: \d+/);
   await sees("Not brought back from the archive");
   expect(await preview.textContent()).not.toContain("claude-mem");
   for (const [reply, hint] of [

@@ -145,7 +145,9 @@ test("a reply is previewed, then applied as `apply` would", async () => {
   await button("Apply").click();
   await sees("Added 2 entries");
   twin.apply(reply);
-  expect(repo.files()).toEqual(twin.files());
+  // Each checkout names its archive file with a token of its own.
+  const read = (own) => JSON.stringify(own.files()).replace(/-archive-\w+/g, "-archive");
+  expect(read(repo)).toBe(read(twin));
   expect(await page.locator("textarea").inputValue()).toBe("");
 });
 
@@ -155,7 +157,7 @@ test("a rewrite keeps what it drops unless that is ticked", async () => {
   await page.locator("textarea").fill(memoryWith({ conventions: "- Use pnpm.", summary: "- Tidied up." }));
   await sees("Kept");
   await page.getByLabel("Archive the entries that the rewrite dropped").check();
-  await page.getByText("Kept").waitFor({ state: "detached" });
+  await page.getByText("Kept", { exact: true }).waitFor({ state: "detached" });
   await button("Apply").click();
   await eventually(() => repo.texts("--archived")).toEqual(["Dates are UTC."]);
 });

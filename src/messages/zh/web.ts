@@ -12,6 +12,7 @@ export const zh = {
     summary: "上次对话定下了什么，下一步做什么。",
   },
   counted: "{kind} {count} 条",
+  planned: "{kind}：{count}",
   andMore: "另有 {count} 条",
 
   add: "添加",

@@ -29,10 +29,10 @@ export const Changes = ({ changes, total = 0 }: { changes: readonly ShownChange[
   </ul>
 );
 
-export const countChanges = (changes: readonly ShownChange[]): string =>
+export const countChanges = (changes: readonly ShownChange[], format = say.counted): string =>
   Array.from(
     groupBy(changes, ({ kind }) => getKindName(kind)),
-    ([kind, { length }]) => say.counted({ kind, count: length }),
+    ([kind, { length }]) => format({ kind, count: length }),
   ).join(" · ");
 
 /** What a write would do, with its totals. */
@@ -41,7 +41,7 @@ export function PlannedChanges({ changes }: { changes: readonly ShownChange[] })
   const count = changes.filter(({ kind }) => kind === "archived").length;
   return (
     <>
-      {changes.length > 0 && <p class="totals muted small">{countChanges(changes)}</p>}
+      {changes.length > 0 && <p class="totals muted small">{countChanges(changes, say.planned)}</p>}
       {count > 0 && <Note>{say.overflows({ count, limit })}</Note>}
       <Changes changes={changes} />
     </>

@@ -34,6 +34,12 @@ export function Markdown({ text, marker = "", matches }: Props): VNode {
   }, [text, marker, matches]);
 }
 
+/** A heading's text, in which only inline marks count. */
+export function Title({ text }: { text: string }): VNode {
+  const [heading] = (lex(`# ${text}`) ?? []) as Tokens.Heading[];
+  return <>{heading ? render(heading.tokens) : text}</>;
+}
+
 function buildPattern(words: readonly string[]): RegExp | undefined {
   const longestFirst = [...new Set(words)].sort((a, b) => b.length - a.length);
   const escaped = longestFirst.map((word) =>
@@ -85,8 +91,10 @@ function render(tokens: readonly Token[], pattern?: RegExp): ComponentChildren {
       case "code":
         return <pre>{highlight(token.text, pattern)}</pre>;
       case "list": {
-        const items = token.items.map((item) => <li>{renderInside(item)}</li>);
-        return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+        const items = token.items.map((item) => (
+          <li value={token.ordered ? Number.parseInt(item.raw, 10) : undefined}>{renderInside(item)}</li>
+        ));
+        return token.ordered ? <ol>{items}</ol> : <ul>{items}</ul>;
       }
       case "table":
         return (

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { SECTIONS, type Section } from "../../../core/section.js";
 import { withDrafts } from "../drafts.js";
-import { Markdown } from "../markdown.js";
+import { Markdown, Title } from "../markdown.js";
 import { Button, getSectionName, Heading, IconButton, SectionName } from "../parts.js";
 import { say, useSession } from "../session.js";
 import { BlockPreview } from "./context.js";
@@ -70,7 +70,9 @@ function SectionCard({ section, onAdd }: { section: Section; onAdd(): void }): V
         {rows.flatMap(({ item, draft }, index) => [
           groups[index] && groups[index] !== groups[index - 1] && (
             <li class="group" key={`group ${index}`}>
-              <h3 class="muted tiny">{groups[index]?.replace(/\*\*|`/g, "")}</h3>
+              <h3 class="muted tiny">
+                <Title text={groups[index]} />
+              </h3>
             </li>
           ),
           draft ? (
