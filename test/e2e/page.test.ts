@@ -247,6 +247,8 @@ test("an edit from a view that has fallen behind overwrites nothing, and the typ
   await button("Save").click();
   await sees("has changed since it was shown");
   await page.unrouteAll({ behavior: "wait" });
+  // The news of the edit may have come and gone while the revision was held back.
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
   await sees("This entry changed while you were editing");
   await page.locator("textarea").press("Control+Enter");
   await page.reload();
