@@ -1,5 +1,5 @@
-import { listCoexisting } from "./contradictions/contradictions.js";
 import { canStayBare } from "./bare-block.js";
+import { listCoexisting } from "./contradictions/contradictions.js";
 import { Draft, type Plan, type PlanContext } from "./draft.js";
 import { type ArchivedEntry, type Entry, type Reason, shortId } from "./entry.js";
 import { located } from "./errors.js";

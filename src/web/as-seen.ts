@@ -1,12 +1,12 @@
 // Writes asked for from a view, which may have fallen behind the files. Each is refused unless it would still do what
 // the user saw.
 
-import { findPairs } from "../core/contradictions.js";
+import { findPairs } from "../core/contradictions/contradictions.js";
+import { listContradictions } from "../core/contradictions/pairs.js";
 import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
-import { listContradictions } from "../core/contradictions/pairs.js";
 import type { Store } from "../core/store.js";
 import { acceptAll, acceptProposal } from "../inbox/review.js";
 import type { Message } from "../messages/catalogue.js";

@@ -16,9 +16,9 @@ const DoubtNote = ({ doubt: { code, name, to, commit, subject } }: { doubt: Doub
 );
 
 /** What speaks against an entry. One confirmation answers all of it, so there is one button. */
-export function Marks({ entry: { id, text, doubts, rivals } }: { entry: MarkedEntry }): VNode | null {
+export function Marks({ entry: { id, text, doubts, rivals, unmatched } }: { entry: MarkedEntry }): VNode | null {
   const { write } = useSession();
-  if (doubts.length + rivals.length === 0) return null;
+  if (doubts.length + rivals.length === 0 && !unmatched) return null;
   const confirm = (): Promise<void> => write("confirm", { id, seen: text, rivals: rivals.map((rival) => rival.id) });
   const keep = rivals.length > 1 ? say.keepAll() : say.keepBoth();
   return (
@@ -31,6 +31,7 @@ export function Marks({ entry: { id, text, doubts, rivals } }: { entry: MarkedEn
           <strong>{rival.isNewer ? say.newerRival() : say.olderRival()}</strong> {excerpt(rival.text, 160)}
         </Note>
       ))}
+      {unmatched && <Note>{say.unmatched()}</Note>}
       <div class="buttons">
         <Button label={rivals.length > 0 ? keep : say.confirm()} icon="check" shortcut="c" onClick={confirm} />
         <span class="muted tiny">{rivals.length > 0 ? say.keepHint() : say.confirmHint()}</span>
