@@ -12,6 +12,7 @@ const SPACED_PATH = String.raw`\s+(?!#|\d{4}[-/.]\d|\w+:)(?=[^\s,，;]*[/\\*]|[^
 const PATH = `(?:${SPACED_PATH})?(?:${QUOTED}|${BARE_PATH})`;
 const PATHS = `paths?[:：]${PATH}(?:[,，]${PATH})*`;
 const WORD = new RegExp(`(?:${namesOf("value")}):${QUOTED}|${PATHS}|[^\\s,，;]+`, "gi");
+const EACH_PATH = new RegExp(`${QUOTED}|${BARE_PATH}`, "g");
 const NAMED = new RegExp(`^(?:(${namesOf("value")}):(.+)|(${namesOf("flag")}))$`, "i");
 /** "3 November 2026" is the most words that a date takes. */
 const LONGEST_DATE = 3;
@@ -24,10 +25,13 @@ export function parseMetadata(comment: string): Metadata {
   for (let at = 0; at < words.length; at++) {
     const word = words[at] as string;
     const dateLength = metadata.date ? 0 : takeDate(words.slice(at, at + LONGEST_DATE), metadata);
+    if (dateLength > 0) {
+      at += dateLength - 1;
+      continue;
+    }
     const [, name, value = "", flag] = NAMED.exec(word) ?? [];
     const paths = /^paths?[:：](.+)/is.exec(word)?.[1];
-    if (dateLength > 0) at += dateLength - 1;
-    else if (paths) metadata.paths = [...new Set([...metadata.paths, ...readPaths(paths)])];
+    if (paths) metadata.paths = [...new Set([...metadata.paths, ...readPaths(paths)])];
     else if (/^#./.test(word)) metadata.tags.push(word.slice(1));
     else if (flag && !/^not$/i.test(unknown.at(-1) ?? "")) Object.assign(metadata, { [flag.toLowerCase()]: true });
     else if (name) Object.assign(metadata, { [name.toLowerCase()]: unquote(value) });
@@ -39,7 +43,7 @@ export function parseMetadata(comment: string): Metadata {
 
 /** One that was typed to point outside the project is kept as it is, and matches no file. */
 function readPaths(list: string): string[] {
-  const words = list.match(new RegExp(`${QUOTED}|${BARE_PATH}`, "g")) ?? [];
+  const words = list.match(EACH_PATH) ?? [];
   return words.map(unquote).map((path) => toProjectPath(path.replace(/^`(.+)`$/, "$1")) || path);
 }
 
