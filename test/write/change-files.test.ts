@@ -466,7 +466,7 @@ describe("unfolded files", () => {
     repo.commit("Update");
     const page = await startPage(repo);
     await page.call("change", { operation: { op: "update", id: repo.idOf("pnpm"), text: BUN }, seen: PNPM });
-    await page.call("restore", { id: repo.idOf("with npm", "--archived") });
+    await page.call("restore", { id: repo.idOf("with npm", "--archived"), seen: NPM });
     const [{ time }] = await page.call("history");
     await page.call("undo", { time });
     expect(JSON.stringify(await page.call("archive", { page: 0 }))).toContain(NPM);
