@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readPipedEvent } from "./cli/read-all.js";
-import { makeFolder } from "./store/owner.js";
+import { isRootInUsersFolder } from "./store/owner.js";
 import { userFolder } from "./store/user-folders.js";
 
 const args = process.argv.slice(2);
@@ -11,11 +11,9 @@ const hasCompileCache = Number.parseInt(process.versions.node, 10) >= 22;
 const modules = hasCompileCache ? process.getBuiltinModule?.("node:module") : undefined;
 const { enableCompileCache } = (modules ?? {}) as { enableCompileCache?(folder: string): unknown };
 try {
-  if (enableCompileCache && !args.includes("--dry-run")) {
-    // Node would make the folders above its own as root's.
-    if (process.geteuid?.() === 0) makeFolder(join(userFolder("CACHE"), "node-compile-cache"), 0o700);
+  // In a user's home, root would run code that the user can change, and leave files that the user cannot.
+  if (enableCompileCache && !args.includes("--dry-run") && !isRootInUsersFolder(userFolder("CACHE")))
     enableCompileCache(join(userFolder("CACHE"), "node-compile-cache"));
-  }
 } catch {
   // A user without a home folder has no cache.
 }

@@ -14,6 +14,13 @@ export function inheritOwner(path: string): void {
   }
 }
 
+/** Whether this is root, and `folder` is another user's or would be made in one that is. */
+export function isRootInUsersFolder(folder: string): boolean {
+  if (process.geteuid?.() !== 0) return false;
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats ? stats.uid !== 0 : isRootInUsersFolder(dirname(folder));
+}
+
 /** Makes a folder and those above it. False if it was there. */
 export function makeFolder(path: string, mode?: number): boolean {
   if (dirname(path) !== path && !existsSync(dirname(path))) makeFolder(dirname(path), mode);

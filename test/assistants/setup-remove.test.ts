@@ -5,7 +5,12 @@ import { ASSISTANTS } from "../../src/assistants/assistants.js";
 import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
-const project = () => tempRepo({ memory: memoryWith({ overview: "- A shop." }) });
+function project() {
+  const repo = tempRepo({ memory: memoryWith({ overview: "- A shop." }) });
+  // Node 22 and later would add their compile cache to the home folder.
+  repo.env.NODE_DISABLE_COMPILE_CACHE = "1";
+  return repo;
+}
 const atHome = (repo, file) => path.join(repo.home, file);
 
 /** Every folder and file of the project, of git and of the home folder. */
