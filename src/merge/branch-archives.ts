@@ -97,9 +97,12 @@ export function readBranchArchives(top: string, folder: string, commits: Commits
     ),
     returned: [...merged.superseded].flatMap((name) => (other.superseded.has(name) ? [] : (records.get(name) ?? []))),
   });
+  const theirs = findNews(sides.theirs, sides.ours);
+  // A revert deletes the record of what it brings back, so memory.md is then the only place for that text.
+  const reverted = [...sides.base.records].flatMap(([name, entry]) => (sides.theirs.records.has(name) ? [] : entry));
   return {
     ours: findNews(sides.ours, sides.theirs),
-    theirs: findNews(sides.theirs, sides.ours),
+    theirs: { ...theirs, returned: [...theirs.returned, ...reverted] },
     records: [...records.values()],
     purged,
     files: names,

@@ -103,6 +103,8 @@ function chooseText(pair: Pair, doings: Record<Side, Doings>): Side | undefined 
   const isOursRetired = doings.theirs.findRecords(ours).some(isRetired);
   const isTheirsRetired = doings.ours.findRecords(theirs).some(isRetired);
   if (isOursRetired !== isTheirsRetired) return isOursRetired ? "theirs" : "ours";
+  // Our history may hold a squashed copy of the wording that they go back to, which would make ours seem later.
+  if (words.ours === words.base && doings.theirs.hasRestored(theirs)) return "theirs";
   const later = findLaterSide(pair, editKey);
   if (later || bothChanged(words)) return later;
   return pickChanged(words) === words.ours ? "ours" : "theirs";

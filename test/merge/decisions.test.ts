@@ -65,6 +65,18 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
     expect(repo.read()).toMatch(/<{7}.*\n- .* first working .*\n={7}\n- .* last working .*\n>{7}/);
   });
 
+  test("a revert of an update brings the old wording back, though a squash has copied that wording", () => {
+    const { repo, on, neighbour, settle, squash } = team("");
+    on("topic", ["add", "conventions", RULE]);
+    squash();
+    on("topic", ["update", idOf(RULE), "Billing runs weekly."]);
+    const update = repo.git("rev-parse", "HEAD").trim();
+    expect(settle("merge", "main")).toBe(true);
+    on("topic", ["summary", "One."], ["summary", "Two."], neighbour());
+    expect(settle("revert", "--no-edit", update)).toBe(true);
+    expect(repo.texts("conventions")).toEqual([RULE]);
+  });
+
   test("a restore after a squash stands when the branch carries on", () => {
     const { repo, on, neighbour, settle, squash } = team();
     on("topic", ["archive", idOf(RULE)]);
