@@ -1,11 +1,9 @@
-// Seeded, made-up facts whose words are as unevenly common as real ones.
+// Seeded, made-up facts. Their words are as unevenly common as real ones, and most name files, functions, variables,
+// scripts or errors of the made-up code.
+import { MODULES, NOUNS } from "./code.js";
 
 const WORDS = {
-  en: `service order payment cache queue retry worker deploy schema index token session user invoice refund webhook
-    report export import migration test build release branch config timeout limit batch stream client server gateway
-    ledger search upload image email schedule backup replica shard metric alert trace region tenant plan quota coupon`.split(
-    /\s+/,
-  ),
+  en: NOUNS,
   zh: `服务 订单 支付 缓存 队列 重试 任务 部署 表结构 索引 会话 用户 发票 退款 回调 报表 导出 导入 迁移 测试 构建 发布 分支 配置 超时 限流
     批量 客户端 网关 账本 搜索 上传 图片 邮件 定时 备份 副本 分片 指标 告警 链路 机房 租户 套餐 配额 优惠券`.split(
     /\s+/,
@@ -20,6 +18,24 @@ const SYLLABLES = {
   zh: [..."安北程东方光海金兰明宁平青山天文星云中州"],
 };
 
+const SENTENCES = {
+  en: [
+    ({ prose }) => `The ${prose}.`,
+    ({ prose, name }) => `\`${name}()\` ${prose}.`,
+    ({ prose, name, path }) => `In \`${path}\`, \`${name}\` ${prose}.`,
+    ({ prose, variable }) => `With \`${variable}\` set, ${prose}.`,
+    ({ prose, error, script }) => `"${error}" means ${prose}; run \`npm run ${script}\`.`,
+  ],
+  zh: [
+    ({ prose }) => `${prose}。`,
+    ({ prose, name }) => `\`${name}()\` ${prose}。`,
+    ({ prose, name, path }) => `\`${path}\` 里的 \`${name}\` ${prose}。`,
+    ({ prose, variable }) => `设置 \`${variable}\` 后，${prose}。`,
+    ({ prose, error, script }) => `报错 "${error}" 说明${prose}，先跑 \`npm run ${script}\`。`,
+  ],
+};
+
+/** Returns a function that makes the next fact's `text` and `paths`. */
 export function factMaker(language) {
   let state = 20270102;
   const random = () => {
@@ -34,13 +50,16 @@ export function factMaker(language) {
       Array.from(rank.toString(20), (digit) => SYLLABLES[language][Number.parseInt(digit, 20)]).join("")
     );
   };
-  return () => {
-    const words = Array.from({ length: 7 + Math.floor(random() * 4) }, () =>
+  const prose = () =>
+    Array.from({ length: 6 + Math.floor(random() * 4) }, () =>
       random() < 0.4 ? [pick(GLUE[language]), word()] : word(),
-    ).flat();
-    return language === "zh"
-      ? `${words.join("")}。`
-      : `${words.join(" ").replace(/^./, (first) => first.toUpperCase())}.`;
+    )
+      .flat()
+      .join(language === "zh" ? "" : " ");
+  return () => {
+    const module = pick(MODULES);
+    const text = pick(SENTENCES[language])({ ...module, name: pick(module.functions), prose: prose() });
+    return { text, paths: random() < 0.6 ? [module.path] : [] };
   };
 }
 

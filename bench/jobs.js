@@ -1,20 +1,35 @@
 // What is timed. `peer` names the peer's tool for the same job.
-// `after` takes back the job, and `finally` what `before` did; none of them is timed.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+// `expects` is what it must print. `after` takes back the job, and `finally` what `before` did.
+// `last` runs once the cache is warm. None of them is timed. `needs` is the one kind of project that a job runs in.
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { UNKNOWN_FILE } from "./code.js";
 
 const [READ, SEARCH, WRITE] = ["read_graph", "search_nodes", "create_entities"];
+const CONTEXT = /additionalContext/;
 const TEST_OUTPUT = Array.from({ length: 40 }, (_, n) => ` ✓ test/case-${n}.test.ts (${n} tests) ${n * 7}ms`).join(
   "\n",
 );
 
-export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt }) {
+export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt, knownFile, knownError }) {
   const undo = () => run(["undo"]);
   const write = (...args) => ({ peer: WRITE, args, after: undo });
   const block = () =>
     `Done.\n\n\`\`\`memory\n${JSON.stringify({ op: "add", section: "progress", text: fact() })}\n\`\`\`\n`;
   const event = (name, fields) =>
     JSON.stringify({ hook_event_name: name, session_id: String(Math.random()), cwd, ...fields });
+  const startup = () => event("SessionStart", { source: "startup" });
+  const afterTool = (fields) => ({ peer: SEARCH, args: ["hook"], input: () => event("PostToolUse", fields) });
+  const read = (path) => ({ tool_name: "Read", tool_input: { file_path: join(cwd, path) } });
+  const command = (stdout) => ({
+    tool_name: "Bash",
+    tool_input: { command: "npm test 2>&1 | tail -40" },
+    tool_response: { stdout, stderr: "" },
+  });
+  const commitCode = () => {
+    appendFileSync(join(cwd, knownFile), `// ${Math.random()}\n`);
+    git("commit", "-qm", "Change the code", knownFile);
+  };
   const memory = () => readFileSync(join(cwd, ".claude-mem/memory.md"), "utf8");
   const file = (name, content) => {
     writeFileSync(join(home, name), content);
@@ -32,7 +47,8 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
     "hook: start": {
       peer: READ,
       args: ["hook"],
-      input: () => event("SessionStart", { source: "startup" }),
+      input: startup,
+      expects: CONTEXT,
       isHeadline: true,
     },
     "hook: prompt": {
@@ -41,24 +57,21 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
       input: () => event("UserPromptSubmit", { prompt }),
       isHeadline: true,
     },
-    "hook: file read": {
-      peer: SEARCH,
-      args: ["hook"],
-      input: () => event("PostToolUse", { tool_name: "Read", tool_input: { file_path: join(cwd, "lib/other.ts") } }),
+    "hook: file, silent": { ...afterTool(read(UNKNOWN_FILE)), expects: /^$/, isHeadline: true },
+    "hook: command, silent": { ...afterTool(command(TEST_OUTPUT)), expects: /^$/, isHeadline: true },
+    "hook: file with entries": { ...afterTool(read(knownFile)), expects: CONTEXT, isHeadline: true },
+    "hook: a known error": {
+      ...afterTool(command(`${TEST_OUTPUT}\n${knownError}`)),
+      expects: CONTEXT,
       isHeadline: true,
     },
-    "hook: command": {
-      peer: SEARCH,
+    "hook: subagent": {
+      peer: READ,
       args: ["hook"],
-      input: () =>
-        event("PostToolUse", {
-          tool_name: "Bash",
-          tool_input: { command: "npm test 2>&1 | tail -40" },
-          tool_response: { stdout: TEST_OUTPUT, stderr: "" },
-        }),
+      input: () => event("SubagentStart", { agent_id: "a1" }),
+      expects: CONTEXT,
       isHeadline: true,
     },
-    "hook: subagent": { peer: READ, args: ["hook"], input: () => event("SubagentStart", { agent_id: "a1" }) },
     "hook: reply": {
       peer: READ,
       args: ["hook"],
@@ -97,7 +110,12 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt })
     list: { peer: READ, args: ["list"] },
     "list --archived": { peer: READ, args: ["list", "--archived"], warmUp: ["list", "summary", "--archived"] },
     status: { peer: READ, args: ["status"] },
-    check: { peer: READ, args: ["check"], warmUp: ["check"] },
+    check: { peer: READ, args: ["check"], warmUp: ["check"], isHeadline: true },
+    "check, after a commit": { peer: READ, args: ["check"], warmUp: ["check"], last: commitCode },
+    "hook: start, after a commit": { peer: READ, args: ["hook"], input: startup, last: commitCode, expects: CONTEXT },
+    "check FILE": { peer: READ, args: ["check", "NOTES.md"], warmUp: ["check", "NOTES.md"] },
+    "tidy --prompt": { peer: READ, args: ["tidy", "--prompt"], warmUp: ["check"] },
+    "resolve --fold": { ...write("resolve", "--fold"), needs: "changes" },
     "check --staged": {
       peer: READ,
       args: ["check", "--staged"],

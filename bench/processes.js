@@ -64,19 +64,25 @@ const CACHES = {
   none: ({ home }) => rmSync(join(home, ".cache"), { recursive: true, force: true }),
 };
 
+/** A hook that only reads has run in an earlier chat. Any other job follows commands that read the memory. */
+function warmUp(fixture, job) {
+  if (job.args[0] === "hook" && job.peer !== "create_entities") return fixture.run(job.args, job.input());
+  for (const args of [["status"], job.peer === "search_nodes" && ["search", "warm"], job.warmUp])
+    if (args) fixture.run(args);
+}
+
 function timeJob(fixture, job, cache, measuresMemory) {
   job.before?.();
-  if (cache !== "none") {
-    for (const args of [["status"], job.peer === "search_nodes" && ["search", "warm"], job.warmUp])
-      if (args) fixture.run(args);
-  }
+  if (cache !== "none") warmUp(fixture, job);
+  job.last?.();
   const restore = CACHES[cache](fixture);
-  const { value } = timed(fixture, [BIN, ...job.args], {
+  const { value, stdout } = timed(fixture, [BIN, ...job.args], {
     input: job.input?.(),
     extraEnv: job.env?.(),
     mayFail: job.mayFail,
     measuresMemory,
   });
+  if (job.expects?.test(stdout) === false) throw new Error(`${job.args.join(" ")} printed: ${stdout}`);
   job.after?.();
   restore?.();
   job.finally?.();

@@ -1,4 +1,4 @@
-// npm run bench -- [DATA_FOLDER] [--all] [--only REGEX] [--sizes 20,150] [--languages en,zh] [--caches warm,stale,none] [--runs N]
+// npm run bench -- [DATA_FOLDER] [--all] [--only REGEX] [--projects 150,changes,years] [--languages en,zh] [--caches warm,stale,none] [--runs N]
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
@@ -17,17 +17,18 @@ const { values: flags, positionals } = parseArgs({
   options: {
     all: { type: "boolean" },
     only: { type: "string" },
-    sizes: { type: "string" },
+    projects: { type: "string" },
     languages: text("en,zh"),
     caches: text("warm,stale,none"),
     runs: text("9"),
   },
 });
-const sizes = (flags.sizes ?? (flags.all ? "20,150,10000,100000" : "150,10000")).split(",").map(Number);
+const projects = (flags.projects ?? `150,10000,changes,years${flags.all ? ",100000" : ""}`).split(",");
 const runs = Number(flags.runs);
 const fewerRuns = Math.ceil(runs / 3);
 const caches = flags.caches.split(",");
-const isWanted = (name, isHeadline) => (flags.only ? new RegExp(flags.only).test(name) : flags.all || isHeadline);
+const isWanted = (name, isHeadline, isInAll) =>
+  flags.only ? new RegExp(flags.only).test(name) : isHeadline || (flags.all && isInAll);
 
 const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
 function printHeader(cells) {
@@ -56,37 +57,40 @@ console.log(
 const callRows = [];
 printHeader([
   "job",
-  "entries",
+  "project",
   "language",
   "node",
   "peer",
   ...caches.map((cache) => `cache ${cache}`),
+  "warm / node",
   "MB",
   "peer MB",
 ]);
-for (const size of sizes) {
+for (const project of projects) {
   for (const language of flags.languages.split(",")) {
-    const fixture = createFixture(size, language);
+    const fixture = createFixture(project, language);
     // The cache trusts a file's times only once they are two seconds old.
     await setTimeout(2100);
-    for (const [name, job] of Object.entries(jobsFor(fixture)).filter(([name, job]) =>
-      isWanted(name, job.isHeadline),
-    )) {
+    // In the other projects, `--all` adds only what is particular to them.
+    const isMain = ["150", "10000"].includes(project);
+    for (const [name, job] of Object.entries(jobsFor(fixture))) {
+      if ((job.needs ?? project) !== project || !isWanted(name, job.isHeadline, isMain || job.needs)) continue;
       const { node, peer, megabytes, ...times } = measureJob(fixture, job, caches, job.isHeadline ? runs : fewerRuns);
       printRow([
         name,
-        size,
+        project,
         language,
         ms(node),
         ms(peer),
         ...caches.map((cache) => against(times[cache], peer)),
+        times.warm ? (times.warm / node).toFixed(2) : "–",
         ms(megabytes.ours),
         ms(megabytes.peer),
       ]);
     }
-    const calls = await measureCalls(fixture, runs, (name) => isWanted(name, name === "mcp: recall"));
-    callRows.push(...calls.map(([name, ours, peer]) => [name, size, language, ms(peer), against(ours, peer)]));
+    const calls = await measureCalls(fixture, runs, (name) => isWanted(name, name === "mcp: recall", isMain));
+    callRows.push(...calls.map(([name, ours, peer]) => [name, project, language, ms(peer), against(ours, peer)]));
   }
 }
-printHeader(["call", "entries", "language", "running peer", "ours"]);
+printHeader(["call", "project", "language", "running peer", "ours"]);
 callRows.forEach(printRow);
