@@ -64,14 +64,20 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 
 /** @throws {MemoryError} if one of its files is broken. */
 export async function measureArchive(store: Store): Promise<Status["archive"]> {
-  const changeFiles = listChanges(store).pending.length;
-  const hasArchive = changeFiles + listArchiveFiles(store).length > 0;
-  const archive = hasArchive ? await (await import("../store/archive.js")).openArchive(store) : undefined;
-  const summaries = archive?.summaries() ?? [];
-  // The index does not count what change files hold.
-  const counts = changeFiles > 0 ? archive?.survey().map(({ size, hidden }) => size - hidden.length) : undefined;
-  const entries = (counts ?? summaries.map(({ count }) => count)).reduce((sum, count) => sum + count, 0);
-  return { files: summaries.length, entries };
+  const hasChanges = listChanges(store).pending.length > 0;
+  if (!hasChanges && listArchiveFiles(store).length === 0) return { files: 0, entries: 0 };
+  const { openArchive, withoutHidden } = await import("../store/archive.js");
+  const archive = await openArchive(store);
+  if (!hasChanges) {
+    const summaries = archive.summaries();
+    return { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) };
+  }
+  // The index does not count what change files hold, and the survey takes them all for one file.
+  const places = archive.survey().flatMap(({ file, size, hidden }): string[] => {
+    if (file !== CHANGES_FOLDER) return Array(size - hidden.length).fill(file);
+    return withoutHidden(archive.document(file).entries, hidden).map((entry) => entry.file);
+  });
+  return { files: new Set(places).size, entries: places.length };
 }
 
 /** Assistants are a layer above, so the caller says how to measure what they get. It may have measured the archive. */
