@@ -19,18 +19,18 @@ const AS_JSON: Encoding = {
   decode: (bytes) => JSON.parse(bytes.toString()),
 };
 
-/** A file holds the value, the key, and then the value's length and checksum. */
+/** A file holds the value, the key, and then the value's length and checksum, mixed with the build's id. */
 const TRAILER_BYTES = 8;
 
-/** Tells damaged or changed bytes. For a small cache, loading node:crypto or node:zlib would cost more than the sum. */
-export function checksum(bytes: Buffer): number {
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >> 2);
-  let sum = BUILD_ID ^ bytes.length;
-  for (const byte of bytes.subarray(words.length * 4)) sum = Math.imul(sum ^ (sum >>> 15) ^ byte, 0x9e3779b1);
-  // The long loop comes last, since V8 would throw its optimised code away on meeting a line that has not run yet.
-  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ (words[at] as number), 0x9e3779b1);
-  return sum;
+const PRIME = 4294967291n;
+/** Loading node:zlib takes as long as dividing this many bytes. */
+const MOST_DIVIDED_BYTES = 200_000;
+
+/** 32 bits that tell damaged or changed bytes. Both ways are native: a loop of ours would run in V8's interpreter. */
+export function checksum(data: Buffer | string): number {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  if (bytes.length > MOST_DIVIDED_BYTES) return process.getBuiltinModule("node:zlib").crc32(bytes) | 0;
+  return Number(BigInt(`0x1${bytes.toString("hex")}`) % PRIME) | 0;
 }
 
 /** What this build last saved under `name`, unless it is damaged. It is also `current` if it was saved with `key`. */
@@ -39,7 +39,7 @@ export function readCache<T>(store: Store, name: string, key: string, as = AS_JS
   if (!bytes || bytes.length < TRAILER_BYTES) return {};
   const keyEnd = bytes.length - TRAILER_BYTES;
   const body = bytes.subarray(0, bytes.readInt32LE(keyEnd));
-  if (bytes.readInt32LE(keyEnd + 4) !== checksum(body)) return {};
+  if (bytes.readInt32LE(keyEnd + 4) !== (checksum(body) ^ BUILD_ID)) return {};
   const earlier = as.decode(body) as T;
   return bytes.toString("utf16le", body.length, keyEnd) === key ? { current: earlier, earlier } : { earlier };
 }
@@ -70,7 +70,7 @@ export function writeCache(store: Store, name: string, key: string, value: unkno
   const body = as.encode(value);
   const trailer = Buffer.alloc(TRAILER_BYTES);
   trailer.writeInt32LE(body.length);
-  trailer.writeInt32LE(checksum(body), 4);
+  trailer.writeInt32LE(checksum(body) ^ BUILD_ID, 4);
   try {
     ensureCacheFolder(store);
     writeFile(`${path}.${process.pid}`, body);

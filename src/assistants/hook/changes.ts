@@ -1,8 +1,9 @@
 // Tells a model that has one version of the opening how another differs.
-import { hashText } from "../../context/cues/words.js";
+
 import { localized } from "../../messages/catalogue.js";
 import { say as block } from "../../messages/context.js";
 import { say } from "../../messages/hook.js";
+import { checksum } from "../../store/cache.js";
 import { readMemory } from "../../store/memory-file.js";
 import { chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
 import type { Opening } from "../opening.js";
@@ -21,7 +22,7 @@ interface Item {
 
 const nameOf = (key: string): string => key.slice(0, key.indexOf(":"));
 const isId = (name: string): boolean => ![PERSONAL, LINE, UNCONFIRMED, RULE, LOADED].includes(name);
-const toItem = (name: string, text: string): Item => ({ text, key: `${name}:${hashText(text)}` });
+const toItem = (name: string, text: string): Item => ({ text, key: `${name}:${checksum(text)}` });
 
 function nameItem(text: string): string {
   const start = text.indexOf(" ") + 1;

@@ -1,5 +1,5 @@
-import { hashText } from "../../context/cues/words.js";
 import { recallFor } from "../../context/recall.js";
+import { checksum } from "../../store/cache.js";
 import { readMemory, readMemoryFiles } from "../../store/memory-file.js";
 import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import { measureFile, readBytes } from "../files.js";
@@ -41,7 +41,7 @@ export async function onPrompt(call: Call): Promise<Answer> {
   const asked = [event.turn || searchedBytes, event.text, readMemoryFiles(store).key];
   const note: Note = {
     ...delivery?.note,
-    event: `prompt ${hashText(asked.join("\n"))}`,
+    event: `prompt ${checksum(asked.join("\n"))}`,
     seen: [...(delivery?.note.seen ?? []), ...(block?.ids ?? [])],
     recalledBytes: block?.bytes,
     proposed,

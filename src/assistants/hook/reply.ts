@@ -1,8 +1,8 @@
-import { hashText } from "../../context/cues/words.js";
 import { attempt } from "../../core/errors.js";
 import { packagePath } from "../../core/store.js";
 import { localize, type Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
+import { checksum } from "../../store/cache.js";
 import { readSettings } from "../../store/settings.js";
 import type { Answer } from "../assistant.js";
 import { measureFile } from "../files.js";
@@ -33,7 +33,7 @@ export async function onReply(call: Call): Promise<Answer> {
   const isCounted = Boolean(extractEvery && event.transcript && !assistant.skipsExtract);
   if (!hasBlock && !isCounted) return {};
   const capturedBytes = attempt(() => measureFile(event.transcript));
-  const noted = addNote(call, { event: `reply ${hashText(event.turn + event.text)}`, capturedBytes });
+  const noted = addNote(call, { event: `reply ${checksum(event.turn + event.text)}`, capturedBytes });
   // Without a turn it may be a new reply in the same words. Capturing one twice adds nothing.
   if (noted?.isRepeat && event.turn) return {};
   const chat = noted?.before ?? readChat(call);

@@ -1,10 +1,10 @@
-import { hashText } from "../../context/cues/words.js";
 import { describeError, toMemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { printable } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { type Language, userLanguage } from "../../messages/language.js";
+import { checksum } from "../../store/cache.js";
 import { readDocument } from "../../store/memory-file.js";
 import type { Answer } from "../assistant.js";
 import type { Call } from "./call.js";
@@ -18,7 +18,7 @@ export async function reportOnce(moment: Reported, error: unknown, call?: Call):
   if (!call) return moment === "start" || toMemoryError(error).code === "no-project" ? report(moment, error) : {};
   if (moment === "reply") return report(moment, error);
   const { code, details, explanation } = toMemoryError(error);
-  const reported = String(hashText(JSON.stringify([code, details.file, details.line, explanation.values])));
+  const reported = String(checksum(JSON.stringify([code, details.file, details.line, explanation.values])));
   if (reported === readChat(call).reported || reported === addNote(call, { reported })?.before.reported) return {};
   return report(moment, error, call.store);
 }

@@ -1,7 +1,7 @@
-import { hashText } from "../../context/cues/words.js";
 import { askGitLater } from "../../inbox/ask-later.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
+import { checksum } from "../../store/cache.js";
 import { noteShown } from "../../store/notes.js";
 import type { Answer } from "../assistant.js";
 import { measureFile } from "../files.js";
@@ -76,7 +76,7 @@ export async function onStart(call: Call): Promise<Answer> {
   if (!text && chat.event.startsWith("resume") && isRecent(chat)) return {};
   // A chat starts up once, but may be compacted again, by when its transcript has grown.
   const kind = text === opening.text ? source : "changes";
-  const key = `${kind} ${source === "compact" ? size : 0} ${hashText(assistant.name + text)}`;
+  const key = `${kind} ${source === "compact" ? size : 0} ${checksum(assistant.name + text)}`;
   const { before = chat, isRepeat } = addNote(call, { ...base, ...note, event: key }) ?? {};
   if (isRepeat || isAnswered(before)) return {};
   if (!isKept) shortenNotes(call);
@@ -99,7 +99,7 @@ export async function onSubagent(call: Call): Promise<Answer> {
     : await buildSubagentOpening(store, assistant, has ? assistant.listLoadedFiles(startFolder) : []);
   // Without an id there is no record of it. A task that has the block has been through another of our hooks.
   if (!event.agent) return { context: event.text.includes(text) ? "" : text };
-  const key = `subagent ${hashText(text)}`;
+  const key = `subagent ${checksum(text)}`;
   const isEmptied = event.source === "compact" || event.source === "clear";
   // One that is given a further task starts again, with all that it had.
   if (!isEmptied && readChat(call).emptiedAt > 0) return {};
