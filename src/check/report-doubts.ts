@@ -13,7 +13,7 @@ export function describeEvidence({ code, name, to, commit, subject }: Doubt): Me
 }
 
 /** The line of a file on which a doubt about the text that starts at the zero-based `first` is reported. */
-export const lineOf = (first: number, text: string, { start = 0 }: Doubt): number =>
+const lineOf = (first: number, text: string, { start = 0 }: Doubt): number =>
   first + text.slice(0, start).split("\n").length;
 
 export function reportDoubts(report: Report, entries: readonly PlacedEntry[], doubts: Doubts): void {

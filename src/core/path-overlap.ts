@@ -1,11 +1,10 @@
-import { isGlob } from "./paths.js";
+import { fixedPart, isGlob } from "./paths.js";
 
 /** What every file under `path` starts and ends with. It spares loading a glob matcher on each write. */
 function readEnds(path: string): { start: string; end: string } {
-  const parts = path.split("/").filter(Boolean);
-  const name = parts.at(-1) ?? "";
-  const wild = parts.findIndex(isGlob);
-  const start = (wild < 0 ? parts : parts.slice(0, wild)).map((part) => `${part}/`).join("");
+  const name = path.split("/").findLast(Boolean) ?? "";
+  const fixed = fixedPart(path);
+  const start = fixed ? `${fixed}/` : "";
   const extension = name.lastIndexOf(".") > 0 && !path.endsWith("/") ? name.slice(name.lastIndexOf(".")) : "";
   return { start, end: isGlob(extension) || extension.includes("}") ? "" : extension };
 }

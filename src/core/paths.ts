@@ -43,5 +43,12 @@ export function cleanPaths(given: readonly string[], root?: string): string[] {
 /** Square brackets alone make no glob, since frameworks name files `[id].tsx`. */
 export const isGlob = (path: string): boolean => path.includes("*") || path.includes("?") || path.includes("{");
 
+/** The file or folder that `path` starts with, without a final slash: all of it, unless it is a glob. */
+export function fixedPart(path: string): string {
+  const parts = path.split("/").filter(Boolean);
+  const firstGlob = parts.findIndex(isGlob);
+  return (firstGlob < 0 ? parts : parts.slice(0, firstGlob)).join("/");
+}
+
 /** Parts "a.ts, src/*.{js,ts}" at the commas between its paths. */
 export const splitPaths = (list: string): string[] => list.match(/(?:\{[^{}]*\}|[^,，])+/g) ?? [];

@@ -5,7 +5,7 @@ import { FIND_RENAMES, git, type PathChange, pathChanges, unlessGitFails } from 
 /** A file that left its path in a commit or, if that is empty, in the index. */
 export type Deletion = Pick<PathChange, "commit" | "path">;
 
-interface History {
+interface KnownDeletions {
   head: string;
   /** The latest first. */
   deletions: [commit: string, path: string][];
@@ -17,18 +17,18 @@ const DIFF = ["diff-tree", "--stdin", "-r", "-c", "--diff-filter=D", "--no-renam
 
 /** Every deletion in the history of `head`, the latest first. */
 export function readDeletions(store: Store, top: string, head: string): Deletion[] {
-  const { current, earlier } = readCache<History>(store, CACHE, head);
+  const { current, earlier } = readCache<KnownDeletions>(store, CACHE, head);
   const deletions = current?.deletions ?? readHistory(top, head, earlier);
   if (!current) writeCache(store, CACHE, head, { head, deletions });
   return deletions.map(([commit, path]) => ({ commit, path }));
 }
 
 /** Reads only the commits that differ from `earlier`, if git still has that. */
-function readHistory(top: string, head: string, earlier?: History): History["deletions"] {
+function readHistory(top: string, head: string, earlier?: KnownDeletions): KnownDeletions["deletions"] {
   const list = (range: string): string => git(top, ["rev-list", range, "--"]);
-  const log = (range: string): History["deletions"] =>
+  const log = (range: string): KnownDeletions["deletions"] =>
     pathChanges(top, DIFF, { input: `${list(range)}\n` }).map(({ commit, path }) => [commit, path]);
-  const update = (known: History): History["deletions"] => {
+  const update = (known: KnownDeletions): KnownDeletions["deletions"] => {
     const left = new Set(list(`${head}..${known.head}`).split("\n"));
     return [...log(`${known.head}..${head}`), ...known.deletions.filter(([commit]) => !left.has(commit))];
   };

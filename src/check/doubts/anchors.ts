@@ -18,9 +18,9 @@ export type Texts = ReadonlyMap<string, string>;
 const MAX_ANCHORS = 3;
 const FEW_LINES = 3;
 const MAX_TERMS = 80;
-/** A longer line is generated, and has every word. */
+/** A longer line is probably generated, and would match any entry. */
 const LONGEST_LINE = 400;
-const COMMON = new Set(
+const STOP_WORDS = new Set(
   `the and for are was were with that this from into not but its has have had any all can may must should will when then
   than only also use uses used using via per each our you your they them their there which while because never always
   does don now still just instead rather before after out such one other both an as at be by do if in is it no of on or so to up we`.split(
@@ -36,7 +36,7 @@ export function findTerms(text: string): string[] {
   const words = text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)*/g) ?? [];
   const stems = words
     .map((word) => word.toLowerCase())
-    .filter((word) => isValue(word) || (word.length > 1 && !COMMON.has(word)))
+    .filter((word) => isValue(word) || (word.length > 1 && !STOP_WORDS.has(word)))
     .map((word) => word.replace(/(?<=[a-z]{4})(?:ing|ies|ed|es|e|y)$|(?<=[a-z]{2}[^s])s$/, ""));
   const identifiers = [
     ...(text.match(/[\w-]+/g) ?? []),
@@ -59,7 +59,7 @@ type Line = Pick<Anchor, "file" | "line" | "terms">;
 /** The lines that have any of `terms`. */
 function matchLines(terms: readonly string[], texts: Texts): Line[] {
   return [...texts].flatMap(([file, content]) => {
-    // This one letter would grow longer, and shift all that follows.
+    // "İ" is two characters in lower case, which would shift every later offset.
     const lower = content.replaceAll("İ", "I").toLowerCase();
     const byEnd = new Map<number, string[]>();
     for (const term of terms) {

@@ -70,7 +70,7 @@ export class Blobs {
     return batches;
   }
 
-  /** What a partial clone lacks may be the very file that has a name. */
+  /** A blob that a partial clone lacks may hold a name, which would then be reported as gone. */
   private refuseIfPartial(missing?: string): void {
     if (missing && git(this.top, ["config", "--get-regexp", "promisor$|partialclone$"], { accept: isYesOrNo }))
       throw new MemoryError("git", say.lacksObject({ id: missing }));

@@ -1,10 +1,10 @@
-// Holds what claims rested on against the code as it is.
+// Compares the names and anchors that claims had at their baselines with the code as it is.
 import { noteStep } from "../../store/run-git.js";
 import { type Anchor, makeLineTest, measureLosses, type Texts } from "./anchors.js";
 import type { Doubt } from "./doubt.js";
-import type { Grounds } from "./grounds.js";
+import { FEW_FILES, type Grounds } from "./grounds.js";
 import { type Search, traceLosses } from "./losses.js";
-import { isSource, keyOf, makeTest, type Name } from "./names.js";
+import { isSource, keyOfName, makeNameTest, type Name } from "./names.js";
 import { isMemoryFile } from "./own-files.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
@@ -30,11 +30,13 @@ export interface Comparison {
 
 /** The share of its anchors' weight that a claim must have lost to be in doubt. */
 const CHANGED_SHARE = 0.35;
-/** The same for a line of a document, whose lost anchors must also have had this many of its words. */
-const [CHANGED_LINE_SHARE, CHANGED_LINE_TERMS] = [0.75, 3];
+/** The same for a line of a document… */
+const CHANGED_LINE_SHARE = 0.75;
+/** …of whose words a lost anchor must also have had this many. */
+const CHANGED_LINE_TERMS = 3;
 
 export function startComparison(grounds: Grounds): Comparison {
-  const names = grounds.names.map((name) => [keyOf(name), { files: name.files }]);
+  const names = grounds.names.map((name) => [keyOfName(name), { files: name.files }]);
   const anchors = grounds.anchors.map((anchor) => [anchorKey(anchor), { files: [anchor.file] }]);
   return { grounds, places: Object.fromEntries([...names, ...anchors]), commit: grounds.commit };
 }
@@ -51,81 +53,93 @@ export const hasAnchorLeft = ({ grounds, places }: Omit<Comparison, "commit">): 
 
 /** The `stale-name` and `code-changed` doubts of each. */
 export function compare(target: Target, comparisons: readonly Comparison[]): Doubt[][] {
-  const { blobs, blobOf } = target;
-  const readFiles = (): void => blobs.load(comparisons.flatMap(listFiles).map(blobOf));
-  /** Nothing for a file that is there and cannot be read. */
-  const textOf = (file: string): string | undefined => blobs.textOf(blobOf(file));
-  const listAnchorTexts = ({ grounds, places }: Comparison): Texts => {
-    const moved = grounds.anchors.flatMap((anchor) => places[anchorKey(anchor)]?.files ?? []);
-    return new Map([...grounds.files, ...moved].map((file) => [file, textOf(file) ?? ""]));
-  };
-  /** Notes which of `files` have the thing, and gives its place if none does. */
-  const locate = (comparison: Comparison, key: string, files: string[], test: Search["test"]): Place | undefined => {
-    const place = comparison.places[key] as Place;
-    const holding = files.filter((file) => textOf(file) === undefined || test(textOf(file) as string, file));
-    const next = holding.length > 0 ? { files: holding } : { seenIn: comparison.commit, ...place };
-    comparison.places[key] = next;
-    return holding.length > 0 ? undefined : next;
-  };
+  const loadFiles = (): void => target.blobs.load(comparisons.flatMap(listFiles).map(target.blobOf));
+  loadFiles();
+  const lostNames = locateNames(target, comparisons);
+  const lostAnchors = comparisons.flatMap((comparison) => locateAnchors(target, comparison));
+  trace(target, [...lostNames, ...lostAnchors]);
+  // Tracing may have led to other files.
+  loadFiles();
+  return comparisons.map((comparison) => toDoubts(target, comparison));
+}
 
-  readFiles();
-  const missingNames = comparisons.flatMap((comparison) =>
-    comparison.grounds.names.flatMap((name) => {
-      const place = locate(comparison, keyOf(name), comparison.places[keyOf(name)]?.files ?? [], makeTest(name));
-      return place && place.lostIn === undefined ? { name, place } : [];
-    }),
-  );
-  const holders =
-    missingNames.length > 0
-      ? findHolders(
-          blobs,
-          target.listSource(),
-          missingNames.map(({ name }) => name),
-        )
-      : undefined;
-  const searches: Lost[] = [];
-  for (const { name, place } of missingNames) {
-    const files = holders?.get(keyOf(name))?.map(({ path }) => path) ?? findNamesakes(target, name);
-    if (files) Object.assign(place, { files: files.slice(0, 3), seenIn: undefined });
-    // A name that has moved to another package of the repository is not gone.
-    else searches.push({ place, test: makeTest(name), mayHold: isSource });
-  }
+/** Nothing for a file that is there and cannot be read. */
+const textOf = ({ blobs, blobOf }: Target, file: string): string | undefined => blobs.textOf(blobOf(file));
 
+function listAnchorTexts(target: Target, { grounds, places }: Comparison): Texts {
+  const moved = grounds.anchors.flatMap((anchor) => places[anchorKey(anchor)]?.files ?? []);
+  return new Map([...grounds.files, ...moved].map((file) => [file, textOf(target, file) ?? ""]));
+}
+
+/** Notes under `key` which of `files` pass `test`, and tells whether any does. */
+function locate(target: Target, comparison: Comparison, key: string, files: string[], test: Search["test"]): boolean {
+  const { places, commit } = comparison;
+  const holding = files.filter((file) => {
+    const text = textOf(target, file);
+    return text === undefined || test(text, file);
+  });
+  places[key] = holding.length > 0 ? { files: holding } : { seenIn: commit, ...(places[key] as Place) };
+  return holding.length > 0;
+}
+
+/** Brings the places of the names up to date, and gives those whose loss has yet to be traced. */
+function locateNames(target: Target, comparisons: readonly Comparison[]): Lost[] {
+  const missing: { name: Name; place: Place }[] = [];
   for (const comparison of comparisons) {
-    noteStep();
-    const files = [...listAnchorTexts(comparison).keys()];
-    for (const anchor of comparison.grounds.anchors) {
-      const test = makeLineTest(anchor);
-      const own = comparison.places[anchorKey(anchor)]?.files ?? [];
-      if (locate(comparison, anchorKey(anchor), own, test)) locate(comparison, anchorKey(anchor), files, test);
-    }
-    for (const anchor of findLostAnchors(comparison, listAnchorTexts(comparison))) {
-      const place = comparison.places[anchorKey(anchor)] as Place;
-      const mayHold = (path: string): boolean => !isMemoryFile(path) && isSource(path) === isSource(anchor.file);
-      if (place.lostIn === undefined) searches.push({ place, test: makeLineTest(anchor), mayHold });
+    for (const name of comparison.grounds.names) {
+      const key = keyOfName(name);
+      const isFound = locate(target, comparison, key, comparison.places[key]?.files ?? [], makeNameTest(name));
+      const place = comparison.places[key] as Place;
+      if (!isFound && place.lostIn === undefined) missing.push({ name, place });
     }
   }
-  trace(target, searches);
-  readFiles();
+  if (missing.length === 0) return [];
+  const names = missing.map(({ name }) => name);
+  const holders = findHolders(target.blobs, target.listSource(), names);
+  const lost: Lost[] = [];
+  for (const { name, place } of missing) {
+    const files = holders.get(keyOfName(name))?.map(({ path }) => path) ?? findNamesakes(target, name);
+    if (files) Object.assign(place, { files: files.slice(0, FEW_FILES), seenIn: undefined });
+    // A name that has moved to another package of the repository is not gone.
+    else lost.push({ place, test: makeNameTest(name), mayHold: isSource });
+  }
+  return lost;
+}
 
-  return comparisons.map((comparison) => {
-    const { grounds, places } = comparison;
-    const toDoubt = (code: Doubt["code"], key: string, name?: string): Doubt[] => {
-      const { files: [file = ""] = [], lostIn } = places[key] ?? {};
-      const shown = name ?? (file.startsWith(target.project) ? file.slice(target.project.length) : file);
-      return lostIn === undefined
-        ? []
-        : [{ code, name: shown, file, commit: lostIn || null, subject: "", baseline: grounds.commit }];
-    };
-    const gone = grounds.names.flatMap(({ start, end, ...name }) =>
-      toDoubt("stale-name", keyOf(name), name.text).map((doubt) => ({ ...doubt, start, end })),
-    );
-    const lost = findLostAnchors(comparison, listAnchorTexts(comparison));
-    return [...gone, ...lost.flatMap((anchor) => toDoubt("code-changed", anchorKey(anchor))).slice(0, 1)];
+/** The same for the anchors of one claim. */
+function locateAnchors(target: Target, comparison: Comparison): Lost[] {
+  noteStep();
+  const { grounds, places } = comparison;
+  const files = [...listAnchorTexts(target, comparison).keys()];
+  for (const anchor of grounds.anchors) {
+    const key = anchorKey(anchor);
+    const test = makeLineTest(anchor);
+    const isInPlace = locate(target, comparison, key, places[key]?.files ?? [], test);
+    if (!isInPlace) locate(target, comparison, key, files, test);
+  }
+  return findLostAnchors(comparison, listAnchorTexts(target, comparison)).flatMap((anchor) => {
+    const place = places[anchorKey(anchor)] as Place;
+    const mayHold = (path: string): boolean => !isMemoryFile(path) && isSource(path) === isSource(anchor.file);
+    return place.lostIn === undefined ? { place, test: makeLineTest(anchor), mayHold } : [];
   });
 }
 
-/** A word may go on as the name of a file or folder, of which no code need speak. */
+function toDoubts(target: Target, comparison: Comparison): Doubt[] {
+  const { grounds, places } = comparison;
+  const toDoubt = (code: Doubt["code"], key: string, name?: string): Doubt[] => {
+    const { files: [file = ""] = [], lostIn } = places[key] ?? {};
+    if (lostIn === undefined) return [];
+    const shown = name ?? (file.startsWith(target.project) ? file.slice(target.project.length) : file);
+    return [{ code, name: shown, file, commit: lostIn || null, subject: "", baseline: grounds.commit }];
+  };
+  const gone = grounds.names.flatMap(({ start, end, ...name }) =>
+    toDoubt("stale-name", keyOfName(name), name.text).map((doubt) => ({ ...doubt, start, end })),
+  );
+  const lost = findLostAnchors(comparison, listAnchorTexts(target, comparison));
+  return [...gone, ...lost.flatMap((anchor) => toDoubt("code-changed", anchorKey(anchor))).slice(0, 1)];
+}
+
+/** A word is not gone while a file or folder has it as its name, even if no code mentions it. */
 function findNamesakes(target: Target, { kind, text }: Name): string[] | undefined {
   const isNamesake = (path: string): boolean => path.includes(text) && path.split(/[/.]/).includes(text);
   const found =

@@ -36,9 +36,11 @@ export interface Claim {
   isLine?: boolean;
 }
 
-/** A doubt, with the places from the top of the work tree whose being on disk decides whether it stands. */
+/** A doubt as it is cached. Its places are paths from the top of the work tree. */
 export interface PlacedDoubt extends Doubt {
+  /** If one of these is on disk, the doubt is dropped. */
   oldPlaces?: string[];
+  /** Unless this is on disk, `to` is dropped. */
   newPlace?: string;
   /** A rename that `check --fix` follows, and that is no reason to doubt the claim. */
   isMinor?: boolean;

@@ -38,7 +38,9 @@ export async function findDoubts(store: Store, entries: readonly Entry[], option
       onStep: options.onStep,
     });
     noteWait(Date.now() - began);
-    answers = new Map(found ? [...answers, ...found] : options.quick ? earlier : current);
+    if (found) answers = new Map([...answers, ...found]);
+    // Until the catching up is done, the answers of an earlier commit are better than none.
+    else if (options.quick) answers = new Map(earlier);
   }
   const doubts: Doubts = new Map();
   for (const [at, { id }] of entries.entries()) {
@@ -48,7 +50,7 @@ export async function findDoubts(store: Store, entries: readonly Entry[], option
   return doubts;
 }
 
-/** Files come and go without git's knowing. */
+/** Corrects cached doubts by what is on disk, where a file may have come or gone without a commit. */
 export function keepStanding(top: string, placed: readonly PlacedDoubt[], all = false): Doubt[] {
   const exists = (place: string): boolean => existsSync(join(top, place));
   const doubts = placed
@@ -59,7 +61,7 @@ export function keepStanding(top: string, placed: readonly PlacedDoubt[], all = 
   return all ? doubts : preferGone(doubts);
 }
 
-/** That its code has changed is no news about a claim that names something gone. */
+/** Drops `code-changed` if the claim also names something gone, which is the more exact finding. */
 export function preferGone(all: readonly PlacedDoubt[]): Doubt[] {
   const doubts = all.filter(({ isMinor }) => !isMinor);
   const gone = doubts.filter(({ code }) => code !== "code-changed");

@@ -1,9 +1,9 @@
-import { isGlob } from "../../core/paths.js";
+import { fixedPart } from "../../core/paths.js";
 import { readDeletions, readRenames } from "../../git/deletions.js";
 import { isAncestor, type PathChange, stagedChanges, unlessGitFails } from "../../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { findMentions } from "./mentions.js";
-import { keyOf, type Sought } from "./names.js";
+import { keyOfName, type Sought } from "./names.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 import { leavesItsPath, type Repository, type Trace, tracePaths, traceWholePaths } from "./trace-paths.js";
@@ -14,16 +14,10 @@ export interface GonePaths {
   hasPathLeft: boolean;
   /** A file or folder of one of these names that comes or goes may change the answer. */
   parts: string[];
-  /** So may a change to a file that still speaks of a deleted one, or a new mention of one that none speaks of. */
-  speakers: string[];
-  unspoken: Sought[];
-}
-
-/** The file or folder that one of an entry's `paths` starts with: all of it, unless it is a glob. */
-function fixedPart(path: string): string {
-  const parts = path.split("/").filter(Boolean);
-  const firstGlob = parts.findIndex(isGlob);
-  return (firstGlob < 0 ? parts : parts.slice(0, firstGlob)).join("/");
+  /** Source files that still mention a deleted file. A change to one may change the answer too. */
+  mentioners: string[];
+  /** Deleted files that no source mentions. So may a new mention of one. */
+  unmentioned: Sought[];
 }
 
 /** The paths of each claim, in its text or its `paths`, that git once tracked and that are gone. */
@@ -54,14 +48,14 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
       return { code: "stale-path", name: path, subject: "", baseline: baseline ?? null, ...trace };
     };
     const hasPathLeft = paths.some((path) => !inPaths.has(fixedPart(path)));
-    const result: GonePaths = { doubts: [], hasPathLeft, parts: [], speakers: [], unspoken: [] };
+    const result: GonePaths = { doubts: [], hasPathLeft, parts: [], mentioners: [], unmentioned: [] };
     const traces = inTexts.get(text) ?? [];
     for (const trace of traces.filter((own) => !isConfirmed || isNews(own))) {
       const sought = vague.get(trace);
-      const speaker = sought && holders?.get(keyOf(sought))?.find(({ path }) => path !== trace.newPlace);
-      if (speaker) result.speakers.push(speaker.path);
+      const mentioner = sought && holders?.get(keyOfName(sought))?.find(({ path }) => path !== trace.newPlace);
+      if (mentioner) result.mentioners.push(mentioner.path);
       else if (!sought || holders) result.doubts.push(toDoubt(trace));
-      if (sought && !speaker) result.unspoken.push(sought);
+      if (sought && !mentioner) result.unmentioned.push(sought);
     }
     const mentions = findMentions(text).map(({ path }) => path);
     for (const path of paths) {

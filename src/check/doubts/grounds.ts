@@ -4,7 +4,7 @@ import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
 import type { Claim } from "./doubt.js";
 import { describeCommits } from "./history.js";
 import { findMentions, replacePaths } from "./mentions.js";
-import { findNames, isPlainWord, keyOf, makeTest, type Name, usesAsCode } from "./names.js";
+import { findNames, isPlainWord, keyOfName, makeNameTest, type Name, usesAsCode } from "./names.js";
 import { findFormerNames, findPointers, isDocument, isMemoryFile, type Pointer } from "./own-files.js";
 import { findHolders, readSnapshots, type Snapshots } from "./source.js";
 import type { Target } from "./target.js";
@@ -12,7 +12,7 @@ import type { Target } from "./target.js";
 export interface Grounds {
   /** The baseline, or the commit just after it that brought the claim's code. */
   commit: string;
-  /** No later commit can still turn out to be that one. */
+  /** No future commit can change `commit`, so the grounds may be reused. */
   isSettled: boolean;
   /** The files that it is about, under their names then and since. */
   files: string[];
@@ -25,10 +25,12 @@ export interface Grounds {
 
 type Based = Claim & { baseline: string };
 
-/** A claim's code is looked for in this many commits after its baseline, made within this many seconds. */
-const [NEXT_COMMITS, NEXT_SECONDS] = [3, 24 * 3600];
+/** A claim's code is looked for in this many commits after its baseline… */
+const NEXT_COMMITS = 3;
+/** …if they were made within this long. */
+const NEXT_SECONDS = 24 * 3600;
 /** A name in more files than this does not tell which code a claim is about. */
-const FEW_FILES = 3;
+export const FEW_FILES = 3;
 const MAX_FILES = 40;
 
 export function readGrounds(target: Target, claims: readonly Based[]): Grounds[] {
@@ -91,7 +93,7 @@ function listFollowers({ top, history }: Target, baselines: readonly string[]): 
 function fitsBetter(later: Grounds, earlier: Grounds): boolean {
   const listTerms = ({ anchors }: Grounds): string[] => anchors.flatMap(({ terms }) => terms);
   const listFacts = (grounds: Grounds): string[] => [
-    ...grounds.names.map(keyOf),
+    ...grounds.names.map(keyOfName),
     ...listTerms(grounds).filter(isValue),
   ];
   const adds = (list: (grounds: Grounds) => string[], a: Grounds, b: Grounds): boolean => {
@@ -105,93 +107,109 @@ function fitsBetter(later: Grounds, earlier: Grounds): boolean {
 
 type Reading = Pick<Grounds, "commit" | "isSettled"> & { claim: Claim; pointers: Pointer[] };
 
+/** Grounds whose files and names are still being looked for. */
+interface Draft extends Omit<Grounds, "anchors" | "line"> {
+  claim: Claim;
+  /** One of the files that the claim points at was there. */
+  hasOwnFiles: boolean;
+}
+
 function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading[]): Grounds[] {
   const { blobs, isOwnSource } = target;
   const { blobAt } = snapshots;
   const paths = snapshots.paths.filter((path) => !isMemoryFile(path));
-  const drafts = readings.map(({ claim, pointers, commit, isSettled }) => {
+  const drafts = readings.map(({ claim, pointers, commit, isSettled }): Draft => {
     noteStep();
-    const files = pointers.flatMap(({ matches, limit }) => {
-      const all = paths.filter(matches);
-      const then = all.filter((path) => blobAt(commit, path));
-      const now = all.filter(target.blobOf);
-      if (then.length > 0) return then.length > limit ? [] : then;
-      // `check --fix` gives a claim the new name of a file, and leaves its baseline.
-      return now.length > limit || now.length === 0 ? [] : [...now, ...findFormerNames(target, commit, now)];
-    });
-    const names = findNames(claim.text).map((name) => ({ ...name, files: [] as string[] }));
-    // A chat often edits a document along with the code, and the fact holds however that is reworded.
-    const code = files.filter((file) => !isDocument(file));
-    const own = [...new Set(code.length > 0 ? code : files)].slice(0, MAX_FILES);
-    return { text: claim.text, isLine: claim.isLine, commit, isSettled, files: own, names };
+    const files = listOwnFiles(target, snapshots, paths, { commit, pointers });
+    const names = findNames(claim.text).map((name) => ({ ...name, files: [] }));
+    return { claim, commit, isSettled, files, names, hasOwnFiles: files.some((file) => blobAt(commit, file)) };
   });
-
   const loadFiles = (): void =>
     blobs.load(drafts.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file))));
-  const textAt = (commit: string, file: string): string => blobs.textOf(blobAt(commit, file)) ?? "";
-  loadFiles();
-  for (const { commit, files, names } of drafts) {
-    for (const name of names) {
-      const test = makeTest(name);
-      name.files = files.filter((file) => isOwnSource(file) && test(textAt(commit, file), file));
-    }
-  }
+  const textAt: TextAt = (commit, file) => blobs.textOf(blobAt(commit, file)) ?? "";
 
+  loadFiles();
+  for (const { draft, name } of listNames(drafts)) {
+    const test = makeNameTest(name);
+    name.files = draft.files.filter((file) => isOwnSource(file) && test(textAt(draft.commit, file), file));
+  }
   // Only a name that the claim's own files lack is looked for in all the source.
-  const sought = drafts.flatMap((draft) =>
-    draft.names.filter(({ files }) => files.length === 0).map((name) => ({ draft, name })),
+  const sought = listNames(drafts).filter(({ name }) => name.files.length === 0);
+  searchSource(target, snapshots, sought);
+
+  const mayBeProse = listNames(drafts).filter(
+    ({ draft, name }) => (draft.claim.isLine || isPlainWord(name)) && name.files.length <= FEW_FILES,
   );
-  const versions = snapshots
-    .versionsIn(sought.map(({ draft }) => draft.commit))
-    .filter(({ path }) => isOwnSource(path));
-  const holders = findHolders(
-    blobs,
-    versions,
-    sought.map(({ name }) => name),
-  );
-  const withoutFiles = new Set(drafts.filter(({ commit, files }) => !files.some((file) => blobAt(commit, file))));
+  blobs.load(mayBeProse.flatMap(({ draft, name }) => name.files.map((file) => blobAt(draft.commit, file))));
+  for (const { draft, name } of mayBeProse)
+    name.files = name.files.filter((file) => !hasOnlyAsProse(textAt(draft.commit, file), name, draft.claim));
+
   for (const { draft, name } of sought) {
-    const own = (holders.get(keyOf(name)) ?? []).filter(({ path, blob }) => blobAt(draft.commit, path) === blob);
-    name.files = [...new Set(own.map(({ path }) => path))].sort();
-  }
-  const doubtful = drafts.flatMap((draft) =>
-    draft.names
-      .filter((name) => (draft.isLine || isPlainWord(name)) && name.files.length <= FEW_FILES)
-      .map((name) => ({ draft, name })),
-  );
-  blobs.load(doubtful.flatMap(({ draft, name }) => name.files.map((file) => blobAt(draft.commit, file))));
-  for (const { draft, name } of doubtful) {
-    const speaksOf = (content: string): boolean =>
-      (isPlainWord(name) && !usesAsCode(content, name)) || Boolean(draft.isLine && quotesProse(content, draft.text));
-    name.files = name.files.filter((file) => !speaksOf(textAt(draft.commit, file)));
-  }
-  for (const { draft, name } of sought) {
-    if (withoutFiles.has(draft) && name.files.length <= FEW_FILES && !name.isDisowned)
+    if (!draft.hasOwnFiles && name.files.length <= FEW_FILES && !name.isDisowned)
       draft.files = [...new Set([...draft.files, ...name.files])];
   }
   loadFiles();
+  return drafts.map((draft) => addAnchors(draft, textAt));
+}
 
-  return drafts.map((draft) => {
-    const { text, commit, isSettled, files, names } = draft;
-    const restsOn = withoutFiles.has(draft) ? "values" : "file";
-    noteStep();
-    // The claim expects the lines with a name that it disowns to go.
-    const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeTest);
-    const anchors = findAnchors(
-      findTerms(withoutPaths(text, files)),
-      new Map(files.map((file) => [file, textAt(commit, file)])),
-    );
-    return {
-      commit,
-      isSettled,
-      line: draft.isLine ? restsOn : undefined,
-      files,
-      names: names
-        .filter((name) => name.files.length > 0 && !name.isDisowned)
-        .map((name) => ({ ...name, files: name.files.slice(0, FEW_FILES) })),
-      anchors: anchors.filter(({ line, file }) => !disowned.some((test) => test(line, file))),
-    };
+type TextAt = (commit: string, file: string) => string;
+type DraftName = { draft: Draft; name: Draft["names"][number] };
+
+const listNames = (drafts: readonly Draft[]): DraftName[] =>
+  drafts.flatMap((draft) => draft.names.map((name) => ({ draft, name })));
+
+/** Those of `paths` that the pointers stand for at `commit`. */
+function listOwnFiles(
+  target: Target,
+  { blobAt }: Snapshots,
+  paths: readonly string[],
+  { commit, pointers }: Pick<Reading, "commit" | "pointers">,
+): string[] {
+  const files = pointers.flatMap(({ matches, limit }) => {
+    const all = paths.filter(matches);
+    const then = all.filter((path) => blobAt(commit, path));
+    const now = all.filter(target.blobOf);
+    if (then.length > 0) return then.length > limit ? [] : then;
+    // `check --fix` gives a claim the new name of a file, and leaves its baseline.
+    return now.length > limit || now.length === 0 ? [] : [...now, ...findFormerNames(target, commit, now)];
   });
+  // A chat often edits a document along with the code, and the fact holds however that is reworded.
+  const code = files.filter((file) => !isDocument(file));
+  return [...new Set(code.length > 0 ? code : files)].slice(0, MAX_FILES);
+}
+
+/** Gives each name all the source files that had it at its draft's commit. */
+function searchSource({ blobs, isOwnSource }: Target, snapshots: Snapshots, sought: readonly DraftName[]): void {
+  const commits = sought.map(({ draft }) => draft.commit);
+  const versions = snapshots.versionsIn(commits).filter(({ path }) => isOwnSource(path));
+  const names = sought.map(({ name }) => name);
+  const holders = findHolders(blobs, versions, names);
+  for (const { draft, name } of sought) {
+    const own = holders.get(keyOfName(name))?.filter(({ path, blob }) => snapshots.blobAt(draft.commit, path) === blob);
+    name.files = [...new Set(own?.map(({ path }) => path))].sort();
+  }
+}
+
+const hasOnlyAsProse = (content: string, name: Name, { text, isLine = false }: Claim): boolean =>
+  (isPlainWord(name) && !usesAsCode(content, name)) || (isLine && quotesProse(content, text));
+
+function addAnchors({ claim, commit, isSettled, files, names, hasOwnFiles }: Draft, textAt: TextAt): Grounds {
+  noteStep();
+  const restsOn = hasOwnFiles ? "file" : "values";
+  const texts = new Map(files.map((file) => [file, textAt(commit, file)]));
+  const anchors = findAnchors(findTerms(withoutPaths(claim.text, files)), texts);
+  // The claim expects the lines with a name that it disowns to go.
+  const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeNameTest);
+  return {
+    commit,
+    isSettled,
+    line: claim.isLine ? restsOn : undefined,
+    files,
+    names: names
+      .filter((name) => name.files.length > 0 && !name.isDisowned)
+      .map((name) => ({ ...name, files: name.files.slice(0, FEW_FILES) })),
+    anchors: anchors.filter(({ line, file }) => !disowned.some((test) => test(line, file))),
+  };
 }
 
 /** A path says where to look. Its words would only find the file's header and usage line. */

@@ -8,7 +8,7 @@ import type { Claim, PlacedDoubt } from "./doubt.js";
 import { findGonePaths, type GonePaths } from "./gone-paths.js";
 import { type Grounds, readGrounds } from "./grounds.js";
 import { describeCommits, readChanges } from "./history.js";
-import { keyOf, type Sought } from "./names.js";
+import { keyOfName, type Sought } from "./names.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 
@@ -50,7 +50,7 @@ export function judge(
   const cases = claims.map((claim, at): Case => {
     return { claim, earlier: earlier[at]?.baseline === claim.baseline ? earlier[at] : undefined };
   });
-  for (const [head, own] of groupBy(cases, ({ earlier }) => earlier?.head)) if (head) reuse(target, head, own);
+  for (const [head, own] of groupBy(cases, ({ earlier }) => earlier?.head)) if (head) reuseVerdicts(target, head, own);
 
   const withoutPaths = cases.filter(({ paths }) => !paths);
   const gone = findGonePaths(
@@ -99,7 +99,7 @@ function judgeCode(target: Target, cases: readonly Case[]): void {
 }
 
 /** Keeps what the changes since `head` leave true of the verdicts made there. */
-function reuse(target: Target, head: string, cases: readonly Case[]): void {
+function reuseVerdicts(target: Target, head: string, cases: readonly Case[]): void {
   const { top } = target;
   if (!isAncestor(top, head, target.head)) {
     for (const own of cases) {
@@ -117,8 +117,10 @@ function reuse(target: Target, head: string, cases: readonly Case[]): void {
     changes.filter(({ before, after }) => !before[0] || !after).flatMap(({ path }) => path.split("/")),
   );
   const listAbsent = ({ code }: Verdict): Sought[] =>
-    code?.grounds.names.filter((name) => code.places[keyOf(name)]?.seenIn) ?? [];
-  const absent = cases.flatMap(({ earlier }) => (earlier ? [...earlier.paths.unspoken, ...listAbsent(earlier)] : []));
+    code?.grounds.names.filter((name) => code.places[keyOfName(name)]?.seenIn) ?? [];
+  const absent = cases.flatMap(({ earlier }) =>
+    earlier ? [...earlier.paths.unmentioned, ...listAbsent(earlier)] : [],
+  );
   const versions = changes
     .filter(({ path }) => target.isOwnSource(path))
     .map(({ path, after }) => ({ path, blob: after }));
@@ -128,15 +130,15 @@ function reuse(target: Target, head: string, cases: readonly Case[]): void {
   for (const own of cases) {
     const earlier = own.earlier as Verdict;
     const { paths, code } = earlier;
-    const isBack = (name: Sought): boolean => returned.has(keyOf(name));
-    const isTouched = paths.parts.some((part) => parts.has(part)) || paths.speakers.some((file) => changed.has(file));
-    if (!isTouched && !paths.unspoken.some(isBack) && !parts.has(".gitignore")) own.paths = paths;
+    const isBack = (name: Sought): boolean => returned.has(keyOfName(name));
+    const isTouched = paths.parts.some((part) => parts.has(part)) || paths.mentioners.some((file) => changed.has(file));
+    if (!isTouched && !paths.unmentioned.some(isBack) && !parts.has(".gitignore")) own.paths = paths;
     if (!code || (!code.grounds.isSettled && head !== target.head)) continue;
     const back = listAbsent(earlier).filter(isBack);
     if (back.length === 0 && !listFiles(code).some((file) => changed.has(file))) own.code = code;
     else {
       own.comparison = { grounds: code.grounds, places: structuredClone(code.places), commit: head };
-      for (const key of back.map(keyOf))
+      for (const key of back.map(keyOfName))
         own.comparison.places[key] = { files: returned.get(key)?.map(({ path }) => path) ?? [] };
     }
   }

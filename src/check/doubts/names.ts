@@ -24,61 +24,74 @@ const SHAPED_LIKE_CODE = /^_*[a-z][a-z\d]*[A-Z]|[A-Za-z\d]_+[A-Za-z\d]|^(?:[A-Z]
 /** The start of a command whose flags go on working when the project's scripts stop passing them. */
 const OTHER_PROGRAM =
   /\b(?:git|gh|docker|kubectl|helm|curl|wget|rsync|ssh|tar|grep|brew|apt|apt-get|(?:pip3?|npm|pnpm|yarn) (?:install|add|ci))(?: [a-z-]+){0,2}(?: -[\w=.-]+)* $/;
+const BEFORE_COMMAND = /(?:^|\b(?:runs?|running|with|via|use|using|by)|[^\0-\x7f]) ?$/i;
 const MAX_NAMES = 40;
+const LONGEST_TOKEN = 200;
+
+type Range = readonly [start: number, end: number];
+type FindSpan = (at: number) => Range | undefined;
+
+/** A name, and where the command or token that holds it starts. */
+type Found = Pick<Name, "kind" | "text" | "start"> & { phraseStart: number };
 
 /** Flags, scripts and targets; words that are shaped like code; and other words only if they are written as code. */
 export function findNames(given: string): Name[] {
   const text = given.replace(URL, (url) => " ".repeat(url.length));
-  const spans = Array.from(text.matchAll(/`[^`\n]+`/g), ({ 0: span, index }) => [index, index + span.length] as const);
-  const spanAt = (at: number): readonly [number, number] | undefined =>
-    spans.find(([from, to]) => from < at && at < to);
+  const spans = Array.from(text.matchAll(/`[^`\n]+`/g), ({ 0: span, index }): Range => [index, index + span.length]);
+  const findSpan: FindSpan = (at) => spans.find(([from, to]) => from < at && at < to);
   const names = new Map<string, Name>();
-  const add = (kind: Name["kind"], name: string, start: number, phraseStart = start): void => {
-    const end = start + name.length;
-    const [from, to] = spanAt(start) ?? [phraseStart, end];
+  const add = ({ phraseStart, ...name }: Found): void => {
+    const end = name.start + name.text.length;
+    const [from, to] = findSpan(name.start) ?? [phraseStart, end];
     const isDisowned = saysItIsGone(text, { start: from, end: to });
-    if (isDisowned || !names.has(keyOf({ kind, text: name })))
-      names.set(keyOf({ kind, text: name }), { kind, text: name, start, end, isDisowned });
+    if (isDisowned || !names.has(keyOfName(name))) names.set(keyOfName(name), { ...name, end, isDisowned });
   };
+  for (const task of findTasks(text, findSpan)) if (names.size < MAX_NAMES) add(task);
+  const taskStarts = new Set(Array.from(names.values(), ({ start }) => start));
+  for (const { 0: written, index } of text.matchAll(TOKEN)) {
+    if (names.size >= MAX_NAMES) break;
+    if (written.length > LONGEST_TOKEN || taskStarts.has(index)) continue;
+    for (const name of readToken(text, written.replace(/[.-]+$/, ""), index, findSpan(index))) add(name);
+  }
+  return [...names.values()];
+}
+
+function findTasks(text: string, findSpan: FindSpan): Found[] {
+  const tasks: Found[] = [];
   for (const { 0: whole, 1: maker, 2: task = "", index } of text.matchAll(TASK)) {
     // "make sure" and "just build it" are English.
     const isCommand =
-      !maker ||
-      spanAt(index) ||
-      /[-_:]/.test(task) ||
-      /(?:^|\b(?:runs?|running|with|via|use|using|by)|[^\0-\x7f]) ?$/i.test(text.slice(Math.max(0, index - 9), index));
-    if (isCommand && names.size < MAX_NAMES)
-      add(maker ? "target" : "script", task, index + whole.length - task.length, index);
+      !maker || findSpan(index) || /[-_:]/.test(task) || BEFORE_COMMAND.test(text.slice(Math.max(0, index - 9), index));
+    const start = index + whole.length - task.length;
+    if (isCommand) tasks.push({ kind: maker ? "target" : "script", text: task, start, phraseStart: index });
   }
-  const tasks = new Set(Array.from(names.values(), ({ start }) => start));
-  for (const { 0: written, index } of text.matchAll(TOKEN)) {
-    if (names.size >= MAX_NAMES) break;
-    if (written.length > 200 || tasks.has(index)) continue;
-    const token = written.replace(/[.-]+$/, "");
-    if (/^--[a-z][\w-]+$/i.test(token)) {
-      if (!OTHER_PROGRAM.test(text.slice(Math.max(0, index - 200), index))) add("flag", token, index);
-    } else if (/^\$[A-Z]{3,}$/.test(token)) add("word", token.slice(1), index + 1, index);
-    // A file name's stem is no identifier, nor is the start of `libc++`.
-    else if (text.startsWith("++", index + token.length)) continue;
-    else if (!FILE.test(token) || text[index + token.length] === "(") {
-      const span = spanAt(index);
-      const isCode =
-        span &&
-        !text
-          .slice(...span)
-          .replace(/\(.*/, "")
-          .includes(" ");
-      for (const { 0: word, index: offset } of token.matchAll(span ? /[A-Za-z_][\w-]{2,}/g : /[A-Za-z_]\w{3,}/g))
-        if (
-          SHAPED_LIKE_CODE.test(word) ||
-          isCode ||
-          (span && /[A-Z].*[A-Z]|-/.test(word)) ||
-          text.startsWith("()", index + offset + word.length)
-        )
-          add("word", word, index + offset, index);
-    }
-  }
-  return [...names.values()];
+  return tasks;
+}
+
+/** The names in the `token` at `index` of `text`. `span` is the code span that it stands in. */
+function readToken(text: string, token: string, index: number, span?: Range): Found[] {
+  const toFound = (kind: Name["kind"], name: string, offset: number): Found => ({
+    kind,
+    text: name,
+    start: index + offset,
+    phraseStart: index,
+  });
+  if (/^--[a-z][\w-]+$/i.test(token))
+    return OTHER_PROGRAM.test(text.slice(Math.max(0, index - 200), index)) ? [] : [toFound("flag", token, 0)];
+  if (/^\$[A-Z]{3,}$/.test(token)) return [toFound("word", token.slice(1), 1)];
+  // A file name's stem is no identifier, nor is the start of `libc++`.
+  const end = index + token.length;
+  if (text.startsWith("++", end) || (FILE.test(token) && text[end] !== "(")) return [];
+
+  const code = span && text.slice(...span).replace(/\(.*/, "");
+  const isOneExpression = code !== undefined && !code.includes(" ");
+  const isName = ({ 0: word, index: offset }: RegExpExecArray): boolean =>
+    SHAPED_LIKE_CODE.test(word) ||
+    isOneExpression ||
+    (span !== undefined && /[A-Z].*[A-Z]|-/.test(word)) ||
+    text.startsWith("()", index + offset + word.length);
+  const words = [...token.matchAll(span ? /[A-Za-z_][\w-]{2,}/g : /[A-Za-z_]\w{3,}/g)];
+  return words.filter(isName).map(({ 0: word, index: offset }) => toFound("word", word, offset));
 }
 
 /** A word such as `Public` or `read-only`, which any comment or label may have too. */
@@ -94,7 +107,7 @@ export function usesAsCode(content: string, { text }: Name): boolean {
   return new RegExp(`${before}|${after}|(?:^[ \\t]*|["'\`({,] ?)${text}(?:["'\`),;]| ?}|\\r?$)`, "m").test(content);
 }
 
-export const keyOf = ({ kind, text }: Sought): string => `${kind} ${text}`;
+export const keyOfName = ({ kind, text }: Sought): string => `${kind} ${text}`;
 
 const NOT_SOURCE =
   /(?:^|\/)(?:\.claude-mem|node_modules|tests?|__tests__|__snapshots__|specs?|testdata|fixtures?|__fixtures__)\/|(?:^|\/)(?:test_[^/]*|conftest\.py|go\.sum|change(?:log|s))$|[._-](?:test|spec)\.\w+$|[.-]lock(?:\.json|\.yaml)?$|\.(?:mdx?|mdc|rst|adoc|snap|map|min\.\w+|jsonl|log|patch|svg|png|jpe?g|gif|webp|ico|mp[34]|pdf|zip|gz|woff2?|ttf|wasm)$/i;
@@ -103,7 +116,7 @@ const NOT_SOURCE =
 export const isSource = (path: string): boolean => !NOT_SOURCE.test(path);
 
 /** Tells whether a file has the name. */
-export function makeTest(sought: Sought): (content: string, path: string) => boolean {
+export function makeNameTest(sought: Sought): (content: string, path: string) => boolean {
   const { kind, text } = sought;
   const literal = text.replace(/^--/, "").replace(/[^\w-]/g, "\\$&");
   if (kind === "file") {

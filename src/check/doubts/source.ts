@@ -2,7 +2,7 @@
 import { addTo, groupBy } from "../../core/collections.js";
 import type { Blobs } from "./blobs.js";
 import { readChanges } from "./history.js";
-import { keyOf, makeTest, type Sought } from "./names.js";
+import { keyOfName, makeNameTest, type Sought } from "./names.js";
 
 /** Blobs by path, from the top of the work tree. */
 export type Tree = ReadonlyMap<string, string>;
@@ -71,10 +71,10 @@ export function findHolders(
   const holders = new Map<string, Version[]>();
   if (names.length === 0) return holders;
   const wanted = new Uint8Array(HASH_MASK + 1);
-  const searches = Array.from(new Map(names.map((name) => [keyOf(name), name])), ([key, name]) => {
+  const searches = Array.from(new Map(names.map((name) => [keyOfName(name), name])), ([key, name]) => {
     const hashes = [...hashWords(Buffer.from(name.text))];
     for (const hash of hashes) wanted[hash & HASH_MASK] = 1;
-    return { key, hashes, test: makeTest(name) };
+    return { key, hashes, test: makeNameTest(name) };
   });
   const byFirstWord = groupBy(searches, ({ hashes }) => hashes[0] ?? 0);
   const byBlob = groupBy(versions, ({ blob }) => blob);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Entry } from "../../core/entry.js";
-import { errorCode, MemoryError } from "../../core/errors.js";
+import { MemoryError } from "../../core/errors.js";
 import { readGitState } from "../../store/git-state.js";
 import { projectStore } from "../../store/locate.js";
 import { startCatchingUp } from "./catch-up.js";
@@ -29,7 +29,7 @@ export async function findStagedDoubts(top: string, project: string, entries: re
     );
   } catch (error) {
     if (!(error instanceof MemoryError)) throw error;
-    if (errorCode(error) === "git-timeout") startCatchingUp(store, entries);
+    if (error.code === "git-timeout") startCatchingUp(store, entries);
     return new Map();
   }
 }
