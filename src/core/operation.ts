@@ -15,6 +15,7 @@ type Details = Omit<GivenFields, "pinned">;
 /** What a model's reply, a tool call or a library user can ask for. */
 export type PublicOperation =
   | ({ op: "add"; section: Section; text: string; group?: string } & GivenFields)
+  /** With an empty text, it changes only the paths and tags that it gives. */
   | ({ op: "update"; id: string; text: string } & Details)
   | { op: "remove"; id: string }
   | { op: "confirm"; id: string }
@@ -90,16 +91,21 @@ export function parseOperation(fields: unknown): PublicOperation {
   if (op === "remove" || op === "confirm") return { op, id: required(fields.id, "id") };
   const given = fields.text ?? fields.content;
   const asList = op === "summary" && Array.isArray(given) && joinFacts(given.map((item) => required(item, "text")));
-  const { pinned, ...rest } = {
-    text: required(asList || given, "text"),
-    ...readFields({ paths: fields.path ?? fields.files, ...fields }),
-  };
+  const { pinned, ...details } = readFields({ paths: fields.path ?? fields.files, ...fields });
+  const isFieldsOnly = op === "update" && (given ?? "") === "" && Boolean(details.paths ?? details.tags);
+  // A date or a source is that of a text, so neither can be given without one.
+  if (isFieldsOnly && (details.date || details.source)) throw malformed(say.lacksString({ name: "text" }));
+  const rest = { text: isFieldsOnly ? "" : required(asList || given, "text"), ...details };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };
   const named = required(fields.section, "section");
   const section = sectionMeant(named) ?? parseSection(named);
   return { op, section, ...rest, ...(pinned && { pinned }) };
 }
+
+/** Whether `operation` is an update of paths or tags alone. */
+export const keepsText = (operation: Operation): boolean =>
+  operation.op === "update" && operation.text === "" && Boolean(operation.paths ?? operation.tags?.length);
 
 /** The facts in `text`: one for each line, without its bullet, if it is a flat list; else itself. */
 export function splitFacts(text: string): string[] {
@@ -130,6 +136,7 @@ export function alterations(operations: readonly Operation[]): Message[] {
       const [stored] = cleanTags([tag]);
       return stored && stored !== tag.trim().replace(/^#/, "") ? say.alteredTag({ tag: stored }) : [];
     });
+    if (keepsText(operation)) return notices;
     const text = cleanText(operation.text);
     if (text === operation.text.replace(/\r\n?/g, "\n").trim()) return notices;
     return [...notices, say.alteredText({ text: excerpt(text, 60) })];

@@ -5,7 +5,7 @@ import { type ArchivedEntry, type Entry, type Reason, shortId } from "./entry.js
 import { located } from "./errors.js";
 import { entryId, plainId, unknownId } from "./id.js";
 import { emptyMetadata, type Metadata, PUBLIC_FIELDS, type PublicField, withFields } from "./metadata.js";
-import { cleanTags, cleanText, type Operation, splitFacts } from "./operation.js";
+import { cleanTags, cleanText, keepsText, type Operation, splitFacts } from "./operation.js";
 import { cleanPaths } from "./paths.js";
 import { notLive } from "./replacements.js";
 
@@ -23,15 +23,15 @@ function apply(draft: Draft, operation: Operation): unknown {
     case "add":
       return add(draft, operation);
     case "update":
-      return update(draft, operation);
+      return keepsText(operation) ? setFields(draft, operation) : update(draft, operation);
     case "summary":
       return replaceSummary(draft, operation);
     case "remove":
       return archive(draft, operation.id, "removed");
     case "confirm":
-      return confirmBesideRivals(draft, operation.id);
+      return confirmBesideContradictions(draft, operation.id);
     case "set-paths":
-      return setPaths(draft, operation);
+      return setFields(draft, operation);
     case "archive":
       return archive(draft, operation.id, operation.reason);
     case "pin":
@@ -145,16 +145,19 @@ function amend(draft: Draft, id: string, kind: "confirmed" | "refreshed", fields
 const confirm = (draft: Draft, id: string): void => amend(draft, id, "confirmed", { confirmed: draft.context.now });
 
 /** Saying a fact again vouches for it alone. Only a confirmation settles what seems to contradict it. */
-function confirmBesideRivals(draft: Draft, id: string): void {
+function confirmBesideContradictions(draft: Draft, id: string): void {
   const entry = draft.findLive(id) ?? draft.findArchived(id);
   const beside = entry && listCoexisting(entry, draft.entries());
   amend(draft, id, "confirmed", { confirmed: draft.context.now, beside, unmatched: undefined });
 }
 
-function setPaths(draft: Draft, operation: Of<"set-paths">): void {
-  const paths = cleanPaths(operation.paths, draft.context.root);
-  const entry = draft.findLive(operation.id) ?? draft.findArchived(operation.id);
-  if (!entry || !hasSameFields(entry, { ...entry, paths })) amend(draft, operation.id, "refreshed", { paths });
+/** Replaces the paths and adds to the tags. The entry keeps its date and its doubts, since nobody has checked its text. */
+function setFields(draft: Draft, given: { id: string; paths?: string[]; tags?: string[] }): void {
+  const entry = draft.findLive(given.id) ?? draft.findArchived(given.id);
+  if (!entry) throw notLive(given.id, draft.entries(), draft.context);
+  const paths = given.paths ? cleanPaths(given.paths, draft.context.root) : entry.paths;
+  const { tags } = withFields(entry, { tags: cleanTags(given.tags ?? []) });
+  if (!hasSameFields(entry, { ...entry, paths, tags })) amend(draft, given.id, "refreshed", { paths, tags });
 }
 
 function replaceSummary(draft: Draft, operation: Of<"summary">): void {

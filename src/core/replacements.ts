@@ -5,7 +5,7 @@ import type { Change } from "./change.js";
 import { type ArchivedEntry, type Entry, SHORT_ID_LENGTH, shortId } from "./entry.js";
 import { located, MemoryError } from "./errors.js";
 import { entryId, hasId, idPrefix, unknownId } from "./id.js";
-import { cleanText, type Operation } from "./operation.js";
+import { cleanText, keepsText, type Operation } from "./operation.js";
 import { excerpt } from "./text.js";
 
 export interface Lookup {
@@ -111,7 +111,11 @@ export function withCurrentIds(
   const liveId = (prefix: string): string | undefined => [...live.keys()].find((id) => id.startsWith(prefix));
   const exists = (prefix: string): boolean =>
     liveId(prefix) !== undefined || lookup.findArchived(prefix).at(-1)?.reason === "aged";
-  const updated = new Set(operations.flatMap((operation) => (operation.op === "update" ? shortId(operation.id) : [])));
+  const updated = new Set(
+    operations.flatMap((operation) =>
+      operation.op === "update" && !keepsText(operation) ? shortId(operation.id) : [],
+    ),
+  );
 
   const follow = (operation: Operation): Operation => {
     if (!("id" in operation)) return operation;
@@ -124,7 +128,7 @@ export function withCurrentIds(
     } else if (operation.op === "update") {
       const old = liveId(id) ?? "";
       const section = live.get(old);
-      if (section) {
+      if (section && !keepsText(operation)) {
         const next = entryId(section, cleanText(operation.text));
         live.delete(old);
         live.set(next, section);

@@ -50,6 +50,23 @@ test("an update keeps the paths unless it names some, and saying a fact again ad
   expect([repo.texts(), pathsOf(repo)]).toEqual([["Slowest."], [[]]]);
 });
 
+test("an update without a text does what `update --path` does", () => {
+  const memory = memoryWith({ issues: "- Slow. <!-- 2026-11-03 #db path:a.ts -->" });
+  const [repo, typed] = [tempRepo({ memory }), tempRepo({ memory })];
+  const update = (fields) => repo.apply(memoryBlock({ op: "update", id: repo.idOf("Slow"), ...fields }));
+  expect(update({ paths: ["./b.ts"] }).stdout).toBe(typed.ok("update", typed.idOf("Slow"), "--path", "b.ts"));
+  expect(repo.files()).toEqual(typed.files());
+  update({ tags: ["perf"] });
+  const tagged = memory.replace("#db path:a.ts", "#db #perf path:b.ts");
+  expect(repo.read()).toBe(tagged);
+  for (const fields of [{}, { text: "" }, { paths: ["c.ts"], date: "2027-01-01" }, { paths: ["../c.ts"] }])
+    expect(update(fields).status).toBe(1);
+  expect(repo.read()).toBe(tagged);
+  const id = repo.idOf("Slow");
+  repo.apply(memoryBlock({ op: "update", id, paths: [] }, { op: "update", id, text: "Slower." }));
+  expect([repo.texts(), pathsOf(repo)]).toEqual([["Slower."], [[]]]);
+});
+
 test("a model's paths are read in the forms that it gives them, without the example's blank", () => {
   const repo = tempRepo({ memory: memoryWith() });
   const fields = [{ paths: "a.ts, src/*.{js,ts}" }, { path: "./b.ts" }, { files: ["c.ts"] }, { paths: ["<file>"] }];
