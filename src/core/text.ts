@@ -45,6 +45,9 @@ export function excerpt(text: string, length = 100): string {
 /** Stands for a secret in text that is shown or sent. */
 export const MASK = "[secret]";
 
+/** A file's name for a suggested command, in quotes only if it needs them. */
+export const shellArgument = (name: string): string => (/^[\w./-]+$/.test(name) ? name : shellQuoted(name));
+
 /** `given` on one line, as one word of a shell command. */
 export function shellQuoted(given: string): string {
   const text = given.replace(/\s+/g, " ");

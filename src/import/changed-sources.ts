@@ -3,6 +3,7 @@ import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { readStamp } from "../core/stamp.js";
 import type { Store } from "../core/store.js";
+import { shellArgument } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/sources.js";
 import { listArchiveFiles } from "../store/archive-files.js";
@@ -20,10 +21,10 @@ function describeFile(path: string | undefined): string {
 
 /** What to do about the project's files that have changed or gone since they were imported. */
 export async function suggestImports(store: Store): Promise<Message[]> {
-  const source = readMemoryFiles(store).key;
+  const memory = readMemoryFiles(store).key;
   const files = listArchiveFiles(store).map((file) => describeFile(pathIn(store, file)));
-  if (!store.root || (files.length === 0 && !source.includes("source:"))) return [];
-  const key = [source, ...files].join("\n");
+  if (!store.root || (files.length === 0 && !memory.includes("source:"))) return [];
+  const key = [memory, ...files].join("\n");
   const { names, stamped, imports } = await cached(store, "sources", key, () => listSources(store));
   const sources = names.map((name) => ({ name, path: findSourceFile(store, name) }));
   const present = sources.filter(({ path }) => path);
@@ -33,9 +34,9 @@ export async function suggestImports(store: Store): Promise<Message[]> {
     present.length > 0
       ? await cached(store, "changed-sources", imports + versions, () => findChanged(store, present))
       : [];
-  const steps = gone.slice(0, MOST_NAMED).map((name) => say.gone({ name }));
+  const steps = gone.slice(0, MOST_NAMED).map((name) => say.gone({ name, path: shellArgument(name) }));
   if (changed.length === 0) return steps;
-  const paths = changed.map((name) => (/^[\w./-]+$/.test(name) ? name : JSON.stringify(name))).join(" ");
+  const paths = changed.map(shellArgument).join(" ");
   return [say.changed({ names: changed, paths }), ...steps];
 }
 

@@ -1,6 +1,7 @@
 import { groupBy } from "../core/collections.js";
 import { readStamp } from "../core/stamp.js";
 import type { Store } from "../core/store.js";
+import { shellArgument } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
 import { say } from "../messages/import.js";
@@ -54,7 +55,7 @@ function releaseOrphans({ store, document, archived }: Stored, sources: readonly
       : !findSourceFile(store, name);
     if (!isGone) continue;
     for (const entry of own) revision.amend(entry, { imported: undefined });
-    notices.push(say.gone({ name, count: own.length }));
+    notices.push(say.gone({ name, path: shellArgument(name), count: own.length }));
   }
 }
 

@@ -19,7 +19,7 @@ const en = {
     "Kept {ids}: not in {name} now, but perhaps reworded here by hand. Retire what is outdated with `claude-mem remove`.",
   deleted:
     "Left out {count|entry|entries} of {name} that someone deleted from the memory. `claude-mem add` brings one back.",
-  gone: "{name} is gone. The memory keeps {count|entry|entries} from it; to retire them, run `claude-mem remove --source {name}`.",
+  gone: "{name} is gone. The memory keeps {count|entry|entries} from it; to retire them, run `claude-mem remove --source {path}`.",
   keptReworded: "Kept what was reworded since the import: {ids}.",
   keptShared: "Kept {count|entry|entries} that another imported file also holds.",
   unknownSource: "No live or aged entry was imported from this file.\nName one that was: {names}.",

@@ -126,6 +126,18 @@ describe("a changed source", () => {
     expect(repo.json("import").changed).toBe(false);
   });
 
+  test.each([
+    [".claude/rules/code style.md", '".claude/rules/code style.md"'],
+    [".claude/rules/$USER.md", "'.claude/rules/$USER.md'"],
+  ])("a suggested command quotes %s for the shell", (name, quoted) => {
+    const repo = imported({ [name]: rules(TABS) });
+    repo.write(name, rules(TABS, PORT));
+    expect(steps(repo)).toContain(`claude-mem import ${quoted}`);
+    fs.rmSync(repo.path(name));
+    expect(steps(repo)).toContain(`remove --source ${quoted}`);
+    expect(repo.ok("import")).toContain(`remove --source ${quoted}`);
+  });
+
   test("a renamed file keeps its entries, and a deleted one is noticed once", () => {
     const repo = imported({ "CLAUDE.md": rules(TABS) });
     fs.renameSync(repo.path("CLAUDE.md"), repo.path("AGENTS.md"));

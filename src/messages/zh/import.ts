@@ -14,7 +14,7 @@ export const zh = {
   unsure:
     "保留了 {ids}：{name} 里已没有这些内容，但它们也可能是在这里手工改写的。过时的请用 `claude-mem remove` 移除。",
   deleted: "{name} 里有 {count} 条曾被人从记忆中删除，没有再导入。需要时可用 `claude-mem add` 加回。",
-  gone: "{name} 已不存在。来自它的 {count} 条仍然保留；要移除请运行 `claude-mem remove --source {name}`。",
+  gone: "{name} 已不存在。来自它的 {count} 条仍然保留；要移除请运行 `claude-mem remove --source {path}`。",
   keptReworded: "保留了导入后改写过的条目：{ids}。",
   keptShared: "有 {count} 条也出现在其他导入过的文件里，因此保留。",
   unknownSource: "记忆和归档里都没有从这个文件导入且仍然有效的条目。\n导入过的文件有：{names}。",
