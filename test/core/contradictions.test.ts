@@ -7,6 +7,7 @@ const clash = (a, b, pathsA = [], pathsB = []) =>
   findPairs([entry(a, 0, { paths: pathsA }), entry(b, 1, { paths: pathsB })]).length > 0;
 
 const CONTRADICTING = [
+  ["`UPLOAD_LIMIT` caps uploads at 2.0 MB.", "Uploads may be up to 50 MB, see `UPLOAD_LIMIT`."],
   ["`UPLOAD_LIMIT` caps uploads at 10 MB.", "Uploads may be up to 50 MB, see `UPLOAD_LIMIT`."],
   ["`renewLease` 最多重试 3 次。", "`renewLease` 失败后会重试 5 次再放弃。"],
   ["`CACHE_TTL` is in seconds.", "Give `CACHE_TTL` in milliseconds, as the client expects."],
@@ -40,6 +41,7 @@ const CONTRADICTING = [
 ];
 
 const COMPATIBLE = [
+  ["`LEASE_TIME` caps leases at 1.1 hours.", "Leases may be up to 66 minutes, see `LEASE_TIME`."],
   ["`listOrders` returns an array.", "`listOrders` returns null on errors."],
   ["`uploadFile` times out after 30 seconds.", "`uploadFile` waits 2 seconds between retries."],
   ["`buildIndex` takes 5 minutes on the large repo.", "`buildIndex` takes 10 seconds on the small repo."],

@@ -20,13 +20,13 @@ export const isMeasureWord = (word: string): boolean =>
 export function readMeasure(tokens: readonly Word[], at: number): Measure | undefined {
   const [before, token, next] = [tokens[at - 1], tokens[at] as Word, tokens[at + 1]];
   const { word } = token;
-  const amount = Number.parseFloat(word);
-  if (amount >= 0) {
-    const suffix = word.slice(String(amount).length);
+  const [, amount, suffix] = /^(\d+(?:\.\d+)?)(.*)/.exec(word) ?? [];
+  if (amount) {
     const unit = UNITS.get(suffix || (next?.word ?? ""));
     // "Retries" is a unit, and also says what is counted.
     const given = suffix || unit?.measure === "count" ? [token] : [token, next];
-    return unit && { question: unit.measure, answer: String(amount * unit.size), tokens: given };
+    // Rounded, since 1.1 hours are otherwise not quite 66 minutes.
+    return unit && { question: unit.measure, answer: (Number(amount) * unit.size).toPrecision(12), tokens: given };
   }
   const unit = UNITS.get(word);
   const isUnitOfName = before?.word === "in" || before?.word === "以" || tokens[at - 2]?.word === "位";
