@@ -39,7 +39,7 @@ export async function checkFiles(files: readonly MarkdownFile[], options: Option
     return { ...file, path, statements: listStatements(file.text) };
   });
   // A repository's history is read once for all its files.
-  for (const [top, own] of groupBy(documents, ({ path }) => findHistory(path)))
+  for (const [top, own] of groupBy(documents, ({ path }) => findTopWithHistory(path)))
     if (top) await addDoubts(top, own, options);
 
   const findings: FileFinding[] = [];
@@ -59,12 +59,13 @@ export async function checkFiles(files: readonly MarkdownFile[], options: Option
 }
 
 /** The top of the work tree that a file is in, unless there is none or the clone is shallow. */
-function findHistory(path: string): string | undefined {
+function findTopWithHistory(path: string): string | undefined {
   const top = workTreeTop(dirname(path));
   return top && readGitState(top) ? top : undefined;
 }
 
-export const hasHistory = ({ name }: MarkdownFile): boolean => findHistory(realpathSync.native(name)) !== undefined;
+export const hasHistory = ({ name }: MarkdownFile): boolean =>
+  findTopWithHistory(realpathSync.native(name)) !== undefined;
 
 async function addDoubts(top: string, documents: readonly Document[], options: Options): Promise<void> {
   // The memory's own cache is the one that purge empties.

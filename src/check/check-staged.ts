@@ -10,8 +10,17 @@ import { say } from "../messages/check.js";
 import { summarizeAll } from "../store/archive.js";
 import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import { isFoldRecord } from "../store/change-listing.js";
-import { isPurgeMarker, purgedId } from "../store/purge-markers.js";
-import { git, indexFiles, readBlobs, requireWorkTree, stagedChanges, unlessGitFails } from "../store/run-git.js";
+import { isPurgeMarker } from "../store/purge-markers.js";
+import {
+  git,
+  indexFiles,
+  type PathChange,
+  readBlobs,
+  requireWorkTree,
+  stagedChanges,
+  unlessGitFails,
+} from "../store/run-git.js";
+import type { View } from "../store/view.js";
 import { inspectChange, relocate } from "./check-changes.js";
 import { DOUBT_CODES } from "./doubts/doubt.js";
 import { findStagedDoubts } from "./doubts/staged-doubts.js";
@@ -26,12 +35,32 @@ import {
 } from "./inspect.js";
 import { describePurgedCopy } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
-import { buildStagedView, type StagedFile } from "./staged-changes.js";
+import { buildStagedView, listPurgedIds, type StagedFile } from "./staged-changes.js";
 
 interface StagedCheck {
   /** The commit changes a file of some memory. If not, nothing may stand in its way. */
   touchesMemory: boolean;
   findings: FileFinding[];
+}
+
+interface NextCommit {
+  top: string;
+  changes: readonly PathChange[];
+  /** The paths of the memories' files that it changes. */
+  touched: ReadonlySet<string | undefined>;
+  changesCode: boolean;
+}
+
+interface CheckedFile {
+  /** From the top of the work tree. */
+  path: string;
+  project: string;
+  /** From the memory's folder. */
+  name: string;
+  read(): string;
+  /** All the files of its memory. */
+  own: readonly (StagedFile & { path: string })[];
+  archive: ArchiveFiles;
 }
 
 const isInChanges = (name: string): boolean => name.startsWith(`${CHANGES_FOLDER}/`) && name.endsWith(".md");
@@ -60,6 +89,7 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
   const wanted = files.filter(({ path, name }) => touched.has(path) || name === MEMORY_FILE);
   const blobs = wanted.map(({ blob }) => blob);
   const bytes = readBlobs(top, blobs);
+  const commit: NextCommit = { top, changes, touched, changesCode };
   const findings: FileFinding[] = [];
   for (const { path, blob, project, name } of wanted) {
     const read = (): string => {
@@ -68,49 +98,66 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       return decode(content);
     };
     const own = files.filter((file) => file.project === project);
-    const archive = describeArchive(top, own);
-    const inspect = (report: Report): Promise<void> => {
-      if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
-      if (isInChanges(name)) return inspectChange(report, name, read());
-      return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
-    };
-    const found = touched.has(path) ? await collectFindings(path, inspect) : [];
-    if (touched.has(path)) found.unshift(...findPurged(path, name, read, own));
+    const file: CheckedFile = { path, project, name, read, own, archive: describeArchive(top, own) };
+    const found = touched.has(path) ? await checkFile(file) : [];
     const view = name === MEMORY_FILE ? attempt(() => buildStagedView(top, read(), own)) : undefined;
-    if (!view) {
-      findings.push(...found);
-      continue;
-    }
-
-    const place = (list: FileFinding[]): FileFinding[] =>
-      view.stored ? relocate(list, view.entries, (other) => posix.join(path, "..", other)) : list;
-    const touchesEntries = touched.has(path) || own.some((file) => isInChanges(file.name) && touched.has(file.path));
-    const ofEntries = touchesEntries ? await collectFindings(path, (report) => inspectEntries(report, view)) : [];
-    const long = ofEntries.filter(({ code }) => code === "long-entry");
-    const others = place(ofEntries.filter(({ code }) => code !== "long-entry"));
-    findings.push(...[...found, ...others].filter(({ file }) => touched.has(file)).sort((a, b) => a.line - b.line));
-    if (long.length > 0) {
-      const earlierPath = changes.find(({ to }) => to === path)?.path ?? path;
-      const added = place(keepAdded(long, view, readCommittedTexts(top, earlierPath)));
-      findings.push(...joinLong(added.filter(({ file }) => touched.has(file))));
-    }
-
-    const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));
-    const ofIndex = await collectFindings(path, (report) => {
-      if (touchesArchive && !touched.has(path)) inspectIndex(report, parseMemory(read()), archive);
-    });
-    const doubts = await collectFindings(path, async (report) => {
-      if (changesCode) reportDoubts(report, view.entries, await findStagedDoubts(top, project, view.entries));
-    });
-    const effects = [...ofIndex, ...place(doubts)];
-    // What was wrong with an untouched memory before is not this commit's doing.
-    findings.push(...effects.filter(({ code }) => ["broken-link", "unindexed", ...DOUBT_CODES].includes(code)));
+    if (!view) findings.push(...found);
+    else findings.push(...(await checkEntries(commit, file, view, found)), ...(await checkEffects(commit, file, view)));
   }
   return { touchesMemory: touched.size > 0, findings };
 }
 
-const listPurgedIds = (own: readonly StagedFile[]): Set<string> =>
-  new Set(own.flatMap(({ name }) => (isPurgeMarker(name) ? purgedId(name) : [])));
+/** What is wrong with one file on its own. */
+async function checkFile(file: CheckedFile): Promise<FileFinding[]> {
+  const { path, name, read, archive } = file;
+  const inspect = (report: Report): Promise<void> => {
+    if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
+    if (isInChanges(name)) return inspectChange(report, name, read());
+    return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
+  };
+  return [...findPurged(file), ...(await collectFindings(path, inspect))];
+}
+
+/** Moves findings about the view of the memory.md at `path` to the files that hold their entries. */
+const relocateInView = (findings: FileFinding[], view: View, path: string): FileFinding[] =>
+  view.stored ? relocate(findings, view.entries, (name) => posix.join(path, "..", name)) : findings;
+
+/** `found`, and what is wrong with the entries in the files that the commit changes. */
+async function checkEntries(
+  { top, changes, touched }: NextCommit,
+  { path, own }: CheckedFile,
+  view: View,
+  found: FileFinding[],
+): Promise<FileFinding[]> {
+  if (!touched.has(path) && !own.some((file) => isInChanges(file.name) && touched.has(file.path))) return [];
+  const isTouched = ({ file }: FileFinding): boolean => touched.has(file);
+  const all = await collectFindings(path, (report) => inspectEntries(report, view));
+  const long = all.filter(({ code }) => code === "long-entry");
+  const others = all.filter(({ code }) => code !== "long-entry");
+  const findings = [...found, ...relocateInView(others, view, path)].filter(isTouched).sort((a, b) => a.line - b.line);
+  if (long.length === 0) return findings;
+  const earlierPath = changes.find(({ to }) => to === path)?.path ?? path;
+  const added = keepAdded(long, view, readCommittedTexts(top, earlierPath));
+  return [...findings, ...joinLong(relocateInView(added, view, path).filter(isTouched))];
+}
+
+/** What the commit's changes to the archive and to the code do to a memory.md. */
+async function checkEffects(
+  { top, touched, changesCode }: NextCommit,
+  { path, project, read, archive }: CheckedFile,
+  view: View,
+): Promise<FileFinding[]> {
+  const touchesArchive = [...touched].some((other) => other?.startsWith(posix.join(path, "../archive/")));
+  const ofIndex = await collectFindings(path, (report) => {
+    if (touchesArchive && !touched.has(path)) inspectIndex(report, parseMemory(read()), archive);
+  });
+  const doubts = await collectFindings(path, async (report) => {
+    if (changesCode) reportDoubts(report, view.entries, await findStagedDoubts(top, project, view.entries));
+  });
+  // What was wrong with an untouched memory before is not this commit's doing.
+  const isEffect = ({ code }: FileFinding): boolean => ["broken-link", "unindexed", ...DOUBT_CODES].includes(code);
+  return [...ofIndex, ...relocateInView(doubts, view, path)].filter(isEffect);
+}
 
 function describeArchive(top: string, own: readonly StagedFile[]): ArchiveFiles {
   const files = own.filter(({ name }) => isArchiveFile(name));
@@ -122,13 +169,13 @@ function describeArchive(top: string, own: readonly StagedFile[]): ArchiveFiles 
     const documents = files.flatMap(
       ({ name, blob }) => attempt(() => parseArchive(name, decode(bytes.get(blob) as Buffer))) ?? [],
     );
-    return summarizeAll(documents, listPurgedIds(own)).map(({ file }) => file);
+    return summarizeAll(documents, new Set(listPurgedIds(own))).map(({ file }) => file);
   };
   return { files: files.map(({ name }) => name), listIndexed };
 }
 
-function findPurged(path: string, name: string, read: () => string, own: readonly StagedFile[]): FileFinding[] {
-  const ids = listPurgedIds(own);
+function findPurged({ path, name, read, own }: CheckedFile): FileFinding[] {
+  const ids = new Set(listPurgedIds(own));
   if (ids.size === 0) return [];
   const parse = (): Entry[] => {
     if (name === MEMORY_FILE) return parseMemory(read()).entries;

@@ -1,5 +1,4 @@
-import type { Entry, PlacedEntry } from "../core/entry.js";
-import { shortId } from "../core/entry.js";
+import { type Entry, type PlacedEntry, shortId } from "../core/entry.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import { say } from "../messages/check.js";
 import { openArchive } from "../store/archive.js";
@@ -12,7 +11,8 @@ import type { FileFinding } from "./findings.js";
 export async function findPurgedCopies(store: Store): Promise<(PlacedEntry & { file: string })[]> {
   const ids = [...new Set(readPurgedIds(store))];
   if (ids.length === 0) return [];
-  const [{ stored }, archive] = [await readDocument(store), await openArchive(store)];
+  const { stored } = await readDocument(store);
+  const archive = await openArchive(store);
   return [
     ...(stored?.purged ?? []).map((entry) => ({ ...entry, file: MEMORY_FILE })),
     ...ids.flatMap((id) => archive.findFiled(id).filter((entry) => entry.id === id)),

@@ -10,6 +10,9 @@ import { buildView, type View } from "../store/view.js";
 /** A file of one memory in git's index. */
 export type StagedFile = { name: string; blob: string };
 
+export const listPurgedIds = (own: readonly StagedFile[]): string[] =>
+  own.flatMap(({ name }) => (isPurgeMarker(name) ? purgedId(name) : []));
+
 /** The memory as readers would see it after the commit, but for what only the archive can tell of earlier folds. */
 export function buildStagedView(top: string, source: string, own: readonly StagedFile[]): View {
   const files = new Map(
@@ -22,7 +25,6 @@ export function buildStagedView(top: string, source: string, own: readonly Stage
   const documents = sortChangeNames([...files.keys()], read)
     .pending.flatMap((name) => attempt(() => parseChange(name, read(name))) ?? [])
     .filter(({ findings }) => findings.length === 0);
-  const purged = own.flatMap(({ name }) => (isPurgeMarker(name) ? purgedId(name) : []));
   const applyChanges = makeApplier(documents, () => []);
-  return buildView({ source, purged }, undefined, applyChanges);
+  return buildView({ source, purged: listPurgedIds(own) }, undefined, applyChanges);
 }
