@@ -1,6 +1,6 @@
 // Applies change files to the entries of memory.md. Their writers may not have known of each other, so an effect can
 // find its entry reworded, moved or gone.
-import { addTo, groupBy } from "./collections.js";
+import { addTo, groupBy, mergeLists } from "./collections.js";
 import { type Effect, isDeparture } from "./effect.js";
 import { type ArchivedEntry, type Entry, shortId } from "./entry.js";
 import { entryId, plainId } from "./id.js";
@@ -21,9 +21,9 @@ interface Departure {
 }
 
 /** The fields that are about a fact however it is worded, and so follow it to another wording. */
-const LASTING: readonly Field[] = ["tags", "pinned", "paths", "rival", "unmatched"];
+const FACT_FIELDS: readonly Field[] = ["tags", "pinned", "paths", "rival", "unmatched"];
 /** Of two values for these, the later is right. */
-const TIMES: readonly Field[] = ["date", "confirmed", "restored"];
+const TIME_FIELDS: readonly Field[] = ["date", "confirmed", "restored"];
 
 /** `fields` of `ours`, with what `theirs` changed since `base`. */
 const mergeFields = (base: Entry, ours: Entry, theirs: Entry, fields: readonly Field[]): Partial<Entry> =>
@@ -31,11 +31,9 @@ const mergeFields = (base: Entry, ours: Entry, theirs: Entry, fields: readonly F
     const [old, own, other] = [base[field], ours[field], theirs[field]];
     if (String(old) === String(other)) return own;
     if (String(old) === String(own)) return other;
-    if (Array.isArray(old) && Array.isArray(own) && Array.isArray(other)) {
-      const kept = own.filter((item) => other.includes(item) || !old.includes(item));
-      return [...new Set([...kept, ...other.filter((item) => !old.includes(item))])];
-    }
-    return TIMES.includes(field) && String(own ?? "") > String(other ?? "") ? own : other;
+    if (Array.isArray(old) && Array.isArray(own) && Array.isArray(other))
+      return mergeLists({ base: old, ours: own, theirs: other });
+    return TIME_FIELDS.includes(field) && String(own ?? "") > String(other ?? "") ? own : other;
   });
 
 const hasWording = ({ entry }: Slot, seen: Entry): boolean =>
@@ -91,22 +89,22 @@ class Merger {
   }
 
   /** Where `seen` stood, and what has come of it there, also in earlier folds. */
-  private listHeirs(seen: Entry): Slot[] {
+  private listSuccessors(seen: Entry): Slot[] {
     const known = this.byId.get(seen.id);
     if (known) return known;
     const lookup = { findArchived: this.findArchived };
-    const isHeir = (entry: Entry): boolean =>
+    const isSuccessor = (entry: Entry): boolean =>
       entry.replaces !== undefined &&
       ((entry.replaces === seen.replaces && entry.text === seen.text) ||
         findSuccessor(seen, [entry], lookup) !== undefined);
-    const heirs = this.stored.flatMap((entry, at) => (isHeir(entry) ? (this.slots[at] as Slot) : []));
-    this.byId.set(seen.id, heirs);
-    return heirs;
+    const successors = this.stored.flatMap((entry, at) => (isSuccessor(entry) ? (this.slots[at] as Slot) : []));
+    this.byId.set(seen.id, successors);
+    return successors;
   }
 
   /** The live slot that has the wording of `seen`, in its section or in one that it was moved to. */
   private findSlot(seen: Entry): Slot | undefined {
-    const matches = this.listHeirs(seen).filter((slot) => slot.isLive && hasWording(slot, seen));
+    const matches = this.listSuccessors(seen).filter((slot) => slot.isLive && hasWording(slot, seen));
     const own = matches.filter(({ entry }) => entry.section === seen.section);
     return own.findLast(({ entry }) => entry.text === seen.text) ?? own[0] ?? matches[0];
   }
@@ -134,14 +132,15 @@ class Merger {
 
   private amend(before: Entry, after: Entry): void {
     const slot = this.findSlot(before);
-    const heirs = this.listHeirs(before);
+    const successors = this.listSuccessors(before);
     if (slot) {
       const { entry } = slot;
       const group = before.group === after.group ? entry.group : after.group;
       const span = group === entry.group ? entry.span : undefined;
       slot.entry = { ...entry, ...mergeFields(before, entry, after, ALL_FIELDS), group, span };
-    } else if (heirs.length > 0) {
-      for (const heir of heirs) heir.entry = { ...heir.entry, ...mergeFields(before, heir.entry, after, LASTING) };
+    } else if (successors.length > 0) {
+      for (const successor of successors)
+        successor.entry = { ...successor.entry, ...mergeFields(before, successor.entry, after, FACT_FIELDS) };
     } else if (after.pinned && this.findArchived(after.id).at(-1)?.reason === "aged") {
       // A fold that did not know of the pin has let it age.
       this.put(this.addSlot(after), after);
@@ -151,32 +150,33 @@ class Merger {
   private replace({ seen, slot }: Departure, next: Entry): void {
     const isMove = next.text === seen.text && next.section !== seen.section;
     if (slot) {
-      const merged = { ...next, ...mergeFields(seen, slot.entry, next, isMove ? ALL_FIELDS : LASTING) };
+      const merged = { ...next, ...mergeFields(seen, slot.entry, next, isMove ? ALL_FIELDS : FACT_FIELDS) };
       const section = next.section === seen.section ? slot.entry.section : next.section;
       this.register(seen.id, this.put(slot, merged, section));
     } else if (isMove) {
-      for (const heir of this.listHeirs(seen).filter(({ isLive }) => isLive)) {
-        const { entry } = heir;
+      for (const successor of this.listSuccessors(seen).filter(({ isLive }) => isLive)) {
+        const { entry } = successor;
         const moved = { ...entry, id: entryId(next.section, entry.text), section: next.section, isTwin: undefined };
-        if (entry.section !== next.section) this.register(next.id, this.put(heir, { ...moved, group: next.group }));
+        if (entry.section !== next.section)
+          this.register(next.id, this.put(successor, { ...moved, group: next.group }));
       }
     } else this.addRival(seen, next);
   }
 
   /** For an update whose entry another branch has reworded or removed, or someone has edited by hand. */
   private addRival(seen: Entry, next: Entry): void {
-    const heirs = this.listHeirs(seen);
+    const successors = this.listSuccessors(seen);
     const wasMade =
-      heirs.some((heir) => this.byId.get(next.id)?.includes(heir)) ||
+      successors.some((successor) => this.byId.get(next.id)?.includes(successor)) ||
       this.findArchived(next.id).some(({ replaces }) => replaces === seen.id);
     if (wasMade && next.id !== seen.id) {
-      this.amend({ ...next, ...mapFields(LASTING, (field) => seen[field]) }, next);
+      this.amend({ ...next, ...mapFields(FACT_FIELDS, (field) => seen[field]) }, next);
       return;
     }
     // Only a hand edit leaves no trace of the old text.
-    const isEdited = heirs.length === 0 && this.findArchived(seen.id).length === 0;
-    const rivals = (isEdited ? this.findEdited(seen) : heirs).filter(({ isLive }) => isLive);
-    const place = heirs.find(({ isLive }) => !isLive) ?? this.addSlot(next);
+    const isEdited = successors.length === 0 && this.findArchived(seen.id).length === 0;
+    const rivals = (isEdited ? this.findEdited(seen) : successors).filter(({ isLive }) => isLive);
+    const place = successors.find(({ isLive }) => !isLive) ?? this.addSlot(next);
     const slot = this.put(place, next);
     if (isEdited && rivals.length === 0 && slot === place && seen.section !== "summary")
       slot.entry = { ...slot.entry, unmatched: shortId(seen.id) };

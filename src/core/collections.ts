@@ -11,3 +11,9 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
   for (const item of items) addTo(lists, keyOf(item), item);
   return lists;
 }
+
+/** The items of both sides, without those of `base` that either has dropped. */
+export function mergeLists<Item>({ base, ours, theirs }: Record<"base" | "ours" | "theirs", readonly Item[]>): Item[] {
+  const isKept = (item: Item): boolean => !base.includes(item) || (ours.includes(item) && theirs.includes(item));
+  return [...new Set([...ours, ...theirs])].filter(isKept);
+}

@@ -48,13 +48,13 @@ export const isFrom = (entry: Entry, { name, origin }: Source): boolean =>
   entry.source === name && readStamp(entry)?.origin === origin;
 
 /** The project's files that an entry was imported from. */
-export function listHolders(entry: Entry): string[] {
+export function listSourceFiles(entry: Entry): string[] {
   const stamp = readStamp(entry);
   return stamp && !stamp.origin && entry.source ? [entry.source, ...stamp.others] : [];
 }
 
-/** Reads the files that share an entry with `given`, since its scope and its staying depend on them too. */
-function readOtherHolders(
+/** Reads the files that share an entry with `given`, since they too decide its paths and whether it stays. */
+function readOtherSources(
   store: Store,
   current: readonly Entry[],
   given: readonly ParsedSource[],
@@ -62,13 +62,13 @@ function readOtherHolders(
   const names = new Set(given.filter(({ source }) => !source.origin).map(({ source }) => source.name));
   const said = groupStatements(given);
   const shared = current.filter(
-    (entry) => said.has(readStamp(entry)?.text ?? "") || listHolders(entry).some((name) => names.has(name)),
+    (entry) => said.has(readStamp(entry)?.text ?? "") || listSourceFiles(entry).some((name) => names.has(name)),
   );
-  const others = [...new Set(shared.flatMap(listHolders))].filter((name) => !names.has(name));
+  const others = [...new Set(shared.flatMap(listSourceFiles))].filter((name) => !names.has(name));
   return readSources(others.map((name) => ({ name, path: findSourceFile(store, name) })).filter(({ path }) => path));
 }
 
-/** `entry` with what a person has given to `old`, which it follows. */
+/** `entry` with the tags, pin, note and paths that a person gave to `old`, which it replaces. */
 export function inherit<T extends ImportItem["entry"]>(entry: T, old: Entry): T {
   const hasOwnPaths = hashPaths(old.paths) !== (readStamp(old)?.paths ?? "");
   const paths = hasOwnPaths ? old.paths : entry.paths;
@@ -79,11 +79,11 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
   const { store, document, archived } = stored;
   const tracked = given.filter(isTracked);
   const current = listCurrent(document.entries, archived).filter(({ source }) => source);
-  const statements = groupStatements([...tracked, ...(await readOtherHolders(store, current, tracked))]);
+  const statements = groupStatements([...tracked, ...(await readOtherSources(store, current, tracked))]);
   const sources = groupBy(tracked, ({ source }) => source.name);
   const revision = new Revision(document);
   const result: Following = { revision, parsed: [], handedOver: [], dropped: [], moved: [], notices: [] };
-  const unsaid = new Map<ParsedSource, Entry[]>();
+  const missing = new Map<ParsedSource, Entry[]>();
   const unwanted = new Set(
     tracked.flatMap(({ items }) => items.filter(({ reason }) => reason === "removed").map(({ entry }) => entry.text)),
   );
@@ -97,12 +97,12 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
     const own = stamp ? named.find(({ source }) => isFrom(entry, source)) : named[0];
     const said = stamp ? all : all.filter(({ source }) => source === own?.source);
     // An entry from outside the project follows only its own source, and the others follow the project's files.
-    const names = stamp?.origin ? [] : [...listHolders(entry), ...said.map(({ source }) => source.name)];
+    const names = stamp?.origin ? [] : [...listSourceFiles(entry), ...said.map(({ source }) => source.name)];
     if (!own && !names.some((name) => sources.has(name))) continue;
     if (said.length === 0) {
       // Release 0.1.0 kept front matter and words about the file itself where they could be recalled.
       if (own && unwanted.has(entry.text)) revision.withdraw(entry, "removed");
-      else if (own) addTo(unsaid, own, entry);
+      else if (own) addTo(missing, own, entry);
       continue;
     }
     const deciding = listDeciding(all).sort(
@@ -125,7 +125,7 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
       if (!tracked.some(({ source }) => source === next.source)) result.handedOver.push(stampItem(next));
     }
   }
-  for (const [content, entries] of unsaid)
+  for (const [content, entries] of missing)
     result.dropped.push(...chooseDropped(store, content, entries, current, result));
 
   function stampItem(statement: Statement): ImportItem {
@@ -149,19 +149,19 @@ export async function followSources(stored: Stored, given: readonly ParsedSource
 function chooseDropped(
   store: Store,
   { source, hasExport }: ParsedSource,
-  unsaid: readonly Entry[],
+  missing: readonly Entry[],
   current: readonly Entry[],
   { notices }: Following,
 ): Entry[] {
   const { name } = source;
   // Text is often deleted from a file because the exported block in it says the same.
-  if (hasExport && unsaid.length * 2 > current.filter((entry) => entry.source === name).length) return [];
+  if (hasExport && missing.length * 2 > current.filter((entry) => entry.source === name).length) return [];
   // Without a stamp, an entry that its source lacks may have been reworded in an editor.
-  const unstamped = unsaid.filter((entry) => !entry.imported && !entry.replaces && !source.origin);
+  const unstamped = missing.filter((entry) => !entry.imported && !entry.replaces && !source.origin);
   const certain = new Set([...unstamped.filter(isFrontMatter), ...findOnceImported(store, name, unstamped)]);
   const ids = unstamped.filter((entry) => !certain.has(entry) && !("reason" in entry)).map(({ id }) => shortId(id));
   if (ids.length > 0) notices.push(say.unsure({ ids, name }));
-  return unsaid.filter((entry) => certain.has(entry) || (entry.imported && entry.imported !== WITHDRAWN));
+  return missing.filter((entry) => certain.has(entry) || (entry.imported && entry.imported !== WITHDRAWN));
 }
 
 /**
@@ -182,7 +182,10 @@ export function retireDropped(
     if (!old) return item;
     const next = { ...item, entry: inherit(item.entry, old) };
     const entry = toEntry(next);
-    if (entry.id !== old.id) entry.replaces = next.entry.replaces = old.id;
+    if (entry.id !== old.id) {
+      entry.replaces = old.id;
+      next.entry.replaces = old.id;
+    }
     const isInPlace =
       revision.isLive(old) && !item.reason && old.section === entry.section && old.group === entry.group;
     if (isInPlace && !item.returns) {

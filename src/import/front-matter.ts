@@ -21,8 +21,10 @@ export function readFrontMatter(lines: readonly string[]): FrontMatter {
   let current: string[] = [];
   for (const line of lines.slice(1, -1)) {
     const [, key, rest = line] = /^(\w+|\s+type):(.*)$/.exec(line) ?? [];
-    if (key) current = [];
-    if (key) values.set(key.trim().toLowerCase(), current);
+    if (key) {
+      current = [];
+      values.set(key.trim().toLowerCase(), current);
+    }
     const value = rest.trim().replace(/^(?:- |[>|][-+]?$|\[\]$|null$)/, "");
     if (value) current.push(value.replace(/^(["'])(.*)\1$/, "$2"));
   }

@@ -34,8 +34,8 @@ export async function importSources(
   let planned: ImportPlan | undefined;
   const receipt = await write(store, { command: "import", dryRun }, async (snapshot) => {
     const stored = { store, document: snapshot.document, archived: await readArchive(store) };
-    const noteGone = areDiscovered ? (following: Following) => releaseOrphans(stored, sources, following) : undefined;
-    planned = planRestore(parsed, snapshot) ?? (await planImport(stored, parsed, snapshot, noteGone));
+    const adjust = areDiscovered ? (following: Following) => unstampGoneSources(stored, sources, following) : undefined;
+    planned = planRestore(parsed, snapshot) ?? (await planImport(stored, parsed, snapshot, adjust));
     return { ...planned, isCopied: true };
   });
   if (sources.length === 0) receipt.notices.push(say.nothingFound());
@@ -44,7 +44,11 @@ export async function importSources(
 }
 
 /** A file is often deleted because it has been imported. So its entries stay, and lose the stamp that ties them to it. */
-function releaseOrphans({ store, document, archived }: Stored, sources: readonly Source[], following: Following): void {
+function unstampGoneSources(
+  { store, document, archived }: Stored,
+  sources: readonly Source[],
+  following: Following,
+): void {
   const { revision, notices } = following;
   const stamped = listCurrent(document.entries, archived).filter((entry) => readStamp(entry) && !revision.has(entry));
   for (const own of groupBy(stamped, (entry) => `${readStamp(entry)?.origin} ${entry.source}`).values()) {

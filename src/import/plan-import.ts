@@ -51,22 +51,23 @@ function withoutStamps(content: ParsedSource): ParsedSource {
   return { ...content, items: content.items.map(unstamp) };
 }
 
-/** `before` may change entries that no source concerns. */
+/** `adjust` may change what follows from the sources, before anything is planned from it. */
 export async function planImport(
   stored: Stored,
   given: readonly ParsedSource[],
   snapshot: Pick<Snapshot, "archive">,
-  before?: (following: Following) => void,
+  adjust?: (following: Following) => void,
 ): Promise<ImportPlan> {
   const following = await followSources(stored, given.map(withoutStamps));
-  before?.(following);
+  adjust?.(following);
   const { revision, dropped, moved, handedOver } = following;
   const retirement = planRetirement(stored.store, following.parsed, revision.remaining(), snapshot.archive);
   const { parsed, retired } = retirement;
   const found = findNewItems(stored, retirement, following);
-  const isOf = (index: number) => (entry: Entry) => entry.source === parsed[index]?.source.name;
+  const keepFromSource = (entries: readonly Entry[], index: number): Entry[] =>
+    entries.filter(({ source }) => source === parsed[index]?.source.name);
   const newItems = found.newItems.map((own, index) => {
-    const outdated = dropped.filter((entry) => isOf(index)(entry) && !revision.withdrawn.has(entry));
+    const outdated = keepFromSource(dropped, index).filter((entry) => !revision.withdrawn.has(entry));
     return retireDropped(revision, outdated, own);
   });
 
@@ -97,7 +98,7 @@ export async function planImport(
       ...retirement.notices,
       ...following.notices,
       ...found.notices,
-      ...noteRivals(remaining, items),
+      ...noteRewordings(remaining, items),
     ],
     unlisted: leaving,
     tallies: parsed.map(({ source, items: all }, index) => {
@@ -108,8 +109,8 @@ export async function planImport(
         file: source.name,
         added,
         archived: own.length - added,
-        updated: reworded + moved.filter(isOf(index)).length || undefined,
-        retired: (retired[index]?.length ?? 0) + dropped.filter(isOf(index)).length - reworded || undefined,
+        updated: reworded + keepFromSource(moved, index).length || undefined,
+        retired: (retired[index]?.length ?? 0) + keepFromSource(dropped, index).length - reworded || undefined,
         known: all.length - unknown.length,
       };
     }),
@@ -126,7 +127,7 @@ function chooseStaying(items: ImportItem[], document: MemoryDocument, remaining:
 }
 
 /** Tells where a person and the source have each reworded one entry. */
-function noteRivals(remaining: readonly Entry[], items: readonly ImportItem[]): Message[] {
+function noteRewordings(remaining: readonly Entry[], items: readonly ImportItem[]): Message[] {
   const reworded = remaining.filter((entry) => readStamp(entry) && !isAsImported(entry));
   if (reworded.length === 0) return [];
   return [...pairRewordings(reworded, items.map(toEntry))]

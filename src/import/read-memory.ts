@@ -7,7 +7,7 @@ import type { MemoryDocument } from "../format/document.js";
 import { readTemplate } from "../store/rules.js";
 import { type ImportItem, RANK, type SourceContent } from "./content.js";
 import type { Passages } from "./passages.js";
-import { type Origin, readNotes } from "./read-notes.js";
+import { readNotes, type SourceContext } from "./read-notes.js";
 
 /** An entry of another memory, as it is. */
 export function toImportItem(given: ImportItem["entry"] & Partial<ArchivedEntry>): ImportItem {
@@ -20,7 +20,7 @@ export function toImportItem(given: ImportItem["entry"] & Partial<ArchivedEntry>
 export const templateText = (): string => readTemplate("en", MEMORY_FILE) + readTemplate("zh", MEMORY_FILE);
 
 /** Another memory.md. */
-export function readMemoryFile(document: MemoryDocument, read: Passages, origin: Origin): SourceContent {
+export function readMemoryFile(document: MemoryDocument, read: Passages, origin: SourceContext): SourceContent {
   const skipped = new Set(read.notices.map(({ line }) => line));
   const entries = document.entries.map(toImportItem).filter(({ line }) => !skipped.has(line));
   const items = [...readAroundEntries(document, read, origin, templateText()), ...entries];
@@ -31,7 +31,7 @@ export function readMemoryFile(document: MemoryDocument, read: Passages, origin:
 export function readAroundEntries(
   document: MemoryDocument,
   read: Passages,
-  origin: Origin,
+  origin: SourceContext,
   hints: string,
 ): ImportItem[] {
   const entryLines = new Set(document.entries.map(({ span }) => span.start + 1));

@@ -18,7 +18,7 @@ import { joinLeadIns, type Passage, type Passages } from "./passages.js";
 import { readScope } from "./scope.js";
 import { isCommanding, TOPICS, type Topic, topicOf, topicUnder } from "./topics.js";
 
-export interface Origin {
+export interface SourceContext {
   /** Names the file in its entries' metadata. */
   name: string;
   /** The folder that its rules are for, if not the whole project. */
@@ -43,7 +43,7 @@ export const indexTarget = (text: string): string | undefined =>
   /^\[[^\]\n]*\]\((?:\.\/)?([^)/\n]+)\)(?:\s*[—–:：-].*)?$/.exec(text)?.[1];
 
 /** Sorts a free-form file of rules or notes into the five sections. */
-export function readNotes({ passages, title, frontMatter, notices }: Passages, origin: Origin): SourceContent {
+export function readNotes({ passages, title, frontMatter, notices }: Passages, origin: SourceContext): SourceContent {
   const about = readFrontMatter(frontMatter);
   const fileName = origin.name.split("/").at(-1) ?? "";
   const subject =
@@ -100,7 +100,7 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
 }
 
 /** Why a passage goes to the archive even if there is room. Only what has aged is recalled from there. */
-function chooseReason(passage: Passage, origin: Origin, isOnRequest: boolean): ImportItem["reason"] {
+function chooseReason(passage: Passage, origin: SourceContext, isOnRequest: boolean): ImportItem["reason"] {
   if (passage.kind === "front-matter" || isAboutTheFile(passage.entry.text)) return "removed";
   return isOnRequest || isBoilerplate(passage, origin) ? "aged" : undefined;
 }
@@ -174,7 +174,7 @@ function rankScoped(text: string, rank: Rank): Rank {
 }
 
 /** Words that are kept, in the archive, but that would tell an assistant nothing. */
-function isBoilerplate({ kind, entry: { text } }: Passage, { siblings }: Origin): boolean {
+function isBoilerplate({ kind, entry: { text } }: Passage, { siblings }: SourceContext): boolean {
   // A heading with nothing under it may be a whole rule.
   if (kind === "empty-heading") return estimateTokens(text) < 6 && !isCommanding(text);
   return kind === "aside" || kind === "front-matter" || isAboutTheFile(text) || siblings.has(indexTarget(text) ?? "");

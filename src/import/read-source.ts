@@ -22,7 +22,7 @@ import { readFrontMatter } from "./front-matter.js";
 import { readPassages } from "./passages.js";
 import type { Backup } from "./read-json.js";
 import { readMemoryFile, toImportItem } from "./read-memory.js";
-import { indexTarget, type Origin, readNotes } from "./read-notes.js";
+import { indexTarget, readNotes, type SourceContext } from "./read-notes.js";
 import { packageOf } from "./scope.js";
 
 export type ParsedSource = SourceContent & { source: Source };
@@ -44,7 +44,7 @@ export async function readSources(sources: readonly Source[]): Promise<ParsedSou
   return parsed.map((content) => ({ ...content, items: content.items.filter(isShared) }));
 }
 
-async function readSource(source: Source, origin: Origin): Promise<SourceContent> {
+async function readSource(source: Source, origin: SourceContext): Promise<SourceContent> {
   const { path, name } = source;
   const limit = /\.(?:md|mdc)$/i.test(name) ? MAX_INPUT_BYTES : MAX_JSON_BYTES;
   const text = source.text ?? readText(path ?? "", { label: name, limit }) ?? "";
@@ -81,7 +81,7 @@ function parseIfMemory(lines: readonly string[]): MemoryDocument | undefined {
   return document?.findings.length === 0 ? document : undefined;
 }
 
-async function readExport({ entries, archive, markdown }: Backup, origin: Origin): Promise<SourceContent> {
+async function readExport({ entries, archive, markdown }: Backup, origin: SourceContext): Promise<SourceContent> {
   const serialize = (list: ImportItem["entry"][]): string =>
     JSON.stringify(list.map((entry) => exportedEntry({ ...entry, id: "" })));
   const document = markdown === undefined ? undefined : parseMerged(markdown);

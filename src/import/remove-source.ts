@@ -8,7 +8,7 @@ import { say } from "../messages/import.js";
 import { readArchive } from "../store/archived-entries.js";
 import { type Receipt, write } from "../write/write.js";
 import { hashFolder, type Source } from "./discover.js";
-import { isFrom, listHolders } from "./follow.js";
+import { isFrom, listSourceFiles } from "./follow.js";
 import { planImport } from "./plan-import.js";
 import { listCurrent, withoutSteps } from "./revision.js";
 
@@ -46,7 +46,7 @@ function findSource({ root }: Store, file: string, current: readonly Entry[]): S
     { name: file, path, origin: named && readStamp(named)?.origin },
   ];
   const source = meanings.find((meant) =>
-    current.some((entry) => isFrom(entry, meant) || (!meant.origin && listHolders(entry).includes(meant.name))),
+    current.some((entry) => isFrom(entry, meant) || (!meant.origin && listSourceFiles(entry).includes(meant.name))),
   );
   if (source) return source;
   const names = [...new Set(current.flatMap(listImportedNames))].slice(0, MOST_NAMED);

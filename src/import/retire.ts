@@ -10,7 +10,7 @@ import { listRecords, readRecord } from "../store/history.js";
 import type { ImportItem } from "./content.js";
 import type { ParsedSource } from "./read-source.js";
 
-/** What follows from the entries that exports have replaced or removed. */
+/** What follows from the entries that perExport have replaced or removed. */
 export interface Retirement {
   /** For each source, the operations that retire this memory's copies of them. */
   retired: Operation[][];
@@ -30,7 +30,7 @@ const idOf = ({ section, text }: Version): string => entryId(section, text);
 const keyOf = ({ section, text }: Version): string => `${section}\n${text}`;
 
 /** What one export says about the versions of its entries. */
-interface Lineage {
+interface ExportVersions {
   /** Each live or aged item, and the ids of the versions that led to it, latest first. */
   current: [ImportItem, Set<string>][];
   currentIds: Set<string>;
@@ -40,7 +40,7 @@ interface Lineage {
   parentOf(version: Version): string | undefined;
 }
 
-function readLineage({ items, isExport }: ParsedSource): Lineage {
+function readVersions({ items, isExport }: ParsedSource): ExportVersions {
   const own = isExport ? items : [];
   const current = own.filter(({ reason }) => !reason || reason === "aged");
   const outdated = new Map(own.map((item) => [keyOf(item.entry), item]));
@@ -63,16 +63,16 @@ export function planRetirement(
   live: readonly Entry[],
   archive: Archive,
 ): Retirement {
-  const lineages = given.map(readLineage);
-  const history = lineages.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
+  const perExport = given.map(readVersions);
+  const history = perExport.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
   const liveById = new Map(live.map((entry) => [entry.id, entry]));
   const gone = new Set<string>();
   const used = new Set<ImportItem>();
   const successors = new Set<ImportItem>();
   const notices: Message[] = [];
 
-  const retired = lineages.map((lineage, index) => {
-    const { current, currentIds, outdated, parentOf } = lineage;
+  const retired = perExport.map((versions, index) => {
+    const { current, currentIds, outdated, parentOf } = versions;
     const name = given[index]?.source.name ?? "";
     const operations: Operation[] = [];
     for (const copy of outdated.values()) {
@@ -80,7 +80,7 @@ export function planRetirement(
       const aged = liveById.has(id) ? undefined : archive.find(id).at(-1);
       const ours = aged?.reason === "aged" ? aged : liveById.get(id);
       if (!ours || ours.text !== copy.entry.text || gone.has(id) || !copy.reason) continue;
-      if (wasChangedHere(ours, copy.entry, lineage, history.get(id))) {
+      if (wasChangedHere(ours, copy.entry, versions, history.get(id))) {
         notices.push(say.kept({ id: shortId(id), name, reason: core.reasons[copy.reason]() }));
         continue;
       }
@@ -103,11 +103,11 @@ export function planRetirement(
     return operations;
   });
 
-  // Of two exports that are imported together, one may be older.
+  // Of two perExport that are imported together, one may be older.
   const asLatest = (item: ImportItem): ImportItem => {
-    for (const lineage of lineages) {
-      const copy = lineage.outdated.get(keyOf(item.entry));
-      if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, lineage, "imported")) return copy;
+    for (const versions of perExport) {
+      const copy = versions.outdated.get(keyOf(item.entry));
+      if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, versions, "imported")) return copy;
     }
     return item;
   };
@@ -136,8 +136,8 @@ function readArrivals(store: Store): Map<string, Arrival> {
 }
 
 /** Whether `ours` is more than a copy of `theirs`, which the export has retired. */
-function wasChangedHere(ours: Version, theirs: Version, lineage: Lineage, arrival?: Arrival): boolean {
-  const { currentIds, parentOf } = lineage;
+function wasChangedHere(ours: Version, theirs: Version, versions: ExportVersions, arrival?: Arrival): boolean {
+  const { currentIds, parentOf } = versions;
   const [ourDate, theirDate] = [ours.date ?? "", theirs.date ?? ""];
   // We went back to this wording from the one that the export holds.
   const isReverted = parentOf(ours) !== parentOf(theirs) && currentIds.has(parentOf(ours) ?? "");

@@ -20,7 +20,7 @@ export function listCurrent(live: readonly Entry[], archived: readonly ArchivedE
 
 /** Makes `entry` the only archived copy of its text, as aged. */
 export const replaceAged = (entry: Entry): Operation[] => [
-  // Only paths that differ are set.
+  // `set-paths` does nothing unless the paths differ, so the copy is first stored with one more.
   { op: "put", entry: asArchived({ ...entry, paths: [...entry.paths, "*"] }, "aged") },
   { op: "set-paths", id: entry.id, paths: entry.paths },
 ];

@@ -1,11 +1,11 @@
 import { groupBy } from "../core/collections.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
-import { entryId } from "../core/id.js";
+import { entryId, plainId } from "../core/id.js";
 import { mapFields } from "../core/metadata.js";
 import { formatMetadata } from "../format/comment.js";
 import { editKey, Lineage, wordingKey } from "./edits.js";
 import { keyEntries, matchVersions, type Versions } from "./match-versions.js";
-import { findLaterSide, mergeFields, type Pair, WORDING_FIELDS } from "./merge-fields.js";
+import { type BothVersions, findLaterSide, mergeFields, WORDING_FIELDS } from "./merge-fields.js";
 import { type Past, type SidePast, type Step, UNKNOWN_PAST } from "./past.js";
 import { bothChanged, mapSides, pickChanged, type Side, type Sides } from "./three-way.js";
 import type { Parsed } from "./units.js";
@@ -20,7 +20,7 @@ export interface MergedEntry {
 }
 
 /** What one side has done to a wording. */
-interface Doings {
+interface SideActions {
   /** Its records of it that count, and that are news to the other side. */
   findRecords(entry: Entry): ArchivedEntry[];
   /** Whether it brought it back from the archive, and that is news to the other side. */
@@ -29,7 +29,7 @@ interface Doings {
   findSteps(entry: Entry): Step[];
 }
 
-function indexDoings({ left, returned, steps }: SidePast, lineage?: Lineage): Doings {
+function indexActions({ left, returned, steps }: SidePast, lineage?: Lineage): SideActions {
   const records = groupBy(left, wordingKey);
   const restored = new Set(returned.map(wordingKey));
   const [byBefore, byAfter] = [groupBy(steps, ({ before }) => before?.id), groupBy(steps, ({ after }) => after?.id)];
@@ -43,12 +43,11 @@ function indexDoings({ left, returned, steps }: SidePast, lineage?: Lineage): Do
 
 /** The entries that stay. `findsEdits` is false for an archive, where a different text is a different entry. */
 export function mergeEntries(files: Sides<Parsed>, past: Past = UNKNOWN_PAST, findsEdits = true): MergedEntry[] {
-  const isPurged = ({ id, section, text, isTwin }: Entry): boolean =>
-    past.purged.has(isTwin ? entryId(section, text) : id);
+  const isPurged = (entry: Entry): boolean => past.purged.has(plainId(entry));
   const entries = mapSides(files, (file) => file.entries.filter((entry) => file === files.base || !isPurged(entry)));
   const lineage = findsEdits ? new Lineage([...past.versions, ...entries.base]) : undefined;
-  const doings = { ours: indexDoings(past.ours, lineage), theirs: indexDoings(past.theirs, lineage) };
-  const all = matchVersions(entries, past, lineage).flatMap((versions) => mergeVersions(versions, doings) ?? []);
+  const actions = { ours: indexActions(past.ours, lineage), theirs: indexActions(past.theirs, lineage) };
+  const all = matchVersions(entries, past, lineage).flatMap((versions) => mergeVersions(versions, actions) ?? []);
 
   // The same text can also be reached by an edit on one side, and by an addition or another edit on the other.
   const keys = new Map(
@@ -68,20 +67,20 @@ export function mergeEntries(files: Sides<Parsed>, past: Past = UNKNOWN_PAST, fi
   return [...byKey.values(), ...all.filter(({ isConflict }) => isConflict)];
 }
 
-function mergeVersions(versions: Versions, doings: Record<Side, Doings>): MergedEntry | undefined {
+function mergeVersions(versions: Versions, actions: Record<Side, SideActions>): MergedEntry | undefined {
   const { base, ours, theirs } = versions;
   if (!ours || !theirs) {
     const [side, other]: [Side, Side] = ours ? ["ours", "theirs"] : ["theirs", "ours"];
     const entry = versions[side];
-    if (!entry || !staysAlone(entry, base, doings[side], doings[other])) return undefined;
+    if (!entry || !staysAlone(entry, base, actions[side], actions[other])) return undefined;
     // The archive now has the wording before a hand edit. After a rebase or a squash, only this tells that they are one.
-    const isOverArchived = base && base.id !== entry.id && doings[other].findRecords(base).length > 0;
+    const isOverArchived = base && base.id !== entry.id && actions[other].findRecords(base).length > 0;
     const replaces = entry.replaces ?? (isOverArchived ? base.id : undefined);
     return { versions, entry: { ...entry, replaces }, side, isConflict: false };
   }
-  const stepsOf = (side: Side): Step[] => [ours, theirs].flatMap((entry) => doings[side].findSteps(entry));
+  const stepsOf = (side: Side): Step[] => [ours, theirs].flatMap((entry) => actions[side].findSteps(entry));
   const pair = { base, ours, theirs, steps: { ours: stepsOf("ours"), theirs: stepsOf("theirs") } };
-  const side = chooseText(pair, doings);
+  const side = chooseText(pair, actions);
   if (!side) return { versions, entry: ours, side: "ours", isConflict: true };
   const chosen = pair[side];
   const sections = { base: base?.section, ours: ours.section, theirs: theirs.section };
@@ -95,23 +94,23 @@ function mergeVersions(versions: Versions, doings: Record<Side, Doings>): Merged
 const isRetired = ({ reason }: ArchivedEntry): boolean => reason !== "aged";
 
 /** The side whose text is the later, or nothing for rival edits. */
-function chooseText(pair: Pair, doings: Record<Side, Doings>): Side | undefined {
+function chooseText(pair: BothVersions, actions: Record<Side, SideActions>): Side | undefined {
   const { base, ours, theirs } = pair;
   const words = { base: base && editKey(base), ours: editKey(ours), theirs: editKey(theirs) };
   if (words.ours === words.theirs)
     return pickChanged({ base: base?.text, ours: ours.text, theirs: theirs.text }) === ours.text ? "ours" : "theirs";
-  const isOursRetired = doings.theirs.findRecords(ours).some(isRetired);
-  const isTheirsRetired = doings.ours.findRecords(theirs).some(isRetired);
+  const isOursRetired = actions.theirs.findRecords(ours).some(isRetired);
+  const isTheirsRetired = actions.ours.findRecords(theirs).some(isRetired);
   if (isOursRetired !== isTheirsRetired) return isOursRetired ? "theirs" : "ours";
   // Our history may hold a squashed copy of the wording that they go back to, which would make ours seem later.
-  if (words.ours === words.base && doings.theirs.hasRestored(theirs)) return "theirs";
+  if (words.ours === words.base && actions.theirs.hasRestored(theirs)) return "theirs";
   const later = findLaterSide(pair, editKey);
   if (later || bothChanged(words)) return later;
   return pickChanged(words) === words.ours ? "ours" : "theirs";
 }
 
 /** Whether an entry that only one side has stays. It goes only if a record holds its text, or a person deleted it. */
-function staysAlone(entry: Entry, base: Entry | undefined, own: Doings, other: Doings): boolean {
+function staysAlone(entry: Entry, base: Entry | undefined, own: SideActions, other: SideActions): boolean {
   const records = other.findRecords(entry);
   if (records.some(isRetired)) return false;
   if (own.hasRestored(entry)) return true;

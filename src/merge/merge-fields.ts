@@ -1,19 +1,20 @@
+import { mergeLists } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { ALL_FIELDS, type Field, type Metadata, mapFields } from "../core/metadata.js";
 import type { Step } from "./past.js";
-import { bothChanged, mapSides, pickChanged, type Side, type Sides } from "./three-way.js";
+import { bothChanged, mapSides, pickChanged, type Side } from "./three-way.js";
 
 /** These speak of one wording: to confirm the old text is not to confirm the new one. */
 export const WORDING_FIELDS = ["imported", "confirmed", "beside", "baseline", "restored", "replaces"] as const;
 
 /** Both sides' versions of an entry, and what each side's commits did to it. */
-export interface Pair extends Record<Side, Entry> {
+export interface BothVersions extends Record<Side, Entry> {
   base?: Entry;
   steps?: Record<Side, readonly Step[]>;
 }
 
 /** The side that has had the other's value and gone on, if only one has. After a squash, the base does not show it. */
-export function findLaterSide(pair: Pair, read: (entry: Entry) => string): Side | undefined {
+export function findLaterSide(pair: BothVersions, read: (entry: Entry) => string): Side | undefined {
   const hasHad = (side: Side, other: Side): boolean =>
     (pair.steps?.[side] ?? []).some((step) => {
       const [before, after, value] = [step.before, step.after, pair[other]].map((entry) => entry && read(entry));
@@ -25,24 +26,17 @@ export function findLaterSide(pair: Pair, read: (entry: Entry) => string): Side 
   return isOurs ? "ours" : "theirs";
 }
 
-export const mergeFields = (pair: Pair): Metadata => mapFields(ALL_FIELDS, (field) => mergeField(pair, field));
+export const mergeFields = (pair: BothVersions): Metadata => mapFields(ALL_FIELDS, (field) => mergeField(pair, field));
 
-function mergeField(pair: Pair, field: Field): unknown {
+function mergeField(pair: BothVersions, field: Field): unknown {
   const later = findLaterSide(pair, (entry) => String(entry[field]));
   if (later) return pair[later][field];
   const values = { base: pair.base?.[field], ours: pair.ours[field], theirs: pair.theirs[field] };
   if (Array.isArray(values.ours)) return mergeLists(mapSides(values, (list) => (list ?? []) as string[]));
-  if (field === "beside" && bothChanged(values))
-    return (
-      mergeLists(mapSides(values, (ids) => (ids ? String(ids).split("+") : [])))
-        .sort()
-        .join("+") || undefined
-    );
+  if (field === "beside" && bothChanged(values)) {
+    const ids = mergeLists(mapSides(values, (joined) => (joined ? String(joined).split("+") : [])));
+    return ids.sort().join("+") || undefined;
+  }
   // Of two dates or instants, the greater is the later.
   return pickChanged(values);
-}
-
-function mergeLists({ base, ours, theirs }: Sides<string[]>): string[] {
-  const isKept = (item: string): boolean => !base.includes(item) || (ours.includes(item) && theirs.includes(item));
-  return [...new Set([...ours, ...theirs])].filter(isKept);
 }

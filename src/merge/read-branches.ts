@@ -33,7 +33,7 @@ export function readBranches(top: string, path: string, sources: Sides<string>):
     const read = makeHistoryReader(top, path, records);
     // A rebase has already copied these to our side, where they must not pass for later than the base.
     const earlier = read(bases, [ours]);
-    const copied = new Set(earlier.steps.map(nameStep));
+    const copied = new Set(earlier.steps.map(stepKey));
     const histories = { ours: read([ours], [theirs, ...bases]), theirs: read([theirs], [ours, ...bases]) };
     const edited = [...earlier.steps, ...histories.ours.steps, ...histories.theirs.steps].flatMap(
       ({ before, after }) => (before && after ? { ...after, replaces: before.id } : []),
@@ -46,7 +46,7 @@ export function readBranches(top: string, path: string, sources: Sides<string>):
       left: news[side].left.filter((record) => !isReverted(record, histories[other])),
       returned: [...news[side].returned, ...news[other].left.filter((record) => isReverted(record, histories[side]))],
     });
-    const ourSteps = histories.ours.steps.filter((step) => !copied.has(nameStep(step)));
+    const ourSteps = histories.ours.steps.filter((step) => !copied.has(stepKey(step)));
     const past = {
       ours: { ...findNews("ours", "theirs"), steps: ourSteps },
       theirs: { ...findNews("theirs", "ours"), steps: histories.theirs.steps },
@@ -58,10 +58,10 @@ export function readBranches(top: string, path: string, sources: Sides<string>):
 }
 
 /** Leaves out the fields that a rebase may have merged with those of another side. */
-const nameStep = ({ before, after }: Step): string =>
+const stepKey = ({ before, after }: Step): string =>
   JSON.stringify([before?.text, after?.text, before && after && before.pinned !== after.pinned && after.pinned]);
 
-const describe = (entry: Entry): string => `${entry.section} ${formatMetadata(entry)} ${entry.text}`;
+const entryKey = (entry: Entry): string => `${entry.section} ${formatMetadata(entry)} ${entry.text}`;
 
 /** Reads the commits that lead to `tips`, and not to `excluded`. */
 function makeHistoryReader(
@@ -103,8 +103,8 @@ function makeHistoryReader(
 
 function listSteps(before: Entry[], after: Entry[], archived: readonly ArchivedEntry[], lineage: Lineage): Step[] {
   const lacking = (entries: Entry[], others: Entry[]): Entry[] => {
-    const known = new Set(others.map(describe));
-    return entries.filter((entry) => !known.has(describe(entry)));
+    const known = new Set(others.map(entryKey));
+    return entries.filter((entry) => !known.has(entryKey(entry)));
   };
   const [gone, fresh] = [lacking(before, after), lacking(after, before)];
   const edits = findEdits(gone, fresh, archived, lineage);

@@ -9,7 +9,7 @@ export interface Measure {
   /** `unit`, `result`, or what an amount measures. */
   question: string;
   answer: string;
-  /** Those that give the answer. */
+  /** The tokens that the answer was read from. */
   tokens: (Word | undefined)[];
 }
 

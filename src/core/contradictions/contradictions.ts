@@ -10,7 +10,7 @@ import { findResemblances } from "./resemblances.js";
 interface Link {
   left: Entry;
   right: Entry;
-  /** Not for being one of a series. */
+  /** It counts even if one of its entries is one of a series. */
   isSure?: boolean;
 }
 

@@ -21,7 +21,7 @@ export interface Contradiction<T extends Entry = Entry> {
 export const areRivals = ({ older, newer }: Contradiction): boolean =>
   older.rival !== undefined && older.rival === newer.rival;
 
-const holdsBeside = ({ beside }: Entry, { id }: Entry): boolean => beside?.includes(shortId(id)) ?? false;
+const isConfirmedBeside = ({ beside }: Entry, { id }: Entry): boolean => beside?.includes(shortId(id)) ?? false;
 
 function putInOrder<T extends Entry>(a: T, b: T): Contradiction<T> {
   const byReplacement = Number(b.replaces === a.id) - Number(a.replaces === b.id);
@@ -40,7 +40,7 @@ export function listContradictions<T extends Entry>({ entries, pairs }: Compared
   return pairs
     .flatMap((pair) => {
       const [a, b] = pair.map((id) => byId.get(id));
-      return a && b && !holdsBeside(a, b) && !holdsBeside(b, a) ? [putInOrder(a, b)] : [];
+      return a && b && !isConfirmedBeside(a, b) && !isConfirmedBeside(b, a) ? [putInOrder(a, b)] : [];
     })
     .sort((x, y) => placeOf(x.newer) - placeOf(y.newer) || placeOf(x.older) - placeOf(y.older));
 }

@@ -86,16 +86,16 @@ function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolea
 }
 
 /** For a write of a fact or two, a search for their words spares taking every entry apart. */
-function filterBySharedWords(entries: readonly Entry[], news: readonly Entry[]): readonly Entry[] {
-  if (news.length > 2) return entries;
-  const lists = news.map(({ text }) => [...features(text)]);
+function filterBySharedWords(entries: readonly Entry[], subjects: readonly Entry[]): readonly Entry[] {
+  if (subjects.length > 2) return entries;
+  const lists = subjects.map(({ text }) => [...features(text)]);
   return entries.filter((entry) => {
     const lower = entry.text.toLowerCase();
     return lists.some((words, at) => {
       let shared = 0;
       for (const word of words) if (lower.includes(word)) shared++;
       // Close texts share a third of their words, or all but their last few.
-      return entry !== news[at] && shared >= Math.max(1, Math.min(Math.floor(words.length / 3), words.length - 4));
+      return entry !== subjects[at] && shared >= Math.max(1, Math.min(Math.floor(words.length / 3), words.length - 4));
     });
   });
 }
