@@ -40,9 +40,9 @@ const common = {
   },
 };
 
-async function buildChunks(name, roots, command) {
+async function buildChunks(name, roots, options) {
   const outdir = `dist/${name}`;
-  const plugins = [...common.plugins, lateChildProcess, lateMessages, lateRemark, await coreChunk(roots, command)];
+  const plugins = [...common.plugins, lateChildProcess, lateMessages, lateRemark, await coreChunk(roots, options)];
   const entryPoints = { main: roots[0] };
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });
@@ -52,7 +52,7 @@ async function buildChunks(name, roots, command) {
 }
 
 /** These run most often. In a bundle of its own, each loads a few files in place of dozens. */
-const FREQUENT = ["inject", "search", "add", "apply", "update", "remove", "summary", "review", "status"];
+const FREQUENT = ["inject", "search", "add", "apply", "update", "remove", "summary", "review", "status", "check"];
 const PROGRAM = "src/cli/program.ts";
 
 /** main.ts turns on the compile cache, and only then loads the bundle for its command. */
@@ -113,16 +113,27 @@ function writeLicences(results) {
 
 const [HOOK, OUTPUT] = ["src/cli/run-hook.ts", "src/cli/output.ts"];
 const MOMENTS = ["start", "prompt", "tool", "reply"];
-const ALSO_NEEDED = { start: [OUTPUT], reply: ["src/assistants/claude/turn.ts", "src/assistants/codex/turn.ts"] };
+const ALSO_NEEDED = {
+  start: [OUTPUT],
+  prompt: [OUTPUT],
+  reply: ["src/assistants/claude/turn.ts", "src/assistants/codex/turn.ts"],
+};
 const inHook = (name) => `src/assistants/hook/${name}.ts`;
+/** For a hook that has something to say or to save. */
+const OFTEN_NEEDED = {
+  tool: [OUTPUT, inHook("tool-answer"), "src/context/cues/match-output.ts"],
+  reply: [OUTPUT, "src/inbox/capture.ts", "src/assistants/cut-notice.ts"],
+};
 await buildMain();
 writeLicences(
   await Promise.all([
     buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
-    ...MOMENTS.map((name) => buildChunks(name, [HOOK, inHook(name), ...(ALSO_NEEDED[name] ?? [])])),
+    ...MOMENTS.map((name) =>
+      buildChunks(name, [HOOK, inHook(name), ...(ALSO_NEEDED[name] ?? [])], { often: OFTEN_NEEDED[name] }),
+    ),
     buildRemark(),
     buildLateTopics(),
-    ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], name)),
+    ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], { command: name })),
     buildLibrary(),
     buildPage(),
   ]),

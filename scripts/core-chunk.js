@@ -1,36 +1,70 @@
 // esbuild makes a chunk for each set of lazy imports that share a file, and each chunk costs time to load. So the
-// files that a bundle nearly always needs are made to travel as one chunk.
+// files that a bundle nearly always needs are made to travel as one chunk, and those that it often needs as a second.
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
-/** `roots` and all that they import statically. */
-async function findCore(roots) {
+const SECOND = "second-chunk";
+const LAZY_IMPORT = /import\("(\.[^"]+)\.js"\)/g;
+
+/** What each file imports, as esbuild's metafile has it. */
+async function listImports(entryPoints) {
   const options = { bundle: true, packages: "external", platform: "node", format: "esm", outdir: "unused" };
-  const { metafile } = await build({ ...options, entryPoints: roots, write: false, metafile: true });
-  const core = new Set(roots);
-  for (const file of core) {
-    for (const { path, kind, external } of metafile.inputs[file].imports)
-      if (kind === "import-statement" && !external) core.add(path);
-  }
-  return new Set([...core].map((file) => resolve(file)));
+  return (await build({ ...options, entryPoints, write: false, metafile: true })).metafile.inputs;
 }
 
-/** The first of `roots` is the entry point. With `command`, the bundle holds no other command. */
-export async function coreChunk(roots, command) {
-  const core = await findCore(roots);
-  const load = ({ path }) => {
+/** `roots` and all that they import statically. */
+function findNeeded(inputs, roots) {
+  const needed = new Set(roots);
+  for (const file of needed) {
+    for (const { path, kind, external } of inputs[file].imports)
+      if (kind === "import-statement" && !external) needed.add(path);
+  }
+  return new Set([...needed].map((file) => resolve(file)));
+}
+
+const printImport = (path) => `import ${JSON.stringify(path)};`;
+
+/**
+ * The first of `roots` is the entry point, and `often` are the roots of the second chunk. With `command`, the bundle
+ * holds no other command.
+ */
+export async function coreChunk(roots, { command, often = [] } = {}) {
+  const inputs = await listImports(roots);
+  const core = findNeeded(inputs, roots);
+  const second = new Set([...findNeeded(inputs, often)].filter((file) => !core.has(file)));
+  const lazyTargets = Object.values(inputs).flatMap(({ imports }) =>
+    imports.filter(({ kind }) => kind === "dynamic-import").map(({ path }) => resolve(path)),
+  );
+  const exported = [...second].filter((file) => lazyTargets.includes(file));
+  const [entry, ...others] = roots.map((root) => resolve(root));
+
+  // A file that needed only a part of a chunk would split it, so each is given an import of it all.
+  function listNeeded(path) {
+    if (core.has(path)) return path === entry ? others : [];
+    return second.has(path) || second.size === 0 ? [entry] : [entry, SECOND];
+  }
+  function load({ path }) {
     let source = readFileSync(path, "utf8");
     if (command) source = source.replace(/`\.\/commands\/\$\{name\}\.ts`/, `"./commands/${command}.js"`);
-    // A lazy import of the core would split it, and every other file is given an import of it all.
-    const needed = path === resolve(roots[0]) ? roots.slice(1) : core.has(path) ? [] : roots.slice(0, 1);
-    const imports = needed.map((root) => `import ${JSON.stringify(resolve(root))};`);
-    source = source.replace(/import\("(\.[^"]+)\.js"\)/g, (lazy, target) => {
-      if (!core.has(resolve(dirname(path), `${target}.ts`))) return lazy;
-      imports.push(`import * as core${imports.length} from "${target}.js";`);
-      return `Promise.resolve(core${imports.length - 1})`;
+    const imports = listNeeded(path).map(printImport);
+    source = source.replace(LAZY_IMPORT, (lazy, target) => {
+      const file = resolve(dirname(path), `${target}.ts`);
+      if (second.has(file) && core.has(path))
+        return `import("${SECOND}").then((files) => files.file${exported.indexOf(file)})`;
+      if (!core.has(file) && !second.has(file)) return lazy;
+      imports.push(`import * as loaded${imports.length} from "${target}.js";`);
+      return `Promise.resolve(loaded${imports.length - 1})`;
     });
     return { contents: source + imports.join(""), loader: "ts" };
+  }
+  const contents = exported.map((file, at) => `export * as file${at} from ${JSON.stringify(file)};`).join("");
+  return {
+    name: "core-chunk",
+    setup(build) {
+      build.onResolve({ filter: new RegExp(`^${SECOND}$`) }, ({ path }) => ({ path, namespace: SECOND }));
+      build.onLoad({ filter: /./, namespace: SECOND }, () => ({ contents, resolveDir: "." }));
+      build.onLoad({ filter: /\.ts$/ }, load);
+    },
   };
-  return { name: "core-chunk", setup: (build) => build.onLoad({ filter: /\.ts$/ }, load) };
 }
