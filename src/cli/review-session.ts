@@ -20,51 +20,77 @@ export interface Decisions {
   passedOver?: ListedProposal[];
 }
 
+interface Review {
+  store: Store;
+  terminal: Terminal;
+  dryRun?: boolean;
+  decisions: Decisions;
+}
+
 /** Asks about each proposal. Every decision is saved at once, so leaving early loses none. */
 export async function reviewByKeys(store: Store, terminal: Terminal, dryRun?: boolean): Promise<Decisions> {
   const decisions: Decisions = { accepted: [], rejected: [], receipts: [] };
   const all = await listProposals(store);
-  for (const [index, { id, rivals = [] }] of all.entries()) {
-    // Read afresh each time: an earlier decision, or another process, may have changed it.
-    for (let draft: string | undefined; ; ) {
-      const listed = await listProposals(store, [id, ...rivals]);
-      const proposal = listed.find((own) => own.id === id);
-      if (!proposal) break;
-      const others = listed.filter((other) => other !== proposal);
-      if (others.length > 0) terminal.show(`\n${words.compare()}\n${formatProposals(others)}\n${words.decideOn()}`);
-      terminal.show(`\n${formatProposals([proposal])}`);
-      const key = await terminal.choose(words.position({ number: index + 1, total: all.length }), choicesFor(proposal));
-      if (key === undefined || key === "q") return decisions;
-      if (key === "s") break;
-      try {
-        if (key === "r") {
-          decisions.rejected.push(...(await rejectProposals(store, [id], { dryRun })));
-          break;
-        }
-        const text = key === "e" ? await reword(terminal, draft ?? textOf(proposal)) : undefined;
-        if (key === "e" && text === undefined) continue;
-        draft = text;
-        const receipt = await acceptProposal(store, id, { text, dryRun });
-        terminal.show(formatReceipt(receipt));
-        decisions.accepted.push(proposal);
-        decisions.receipts.push(receipt);
-        break;
-      } catch (error) {
-        if (!(error instanceof MemoryError)) throw error;
-        terminal.show(describeError(error));
-      }
-    }
+  for (const [index, proposal] of all.entries()) {
+    const position = words.position({ number: index + 1, total: all.length });
+    const next = await askAbout(proposal, position, { store, terminal, dryRun, decisions });
+    if (next === "quit") break;
   }
   return decisions;
 }
 
+/** Shows a proposal beside its rivals. It is read afresh: an earlier decision, or another process, may have changed it. */
+async function showProposal(
+  { id, rivals = [] }: ListedProposal,
+  { store, terminal }: Review,
+): Promise<ListedProposal | undefined> {
+  const listed = await listProposals(store, [id, ...rivals]);
+  const proposal = listed.find((each) => each.id === id);
+  if (!proposal) return undefined;
+  const others = listed.filter((other) => other !== proposal);
+  if (others.length > 0) terminal.show(`\n${words.compare()}\n${formatProposals(others)}\n${words.decideOn()}`);
+  terminal.show(`\n${formatProposals([proposal])}`);
+  return proposal;
+}
+
+/** Asks again after a refusal, and keeps the user's wording for the next edit. */
+async function askAbout(listed: ListedProposal, position: string, review: Review): Promise<"next" | "quit"> {
+  const { store, terminal, dryRun, decisions } = review;
+  let draft: string | undefined;
+  for (;;) {
+    const proposal = await showProposal(listed, review);
+    if (!proposal) return "next";
+    const key = await terminal.choose(position, choicesFor(proposal), "s");
+    if (key === undefined || key === "q") return "quit";
+    if (key === "s") return "next";
+    try {
+      if (key === "r") {
+        decisions.rejected.push(...(await rejectProposals(store, [proposal.id], { dryRun })));
+        return "next";
+      }
+      const text = key === "e" ? await reword(terminal, draft ?? textOf(proposal)) : undefined;
+      if (key === "e" && text === undefined) continue;
+      draft = text;
+      const receipt = await acceptProposal(store, proposal.id, { text, dryRun });
+      terminal.show(formatReceipt(receipt));
+      decisions.accepted.push(proposal);
+      decisions.receipts.push(receipt);
+      return "next";
+    } catch (error) {
+      if (!(error instanceof MemoryError)) throw error;
+      terminal.show(describeError(error));
+    }
+  }
+}
+
 const textOf = ({ operation }: ListedProposal): string => ("text" in operation ? operation.text : "");
 
+/** The prompt highlights the first choice, and echoes it after Enter or Ctrl-C. So that one changes nothing. */
 const choicesFor = (proposal: ListedProposal): Record<string, string> => ({
+  s: words.choices.skip(),
   ...(!proposal.problem && { a: words.choices.accept() }),
   ...(!proposal.problem && textOf(proposal) && { e: words.choices.edit() }),
   r: words.choices.reject(),
-  s: words.choices.skip(),
   q: words.choices.quit(),
 });
 

@@ -172,11 +172,22 @@ test("acknowledged captures survive other writers and kill -9, once each", async
   expect(new Set(texts).size).toBe(texts.length);
 });
 
+test.skipIf(!hasScript)("Enter and Ctrl-C in a review decide nothing, and echo no decision", async () => {
+  const repo = project();
+  capture(repo, add("One"), add("Two"));
+  const { screen } = await onTerminal(repo, "claude-mem review", [
+    ["quit", "\r"],
+    ["2 of 2", "\x03"],
+  ]);
+  // Once in each of the two lists of keys.
+  expect(screen.match(/accept\b/g)).toHaveLength(2);
+  expect(waiting(repo)).toEqual(["One", "Two"]);
+});
+
 test.skipIf(!hasScript)("review takes single keys", async () => {
   const repo = project();
   capture(repo, ...["One", "Two", "Three", "Four", "Five"].map((text) => add(text)));
   const { status, screen } = await onTerminal(repo, "claude-mem review", [
-    ["quit", "\r"],
     ["quit", "a"],
     ["2 of 5", "e"],
     ["Reword", " more\r"],
