@@ -1,7 +1,7 @@
-// The hook's own list of assistants. Every run loads it, so it holds the later ones only as an import.
+// The hook's own list of assistants. Every run loads it, so OpenCode and Copilot CLI are imported only when needed.
 import type { JsonObject } from "../core/json.js";
 import type { Assistant } from "./assistant.js";
-import { claude } from "./claude/claude.js";
+import { claude, claudeSubagent } from "./claude/claude.js";
 import { codex } from "./codex/codex.js";
 import { isFromCopilot } from "./copilot/recognise.js";
 import { cursor } from "./cursor/cursor.js";
@@ -11,6 +11,8 @@ import { gemini } from "./gemini/gemini.js";
 export async function recogniseAssistant(input: JsonObject): Promise<Assistant> {
   if ("opencode_session" in input) return (await import("./opencode/opencode.js")).opencode;
   if (isFromCopilot(input)) return (await import("./copilot/copilot.js")).copilot;
-  // Nothing in Claude Code's input is its alone.
-  return [cursor, gemini, codex].find(({ recognises }) => recognises?.(input)) ?? claude;
+  const recognised = [cursor, gemini, codex].find(({ recognises }) => recognises?.(input));
+  if (recognised) return recognised;
+  // No field is unique to Claude Code's input, so it gets whatever is left.
+  return input.agent_id ? claudeSubagent : claude;
 }

@@ -78,6 +78,45 @@ test("Claude Code loads the first 200 lines of its notes' index, unless they are
   expect(repo.loaded()).toBe("");
 });
 
+const findNotes = (repo) =>
+  path.join(repo.home, ".claude/projects", repo.dir.replace(/[^A-Za-z0-9]/g, "-"), "memory/MEMORY.md");
+
+test("in a linked work tree, Claude Code has the notes and the local settings of the main one", () => {
+  const repo = project("claude", {});
+  repo.git("commit", "--allow-empty", "-qm", "Start");
+  repo.git("worktree", "add", "-q", "../linked");
+  repo.write("../linked/CLAUDE.md", "=linked");
+  repo.write(findNotes(repo), "=note");
+  expect(repo.loaded("../linked")).toBe("linked note");
+  repo.write(".claude/settings.local.json", '{"claudeMdExcludes":["**/CLAUDE.md"],"autoMemoryEnabled":false}');
+  expect(repo.loaded("../linked")).toBe("");
+});
+
+test("Claude Code takes the name of a project's folder from its variable, if its own folder is named too", () => {
+  const repo = project("claude", { "~/.claude/projects/work/memory/MEMORY.md": "=named" });
+  repo.write(findNotes(repo), "=usual");
+  vi.stubEnv("CLAUDE_CODE_PROJECT_DIR_NAME", "work");
+  expect(repo.loaded()).toBe("usual");
+  vi.stubEnv("CLAUDE_CONFIG_DIR", path.join(repo.home, ".claude"));
+  expect(repo.loaded()).toBe("named");
+  vi.stubEnv("CLAUDE_CODE_PROJECT_DIR_NAME", "../work");
+  expect(repo.loaded()).toBe("usual");
+});
+
+test("a subagent of Claude Code is told what only its parent has in auto memory", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Dates are in UTC.\n- Money is in integer cents." }) });
+  repo.write(findNotes(repo), "- Dates are in UTC.\n");
+  const told = (event) =>
+    repo
+      .run(["hook"], { input: JSON.stringify({ session_id: "s", cwd: repo.dir, ...event }) })
+      .stdout.match(/UTC|cents/g);
+  expect(told({ hook_event_name: "SessionStart", source: "startup" })).toEqual(["cents"]);
+  expect(told({ hook_event_name: "SubagentStart", agent_id: "a", agent_type: "general-purpose" })).toEqual([
+    "UTC",
+    "cents",
+  ]);
+});
+
 test("Codex loads one file a folder from the top down, up to its cap, unless the project is untrusted", () => {
   const repo = project("codex", {
     "~/.codex/AGENTS.md": "=user",

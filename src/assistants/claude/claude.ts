@@ -1,6 +1,6 @@
 import type { Assistant } from "../assistant.js";
 import { COMMON_HOOKS } from "../common-hooks.js";
-import { listLoadedFiles } from "./loaded.js";
+import { listLoadedFiles, listSubagentFiles } from "./loaded.js";
 import { projectFolder, sources, userFolder } from "./sources.js";
 import { readToolUse } from "./tool-use.js";
 
@@ -24,3 +24,6 @@ export const claude: Assistant = {
   // Explore and Plan load no instruction files, and of other kinds it is not certain.
   subagentHas: (input) => (input.agent_type === "general-purpose" ? "files" : undefined),
 };
+
+/** Claude Code, for an event inside a subagent. */
+export const claudeSubagent: Assistant = { ...claude, listLoadedFiles: listSubagentFiles };

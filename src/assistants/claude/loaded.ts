@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { asList, asText, type JsonObject } from "../../core/json.js";
 import { workTreeTop } from "../../store/locate.js";
+import { findMainRoot } from "../../store/main-work-tree.js";
 import {
   type LoadedFile,
   listFoldersDown,
@@ -16,20 +17,45 @@ import { projectFolder, userFolder } from "./sources.js";
 const IMPORT_DEPTH = 4;
 const AUTO_MEMORY = { lines: 200, bytes: 25_000 };
 
-export function listLoadedFiles(chatFolder: string): LoadedFile[] {
-  if (process.env.CLAUDE_CODE_DISABLE_CLAUDE_MDS) return [];
+interface Launch {
+  folder: string;
+  /** The top of the repository's main work tree, whose notes and local settings its other work trees share. */
+  mainTop: string;
+  settings: JsonObject[];
+}
+
+function readLaunch(chatFolder: string): Launch {
   // A hook's `cwd` follows the agent's `cd`, but the files are those of the folder that it was started in.
   const folder = process.env.CLAUDE_PROJECT_DIR || chatFolder;
   const top = workTreeTop(folder) ?? folder;
-  const user = userFolder();
-  const settingsFolders = [user, ...[...new Set([top, folder])].map((parent) => join(parent, ".claude"))];
-  const settings = settingsFolders.flatMap((parent) =>
+  const mainTop = findMainRoot(top);
+  const settingsFolders = [userFolder(), ...[mainTop, top, folder].map((parent) => join(parent, ".claude"))];
+  const settings = [...new Set(settingsFolders)].flatMap((parent) =>
     ["settings.json", "settings.local.json"].map((name) => readJsonSettings(join(parent, name)) ?? {}),
   );
+  return { folder, mainTop, settings };
+}
+
+export function listLoadedFiles(chatFolder: string): LoadedFile[] {
+  const launch = readLaunch(chatFolder);
+  return loadsUsualFiles(launch) ? [...readInstructions(launch), ...readAutoMemory(launch)] : [];
+}
+
+/** A subagent gets the instruction files, but not the chat's auto memory. */
+export function listSubagentFiles(chatFolder: string): LoadedFile[] {
+  const launch = readLaunch(chatFolder);
+  return loadsUsualFiles(launch) ? readInstructions(launch) : [];
+}
+
+function loadsUsualFiles({ settings }: Launch): boolean {
+  if (process.env.CLAUDE_CODE_DISABLE_CLAUDE_MDS) return false;
   // These options, wherever they are nested, choose other files.
   const allSettings = JSON.stringify(settings);
-  if (allSettings.includes('"instructionFiles"') || allSettings.includes('"projectInstructions"')) return [];
+  return !allSettings.includes('"instructionFiles"') && !allSettings.includes('"projectInstructions"');
+}
 
+function readInstructions({ folder, settings }: Launch): LoadedFile[] {
+  const user = userFolder();
   const excludes = settings.flatMap(({ claudeMdExcludes }) => asList(claudeMdExcludes).map(asText));
   const read = (paths: string[]): LoadedFile[] =>
     readFiles(paths.filter((path) => !excludes.some((glob) => mayMatch(glob, path))))
@@ -41,7 +67,6 @@ export function listLoadedFiles(chatFolder: string): LoadedFile[] {
     ...readWithImports(userFiles, { depth: IMPORT_DEPTH, read }),
     // An import from outside the folder waits for the user's approval.
     ...readWithImports(projectFiles, { depth: IMPORT_DEPTH, within: folder, read }),
-    ...readAutoMemory(top, settings),
   ];
 }
 
@@ -49,10 +74,10 @@ function listProjectFiles(folder: string, userFiles: string[]): string[] {
   const folders = listFoldersDown(folder);
   const find = (...names: string[]): string[] =>
     folders.flatMap((parent) => names.map((name) => join(parent, name))).filter((path) => existsSync(path));
-  const isProjects = (path: string): boolean => !userFiles.includes(path);
-  const own = find("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md").filter(isProjects);
+  const isInProject = (path: string): boolean => !userFiles.includes(path);
+  const own = find("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md").filter(isInProject);
   const rules = find(".claude/rules").flatMap((path) => listRules(path, ".md"));
-  return [...(own.length > 0 ? own : find("AGENTS.md")), ...rules.filter(isProjects)];
+  return [...(own.length > 0 ? own : find("AGENTS.md")), ...rules.filter(isInProject)];
 }
 
 /** False only if the path lacks a name that the glob spells out. That errs on the safe side, and loads no matcher. */
@@ -77,10 +102,10 @@ function withoutComments({ path, text }: LoadedFile): LoadedFile {
 }
 
 /** The start of the index of its own notes. It opens the notes themselves only when it wants them. */
-function readAutoMemory(top: string, settings: JsonObject[]): LoadedFile[] {
+function readAutoMemory({ mainTop, settings }: Launch): LoadedFile[] {
   const isOffOrMoved = settings.some((values) => values.autoMemoryEnabled === false || values.autoMemoryDirectory);
   if (isOffOrMoved || process.env.CLAUDE_CODE_DISABLE_AUTO_MEMORY) return [];
-  return readFiles([join(projectFolder(top), "memory/MEMORY.md")]).map(({ path, text }) => {
+  return readFiles([join(projectFolder(mainTop), "memory/MEMORY.md")]).map(({ path, text }) => {
     const start = Buffer.from(text).toString("utf8", 0, AUTO_MEMORY.bytes);
     const wholeLines = start === text ? text : start.slice(0, start.lastIndexOf("\n") + 1);
     return withoutComments({ path, text: wholeLines.split("\n", AUTO_MEMORY.lines).join("\n") });
