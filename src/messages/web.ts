@@ -185,6 +185,8 @@ const en = {
   step: "Next / previous entry",
   leaveField: "Leave a field",
 
+  firstCut: "The memory no longer fits what a hook may send. Context shows what each assistant starts without.",
+  applyAlone: { inTerminal: "give that operation alone to claude-mem apply", inPage: "paste that operation alone" },
   nextSteps: {
     find: "The Memory view has the current entries, and Search the archived ones.",
     restore: "Find it under Search, and restore it first.",

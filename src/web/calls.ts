@@ -27,7 +27,7 @@ import {
   restoreAsSeen,
   setPathsAsSeen,
 } from "./as-seen.js";
-import { withoutCommand } from "./wording.js";
+import { rewordNotice } from "./wording.js";
 
 const CHANGES_SHOWN = 30;
 const NO_CHANGES: Outcome = { changes: [], notices: [] };
@@ -52,7 +52,7 @@ function call<S extends Shape, Result>(shape: S, run: Call<S, Result>): Call<S, 
 const writingCall = <S extends Shape>(shape: S, run: Call<S, Receipt>): Call<S, Outcome> =>
   call(shape, async (store, input, signal) => {
     const outcome = toOutcome(store, await run(store, input, signal));
-    return { ...outcome, notices: outcome.notices.map(withoutCommand) };
+    return { ...outcome, notices: outcome.notices.map(rewordNotice) };
   });
 
 const [text, texts, section] = [z.string(), z.array(z.string()), z.enum(SECTIONS)];
@@ -91,7 +91,7 @@ export const CALLS = {
   ),
   preview: call(reply, async (store, { reply, ...options }) => {
     const receipt = await previewReply(store, reply, options);
-    return { ...receipt, notices: receipt.notices.map(withoutCommand) };
+    return { ...receipt, notices: receipt.notices.map(rewordNotice) };
   }),
   received: call({}, async (store) => listReceivedTexts(store, await openContext(store))),
   trial: call({ kind: z.enum(["prompt", "file"]), text, host: z.optional(text) }, tryRecall),

@@ -19,9 +19,16 @@ const HINTS: Partial<Record<ErrorCode, () => Message>> = {
 export function chooseHint({ code, explanation, details }: MemoryError): Message {
   // With a file it is memory.md that lacks the section, and not a reply.
   if (code === "missing-section" && !details.file) return nextSteps.wholeReply();
+  // This hint gives the id of the entry that has taken its place.
+  if ("present" in explanation.values) return explanation.hint;
   return HINTS[code]?.() ?? explanation.hint;
 }
 
-/** A notice without its next step, if that is a command which the page has a button for. */
-export const withoutCommand = (notice: Message & Partial<Explanation>): Message =>
-  notice.cause && /claude-mem (?:update|remove|restore) /.test(notice.hint?.en ?? "") ? notice.cause : notice;
+/** A notice that names no command for what the page has a control for. */
+export function rewordNotice(notice: Message & Partial<Explanation>): Message {
+  if ("isCut" in notice) return say.firstCut();
+  if (notice.cause && /claude-mem (?:update|remove|restore) /.test(notice.hint?.en ?? "")) return notice.cause;
+  // Masking secrets leaves a notice about a reply nothing but its text.
+  const [command, control] = [say.applyAlone.inTerminal(), say.applyAlone.inPage()];
+  return { en: notice.en.replace(command.en, control.en), zh: notice.zh.replace(command.zh, control.zh) };
+}

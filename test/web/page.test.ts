@@ -176,3 +176,28 @@ test("the archive's pages hold each entry once, across files", async () => {
   expect(pages.flatMap(({ rows }) => rows.map(({ entry }) => entry.text))).toEqual(texts.toReversed());
   expect(pages.map(({ hasMore }) => hasMore)).toEqual([true, true, false]);
 });
+
+test("a notice names the page's own control, and no command", async () => {
+  const { repo, call, request, url } = await served();
+  const reply = `You could add {"op":"add","section":"issues","text":"Lag."} later.\n\n${memoryBlock({ op: "summary", text: "Done." })}`;
+  const body = JSON.stringify({ reply, prune: false, partial: false });
+  for (const [language, step] of [
+    ["en", "paste that operation alone"],
+    ["zh", "请单独粘贴该操作"],
+  ]) {
+    const { notices } = JSON.parse((await request(`/api/preview${url.search}&language=${language}`, { body })).text);
+    expect(notices).toEqual([expect.stringContaining(step)]);
+  }
+  repo.ok("setup", "claude");
+  const { notices } = await call("add", { section: "issues", text: "A long story. ".repeat(800) });
+  expect(notices).toEqual([expect.stringContaining("Context shows")]);
+});
+
+test("a reply about a replaced entry is told the new id, and not to restore the old entry", async () => {
+  const { repo, call } = await served();
+  const id = repo.idOf("Use pnpm");
+  repo.ok("update", id, "Use yarn.");
+  const reply = memoryBlock({ op: "update", id, text: "Use bun." });
+  const { hint } = await call("preview", { reply, prune: false, partial: false });
+  expect(hint).toBe(`If the change still applies, use the id ${repo.idOf("Use yarn").slice(0, 6)}.`);
+});

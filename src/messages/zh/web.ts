@@ -182,6 +182,8 @@ export const zh = {
   step: "下一条 / 上一条",
   leaveField: "离开输入框",
 
+  firstCut: "记忆已超出钩子能发送的大小。各助手开始对话时会少收到多少，见“上下文”页。",
+  applyAlone: { inTerminal: "把该操作单独交给 claude-mem apply", inPage: "单独粘贴该操作" },
   nextSteps: {
     find: "现有条目见“记忆”页，已归档的见“搜索”页。",
     restore: "请先在“搜索”页找到并恢复它。",
