@@ -1,7 +1,9 @@
-import { MemoryError } from "../core/errors.js";
+import type { Entry } from "../core/entry.js";
+import { attempt, MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
 import { type PublicOperation, parseOperation } from "../core/operation.js";
 import { cleanPaths, toProjectPath } from "../core/paths.js";
+import { modelIdPrefix } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
 import { excerpt, printable } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
@@ -108,6 +110,11 @@ async function dropPrivate(store: Store, operations: PublicOperation[], result: 
   return kept;
 }
 
+function findTarget(entries: readonly Entry[], given: string): Entry | undefined {
+  const prefix = attempt(() => modelIdPrefix(given));
+  return prefix ? entries.find(({ id }) => id.startsWith(prefix)) : undefined;
+}
+
 /** Each fact with its paths as the project names them or, if it has none, with the edited files that match its words. */
 async function withPaths(
   store: Store,
@@ -129,7 +136,9 @@ async function withPaths(
       given.filter((path) => !outside.includes(path)),
       root,
     );
-    const target = "id" in operation ? entries.find(({ id }) => id.startsWith(operation.id)) : undefined;
+    const target = "id" in operation ? findTarget(entries, operation.id) : undefined;
+    // An empty list takes the entry's paths away, as it does in `apply`.
+    if (operation.paths?.length === 0 && target?.paths.length) return operation;
     const isNewWording = target?.paths.length === 0 && target.text !== operation.text;
     if (paths.length === 0 && (operation.op === "add" || isNewWording)) paths = findPaths(operation.text);
     return paths.length > 0 ? { ...rest, paths } : rest;

@@ -18,6 +18,17 @@ function listTerms(text: string): string[] {
   return tokenize(text).flatMap(({ term, kind }) => (kind === "character" || /^\d+$/.test(term) ? [] : term));
 }
 
+/** Whether `name` stands in `text`, and not only inside a longer name, as `a.ts` does in `data.tsx`. */
+function mentions(text: string, name: string): boolean {
+  const parts = text.split(name);
+  return parts.slice(1).some((after, at) => !/[\w-]/.test(parts[at]?.at(-1) ?? "") && !/^\w/.test(after));
+}
+
+function scoreMention(text: string, file: string, base: string): number {
+  if (mentions(text, file)) return 8;
+  return mentions(text, base) ? 4 : 0;
+}
+
 /** Gives those of the edited `files` that a text is most plainly about, or none. */
 export function makePathFinder(root: string, files: readonly string[]): (text: string) => string[] {
   const candidates = files.slice(-MOST_FILES).map((file) => {
@@ -32,9 +43,8 @@ export function makePathFinder(root: string, files: readonly string[]): (text: s
     const identifiers = [...new Set(text.match(IDENTIFIER))];
     const scored = candidates.map(({ file, base, name, folder, content }) => {
       const shareOf = (words: string[]): number => words.filter((word) => terms.has(word)).length / (words.length || 1);
-      const named = text.includes(file) ? 8 : text.includes(base) ? 4 : 0;
       const held = identifiers.filter((identifier) => content.includes(identifier)).length / (identifiers.length || 1);
-      return { file, score: named + 2 * shareOf(name) + 2 * held + shareOf(folder) };
+      return { file, score: scoreMention(text, file, base) + 2 * shareOf(name) + 2 * held + shareOf(folder) };
     });
     const best = Math.max(0, ...scored.map(({ score }) => score));
     return scored

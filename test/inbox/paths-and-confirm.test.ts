@@ -76,3 +76,23 @@ test("an aged entry is confirmed where it lies, and a replaced one is refused", 
   repo.ok("update", id, "Refunds are prompt.");
   expect(repo.apply(jsonLines({ op: "confirm", id: repo.idOf("lag", "--archived") })).stderr).toContain("replaced");
 });
+
+test("a file whose name is only part of a name in the text is not taken", () => {
+  const { repo, say, edit } = project();
+  edit("src/db.ts");
+  say(...["Keep mongodb.ts small.", "连接写在db.ts里。"].map((text) => ({ op: "add", section: "conventions", text })));
+  expect(repo.json("inbox").map(({ paths }) => paths)).toEqual([undefined, ["src/db.ts"]]);
+});
+
+test("an update takes paths under an id in brackets too, and an empty list takes them away", () => {
+  const { repo, id, say, edit } = project();
+  const acceptAndListPaths = () => {
+    repo.ok("review", "--accept-all");
+    return repo.json("list").map(({ paths }) => paths);
+  };
+  edit("src/refunds.ts");
+  say({ op: "update", id: `[${id}]`, text: "Refunds lag a day." });
+  expect(acceptAndListPaths()).toEqual([["src/refunds.ts"]]);
+  say({ op: "update", id: repo.idOf("Refunds"), text: "All payments lag a day.", paths: [] });
+  expect(acceptAndListPaths()).toEqual([[]]);
+});
