@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { afterAll, expect, test } from "vitest";
 import { buildCapturer, localText } from "../support/inbox.js";
 import { memoryBlock, memoryWith, today } from "../support/memory.js";
@@ -179,8 +180,8 @@ test.skipIf(!hasScript)("Enter and Ctrl-C in a review decide nothing, and echo n
     ["quit", "\r"],
     ["2 of 2", "\x03"],
   ]);
-  // Once in each of the two lists of keys.
-  expect(screen.match(/accept\b/g)).toHaveLength(2);
+  // In the list of keys, each word follows its key.
+  expect(stripVTControlCharacters(screen).match(/(?<=[│|] {2})(?:accept|skip)\b/g)).toEqual(["skip", "skip"]);
   expect(waiting(repo)).toEqual(["One", "Two"]);
 });
 
