@@ -16,7 +16,7 @@ import { readLastFailure } from "../extract/last-failure.js";
 import { readLastDelivery } from "../hook/chats.js";
 import { OLD_HOOK_COMMAND, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "../setup/command-lines.js";
 import { type ConfigFile, readConfigFile } from "../setup/config-file.js";
-import { findHooks, type InstalledHook, isOnlySharing } from "../setup/installed.js";
+import { findHooks, type InstalledHook, isOnlySharing, listHookFiles } from "../setup/installed.js";
 import { findServers, isSkipped } from "../setup/registration.js";
 import { type Finding, failure, success, warning } from "./finding.js";
 import { runProbe, type Size } from "./probe.js";
@@ -75,16 +75,15 @@ async function checkGit(store: Store, folder: string): Promise<Finding[]> {
   return findings;
 }
 
-function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | undefined {
-  const { name, title, userFiles: user } = assistant;
-  const root = store.root ?? store.folder;
+/** The assistant's settings files that it can read, and what is wrong with the others. */
+function readSettingsFiles(assistant: WithSetup, root: string): { files: ConfigFile[]; findings: Finding[] } {
+  const { title, userFiles: user } = assistant;
   const project = assistant.projectFiles(root);
-  const userPaths = [...user.hooks, user.mcp];
-  const findings: Finding[] = [];
   const files: ConfigFile[] = [];
-  for (const path of new Set([...project.hooks, project.mcp, ...userPaths])) {
+  const findings: Finding[] = [];
+  for (const path of new Set([...project.hooks, project.mcp, ...user.hooks, user.mcp])) {
     try {
-      const file = readConfigFile(path, userPaths.includes(path) ? undefined : root);
+      const file = readConfigFile(path, isUserFile(assistant, path) ? undefined : root);
       if (!isSkipped(assistant, file)) files.push(file);
       else if (file.text.includes(BIN_NAME))
         findings.push(failure("bad-config", say.skipped({ title, file: file.label })));
@@ -92,40 +91,38 @@ function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | u
       findings.push(failure("bad-config", explainError(error)));
     }
   }
+  return { files, findings };
+}
+
+const isUserFile = ({ userFiles }: WithSetup, path: string): boolean =>
+  userFiles.hooks.includes(path) || userFiles.mcp === path;
+
+function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | undefined {
+  const { name, title } = assistant;
+  const root = store.root ?? store.folder;
+  const { files, findings } = readSettingsFiles(assistant, root);
+  const hookPaths = listHookFiles(assistant, root);
+  const serverPaths = [assistant.projectFiles(root).mcp, assistant.userFiles.mcp];
   const hooks = files
-    .filter(({ path }) => [...project.hooks, ...user.hooks].includes(path))
+    .filter(({ path }) => hookPaths.includes(path))
     .flatMap((file) =>
-      findHooks(file.values).map((hook) => ({ ...hook, file, isUsers: userPaths.includes(file.path) })),
+      findHooks(file.values).map((hook) => ({ ...hook, file, isUsers: isUserFile(assistant, file.path) })),
     );
-  const servers = files.filter((file) => [project.mcp, user.mcp].includes(file.path) && findServers(file).length);
+  const servers = files.filter((file) => serverPaths.includes(file.path) && findServers(file).length > 0);
   if (hooks.length + servers.length + findings.length === 0) return undefined;
 
   const { size, findings: ofHooks } = checkHooks(assistant, hooks, store, root);
-  findings.push(...ofHooks);
-  const read = (path: string): JsonObject => files.find((file) => file.path === path)?.values ?? {};
-  const findObstacle = (event: string): Obstacle | undefined => {
-    const hookFiles = hooks.filter((hook) => hook.event === event).map(({ file }) => file.path);
-    return hookFiles.length > 0 ? assistant.findObstacle?.(root, hookFiles, read, event) : undefined;
-  };
-  const [start = "", ...others] = listEvents(assistant);
-  const obstacle = findObstacle(start);
-  const conditions = obstacle?.condition ? [obstacle.condition] : [];
-  if (obstacle) findings.push(obstacle.condition ? warning("setting", obstacle) : failure("setting", obstacle));
-  else {
-    // Hooks that were added later may still await a review, or be in only one of two files.
-    const events = others.filter(findObstacle);
-    const partial = events[0] ? findObstacle(events[0]) : undefined;
-    if (partial)
-      findings.push(warning("setting", explain(say.someHooks({ events, cause: partial.cause }), partial.hint)));
-  }
-  findings.push(...checkOlderSetup(assistant, hooks, store), ...checkLines(assistant, hooks));
-  const ours = new Set([...hooks.map(({ file }) => file), ...servers].filter(({ path }) => !userPaths.includes(path)));
-  const shared = Array.from(ours, ({ label }) => label).filter((label) => label !== project.unshared);
-  findings.push(...findIgnoredSettings(root, shared).map((fault) => warning("git-ignored", fault)));
-  const [file, other] = servers.map(({ label }) => label);
-  if (file) findings.push(success("mcp", other ? say.serverInBoth({ file, other }) : say.serverIn({ file })));
-  else findings.push(warning("mcp", say.noServer({ name })));
-  const reachesModel = size !== undefined && (!obstacle || conditions.length > 0);
+  const { atStart, findings: ofObstacles } = checkObstacles(assistant, hooks, files, root);
+  findings.push(
+    ...ofHooks,
+    ...ofObstacles,
+    ...checkOlderSetup(assistant, hooks, store),
+    ...checkLines(assistant, hooks),
+    ...checkIgnored(assistant, [...hooks.map(({ file }) => file), ...servers], root),
+    checkServers(assistant, servers),
+  );
+  const conditions = atStart?.condition ? [atStart.condition] : [];
+  const reachesModel = size !== undefined && (!atStart || conditions.length > 0);
   const lastInjected = readLastDelivery(store, assistant)?.toISOString() ?? null;
   if (reachesModel && !lastInjected) {
     const hint = hooks.some(({ isUsers }) => isUsers) ? say.startChat({ title }) : say.startChatOrUser({ title, name });
@@ -133,6 +130,46 @@ function checkAssistant(assistant: WithSetup, store: Store): AssistantReport | u
   }
   return { host: name, title, reachesModel, conditions, size, lastInjected, findings };
 }
+
+/** The settings that keep our hooks from running. `atStart` is the one that stops the start hook. */
+function checkObstacles(
+  assistant: WithSetup,
+  hooks: FoundHook[],
+  files: ConfigFile[],
+  root: string,
+): { atStart?: Obstacle; findings: Finding[] } {
+  const read = (path: string): JsonObject => files.find((file) => file.path === path)?.values ?? {};
+  const findObstacle = (event: string): Obstacle | undefined => {
+    const hookFiles = hooks.filter((hook) => hook.event === event).map(({ file }) => file.path);
+    return hookFiles.length > 0 ? assistant.findObstacle?.(root, hookFiles, read, event) : undefined;
+  };
+  const [start = "", ...others] = listEvents(assistant);
+  const atStart = findObstacle(start);
+  if (atStart)
+    return { atStart, findings: [atStart.condition ? warning("setting", atStart) : failure("setting", atStart)] };
+  // Hooks that were added later may still await a review, or be in only one of two files.
+  const events = others.filter(findObstacle);
+  const first = events[0] ? findObstacle(events[0]) : undefined;
+  if (!first) return { findings: [] };
+  return { findings: [warning("setting", explain(say.someHooks({ events, cause: first.cause }), first.hint))] };
+}
+
+/** Teammates do not get a file of the project's that git ignores. */
+function checkIgnored(assistant: WithSetup, files: ConfigFile[], root: string): Finding[] {
+  const { unshared } = assistant.projectFiles(root);
+  const shared = files.filter(({ path, label }) => !isUserFile(assistant, path) && label !== unshared);
+  const labels = new Set(shared.map(({ label }) => label));
+  return findIgnoredSettings(root, [...labels]).map((fault) => warning("git-ignored", fault));
+}
+
+function checkServers({ name }: WithSetup, servers: ConfigFile[]): Finding {
+  const [file, other] = servers.map(({ label }) => label);
+  if (!file) return warning("mcp", say.noServer({ name }));
+  return success("mcp", other ? say.serverInBoth({ file, other }) : say.serverIn({ file }));
+}
+
+const formatSetupCommand = ({ name }: WithSetup, isUsers: boolean): string =>
+  `claude-mem setup ${name}${isUsers ? " --user" : ""}`;
 
 /** Release 0.1.0 set up no hooks for these. The others work without them. */
 const LATER_MOMENTS = ["tool", "subagent"] as const;
@@ -143,7 +180,10 @@ const listEvents = ({ events }: WithSetup, moments = Object.keys(events) as read
 
 function checkOlderSetup(assistant: WithSetup, hooks: FoundHook[], store: Store): Finding[] {
   if (hooks.length === 0) return [];
-  const command = `claude-mem setup ${assistant.name}${hooks.every(({ isUsers }) => isUsers) ? " --user" : ""}`;
+  const command = formatSetupCommand(
+    assistant,
+    hooks.every(({ isUsers }) => isUsers),
+  );
   const isToolRecallOff = attempt(() => readSettings(store).toolRecall) === false;
   return LATER_MOMENTS.flatMap((moment) => {
     if (moment === "tool" && isToolRecallOff) return [];
@@ -157,7 +197,7 @@ function checkLines(assistant: WithSetup, hooks: FoundHook[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const { command: line, file, isUsers } of hooks) {
     if (renewHookLine(assistant, line, isUsers ? "user" : "project") === line) continue;
-    const values = { file: file.label, command: `claude-mem setup ${assistant.name}${isUsers ? " --user" : ""}` };
+    const values = { file: file.label, command: formatSetupCommand(assistant, isUsers) };
     if (line === OLD_HOOK_COMMAND || !isUsers) findings.set(file.path, warning("hook-line", say.oldLine(values)));
     else findings.set(file.path, warning("hook-path", say.staleFallback(values)));
   }

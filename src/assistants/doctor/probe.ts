@@ -40,8 +40,9 @@ export function runProbe(assistant: WithSetup, hook: InstalledHook, store: Store
   const probe = records.find((record) => record?.version) as Probe | undefined;
   if (!probe && process.env[GUARD_VARIABLE]) return say.guarded({ variable: GUARD_VARIABLE });
   if (!probe) {
-    // The standard line keeps the reason to itself.
-    const reason = stderr || bareLine === hook.command ? stderr : run(bareLine).stderr;
+    // The standard line discards stderr, so only the bare command shows the reason.
+    const isSilenced = !stderr && bareLine !== hook.command;
+    const reason = isSilenced ? run(bareLine).stderr : stderr;
     const output = excerpt(reason ?? "", 200);
     return explain(output ? say.noAnswerBut({ command, output }) : say.noAnswer({ command }), say.install({ title }));
   }

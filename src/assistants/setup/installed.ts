@@ -28,6 +28,12 @@ export function findHooks(config: JsonObject): InstalledHook[] {
   return Object.entries(asObject(config.hooks)).flatMap(([event, list]) => search(event, list, ["hooks", event]));
 }
 
+/** The files that may hold our hooks: the project's at `root`, and the user's. */
+export const listHookFiles = ({ projectFiles, userFiles }: WithSetup, root: string): string[] => [
+  ...projectFiles(root).hooks,
+  ...userFiles.hooks,
+];
+
 function hasHooks(path: string): boolean {
   const text = readSmallFile(path);
   try {
@@ -49,14 +55,12 @@ export const isServerNeeded = (assistant: WithSetup, others: readonly WithSetup[
 /** A shared file of servers says nothing of an assistant without our hooks. If none has them, it counts for the first. */
 export function isOnlySharing(assistant: WithSetup, all: readonly WithSetup[], root: string): boolean {
   const sharers = listSharers(assistant, all, root);
-  const setUp = sharers.filter(({ projectFiles, userFiles }) =>
-    [...projectFiles(root).hooks, ...userFiles.hooks].some((path) => readSmallFile(path).includes(BIN_NAME)),
+  const setUp = sharers.filter((sharer) =>
+    listHookFiles(sharer, root).some((path) => readSmallFile(path).includes(BIN_NAME)),
   );
   return setUp.length > 0 ? !setUp.includes(assistant) : assistant !== sharers[0];
 }
 
 /** The assistants that have our hooks, in the project at `root` or for the user. It runs nothing. */
 export const listSetUpAssistants = async (root: string): Promise<WithSetup[]> =>
-  (await loadSetups()).filter(({ projectFiles, userFiles }) =>
-    [...projectFiles(root).hooks, ...userFiles.hooks].some(hasHooks),
-  );
+  (await loadSetups()).filter((assistant) => listHookFiles(assistant, root).some(hasHooks));
