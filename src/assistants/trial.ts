@@ -6,7 +6,7 @@ import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/web.js";
 import { readSettings } from "../store/settings.js";
-import { loadSetups } from "./assistants.js";
+import { ASSISTANTS } from "./assistants.js";
 import { makeSurplusTest } from "./hook/file-recall.js";
 import { type LoadedTest, makeLoadedTest } from "./hook/loaded.js";
 import { RECALL_TIMEOUT_MS } from "./hook/prompt.js";
@@ -44,7 +44,7 @@ async function findHits(
 }
 
 export async function tryRecall(store: Store, trial: Trial): Promise<TrialResult> {
-  const assistant = (await loadSetups()).find(({ name }) => name === trial.host);
+  const assistant = ASSISTANTS.find(({ name }) => name === trial.host);
   if (assistant && !assistant.events[trial.kind === "file" ? "tool" : "prompt"])
     return { recalled: [], held: [], notices: [say.trial.noHook()] };
   if (trial.kind === "file" && !readSettings(store).toolRecall)

@@ -5,7 +5,7 @@ import type { Removal } from "../assistant.js";
 const STATE = ["hooks", "state"];
 
 /** Its record of trust in a hook is named by file, event and position. This is that name up to the position. */
-export const startTrustKey = (file: string, event: string): string =>
+export const buildTrustKeyPrefix = (file: string, event: string): string =>
   `${file}:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:`;
 
 export const readTrust = (config: JsonObject): JsonObject => asObject(asObject(config.hooks).state);
@@ -14,7 +14,7 @@ const listHooks = (file: string, config: JsonObject): { key: string; hook: strin
   Object.entries(asObject(config.hooks)).flatMap(([event, groups]) =>
     asList(groups).flatMap((group, position) =>
       asList(asObject(group).hooks).map((hook, index) => ({
-        key: `${startTrustKey(file, event)}${position}:${index}`,
+        key: `${buildTrustKeyPrefix(file, event)}${position}:${index}`,
         hook: JSON.stringify([event, hook]),
       })),
     ),

@@ -5,7 +5,7 @@ import { say } from "../../messages/setup.js";
 import { findMainRoot } from "../../store/main-work-tree.js";
 import type { SettingsFiles, Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
-import { readTrust, removeTrust, startTrustKey } from "./approvals.js";
+import { buildTrustKeyPrefix, readTrust, removeTrust } from "./approvals.js";
 
 const listFiles = (folder: string): SettingsFiles => ({
   hooks: [join(folder, "hooks.json")],
@@ -41,7 +41,7 @@ export const describeSetup = (userFolder: string): Setup => ({
       !hookFiles.some((file) => this.userFiles.hooks.includes(file)) && !existsSync(dirname(project));
     if (isOnlyInMain) return say.codex.noFolder();
     const isTrusted = Object.entries(readTrust(read(user)))
-      .filter(([name]) => hookFiles.some((file) => name.startsWith(startTrustKey(file, event))))
+      .filter(([name]) => hookFiles.some((file) => name.startsWith(buildTrustKeyPrefix(file, event))))
       .some(([, state]) => asObject(state).trusted_hash && asObject(state).enabled !== false);
     return isTrusted ? undefined : { ...say.codex.untrusted(), condition: say.codex.onceTrusted() };
   },

@@ -9,11 +9,11 @@ const MAX_NAMES = 10;
 
 export function listLoadedFiles(folder: string): LoadedFile[] {
   const user = userFolder();
-  // It allows comments in its settings, which then tell us nothing.
   const [own, project] = [user, join(folder, ".gemini")].map((parent) =>
     readJsonSettings(join(parent, "settings.json")),
   );
-  const context = { ...asObject(project && own?.context), ...asObject(project?.context) };
+  // It allows comments in its settings. A project's file that we cannot parse may override anything of the user's.
+  const context = project ? { ...asObject(own?.context), ...asObject(project.context) } : {};
   // `fileName` adds to the usual name.
   const names = [...new Set(["GEMINI.md", ...[context.fileName ?? []].flat().map(asText)])].slice(0, MAX_NAMES);
   const top = context.memoryBoundaryMarkers ? folder : (workTreeTop(folder) ?? folder);

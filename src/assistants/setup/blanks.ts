@@ -1,4 +1,5 @@
-// Gives back what a settings file had that was empty, and that removing our entries would take along.
+// Removing our entries also removes the objects and lists that they leave empty. Those that were empty before `setup`
+// are noted, so that `setup --remove` gives the file back as it was.
 import { asObject } from "../../core/json.js";
 import { readTextAt, removeAt, replaceTextAt } from "../../format/json-edit.js";
 import { readText } from "../../store/files.js";

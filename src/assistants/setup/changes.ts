@@ -54,16 +54,16 @@ export function planChanges(assistant: WithSetup, { root, remove, others = [] }:
     if (servers.includes(path)) holds.push("MCP server");
     const takeOut = (text: string): string => editConfig(assistant, { path, text }, holds, scope, true);
     return located({ file: config.label }, () => {
-      if (remove) return describeChange(config, holds, removeKeepingBlanks(config, takeOut));
+      if (remove) return planChange(config, holds, removeKeepingBlanks(config, takeOut));
       const after = editConfig(assistant, config, holds, scope);
-      return { ...describeChange(config, holds, after), note: findBlanks(assistant, config, after, takeOut) };
+      return { ...planChange(config, holds, after), note: findBlanks(assistant, config, after, takeOut) };
     });
   });
-  return remove ? withoutApprovals(assistant, changes, root) : changes;
+  return remove ? addApprovalRemovals(assistant, changes, root) : changes;
 }
 
 /** Without `after`, nothing is left of the file. */
-function describeChange(config: ConfigFile, holds: Part[], after?: string): PlannedChange {
+function planChange(config: ConfigFile, holds: Part[], after?: string): PlannedChange {
   const change = { file: config.label, holds, config, after: after ?? emptyConfig(config.path) };
   if (after === config.text) return { ...change, action: "unchanged" };
   if (!config.exists) return { ...change, action: "created" };
@@ -72,7 +72,7 @@ function describeChange(config: ConfigFile, holds: Part[], after?: string): Plan
 }
 
 /** `changes`, and those that take out the assistant's approvals of what they remove. */
-function withoutApprovals(assistant: WithSetup, changes: PlannedChange[], root?: string): PlannedChange[] {
+function addApprovalRemovals(assistant: WithSetup, changes: PlannedChange[], root?: string): PlannedChange[] {
   const select = (part: Part): PlannedChange[] => changes.filter(({ holds }) => holds.includes(part));
   const hookFiles = select("hooks").map(({ config: { path, values }, after }) => ({
     path,
@@ -89,13 +89,13 @@ function withoutApprovals(assistant: WithSetup, changes: PlannedChange[], root?:
     const config = planned?.config ?? attempt(() => readConfigFile(path));
     const text = planned?.after ?? config?.text;
     if (!config || !text?.trim() || remove(text) === text) continue;
-    byPath.set(path, describeChange(config, planned?.holds ?? [], removeKeepingBlanks({ ...config, text }, remove)));
+    byPath.set(path, planChange(config, planned?.holds ?? [], removeKeepingBlanks({ ...config, text }, remove)));
   }
   return [...byPath.values()];
 }
 
 /** The folder that stays, even if nothing is left in it. */
-function findTop({ userFolder }: WithSetup, { config: { path, label } }: PlannedChange, root?: string): string {
+function findKeptFolder({ userFolder }: WithSetup, { config: { path, label } }: PlannedChange, root?: string): string {
   const isUsers = label === path;
   if (root && !isUsers) return findOwner(path, root);
   return isInside(homedir(), path) ? homedir() : dirname(userFolder);
@@ -106,9 +106,9 @@ export function saveChange(assistant: WithSetup, change: PlannedChange, { root, 
   if (action === "unchanged") return;
   if (remove || action === "created") dropSetupNote(config.realPath);
   if (note) writeSetupNote(config.realPath, note);
-  const top = findTop(assistant, change, root);
-  if (action === "created") noteEmptyFolder(config.path, top);
-  if (action === "deleted") deleteWithFolders(config.path, top);
+  const keptFolder = findKeptFolder(assistant, change, root);
+  if (action === "created") noteEmptyFolder(config.path, keptFolder);
+  if (action === "deleted") deleteWithFolders(config.path, keptFolder);
   else writeAtomically(config.realPath, after);
   // Assistants go on to keep credentials in the user's files.
   if (action === "created" && !root) chmodSync(config.realPath, 0o600);

@@ -2,30 +2,28 @@
 import { MemoryError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { say } from "../../messages/setup.js";
-import { BIN_NAME, type Scope } from "../assistant.js";
+import { BARE_HOOK_COMMAND, BIN_NAME, type Scope } from "../assistant.js";
 import { buildLine, SERVER_LINE } from "./command-lines.js";
-
-const COMMAND = `${BIN_NAME} hook`;
 
 export const isPlugin = (path: string): boolean => path.endsWith(".js");
 
 /** The settings that it stands for. Its heading lists the events that it passes on. */
 export function parsePlugin(text: string): JsonObject {
   const events = /^\/\/ Events: (.+)/m.exec(text)?.[1]?.split(" ");
-  if (!events || !text.includes(COMMAND)) return {};
+  if (!events || !text.includes(BARE_HOOK_COMMAND)) return {};
   return {
-    hooks: Object.fromEntries(events.map((event) => [event, [{ command: COMMAND }]])),
+    hooks: Object.fromEntries(events.map((event) => [event, [{ command: BARE_HOOK_COMMAND }]])),
     mcpServers: { [BIN_NAME]: { command: BIN_NAME, args: ["mcp"] } },
   };
 }
 
 /** The plugin with the fallback for the PATH in both of its commands, where `scope` takes one. */
 export function withFallback(plugin: string, scope: Scope): string {
-  const hook = buildLine(COMMAND, scope);
-  if (hook === COMMAND) return plugin;
+  const hook = buildLine(BARE_HOOK_COMMAND, scope);
+  if (hook === BARE_HOOK_COMMAND) return plugin;
   const server = ["/bin/sh", "-c", buildLine(SERVER_LINE, scope)];
   return plugin
-    .replace(`"${COMMAND}"`, () => JSON.stringify(hook))
+    .replace(`"${BARE_HOOK_COMMAND}"`, () => JSON.stringify(hook))
     .replace(`["${BIN_NAME}", "mcp"]`, () => JSON.stringify(server));
 }
 

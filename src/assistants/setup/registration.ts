@@ -17,8 +17,11 @@ const SERVER = { command: BIN_NAME, args: ["mcp"] };
 const SERVER_NAMES = ["claude-mem", BIN_NAME];
 const isToml = (path: string): boolean => path.endsWith(".toml");
 export const emptyConfig = (path: string): string => (isToml(path) || isPlugin(path) ? "" : "{}\n");
-export const parseConfig = ({ path, text }: ConfigText): JsonObject =>
-  isPlugin(path) ? parsePlugin(text) : (isToml(path) ? parseToml : parseJsonc)(text);
+
+export function parseConfig({ path, text }: ConfigText): JsonObject {
+  if (isPlugin(path)) return parsePlugin(text);
+  return isToml(path) ? parseToml(text) : parseJsonc(text);
+}
 
 /** Whether the assistant passes over this file, and so whatever we add to it. */
 export const isSkipped = (assistant: WithSetup, { path, text }: ConfigText): boolean =>
@@ -117,8 +120,10 @@ export function editConfig(
   const file = { path, text };
   if (parts.includes("hooks"))
     file.text = remove ? withoutHooks(assistant, file) : renewHooks(assistant, withHooks(assistant, file), scope);
-  if (parts.includes("MCP server")) file.text = remove ? withoutServer(file) : withServer(file);
-  if (parts.includes("MCP server")) for (const name of findServers(file)) file.text = renewServer(file, name, scope);
+  if (parts.includes("MCP server")) {
+    file.text = remove ? withoutServer(file) : withServer(file);
+    for (const name of findServers(file)) file.text = renewServer(file, name, scope);
+  }
   parseConfig(file);
   return file.text;
 }

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import which from "which";
 import { MemoryError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { isInside } from "../../core/store.js";
@@ -11,6 +10,7 @@ import { findIgnoredSettings } from "../../store/sharing.js";
 import { refuseHidden } from "../../store/sparse.js";
 import { BIN_NAME, type Scope, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
+import { findProgram } from "../find-program.js";
 import { type FileChange, type PlannedChange, planChanges, type SetupOptions, saveChange } from "./changes.js";
 import { renewHookLine } from "./command-lines.js";
 import { findHooks } from "./installed.js";
@@ -39,7 +39,7 @@ export const findAssistants = async (root?: string): Promise<WithSetup[]> =>
     ({ userFolder, projectFiles, programs }) =>
       existsSync(userFolder) ||
       (root && projectFiles(root).hooks.some((file) => existsSync(dirname(file)))) ||
-      programs.some((program) => which.sync(program, { nothrow: true })),
+      programs.some((program) => findProgram(program)),
   );
 
 /** Registers or removes the hooks and the MCP server. Nothing is written unless every file can be edited. */
@@ -56,17 +56,16 @@ export function setup(assistants: readonly WithSetup[], options: SetupOptions): 
       else if (files.some(({ file, action }) => file === unshared && action === "created"))
         keepOutOfGit(root, unshared);
     }
-    if (root && !remove) {
-      const shared = changes.filter(({ file, config }) => file !== unshared && isInside(root, config.path));
-      next.push(
-        ...findIgnoredSettings(
-          root,
-          shared.map(({ file }) => file),
-        ),
-      );
-    }
+    if (root && !remove) next.push(...listIgnoredFiles(changes, root, unshared));
     return { host: assistant.name, scope: root ? "project" : "user", files, next };
   });
+}
+
+/** Says which of the files that teammates should get are ignored by git. */
+function listIgnoredFiles(changes: readonly PlannedChange[], root: string, unshared?: string): Message[] {
+  const inProject = changes.filter(({ config }) => isInside(root, config.path)).map(({ file }) => file);
+  const shared = inProject.filter((file) => file !== unshared);
+  return findIgnoredSettings(root, shared);
 }
 
 const listKeptHooks = (changes: readonly PlannedChange[]): Message[] =>
@@ -98,7 +97,7 @@ function listNextSteps(assistant: WithSetup, changes: readonly PlannedChange[], 
     ...(added.length > 0 ? [say.addedEvents({ events: added, title })] : []),
   ];
   return [
-    ...(which.sync(BIN_NAME, { nothrow: true }) ? [] : [say.notOnPath()]),
+    ...(findProgram(BIN_NAME) ? [] : [say.notOnPath()]),
     ...changes.filter(({ config }) => isSkipped(assistant, config)).map(({ file }) => say.hasComments({ file, title })),
     ...changes
       .filter(({ config }) => root && !isInside(root, config.path))

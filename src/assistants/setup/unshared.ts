@@ -22,7 +22,7 @@ export function keepOutOfGit(root: string, name: string): void {
   writeFile(exclude, buildLines(name), "a");
 }
 
-/** One line serves every project in every work tree of the repository. */
+/** A personal file that still needs our line, which serves every project in every work tree of the repository. */
 function findUnshared(root: string, name: string): string | undefined {
   const top = workTreeTop(root) ?? root;
   const memories = gitRecords(top, ["ls-files", "-z", "--", `:(glob)**/${MEMORY_FOLDER}/${MEMORY_FILE}`]);
@@ -34,22 +34,30 @@ function findUnshared(root: string, name: string): string | undefined {
     .find((path) => existsSync(path));
 }
 
+function splitAtOurLines(text: string, name: string): { before: string; after: string } | undefined {
+  const cut = (start: number, lines: string): { before: string; after: string } => ({
+    before: text.slice(0, start),
+    after: text.slice(start + lines.length),
+  });
+  const lines = buildLines(name);
+  if (text.includes(lines)) return cut(text.indexOf(lines), lines);
+  // Release 0.1.0 wrote a blank line and no comment.
+  const oldLines = `\n**/${name}\n`;
+  const lineEnd = text.indexOf(`\n${oldLines}`);
+  return lineEnd >= 0 ? cut(lineEnd + 1, oldLines) : undefined;
+}
+
 /** Takes our lines out again, unless git would then offer to commit someone's personal settings. */
 export function stopIgnoring(root: string, name: string): Message[] {
   const exclude = findExclude(root);
   if (!exclude || !existsSync(exclude)) return [];
   // A character for each byte, since the file may be in any encoding.
   const text = readFileSync(exclude, "latin1");
-  // Release 0.1.0 wrote a blank line and no comment.
-  const [ours, older] = [buildLines(name), `\n\n**/${name}\n`];
-  const start = text.includes(ours) ? text.indexOf(ours) : text.indexOf(older) + 1;
-  if (!text.includes(ours) && !text.includes(older)) return [];
+  const found = splitAtOurLines(text, name);
+  if (!found) return [];
   const file = findUnshared(root, name);
   if (file) return [say.keptIgnored({ file })];
-  const [before, after] = [
-    text.slice(0, start),
-    text.slice(start + (text.includes(ours) ? ours : older.slice(1)).length),
-  ];
+  const { before, after } = found;
   const rest = before + (after && /[^\n]$/.test(before) ? "\n" : "") + after;
   if (rest) writeFile(exclude, Buffer.from(rest, "latin1"));
   else deleteWithFolders(exclude, dirname(dirname(exclude)));

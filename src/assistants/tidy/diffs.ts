@@ -13,6 +13,8 @@ const HOLDS_SECRETS =
 const IS_CODE = /^[^.].*\.(?:[cm]?[jt]sx?|go|rs|java|kt|cs|c|h|cpp|swift|md)$/;
 
 const LINES_CHOSEN = 3;
+/** A name that has gone from the code counts as this many words. */
+const NAME_WEIGHT = 3;
 const CONTEXT_LINES = 3;
 const LONGEST_LINE = 200;
 const GIT_OPTIONS = { offline: true, timeout: 10_000 };
@@ -67,7 +69,7 @@ export function chooseHunks(diff: readonly string[], text: string, names: readon
   const lower = diff.map((line) => line.slice(0, LONGEST_LINE).toLowerCase());
   const scores = diff.map(() => 0);
   const words = [...features(text)].filter((word) => word.length > 1);
-  for (const word of [...words, ...names.flatMap((name) => Array<string>(3).fill(name.toLowerCase()))]) {
+  for (const word of [...words, ...names.flatMap((name) => Array<string>(NAME_WEIGHT).fill(name.toLowerCase()))]) {
     const holders = [...lower.keys()].filter((at) => lower[at]?.includes(word));
     for (const at of holders) scores[at] = (scores[at] ?? 0) + Math.log(1 + diff.length / holders.length);
   }

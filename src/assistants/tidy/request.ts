@@ -95,9 +95,13 @@ async function describeQuestion(question: Question, writer: Writer): Promise<str
 /** `first` with the entries that it may contradict, and theirs, since one cannot be judged without the other. */
 function gatherRivals(first: Question, byId: ReadonlyMap<string, Question>): Question[] {
   const group = new Set([first]);
-  for (const { contradictions } of group)
-    for (const { older, newer } of contradictions)
-      for (const { id } of [older, newer]) if (group.size < MOST_ENTRIES) group.add(byId.get(id) ?? first);
+  // The loop also visits what it adds to the set.
+  for (const { contradictions } of group) {
+    for (const { id } of contradictions.flatMap(({ older, newer }) => [older, newer])) {
+      const rival = byId.get(id);
+      if (rival && group.size < MOST_ENTRIES) group.add(rival);
+    }
+  }
   return [...group];
 }
 
