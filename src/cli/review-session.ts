@@ -97,7 +97,7 @@ const choicesFor = (proposal: ListedProposal): Record<string, string> => ({
 async function reword(terminal: Terminal, text: string): Promise<string | undefined> {
   if (!process.env.VISUAL && !process.env.EDITOR && !text.includes("\n"))
     return terminal.editLine(words.reword(), text);
-  const copy = scratchCopy("candidate.md", `${text}\n`);
+  const copy = scratchCopy("proposal.md", `${text}\n`);
   try {
     openEditor(copy);
     return existsSync(copy) ? readInput(copy) : undefined;

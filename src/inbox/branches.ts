@@ -6,13 +6,17 @@ import type { Checkout, Head, Move, Origin } from "../store/checkout.js";
 import { findCheckout, placeOf, readCheckoutHead, readMoves } from "../store/checkout.js";
 import { type Proposal, readProposal, type Slot } from "../store/inbox.js";
 
-export const RENAMED = "Branch: renamed refs/heads/";
+/** How the reflog begins the line about a renamed branch. */
+const RENAMED = "Branch: renamed refs/heads/";
+
+/** Whether the branch with these `moves` had the name of a proposal's branch, and was renamed since. */
+export const isRenamedFrom = ({ branch, time }: Origin, moves: readonly Move[]): boolean =>
+  moves.some((move) => move.time >= time && move.message.startsWith(`${RENAMED}${branch} `));
 
 /** Whether a proposal was made where `head` stands. `moves` are those of its branch. */
 export function isMadeHere(origin: Origin, head: Head, moves: readonly Move[]): boolean {
   if (placeOf(origin) === placeOf(head)) return true;
-  if (origin.branch)
-    return moves.some(({ time, message }) => time >= origin.time && message.startsWith(`${RENAMED}${origin.branch} `));
+  if (origin.branch) return isRenamedFrom(origin, moves);
   // Work that began on a detached HEAD goes on there, or on a branch that is made for it.
   if (origin.worktree !== head.worktree) return false;
   if (head.branch) return moves[0] !== undefined && moves[0].time >= origin.time && moves[0].to === origin.commit;
@@ -20,14 +24,19 @@ export function isMadeHere(origin: Origin, head: Head, moves: readonly Move[]): 
   return moves.slice(Math.max(start, 0)).some(({ to }) => to === origin.commit);
 }
 
+/** The branches in a reflog message such as `merge a b: …` or `pull origin a: …`. */
+function listMergedNames({ message }: Move): string[] {
+  const [command, ...words] = (message.split(": ")[0] as string).split(" ");
+  if (command === "merge") return words;
+  return command === "pull" && words.length > 1 ? words.slice(-1) : [];
+}
+
 /** The move by which `git merge` or `git pull` has brought in a proposal's branch since it was made. */
 export function findMerge({ branch, time }: Origin, moves: readonly Move[]): Move | undefined {
   const names = [branch, `origin/${branch}`, `refs/heads/${branch}`];
-  return moves.findLast((move) => {
-    const [command, ...words] = (move.message.split(": ")[0] as string).split(" ");
-    const merged = command === "merge" ? words : command === "pull" ? words.slice(1).slice(-1) : [];
-    return branch !== "" && move.time >= time && merged.some((word) => names.includes(word));
-  });
+  return moves.findLast(
+    (move) => branch !== "" && move.time >= time && listMergedNames(move).some((name) => names.includes(name)),
+  );
 }
 
 export const keyOfOrigin = (origin: Origin): string => `${placeOf(origin)} ${origin.time}`;

@@ -202,6 +202,7 @@ function noteRepeat(inbox: HeldInbox, slot: Slot, earlier: Proposal, repeat: Pro
   saveProposal(inbox, slot, { ...earlier, seconder, origins: earlier.origins?.concat(added) });
 }
 
+/** A proposal that another chat has repeated stays, as that chat's. */
 function withdraw(inbox: HeldInbox, slot: Slot): void {
   const proposal = readProposal(slot);
   const source = proposal?.seconder;

@@ -17,7 +17,7 @@ import {
 } from "../store/checkout.js";
 import type { Proposal } from "../store/inbox.js";
 import { git, gitRecords, isAncestor, readOffline, unlessGitFails } from "../store/run-git.js";
-import { findMerge, isMadeHere, keyOfOrigin, RENAMED, saveVerdicts } from "./branches.js";
+import { findMerge, isMadeHere, isRenamedFrom, keyOfOrigin, saveVerdicts } from "./branches.js";
 
 /** How many commits are searched for a merge or a squash, and in how many of a branch's files. */
 const MAX_COMMITS = 500;
@@ -35,11 +35,11 @@ interface Here {
 const isCommit = (id: string): boolean => /^[0-9a-f]{40,64}$/.test(id) && !/^0+$/.test(id);
 
 /** The name that a proposal's branch has now. */
-function findPresentName(checkout: Checkout, { branch, time }: Origin): string {
+function findPresentName(checkout: Checkout, origin: Origin): string {
+  const { branch } = origin;
   if (!branch || readRef(checkout, `refs/heads/${branch}`)) return branch;
   const logs = attempt(() => readdirSync(join(checkout.common, "logs/refs/heads"), { recursive: true })) ?? [];
-  const hadName = (name: string): boolean =>
-    readMoves(checkout, name).some((move) => move.time >= time && move.message.startsWith(`${RENAMED}${branch} `));
+  const hadName = (name: string): boolean => isRenamedFrom(origin, readMoves(checkout, name));
   return logs.map((name) => String(name).replaceAll(sep, "/")).find(hadName) ?? branch;
 }
 
@@ -109,7 +109,7 @@ function followDetached(checkout: Checkout, origin: Origin): Origin {
 }
 
 function isMerged(here: Here, origin: Origin, name: string): boolean {
-  const { checkout, head, moves } = here;
+  const { checkout } = here;
   if (isMergedByName(here, origin, name)) return true;
   const present = name && readRef(checkout, `refs/heads/${name}`);
   const { tip, isOwn } = present
@@ -117,9 +117,13 @@ function isMerged(here: Here, origin: Origin, name: string): boolean {
     : findLastTip(checkout, origin);
   if (!isCommit(tip)) return false;
   if (!isAncestor(checkout.top, tip, "HEAD")) return isCopied(checkout.top, tip);
-  const [first] = head.branch ? moves : [];
-  const start = first ? (isCommit(first.from) ? first.from : first.to) : head.commit;
-  return isOwn && !isAncestor(checkout.top, tip, start);
+  return isOwn && !isAncestor(checkout.top, tip, findStart(here));
+}
+
+/** The earliest commit that the reflog knows of the checked-out branch, or else HEAD's. */
+function findStart({ head, moves: [first] }: Here): string {
+  if (!head.branch || !first) return head.commit;
+  return isCommit(first.from) ? first.from : first.to;
 }
 
 export interface Placement {
@@ -130,7 +134,11 @@ export interface Placement {
 }
 
 /** Where each proposal belongs, by its id. Git is started only for those of other branches. */
-export function placeProposals(store: Store, proposals: readonly Proposal[], isAll = false): Map<string, Placement> {
+export function placeProposals(
+  store: Store,
+  proposals: readonly Proposal[],
+  isWholeInbox = false,
+): Map<string, Placement> {
   const checkout = proposals.length > 0 ? findCheckout(store) : undefined;
   if (!checkout) return new Map();
   const head = readCheckoutHead(checkout);
@@ -157,6 +165,6 @@ export function placeProposals(store: Store, proposals: readonly Proposal[], isA
     const places = origins.map(place);
     return [id, places.find(({ isElsewhere }) => !isElsewhere) ?? places[0] ?? {}];
   });
-  if (isAll && known.size > 0) saveVerdicts(store, { head, merged });
+  if (isWholeInbox && known.size > 0) saveVerdicts(store, { head, merged });
   return new Map(placements);
 }

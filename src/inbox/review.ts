@@ -13,7 +13,7 @@ import { surveyInbox } from "../store/inbox-strays.js";
 import { type HeldInbox, noteRejected, removeProposal, saveProposal, withInbox } from "../store/inbox-writes.js";
 import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
 import { readDocument, readMemory } from "../store/memory-file.js";
-import { type Receipt, type WriteOptions, write } from "../write/write.js";
+import { type Receipt, type Snapshot, type WriteOptions, write } from "../write/write.js";
 import { type Placement, placeProposals } from "./merged.js";
 import { findIntendedSection, hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
 
@@ -51,8 +51,8 @@ function readProposals(store: Store, isWanted: (id: string) => boolean): Stored[
 
 const withoutSlot = ({ slot: _slot, ...proposal }: Stored): ListedProposal => proposal;
 
-function withBranches(store: Store, proposals: readonly ListedProposal[], isAll?: boolean): ListedProposal[] {
-  const placements = placeProposals(store, proposals, isAll);
+function withBranches(store: Store, proposals: readonly ListedProposal[], isWholeInbox?: boolean): ListedProposal[] {
+  const placements = placeProposals(store, proposals, isWholeInbox);
   return proposals.map((proposal) => ({ ...proposal, ...placements.get(proposal.id) }));
 }
 
@@ -182,36 +182,50 @@ async function acceptApplicable(store: Store, options: AcceptAllOptions, inbox?:
   if (strict && waiting.length < wanted.size) wholeIds(store, only);
   await readMemory(store);
   const refused = new Map<string, Message>();
+  // When the write is refused, it is tried again without the proposals that caused that.
   for (;;) {
-    let [accepted, steppedOver]: [Stored[], Stored[]] = [[], []];
+    let sorted: Sorted = { accepted: [], steppedOver: [] };
     try {
-      const receipt = await write(store, { command, dryRun, approve }, ({ document, lookup }) => {
-        [accepted, steppedOver] = [[], []];
-        let entries: readonly Entry[] = document.entries;
-        for (const proposal of waiting) {
-          const planned = planOperation(entries, operationOf(proposal), lookup);
-          if (strict && planned.refusal) throw planned.refusal;
-          const cause = refused.get(proposal.id) ?? planned.refusal?.explanation.cause;
-          const problem = !strict && hasNewerSummary(proposal, document.entries) ? say.newerSummary() : cause;
-          if (problem) steppedOver.push({ ...proposal, problem });
-          else {
-            accepted.push(proposal);
-            entries = planned.entries;
-          }
-        }
+      const receipt = await write(store, { command, dryRun, approve }, (snapshot) => {
+        sorted = sortByApplicability(waiting, snapshot, refused, strict);
         // What was applied unasked was never reviewed, and undoing it is the review.
-        const proposals = command === "review" ? accepted.map(withoutSlot) : [];
-        return { operations: accepted.map(operationOf), proposals };
+        const proposals = command === "review" ? sorted.accepted.map(withoutSlot) : [];
+        return { operations: sorted.accepted.map(operationOf), proposals };
       });
-      if (inbox) updateInbox(inbox, accepted, steppedOver);
+      if (inbox) updateInbox(inbox, sorted);
       const list = (proposals: Stored[]): ListedProposal[] => withBranches(store, proposals.map(withoutSlot));
-      return { receipt, accepted: list(accepted), steppedOver: list(steppedOver) };
+      return { receipt, accepted: list(sorted.accepted), steppedOver: list(sorted.steppedOver) };
     } catch (error) {
       const known = refused.size;
-      if (error instanceof MemoryError && !strict) await noteRefusals(store, accepted, refused);
+      if (error instanceof MemoryError && !strict) await noteRefusals(store, sorted.accepted, refused);
       if (refused.size === known) throw error;
     }
   }
+}
+
+type Sorted = Record<"accepted" | "steppedOver", Stored[]>;
+
+/** Plans each proposal on what the accepted ones before it leave. If `strict`, the first refusal is thrown. */
+function sortByApplicability(
+  waiting: readonly Stored[],
+  { document, lookup }: Snapshot,
+  refused: ReadonlyMap<string, Message>,
+  strict?: boolean,
+): Sorted {
+  const sorted: Sorted = { accepted: [], steppedOver: [] };
+  let entries: readonly Entry[] = document.entries;
+  for (const proposal of waiting) {
+    const planned = planOperation(entries, operationOf(proposal), lookup);
+    if (strict && planned.refusal) throw planned.refusal;
+    const cause = refused.get(proposal.id) ?? planned.refusal?.explanation.cause;
+    const problem = !strict && hasNewerSummary(proposal, document.entries) ? say.newerSummary() : cause;
+    if (problem) sorted.steppedOver.push({ ...proposal, problem });
+    else {
+      sorted.accepted.push(proposal);
+      entries = planned.entries;
+    }
+  }
+  return sorted;
 }
 
 /** Finds the proposals that plan well but cannot be written, such as a text nested too deep. */
@@ -224,21 +238,22 @@ async function noteRefusals(store: Store, proposals: readonly Stored[], refused:
   }
 }
 
-function updateInbox(inbox: HeldInbox, accepted: readonly Stored[], steppedOver: readonly Stored[]): void {
+function updateInbox(inbox: HeldInbox, { accepted, steppedOver }: Sorted): void {
   for (const { slot } of accepted) removeProposal(inbox, slot);
   for (const { slot, problem: _problem, ...proposal } of steppedOver)
     if (!proposal.stale) saveProposal(inbox, slot, { ...proposal, stale: true });
+}
+
+function reject(inbox: HeldInbox, { slot, operation }: Stored): void {
+  // A confirmation may be proposed again, since it is then about later code.
+  if (operation.op !== "confirm") noteRejected(inbox, slot);
+  removeProposal(inbox, slot);
 }
 
 /** Drops proposals for good: the same one is not captured again. One unknown id refuses them all. */
 export const rejectProposals = (store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Proposal[]> =>
   decide(store, dryRun, async (inbox) => {
     const proposals = ids.map((id) => findProposal(store, id));
-    for (const { slot, operation } of proposals) {
-      if (!inbox) break;
-      // A later confirmation is about later code.
-      if (operation.op !== "confirm") noteRejected(inbox, slot);
-      removeProposal(inbox, slot);
-    }
+    if (inbox) for (const proposal of proposals) reject(inbox, proposal);
     return withBranches(store, proposals.map(withoutSlot));
   });

@@ -57,7 +57,8 @@ function newestFacts(store: Store): { facts: Proposal[]; total: number; elsewher
       const proposal = readProposal(slot);
       if (!proposal || proposal.stale || !("text" in proposal.operation)) continue;
       if (isSummary(proposal) && facts.some(isSummary)) continue;
-      if (facts.unshift(proposal) === SHOWN) break;
+      facts.unshift(proposal);
+      if (facts.length === SHOWN) break;
     }
     return { facts, total: slots.length, elsewhere: elsewhere.size };
   } catch {

@@ -1,4 +1,5 @@
 import { withCutNotice } from "../assistants/cut-notice.js";
+import type { ContextBlock } from "../context/blocks.js";
 import { noteInjected, openContext } from "../context/inject.js";
 import { changeJson } from "../core/change.js";
 import { parseDate } from "../core/dates.js";
@@ -48,7 +49,7 @@ export function openMemory(folder: string, options: OpenOptions = {}): Promise<M
         withMemoryErrors(async () =>
           (await listEntries(store, { section: section && parseSection(section), archived })).map(entryJson),
         ),
-      purge: (id) => withMemoryErrors(async () => void (await (await import("../write/purge.js")).purge(store, [id]))),
+      purge: (id) => withMemoryErrors(() => purgeEntry(store, id)),
     } satisfies Memory;
   });
 }
@@ -64,14 +65,16 @@ async function systemPrompt(store: Store, options: PromptOptions): Promise<strin
   const context = await openContext(store, { budget, personal: false });
   // A user's memory is named by its whole path, which a chat has no business repeating.
   if (!store.root) context.source.file = MEMORY_FILE;
-  const block =
-    message || paths?.length
-      ? await context.recalling(message, !short, paths)
-      : short
-        ? context.short()
-        : context.full();
+  let block: ContextBlock;
+  if (message || paths?.length) block = await context.recalling(message, !short, paths);
+  else block = short ? context.short() : context.full();
   noteInjected(store, block);
   return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");
+}
+
+async function purgeEntry(store: Store, id: string): Promise<void> {
+  const { purge } = await import("../write/purge.js");
+  await purge(store, [id]);
 }
 
 async function recall(store: Store, query: string, options: RecallOptions): Promise<Recalled[]> {
