@@ -37,8 +37,8 @@ export const confirmAsSeen = (store: Store, id: string, seen: string, rivals: re
     const { entries } = document;
     const entry = entries.find((each) => each.id === id);
     const pairs = listContradictions({ entries, pairs: entry ? findPairs(entries, [entry]) : [] });
-    const others = pairs.flatMap(({ older, newer }) => (older.id === id ? newer : newer.id === id ? older : []));
-    if (entry?.text === seen && others.every((other) => rivals.includes(other.id)))
+    const own = pairs.map(({ older, newer }) => [older.id, newer.id]).filter((ids) => ids.includes(id));
+    if (entry?.text === seen && own.flat().every((other) => other === id || rivals.includes(other)))
       return { operations: [{ op: "confirm", id }] };
     throw stale(say.errors.entryChanged());
   });
@@ -78,9 +78,10 @@ export function applyAsSeen(store: Store, reply: string, options: ApplyOptions, 
 
 /** `seen` holds the texts that proposals were shown to replace or remove. One may also replace another's. */
 function refuseUnseenLoss({ changes }: Receipt, seen: readonly string[]): void {
-  const lost = changes.flatMap(({ kind, entry, previous }): Entry[] =>
-    previous ? [previous] : kind === "replaced" || kind === "removed" ? [entry] : [],
-  );
+  const lost = changes.flatMap(({ kind, entry, previous }): Entry[] => {
+    if (previous) return [previous];
+    return kind === "replaced" || kind === "removed" ? [entry] : [];
+  });
   const written = new Set(
     changes.filter(({ kind }) => kind === "added" || kind === "updated").map(({ entry }) => entry.text),
   );

@@ -73,6 +73,25 @@ export const Select = ({ label, value = "", options, onChange }: SelectProps): V
   </select>
 );
 
+interface SegmentsProps<Key> {
+  value: Key;
+  options: (readonly [key: Key, label: string])[];
+  onChange(to: NoInfer<Key>): void;
+}
+
+/** A row of buttons, one of which is pressed. */
+export function Segments<Key extends string>({ value, options, onChange }: SegmentsProps<Key>): VNode {
+  return (
+    <div class="segments">
+      {options.map(([key, label]) => (
+        <button type="button" aria-pressed={key === value} onClick={() => onChange(key)}>
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 export const SectionName = ({ section }: { section: Section | "personal" | "rest" }): VNode => (
   <span class="section-name" style={{ "--tint": `var(--${section})` }}>
     {section === "rest" || section === "personal" ? say[section]() : getSectionName(section)}

@@ -4,7 +4,7 @@ import type { ReceivedText } from "../../../assistants/received.js";
 import type { WorkHit } from "../../../context/recall-work.js";
 import { useAnswer } from "../live.js";
 import { Markdown } from "../markdown.js";
-import { Note, RefusalNote } from "../parts.js";
+import { Note, RefusalNote, Segments } from "../parts.js";
 import { say, useSession } from "../session.js";
 import { usePreference, useTyped } from "../stored.js";
 
@@ -22,16 +22,10 @@ export function Assistants(): VNode | null {
       <h2>{say.assistants.title()}</h2>
       {refusal && <RefusalNote refusal={refusal} />}
       {all?.length === 0 && <p class="muted">{say.assistants.none()}</p>}
-      {chosen && (
+      {all && chosen && (
         <>
           <div class="buttons">
-            <div class="segments">
-              {all?.map((each) => (
-                <button type="button" aria-pressed={each === chosen} onClick={() => setHost(each.host)}>
-                  {each.title}
-                </button>
-              ))}
-            </div>
+            <Segments value={chosen.host} options={all.map(({ host, title }) => [host, title])} onChange={setHost} />
           </div>
           <Opening received={chosen} />
         </>
@@ -78,13 +72,14 @@ function Trial({ host }: { host?: string }): VNode {
     <>
       <div class="buttons trial-heading">
         <h2>{say.trial.title()}</h2>
-        <div class="segments">
-          {(["prompt", "file"] as const).map((each) => (
-            <button type="button" aria-pressed={each === kind} onClick={() => setKind(each)}>
-              {say.trial.kinds[each]()}
-            </button>
-          ))}
-        </div>
+        <Segments
+          value={kind}
+          options={[
+            ["prompt", say.trial.kinds.prompt()],
+            ["file", say.trial.kinds.file()],
+          ]}
+          onChange={setKind}
+        />
         <span class="muted">{say.trial.lead()}</span>
       </div>
       <input

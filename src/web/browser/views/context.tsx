@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { estimateTokens, excerpt } from "../../../core/text.js";
 import { ask } from "../client.js";
-import { CopyButton, Heading, SectionName, Toggle } from "../parts.js";
+import { CopyButton, Heading, SectionName, Segments, Toggle } from "../parts.js";
 import { say, useSession } from "../session.js";
 import { usePreference } from "../stored.js";
 import { Assistants } from "./assistants.js";
@@ -34,13 +34,14 @@ export function BlockPreview(): VNode {
         <CopyButton text={block + rule} onCopy={() => ask("copied", { ids: shown, isFull: kind === "full" })} />
       </header>
       <div class="buttons">
-        <div class="segments">
-          {(["full", "short"] as const).map((each) => (
-            <button type="button" aria-pressed={each === kind} onClick={() => setKind(each)}>
-              {say.blocks[each]()}
-            </button>
-          ))}
-        </div>
+        <Segments
+          value={kind}
+          options={[
+            ["full", say.blocks.full()],
+            ["short", say.blocks.short()],
+          ]}
+          onChange={setKind}
+        />
         {kind === "full" ? (
           <Toggle label={say.withRule()} value={wantsRule} onChange={setWantsRule} />
         ) : (

@@ -57,8 +57,10 @@ export function InboxView(): VNode {
 const TIME_FORMAT = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
 const BADGES = { add: "added", update: "updated", remove: "removed", confirm: "added", summary: "updated" };
 
-const findSection = ({ operation, current, section }: ListedProposal): Section | undefined =>
-  operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : (current?.section ?? section);
+function findSection({ operation, current, section }: ListedProposal): Section | undefined {
+  if (operation.op === "add") return operation.section;
+  return operation.op === "summary" ? "summary" : (current?.section ?? section);
+}
 
 /** The texts that accepting it would send to the archive. */
 function listReplacedTexts({ operation, current }: ListedProposal, entries: readonly Entry[]): string[] {
@@ -67,7 +69,7 @@ function listReplacedTexts({ operation, current }: ListedProposal, entries: read
 }
 
 /** For a draft whose proposal cannot be accepted any more. One that still waits then leaves the inbox. */
-function asNewEntry(
+function addInstead(
   { section, text, proposal: started }: Draft,
   proposal: ListedProposal,
   isGone: boolean,
@@ -126,7 +128,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
           conflict={conflict || revision}
           ways={[
             conflict
-              ? asNewEntry(draft, proposal, isGone)
+              ? addInstead(draft, proposal, isGone)
               : { label: say.accept(), name: "accept", input: { id, seen, text: draft.text } },
           ]}
         />

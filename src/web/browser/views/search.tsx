@@ -74,25 +74,7 @@ export function SearchView(): VNode {
         {isSearch ? (
           <Toggle label={say.includeRetired()} value={all} onChange={(to) => change({ all: to ? "1" : "" })} />
         ) : (
-          <>
-            <Select
-              label={say.order()}
-              value={oldestFirst ? "oldest" : ""}
-              options={{ "": say.latestFirst(), oldest: say.oldestFirst() }}
-              onChange={(order) => change({ order })}
-            />
-            <Select
-              label={say.whyArchived()}
-              value={reason}
-              options={{
-                "": say.allReasons(),
-                aged: say.places.archive(),
-                replaced: getKindName("replaced"),
-                removed: getKindName("removed"),
-              }}
-              onChange={(to) => change({ reason: to })}
-            />
-          </>
+          <ArchiveFilters oldestFirst={oldestFirst} reason={reason} onChange={change} />
         )}
         <Select
           label={say.section()}
@@ -130,6 +112,34 @@ export function SearchView(): VNode {
     </div>
   );
 }
+
+interface ArchiveFiltersProps {
+  oldestFirst: boolean;
+  reason?: string;
+  onChange(fields: Record<string, string>): void;
+}
+
+const ArchiveFilters = ({ oldestFirst, reason, onChange }: ArchiveFiltersProps): VNode => (
+  <>
+    <Select
+      label={say.order()}
+      value={oldestFirst ? "oldest" : ""}
+      options={{ "": say.latestFirst(), oldest: say.oldestFirst() }}
+      onChange={(order) => onChange({ order })}
+    />
+    <Select
+      label={say.whyArchived()}
+      value={reason}
+      options={{
+        "": say.allReasons(),
+        aged: say.places.archive(),
+        replaced: getKindName("replaced"),
+        removed: getKindName("removed"),
+      }}
+      onChange={(to) => onChange({ reason: to })}
+    />
+  </>
+);
 
 function Result({ row }: { row: Listing["rows"][number] }): VNode {
   const { write } = useSession();
