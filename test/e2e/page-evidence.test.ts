@@ -99,6 +99,10 @@ test("Context shows what the hooks send and recall, and trying notes nothing", a
       .map((name) => [name, repo.read(name)]);
   const before = readNotes();
   const field = page.locator(".assistants input");
+  // The key of the open view leaves the next key a shortcut.
+  await field.waitFor();
+  await page.keyboard.press("2");
+  expect(await page.locator("main:focus").count()).toBe(1);
   const found = () => page.locator(".trial li :is(.badge, .markdown)").allTextContents();
   const prompt = "Why do Stripe webhooks make refunds arrive twice?";
   await field.fill(prompt);

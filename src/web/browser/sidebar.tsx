@@ -18,8 +18,10 @@ export function Sidebar({ view, onLanguage }: { view: ViewName; onLanguage(): vo
     document.documentElement.style.colorScheme = theme === "system" ? "" : theme;
   }, [theme]);
   /** A second press of the search's key goes back to its field. */
-  const focusView = (name: ViewName): void =>
-    document.querySelector<HTMLElement>(name === view ? "main [type=search]" : "main")?.focus({ preventScroll: true });
+  const focusView = (name: ViewName): void => {
+    const target = name === "search" && view === "search" ? "main [type=search]" : "main";
+    document.querySelector<HTMLElement>(target)?.focus({ preventScroll: true });
+  };
   return (
     <header class="sidebar">
       <div class="brand">
