@@ -54,6 +54,16 @@ export function listChangesFolder(store: Store): string[] {
 export const listChanges = (store: Store): ChangeNames =>
   sortChangeNames(listChangesFolder(store), (name) => readStoreFile(store, name) ?? "");
 
+/** Differs once anyone has saved, added or deleted a change file. */
+export const stampChanges = (store: Store): string =>
+  listChangesFolder(store)
+    .filter(isChangeFile)
+    .map((name) => {
+      const stats = statSync(`${store.folder}/${name}`, { throwIfNoEntry: false });
+      return `${name} ${stats?.size} ${stats?.mtimeMs} ${stats?.ino}`;
+    })
+    .join();
+
 type FileState = [file: string, stamp: string, checksum: number];
 
 interface Listing {

@@ -6,7 +6,8 @@ import { MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { stage } from "./atomic.js";
 import { isChangeFile, isFoldRecord } from "./change-listing.js";
 import { pathIn, readStoreFile } from "./files.js";
-import type { Lock } from "./lock.js";
+import { type Lock, Overtaken } from "./lock.js";
+import { makeFolder } from "./owner.js";
 import { rename } from "./rename.js";
 
 /** A file's text around a write. Null: there is no such file. */
@@ -18,8 +19,7 @@ export interface FileChange {
   after: string | null;
 }
 
-/** Someone saved a file, or took the lock, since the write read it. Nothing was written. */
-export class Overtaken extends Error {}
+export { Overtaken };
 
 export const currentText = (store: Store, name: string): string | null =>
   readStoreFile(store, name, MAX_ARCHIVE_FILE_BYTES) ?? null;
@@ -74,11 +74,12 @@ export function commit(store: Store, lock: Lock, files: readonly FileChange[]): 
 /** Editors take no lock. So look just before replacing their file, and afterwards at the old one, through a second link. */
 function replaceUnlessSaved(store: Store, lock: Lock, { name, from }: Step, finish: () => void): void {
   const [path, old] = [pathIn(store, name), join(lock.scratch, `${process.pid}-old`)];
-  const isLinked = name === MEMORY_FILE && attempt(() => [linkSync(path, old)]) !== undefined;
+  const isLinked = from !== null && attempt(() => [linkSync(path, old)]) !== undefined;
   try {
     if (!lock.isHeld() || currentText(store, name) !== from) throw new Overtaken();
     finish();
     if (!isLinked || readFileSync(old, "utf8") === from) return;
+    makeFolder(dirname(path));
     rename(old, path);
     throw new Overtaken();
   } finally {

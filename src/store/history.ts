@@ -1,13 +1,15 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Change } from "../core/change.js";
 import { isJsonObject } from "../core/json.js";
 import { LOCAL_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { isArchiveFile } from "./archive-files.js";
+import { stage } from "./atomic.js";
 import { isChangeFile, isFoldRecord } from "./change-listing.js";
-import { commit, currentText, type FileChange, findPivot } from "./commit.js";
+import { commit, currentText, type FileChange, findPivot, reversed } from "./commit.js";
 import { ensureLocal, pathIn } from "./files.js";
 import type { Proposal } from "./inbox.js";
-import type { Lock } from "./lock.js";
+import { type Lock, Overtaken } from "./lock.js";
 import { writeFile } from "./owner.js";
 import { isPurgeMarker } from "./purge-markers.js";
 import { rename } from "./rename.js";
@@ -24,6 +26,8 @@ export interface WriteRecord {
   changes: Change[];
   /** Empty for a write that cannot be undone. */
   files: FileChange[];
+  /** What an undo takes back in place of `files`, since it leaves a committed change file alone and writes another. */
+  undoFiles?: FileChange[];
   /** The memory as readers saw it afterwards, if the write went to a change file. */
   view?: string;
   /** Identifies the reply that it applied. */
@@ -65,7 +69,8 @@ export function readRecord(store: Store, slot: Slot): WriteRecord | undefined {
     const isChange = (change: Change): boolean =>
       isJsonObject(change.entry) &&
       [change.kind, change.entry.id, change.entry.text].every((text) => typeof text === "string");
-    const isValid = typeof record.time === "string" && record.files.every(isOurs) && record.changes.every(isChange);
+    const areOurs = record.files.every(isOurs) && (record.undoFiles ?? []).every(isOurs);
+    const isValid = typeof record.time === "string" && areOurs && record.changes.every(isChange);
     return isValid ? record : undefined;
   } catch {
     return undefined;
@@ -93,6 +98,7 @@ function setState(store: Store, slot: Slot, state: State): Slot {
 
 /** Writes `files`, leaving a record first so that a crash midway can be put right. */
 export function commitRecorded(store: Store, lock: Lock, files: readonly FileChange[], record: WriteRecord): void {
+  if (lock.isOutdated?.()) throw new Overtaken();
   ensureLocal(store, "history");
   const earlier = listRecords(store);
   const slot: Slot = { number: ((earlier.at(-1)?.number ?? 0) % 99_999_999) + 1, state: "writing" };
@@ -107,7 +113,18 @@ export function commitRecorded(store: Store, lock: Lock, files: readonly FileCha
   for (const old of earlier.slice(0, -(KEPT - 1))) dropRecord(store, old);
 }
 
-export function commitUndo(store: Store, lock: Lock, slot: Slot, files: readonly FileChange[]): void {
+export function commitUndo(
+  store: Store,
+  lock: Lock,
+  slot: Slot,
+  record: WriteRecord,
+  files: readonly FileChange[],
+): void {
+  const isExact = files.every(({ name }) => record.files.some((own) => own.name === name));
+  if (!isExact || record.undoFiles) {
+    const json = JSON.stringify({ ...record, undoFiles: reversed(files) });
+    stage(pathIn(store, recordName(slot)), json, join(lock.scratch, `${process.pid}-record`))();
+  }
   const undoing = setState(store, slot, "undoing");
   try {
     commit(store, lock, files);
@@ -121,7 +138,8 @@ export function commitUndo(store: Store, lock: Lock, slot: Slot, files: readonly
 /** Finishes an interrupted write or undo if it had replaced its pivot, and otherwise takes it back. */
 export function recover(store: Store, lock: Lock): void {
   for (const slot of listRecords(store).filter(({ state }) => state === "writing" || state === "undoing")) {
-    const files = readRecord(store, slot)?.files ?? [];
+    const record = readRecord(store, slot);
+    const files = (slot.state === "undoing" && record?.undoFiles) || (record?.files ?? []);
     const pivot = findPivot(files);
     const now = pivot && currentText(store, pivot.name);
     const side = pivot && (["before", "after"] as const).find((side) => pivot[side] === now);

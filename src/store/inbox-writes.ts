@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdtempSync, rmdirSync, rmSync } from "node:fs";
+import { accessSync, constants, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
@@ -26,7 +26,8 @@ function openSharedFolder(store: Store): string | undefined {
   const folder = sharedFolder(store, checkout);
   return attempt(() => {
     makeFolder(folder);
-    rmdirSync(mkdtempSync(join(folder, "trial-")));
+    // Named like a dead writer's offer for the lock, it is swept up if this process dies.
+    rmSync(mkdtempSync(join(folder, "lock-trial-")), { recursive: true, force: true });
     return folder;
   });
 }
@@ -96,6 +97,18 @@ export function addProposals(inbox: HeldInbox, proposals: readonly Proposal[]): 
   for (const proposal of proposals.filter(({ id }) => !waiting.has(id))) {
     order = Math.max(Date.now(), order + 1);
     saveProposal(inbox, { name: `${String(order).padStart(15, "0")}-${proposal.id}.json` }, proposal);
+  }
+}
+
+/** Adds proposals before `action` takes them from elsewhere, so that a crash leaves them in both places. A failure adds none. */
+export function withProposals(inbox: HeldInbox, proposals: readonly Proposal[], action: () => void): void {
+  const earlier = new Set(listFiles(inbox.folder).map(({ name }) => name));
+  try {
+    addProposals(inbox, proposals);
+    action();
+  } catch (error) {
+    for (const file of listFiles(inbox.folder)) if (!earlier.has(file.name)) removeFile(file);
+    throw error;
   }
 }
 

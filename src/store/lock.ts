@@ -15,6 +15,7 @@ import { dirname, join } from "node:path";
 import { attempt, errorCode, MemoryError } from "../core/errors.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/store.js";
+import { stampChanges } from "./change-listing.js";
 import { ensureLocal, pathIn } from "./files.js";
 import { inheritOwner, makeFolder } from "./owner.js";
 
@@ -25,11 +26,16 @@ const WAIT_MS = 120_000;
 /** A process id may have been reused, and one on another machine cannot be asked. */
 const STALE_MS = { here: 60_000, elsewhere: 5_000 };
 
+/** Someone saved a file, or took the lock, since the write read it. Nothing was written. */
+export class Overtaken extends Error {}
+
 export interface Lock {
   /** False once another process has taken this one for dead. */
   isHeld(): boolean;
   /** A folder for files that are being written, on the same file system and emptied by each holder. */
   scratch: string;
+  /** Whether the change files differ from when the memory's lock was taken. */
+  isOutdated?(): boolean;
 }
 
 /** Sandboxes share a host name but not process ids. */
@@ -80,7 +86,15 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
 /** Runs `action` as the memory's only writer. Readers take no lock. */
 export async function withLock<T>(store: Store, action: (lock: Lock) => Promise<T>): Promise<T> {
   ensureLocal(store);
-  return lockFolder((name) => pathIn(store, `${LOCAL_FOLDER}/${name}`), action);
+  const locate = (name: string): string => pathIn(store, `${LOCAL_FOLDER}/${name}`);
+  return lockFolder(locate, (lock) => {
+    // A write reads the change files several times, and an editor may save one in between.
+    const stamp = stampChanges(store);
+    const isOutdated = (): boolean => stampChanges(store) !== stamp;
+    return action({ ...lock, isOutdated }).catch((error: unknown) => {
+      throw error instanceof MemoryError && error.code === "unstorable" && isOutdated() ? new Overtaken() : error;
+    });
+  });
 }
 
 /** Runs `action` as the only writer of a folder, in which `locate` gives a name's path. */

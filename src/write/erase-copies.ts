@@ -123,7 +123,9 @@ function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
       record.changes.some((change) => !changes.includes(change)) ||
       record.proposals?.some((proposal) => proposalWithout(proposal, purged) !== proposal) ||
       purged.isIn(String(record.view ?? "")) ||
-      record.files.some(({ before, during, after }) => purged.isIn([before, during, after].join("\n")));
+      [...record.files, ...(record.undoFiles ?? [])].some(({ before, during, after }) =>
+        purged.isIn([before, during, after].join("\n")),
+      );
     if (holdsCopy || !record.time)
       saveRecord(store, slot, { time: record.time, command: record.command, changes, files: [] });
   }

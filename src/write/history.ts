@@ -7,7 +7,7 @@ import { isChangeFile, isFoldRecord } from "../store/change-listing.js";
 import { currentText, type FileChange, reversed } from "../store/commit.js";
 import { commitUndo, latestWrite, listRecords, readRecord, type Slot, type WriteRecord } from "../store/history.js";
 import type { Proposal } from "../store/inbox.js";
-import { addProposals, forgetRejected, withInbox } from "../store/inbox-writes.js";
+import { forgetRejected, withInbox, withProposals } from "../store/inbox-writes.js";
 import { isShared, noteOpenFile } from "../store/open-file.js";
 import { findChangeMasks, maskChanges } from "./refuse-secrets.js";
 import { exclusively } from "./write.js";
@@ -61,11 +61,12 @@ export async function undo(
           const shared = findSharedChange(store, latest.record);
           const reversal = shared && (await (await import("./undo-change.js")).planReversal(store, shared));
           const others = reversed(latest.record.files.filter((file) => file !== shared));
-          // First, so that a crash leaves them in both places.
-          addProposals(inbox, proposalsOf(latest.record));
+          const files = reversal ? [...others, reversal] : others;
+          withProposals(inbox, proposalsOf(latest.record), () =>
+            commitUndo(store, lock, latest.slot, latest.record, files),
+          );
           // One that was reworded had its own wording rejected.
           for (const proposal of proposalsOf(latest.record)) forgetRejected(inbox, proposal);
-          commitUndo(store, lock, latest.slot, reversal ? [...others, reversal] : others);
           if (reversal) noteOpenFile(store, reversal.name, "change");
           return { ...latest, changeFile: reversal?.name };
         }),
