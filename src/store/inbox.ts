@@ -63,11 +63,11 @@ export function scanInbox(store: Store, files = listInboxFiles(store)): { slots:
 function parseOrigin(value: unknown): Origin {
   const { branch, commit, worktree, time, hasCommits } = asObject(value);
   return {
-    // It is used in paths, and git allows no two dots in a name.
-    branch: asText(branch).replaceAll("..", ""),
+    // It is used in paths, and git allows neither two dots nor a NUL in a name.
+    branch: asText(branch).replaceAll("\0", "").replaceAll("..", ""),
     commit: asText(commit),
     worktree: asText(worktree),
-    time: Number(time) || 0,
+    time: Number.isSafeInteger(time) ? Number(time) : 0,
     hasCommits: hasCommits === true,
   };
 }
@@ -75,20 +75,27 @@ function parseOrigin(value: unknown): Origin {
 /** Nothing if the file is damaged, or another process has just dealt with it. */
 export function readProposal({ id, folder, name, origin }: Slot): Proposal | undefined {
   try {
-    const json = (parseJson(readText(join(folder, name)) ?? "", name) ?? {}) as Partial<Proposal>;
-    const { operation, source, time, target, becomes, over, stale, origins, chat, seconder } = json;
+    const json = asObject(parseJson(readText(join(folder, name)) ?? "", name));
+    const time = asText(json.time);
+    const [target, becomes, over, chat, seconder] = [
+      json.target,
+      json.becomes,
+      json.over,
+      json.chat,
+      json.seconder,
+    ].map((value) => (typeof value === "string" ? value : undefined));
     return {
       id,
-      operation: parseOperation(operation),
-      source: String(source),
-      time: String(time),
+      operation: parseOperation(json.operation),
+      source: asText(json.source),
+      time,
       target,
-      becomes: typeof becomes === "string" ? becomes : undefined,
+      becomes,
       over,
-      stale,
-      origins: origins
-        ? asList(origins).map(parseOrigin)
-        : origin && [{ ...origin, time: Math.floor(Date.parse(String(time)) / 1000) }],
+      stale: json.stale === true || undefined,
+      origins: json.origins
+        ? asList(json.origins).map(parseOrigin)
+        : origin && [{ ...origin, time: Math.floor(Date.parse(time) / 1000) }],
       chat,
       seconder,
     };
