@@ -1,3 +1,5 @@
+import { afterAll } from "vitest";
+
 /** `npm run test:faults` sets this; without it, the same tests take a seeded sample. */
 export const IS_LONG = Boolean(process.env.CMEM_LONG);
 export const SEED = Number(process.env.CMEM_SEED ?? 4217);
@@ -14,3 +16,12 @@ export function seeded(seed = SEED) {
 }
 
 export const report = (text) => process.stdout.write(`${text}\n`);
+
+/** Counts a test file's cases by kind, and prints the totals at its end, for the table in docs/benchmarks.md. */
+export function makeTally(title: string) {
+  const counts: Record<string, number> = {};
+  afterAll(() => report(`TOTAL ${title}: ${JSON.stringify(counts)}`));
+  return (kind: string, count = 1) => {
+    counts[kind] = (counts[kind] ?? 0) + count;
+  };
+}

@@ -1,12 +1,11 @@
-import fs from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
 import { bullets, jsonLines, memoryBlock, memoryWith } from "../support/memory.js";
 import { propose } from "../support/page.js";
-import { BIN, MEMORY, tempRepo } from "../support/repo.js";
-import { IS_LONG, report, seeded, TIMEOUT } from "./campaign.js";
+import { tempRepo } from "../support/repo.js";
+import { makeTally, TIMEOUT } from "./campaign.js";
+import { DISK_FULL, everything, interrupt, TYPED } from "./interrupt.js";
 
-const INJECT = path.join(import.meta.dirname, "inject.cjs");
+const tally = makeTally("interrupted writes");
 
 /** Each prepares a repository with 180 entries and an archive, and gives the command to interrupt. */
 const SCENARIOS = {
@@ -30,83 +29,32 @@ const SCENARIOS = {
   },
 };
 
-const everything = (repo) => {
-  const { entries, archive } = repo.json("export");
-  return [...entries, ...archive].map(({ text }) => text);
-};
-
-/** Calls `verify` after running the scenario with a fault at each chosen step, from the same start each time. */
-function interrupt(name, fault, times, verify) {
-  const repo = tempRepo({ memory: memoryWith({ progress: bullets(180) }), git: false });
-  repo.ok("archive", repo.idOf("Step 0 "), repo.idOf("Step 1 "));
-  const { args, input = "" } = SCENARIOS[name](repo);
-  const before = { texts: everything(repo), files: repo.files(), waiting: repo.json("inbox").length };
-  const saved = path.join(repo.top, "saved");
-  repo.exec("cp", ["-a", ".claude-mem", saved]);
-  const attempt = (env) => {
-    fs.rmSync(repo.path(".claude-mem"), { recursive: true });
-    // What is cached would change the number of steps.
-    fs.rmSync(path.join(repo.home, ".cache"), { recursive: true, force: true });
-    repo.exec("cp", ["-a", saved, ".claude-mem"]);
-    return repo.exec(process.execPath, ["--require", INJECT, BIN, ...args], {
-      input,
-      env: { ...env, FAULT_FILE: repo.path(MEMORY) },
-    });
-  };
-  const steps = Number(attempt({ FAULT: "count" }).stderr.match(/steps: (\d+)/)[1]);
-  const after = repo.files();
-  expect(after).not.toEqual(before.files);
-  const { below } = seeded();
-  const chosen = IS_LONG
-    ? Array.from({ length: Math.max(times, steps) }, (_, n) => n % steps)
-    : Array.from({ length: 6 }, (_, n) => Math.floor((steps * n + below(steps)) / 6));
-  const results = chosen.map((step) => {
-    const result = attempt({ FAULT: fault, FAULT_STEP: String(step + 1) });
-    verify({ repo, result, before, after, step });
-    return result;
-  });
-  report(
-    `${name}: ${results.filter(({ status }) => status !== 0).length} of ${results.length} runs stopped by "${fault}", over ${steps} steps`,
-  );
-  return results;
-}
-
 test.each(Object.keys(SCENARIOS))(
-  "kill -9 while %s loses nothing, and blocks no one",
+  "kill -9, a full disk and an editor's save while %s",
   (name) => {
-    const results = interrupt(name, "kill", 180, ({ repo, before, after, step }) => {
-      const texts = everything(repo);
-      expect(texts, `step ${step}`).toEqual(expect.arrayContaining(before.texts));
-      expect(repo.run(["check"]).status, `step ${step}`).toBe(0);
-      if (before.waiting) expect(texts.includes("Proposed") || repo.json("inbox").length === 1).toBe(true);
+    const repo = tempRepo({ memory: memoryWith({ progress: bullets(180) }), git: false });
+    repo.ok("archive", repo.idOf("Step 0 "), repo.idOf("Step 1 "));
+    const command = SCENARIOS[name](repo);
+    const [texts, last, isWaiting] = [everything(repo), repo.idOf("Step 179"), repo.json("inbox").length > 0];
+    const { before, after, each } = interrupt(repo, command, tally, { observe: repo.files, sample: 3 });
+
+    each("kill", () => {
+      const found = everything(repo);
+      expect(found).toEqual(expect.arrayContaining(texts));
+      repo.ok("check");
+      if (isWaiting) expect(found.includes("Proposed") || repo.json("inbox").length === 1).toBe(true);
       // The next writer finishes the interrupted write or takes it back.
-      repo.ok("pin", repo.idOf("Step 179"));
+      repo.ok("pin", last);
       repo.ok("undo");
-      expect([before.files, after], `step ${step}`).toContainEqual(repo.files());
+      expect([before, after]).toContainEqual(repo.files());
     });
-    expect(results.filter(({ signal }) => signal === "SIGKILL").length).toBeGreaterThan(results.length / 2);
-  },
-  TIMEOUT,
-);
-
-test.each(Object.keys(SCENARIOS))(
-  "a disk that fills up while %s leaves every file as it was",
-  (name) => {
-    interrupt(name, "full", 0, ({ repo, result, before, after, step }) => {
-      expect(repo.files(), `step ${step}: ${result.stderr}`).toEqual(result.status === 0 ? after : before.files);
-      if (result.status !== 0) expect(result.stderr).toMatch(/^error: .*disk is full.*\nFree some space/);
+    each("full", ({ status, stderr }) => {
+      expect(repo.files(), stderr).toEqual(status === 0 ? after : before);
+      if (status !== 0) expect(stderr).toMatch(DISK_FULL);
     });
-  },
-  TIMEOUT,
-);
-
-test.each(Object.keys(SCENARIOS))(
-  "an editor's save while %s is kept",
-  (name) => {
-    interrupt(name, "editor", 0, ({ repo, result, before, step }) => {
-      expect(everything(repo), `step ${step}`).toEqual(expect.arrayContaining([...before.texts, "Typed in an editor"]));
-      if (result.status !== 0)
-        expect([name, result.stderr]).toEqual(["undoing", expect.stringContaining("edited after")]);
+    each("editor", ({ status, stderr }) => {
+      expect(everything(repo)).toEqual(expect.arrayContaining([...texts, TYPED]));
+      if (status !== 0) expect([name, stderr]).toEqual(["undoing", expect.stringContaining("edited after")]);
     });
   },
   TIMEOUT,

@@ -1,9 +1,8 @@
 // Throws generated and mutated input at each reader that we wrote. In process, since starting the CLI 100,000 times would take an hour.
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { readTranscript } from "../../src/assistants/extract/transcript.js";
 import { isRepairable, repairSections } from "../../src/check/repair.js";
-import { MemoryError } from "../../src/core/errors.js";
 import { plan } from "../../src/core/plan.js";
 import { formatMetadata, parseMetadata } from "../../src/format/comment.js";
 import { parseMemory } from "../../src/format/document.js";
@@ -15,67 +14,11 @@ import { readReply } from "../../src/reply/read-reply.js";
 import { anyMemory } from "../support/arbitraries.js";
 import { jsonLines, memoryBlock } from "../support/memory.js";
 import { CHINESE, ENGLISH, seenByModel } from "../support/replies.js";
-import { IS_LONG, report, SEED, seeded, TIMEOUT } from "./campaign.js";
+import { IS_LONG, makeTally, SEED } from "./campaign.js";
+import { below, mutate, pick, testMutations } from "./mutate.js";
 
 const RUNS = IS_LONG ? 17_000 : 300;
-const { below, pick } = seeded();
-const SPLINTERS = [
-  "```",
-  "```memory\n",
-  "~~~\n",
-  "<!--",
-  "-->",
-  "\n## Progress\n",
-  "\n### ",
-  "\n- ",
-  "\n    ",
-  "\n> ",
-  "<memory>\n",
-  "</memory>\n",
-  "<think>",
-  "{",
-  "}",
-  "[",
-  "]",
-  '"',
-  "“",
-  "\\",
-  ",",
-  ":",
-  "null",
-  "\r",
-  "\t",
-  "\x1b[",
-  "\ud83d",
-  "中",
-  "…",
-  "\n=======\n",
-  "\n---\n",
-  "|",
-  "2026-13-45",
-  "#",
-  "pinned",
-  'source:"',
-  "__proto__",
-  "\n\n",
-];
-
-function mutate(text) {
-  let result = text;
-  for (let count = below(4); count >= 0; count--) {
-    const [at, length] = [below(result.length + 1), below(60)];
-    const [before, piece, after] = [result.slice(0, at), result.slice(at, at + length), result.slice(at + length)];
-    result = pick([
-      before + pick(SPLINTERS) + piece + after,
-      before + pick(SPLINTERS) + piece + after,
-      before + after,
-      before + piece + piece + after,
-      before + pick(SPLINTERS).repeat(length) + after,
-      before,
-    ]);
-  }
-  return result;
-}
+const tally = makeTally("mutated texts");
 
 const memories = [ENGLISH, CHINESE, ...fc.sample(anyMemory(3), { seed: SEED, numRuns: 60 })];
 const document = parseMemory(ENGLISH);
@@ -159,22 +102,4 @@ const READERS = {
   },
 };
 
-test.each(Object.keys(READERS))(
-  "mutated %s are handled or clearly refused",
-  async (name) => {
-    const refusals = {};
-    for (let run = 0; run < RUNS; run++) {
-      try {
-        await READERS[name]();
-      } catch (error) {
-        if (!(error instanceof MemoryError)) throw error;
-        expect(error.details.hint).not.toBe("");
-        refusals[error.code] = (refusals[error.code] ?? 0) + 1;
-      }
-    }
-    const refused = Object.values(refusals).reduce((sum, count) => sum + count, 0);
-    report(`${name}: ${RUNS - refused} handled, ${refused} refused ${JSON.stringify(refusals)}`);
-    expect(refused).toBeLessThan(RUNS * 0.9);
-  },
-  TIMEOUT,
-);
+for (const [name, tryOne] of Object.entries(READERS)) testMutations(name, RUNS, tally, () => tryOne);
