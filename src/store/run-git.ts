@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { dirname, relative, sep } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
 import { say } from "../messages/git-run.js";
@@ -53,6 +52,8 @@ export function noteStep(): number | undefined {
 function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
   const { input = "", accept = (status) => status === 0, timeout = noteStep() } = options;
   const env = reading ? { ...process.env, ...OFFLINE } : process.env;
+  // Most who import this never start git, and the module takes 3 ms to load.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
     // Windows looks for a program in the working folder first, where a cloned repository could have put one.
     cwd: dirname(process.execPath),
