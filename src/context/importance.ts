@@ -29,27 +29,58 @@ export function byImportance(entries: readonly Entry[], personal: readonly Entry
   const all = [...entries, ...personal];
   const kinds = new Map(all.map((entry) => [entry, classify(entry, priorities.canWait === true)]));
   const rank = (entry: Entry): number => KINDS.indexOf(kinds.get(entry) as Kind);
-  const order = (section: Section): Entry[] =>
-    WORKING_SECTIONS.includes(section)
-      ? oldestFirst(entries, section, priorities)
-          .reverse()
-          .sort((a, b) => Number(isImported(a)) - Number(isImported(b)))
-      : // People write what matters most at the top.
-        entries.filter((entry) => entry.section === section && !entry.pinned).sort((a, b) => rank(a) - rank(b));
-  const queues = [...SECTIONS.map(order), personal.filter(({ pinned }) => !pinned)];
+  const order = (section: Section): Entry[] => {
+    if (WORKING_SECTIONS.includes(section))
+      return oldestFirst(entries, section, priorities)
+        .reverse()
+        .sort((a, b) => Number(isImported(a)) - Number(isImported(b)));
+    // People write what matters most at the top.
+    const own = entries.filter((entry) => entry.section === section && !entry.pinned);
+    return (section === "conventions" ? newestFirst(own) : own).sort((a, b) => rank(a) - rank(b));
+  };
+  const queues = [...SECTIONS.map(order), newestFirst(personal.filter(({ pinned }) => !pinned))];
   const shares = queues.map((queue) => queue.splice(0, queue[0]?.section === "summary" ? Infinity : SHARE));
   const rest = (kind: Kind): Entry[][] => queues.map((queue) => queue.filter((entry) => kinds.get(entry) === kind));
   const pinned = all.filter(({ pinned }) => pinned);
   return [
     ...takeTurns([pinned, ...shares], PINNED_WEIGHT),
     ...takeTurns(rest("rule")),
-    // A long file of rules must not crowd out what was learned, nor the other way round.
-    ...takeTurns([rest("importedRule").flat(), ...rest("learned")], IMPORTED_RULE_WEIGHT),
-    ...takeTurns(rest("learnedForFiles")),
+    ...progressLast([
+      // A long file of rules must not crowd out what was learned, nor the other way round.
+      ...takeTurns([rest("importedRule").flat(), ...rest("learned")], IMPORTED_RULE_WEIGHT),
+      ...takeTurns(rest("learnedForFiles")),
+    ]),
     ...takeTurns(rest("imported")),
     ...takeTurns(rest("importedForFiles")),
   ];
 }
+
+/** Sorts the entries that pass `test` among their own places. The others stay where they are. */
+function sortAmong(
+  entries: Entry[],
+  test: (entry: Entry) => boolean,
+  compare: (a: Entry, b: Entry) => number,
+): Entry[] {
+  const sorted = entries.filter(test).sort(compare);
+  let next = 0;
+  return entries.map((entry) => (test(entry) ? (sorted[next++] as Entry) : entry));
+}
+
+/** New entries are appended, so the file's order would cut the latest decisions first. */
+const newestFirst = (entries: Entry[]): Entry[] =>
+  sortAmong(
+    entries,
+    ({ date }) => date !== null,
+    (a, b) => Date.parse(b.date as string) - Date.parse(a.date as string),
+  );
+
+/** A decision or a pitfall that a model lacks does more harm than a note of progress. */
+const progressLast = (entries: Entry[]): Entry[] =>
+  sortAmong(
+    entries,
+    (entry) => !isImported(entry),
+    (a, b) => Number(a.section === "progress") - Number(b.section === "progress"),
+  );
 
 /** What an entry costs besides its text. */
 const LINE_BYTES = 24;

@@ -91,14 +91,25 @@ test("when room is short, every section has a share, and hard rules and learned 
     "habit 9",
     "Tabs",
     "Step 39",
-    "Step 25",
+    "Step 37",
     "Bug 39",
-    "Bug 25",
+    "Bug 0,",
     "the till",
   ])
     expect(block).toContain(part);
-  expect(block).not.toMatch(/Imported advice|Step 0,|Bug 0,/);
+  expect(block).not.toMatch(/Imported advice|Step 20,/);
   expect(block.match(/^- \[/gm).length + Number(/Not shown: (\d+)/.exec(block)[1])).toBe(173);
+});
+
+test.each(["", " path:src/till.ts"])("recent conventions outlast old ones, and both outlast progress (%s)", (path) => {
+  const dated = (days) => `<!-- ${daysAgo(days)}${path} -->`;
+  const conventions = [`- Typed at the top. <!--${path} -->`, many(70, "Old", dated(30)), many(5, "New", dated(1))];
+  const progress = many(8, "Step", dated(0));
+  const block = start(tempRepo({ memory: memoryWith({ conventions: conventions.join("\n"), progress }) }));
+  expect(block).toMatch(/Typed at the top[\s\S]*Old 0,/);
+  expect(block).not.toContain("Old 69,");
+  expect(block.match(/New \d/g)).toHaveLength(5);
+  expect(block.match(/Step \d/g)).toEqual(["Step 5", "Step 6", "Step 7"]);
 });
 
 test("a long list of imported hard rules leaves room for what was learned", () => {
