@@ -44,8 +44,8 @@ interface Candidate {
   table: Table;
   number: number;
   rank: number;
-  /** The entry names only the end of a file's path, which may be another file's too. */
-  isOfOtherFile?(): Promise<boolean>;
+  /** The entry's text names only an ending that another file has too, or a folder that holds most of the project. */
+  isVague?(entry: Entry): Promise<boolean>;
 }
 
 export async function recallForWork(store: Store, work: Work): Promise<WorkRecall> {
@@ -62,13 +62,17 @@ export async function recallForWork(store: Store, work: Work): Promise<WorkRecal
 }
 
 function findByFiles(store: Store, tables: readonly Table[], files: readonly string[]): Candidate[] {
-  const keys = new Map<string, Candidate["isOfOtherFile"]>();
+  const keys = new Map<string, Candidate["isVague"]>();
   for (const file of files) {
     keys.set(CUE.path + file, undefined);
     for (let at = file.indexOf("/"); at >= 0; at = file.indexOf("/", at + 1)) {
       const ending = file.slice(at + 1);
       let answer: Promise<boolean> | undefined;
-      keys.set(CUE.folder + file.slice(0, at), undefined);
+      keys.set(
+        CUE.folder + file.slice(0, at),
+        async ({ paths }) =>
+          paths.length === 0 && (await import("./cues/wide-folders.js")).holdsMostFiles(store, file.slice(0, at)),
+      );
       keys.set(CUE.ending + ending, () => {
         answer ??= import("./cues/same-names.js").then(({ hasSameName }) => hasSameName(store, file, ending));
         return answer;
@@ -81,10 +85,10 @@ function findByFiles(store: Store, tables: readonly Table[], files: readonly str
     for (const [source, literal] of globs)
       if (files.some((file) => file.includes(literal) && new RegExp(source).test(file)))
         keys.set(CUE.glob + source, undefined);
-    for (const [cue, isOfOtherFile] of keys) {
+    for (const [cue, isVague] of keys) {
       const key = hashText(cue);
       for (let at = pathKeys.indexOf(key); at >= 0; at = pathKeys.indexOf(key, at + 1))
-        found.push({ table, number: pathOwners[at] as number, rank: pathRanks[at] as number, isOfOtherFile });
+        found.push({ table, number: pathOwners[at] as number, rank: pathRanks[at] as number, isVague });
     }
   }
   return found;
@@ -138,10 +142,10 @@ async function readHits(
 ): Promise<WorkHit[]> {
   found.sort((a, b) => b.rank - a.rank || tables.indexOf(a.table) - tables.indexOf(b.table) || b.number - a.number);
   const hits = new Map<string, WorkHit>();
-  for (const { table, number, isOfOtherFile } of found) {
+  for (const { table, number, isVague } of found) {
     if (hits.size === limit) break;
     const entry = await table.readEntry(number);
-    if (!entry || hits.has(entry.id) || exclude?.has(entry.id) || (await isOfOtherFile?.())) continue;
+    if (!entry || hits.has(entry.id) || exclude?.has(entry.id) || (await isVague?.(entry))) continue;
     if (await isUnwanted?.({ entry, place: table.place })) continue;
     const others = await readNamesakes(tables, table, number);
     // After a merge, what aged on one branch may have been replaced on the other.

@@ -61,6 +61,9 @@ function findDegrees(segments: readonly Segment[], lookups: readonly Lookup[]): 
   return degrees;
 }
 
+/** An entry with `paths` has stated its scope, and its text names other folders only in passing. */
+const hasNoPaths = ({ paths }: IndexedEntry): boolean => paths.length === 0;
+
 /** The path itself, what lies in it, and the folders that hold it, which count for more the deeper they are. */
 function listLookups(path: string): Lookup[] {
   const parts = splitPath(path);
@@ -68,10 +71,11 @@ function listLookups(path: string): Lookup[] {
   const lookups: Lookup[] = isGlob(path) ? [] : [{ term: PATH_TERM.folder + parts.join("/"), degree: INEXACT }];
   for (let end = Math.max(1, parts.length - DEEPEST); end <= parts.length; end++) {
     lookups.push({ term: PATH_TERM.own + parts.slice(0, end).join("/"), degree: end / depth });
+    const test = end < depth ? hasNoPaths : undefined;
     for (let start = Math.max(0, end - DEEPEST); start < end; start++) {
       const share = (end - start) / depth;
       const degree = end === depth ? Math.max(share, INEXACT) : share;
-      lookups.push({ term: PATH_TERM.named + parts.slice(start, end).join("/"), degree });
+      lookups.push({ term: PATH_TERM.named + parts.slice(start, end).join("/"), degree, test });
     }
   }
   return lookups;

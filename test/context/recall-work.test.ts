@@ -56,6 +56,30 @@ describe("files", () => {
     expect(repo.touch("pay/api2/notes.txt")).toBe("");
   });
 
+  test("a folder or glob in the text is no scope of an entry that has paths", () => {
+    const repo = project(
+      { text: "(a) Run `tools/env.ts` in engine/render, and keep `*.gen.ts`.", paths: ["engine/render/env.ts"] },
+      { text: "(b) Nothing in engine/render may allocate." },
+    );
+    const search = (file) => repo.json("search", "--path", file).map(({ text }) => text[1]);
+    expect(repo.touch("engine/render/gpu.gen.ts")).toBe("b");
+    expect(search("engine/render/gpu.gen.ts")).toEqual(["b"]);
+    expect(repo.touch("engine/render/env.ts")).toBe("ab");
+    expect([repo.touch("tools/env.ts"), search("tools/env.ts")]).toEqual(["a", ["a"]]);
+  });
+
+  test("a folder in the text that holds most of the project is no scope", async () => {
+    const repo = project(
+      { text: "(a) Run the formatter in libs/engine." },
+      { text: "(b) Nothing in libs/engine/gpu may allocate." },
+      { text: "(c) Angles are radians.", paths: ["libs/engine/"] },
+    );
+    for (let n = 0; n < 60; n++) repo.write(`libs/engine/${n < 5 ? "gpu/" : ""}f${n}.ts`, "");
+    repo.commit();
+    // A hook waits only so long for git.
+    await expect.poll(() => repo.touch("libs/engine/gpu/f0.ts"), { timeout: 30_000 }).toBe("bc");
+  });
+
   test("a path in the text counts, unless it fits too many files", () => {
     const repo = project(
       { text: "(a) See `./lib/net/dial.rs:88` before changing retries." },

@@ -66,7 +66,8 @@ export async function listPathCues(entry: Entry, isPersonal?: boolean): Promise<
   if (isPersonal) return cues;
 
   // That some work touched a folder says nothing of each file in it, while a rule or a pitfall does.
-  const isRule = section === "conventions" || section === "issues";
+  // An entry with `paths` has stated its scope, and names other folders only in passing.
+  const isScopedByText = paths.length === 0 && (section === "conventions" || section === "issues");
   // A package's guide names files from the package's folder, and by a bare name never one at the project's top.
   const packages = isImported(entry) ? paths.filter((path) => path.endsWith("/")) : [];
   for (const { path, end } of findMentions(text)) {
@@ -77,10 +78,10 @@ export async function listPathCues(entry: Entry, isPersonal?: boolean): Promise<
       if (isDistinctive(path) && !isInPaths) add(CUE.ending + path, SCOPE_RANKS.namedEnding);
     } else if (isDistinctive(path)) {
       add(CUE.path + path, SCOPE_RANKS.namedFile);
-      if (isRule) add(CUE.folder + path, rankDepth(path));
+      if (isScopedByText) add(CUE.folder + path, rankDepth(path));
     }
   }
-  if (isRule && text.includes("*"))
+  if (isScopedByText && text.includes("*"))
     for (const glob of text.match(NAMED_GLOB) ?? [])
       if (isDistinctive(glob.replace(/(?:\/\*+)+$/, ""))) await addGlob(glob.replace(/^\.\//, ""), rankDepth(glob) + 1);
   return cues;
