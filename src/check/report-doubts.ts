@@ -20,7 +20,8 @@ export function reportDoubts(report: Report, entries: readonly PlacedEntry[], do
   for (const entry of entries) {
     for (const doubt of withoutRepeats(doubts.get(entry.id) ?? [])) {
       const id = shortId(entry.id);
-      const step = doubt.code === "code-changed" ? say.doubt.verify({ id }) : say.doubt.update({ id });
+      const command = `echo '{"op":"confirm","id":"${id}"}' | claude-mem apply`;
+      const step = doubt.code === "code-changed" ? say.doubt.verify({ id, command }) : say.doubt.update({ id });
       const message = say.oneLine({ cause: describeEvidence(doubt), hint: doubt.to ? say.doubt.fix() : step });
       report(lineOf(entry.span.start, entry.text, doubt), doubt.code, message);
     }

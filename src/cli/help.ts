@@ -15,6 +15,9 @@ function describeValues({ description, argChoices, defaultValue }: Option | Argu
   return help.withDefault({ description: text, value: JSON.stringify(defaultValue) });
 }
 
+const translatePlaceholder = (word: string): string =>
+  help.placeholders[word as keyof typeof help.placeholders]?.() ?? word;
+
 /** Commander's help, in the user's language. */
 export class LocalizedHelp extends Help {
   override optionDescription = describeValues;
@@ -22,6 +25,14 @@ export class LocalizedHelp extends Help {
   override subcommandTerm = (command: Command): string => command.name();
   override styleTitle = (title: string): string => help.titles[title as keyof typeof help.titles]?.() ?? title;
   override displayWidth = (text: string): number => measureWidth(text.replaceAll(SOFT_BREAK, ""));
+
+  override styleOptionText = translatePlaceholder;
+  override styleSubcommandText = translatePlaceholder;
+
+  /** Commander puts a space after the title, which a full-width colon has built in. */
+  override formatHelp(command: Command, helper: Help): string {
+    return super.formatHelp(command, helper).replace(/^(\S+：) /, "$1");
+  }
 
   override boxWrap(text: string, width: number): string {
     return super.boxWrap(text.replace(BEFORE_BREAK, `$&${SOFT_BREAK}`), width).replaceAll(SOFT_BREAK, "");

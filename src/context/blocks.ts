@@ -1,6 +1,9 @@
 import { expendable, fewest } from "../core/ageing.js";
 import type { Entry } from "../core/entry.js";
 import { estimateTokens } from "../core/text.js";
+import { FILES_WITH_TOPICS, namesAgedEntries } from "../format/archive-index.js";
+import type { MemoryDocument } from "../format/document.js";
+import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/context.js";
 import { byImportance } from "./importance.js";
 import { type BlockContent, entryLine, FULL_LAYOUT, inert, type Layout, renderBlock } from "./render-block.js";
@@ -24,7 +27,7 @@ export interface ContextBlock {
   layout: Layout;
 }
 
-const SHORT_LAYOUT: Layout = { ...FULL_LAYOUT, sections: ["overview", "conventions"], full: false };
+const SHORT_LAYOUT: Layout = { ...FULL_LAYOUT, sections: ["overview", "conventions"], full: false, hasIds: false };
 const SUBAGENT_LAYOUT: Layout = { ...SHORT_LAYOUT, sections: ["conventions", "issues"] };
 
 /** The project's and the personal entries that belong in a block. */
@@ -68,10 +71,19 @@ export function subagentBlock(source: BlockSource, maxBytes: number): ContextBlo
   return fillBlock(source, SUBAGENT_LAYOUT, entries, byImportance(entries, [], source), maxBytes, Buffer.byteLength);
 }
 
-/** A short block and, on top of its limit, the summary. */
-export function withSummary(source: BlockSource, { shown, omitted, layout }: ContextBlock): ContextBlock {
+/** A short block and, on top of its limit, the summary and perhaps ids. */
+export function withSummary(
+  source: BlockSource,
+  { shown, omitted, layout }: ContextBlock,
+  hasIds = false,
+): ContextBlock {
   const chosen = [...shown, ...source.document.entries.filter(({ section }) => section === "summary")];
-  return buildBlock(source, { ...layout, sections: [...layout.sections, "summary"] }, [...chosen, ...omitted], chosen);
+  return buildBlock(
+    source,
+    { ...layout, hasIds, sections: [...layout.sections, "summary"] },
+    [...chosen, ...omitted],
+    chosen,
+  );
 }
 
 /** `base`, and what was recalled from the project's memory and from the personal one. */
@@ -104,7 +116,7 @@ function fillBlock(
   // Rendering the block for each entry, as import does for its bundles, would be too slow for a hook.
   const chosen = ranked.filter((entry) => {
     const mark = source.marks?.get(entry.id);
-    const line = entryLine(entry, layout.full || mark ? "123456" : undefined, mark);
+    const line = entryLine(entry, layout.hasIds || mark ? "123456" : undefined, mark);
     const cost = measure(`${line}\n`) + (groups.has(entry.group) ? 0 : measure(`\n### ${entry.group}\n\n`));
     if (cost > room) return false;
     room -= cost;
@@ -120,6 +132,18 @@ function fillBlock(
   }
 }
 
+function describeLeftOut(count: number, elsewhere: number, file: string): Message | undefined {
+  if (count === 0) return elsewhere > 0 ? say.elsewhere({ count: elsewhere }) : undefined;
+  return elsewhere > 0 ? say.omittedAndElsewhere({ count, elsewhere, file }) : say.omitted({ count, file });
+}
+
+/** Search finds only what has aged. The index tells of that for the latest files, which spares opening the archive. */
+function describeArchive({ index, source }: MemoryDocument): Message | undefined {
+  if (!index) return undefined;
+  if (namesAgedEntries(source)) return say.archive();
+  return index.links.length > FILES_WITH_TOPICS ? say.searchesArchive() : undefined;
+}
+
 function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], chosen: Entry[]): ContextBlock {
   const { document, file } = source;
   const { entries, language } = document;
@@ -130,12 +154,11 @@ function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], 
   const loaded = [...(source.loaded ?? [])].filter(({ section }) => layout.sections.includes(section)).length;
   const notes = [
     entries.length === 0 && !document.index && say.empty()[language],
-    omitted.length > 0 && say.omitted({ count: omitted.length, file })[language],
+    describeLeftOut(omitted.length, elsewhere.length, file)?.[language],
     loaded > 0 && say.loaded({ count: loaded })[language],
-    elsewhere.length > 0 && say.elsewhere({ count: elsewhere.length })[language],
     !layout.hasPreamble && say.preamble({ file })[language],
     ...source.notes.map(inert),
-    layout.full && document.index && say.archive()[language],
+    layout.full && describeArchive(document)?.[language],
   ].filter((note) => typeof note === "string");
   const text = renderBlock({ ...source, notes }, layout, (entry) => shown.has(entry));
   return { text, shown: all.filter((entry) => shown.has(entry)), omitted, layout };

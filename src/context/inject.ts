@@ -5,6 +5,7 @@ import type { Entry } from "../core/entry.js";
 import { labelOf, type Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/context.js";
+import type { SearchOptions } from "../search/search.js";
 import { type ComparedDocument, maskedDocument, readMemory } from "../store/memory-file.js";
 import { lastShown, noteShown } from "../store/notes.js";
 import { forgetReplacements, PASTED_CHAT } from "../store/replacements.js";
@@ -20,6 +21,15 @@ export interface InjectOptions {
   personal?: boolean;
   /** A memory to measure in place of the stored one. Its secrets are not masked, and git is not asked about it. */
   document?: ComparedDocument;
+  /** The blocks are those that `inject` prints, for a chat that cannot search the repository. */
+  isPasted?: boolean;
+}
+
+interface RecallOptions extends Pick<SearchOptions, "paths" | "isAsked"> {
+  /** Adds to the full block in place of the short one. */
+  isFull?: boolean;
+  /** Gives the short block ids, which the update rule needs. */
+  hasIds?: boolean;
 }
 
 /** The blocks that a memory can give. Each is built when asked for. */
@@ -34,11 +44,7 @@ export interface Context {
   full(maxBytes?: number): ContextBlock;
   short(): ContextBlock;
   /** The short block and the summary, or the full block, and at most five entries relevant to `text` and to the files at `paths`, whose use is noted. */
-  recalling(
-    text: string,
-    isFull?: boolean,
-    paths?: string[],
-  ): Promise<ContextBlock & { recalled: Entry[]; notices: Message[] }>;
+  recalling(text: string, options: RecallOptions): Promise<ContextBlock & { recalled: Entry[]; notices: Message[] }>;
   /** The update rule, to follow a block. */
   rule(): Promise<string>;
 }
@@ -56,6 +62,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
   const source: BlockSource = {
     document,
     personal,
+    isPasted: options.isPasted,
     file: labelOf(store),
     today: localDay(new Date()),
     notes: notices.map((notice) => notice[document.language]),
@@ -72,11 +79,11 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     hasSecret,
     full,
     short,
-    async recalling(text, isFull = false, paths) {
-      const base = isFull ? full() : withSummary(source, short());
+    async recalling(text, { isFull, hasIds, ...asked }) {
+      const base = isFull ? full() : withSummary(source, short(), hasIds);
       const { recallFor, findMarks } = await import("./recall.js");
       const exclude = new Set(base.shown.map(({ id }) => id));
-      const { hits, notices } = await recallFor(store, text, { exclude, paths, personal: options.personal });
+      const { hits, notices } = await recallFor(store, text, { ...asked, exclude, personal: options.personal });
       const marks = new Map([...(source.marks ?? []), ...(await findMarks(store, hits, document.language))]);
       const from = (isPersonal: boolean): Entry[] =>
         hits.filter(({ place }) => (place === "personal") === isPersonal).map(({ entry }) => entry);
@@ -91,13 +98,19 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
 }
 
 /** Call once a block has gone to a model, so that its rewrite is judged by what it saw. A short one replaces no full one. */
-export function noteBlock(store: Store, ids: readonly string[], isFull: boolean): void {
+export function noteBlock(
+  store: Store,
+  ids: readonly string[],
+  isFull: boolean,
+  recalled: readonly string[] = [],
+): void {
   const earlier = isFull ? [] : (lastShown(store) ?? []);
-  noteShown(store, [...new Set([...earlier, ...ids])]);
+  noteShown(store, [...new Set([...earlier, ...ids, ...recalled])], isFull ? undefined : ids);
   forgetReplacements(store, PASTED_CHAT);
 }
 
 export function noteInjected(store: Store, { shown, layout }: ContextBlock): void {
-  const ids = shown.map(({ id }) => id);
-  noteBlock(store, ids, Boolean(layout.full));
+  const recalled = layout.recalled.map(({ id }) => id);
+  const ids = shown.map(({ id }) => id).filter((id) => !recalled.includes(id));
+  noteBlock(store, ids, layout.full, recalled);
 }

@@ -46,7 +46,11 @@ function checkOutFile(path: string): void {
 
 /** Fills the file with the current block, and says whether that changed it. */
 export async function fillOutFile(store: Store, path: string, options: WatchOptions): Promise<boolean> {
-  const context = await openContext(store, { budget: options.budget, personal: options.personal === true });
+  const context = await openContext(store, {
+    budget: options.budget,
+    personal: options.personal === true,
+    isPasted: true,
+  });
   const block = options.short ? context.short() : context.full();
   const rule = options.short || options.rules === false ? "" : await context.rule();
   const text = rule ? `${block.text}\n${rule}` : block.text;

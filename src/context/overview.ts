@@ -46,7 +46,7 @@ const toPreview = ({ text, shown, omitted }: ContextBlock): Preview => ({
 });
 
 export async function readOverview(store: Store): Promise<Overview> {
-  const { short, full, rule, source } = await openContext(store);
+  const { short, full, rule, source } = await openContext(store, { isPasted: true });
   // The previews mask a secret as `inject` does, but its entry has to be shown as it is to be edited.
   const document = await readMemory(store);
   const marked = new Map(

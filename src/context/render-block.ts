@@ -16,19 +16,30 @@ export interface BlockContent {
   markers?: readonly [open: string, close: string];
   /** Marks to print after entries, by id. */
   marks?: ReadonlyMap<string, string>;
+  /** It goes to a chat that cannot search the repository, so entries with ids name their files too. */
+  isPasted?: boolean;
 }
 
 export interface Layout {
   sections: readonly Section[];
-  /** The full block has ids and every heading, so that a reply can refer to them. */
+  /** The full block has every heading. */
   full: boolean;
+  /** So that a reply can refer to entries. */
+  hasIds: boolean;
   hasPreamble: boolean;
   hasDates: boolean;
   /** Entries from other sections or the archive, listed last. */
   recalled: readonly Entry[];
 }
 
-export const FULL_LAYOUT: Layout = { sections: SECTIONS, full: true, hasPreamble: true, hasDates: true, recalled: [] };
+export const FULL_LAYOUT: Layout = {
+  sections: SECTIONS,
+  full: true,
+  hasIds: true,
+  hasPreamble: true,
+  hasDates: true,
+  recalled: [],
+};
 
 /** Keeps users' text from closing the block, or passing for the rule that follows it. */
 export const inert = (text: string): string =>
@@ -45,10 +56,11 @@ function readScope({ source, group }: Entry): string[] {
 }
 
 /** One entry of a block, with its date and scope. It is always a list item, so that nothing in it can pass for a section. */
-export function entryLine(entry: Entry, id?: string, mark?: string): string {
+export function entryLine(entry: Entry, id?: string, mark?: string, showsFiles?: boolean): string {
   const { text, marker = "" } = entry;
   const bullet = marker.length > 1 ? marker : "-";
-  const label = formatLabel({ date: entry.date, paths: entry.paths.length > 0 ? entry.paths : readScope(entry) });
+  const paths = entry.paths.length > 0 ? entry.paths : readScope(entry);
+  const label = formatLabel({ date: entry.date, paths }, showsFiles);
   const ending = inert(mark ? `${label} (⚠ ${mark})`.trimStart() : label);
   if (!text.includes("\n")) return `${bullet} ${id ? `[${id}] ` : ""}${inert(text)}${ending && ` ${ending}`}`;
   const start = id ? `[${id}]${/^(?:```|~~~|[|>#\s]|[-*+] )/.test(text) ? "\n" : " "}` : "";
@@ -60,17 +72,19 @@ export function renderBlock(content: BlockContent, layout: Layout, shows: (entry
   const { document, marks, markers = ["<memory>", "</memory>"] } = content;
   const { language } = document;
   const shorten = idShortener([...document.entries, ...layout.recalled]);
-  const line = (entry: Entry, hasId: boolean): string =>
+  const showsFiles = content.isPasted && layout.hasIds;
+  const line = (entry: Entry): string =>
     entryLine(
       { ...entry, date: layout.hasDates ? entry.date : null, group: undefined },
       // A mark asks the model to act on the entry, and may name another by its id.
-      hasId || marks?.has(entry.id) ? shorten(entry.id) : undefined,
+      layout.hasIds || marks?.has(entry.id) ? shorten(entry.id) : undefined,
       marks?.get(entry.id),
+      showsFiles,
     );
   const personal = content.personal.filter(shows).map((entry) => entryLine(entry));
   const recalled = layout.recalled
     .filter(shows)
-    .map((entry) => entryLine(entry, shorten(entry.id), marks?.get(entry.id)));
+    .map((entry) => entryLine(entry, shorten(entry.id), marks?.get(entry.id), showsFiles));
   const paragraphs = [
     [markers[0], say.opening()[language], ...content.notes].join("\n"),
     layout.hasPreamble ? inert(document.preamble) : "",
@@ -86,7 +100,7 @@ function renderSection(
   section: Section,
   full: boolean,
   shows: (entry: Entry) => boolean,
-  line: (entry: Entry, hasId: boolean) => string,
+  line: (entry: Entry) => string,
 ): string[] {
   const entries = document.entries.filter((entry) => entry.section === section);
   const areas = document.areas.filter((area) => area.section === section);
@@ -102,7 +116,7 @@ function renderSection(
     waiting = waiting.filter((heading) => heading.depth < depth);
     waiting.push({ depth, text: `${"#".repeat(depth)} ${inert(area.group ?? HEADINGS[document.language][section])}` });
     if (shown.length === 0 && !(full && depth === 2)) return;
-    paragraphs.push(...waiting.splice(0).map(({ text }) => text), shown.map((entry) => line(entry, full)).join("\n"));
+    paragraphs.push(...waiting.splice(0).map(({ text }) => text), shown.map(line).join("\n"));
   });
   return paragraphs;
 }

@@ -87,7 +87,7 @@ export async function status(
   firstSteps: readonly Message[] = [],
   archive?: Status["archive"],
 ): Promise<Status> {
-  const context = await openContext(store);
+  const context = await openContext(store, { isPasted: true });
   const { document, file } = context.source;
   const changeFiles = listChanges(store).pending.length;
   const bySection = groupBy(document.entries, ({ section }) => section);

@@ -50,5 +50,8 @@ export function fixedPart(path: string): string {
   return (firstGlob < 0 ? parts : parts.slice(0, firstGlob)).join("/");
 }
 
+/** A file's name without its folders, which is often all that a web chat knows. It may lie in any folder. */
+export const isBareName = (path: string): boolean => /^[^/*?{]+\.[a-z]\w*$/i.test(path);
+
 /** Parts "a.ts, src/*.{js,ts}" at the commas between its paths. */
 export const splitPaths = (list: string): string[] => list.match(/(?:\{[^{}]*\}|[^,，])+/g) ?? [];

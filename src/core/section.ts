@@ -1,7 +1,7 @@
 import { say } from "../messages/core.js";
 import type { Language } from "../messages/language.js";
 import { MemoryError } from "./errors.js";
-import { quote } from "./text.js";
+import { hasCjk, quote } from "./text.js";
 
 export const SECTIONS = ["overview", "conventions", "progress", "issues", "summary"] as const;
 export type Section = (typeof SECTIONS)[number];
@@ -67,7 +67,9 @@ export function parseSection(name: string): Section {
   const values = { name: quote(name), sections: SECTIONS };
   throw new MemoryError(
     "unknown-section",
-    closest ? say.misspeltSection({ ...values, closest }) : say.unknownSection(values),
+    closest
+      ? say.misspeltSection({ ...values, closest: hasCjk(name) ? HEADINGS.zh[closest] : closest })
+      : say.unknownSection(values),
   );
 }
 

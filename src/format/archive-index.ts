@@ -14,11 +14,14 @@ export interface ArchiveSummary {
 }
 
 /** The index counts towards the memory's lines, so only the latest files get a line, and the next few a link. */
-const FILES_WITH_TOPICS = 3;
+export const FILES_WITH_TOPICS = 3;
 const FILES_WITH_LINKS = 12;
 const TOPICS = 4;
 
 export const isIndexLine = (text: string): boolean => /^\[[^\]\n]*\]\((?:\.\/)?archive\/[^\n]*$/.test(text);
+
+/** Whether a line of the index in this memory has topics. */
+export const namesAgedEntries = (source: string): boolean => /\]\((?:\.\/)?archive\/[^)\s]*\) \d+ \S+: /.test(source);
 
 /** The paths, from the memory folder, that a line of the index links to. */
 export const linkedFiles = (line: string): string[] =>

@@ -66,7 +66,7 @@ async function systemPrompt(store: Store, options: PromptOptions): Promise<strin
   // A user's memory is named by its whole path, which a chat has no business repeating.
   if (!store.root) context.source.file = MEMORY_FILE;
   let block: ContextBlock;
-  if (message || paths?.length) block = await context.recalling(message, !short, paths);
+  if (message || paths?.length) block = await context.recalling(message, { isFull: !short, paths });
   else block = short ? context.short() : context.full();
   noteInjected(store, block);
   return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");

@@ -38,7 +38,7 @@ const en = {
   doubt: {
     fix: "Run `claude-mem check --fix`.",
     update: "Update or remove the entry {id}.",
-    verify: "If the entry {id} still holds, add it again to confirm it; if not, update or remove it.",
+    verify: "If the entry {id} still holds, confirm it with `{command}`; if not, update or remove it.",
     correctLine: "Correct or delete this line.",
     verifyLine: "See whether this line still holds.",
   },

@@ -53,7 +53,7 @@ const en = {
     askingPart: "Asking {provider} about {file} (request {number} of {count})",
     wouldBe: "Would be {outcome}",
     request: "Request {number} of {count}",
-    paste: "Paste it into any chat, and give the answer to `claude-mem apply`.",
+    paste: "Paste this request into any chat, and give the answer to `claude-mem apply`.",
     pasteEach: "It takes {count} requests. Paste each in turn, and give each answer to `claude-mem apply`.",
   },
 } as const;

@@ -6,6 +6,7 @@ const messages = catalogue(
     program: "Project memory for coding assistants, in one Markdown file.",
     programExample: "Example:\n  claude-mem inject | pbcopy    before a chat\n  pbpaste | claude-mem apply    after it",
     titles: { "Usage:": "Usage:", "Arguments:": "Arguments:", "Options:": "Options:" },
+    placeholders: { "[options]": "[options]", "[command]": "[command]" },
     example: "Example:",
     examples: "Examples:",
     withChoices: "{description} (choices: {choices})",

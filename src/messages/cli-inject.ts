@@ -3,7 +3,7 @@ import { zh } from "./zh/cli-inject.js";
 
 const en = {
   about: "Print the memory as a block to paste into a chat",
-  short: "only overview and conventions, in 300 tokens, for a system prompt",
+  short: "only overview and conventions, in 300 tokens and without the update rule, for a system prompt",
   for: "the short block, the summary and up to five entries relevant to this",
   path: "a file being worked on, whose entries are recalled first; repeatable",
   budget: "leave out the oldest progress, then issues, to fit",
@@ -14,7 +14,9 @@ const en = {
   copied: "Copied {entries}, {size}",
   all: "{count|entry|entries}",
   some: "{count|entry|entries}, {omitted} left out",
+  nothingRecalled: "Nothing was recalled: no other entry is relevant.",
   size: "about {tokens} tokens",
+  sizeWithoutRule: "about {tokens} tokens; no update rule, so the model will not write a memory block",
   sizeWithRule: "about {tokens} tokens, plus {rule} for the rule",
 } as const;
 

@@ -35,7 +35,8 @@ export const say = catalogue(
     undo: {
       done: "undid {command}",
       planned: "would undo {command}",
-      withChanges: "{outcome}, taking back:",
+      doneWithChanges: "undid {command}, taking back:",
+      plannedWithChanges: "would undo {command}, taking back:",
       proposals: "{count|proposal|proposals} went back to the inbox; `claude-mem review` decides.",
     },
     log: { empty: "Nothing has been written on this machine yet.", undone: "{command} (undone)" },

@@ -8,10 +8,12 @@ const en = {
   personal: "Personal memory (the user's own; never copy it into the project's)",
   recalled: "Recalled for this request",
   omitted: "Not shown: {count|entry|entries}; read {file}.",
+  omittedAndElsewhere: "Not shown: {count|entry|entries}, and {elsewhere} in other sections; read {file}.",
   loaded: "Not repeated: {count|entry|entries} that you have from your instruction files.",
   elsewhere: "Other sections hold {count} more.",
   preamble: "Not shown: the text at the top of {file}.",
   archive: "Older entries are archived; `claude-mem search` finds them.",
+  searchesArchive: "`claude-mem search` also finds any entries that have aged out.",
   masked: "A secret in the memory is masked. `claude-mem check` says where it is.",
 } as const;
 

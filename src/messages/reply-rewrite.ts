@@ -3,8 +3,11 @@ import { zh } from "./zh/reply-rewrite.js";
 
 const en = {
   pasteBack:
-    "Your memory update was not saved. {cause} Send the whole update again, corrected, as one JSON operation per line in a ```memory block.",
+    "Your memory update was not saved. {cause} Send the whole update again, corrected, as one JSON operation per line in a ```memory block, such as {example} (the sections are overview, conventions, progress and issues).",
+  exampleText: "<one short fact>",
   justApplied: "This reply was the last thing applied.",
+  overtaken:
+    "This reply was applied before, and the memory has changed since. Is the clipboard out of date? To bring back one of its entries: claude-mem restore ID",
   emptyReply: "The reply is empty.",
   noUpdate: "The reply holds no memory update.",
   giveUpdate: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
@@ -12,6 +15,8 @@ const en = {
   isCutOff: "The rewrite lacks {sections}; it is cut off.\nCopy the whole reply, or ask for it again.",
   mayBeCutOff:
     "The rewrite lacks {sections}; it may be cut off.\nAsk for the whole file, or take just these sections with --partial.",
+  mayBeOther:
+    "The reply lacks {sections}, as the short block did, but repeats none of its entries.\nIf it is a rewrite of that block, take it with --partial.",
   summaryCutOff: "The reply is cut off in the middle of the summary.\nCopy the whole reply.",
   extraSection:
     'The rewrite has a section "{title}", which is not one of the five.\nMake it a ### heading inside one of the five sections.',

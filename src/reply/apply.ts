@@ -4,7 +4,7 @@ import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/reply-rewrite.js";
 import { maskMessage } from "../secrets/secrets.js";
-import { latestWrite, memoryAfter } from "../store/history.js";
+import { lastShownShort } from "../store/notes.js";
 import { PASTED_CHAT } from "../store/replacements.js";
 import { quotedRules } from "../store/rules.js";
 import { maskError } from "../write/refuse-secrets.js";
@@ -13,6 +13,7 @@ import { holdBackPersonal, personalNotice, personalTest } from "./personal-echo.
 import type { Omissions, RewriteContext } from "./plan-rewrite.js";
 import { type Reply, readReply } from "./read-reply.js";
 import { removeEchoes } from "./remove-echoes.js";
+import { describeRepeat } from "./repeats.js";
 import { rewriteIntent } from "./rewrite-intent.js";
 
 export interface ApplyOptions
@@ -20,6 +21,8 @@ export interface ApplyOptions
     Pick<RewriteContext, "prune" | "split"> {
   /** Takes a rewrite that has only some sections. */
   partial?: boolean;
+  /** The reply comes straight from a model, so one that equals an earlier one is said again, and is no stale paste. */
+  mayRecur?: boolean;
 }
 
 export type ApplyReceipt = Receipt & Omissions;
@@ -33,10 +36,16 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
   const decide = async (snapshot: Snapshot): Promise<Intent> => {
     const { document } = snapshot;
     language = document.language;
-    const reply = readReply(text, { document, quoted: quotedRules(store), partial });
+    const reply = readReply(text, {
+      document,
+      quoted: quotedRules(store),
+      partial,
+      readShortIds: () => lastShownShort(store),
+    });
     const hash = hashReply(reply, prune);
-    intent = wasJustApplied(store, hash, document.source)
-      ? { operations: [], notices: [say.justApplied()] }
+    const repeat = await describeRepeat(store, hash, snapshot, options.mayRecur);
+    intent = repeat
+      ? { operations: [], notices: [repeat] }
       : { ...(await planReply(store, reply, snapshot, options)), digest: hash };
     return intent;
   };
@@ -51,7 +60,8 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
     // An error that names a file is about ours, and the model cannot help with it.
     if (!(error instanceof MemoryError) || !language || error.details.file) throw error;
     const refusal = await maskError(error);
-    throw refusal.at({ forModel: say.pasteBack({ cause: refusal.explanation.cause })[language] });
+    const example = JSON.stringify({ op: "add", section: "conventions", text: say.exampleText()[language] });
+    throw refusal.at({ forModel: say.pasteBack({ cause: refusal.explanation.cause, example })[language] });
   }
 }
 
@@ -59,11 +69,6 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
 function hashReply(reply: Reply, prune: boolean): string {
   const inEnglish = { ...reply, notices: reply.notices.map(({ en }) => en) };
   return digest(JSON.stringify([prune, inEnglish], (key, value) => (key === "line" ? undefined : value)));
-}
-
-function wasJustApplied(store: Store, hash: string, source: string): boolean {
-  const record = latestWrite(store)?.record;
-  return record?.digest === hash && memoryAfter(record) === source;
 }
 
 async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options: ApplyOptions): Promise<ReplyIntent> {

@@ -1,4 +1,4 @@
-import { removeLabel } from "../core/label.js";
+import { readLabelPaths, removeLabel } from "../core/label.js";
 
 export const ECHOED_ID = /^[`*]*\\?\[(?:id:\s?)?([0-9a-f]{6,12}|new|新增?)\\?\][`*]*(?!\()(?:[ \t]*\n| *)/i;
 
@@ -15,6 +15,8 @@ export interface Echo {
   text: string;
   /** The id that the model left in front of it. */
   echoedId?: string;
+  /** Those in the label that the model put after it. */
+  paths?: string[];
 }
 
 /** `text` without all that may stand around an entry of ours. Use it to recognise known text, never to store new text. */
@@ -26,9 +28,11 @@ export function withoutEcho(text: string): Echo {
 /** A new entry without a label, or a mark that says it is new. If the rewrite `showsIds`, also without id and warning. */
 export function withoutMarks(text: string, showsIds: boolean): Echo {
   const [prefix = "", id = ""] = (showsIds && ECHOED_ID.exec(text)) || [];
-  const inner = removeLabel(text.slice(prefix.length).replace(NEWS_MARK, ""));
+  const labelled = text.slice(prefix.length).replace(NEWS_MARK, "");
+  const inner = removeLabel(labelled);
   const bare = (showsIds ? inner.replace(WARNING_MARK, "") : inner).replace(NEWS_MARK, "");
-  return bare ? { text: bare, echoedId: /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined } : { text };
+  const echoedId = /^[0-9a-f]+$/i.test(id) ? id.toLowerCase() : undefined;
+  return bare ? { text: bare, echoedId, paths: readLabelPaths(labelled) } : { text };
 }
 
 /** Undoes what our block does to keep an entry from closing it. */

@@ -29,11 +29,16 @@ export function knownText({ entries }: MemoryDocument): Known {
   };
 }
 
+/** Without its backticks, `{paths: Makefile}` is a label only after a stored text. */
+const ANY_PATHS = /\s\{paths: [^{}]{1,1000}\}(?: \(⚠ [^\n]{0,1000}\))?$/;
+
 /** The stored entry that `given` repeats. As little as possible is taken off, since a fact may end as a label or a mark does. */
 export function findKnown(given: string, { entries }: Known): Echo | undefined {
   const echo = withoutEcho(given);
   const rest = echo.echoedId ? given.replace(ECHOED_ID, "") : given;
-  const longer = /[}⚠]/.test(rest) ? [rest, rest.replace(WARNING_MARK, ""), removeLabel(rest)] : [];
+  const longer = /[}⚠]/.test(rest)
+    ? [rest, rest.replace(WARNING_MARK, ""), removeLabel(rest), rest.replace(ANY_PATHS, "")]
+    : [];
   const text = [...longer, echo.text].find((text) => entries.has(looseKey(text)));
   return text === undefined ? undefined : { ...echo, text };
 }

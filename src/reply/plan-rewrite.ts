@@ -4,12 +4,12 @@ import { entryId, formerId, hasId, indexById } from "../core/id.js";
 import { looseKey } from "../core/loose-key.js";
 import type { Operation } from "../core/operation.js";
 import type { Section } from "../core/section.js";
-import { alike } from "../core/similarity.js";
+import { alike, haveOtherSubjects } from "../core/similarity.js";
 import { say } from "../messages/reply-rewrite.js";
 import { isCutShort } from "./cut-off.js";
 import { type Matches, matchEntries } from "./match-entries.js";
 import type { RewrittenEntry, RewrittenSection } from "./read-section.js";
-import { pairSameFacts } from "./same-fact.js";
+import { keepSolePairs, pairSameFacts } from "./same-fact.js";
 import { describePaste, isSameSpelling, type Paste } from "./spelling.js";
 
 export interface RewriteContext {
@@ -94,11 +94,11 @@ function compare(rewritten: RewrittenSection, context: RewriteContext, paste: Pa
   return result;
 }
 
-/** Of the fields, a rewrite may set only the date and the tags. */
+/** Of the fields, a rewrite may set only the date, the tags and the paths. */
 function toOperation(section: Section, entry: RewrittenEntry, previous?: Entry): Operation {
-  const { text, date, tags, group, line } = entry;
-  if (previous) return { op: "update", id: previous.id, text, tags, line };
-  return { op: "add", section, text, date: date ?? undefined, tags, group, line };
+  const { text, date, tags, paths, group, line } = entry;
+  if (previous) return { op: "update", id: previous.id, text, tags, paths, line };
+  return { op: "add", section, text, date: date ?? undefined, tags, paths, group, line };
 }
 
 function planSummary({ elided, added, respelled, omitted }: Difference): SectionPlan {
@@ -149,5 +149,20 @@ function pairWithDropped(dropped: readonly Entry[], added: readonly RewrittenEnt
     else unpaired.push(previous);
   }
   const others = added.filter((entry) => !pairs.has(entry));
-  return new Map([...pairs, ...pairSameFacts(unpaired, others)]);
+  for (const [entry, previous] of pairSameFacts(unpaired, others)) pairs.set(entry, previous);
+  const taken = new Set(pairs.values());
+  const rest = pairByLabel(
+    unpaired.filter((entry) => !taken.has(entry)),
+    others.filter((entry) => !pairs.has(entry)),
+  );
+  return new Map([...pairs, ...rest]);
+}
+
+/** A label with the same paths is weaker evidence than an id, so the texts must be closer, and neither have a second match. */
+function pairByLabel(dropped: readonly Entry[], added: readonly RewrittenEntry[]): Map<RewrittenEntry, Entry> {
+  const labelled = added.filter(({ paths }) => paths);
+  const matches = alike(dropped, labelled, 0.5).filter(
+    ({ left, right }) => String(left.paths) === String(right.paths) && !haveOtherSubjects(left.text, right.text),
+  );
+  return keepSolePairs(matches);
 }

@@ -1,13 +1,14 @@
 import { WORKING_SECTIONS } from "../core/ageing.js";
 import { attempt, explain, MemoryError } from "../core/errors.js";
 import { looseKey } from "../core/loose-key.js";
-import { HEADINGS, SECTIONS } from "../core/section.js";
+import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply-rewrite.js";
 import { readBareOperations } from "./bare-operations.js";
+import { BULLET } from "./fences.js";
 import { findVersions, type RewriteVersion, rankVersions } from "./find-rewrite.js";
-import { type Known, knownText } from "./known.js";
+import { findKnown, type Known, knownText } from "./known.js";
 import { readMemoryBlocks } from "./memory-blocks.js";
 import { limitNotices } from "./notices.js";
 import type { ReadOperations } from "./operations.js";
@@ -22,6 +23,8 @@ export interface Rewrite {
   sections: RewrittenSection[];
   /** Text that addresses the user, and was left out. */
   chatter?: string;
+  /** It rewrites the short block, which had only these entries. */
+  shortIds?: ReadonlySet<string>;
 }
 
 export type Reply = Rewrite | ({ kind: "operations" } & ReadOperations);
@@ -32,10 +35,13 @@ interface ReplyContext {
   quoted: readonly string[];
   /** Takes a rewrite that lacks sections. */
   partial?: boolean;
+  /** The entries of the latest block, if that was a short one. */
+  readShortIds?(): ReadonlySet<string> | undefined;
 }
 
 /** Finds the update in a reply: `memory` fences, else bare operations, else a rewritten file. */
-export function readReply(reply: string, { document, quoted, partial = false }: ReplyContext): Reply {
+export function readReply(reply: string, context: ReplyContext): Reply {
+  const { document, quoted, partial = false } = context;
   const { own, echoes } = splitReply(reply);
   const isQuoted = quotedIn([...quoted, document.source]);
   // A reply that is too long for a rewrite may still hold operations.
@@ -56,7 +62,7 @@ export function readReply(reply: string, { document, quoted, partial = false }: 
   const written = found ?? versionsIn(own);
   const versions = written.length > 0 ? written : versionsIn(echoes).filter(isOfFullBlock);
   if (versions.length > 0) {
-    const rewrite = chooseRewrite(versions, document, partial);
+    const rewrite = chooseRewrite(versions, context);
     return { ...rewrite, notices: limitNotices([...rewrite.notices, ...notices]) };
   }
   if (echoes.length > 0) return asOperations;
@@ -83,10 +89,11 @@ function linesInEntries(versions: readonly RewriteVersion[]): Set<number> {
 }
 
 /** The latest version, unless that is the old file, quoted for comparison, or another document with such headings. */
-function chooseRewrite(versions: readonly RewriteVersion[], document: MemoryDocument, partial: boolean): Rewrite {
+function chooseRewrite(versions: readonly RewriteVersion[], context: ReplyContext): Rewrite {
+  const { document, partial } = context;
   const [latest, ...earlier] = versions as [RewriteVersion, ...RewriteVersion[]];
   const known = knownText(document);
-  const read = (version: RewriteVersion): Rewrite => readRewrite(version, document, known, partial);
+  const read = (version: RewriteVersion): Rewrite => readRewrite(version, known, context);
   const hasNews = (rewrite?: Rewrite): boolean =>
     Boolean(rewrite?.sections.some(({ entries }) => entries.some(({ text }) => !known.entries.has(looseKey(text)))));
   const isOtherDocument =
@@ -100,11 +107,29 @@ function chooseRewrite(versions: readonly RewriteVersion[], document: MemoryDocu
 const isOfFullBlock = ({ sections }: RewriteVersion): boolean =>
   sections.some(({ section }) => WORKING_SECTIONS.includes(section));
 
-function readRewrite(version: RewriteVersion, document: MemoryDocument, known: Known, partial: boolean): Rewrite {
+const repeatsEntry = ({ sections }: RewriteVersion, known: Known): boolean =>
+  sections.some(({ lines }) => lines.some((line) => findKnown(line.replace(BULLET, ""), known)));
+
+/** The ids of the short block, if that came last and `version` lacks only sections which it lacked too. */
+function findShortIds(
+  version: RewriteVersion,
+  missing: readonly Section[],
+  context: ReplyContext,
+): ReadonlySet<string> | undefined {
+  const ids = missing.length > 0 && !isOfFullBlock(version) ? context.readShortIds?.() : undefined;
+  const lacksShown = context.document.entries.some(({ id, section }) => ids?.has(id) && missing.includes(section));
+  return lacksShown ? undefined : ids;
+}
+
+function readRewrite(version: RewriteVersion, known: Known, context: ReplyContext): Rewrite {
+  const { document, partial } = context;
   const missing = SECTIONS.filter((section) => !version.sections.some((text) => text.section === section));
-  if (missing.length > 0 && !partial) {
+  const shortIds = findShortIds(version, missing, context);
+  // Without one of the block's entries, it may be any document with such headings.
+  if (missing.length > 0 && !partial && !(shortIds && repeatsEntry(version, known))) {
     const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`);
-    const lacks = version.refusal?.code === "cut-off" ? say.isCutOff : say.mayBeCutOff;
+    const ifIntact = shortIds ? say.mayBeOther : say.mayBeCutOff;
+    const lacks = version.refusal?.code === "cut-off" ? say.isCutOff : ifIntact;
     // Any answer may have an "Overview" or a "Summary".
     const isProse = version.sections.every(({ section }) => section === "overview" || section === "summary");
     throw new MemoryError(isProse ? "no-update" : "missing-section", lacks({ sections: names }));
@@ -118,5 +143,5 @@ function readRewrite(version: RewriteVersion, document: MemoryDocument, known: K
     return parts.length > 0 ? { section, entries, elided: parts.some(({ elided }) => elided) } : [];
   });
   const chatter = read.flatMap((part) => part.chatter ?? []).join(" ") || undefined;
-  return { kind: "rewrite", notices: read.flatMap(({ notices }) => notices), sections, chatter };
+  return { kind: "rewrite", notices: read.flatMap(({ notices }) => notices), sections, chatter, shortIds };
 }

@@ -12,7 +12,7 @@ import type { Message } from "../messages/catalogue.js";
 import { say as sayReply } from "../messages/reply.js";
 import { say } from "../messages/reply-rewrite.js";
 import { cutOff, stopsMidSentence } from "./cut-off.js";
-import { ECHOED_ID, type Echo, unescapeTags, withoutEcho, withoutMarks } from "./echo.js";
+import { ECHOED_ID, type Echo, unescapeTags, WARNING_MARK, withoutEcho, withoutMarks } from "./echo.js";
 import { BULLET } from "./fences.js";
 import type { SectionText } from "./find-rewrite.js";
 import { findKnown, type Known } from "./known.js";
@@ -80,7 +80,7 @@ export function readSection(text: SectionText, known: Known, hasIds: boolean): R
 /** An entry that the memory lacks, unless it is no fact. What is left out of it is noted in `section`. */
 function readNewEntry(given: string, { kind }: Piece, known: Known, section: ReadSection): Echo | undefined {
   if (known.entries.has(looseKey(given))) return { text: given };
-  const { text, echoedId } = withoutMarks(given, section.hasIds);
+  const { text, echoedId, paths } = withoutMarks(given, section.hasIds);
   if (isIndexLine(text) || !removeLabel(text)) return undefined;
   const reason = reasonToLeaveOut(text, kind);
   if (reason) {
@@ -92,11 +92,17 @@ function readNewEntry(given: string, { kind }: Piece, known: Known, section: Rea
   section.elided ||= elided;
   if (!rest) return undefined;
   const stored = joinWrappedLines(rest);
-  const expected = known.ids.has(shortId(echoedId ?? "")) ? removeLabel(given.replace(ECHOED_ID, "")) : given;
+  const expected = known.ids.has(shortId(echoedId ?? ""))
+    ? removeLabel(given.replace(ECHOED_ID, ""))
+    : withoutOwnLabel(given);
   if (stored !== expected)
     section.notices.push(say.readAs({ given: quoteInNotice(given), text: quoteInNotice(stored) }));
-  return { text: stored, echoedId };
+  return { text: stored, echoedId, paths };
 }
+
+/** Taking our own label off needs no notice. A remark of the model's after it does. */
+const withoutOwnLabel = (given: string): string =>
+  given.replace(WARNING_MARK, "").endsWith(")") ? given : removeLabel(given);
 
 function reasonToLeaveOut(text: string, kind: Piece["kind"]): LeftOutReason | undefined {
   if (kind === "text" && isChatter(text)) return "chatter";

@@ -1,5 +1,5 @@
 import { shortId } from "../core/entry.js";
-import { removeLabel } from "../core/label.js";
+import { readLabelPaths, removeLabel } from "../core/label.js";
 import type { Operation } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
@@ -48,7 +48,8 @@ export async function removeEchoes<T extends Operation>(
     const mark = texts.has(text) ? undefined : WARNING_MARK.exec(text);
     if (mark && (await isOurMark(mark[0]))) text = text.slice(0, mark.index);
     if (!text || text === operation.text) continue;
-    operations[at] = { ...operation, text };
+    const paths = operation.paths ?? (texts.has(text) ? undefined : readLabelPaths(operation.text));
+    operations[at] = { ...operation, text, ...(paths && { paths }) };
     notices.push(await maskMessage(say.removedEcho({ text: quoteInNotice(text) })));
   }
   return { operations, notices };

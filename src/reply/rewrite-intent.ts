@@ -24,7 +24,10 @@ export async function rewriteIntent(store: Store, rewrite: Rewrite, context: Rew
     written ??= lastWrittenTexts(store);
     return written.get(id);
   };
-  const plan = planRewrite(rewrite.sections, { ...context, seen: lastShown(store), findDeleted });
+  const { shortIds } = rewrite;
+  const plan = planRewrite(rewrite.sections, { ...context, seen: shortIds ?? lastShown(store), findDeleted });
+  // What the short block left out is no omission of the model's.
+  const kept = plan.kept.filter(({ id }) => !shortIds || shortIds.has(id));
   const { operations, prunable, stale, deleted, reformatted } = plan;
   const notices = [
     ...(await cutOffNotices(plan, rewrite, context.entries)),
@@ -39,8 +42,8 @@ export async function rewriteIntent(store: Store, rewrite: Rewrite, context: Rew
   const ids = reformatted.map(({ id }) => shortId(id));
   if (ids.length > 0) notices.push(say.reformatted({ count: ids.length, ids: listFirst(ids, ", ") }));
   if (rewrite.chatter) notices.push(say.chatter({ text: await quote(rewrite.chatter, 80) }));
-  const mask = makeMasker({ masked: await findMasks([...plan.kept, ...plan.paired].flatMap(typedTexts)) });
-  return { operations, prunable, kept: plan.kept.map(mask), paired: plan.paired.map(mask), notices };
+  const mask = makeMasker({ masked: await findMasks([...kept, ...plan.paired].flatMap(typedTexts)) });
+  return { operations, prunable, kept: kept.map(mask), paired: plan.paired.map(mask), notices };
 }
 
 /** The entries as our latest write left them, by id: the only record of one that was then deleted by hand. */

@@ -2,7 +2,7 @@
 // only leaves one entry too many, so every doubt is a no.
 
 import { groupBy } from "../core/collections.js";
-import { alike } from "../core/similarity.js";
+import { alike, type Likeness } from "../core/similarity.js";
 import { hasCjk } from "../core/text.js";
 import { readWords, type Word } from "./clauses.js";
 import { isCutShort } from "./cut-off.js";
@@ -38,7 +38,11 @@ export function pairSameFacts<A extends { text: string }, B extends { text: stri
 ): Map<B, A> {
   const likePairs = groupBy(alike(dropped, added, LEAST_LIKENESS), ({ right }) => right);
   const tried = [...likePairs.values()].flatMap((pairs) => pairs.slice(0, MOST_TRIED));
-  const matches = tried.filter(({ left, right }) => isSameFact(left.text, right.text));
+  return keepSolePairs(tried.filter(({ left, right }) => isSameFact(left.text, right.text)));
+}
+
+/** The matches of which neither side has another, from right to left. */
+export function keepSolePairs<A, B>(matches: readonly Likeness<A, B>[]): Map<B, A> {
   const [byOld, byNew] = [groupBy(matches, ({ left }) => left), groupBy(matches, ({ right }) => right)];
   const sure = matches.filter(({ left, right }) => byOld.get(left)?.length === 1 && byNew.get(right)?.length === 1);
   return new Map(sure.map(({ left, right }) => [right, left]));

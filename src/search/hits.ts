@@ -1,6 +1,6 @@
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { labelOf } from "../core/store.js";
-import { keepRelevant, makeJudge } from "./gate.js";
+import { keepRelated, keepRelevant, makeJudge } from "./gate.js";
 import type { Prompt } from "./prompt.js";
 import { findMatches, isForAcronyms, listMatchedWords, parseSearch, type QueryTerm } from "./query.js";
 import { type Filters, rank, type Scored, type Signals, type Weights } from "./rank.js";
@@ -18,6 +18,8 @@ export interface HitOptions extends Filters {
   limit?: number;
   /** Ids to pass over. */
   exclude?: ReadonlySet<string>;
+  /** A person asked for the recall, so any topic word passes the gate, and what is passed over sets no bar. */
+  isAsked?: boolean;
 }
 
 export interface Hit extends Pick<FileIndex, "place" | "file"> {
@@ -84,6 +86,10 @@ export function makeHitFinder(
           judge(entry, signals.overlap?.[segment]?.get(number) ?? 0),
           signals.closeness?.[segment]?.[number] ?? 0,
         );
+      if (options.isAsked) {
+        const ranked = listDistinctMatches(ranking.best(GATED_DEPTH + limit + (exclude?.size ?? 0)), indexes);
+        return keepRelated(ranked.filter(isWanted), rate).slice(0, limit).map(toHit);
+      }
       // An entry may pass by its files alone, however many have better words.
       const best = [...ranking.best(Math.max(GATED_DEPTH, limit)), ...ranking.bestByFiles(limit)];
       const candidates = listDistinctMatches(best, indexes);

@@ -1,5 +1,5 @@
 // How far each entry is about some files, by its `paths` and by the paths in its text.
-import { isGlob } from "../core/paths.js";
+import { isBareName, isGlob } from "../core/paths.js";
 import { listFolders, splitPath } from "./path-parts.js";
 import { type Overlap, rateRarity } from "./rank.js";
 import { findPostings, type IndexedEntry, type Segment } from "./segment.js";
@@ -69,6 +69,8 @@ function listLookups(path: string): Lookup[] {
   const parts = splitPath(path);
   const depth = parts.length + (isGlob(path) ? 1 : 0);
   const lookups: Lookup[] = isGlob(path) ? [] : [{ term: PATH_TERM.folder + parts.join("/"), degree: INEXACT }];
+  const name = parts.at(-1) ?? "";
+  if (isBareName(name)) lookups.push({ term: PATH_TERM.own + name, degree: INEXACT });
   for (let end = Math.max(1, parts.length - DEEPEST); end <= parts.length; end++) {
     lookups.push({ term: PATH_TERM.own + parts.slice(0, end).join("/"), degree: end / depth });
     const test = end < depth ? hasNoPaths : undefined;

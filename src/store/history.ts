@@ -46,16 +46,20 @@ type State = "writing" | "done" | "undoing" | "undone";
 export interface Slot {
   number: number;
   state: State;
+  /** The record's. It is in the file's name, so that finding a reply opens no record. */
+  digest?: string;
 }
 
-const recordName = ({ number, state }: Slot): string => `${FOLDER}/${String(number).padStart(8, "0")}.${state}.json`;
+const recordName = ({ number, state, digest }: Slot): string =>
+  `${FOLDER}/${String(number).padStart(8, "0")}${digest ? `-${digest}` : ""}.${state}.json`;
 
 /** Oldest first. */
 export function listRecords(store: Store): Slot[] {
   const folder = pathIn(store, FOLDER);
   return (existsSync(folder) ? readdirSync(folder).sort() : []).flatMap((name) => {
-    const [, number, state] = /^(\d{8})\.(writing|done|undoing|undone)\.json$/.exec(name) ?? [];
-    return number ? { number: Number(number), state: state as State } : [];
+    const [, number, digest, state] =
+      /^(\d{8})(?:-([0-9a-f]+))?\.(writing|done|undoing|undone)\.json$/.exec(name) ?? [];
+    return number ? { number: Number(number), state: state as State, digest } : [];
   });
 }
 
@@ -84,8 +88,14 @@ export function latestWrite(store: Store): { slot: Slot; record: WriteRecord } |
   return record && { slot, record };
 }
 
-export const saveRecord = (store: Store, slot: Slot, record: WriteRecord): void =>
+const saveRecord = (store: Store, slot: Slot, record: WriteRecord): void =>
   writeFile(pathIn(store, recordName(slot)), JSON.stringify(record));
+
+/** Leaves nothing of the record that `slot` held, not even the digest in its name. */
+export function replaceRecord(store: Store, slot: Slot, record: WriteRecord): void {
+  saveRecord(store, slot, record);
+  if (slot.digest) rename(pathIn(store, recordName(slot)), pathIn(store, recordName({ ...slot, digest: undefined })));
+}
 
 const dropRecord = (store: Store, slot: Slot): void =>
   rmSync(pathIn(store, recordName(slot)), { force: true, recursive: true });
@@ -101,7 +111,11 @@ export function commitRecorded(store: Store, lock: Lock, files: readonly FileCha
   if (lock.isOutdated?.()) throw new Overtaken();
   ensureLocal(store, "history");
   const earlier = listRecords(store);
-  const slot: Slot = { number: ((earlier.at(-1)?.number ?? 0) % 99_999_999) + 1, state: "writing" };
+  const slot: Slot = {
+    number: ((earlier.at(-1)?.number ?? 0) % 99_999_999) + 1,
+    state: "writing",
+    digest: record.digest,
+  };
   try {
     saveRecord(store, slot, record);
     commit(store, lock, files);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { attempt } from "../core/errors.js";
+import { isJsonObject } from "../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { ensureLocal, pathIn } from "./files.js";
 import { writeFile } from "./owner.js";
@@ -26,10 +27,22 @@ export function writeNote(store: Store, name: string, value: unknown): void {
   }
 }
 
-/** Notes the entries that a model was shown, so that its rewrite is not blamed for omitting others. */
-export const noteShown = (store: Store, ids: readonly string[]): void => writeNote(store, "shown.json", ids);
+/**
+ * Notes the entries that a model was shown, so that its rewrite is not blamed for omitting others.
+ * `short` are those in the sections of the latest block, if that was a short one.
+ */
+export const noteShown = (store: Store, ids: readonly string[], short?: readonly string[]): void =>
+  writeNote(store, "shown.json", short ? { ids, short } : ids);
+
+const toIdSet = (ids: unknown): Set<string> | undefined => (Array.isArray(ids) ? new Set(ids.map(String)) : undefined);
 
 export function lastShown(store: Store): Set<string> | undefined {
-  const ids = readNote(store, "shown.json");
-  return Array.isArray(ids) ? new Set(ids.map(String)) : undefined;
+  const note = readNote(store, "shown.json");
+  return toIdSet(isJsonObject(note) ? note.ids : note);
+}
+
+/** The entries of the latest block, if that was a short one. */
+export function lastShownShort(store: Store): Set<string> | undefined {
+  const note = readNote(store, "shown.json");
+  return isJsonObject(note) ? toIdSet(note.short) : undefined;
 }

@@ -17,7 +17,7 @@ import { say as sayOfInbox } from "../messages/inbox.js";
 import { say } from "../messages/write.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readText } from "../store/files.js";
-import { listRecords, readRecord, saveRecord, type WriteRecord } from "../store/history.js";
+import { listRecords, readRecord, replaceRecord, type WriteRecord } from "../store/history.js";
 import { listSlots, type Proposal, readProposal, type Slot } from "../store/inbox.js";
 import { surveyInbox } from "../store/inbox-strays.js";
 import { type HeldInbox, removeProposal, saveProposal } from "../store/inbox-writes.js";
@@ -127,7 +127,7 @@ function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
         purged.isIn([before, during, after].join("\n")),
       );
     if (holdsCopy || !record.time)
-      saveRecord(store, slot, { time: record.time, command: record.command, changes, files: [] });
+      replaceRecord(store, slot, { time: record.time, command: record.command, changes, files: [] });
   }
 }
 

@@ -166,8 +166,12 @@ test("a cut is foreseen by a dry run, and told by the hook that applies a block"
 test("entries show their dates and the globs that limit them", () => {
   const conventions = `- Old. <!-- ${daysAgo(400)} path:a.ts -->\n- Typed.\n- Spaces. <!-- ${daysAgo(1)} path:**/*.py -->`;
   const repo = tempRepo({ memory: memoryWith({ conventions }) });
-  for (const block of [start(repo), repo.ok("inject"), repo.ok("inject", "--short")]) {
-    expect(block).toContain(`Old. {${daysAgo(400)}}\n`);
+  for (const [block, files] of [
+    [start(repo), ""],
+    [repo.ok("inject"), ", paths: `a.ts`"],
+    [repo.ok("inject", "--short"), ""],
+  ]) {
+    expect(block).toContain(`Old. {${daysAgo(400)}${files}}\n`);
     expect(block).toContain("Typed.\n");
     expect(block).toContain(`Spaces. {${daysAgo(1)}, paths: \`**/*.py\`}\n`);
   }

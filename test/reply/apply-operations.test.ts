@@ -176,7 +176,7 @@ test.each([
 ])("%s refuses the whole reply, with a sentence for the model", (_, reply, cause) => {
   const message = refusal(ENGLISH, reply);
   expect(message).toMatch(cause);
-  expect(message).toMatch(/Paste this back to the model:\n.*memory block\.\n$/);
+  expect(message).toMatch(/Paste this back to the model:\n.*memory block, such as \{"op":"add",.*\.\n$/);
   expect(message).not.toContain("Zk29xQp7");
 });
 

@@ -43,7 +43,9 @@ export function readGrounds(target: Target, claims: readonly Based[]): Grounds[]
     const pointers = findPointers(claim, project);
     const { followers, isClosed } = windows.get(claim.baseline) as Followers;
     const touchesOwn = (id: string): boolean =>
-      history.changesIn([id]).some(({ path }) => pointers.some(({ matches }) => matches(path)));
+      history
+        .changesIn([id])
+        .some(({ path }) => pointers.some(({ matches, otherwise }) => matches(path) || otherwise?.matches(path)));
     const next = pointers.length > 0 ? followers.find(touchesOwn) : followers[0];
     const commits = [claim.baseline, next ?? followers[0] ?? claim.baseline];
     return { claim, pointers, commits: [...new Set(commits)], isSettled: isClosed || next !== undefined };
@@ -165,7 +167,8 @@ function listOwnFiles(
   paths: readonly string[],
   { commit, pointers }: Pick<Reading, "commit" | "pointers">,
 ): string[] {
-  const files = pointers.flatMap(({ matches, limit }) => {
+  const files = pointers.flatMap((pointer) => {
+    const { matches, limit } = pointer.otherwise && !paths.some(pointer.matches) ? pointer.otherwise : pointer;
     const all = paths.filter(matches);
     const then = all.filter((path) => blobAt(commit, path));
     const now = all.filter(target.blobOf);

@@ -1,5 +1,5 @@
 import { globToRegExp } from "../../core/globs.js";
-import { isGlob } from "../../core/paths.js";
+import { isBareName, isGlob } from "../../core/paths.js";
 import { MEMORY_FOLDER } from "../../core/store.js";
 import { readRenames } from "../../git/deletions.js";
 import { stagedChanges } from "../../store/run-git.js";
@@ -11,11 +11,19 @@ import type { Target } from "./target.js";
 export interface Pointer {
   matches(file: string): boolean;
   limit: number;
+  /** Takes its place if it matches no file. */
+  otherwise?: Pointer;
 }
 
 export const isMemoryFile = (path: string): boolean => `/${path}`.includes(`/${MEMORY_FOLDER}/`);
 
 export const isDocument = (path: string): boolean => /\.(?:mdx?|rst|adoc)$/i.test(path);
+
+function pointByEnding(path: string, project: string): Pointer {
+  const [whole, ending] = [project + path, `/${path}`];
+  const matches = (file: string): boolean => file === whole || (file.endsWith(ending) && file.startsWith(project));
+  return { matches, limit: 3 };
+}
 
 /** One for each of the claim's `paths`, and each path in its text. */
 export function findPointers({ text, paths }: Claim, project: string): Pointer[] {
@@ -26,15 +34,12 @@ export function findPointers({ text, paths }: Claim, project: string): Pointer[]
       file === whole ||
       file.startsWith(folder) ||
       Boolean(pattern && file.startsWith(project) && pattern.test(file.slice(project.length)));
-    return { matches, limit: 30 };
+    return { matches, limit: 30, otherwise: isBareName(path) ? pointByEnding(path, project) : undefined };
   });
   // "See NOTES.md" holds however that is reworded.
   const named = findMentions(text)
     .filter(({ path }) => !isDocument(path))
-    .map(({ path }): Pointer => {
-      const [whole, ending] = [project + path, `/${path}`];
-      return { matches: (file) => file === whole || (file.endsWith(ending) && file.startsWith(project)), limit: 3 };
-    });
+    .map(({ path }) => pointByEnding(path, project));
   return [...given, ...named];
 }
 

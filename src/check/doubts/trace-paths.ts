@@ -1,3 +1,4 @@
+import { isBareName } from "../../core/paths.js";
 import type { Deletion } from "../../git/deletions.js";
 import { gitRecords, isYesOrNo, type PathChange, unlessGitFails } from "../../store/run-git.js";
 import { findMentions, type Mention, matchPaths, type PathMatch } from "./mentions.js";
@@ -88,14 +89,17 @@ export function tracePaths(texts: readonly string[], repository: Repository): Tr
   return new Map(mentioned.map(({ text, mentions }) => [text, traceText(text, mentions)]));
 }
 
-/** What became of each of `paths` that is gone. They are whole paths from the project's folder, without a final slash. */
+/** What became of each of `paths` that is gone. They are bare names, or whole paths from the project's folder without a final slash. */
 export function traceWholePaths(paths: readonly string[], repository: Repository): Map<string, Trace> {
   if (paths.length === 0) return new Map();
   const { top, project } = repository;
   const tracked = repository.tracked();
+  const isOnceAtTop = (name: string): boolean => repository.deletions().some(({ path }) => path === project + name);
   const matchWhole = <T>(names: string[], files: T[], pathOf: (file: T) => string): Map<string, PathMatch<T>[]> => {
     const matches = Array.from(matchPaths(names, files, pathOf), ([name, all]) => {
-      return [name, all.filter(({ whole }) => whole === project + name)] as const;
+      const exact = all.filter(({ whole }) => whole === project + name);
+      const isElsewhere = exact.length === 0 && isBareName(name) && !isOnceAtTop(name);
+      return [name, isElsewhere ? all.filter(({ whole }) => whole.startsWith(project)) : exact] as const;
     });
     return new Map(matches.filter(([, whole]) => whole.length > 0));
   };

@@ -16,8 +16,10 @@ export const register: Register = (command) => {
     const file = labelOf(store, changeFile);
     const path = nameAmongNested(store, file);
     if (flags.json) return printJson({ file, path, ...write, changes: changes.map(changeJson) });
-    const outcome = (flags.dryRun ? say.undo.planned : say.undo.done)({ command: write.command });
-    const heading = changes.length > 0 ? say.undo.withChanges({ outcome }) : outcome;
+    const outcome = flags.dryRun ? "planned" : "done";
+    const heading = say.undo[changes.length > 0 ? (`${outcome}WithChanges` as const) : outcome]({
+      command: write.command,
+    });
     print([`${paint.bold(path)}: ${localize(heading)}`, ...changes.map(formatChange)].join("\n"));
     if (write.proposals) print(say.undo.proposals({ count: write.proposals }));
   });

@@ -2,7 +2,7 @@ import { findMentions } from "../../check/doubts/mentions.js";
 import { DAY_MS } from "../../core/dates.js";
 import { type Entry, isImported } from "../../core/entry.js";
 import { isHardRule } from "../../core/hard-rule.js";
-import { isGlob } from "../../core/paths.js";
+import { isBareName, isGlob } from "../../core/paths.js";
 import type { Section } from "../../core/section.js";
 import { CUE, type GlobPattern } from "./table.js";
 
@@ -60,6 +60,7 @@ export async function listPathCues(entry: Entry, isPersonal?: boolean): Promise<
     else {
       // The path need not exist, so it may be either.
       if (!path.endsWith("/")) add(CUE.path + path, SCOPE_RANKS.file);
+      if (isBareName(path) && isDistinctive(path)) add(CUE.ending + path, SCOPE_RANKS.namedEnding);
       add(CUE.folder + path.replace(/\/$/, ""), rankDepth(path) + 2);
     }
   }

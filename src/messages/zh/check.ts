@@ -34,7 +34,7 @@ export const zh = {
   doubt: {
     fix: "请运行 `claude-mem check --fix`。",
     update: "请更新或移除条目 {id}。",
-    verify: "如果条目 {id} 仍然成立，再添加一次即可确认；否则请更新或移除。",
+    verify: "如果条目 {id} 仍然成立，运行 `{command}` 确认；否则请更新或移除。",
     correctLine: "请更正或删除这一行。",
     verifyLine: "请确认这一行是否仍然成立。",
   },

@@ -50,7 +50,7 @@ export const zh = {
     askingPart: "正在请 {provider} 分析 {file}（第 {number} 个请求，共 {count} 个）",
     wouldBe: "预览：{outcome}",
     request: "第 {number} 个请求，共 {count} 个",
-    paste: "把它粘贴到任意对话里，再把回复交给 `claude-mem apply`。",
+    paste: "把这份请求粘贴到任意对话里，再把回复交给 `claude-mem apply`。",
     pasteEach: "一共需要 {count} 个请求。请依次粘贴，并把每次的回复交给 `claude-mem apply`。",
   },
 } as const;

@@ -2,6 +2,7 @@ export const zh = {
   program: "给编程助手用的项目记忆，保存在一个 Markdown 文件里。",
   programExample: "示例：\n  claude-mem inject | pbcopy    对话开始前\n  pbpaste | claude-mem apply    对话结束后",
   titles: { "Usage:": "用法：", "Arguments:": "参数：", "Options:": "选项：" },
+  placeholders: { "[options]": "[选项]", "[command]": "[命令]" },
   example: "示例：",
   examples: "示例：",
   withChoices: "{description}（可选值：{choices}）",
