@@ -13,6 +13,8 @@ const en = {
     renamed: "{name} is now {to} ({where}).",
     changed: "{name} has changed ({where}).",
     withheld: "That file may hold secrets, so its diff is not shown.",
+    repeats: "It may repeat [{id}].",
+    placeholder: "<the fact as it is now>",
     chores: {
       finished: "It reads as finished work. Remove it, or keep only what a later chat needs.",
       old: "It is old, and the memory is too long. Remove it if a later chat is unlikely to need it.",

@@ -133,3 +133,18 @@ test("old working entries are asked about only once the memory is too long", () 
     ).asked.length;
   expect([count(30), count(170)]).toEqual([0, 40]);
 });
+
+test("likely repeats are put to the model, in the memory's language, until one is confirmed", () => {
+  const conventions = [
+    "- 拼接上游 URL 用 url.JoinPath，不要直接拼字符串。",
+    "- 上游 URL 统一用 url.JoinPath 拼接，禁止字符串拼接。",
+    "- url.JoinPath 会去掉末尾的斜杠。",
+  ].join("\n");
+  const repo = tempRepo({ memory: memoryWith({ conventions }, "zh") });
+  const { prompt, asked } = repo.json("tidy", "--prompt");
+  expect(asked).toEqual([repo.idOf("不要直接"), repo.idOf("统一用")]);
+  expect(prompt).toContain(`可能与 [${idOf(repo, "统一用")}] 重复。`);
+  expect(prompt).toContain('"text":"<更新后的事实>"');
+  repo.apply(memoryBlock({ op: "confirm", id: asked[0] }));
+  expect(repo.json("tidy", "--prompt").prompt).toBe(null);
+});

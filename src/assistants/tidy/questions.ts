@@ -10,6 +10,7 @@ import { isLong } from "../../core/text.js";
 import { readProposal, scanInbox } from "../../store/inbox.js";
 import { maskedDocument, type ScannedDocument } from "../../store/memory-file.js";
 import { recentlyUsed } from "../../store/usage.js";
+import { findRepeats } from "./repeats.js";
 
 /** An entry to ask about, and why. */
 export interface Question {
@@ -17,6 +18,8 @@ export interface Question {
   entry: Entry;
   doubts: Doubt[];
   contradictions: Contradiction[];
+  /** The ids of the entries that it may repeat. */
+  repeats: string[];
   chores: ("finished" | "long" | "old")[];
 }
 
@@ -60,12 +63,14 @@ export async function findQuestions(
   const doubts = await findDoubts(store, document.entries);
   const contradictions = listContradictions(document);
   const old = findOld(store, document, today);
+  const isUnconfirmed = ({ confirmed = "" }: Entry): boolean => confirmed < daysBefore(today, CONFIRMED_DAYS);
+  const repeated = findRepeats(document.entries.filter(isUnconfirmed)).map((pair) => pair.map(({ id }) => id));
   const questions: Question[] = [];
   let waiting = 0;
   for (const entry of maskedDocument(document).entries) {
-    const { id, section, text, confirmed = "" } = entry;
+    const { id, section, text } = entry;
     const chores: Question["chores"] = [];
-    if (confirmed < daysBefore(today, CONFIRMED_DAYS)) {
+    if (isUnconfirmed(entry)) {
       if (isFinished(entry)) chores.push("finished");
       else if (old.has(id)) chores.push("old");
       if (section !== "summary" && isLong(text)) chores.push("long");
@@ -73,10 +78,15 @@ export async function findQuestions(
     const own = contradictions.filter(({ older, newer }) => older.id === id || newer.id === id);
     // An answer about either of two entries is an answer about the pair.
     const open = own.filter(({ older, newer }) => !answered.has(older.id) && !answered.has(newer.id));
-    const question = { entry, doubts: doubts.get(id) ?? [], contradictions: open, chores };
+    const isRival = (other: string): boolean => own.some(({ older, newer }) => [older.id, newer.id].includes(other));
+    const twins = repeated
+      .flatMap((pair) => (pair.includes(id) ? pair : []))
+      .filter((other) => other !== id && !isRival(other));
+    const repeats = twins.filter((other) => !answered.has(other));
+    const question = { entry, doubts: doubts.get(id) ?? [], contradictions: open, repeats, chores };
     const others = question.doubts.length + chores.length;
-    if (!answered.has(id) && others + open.length > 0) questions.push(question);
-    else if (others + own.length > 0) waiting++;
+    if (!answered.has(id) && others + open.length + repeats.length > 0) questions.push(question);
+    else if (others + own.length + twins.length > 0) waiting++;
   }
   return { questions: questions.sort((a, b) => rank(a) - rank(b)), waiting };
 }

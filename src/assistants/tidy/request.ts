@@ -32,8 +32,8 @@ const MOST_TOKENS = 30_000;
 const MOST_FILES = 3;
 const LONGEST_ENTRY = 8000;
 
-const OPERATIONS = `\`\`\`memory
-{"op":"update","id":"<id>","text":"<the fact as it is now>"}
+const showOperations = (placeholder: string): string => `\`\`\`memory
+{"op":"update","id":"<id>","text":"${placeholder}"}
 {"op":"remove","id":"<id>"}
 {"op":"confirm","id":"<id>"}
 \`\`\``;
@@ -86,18 +86,19 @@ async function describeQuestion(question: Question, writer: Writer): Promise<str
     `<text>${quote(text.length > LONGEST_ENTRY ? `${text.slice(0, LONGEST_ENTRY)}…` : text)}</text>`,
     ...(paths.length > 0 ? [`paths: ${quoteLine(paths.join(", "))}`] : []),
     ...contradictions,
+    ...question.repeats.map((other) => words.repeats({ id: shorten(other) })),
     ...question.chores.map((chore) => words.chores[chore]()),
     ...(await describeChanges(question, writer)),
     "</entry>",
   ].join("\n");
 }
 
-/** `first` with the entries that it may contradict, and theirs, since one cannot be judged without the other. */
+/** `first` with the entries that it may contradict or repeat, and theirs, since one cannot be judged without the other. */
 function gatherRivals(first: Question, byId: ReadonlyMap<string, Question>): Question[] {
   const group = new Set([first]);
   // The loop also visits what it adds to the set.
-  for (const { contradictions } of group) {
-    for (const { id } of contradictions.flatMap(({ older, newer }) => [older, newer])) {
+  for (const { contradictions, repeats } of group) {
+    for (const id of [...contradictions.flatMap(({ older, newer }) => [older.id, newer.id]), ...repeats]) {
       const rival = byId.get(id);
       if (rival && group.size < MOST_ENTRIES) group.add(rival);
     }
@@ -137,6 +138,7 @@ export async function buildRequest(store: Store): Promise<TidyRequest> {
   const { words } = writer;
   const task = [words.judge(), words.decide(), words.pairs(), words.write(), words.answer()].join("\n");
   const material = await maskSecrets([...blocks.values()].join("\n\n"));
-  const prompt = blocks.size > 0 ? `${[words.opening(), material, task, OPERATIONS].join("\n\n")}\n` : null;
+  const prompt =
+    blocks.size > 0 ? `${[words.opening(), material, task, showOperations(words.placeholder())].join("\n\n")}\n` : null;
   return { prompt, asked: [...blocks.keys()], left: questions.length - blocks.size, waiting };
 }

@@ -10,6 +10,8 @@ export const zh = {
     renamed: "{name} 已改为 {to}（{where}）。",
     changed: "{name} 有改动（{where}）。",
     withheld: "该文件可能含有密钥，因此不显示 diff。",
+    repeats: "可能与 [{id}] 重复。",
+    placeholder: "<更新后的事实>",
     chores: {
       finished: "这项工作看起来已经完成。请删除，或只保留以后的对话需要的内容。",
       old: "这一条较旧，而记忆已经过长。如果以后的对话多半用不上，请删除。",
