@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { asObject, type JsonObject } from "../core/json.js";
 import { isInside } from "../core/store.js";
+import { findIncludes } from "../format/includes.js";
 import { readBytes } from "./files.js";
 
 /** An instruction file, with as much of its text as the assistant gives to its model. */
@@ -64,20 +65,6 @@ export function listRules(folder: string, extension: string): string[] {
 export const readFrontMatter = (text: string): string[] =>
   text.trimStart().startsWith("---") ? (text.split("\n---", 1)[0] as string).split("\n") : [];
 
-/** The Markdown files named as `@path` in plain prose, which is to say not in code or HTML. */
-function findImports(text: string): string[] {
-  if (!text.includes("@")) return [];
-  const outsideCode = text.split(/`+|~~~+/).filter((_, index) => index % 2 === 0);
-  const names: string[] = [];
-  let isHtml = false;
-  for (const line of outsideCode.join("`").split("\n")) {
-    isHtml = line.trim() !== "" && (isHtml || line.trimStart().startsWith("<"));
-    if (isHtml || !line.includes("@") || line.startsWith("    ") || line.startsWith("\t")) continue;
-    for (const word of line.trim().split(" ")) if (/^@(?:~\/)?[\w./-]+\.md$/.test(word)) names.push(word.slice(1));
-  }
-  return names;
-}
-
 interface ImportRules {
   /** How many imports may lead to a file. */
   depth: number;
@@ -93,7 +80,7 @@ export function readWithImports(paths: string[], { depth, within, read = readFil
   for (let level = 0, start = 0; level < depth; level++) {
     const next: string[] = [];
     for (const { path, text } of files.slice(start)) {
-      const names = findImports(text);
+      const names = findIncludes(text);
       // Whether a link's imports start from the link or from its target is not certain.
       if (names.length === 0 || dirname(realpathSync.native(path)) !== dirname(path)) continue;
       for (const name of names) {

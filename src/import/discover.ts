@@ -6,21 +6,10 @@ import { digest } from "../core/id.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/discover.js";
 import { realPath, workTreeTop } from "../store/locate.js";
+import { passOverIgnored } from "./ignored.js";
 import { listPlacedFiles } from "./packages.js";
 import { packageOf } from "./scope.js";
-
-/** A file to import. */
-export interface Source {
-  /** Names it in receipts and in its entries' metadata, so it never shows where the user's home is. */
-  name: string;
-  path?: string;
-  /** Given in place of a path. */
-  text?: string;
-  /** For a file outside the project, a hash of the folder that `name` starts from. */
-  origin?: string;
-  /** It was found in the user's home, so a note about the user is not the project's to share. */
-  isPrivate?: boolean;
-}
+import type { Source } from "./source.js";
 
 /** Where an assistant keeps what it is told, and what it notes itself. */
 export interface AssistantSources {
@@ -28,12 +17,10 @@ export interface AssistantSources {
   instructions: readonly string[];
   /** Its other files and folders of rules, relative to a project. */
   rules: readonly string[];
-  /** Those of its instructions that are one person's own if git ignores them. */
-  overrides?: readonly string[];
   /** The files that it loads in every project. */
   personalInstructions(): string[];
-  /** The folder, outside the project, of the notes that it keeps on it. */
-  autoMemory?(project: string): string;
+  /** The folder, outside the project, of the notes that it keeps on it, and perhaps on other projects. */
+  autoMemory?(project: string): { folder: string; servesAllProjects: boolean };
 }
 type Assistants = readonly { sources: AssistantSources }[];
 
@@ -43,15 +30,16 @@ const MAX_FILES = 1000;
 /** Starts the name of a note in an assistant's own folder. */
 export const AUTO_MEMORY = "auto-memory/";
 
-const nameFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
+export const nameFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
 
 export const hashFolder = (folder: string): string => digest(realPath(folder)).slice(0, 6);
 
 /** What `import` reads when it is given no path. */
-export function discoverSources({ root }: Store, assistants: Assistants): Source[] {
+export function discoverSources(store: Store, assistants: Assistants): Source[] {
+  const { root } = store;
   if (root) {
     const own = findProjectFiles(root, root, assistants).map((path) => ({ path, name: nameFrom(root, path) }));
-    return dropDuplicates([...own, ...findAutoMemory(root, assistants)]);
+    return dropDuplicates([...passOverIgnored(store, root, own), ...findAutoMemory(root, assistants)]);
   }
   const personal = assistants.flatMap(({ sources }) => sources.personalInstructions());
   return dropDuplicates(
@@ -60,22 +48,28 @@ export function discoverSources({ root }: Store, assistants: Assistants): Source
 }
 
 /** The files that `paths` name, or hold. */
-export function namedSources({ root }: Store, paths: readonly string[], assistants: Assistants): Source[] {
-  return dropDuplicates(
-    paths.flatMap((given) => {
-      const path = resolve(given);
-      const stats = statSync(path);
-      const isOurs = root !== undefined && isInside(root, path);
-      if (isOurs && !isInside(root, realpathSync.native(path)))
-        throw new MemoryError("link", say.link(), { file: given });
-      if (!stats.isFile() && !stats.isDirectory()) throw new MemoryError("bad-source", say.notAFile(), { file: given });
-      const files = stats.isFile() ? [path] : findFolderFiles(path, assistants);
-      if (files.length === 0) throw new MemoryError("no-sources", say.emptyFolder(), { file: given });
-      const [base, origin] = isOurs ? [root] : [dirname(path), hashFolder(dirname(path))];
-      return files.map((file) => ({ path: file, name: nameFrom(base, file), origin }));
-    }),
-  );
+export function namedSources(store: Store, paths: readonly string[], assistants: Assistants): Source[] {
+  return dropDuplicates(paths.flatMap((given) => findNamed(store, given, assistants)));
 }
+
+function findNamed(store: Store, given: string, assistants: Assistants): Source[] {
+  const { root } = store;
+  const path = resolve(given);
+  const stats = statSync(path);
+  const isOurs = root !== undefined && isInside(root, path);
+  if (isOurs && !isInside(root, realpathSync.native(path))) throw new MemoryError("link", say.link(), { file: given });
+  if (!stats.isFile() && !stats.isDirectory()) throw new MemoryError("bad-source", say.notAFile(), { file: given });
+  const files = stats.isFile() ? [path] : findFolderFiles(path, assistants);
+  if (files.length === 0) throw new MemoryError("no-sources", say.emptyFolder(), { file: given });
+  const [base, origin] = isOurs ? [root] : [dirname(path), hashFolder(dirname(path))];
+  const sources = files.map((file) => ({ path: file, name: nameFrom(base, file), origin }));
+  if (stats.isFile()) return sources;
+  const marked = passOverIgnored(store, path, sources);
+  // Whoever names a folder of nothing but ignored notes means those.
+  return marked.every(({ passedOver }) => passedOver) && !isProject(readdirSync(path)) ? sources : marked;
+}
+
+const isProject = (names: readonly string[]): boolean => names.includes(".git") || names.includes(MEMORY_FOLDER);
 
 function findFolderFiles(folder: string, assistants: Assistants): string[] {
   const real = realpathSync.native(folder);
@@ -83,7 +77,7 @@ function findFolderFiles(folder: string, assistants: Assistants): string[] {
   if (names.includes(MEMORY_FILE) && ["update_rule.md", "archive", "local"].some((name) => names.includes(name)))
     return findFiles(join(folder, MEMORY_FILE), real);
   // Of a project, only what was written for assistants is wanted.
-  if (names.includes(".git") || names.includes(MEMORY_FOLDER))
+  if (isProject(names))
     return [
       ...findFiles(join(folder, MEMORY_FOLDER, MEMORY_FILE), real),
       ...findProjectFiles(folder, real, assistants),
@@ -94,12 +88,11 @@ function findFolderFiles(folder: string, assistants: Assistants): string[] {
 function findProjectFiles(folder: string, top: string, assistants: Assistants): string[] {
   const instructions = assistants.flatMap(({ sources }) => sources.instructions);
   const rules = assistants.flatMap(({ sources }) => sources.rules);
-  const overrides = assistants.flatMap(({ sources }) => sources.overrides ?? []);
   const places = [...instructions, ...rules, ...OTHER_PLACES];
   const own = places.flatMap((place) => findFiles(join(folder, place), top));
   const nestable = places.filter((place) => packageOf(`package/${place}`));
-  const listed = listPlacedFiles(folder, [...nestable, ...overrides]).filter(
-    (name) => overrides.includes(name) || (packageOf(name) && /(?:\.mdc?|\/rules)$/i.test(name)),
+  const listed = listPlacedFiles(folder, nestable).filter(
+    (name) => packageOf(name) && /(?:\.mdc?|\/rules)$/i.test(name),
   );
   const files = [...own, ...listed.flatMap((name) => findFiles(join(folder, name), top))];
   if (files.length > MAX_FILES) throw new MemoryError("too-large", say.tooMany({ limit: MAX_FILES }), { file: top });
@@ -124,13 +117,15 @@ function findFiles(path: string, top: string, found: string[] = [], seen = new S
 
 /** A repository's worktrees share the notes that are kept for its main checkout. */
 function findAutoMemory(root: string, assistants: Assistants): Source[] {
-  const folders = [root, findMainCheckout(root)].flatMap((project) =>
+  const folders = [...new Set([root, findMainCheckout(root)])].flatMap((project) =>
     assistants.flatMap(({ sources }) => sources.autoMemory?.(project) ?? []),
   );
-  return [...new Set(folders)].filter(existsSync).flatMap((folder) => {
+  return folders.flatMap(({ folder, servesAllProjects }) => {
+    if (!existsSync(folder)) return [];
+    const passedOver: Source["passedOver"] = servesAllProjects ? "allProjects" : undefined;
+    const common = { origin: hashFolder(folder), isPrivate: true, passedOver };
     const paths = findFiles(folder, realpathSync.native(folder));
-    const origin = hashFolder(folder);
-    return paths.map((path) => ({ path, name: AUTO_MEMORY + nameFrom(folder, path), origin, isPrivate: true }));
+    return paths.map((path) => ({ ...common, path, name: AUTO_MEMORY + nameFrom(folder, path) }));
   });
 }
 
@@ -144,5 +139,5 @@ function findMainCheckout(root: string): string {
 /** One file of instructions is often a link to another. */
 function dropDuplicates(sources: readonly Source[]): Source[] {
   const byRealPath = groupBy(sources, ({ path = "" }) => realpathSync.native(path));
-  return [...byRealPath.values()].flatMap((links) => links.slice(0, 1));
+  return [...byRealPath.values()].flatMap((links) => links.find(({ passedOver }) => !passedOver) ?? links.slice(0, 1));
 }

@@ -11,10 +11,10 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/import.js";
 import { findSourceFile } from "../store/sources.js";
 import { type ImportItem, toEntry } from "./content.js";
-import type { Source } from "./discover.js";
 import { findOnceImported } from "./past.js";
 import { type ParsedSource, readSources } from "./read-source.js";
 import { listCurrent, Revision } from "./revision.js";
+import type { Source } from "./source.js";
 import {
   describeProvenance,
   groupStatements,

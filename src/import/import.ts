@@ -1,19 +1,25 @@
+import { realpathSync } from "node:fs";
+import { relative } from "node:path";
 import { groupBy } from "../core/collections.js";
 import { readStamp } from "../core/stamp.js";
-import type { Store } from "../core/store.js";
+import { isInside, type Store } from "../core/store.js";
 import { shellArgument } from "../core/text.js";
 import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
+import type { Message } from "../messages/catalogue.js";
+import { say as sayOfSources } from "../messages/discover.js";
 import { say } from "../messages/import.js";
 import { readArchive } from "../store/archived-entries.js";
 import { findSourceFile } from "../store/sources.js";
 import { type Receipt, type Snapshot, write } from "../write/write.js";
-import { AUTO_MEMORY, type Source } from "./discover.js";
+import { AUTO_MEMORY } from "./discover.js";
 import type { Following, Stored } from "./follow.js";
+import { addIncluded } from "./includes.js";
 import { type ImportPlan, placeNotices, planImport, putInArchive, type SourceTally } from "./plan-import.js";
 import { templateText } from "./read-memory.js";
 import { type ParsedSource, readSources } from "./read-source.js";
 import { listCurrent, withoutSteps } from "./revision.js";
+import type { Source } from "./source.js";
 
 export interface ImportReceipt extends Receipt {
   sources: SourceTally[];
@@ -27,10 +33,11 @@ export interface ImportReceipt extends Receipt {
  */
 export async function importSources(
   store: Store,
-  sources: readonly Source[],
+  given: readonly Source[],
   { dryRun = false, areDiscovered = false } = {},
 ): Promise<ImportReceipt> {
-  const parsed = await readSources(sources);
+  const sources = addIncluded(store, given);
+  const parsed = await readSources(sources.filter(({ passedOver }) => !passedOver));
   let planned: ImportPlan | undefined;
   const receipt = await write(store, { command: "import", dryRun }, async (snapshot) => {
     const stored = { store, document: snapshot.document, archived: await readArchive(store) };
@@ -39,8 +46,17 @@ export async function importSources(
     return { ...planned, isCopied: true };
   });
   if (sources.length === 0) receipt.notices.push(say.nothingFound());
+  receipt.notices.push(...sources.flatMap((source) => describePassedOver(store, source)));
   const unlisted = new Set(planned?.unlisted.map(({ entry }) => entry.text));
   return { ...receipt, changes: withoutSteps(receipt.changes), sources: planned?.tallies ?? [], unlisted };
+}
+
+function describePassedOver({ root }: Store, { name, path, passedOver }: Source): Message[] {
+  if (!passedOver || !path) return [];
+  const real = realpathSync.native(path);
+  const argument = root && isInside(root, real) ? relative(process.cwd(), path) : real;
+  const command = `claude-mem import ${root ? "" : "--global "}${shellArgument(argument)}`;
+  return [sayOfSources.passedOver[passedOver]({ name, command })];
 }
 
 /** A file is often deleted because it has been imported. So its entries stay, and lose the stamp that ties them to it. */

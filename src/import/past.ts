@@ -33,26 +33,54 @@ function readOwnImports(store: Store, state: "done" | "undone" = "done"): string
   });
 }
 
+/** The keys that one commit put into memory.md, and those that it took out. */
+interface CommittedKeys {
+  added: string[];
+  dropped: string[];
+  isRevert: boolean;
+}
+
+/** The latest first. */
+function readCommittedKeys({ root }: Store): CommittedKeys[] {
+  const log = readLog(root, `${MEMORY_FOLDER}/${MEMORY_FILE}`, "--format=%x00%B%x00", "-U0", "-Gsource:");
+  return Array.from(log.matchAll(/\0([^\0]*)\0([^\0]*)/g), ([, message = "", patch = ""]) => {
+    const lines = patch.split("\n").filter((line) => line.includes("source:"));
+    const readKeys = (sign: string): Set<string> =>
+      new Set(
+        lines.filter((line) => line.startsWith(sign)).map((line) => arrivalKey(readEntry([line.slice(1)], true))),
+      );
+    const [before, after] = [readKeys("-"), readKeys("+")];
+    return {
+      added: [...after].filter((key) => !before.has(key)),
+      dropped: [...before].filter((key) => !after.has(key)),
+      isRevert: /^revert\b/i.test(message) || /^This reverts commit /m.test(message),
+    };
+  });
+}
+
+/** The keys that the latest commit to touch them took out, unless that is a revert. */
+function listCommittedDeletions(commits: readonly CommittedKeys[]): string[] {
+  const deleted = new Set<string>();
+  for (const { added, dropped, isRevert } of commits.toReversed()) {
+    for (const key of added) deleted.delete(key);
+    for (const key of isRevert ? [] : dropped) deleted.add(key);
+  }
+  return [...deleted];
+}
+
 /**
  * The keys of imported entries that were deleted in an editor, which leaves no trace in the Markdown.
- * If all that came in together is missing from `present`, git took the import back, and nobody chose among it.
+ * If all that came in together is missing from `present` and no commit deleted it, git took the import back.
  */
 export function findDeleted(store: Store, present: ReadonlySet<string>): Set<string> {
-  const log = readLog(store.root, `${MEMORY_FOLDER}/${MEMORY_FILE}`, "--format=%x00", "-U0", "-Gsource:");
-  const committed = log.split("\0").map((patch) => {
-    const readKeys = (sign: string): string[] =>
-      patch
-        .split("\n")
-        .filter((line) => line.startsWith(sign) && line.includes("source:"))
-        .map((line) => arrivalKey(readEntry([line.slice(1)], true)));
-    const before = new Set(readKeys("-"));
-    return readKeys("+").filter((key) => !before.has(key));
-  });
+  const commits = readCommittedKeys(store);
   const done = readOwnImports(store);
-  const batches = [...done, ...committed].filter((keys) => keys.some((key) => present.has(key)));
+  const batches = [...done, ...commits.map(({ added }) => added)];
+  const thinned = batches.filter((keys) => keys.some((key) => present.has(key)));
   const undone = new Set(readOwnImports(store, "undone").flat());
   const redone = new Set(done.flat());
-  return new Set(batches.flat().filter((key) => !present.has(key) && (!undone.has(key) || redone.has(key))));
+  const missing = [...thinned.flat(), ...listCommittedDeletions(commits)].filter((key) => !present.has(key));
+  return new Set(missing.filter((key) => !undone.has(key) || redone.has(key)));
 }
 
 /** Those of `entries`, which have no stamp, that are certain to be the words of the project's file `name`. */

@@ -2,9 +2,9 @@ import type { Store } from "../core/store.js";
 import { openArchive } from "../store/archive.js";
 import { readArchive } from "../store/archived-entries.js";
 import { readMemory } from "../store/memory-file.js";
-import type { Source } from "./discover.js";
 import { planImport } from "./plan-import.js";
 import { readSources } from "./read-source.js";
+import type { Source } from "./source.js";
 
 /** The names of those `sources` for which an import would add, update or retire an entry. */
 export async function listOutdated(store: Store, sources: readonly Source[]): Promise<string[]> {

@@ -3,6 +3,7 @@ import { isHardRule } from "../core/hard-rule.js";
 import { formatLabel } from "../core/label.js";
 import { partNamed } from "../core/section.js";
 import { estimateTokens } from "../core/text.js";
+import { isInclude } from "../format/includes.js";
 import {
   type ImportItem,
   isNumbered,
@@ -36,7 +37,8 @@ const UNKNOWN: Topic = { section: "overview", rank: RANK.background };
 const ABOUT_THE_FILE =
   /^(?:this (?:file|document) (?:provides|gives|contains) (?:\w+ )?(?:guidance|instructions|context) (?:to|for) |[本此该这]个?文[件档]为.{0,60}提供.{0,20}(?:指导|指引|指南)|このファイルは.{0,100}(?:ガイダンス|ガイド|指針)を提供)/i;
 const SHOUTED = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT)\b/;
-const INCLUDE = /^(?:(?:see|read|请?参[见考阅]):? ?)?@\S*(?:AGENTS|CLAUDE|GEMINI|claude-mem\/memory)\.md[.。]?$/i;
+const SEE = /^(?:see|read|请?参[见考阅])[:：]? ?/i;
+const OTHER_INSTRUCTIONS = /^@\S*(?:AGENTS|CLAUDE|GEMINI|claude-mem\/memory)\.md[.。]?$/i;
 
 /** The file that a line of an index, such as Claude's MEMORY.md, points to. */
 export const indexTarget = (text: string): string | undefined =>
@@ -180,5 +182,8 @@ function isBoilerplate({ kind, entry: { text } }: Passage, { siblings }: SourceC
   return kind === "aside" || kind === "front-matter" || isAboutTheFile(text) || siblings.has(indexTarget(text) ?? "");
 }
 
-const isAboutTheFile = (text: string): boolean =>
-  INCLUDE.test(text) || (ABOUT_THE_FILE.test(text) && !/[.。]\s+\S|。\S|\n/.test(text));
+function isAboutTheFile(text: string): boolean {
+  const words = text.replace(SEE, "").split(/\s+/);
+  if (words.every((word) => isInclude(word) || OTHER_INSTRUCTIONS.test(word))) return true;
+  return ABOUT_THE_FILE.test(text) && !/[.。]\s+\S|。\S|\n/.test(text);
+}

@@ -15,7 +15,6 @@ import { readText } from "../store/files.js";
 import { storeAt } from "../store/locate.js";
 import { readOtherMemory } from "../store/other-memory.js";
 import { type ImportItem, MAX_JSON_BYTES, type SourceContent } from "./content.js";
-import type { Source } from "./discover.js";
 import { findExport } from "./export-block.js";
 import { exportedEntry } from "./export-json.js";
 import { readFrontMatter } from "./front-matter.js";
@@ -24,6 +23,7 @@ import type { Backup } from "./read-json.js";
 import { readMemoryFile, toImportItem } from "./read-memory.js";
 import { indexTarget, readNotes, type SourceContext } from "./read-notes.js";
 import { packageOf } from "./scope.js";
+import type { Source } from "./source.js";
 
 export type ParsedSource = SourceContent & { source: Source };
 

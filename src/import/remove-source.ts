@@ -7,10 +7,11 @@ import type { Store } from "../core/store.js";
 import { say } from "../messages/import.js";
 import { readArchive } from "../store/archived-entries.js";
 import { type Receipt, write } from "../write/write.js";
-import { hashFolder, type Source } from "./discover.js";
+import { hashFolder } from "./discover.js";
 import { isFrom, listSourceFiles } from "./follow.js";
 import { planImport } from "./plan-import.js";
 import { listCurrent, withoutSteps } from "./revision.js";
+import type { Source } from "./source.js";
 
 const MOST_NAMED = 10;
 

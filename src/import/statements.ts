@@ -4,8 +4,8 @@ import type { Entry } from "../core/entry.js";
 import { digest } from "../core/id.js";
 import { formatStamp, hashPaths, hashText } from "../core/stamp.js";
 import type { ImportItem } from "./content.js";
-import type { Source } from "./discover.js";
 import type { ParsedSource } from "./read-source.js";
+import type { Source } from "./source.js";
 
 /** A text, in one place of one source. */
 export interface Statement {

@@ -34,14 +34,23 @@ test.each([
 });
 
 test.each([true, false])("packages are found, but not other people's files (git: %s)", (git) => {
-  const own = ["AGENTS.override.md", "apps/web/.cursor/rules/a.mdc", "apps/web/CLAUDE.md", "服务/GEMINI.md"];
+  const own = ["apps/web/.cursor/rules/a.mdc", "apps/web/CLAUDE.md", "服务/GEMINI.md"];
   const foreign = ["node_modules/x", "vendor/x", "test/__fixtures__/x", "go/testdata", "tool", "tool/sub", ".cache"];
-  const names = [".windsurf/rules/a.md", ...own, ...foreign.map((folder) => `${folder}/AGENTS.md`)];
+  const names = [
+    "AGENTS.override.md",
+    ".windsurf/rules/a.md",
+    ...own,
+    ...foreign.map((folder) => `${folder}/AGENTS.md`),
+  ];
   const repo = repoWith(Object.fromEntries(names.map((name) => [name, `- From ${name}`])), { git });
   repo.write("tool/.claude-mem/memory.md", memoryWith());
   if (git) repo.write("out/AGENTS.md", "- Built");
   repo.write(".gitignore", "out\n");
-  expect(repo.json("import").sources.map(({ file }) => file)).toEqual([".windsurf/rules/a.md", ...own]);
+  expect(repo.json("import").sources.map(({ file }) => file)).toEqual([
+    "AGENTS.override.md",
+    ".windsurf/rules/a.md",
+    ...own,
+  ]);
 });
 
 test("a sentence has the paths of every file that says it, or none", () => {
@@ -113,6 +122,10 @@ test("the folder of auto memory comes from the user's settings alone", () => {
   for (const name of ["settings.json", "settings.local.json"]) repo.write(`.claude/${name}`, settings);
   expect(repo.json("import").sources).toEqual([]);
   repo.write("../home/.claude/settings.json", '{"autoMemoryDirectory":"~/notes"}');
+  const note = path.join(repo.home, "notes/MEMORY.md");
+  expect(repo.ok("import")).toContain(`all your projects. If it is about this one, run \`claude-mem import ${note}\``);
+  expect(repo.texts()).toEqual([]);
+  repo.ok("import", note);
   repo.ok("import");
   expect(repo.texts()).toEqual(["Mine."]);
 });

@@ -24,5 +24,8 @@ export const sources: AssistantSources = {
   instructions: ["CLAUDE.md", ".claude/CLAUDE.md"],
   rules: [".claude/rules"],
   personalInstructions: () => [join(userFolder(), "CLAUDE.md")],
-  autoMemory: (root) => readAutoMemorySetting() ?? join(projectFolder(root), "memory"),
+  autoMemory(root) {
+    const chosen = readAutoMemorySetting();
+    return { folder: chosen ?? join(projectFolder(root), "memory"), servesAllProjects: chosen !== undefined };
+  },
 };

@@ -7,8 +7,7 @@ export const userFolder = (): string => process.env.CODEX_HOME || join(homedir()
 
 export const sources: AssistantSources = {
   instructions: ["AGENTS.md"],
-  overrides: ["AGENTS.override.md"],
-  rules: [],
+  rules: ["AGENTS.override.md"],
   personalInstructions() {
     const override = join(userFolder(), "AGENTS.override.md");
     return [statSync(override, { throwIfNoEntry: false })?.size ? override : join(userFolder(), "AGENTS.md")];
