@@ -118,7 +118,7 @@ test(
       const isNoted = /src\/b\.ts.*\}$/.test(readNotes());
       expect(listGiven(readAll())).toEqual(isNoted ? ["c"] : ["b", "c"]);
       expect(readAll()).toBe("");
-      if (isNoted) tally.tool("killed between note and answer");
+      if (isNoted) tally.tool("states between note and answer");
     });
     for (const fault of ["full", "editor"] as const)
       each(fault, ({ status, stdout, stderr }) => {

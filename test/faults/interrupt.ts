@@ -13,6 +13,17 @@ export function everything(checkout) {
   return [...entries, ...archive].map(({ text }) => text);
 }
 
+/** The files in `folders`, without the times and process ids that differ between runs. */
+const describeFiles = (folders: string[]) =>
+  folders
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) => fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, String(name))))
+    .map((file) => {
+      const text = fs.statSync(file).isFile() ? fs.readFileSync(file, "utf8") : "";
+      return `${file.replace(/\d{3,}(?=[-.])/g, "")} ${text.replace(/T[\d:.]+Z/g, "")}`;
+    })
+    .sort();
+
 interface Options<T> {
   /** Reads the state that the command changes. */
   observe(): T;
@@ -25,13 +36,14 @@ interface Options<T> {
 /** Runs a command once whole. `each` then runs it from the same start with a fault at each step, and verifies that. */
 export function interrupt<T>(repo, { args, input = "" }, tally, { observe, folders = [], sample = 1 }: Options<T>) {
   const before = observe();
-  const copies = [repo.path(".claude-mem"), ...folders].map((folder, n) => [folder, path.join(repo.top, `saved-${n}`)]);
+  const changing = [repo.path(".claude-mem"), ...folders];
+  const copies = changing.map((folder, n) => [folder, path.join(repo.top, `saved-${n}`)]);
   const copy = (from, to) => fs.existsSync(from) && repo.exec("cp", ["-a", from, to]);
   for (const [folder, saved] of copies) copy(folder, saved);
   const FAULT_SAVED = path.join(repo.top, "editor-saved");
   const attempt = (env) => {
     // What is cached would change the number of steps.
-    for (const name of [FAULT_SAVED, path.join(repo.home, ".cache/claude-mem-md"), ...copies.map(([folder]) => folder)])
+    for (const name of [FAULT_SAVED, path.join(repo.home, ".cache/claude-mem-md"), ...changing])
       fs.rmSync(name, { recursive: true, force: true });
     for (const [folder, saved] of copies) copy(saved, folder);
     return repo.exec(process.execPath, ["--require", INJECT, BIN, ...args], { input, env: { ...env, FAULT_SAVED } });
@@ -48,11 +60,16 @@ export function interrupt<T>(repo, { args, input = "" }, tally, { observe, folde
       ? Array.from({ length: steps }, (_, n) => n)
       : Array.from({ length: sample }, (_, n) => Math.floor((steps * n + below(steps)) / sample));
     let struck = 0;
+    const verified = new Set<string>();
     for (const step of chosen) {
       const result = attempt({ FAULT: fault, FAULT_STEP: String(step + 1), FAULT_FILE: file });
       // A run may have fewer steps, since a file that has just changed is not cached.
       if (fault === "kill" ? result.signal !== "SIGKILL" : fault === "editor" && !fs.existsSync(FAULT_SAVED)) continue;
       struck++;
+      // Many steps write only to the cache, and leave the project just as another did.
+      const state = JSON.stringify([result.status, result.stdout, result.stderr, describeFiles(changing)]);
+      if (verified.has(state)) continue;
+      verified.add(state);
       try {
         verify(result);
       } catch (error) {
@@ -61,6 +78,7 @@ export function interrupt<T>(repo, { args, input = "" }, tally, { observe, folde
       }
     }
     tally(fault, struck);
+    tally("distinct states verified", verified.size);
     if (IS_LONG) expect(struck, fault).toBeGreaterThan(steps / 3);
   }
   return { before, after, each };
