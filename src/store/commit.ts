@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, linkSync, readdirSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
+import { accessSync, constants, existsSync, linkSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
@@ -62,12 +62,27 @@ export function commit(store: Store, lock: Lock, files: readonly FileChange[]): 
       done.push(step);
     }
   } catch (error) {
-    for (const { name, from, to } of done.reverse()) {
-      // Taking back the archive's gains is safe only once memory.md has its entries again.
-      if (currentText(store, name) !== to) break;
-      prepare(store, { name, from: to, to: from }, join(lock.scratch, `${process.pid}-back`))();
+    try {
+      takeBack(store, lock, done);
+    } catch {
+      throw Object.assign(error as Error, { isHalfway: true });
     }
     throw error;
+  } finally {
+    // Only an empty one can be removed.
+    for (const { name, from, to } of steps)
+      if (from === null || to === null) attempt(() => rmdirSync(dirname(pathIn(store, name))));
+  }
+}
+
+/** Whether a commit failed and could not be taken back either. Its record must then stay, as after a crash. */
+export const isHalfway = (error: unknown): boolean => error instanceof Error && "isHalfway" in error;
+
+function takeBack(store: Store, lock: Lock, done: readonly Step[]): void {
+  for (const { name, from, to } of done.toReversed()) {
+    // Taking back the archive's gains is safe only once memory.md has its entries again.
+    if (currentText(store, name) !== to) break;
+    prepare(store, { name, from: to, to: from }, join(lock.scratch, `${process.pid}-back`))();
   }
 }
 
@@ -79,7 +94,6 @@ function replaceUnlessSaved(store: Store, lock: Lock, { name, from }: Step, fini
     if (!lock.isHeld() || currentText(store, name) !== from) throw new Overtaken();
     finish();
     if (!isLinked || readFileSync(old, "utf8") === from) return;
-    makeFolder(dirname(path));
     rename(old, path);
     throw new Overtaken();
   } finally {
@@ -92,9 +106,8 @@ function prepare(store: Store, { name, to }: Step, staging: string): () => void 
   // A rename would replace a file that its owner made read-only.
   if (existsSync(path)) accessSync(path, constants.W_OK);
   if (existsSync(dirname(path))) accessSync(dirname(path), constants.W_OK);
-  if (to !== null) return stage(path, to, staging);
-  return () => {
-    unlinkSync(path);
-    if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
-  };
+  if (to === null) return () => unlinkSync(path);
+  // A folder takes space too, so it is made before any file changes.
+  makeFolder(dirname(path));
+  return stage(path, to, staging);
 }

@@ -6,7 +6,7 @@ import { LOCAL_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { isArchiveFile } from "./archive-files.js";
 import { stage } from "./atomic.js";
 import { isChangeFile, isFoldRecord } from "./change-listing.js";
-import { commit, currentText, type FileChange, findPivot, reversed } from "./commit.js";
+import { commit, currentText, type FileChange, findPivot, isHalfway, reversed } from "./commit.js";
 import { ensureLocal, pathIn } from "./files.js";
 import type { Proposal } from "./inbox.js";
 import { type Lock, Overtaken } from "./lock.js";
@@ -120,7 +120,7 @@ export function commitRecorded(store: Store, lock: Lock, files: readonly FileCha
     saveRecord(store, slot, record);
     commit(store, lock, files);
   } catch (error) {
-    dropRecord(store, slot);
+    if (!isHalfway(error)) dropRecord(store, slot);
     throw error;
   }
   setState(store, slot, "done");
@@ -143,7 +143,7 @@ export function commitUndo(
   try {
     commit(store, lock, files);
   } catch (error) {
-    setState(store, undoing, "done");
+    if (!isHalfway(error)) setState(store, undoing, "done");
     throw error;
   }
   setState(store, undoing, "undone");

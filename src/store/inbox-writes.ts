@@ -4,6 +4,7 @@ import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { stage } from "./atomic.js";
 import { findCheckout } from "./checkout.js";
+import { isHalfway } from "./commit.js";
 import { ensureLocal, pathIn } from "./files.js";
 import { DONE, listSlots, type Proposal, REJECTION, readProposal, type Slot, scanInbox } from "./inbox.js";
 import { findSealedFolder, type InboxFile, LOCAL_INBOX, listFiles, SEAL, sharedFolder } from "./inbox-folders.js";
@@ -107,7 +108,8 @@ export function withProposals(inbox: HeldInbox, proposals: readonly Proposal[], 
     addProposals(inbox, proposals);
     action();
   } catch (error) {
-    for (const file of listFiles(inbox.folder)) if (!earlier.has(file.name)) removeFile(file);
+    const added = listFiles(inbox.folder).filter(({ name }) => !earlier.has(name));
+    if (!isHalfway(error)) for (const file of added) removeFile(file);
     throw error;
   }
 }

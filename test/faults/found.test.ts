@@ -62,6 +62,16 @@ test("an undo that dies once it has reversed a committed change file counts as d
   expect(repo.texts("issues")).toEqual([]);
 });
 
+test("a fold that can neither go on nor go back is finished by the next write", () => {
+  const repo = teamRepo();
+  repo.ok("add", "issues", "Begun");
+  const fill = `(fs.writeFileSync = () => { throw Object.assign(new Error("full"), { code: "ENOSPC" }); })()`;
+  expect(runWith(repo, ["resolve", "--fold"], "renameSync", /\.folded$/, fill).stderr).toContain("disk is full");
+  repo.ok("add", "issues", "Next");
+  repo.ok("undo");
+  expect([listChangeFiles(repo), repo.texts("issues")]).toEqual([[], ["Begun"]]);
+});
+
 test("an undo that fails returns nothing to the inbox", () => {
   const repo = project();
   at(repo, repo.dir).propose("Proposed");

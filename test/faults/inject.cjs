@@ -30,7 +30,8 @@ for (const name of [...GROWING, "renameSync", "unlinkSync", "rmSync", "rmdirSync
         appendFile(FAULT_FILE, "\n- Typed in an editor\n");
         appendFile(FAULT_SAVED, "");
       }
-      if (FAULT === "full" && step >= Number(FAULT_STEP) && GROWING.includes(name))
+      const grows = GROWING.includes(name) && !(name === "mkdirSync" && fs.existsSync(args[0]));
+      if (FAULT === "full" && step >= Number(FAULT_STEP) && grows)
         throw Object.assign(new Error("full"), { code: "ENOSPC" });
       return original(...args);
     } finally {

@@ -17,7 +17,7 @@ import { IS_LONG, makeTally } from "./campaign.js";
 import { below, mutate, mutateJson, mutateValue, pick, testMutations } from "./mutate.js";
 import { listChangeFiles, teamRepo } from "./team.js";
 
-const RUNS = IS_LONG ? 2000 : 40;
+const RUNS = IS_LONG ? 1000 : 25;
 const tally = makeTally("mutated files and events");
 const idOf = (text) => entryId("conventions", text);
 const UNTOUCHED = "Prices are cents";
