@@ -11,8 +11,8 @@ import { git, unlessGitFails } from "../store/run-git.js";
 import type { Claim, Doubt } from "./doubts/doubt.js";
 import { type DoubtOptions, keepStanding, withoutRepeats } from "./doubts/doubts.js";
 import { judgeClaims } from "./doubts/read-doubts.js";
+import { inspectFileSecrets } from "./file-secrets.js";
 import { collectFindings, type FileFinding } from "./findings.js";
-import { inspectSecrets } from "./inspect.js";
 import { describeEvidence } from "./report-doubts.js";
 import { disowns, listStatements, type Statement } from "./statements.js";
 
@@ -45,7 +45,7 @@ export async function checkFiles(files: readonly MarkdownFile[], options: Option
   const findings: FileFinding[] = [];
   for (const { name, text, statements } of documents) {
     const found = await collectFindings(name, async (report) => {
-      await inspectSecrets(report, text);
+      await inspectFileSecrets(report, text);
       for (const { line, doubts = [] } of statements) {
         for (const doubt of withoutRepeats(doubts)) {
           const hint = doubt.code === "code-changed" ? say.doubt.verifyLine() : say.doubt.correctLine();

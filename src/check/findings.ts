@@ -4,7 +4,8 @@ import { type Explanation, type Message, mapMessage } from "../messages/catalogu
 import { say } from "../messages/check.js";
 import { findMasks } from "../store/masks.js";
 
-/** `code-changed` is a note, and findings with any other code are errors. */
+const NOTES = ["code-changed", "possible-secret", "shallow-clone"] as const;
+/** Findings with any other code are errors. */
 const WARNINGS = [
   "bad-date",
   "contradiction",
@@ -19,7 +20,7 @@ const WARNINGS = [
   "stale-path",
   "unindexed",
 ] as const;
-type FindingCode = Finding["code"] | "broken-link" | "code-changed" | "purged" | "secret" | (typeof WARNINGS)[number];
+type FindingCode = Finding["code"] | "broken-link" | "purged" | "secret" | (typeof NOTES | typeof WARNINGS)[number];
 
 /** Adds a finding to those of the file that is being inspected. */
 export type Report = (line: number, code: FindingCode, message: Message) => void;
@@ -35,7 +36,7 @@ export interface FileFinding extends Pick<Finding, "line"> {
 }
 
 function severityOf(code: FindingCode): FileFinding["severity"] {
-  if (code === "code-changed") return "note";
+  if (NOTES.some((note) => note === code)) return "note";
   return WARNINGS.some((warning) => warning === code) ? "warning" : "error";
 }
 

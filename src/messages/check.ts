@@ -4,6 +4,10 @@ import { zh } from "./zh/check.js";
 const en = {
   oneLine: "{cause} {hint}",
   secret: "A secret is here ({kind}). Delete it, and replace the secret if it was ever pushed.",
+  possibleSecret:
+    "This looks like a secret ({kind}). Unless it is a sample, delete it, and replace it if it was ever pushed.",
+  shallow:
+    "This clone is shallow, so the code was not compared with {count|entry|entries}. Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.",
   secretInEntry:
     "A secret is here ({kind}). Erase the entry with `claude-mem purge {ids}`, and replace the secret if it was ever pushed.",
   ignoredSetting: "The setting {key} is ignored: it is unknown, or only the user's own config may set it.",

@@ -70,3 +70,17 @@ test("a shallow clone says that it could not compare", () => {
   const result = repo.run(["check", "AGENTS.md"], { cwd: repo.path("../shallow") });
   expect(result).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("--unshallow") });
 });
+
+test("only a token or a key is an error in a document, and a login on a sample host is nothing", () => {
+  const repo = withNotes([
+    "Develop against postgres://shop:Xk29fjw81Lq@localhost:5432/shop.",
+    "Or mysql://shop:Zr77abq01Pm@db.example.com/shop, or shop:Vt55mmq18Rs@tcp(127.0.0.1:3306)/shop.",
+    "Live: postgres://shop:Qw83ndk27Zp@db.example.com.acme.io/shop",
+    `Push with https://me:ghp_${"a1B2c3D4e5F6".repeat(3)}@localhost/shop`,
+  ]);
+  const { status, stdout } = repo.run(["check", "AGENTS.md", "--json"]);
+  expect(JSON.parse(stdout).map(({ line, severity }) => `${line} ${severity}`)).toEqual(["3 note", "4 error"]);
+  expect(status).toBe(1);
+  repo.write("AGENTS.md", repo.read("AGENTS.md").replace(/Push.*/, ""));
+  expect(repo.run(["check", "AGENTS.md", "--strict"]).status).toBe(0);
+});

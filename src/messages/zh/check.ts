@@ -1,6 +1,9 @@
 export const zh = {
   oneLine: "{cause}{hint}",
   secret: "这里有{kind}。请删掉它；如果已经推送过，还要将{kind}作废并更换。",
+  possibleSecret: "这里可能有{kind}。如果不是示例，请删掉它；如果已经推送过，还要将其作废并更换。",
+  shallow:
+    "这是浅克隆，因此有 {count} 个条目没有与代码对照。请运行 `git fetch --unshallow`，或给 actions/checkout 加上 `fetch-depth: 0`。",
   secretInEntry:
     "这里有{kind}。请运行 `claude-mem purge {ids}` 彻底删除该条目；如果已经推送过，还要将{kind}作废并更换。",
   ignoredSetting: "已忽略设置项 {key}：没有这个设置项，或者它只能写在个人设置里。",
