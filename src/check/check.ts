@@ -47,7 +47,9 @@ async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFin
     view = await readDocument(store);
     inspectEntries(report, view);
     if (view.findings.length === 0 && archive) reportRetired(report, view.entries, archive);
-    if (view.findings.length === 0) reportDoubts(report, view.entries, await findDoubts(store, view.entries, options));
+    if (view.findings.length > 0) return;
+    const onShallow = (count: number): void => report(1, "shallow-clone", say.shallow({ count }));
+    reportDoubts(report, view.entries, await findDoubts(store, view.entries, { ...options, onShallow }));
   });
   const ofFile = await collectFindings(file, async (report) => {
     const document = view && !view.stored ? view : parseMemory(readMemoryFiles(store).source);

@@ -9,6 +9,7 @@ import { renderMemory } from "../format/render-memory.js";
 import { indexLines } from "../merge/index-summaries.js";
 import { say } from "../messages/check.js";
 import { readBaselines } from "../store/baselines.js";
+import { withoutCaches } from "../store/cache.js";
 import { readDocument } from "../store/memory-file.js";
 import { readHead, requireWorkTree } from "../store/run-git.js";
 import { type Receipt, write } from "../write/write.js";
@@ -75,5 +76,6 @@ function applyRenames(
 function carryBaseline(store: Store, entry: Entry, text: string): string | undefined {
   const top = requireWorkTree(store.root ?? store.folder);
   const head = readHead(top);
-  return head && readBaselines(store, top, head).carry(entry, text);
+  // What a shallow clone reads must not be cached.
+  return head && withoutCaches(() => readBaselines(store, top, head)).carry(entry, text);
 }

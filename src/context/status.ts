@@ -12,7 +12,7 @@ import { say } from "../messages/status.js";
 import { listArchiveFiles } from "../store/archive-files.js";
 import { cached } from "../store/cache.js";
 import { listChanges } from "../store/change-listing.js";
-import { readGitState } from "../store/git-state.js";
+import { readCutCommits, readGitState } from "../store/git-state.js";
 import { workTreeTop } from "../store/locate.js";
 import { type Context, openContext } from "./inject.js";
 
@@ -107,7 +107,10 @@ export async function status(
     staleEntries: [...doubts.values()].filter((own) => own.some(({ code }) => code !== "code-changed")).length,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
   };
-  return { ...figures, next: suggestSteps(figures, context.source.marks?.size ?? 0, firstSteps) };
+  const top = store.root && workTreeTop(store.root);
+  const isShallow = top && figures.entries > 0 && readCutCommits(top).length > 0;
+  const first = isShallow ? [...firstSteps, say.shallow()] : firstSteps;
+  return { ...figures, next: suggestSteps(figures, context.source.marks?.size ?? 0, first) };
 }
 
 /** Nothing if git cannot tell, and zero while the memory has changes that are not committed. */

@@ -6,6 +6,7 @@ const en = {
   stale: "A path or name is gone in {count|entry|entries}. See which: claude-mem check",
   doubtful:
     "{count|entry|entries} may no longer be true. Have a model look: claude-mem tidy (for a web chat, add --prompt)",
+  shallow: "This clone is shallow, so entries are not compared with the code. Get the history: git fetch --unshallow",
   old: "{count} commits have passed since the memory changed. See that it still holds: claude-mem list",
   full: "The next write moves old entries to the archive. To choose them yourself: claude-mem archive ID",
   nearlyFull: "Past {limit} lines, old entries move to the archive. To keep one: claude-mem pin ID",

@@ -33,8 +33,22 @@ export function checksum(data: Buffer | string): number {
   return Number(BigInt(`0x1${bytes.toString("hex")}`) % PRIME) | 0;
 }
 
+let isBypassed = false;
+
+/** Until `action` returns, or first awaits, no cache is read or written. */
+export function withoutCaches<T>(action: () => T): T {
+  const outer = isBypassed;
+  isBypassed = true;
+  try {
+    return action();
+  } finally {
+    isBypassed = outer;
+  }
+}
+
 /** What this build last saved under `name`, unless it is damaged. It is also `current` if it was saved with `key`. */
 export function readCache<T>(store: Store, name: string, key: string, as = AS_JSON): { current?: T; earlier?: T } {
+  if (isBypassed) return {};
   const bytes = attempt(() => readFileSync(join(cacheFolder(store), name)));
   if (!bytes || bytes.length < TRAILER_BYTES) return {};
   const keyEnd = bytes.length - TRAILER_BYTES;
@@ -65,7 +79,7 @@ export function freezeCaches(): void {
 }
 
 export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
-  if (isFrozen) return;
+  if (isFrozen || isBypassed) return;
   const path = join(cacheFolder(store), name);
   const body = as.encode(value);
   const trailer = Buffer.alloc(TRAILER_BYTES);

@@ -35,11 +35,19 @@ export function isInIndex(top: string, name: string): boolean {
   return existsSync(path) && readFileSync(path).includes(`${name}\0`);
 }
 
+const findCommonFolder = (own: string): string => resolve(own, readGitFile(join(own, "commondir")));
+
+/** The commits whose parents a shallow clone lacks. None in a whole clone. */
+export const readCutCommits = (top: string): string[] =>
+  readGitFile(join(findCommonFolder(findGitFolder(top)), "shallow"))
+    .split("\n")
+    .filter(Boolean);
+
 /** Nothing for a shallow clone, whose history is cut short, or where git's files cannot be read. */
 export function readGitState(top: string): GitState | undefined {
   try {
     const own = findGitFolder(top);
-    const common = resolve(own, readGitFile(join(own, "commondir")));
+    const common = findCommonFolder(own);
     if (existsSync(join(common, "shallow"))) return undefined;
     const head = readGitFile(join(own, "HEAD"));
     const branch = head.startsWith("ref: ") ? readGitFile(join(common, head.slice("ref: ".length))) : head;

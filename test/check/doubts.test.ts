@@ -336,6 +336,60 @@ test("words of labels and comments, and the flags of other programs, are not the
   expect(repo.findings().map(({ line }) => lines[line - 1].slice(2))).toEqual(loud);
 });
 
+test("a name that leaves the entry's files for another is a note, unless the file was only split", () => {
+  const buffer = "  input = new StdinBuffer({ timeout: 5 });\n";
+  const [handler, renderer] = ["class KeyHandler {\n", "class Renderer {\n"];
+  const entries = [
+    "- `KeyHandler` owns a `StdinBuffer` (5 ms timeout). <!-- path:key.ts -->",
+    "- `StdinBuffer` has a timeout of 5 ms. <!-- path:key.ts -->",
+  ];
+  const files = { "key.ts": `${handler}${buffer}}\n`, "r.ts": `${renderer}}\n` };
+  const repo = project(entries, files);
+  repo.change({ "other.ts": "1" });
+  expect(repo.codes()).toEqual([]);
+  const commit = repo.change({ "key.ts": `${handler}}\n`, "r.ts": `${renderer}${buffer}}\n` });
+  const expected = [{ code: "code-changed", message: expect.stringContaining(`key.ts, in commit ${commit}`) }];
+  expect(repo.findings()).toMatchObject(expected);
+  repo.git("clone", "-q", ".", "../clone");
+  expect(repo.findings("-C", "../clone")).toEqual(repo.findings());
+  repo.change(files);
+  expect(repo.codes()).toEqual([]);
+
+  const split = project(entries, files);
+  split.change({ "key.ts": `${handler}}\n`, "input.ts": buffer });
+  expect(split.codes()).toEqual([]);
+});
+
+test("a memory of many entries is not judged again after one is added", () => {
+  const repo = project(Array.from({ length: 600 }, (_, at) => `- Fact ${at}.`));
+  repo.codes();
+  repo.write(MEMORY, repo.read().replace("- Fact 0.", "- Fact 0.\n- One more."));
+  repo.codes();
+  repo.write("../bin/git", `#!/bin/sh\ntouch "${repo.top}/called"\nexec /usr/bin/git "$@"\n`);
+  fs.chmodSync(repo.path("../bin/git"), 0o755);
+  repo.codes();
+  expect(repo.exists("../called")).toBe(false);
+});
+
+test("a shallow clone judges the entries whose history it has, and says how many it could not", () => {
+  const repo = project(["- See src/s.ts."], { "src/s.ts": "1", "a.js": "loadUser();\n" });
+  repo.change({ "src/s.ts": null });
+  repo.change({ [MEMORY]: repo.read().replace("- See", "- Call `loadUser`.\n- See") });
+  repo.change({ "a.js": "" });
+  repo.git("clone", "-q", "--depth=1", `file://${repo.dir}`, "../shallow");
+  const found = () => repo.json("-C", "../shallow", "check").map(({ code }) => code);
+  const { status, stdout, stderr } = repo.run(["-C", "../shallow", "check", "--strict"]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/note: .*not compared with 2 entries.*--unshallow/)]);
+  expect(stderr).not.toContain("valid");
+  expect(repo.ok("-C", "../shallow", "status")).toContain("git fetch --unshallow");
+  repo.git("-C", "../shallow", "fetch", "-q", "--depth=2");
+  expect(found()).toEqual(["shallow-clone"]);
+  repo.git("-C", "../shallow", "fetch", "-q", "--depth=3");
+  expect(found()).toEqual(["shallow-clone", "stale-name"]);
+  repo.git("-C", "../shallow", "fetch", "-q", "--unshallow");
+  expect(found()).toEqual(["stale-name", "stale-path"]);
+});
+
 test("in a monorepo, a name is judged within its project", () => {
   const repo = project([], { "a/x.js": "ownName();\nsharedName();", "b/x.js": "ownName(); otherName();" });
   repo.change({

@@ -23,7 +23,13 @@ export const isStillWanted = (store: Store): boolean => existsSync(lockOf(store)
 export const readWanted = (store: Store): Stated[] => readCache<Stated[]>(store, "wanted", "").current ?? [];
 
 export function startCatchingUp(store: Store, entries: readonly Stated[]): void {
-  const stated = entries.map(({ text, paths, confirmed, baseline }) => ({ text, paths, confirmed, baseline }));
+  const stated = entries.map(({ text, paths, date, confirmed, baseline }) => ({
+    text,
+    paths,
+    date,
+    confirmed,
+    baseline,
+  }));
   const wanted = new Map([...readWanted(store), ...stated].map((entry) => [keyOfEntry(entry), entry]));
   writeCache(store, "wanted", "", [...wanted.values()].slice(-Math.max(MAX_WANTED, entries.length)));
   // Where no cache can be written, nothing is gained.

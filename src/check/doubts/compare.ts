@@ -4,6 +4,7 @@ import { type Anchor, makeLineTest, measureLosses, type Texts } from "./anchors.
 import type { Doubt } from "./doubt.js";
 import { FEW_FILES, type Grounds } from "./grounds.js";
 import { type Search, traceLosses } from "./losses.js";
+import { findMovedName, locateOwnNames } from "./moved-names.js";
 import { isSource, keyOfName, makeNameTest, type Name } from "./names.js";
 import { isMemoryFile } from "./own-files.js";
 import { findHolders } from "./source.js";
@@ -16,6 +17,8 @@ export interface Place {
   seenIn?: string;
   /** The commit that took it away, once that has been looked for. Empty if that is only staged. */
   lostIn?: string;
+  /** That commit put it in a new file. */
+  isSplit?: boolean;
 }
 
 /** By a name's key, or an anchor's line. */
@@ -36,7 +39,7 @@ const CHANGED_LINE_SHARE = 0.75;
 const CHANGED_LINE_TERMS = 3;
 
 export function startComparison(grounds: Grounds): Comparison {
-  const names = grounds.names.map((name) => [keyOfName(name), { files: name.files }]);
+  const names = grounds.names.map((name) => [keyOfName(name), { files: name.files, seenIn: name.seenIn }]);
   const anchors = grounds.anchors.map((anchor) => [anchorKey(anchor), { files: [anchor.file] }]);
   return { grounds, places: Object.fromEntries([...names, ...anchors]), commit: grounds.commit };
 }
@@ -60,6 +63,7 @@ export function compare(target: Target, comparisons: readonly Comparison[]): Dou
   trace(target, [...lostNames, ...lostAnchors]);
   // Tracing may have led to other files.
   loadFiles();
+  locateOwnNames(target, comparisons);
   return comparisons.map((comparison) => toDoubts(target, comparison));
 }
 
@@ -78,7 +82,8 @@ function locate(target: Target, comparison: Comparison, key: string, files: stri
     const text = textOf(target, file);
     return text === undefined || test(text, file);
   });
-  places[key] = holding.length > 0 ? { files: holding } : { seenIn: commit, ...(places[key] as Place) };
+  const place = places[key] as Place;
+  places[key] = holding.length > 0 ? { files: holding } : { ...place, seenIn: place.seenIn ?? commit };
   return holding.length > 0;
 }
 
@@ -132,11 +137,12 @@ function toDoubts(target: Target, comparison: Comparison): Doubt[] {
     const shown = name ?? (file.startsWith(target.project) ? file.slice(target.project.length) : file);
     return [{ code, name: shown, file, commit: lostIn || null, subject: "", baseline: grounds.commit }];
   };
-  const gone = grounds.names.flatMap(({ start, end, ...name }) =>
-    toDoubt("stale-name", keyOfName(name), name.text).map((doubt) => ({ ...doubt, start, end })),
+  const gone = grounds.names.flatMap(({ start, end, seenIn: baseline = grounds.commit, ...name }) =>
+    toDoubt("stale-name", keyOfName(name), name.text).map((doubt) => ({ ...doubt, baseline, start, end })),
   );
   const lost = findLostAnchors(comparison, listAnchorTexts(target, comparison));
-  return [...gone, ...lost.flatMap((anchor) => toDoubt("code-changed", anchorKey(anchor))).slice(0, 1)];
+  const changed = [...lost.map(anchorKey), findMovedName(comparison) ?? []].flat();
+  return [...gone, ...changed.flatMap((key) => toDoubt("code-changed", key)).slice(0, 1)];
 }
 
 /** A word is not gone while a file or folder has it as its name, even if no code mentions it. */

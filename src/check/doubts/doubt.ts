@@ -30,8 +30,10 @@ export interface Claim {
   paths: readonly string[];
   /** The commit as of which it held. Without one it holds as of now. */
   baseline?: string;
-  /** Someone checked it at its baseline, so a path that was gone by then is meant. */
-  isConfirmed?: boolean;
+  /** The day on which it was written. */
+  date?: string | null;
+  /** When someone last checked it, in ISO 8601. A path that was gone by then is meant. */
+  confirmed?: string;
   /** A line of a document, which is seldom one fact about one piece of code, so it takes more to doubt it. */
   isLine?: boolean;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Entry } from "../../core/entry.js";
 import type { Store } from "../../core/store.js";
 import { readCache } from "../../store/cache.js";
-import { readGitState } from "../../store/git-state.js";
+import { readCutCommits, readGitState } from "../../store/git-state.js";
 import { workTreeTop } from "../../store/locate.js";
 import type { Doubt, Doubts, PlacedDoubt } from "./doubt.js";
 import { allowedWait, noteWait } from "./hurry.js";
@@ -16,13 +16,16 @@ export interface DoubtOptions {
   all?: boolean;
   /** Called now and then while git is read. */
   onStep?(): void;
+  /** Told how many entries a shallow clone lacks the history for, if any. */
+  onShallow?(count: number): void;
 }
 
-/** What git's history says against `entries`, live or archived. Nothing without git, in a shallow clone, or for a personal memory. */
+/** What git's history says against `entries`, live or archived. Nothing without git, or for a personal memory. */
 export async function findDoubts(store: Store, entries: readonly Entry[], options: DoubtOptions = {}): Promise<Doubts> {
   const top = entries.length > 0 && store.root && workTreeTop(store.root);
   const state = top && readGitState(top);
-  if (!top || !state) return new Map();
+  if (!top) return new Map();
+  if (!state) return findInShallowClone(store, top, entries, options);
   const [cache, key] = listCaches(state)[options.quick ? "committed" : "staged"];
   const { current, earlier } = readCache<Answers>(store, cache, key);
   let answers = new Map(current);
@@ -42,10 +45,33 @@ export async function findDoubts(store: Store, entries: readonly Entry[], option
     // Until the catching up is done, the answers of an earlier commit are better than none.
     else if (options.quick) answers = new Map(earlier);
   }
+  return toDoubts(top, entries, answers, options);
+}
+
+async function findInShallowClone(
+  store: Store,
+  top: string,
+  entries: readonly Entry[],
+  options: DoubtOptions,
+): Promise<Doubts> {
+  // With no cache to go by, there is no quick way.
+  if (options.quick || readCutCommits(top).length === 0) return new Map();
+  const { judgeInShallowClone } = await import("./shallow-doubts.js");
+  const answers = await judgeInShallowClone(store, top, entries, { onStep: options.onStep });
+  if (answers.length < entries.length) options.onShallow?.(entries.length - answers.length);
+  return toDoubts(top, entries, new Map(answers), options);
+}
+
+function toDoubts(
+  top: string,
+  entries: readonly Entry[],
+  answers: Map<string, PlacedDoubt[]>,
+  { all }: DoubtOptions,
+): Doubts {
   const doubts: Doubts = new Map();
-  for (const [at, { id }] of entries.entries()) {
-    const own = keepStanding(top, answers.get(keys[at] as string) ?? [], options.all);
-    if (own.length > 0) doubts.set(id, own);
+  for (const entry of entries) {
+    const own = keepStanding(top, answers.get(keyOfEntry(entry)) ?? [], all);
+    if (own.length > 0) doubts.set(entry.id, own);
   }
   return doubts;
 }

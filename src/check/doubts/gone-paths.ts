@@ -41,7 +41,7 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
       ? unlessGitFails(() => findHolders(target.blobs, target.listSource(), [...vague.values()]))
       : undefined;
 
-  return claims.map(({ text, paths, baseline, isConfirmed }) => {
+  return claims.map(({ text, paths, baseline, confirmed }) => {
     const isNews = ({ commit }: Trace): boolean =>
       baseline !== undefined && !(commit && isAncestor(top, commit, baseline));
     const toDoubt = ({ path, ...trace }: Trace): PlacedDoubt => {
@@ -50,7 +50,7 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
     const hasPathLeft = paths.some((path) => !inPaths.has(fixedPart(path)));
     const result: GonePaths = { doubts: [], hasPathLeft, parts: [], mentioners: [], unmentioned: [] };
     const traces = inTexts.get(text) ?? [];
-    for (const trace of traces.filter((own) => !isConfirmed || isNews(own))) {
+    for (const trace of traces.filter((own) => !confirmed || isNews(own))) {
       const sought = vague.get(trace);
       const mentioner = sought && holders?.get(keyOfName(sought))?.find(({ path }) => path !== trace.newPlace);
       if (mentioner) result.mentioners.push(mentioner.path);
@@ -66,7 +66,7 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
       const isTold =
         mentions.some((name) => `/${trace.path}`.endsWith(`/${name}`)) &&
         !traces.some(({ oldPlaces }) => oldPlaces.includes(target.project + trace.path));
-      const isStale = to && !isConfirmed ? !paths.includes(to) : isNews(trace);
+      const isStale = to && !confirmed ? !paths.includes(to) : isNews(trace);
       if (isStale && !isTold)
         result.doubts.push({ ...toDoubt(trace), name: path, to, start: undefined, end: undefined });
     }

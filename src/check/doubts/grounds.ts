@@ -1,7 +1,8 @@
 // What a claim rested on at its baseline. This never changes, so it is worked out once.
-import { noteStep } from "../../store/run-git.js";
+import { noteStep, unlessGitFails } from "../../store/run-git.js";
 import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
 import type { Claim } from "./doubt.js";
+import { findEarlyLosses, listEarlyNames } from "./early-losses.js";
 import { describeCommits } from "./history.js";
 import { findMentions, replacePaths } from "./mentions.js";
 import { findNames, isPlainWord, keyOfName, makeNameTest, type Name, usesAsCode } from "./names.js";
@@ -10,17 +11,29 @@ import { findHolders, readSnapshots, type Snapshots } from "./source.js";
 import type { Target } from "./target.js";
 
 export interface Grounds {
-  /** The baseline, or the commit just after it that brought the claim's code. */
+  /** The baseline, or the commit just after it that brought the claim's code. HEAD, if the claim is not committed. */
   commit: string;
   /** No future commit can change `commit`, so the grounds may be reused. */
   isSettled: boolean;
   /** The files that it is about, under their names then and since. */
   files: string[];
   /** Its names that the source had, each with some of the files that had it. */
-  names: (Name & { files: string[] })[];
+  names: FoundName[];
+  /** The names that a claim without a baseline has, and the source has not had. */
+  unseen?: Name[];
+  /** Its text says which file it is about. */
+  namesItsFile?: boolean;
   anchors: Anchor[];
   /** A line of a document rests on a file that it names, or else on the values that it states. */
   line?: "file" | "values";
+}
+
+interface FoundName extends Name {
+  files: string[];
+  /** Those files are the claim's own. */
+  isOwn?: boolean;
+  /** If the source lost it before the baseline, a commit that still had it. */
+  seenIn?: string;
 }
 
 type Based = Claim & { baseline: string };
@@ -33,7 +46,48 @@ const NEXT_SECONDS = 24 * 3600;
 export const FEW_FILES = 3;
 const MAX_FILES = 40;
 
-export function readGrounds(target: Target, claims: readonly Based[]): Grounds[] {
+export function readGrounds(target: Target, claims: readonly Claim[]): Grounds[] {
+  const based = claims.filter((claim): claim is Based => claim.baseline !== undefined);
+  const unbased = claims.filter(({ baseline }) => baseline === undefined);
+  const found = [...readAtBaselines(target, based), ...readAtHead(target, unbased)];
+  const byClaim = new Map([...based, ...unbased].map((claim, at) => [claim, found[at] as Grounds]));
+  const searches = Array.from(byClaim, ([claim, grounds]) => ({
+    claim,
+    grounds,
+    names: listEarlyNames(claim).filter((name) => !hasName(grounds.names, name)),
+  })).filter(({ names }) => names.length > 0);
+  // A partial clone may have the files of the baseline, and no older ones.
+  const losses = unlessGitFails(() => findEarlyLosses(target, searches));
+  for (const search of searches) {
+    const { claim, grounds, names } = search;
+    grounds.names.push(...(losses?.get(search) ?? []));
+    if (!claim.baseline) grounds.unseen = names.filter((name) => !hasName(grounds.names, name));
+  }
+  return claims.map((claim) => byClaim.get(claim) as Grounds);
+}
+
+const hasName = (names: readonly Name[], name: Name): boolean => names.map(keyOfName).includes(keyOfName(name));
+
+/** A claim that is not committed may be ahead of its code, so it rests on its names alone. */
+function readAtHead(target: Target, claims: readonly Claim[]): Grounds[] {
+  if (claims.length === 0) return [];
+  const { top, head, project } = target;
+  const readings = claims.map((claim) => ({
+    claim,
+    pointers: findPointers(claim, project),
+    commit: head,
+    isSettled: true,
+  }));
+  const found = readAt(target, readSnapshots(top, head, target.readTrees().committed, []), readings);
+  return claims.map((claim, at) => {
+    const early = listEarlyNames(claim);
+    const names = (found[at] as Grounds).names.filter((name) => hasName(early, name));
+    const shared = names.map((name) => ({ ...name, isOwn: false }));
+    return { commit: head, isSettled: true, files: [], names: shared, anchors: [] };
+  });
+}
+
+function readAtBaselines(target: Target, claims: readonly Based[]): Grounds[] {
   if (claims.length === 0) return [];
   const { top, head, history, project } = target;
   const baselines = claims.map(({ baseline }) => baseline);
@@ -110,7 +164,7 @@ function fitsBetter(later: Grounds, earlier: Grounds): boolean {
 type Reading = Pick<Grounds, "commit" | "isSettled"> & { claim: Claim; pointers: Pointer[] };
 
 /** Grounds whose files and names are still being looked for. */
-interface Draft extends Omit<Grounds, "anchors" | "line"> {
+interface Pending extends Omit<Grounds, "anchors" | "line"> {
   claim: Claim;
   /** One of the files that the claim points at was there. */
   hasOwnFiles: boolean;
@@ -120,45 +174,46 @@ function readAt(target: Target, snapshots: Snapshots, readings: readonly Reading
   const { blobs, isOwnSource } = target;
   const { blobAt } = snapshots;
   const paths = snapshots.paths.filter((path) => !isMemoryFile(path));
-  const drafts = readings.map(({ claim, pointers, commit, isSettled }): Draft => {
+  const pending = readings.map(({ claim, pointers, commit, isSettled }): Pending => {
     noteStep();
     const files = listOwnFiles(target, snapshots, paths, { commit, pointers });
     const names = findNames(claim.text).map((name) => ({ ...name, files: [] }));
     return { claim, commit, isSettled, files, names, hasOwnFiles: files.some((file) => blobAt(commit, file)) };
   });
   const loadFiles = (): void =>
-    blobs.load(drafts.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file))));
+    blobs.load(pending.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file))));
   const textAt: TextAt = (commit, file) => blobs.textOf(blobAt(commit, file)) ?? "";
 
   loadFiles();
-  for (const { draft, name } of listNames(drafts)) {
+  for (const { own, name } of listNames(pending)) {
     const test = makeNameTest(name);
-    name.files = draft.files.filter((file) => isOwnSource(file) && test(textAt(draft.commit, file), file));
+    name.files = own.files.filter((file) => isOwnSource(file) && test(textAt(own.commit, file), file));
+    name.isOwn = name.files.length > 0;
   }
   // Only a name that the claim's own files lack is looked for in all the source.
-  const sought = listNames(drafts).filter(({ name }) => name.files.length === 0);
+  const sought = listNames(pending).filter(({ name }) => name.files.length === 0);
   searchSource(target, snapshots, sought);
 
-  const mayBeProse = listNames(drafts).filter(
-    ({ draft, name }) => (draft.claim.isLine || isPlainWord(name)) && name.files.length <= FEW_FILES,
+  const mayBeProse = listNames(pending).filter(
+    ({ own, name }) => (own.claim.isLine || isPlainWord(name)) && name.files.length <= FEW_FILES,
   );
-  blobs.load(mayBeProse.flatMap(({ draft, name }) => name.files.map((file) => blobAt(draft.commit, file))));
-  for (const { draft, name } of mayBeProse)
-    name.files = name.files.filter((file) => !hasOnlyAsProse(textAt(draft.commit, file), name, draft.claim));
+  blobs.load(mayBeProse.flatMap(({ own, name }) => name.files.map((file) => blobAt(own.commit, file))));
+  for (const { own, name } of mayBeProse)
+    name.files = name.files.filter((file) => !hasOnlyAsProse(textAt(own.commit, file), name, own.claim));
 
-  for (const { draft, name } of sought) {
-    if (!draft.hasOwnFiles && name.files.length <= FEW_FILES && !name.isDisowned)
-      draft.files = [...new Set([...draft.files, ...name.files])];
+  for (const { own, name } of sought) {
+    if (!own.hasOwnFiles && name.files.length <= FEW_FILES && !name.isDisowned)
+      own.files = [...new Set([...own.files, ...name.files])];
   }
   loadFiles();
-  return drafts.map((draft) => addAnchors(draft, textAt));
+  return pending.map((own) => addAnchors(own, textAt));
 }
 
 type TextAt = (commit: string, file: string) => string;
-type DraftName = { draft: Draft; name: Draft["names"][number] };
+type PendingName = { own: Pending; name: Pending["names"][number] };
 
-const listNames = (drafts: readonly Draft[]): DraftName[] =>
-  drafts.flatMap((draft) => draft.names.map((name) => ({ draft, name })));
+const listNames = (pending: readonly Pending[]): PendingName[] =>
+  pending.flatMap((own) => own.names.map((name) => ({ own, name })));
 
 /** Those of `paths` that the pointers stand for at `commit`. */
 function listOwnFiles(
@@ -181,26 +236,27 @@ function listOwnFiles(
   return [...new Set(code.length > 0 ? code : files)].slice(0, MAX_FILES);
 }
 
-/** Gives each name all the source files that had it at its draft's commit. */
-function searchSource({ blobs, isOwnSource }: Target, snapshots: Snapshots, sought: readonly DraftName[]): void {
-  const commits = sought.map(({ draft }) => draft.commit);
+/** Gives each name all the source files that had it at its claim's commit. */
+function searchSource({ blobs, isOwnSource }: Target, snapshots: Snapshots, sought: readonly PendingName[]): void {
+  const commits = sought.map(({ own }) => own.commit);
   const versions = snapshots.versionsIn(commits).filter(({ path }) => isOwnSource(path));
   const names = sought.map(({ name }) => name);
   const holders = findHolders(blobs, versions, names);
-  for (const { draft, name } of sought) {
-    const own = holders.get(keyOfName(name))?.filter(({ path, blob }) => snapshots.blobAt(draft.commit, path) === blob);
-    name.files = [...new Set(own?.map(({ path }) => path))].sort();
+  for (const { own, name } of sought) {
+    const held = holders.get(keyOfName(name))?.filter(({ path, blob }) => snapshots.blobAt(own.commit, path) === blob);
+    name.files = [...new Set(held?.map(({ path }) => path))].sort();
   }
 }
 
 const hasOnlyAsProse = (content: string, name: Name, { text, isLine = false }: Claim): boolean =>
   (isPlainWord(name) && !usesAsCode(content, name)) || (isLine && quotesProse(content, text));
 
-function addAnchors({ claim, commit, isSettled, files, names, hasOwnFiles }: Draft, textAt: TextAt): Grounds {
+function addAnchors({ claim, commit, isSettled, files, names, hasOwnFiles }: Pending, textAt: TextAt): Grounds {
   noteStep();
   const restsOn = hasOwnFiles ? "file" : "values";
   const texts = new Map(files.map((file) => [file, textAt(commit, file)]));
-  const anchors = findAnchors(findTerms(withoutPaths(claim.text, files)), texts);
+  const words = withoutPaths(claim.text, files);
+  const anchors = findAnchors(findTerms(words), texts);
   // The claim expects the lines with a name that it disowns to go.
   const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeNameTest);
   return {
@@ -208,6 +264,7 @@ function addAnchors({ claim, commit, isSettled, files, names, hasOwnFiles }: Dra
     isSettled,
     line: claim.isLine ? restsOn : undefined,
     files,
+    namesItsFile: words !== claim.text,
     names: names
       .filter((name) => name.files.length > 0 && !name.isDisowned)
       .map((name) => ({ ...name, files: name.files.slice(0, FEW_FILES) })),

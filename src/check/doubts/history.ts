@@ -132,18 +132,38 @@ export class History {
   }
 }
 
-/** The time and subject of each commit. */
+export interface DatedCommit extends Pick<Commit, "id" | "time"> {
+  /** The first, or empty. */
+  parent: string;
+  /** The committer's local day, as YYYY-MM-DD. */
+  day: string;
+  authored: number;
+}
+
+/** The commits that lead to `head` and were made at or after `time`, by id. */
+export function readCommitsSince(top: string, head: string, time: number): Map<string, DatedCommit> {
+  const age = `--max-age=${Math.min(2 ** 32, Math.max(1, Math.floor(time)))}`;
+  const lines = git(top, ["rev-list", age, "--format=%H %ct %at %ci %P", head, "--"]).split("\n");
+  return new Map(
+    lines.map((line) => {
+      const [id = "", committed, authored, day = "", , , parent = ""] = line.split(" ");
+      return [id, { id, parent, day, time: Number(committed), authored: Number(authored) }];
+    }),
+  );
+}
+
+/** The times and subject of each commit. */
 export function describeCommits(
   top: string,
   commits: readonly string[],
-): Map<string, { time: number; subject: string }> {
+): Map<string, { time: number; authored: number; subject: string }> {
   if (commits.length === 0) return new Map();
-  const args = ["rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%H %ct %s"];
+  const args = ["rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%H %ct %at %s"];
   const lines = git(top, args, { input: `${[...new Set(commits)].join("\n")}\n` }).split("\n");
   return new Map(
     lines.map((line) => {
-      const [id = "", time, ...words] = line.split(" ");
-      return [id, { time: Number(time), subject: words.join(" ") }];
+      const [id = "", time, authored, ...words] = line.split(" ");
+      return [id, { time: Number(time), authored: Number(authored), subject: words.join(" ") }];
     }),
   );
 }

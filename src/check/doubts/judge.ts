@@ -5,6 +5,7 @@ import { printable } from "../../core/text.js";
 import { isAncestor, unlessGitFails } from "../../store/run-git.js";
 import { type Comparison, compare, hasAnchorLeft, listFiles, type Places, startComparison } from "./compare.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
+import { listEarlyNames } from "./early-losses.js";
 import { findGonePaths, type GonePaths } from "./gone-paths.js";
 import { type Grounds, readGrounds } from "./grounds.js";
 import { describeCommits, readChanges } from "./history.js";
@@ -17,7 +18,7 @@ export interface Verdict {
   head: string;
   baseline?: string;
   paths: GonePaths;
-  /** Nothing if the claim has no baseline, or git lacks the files of that time. */
+  /** Nothing if there is nothing to compare yet, or git lacks the files of that time. */
   code?: { grounds: Grounds; places: Places; doubts: PlacedDoubt[] };
 }
 
@@ -64,7 +65,7 @@ export function judge(
   unlessGitFails(() =>
     judgeCode(
       target,
-      cases.filter(({ claim, code }) => !code && isPast(claim.baseline)),
+      cases.filter(({ claim, code }) => !code && (isPast(claim.baseline) || listEarlyNames(claim).length > 0)),
     ),
   );
 
@@ -88,13 +89,16 @@ function judgeCode(target: Target, cases: readonly Case[]): void {
   const fresh = cases.filter(({ comparison }) => !comparison);
   const grounds = readGrounds(
     target,
-    fresh.map(({ claim }) => ({ ...claim, baseline: claim.baseline as string })),
+    fresh.map(({ claim }) => claim),
   );
   for (const [at, own] of fresh.entries()) own.comparison = startComparison(grounds[at] as Grounds);
   const comparisons = cases.map(({ comparison }) => comparison as Comparison);
   for (const [at, doubts] of compare(target, comparisons).entries()) {
     const { grounds, places } = comparisons[at] as Comparison;
-    (cases[at] as Case).code = { grounds, places, doubts };
+    const own = cases[at] as Case;
+    // A confirmation that is not committed yet vouches for what is staged with it.
+    const isVouched = own.claim.confirmed && !own.claim.baseline;
+    own.code = { grounds, places, doubts: doubts.filter(({ commit }) => commit || !isVouched) };
   }
 }
 
@@ -119,7 +123,7 @@ function reuseVerdicts(target: Target, head: string, cases: readonly Case[]): vo
   const listAbsent = ({ code }: Verdict): Sought[] =>
     code?.grounds.names.filter((name) => code.places[keyOfName(name)]?.seenIn) ?? [];
   const absent = cases.flatMap(({ earlier }) =>
-    earlier ? [...earlier.paths.unmentioned, ...listAbsent(earlier)] : [],
+    earlier ? [...earlier.paths.unmentioned, ...listAbsent(earlier), ...(earlier.code?.grounds.unseen ?? [])] : [],
   );
   const versions = changes
     .filter(({ path }) => target.isOwnSource(path))
@@ -133,7 +137,7 @@ function reuseVerdicts(target: Target, head: string, cases: readonly Case[]): vo
     const isBack = (name: Sought): boolean => returned.has(keyOfName(name));
     const isTouched = paths.parts.some((part) => parts.has(part)) || paths.mentioners.some((file) => changed.has(file));
     if (!isTouched && !paths.unmentioned.some(isBack) && !parts.has(".gitignore")) own.paths = paths;
-    if (!code || (!code.grounds.isSettled && head !== target.head)) continue;
+    if (!code || (!code.grounds.isSettled && head !== target.head) || code.grounds.unseen?.some(isBack)) continue;
     const back = listAbsent(earlier).filter(isBack);
     if (back.length === 0 && !listFiles(code).some((file) => changed.has(file))) own.code = code;
     else {

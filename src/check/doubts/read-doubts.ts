@@ -11,7 +11,7 @@ import { judge, listDoubts, type Verdict } from "./judge.js";
 import type { Stated } from "./known-doubts.js";
 import { Target } from "./target.js";
 
-/** Verdicts are kept for this many claims besides the ones asked about, since the memory and recalls take turns. */
+/** Verdicts are kept for this many claims besides the most that were asked about, since the memory and recalls take turns. */
 const OTHERS_KEPT = 500;
 const LONGEST_SUBJECT = 72;
 
@@ -36,10 +36,11 @@ export async function judgeClaims(
     const head = readHead(top);
     if (!head) return { committed: [], staged: [] };
     const claims = makeClaims(head);
-    const keys = claims.map(({ text, paths, isConfirmed = false, isLine = false }) =>
-      JSON.stringify([text, paths, isConfirmed, isLine]),
+    const keys = claims.map(({ text, paths, date, confirmed, isLine }) =>
+      JSON.stringify([text, paths, date, confirmed, isLine]),
     );
-    const known = new Map(readCache<[string, Verdict][]>(store, "verdicts", "").current);
+    const cached = readCache<{ most: number; verdicts: [string, Verdict][] }>(store, "verdicts", "").current;
+    const known = new Map(cached?.verdicts);
     const verdicts = judge(
       new Target(store, top, head),
       claims,
@@ -50,13 +51,22 @@ export async function judgeClaims(
       known.set(key, verdicts[at] as Verdict);
     }
     options.onStep?.();
-    writeCache(store, "verdicts", "", [...known].slice(-(keys.length + OTHERS_KEPT)));
+    const most = Math.max(cached?.most ?? 0, keys.length);
+    writeCache(store, "verdicts", "", { most, verdicts: [...known].slice(-(most + OTHERS_KEPT)) });
     const changes = options.staged ? readChanges(top, ["diff-index", "--cached", head, "--"]) : [];
     const staged = changes.length > 0 ? judge(new Target(store, top, head, changes), claims, verdicts) : verdicts;
     return { committed: verdicts.map(listDoubts), staged: staged.map(listDoubts) };
   });
   return maskEvidence(judged);
 }
+
+export const toClaim = ({ text, paths, date, confirmed }: Stated, baseline?: string): Claim => ({
+  text,
+  paths,
+  date,
+  confirmed,
+  baseline,
+});
 
 export const judgeEntries = (
   store: Store,
@@ -70,12 +80,7 @@ export const judgeEntries = (
     (head) => {
       // Paths can be judged without the old files, which a partial clone lacks.
       const baselines = unlessGitFails(() => readBaselines(store, top, head));
-      return entries.map((entry) => ({
-        text: entry.text,
-        paths: entry.paths,
-        baseline: baselines?.find(entry),
-        isConfirmed: Boolean(entry.confirmed),
-      }));
+      return entries.map((entry) => toClaim(entry, baselines?.find(entry)));
     },
     options,
   );

@@ -9,9 +9,6 @@ import type { PlacedDoubt } from "./doubt.js";
 import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";
 import { type JudgeOptions, judgeEntries } from "./read-doubts.js";
 
-/** Answers are kept for this many entries besides the ones asked about. */
-const OTHERS_KEPT = 500;
-
 /** Judges `entries` and saves the answers. Nothing if git fails, or takes too long: then another process goes on. */
 export async function refreshDoubts(
   store: Store,
@@ -22,8 +19,9 @@ export async function refreshDoubts(
 ): Promise<Answers | undefined> {
   const save = ([cache, key]: [string, string], doubts: PlacedDoubt[][]): Answers => {
     const answers: Answers = entries.map((entry, at) => [keyOfEntry(entry), doubts[at] ?? []]);
-    const known = new Map([...(readCache<Answers>(store, cache, key).current ?? []), ...answers]);
-    writeCache(store, cache, key, [...known].slice(-(entries.length + OTHERS_KEPT)));
+    const known = readCache<Answers>(store, cache, key).current ?? [];
+    // An answer lasts only until the next commit, so these cannot pile up.
+    writeCache(store, cache, key, [...new Map([...known, ...answers])]);
     return answers;
   };
   // A hook would only do the same work as the process that is catching up, and not finish it.

@@ -35,6 +35,20 @@ export function saysItIsGone(text: string, { start, end }: { start: number; end:
   return BEFORE.test(simplify(before)) || AFTER.test(simplify(after));
 }
 
+const CHANGE_WORD =
+  /\b(?:was|were|had|did|been)(?:n['’]t)?\b|\b(?:used to|no longer|now|formerly|previously|originally|earlier|old|legacy|instead|replaces|supersedes|gone|split|took|made|broke|ran|went|became|got|threw|kept|held|left|lost|gave|wrote|rewrote|hung)\b|→|->/i;
+/** A verb in the past, but not "is cached" or "the shared client". */
+const PAST_VERB =
+  /(?<!\b(?:is|are|be|gets?|stays?|the|an?|its|each|every)(?: (?:not|never|always|only|\w+ly))? |[\w-])[a-z]+[a-df-z]ed\b/i;
+const CHANGE_WORD_ZH =
+  /(?<![为除])了|曾|原[来先本名]|以前|之前|此前|过去|旧|已|现在|不再|改[为成用名]|换[成为用掉]|[替取]代|替换|重命名|更名|重构|[删去]掉|移除|废弃|弃用|拆[成分为]|并入|迁[移到]|太|所以|因此|于是|导致/;
+
+/** The text may tell of a change or of what was before, as in "`loadUser` was slow". It errs on the side of yes. */
+export function tellsOfChange(text: string): boolean {
+  const prose = text.replace(OTHER, "§");
+  return CHANGE_WORD.test(prose) || PAST_VERB.test(prose) || CHANGE_WORD_ZH.test(prose);
+}
+
 /** Only at either end of a heading: "Handling deleted users" is about today's code. */
 const PAST_WORD = `(?:${REMOVED}|obsolete|deprecations|no longer (?:used|supported|exists?))`;
 const PAST = new RegExp(
