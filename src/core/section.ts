@@ -68,7 +68,7 @@ export function parseSection(name: string): Section {
   throw new MemoryError(
     "unknown-section",
     closest
-      ? say.misspeltSection({ ...values, closest: hasCjk(name) ? HEADINGS.zh[closest] : closest })
+      ? say.misspeltSection({ ...values, closest: { en: closest, zh: hasCjk(name) ? HEADINGS.zh[closest] : closest } })
       : say.unknownSection(values),
   );
 }

@@ -42,7 +42,7 @@ const en = {
   doubt: {
     fix: "Run `claude-mem check --fix`.",
     update: "Update or remove the entry {id}.",
-    verify: "If the entry {id} still holds, confirm it with `{command}`; if not, update or remove it.",
+    verify: "Update or remove {id}, or confirm it: `{command}`",
     correctLine: "Correct or delete this line.",
     verifyLine: "See whether this line still holds.",
   },

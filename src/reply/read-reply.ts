@@ -60,7 +60,10 @@ export function readReply(reply: string, context: ReplyContext): Reply {
   const mayBeRewrite = found?.some(({ sections }) => partial || sections.length > (blocks.hasBlock ? 4 : 2));
   if (!mayBeRewrite && (blocks.hasBlock || notices.length > 0)) return asOperations;
   const written = found ?? versionsIn(own);
-  const versions = written.length > 0 ? written : versionsIn(echoes).filter(isOfFullBlock);
+  const versions =
+    written.length > 0
+      ? written
+      : versionsIn(echoes).filter((echo) => isOfFullBlock(echo) || isOfShortBlock(echo, context));
   if (versions.length > 0) {
     const rewrite = chooseRewrite(versions, context);
     return { ...rewrite, notices: limitNotices([...rewrite.notices, ...notices]) };
@@ -74,8 +77,10 @@ function versionsIn(regions: readonly Region[]): RewriteVersion[] {
   return rankVersions(found.sort((a, b) => (a.sections[0]?.offset ?? 0) - (b.sections[0]?.offset ?? 0)));
 }
 
-const isWhole = ({ sections }: RewriteVersion): boolean =>
-  SECTIONS.every((section) => sections.some((text) => text.section === section));
+const listMissing = ({ sections }: RewriteVersion): Section[] =>
+  SECTIONS.filter((section) => !sections.some((text) => text.section === section));
+
+const isWhole = (version: RewriteVersion): boolean => listMissing(version).length === 0;
 
 /** The numbers of the lines that belong to entries. An operation there is an entry's text. */
 function linesInEntries(versions: readonly RewriteVersion[]): Set<number> {
@@ -103,7 +108,7 @@ function chooseRewrite(versions: readonly RewriteVersion[], context: ReplyContex
   return earlier.map((version) => attempt(() => read(version))).find(hasNews) ?? last ?? read(latest);
 }
 
-/** The short block lacks these sections by design, and its echo is no rewrite. */
+/** The short block lacks these sections by design. */
 const isOfFullBlock = ({ sections }: RewriteVersion): boolean =>
   sections.some(({ section }) => WORKING_SECTIONS.includes(section));
 
@@ -111,20 +116,25 @@ const repeatsEntry = ({ sections }: RewriteVersion, known: Known): boolean =>
   sections.some(({ lines }) => lines.some((line) => findKnown(line.replace(BULLET, ""), known)));
 
 /** The ids of the short block, if that came last and `version` lacks only sections which it lacked too. */
-function findShortIds(
-  version: RewriteVersion,
-  missing: readonly Section[],
-  context: ReplyContext,
-): ReadonlySet<string> | undefined {
-  const ids = missing.length > 0 && !isOfFullBlock(version) ? context.readShortIds?.() : undefined;
+function findShortIds(version: RewriteVersion, context: ReplyContext): ReadonlySet<string> | undefined {
+  const missing = listMissing(version);
+  const ids = !isOfFullBlock(version) ? context.readShortIds?.() : undefined;
   const lacksShown = context.document.entries.some(({ id, section }) => ids?.has(id) && missing.includes(section));
   return lacksShown ? undefined : ids;
 }
 
+function isOfShortBlock(version: RewriteVersion, context: ReplyContext): boolean {
+  return (
+    !version.refusal &&
+    findShortIds(version, context) !== undefined &&
+    repeatsEntry(version, knownText(context.document))
+  );
+}
+
 function readRewrite(version: RewriteVersion, known: Known, context: ReplyContext): Rewrite {
   const { document, partial } = context;
-  const missing = SECTIONS.filter((section) => !version.sections.some((text) => text.section === section));
-  const shortIds = findShortIds(version, missing, context);
+  const missing = listMissing(version);
+  const shortIds = findShortIds(version, context);
   // Without one of the block's entries, it may be any document with such headings.
   if (missing.length > 0 && !partial && !(shortIds && repeatsEntry(version, known))) {
     const names = missing.map((section) => `"${HEADINGS[document.language][section]}"`);

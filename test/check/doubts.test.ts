@@ -118,7 +118,9 @@ test("a changed value is a note that fails nothing, with a subject that is maske
   expect(note.message).toContain(`src/session.js, in commit ${commit} ("Longer [secret] `);
   expect(note.message.length).toBeLessThan(260);
   expect(repo.run(["check", "--strict"]).status).toBe(0);
-  expect(repo.ok("inject")).toContain(`${LIFETIME} (⚠ its code in src/session.js changed in commit ${commit})`);
+  expect(repo.ok("inject")).toContain(
+    `${LIFETIME} {paths: \`src/session.js\`} (⚠ its code in src/session.js changed in commit ${commit})`,
+  );
   repo.ok("archive", repo.idOf("lasts"));
   repo.commit();
   expect(repo.ok("inject", "--for", "how many minutes does a session last")).toContain(`changed in commit ${commit})`);

@@ -58,6 +58,16 @@ test("a rewrite of the short block is taken, and one that lacks what was shown i
   expect(repo.apply(`${rewrite}- 又一条。\n`).stderr).toContain("may be cut off");
 });
 
+test("a short block that comes back in its own tags changes only what the model changed", () => {
+  const repo = start();
+  for (const flags of [["--short"], ["--for", "Gemini"]]) {
+    const { stdout } = repo.apply(repo.ok("inject", ...flags), "--json", "--prune");
+    expect(JSON.parse(stdout)).toMatchObject({ changed: false, kept: [], notices: [] });
+  }
+  repo.apply(repo.ok("inject", "--short").replace("</memory>", "- 提交信息用中文。\n</memory>"));
+  expect(repo.texts()).toContain("提交信息用中文。");
+});
+
 test("the sentence to paste back shows an operation that apply reads", () => {
   const repo = start();
   const [example] = /\{"op".*\}/.exec(repo.apply("你好").stderr) ?? [""];
