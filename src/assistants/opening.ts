@@ -20,6 +20,8 @@ export interface Opening {
   shown: string[];
   /** Those, and the ids of the entries that are left out because the assistant loads them itself. */
   seen: string[];
+  /** The marks of the doubtful entries, by id. */
+  marks?: ReadonlyMap<string, string>;
   /** How many entries did not fit. */
   omitted: number;
   /** The ids of the proposals in it. */
@@ -99,7 +101,7 @@ export async function composeOpening(
     const block = fullBlock(tailored, settings.budget, room);
     return { ...countEntries(tailored, block), text: block.text };
   });
-  return { ...counts, text: text + ending, unconfirmed: note.ids, elsewhere: note.elsewhere };
+  return { ...counts, text: text + ending, marks: source.marks, unconfirmed: note.ids, elsewhere: note.elsewhere };
 }
 
 /** Conventions and known issues, less those in the `files` that it loads. The text is empty if there are none to tell. */

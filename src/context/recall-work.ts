@@ -61,6 +61,18 @@ export async function recallForWork(store: Store, work: Work): Promise<WorkRecal
   };
 }
 
+/** The project's live or aged entries that have one of these whole ids. */
+export async function recallByIds(store: Store, ids: ReadonlySet<string>): Promise<WorkHit[]> {
+  const tables = await openTables(store);
+  const wanted = new Set(Array.from(ids, (id) => Number.parseInt(shortId(id), 16)));
+  const found: Candidate[] = [];
+  for (const table of tables)
+    table.shortIds.forEach((id, number) => {
+      if (wanted.has(id)) found.push({ table, number, rank: 0 });
+    });
+  return (await readHits(tables, found, found.length)).filter(({ entry }) => ids.has(entry.id));
+}
+
 function findByFiles(store: Store, tables: readonly Table[], files: readonly string[]): Candidate[] {
   const keys = new Map<string, Candidate["isVague"]>();
   for (const file of files) {

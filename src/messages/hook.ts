@@ -13,6 +13,7 @@ const en = {
   // The reply reader knows an echo by the first twenty characters, which are those of the full block.
   opening: "Background from earlier sessions:",
   changed: "The memory has changed since this chat was given it. Only the changes follow.",
+  newMarks: "These entries have gained a warning since this chat was given them:",
   withdrawn: "Replaced or removed, so no longer to be relied on: {ids}",
   recalled: {
     archived: "archived",

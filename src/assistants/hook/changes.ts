@@ -9,6 +9,7 @@ import { chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
 import type { Opening } from "../opening.js";
 import type { Call } from "./call.js";
 import type { Chat } from "./chats.js";
+import { keysOfMark } from "./marks.js";
 
 /** What an item is, if not an entry with a short id. */
 const [PERSONAL, LINE, UNCONFIRMED, RULE, LOADED] = ["personal", "line", "unconfirmed", "rule", "loaded"];
@@ -74,8 +75,10 @@ export async function describeChanges(call: Call, opening: Opening, chat: Chat):
   const [had, has] = [new Set(chat.block), new Set(keys)];
   if (keys.join() === chat.block.join()) return "";
   const gone = chat.block.filter((key) => !has.has(key)).map(nameOf);
-  const goneIds = gone.filter(isId);
-  const keptIds = keys.filter((key) => had.has(key) && isId(nameOf(key)));
+  // An entry whose line differs, as by a mark, is still the same entry.
+  const names = new Set(keys.map(nameOf));
+  const hadIds = chat.block.map(nameOf).filter(isId);
+  const [keptIds, goneIds] = [hadIds.filter((id) => names.has(id)), hadIds.filter((id) => !names.has(id))];
   if (keptIds.length === 0 || keptIds.length < goneIds.length || gone.includes(PERSONAL)) return undefined;
 
   const { language, entries } = await readMemory(store);
@@ -86,7 +89,11 @@ export async function describeChanges(call: Call, opening: Opening, chat: Chat):
   const recalled = chat.seen.filter((id) => !had.has(`${LOADED}:${id}`));
   const wasRecalled = (id: string): boolean => !gone.includes(id) && recalled.some((seen) => seen.startsWith(id));
   const loadedNote = block.loaded({ count: opening.seen.length - opening.shown.length })[language];
-  const isNews = ({ key, text }: Item): boolean => !had.has(key) && !wasRecalled(nameOf(key)) && text !== loadedNote;
+  const isKnown = (name: string): boolean => {
+    const [id = "", mark] = [...(opening.marks ?? [])].find(([own]) => own.startsWith(name)) ?? [];
+    return mark ? keysOfMark(id, mark).every((key) => chat.marked.includes(key)) : wasRecalled(name);
+  };
+  const isNews = ({ key, text }: Item): boolean => !had.has(key) && !isKnown(nameOf(key)) && text !== loadedNote;
 
   const { items, endings } = splitOpening(call, opening.text);
   const words = localized(say, language);

@@ -31,6 +31,8 @@ interface Held {
   quoted: string[];
   /** The files that it has been given entries about. */
   touched: string[];
+  /** Identifies each reason for which an entry was marked when it was given. */
+  marked: string[];
   recalledBytes: number;
 }
 
@@ -45,6 +47,8 @@ interface Latest {
   block: string[];
   /** Where the assistant loaded its instruction files, which a later `cd` does not change. Empty if unknown. */
   startFolder: string;
+  /** The commit as of which it has been given all its entries' marks. Empty if they have still to be compared. */
+  head: string;
   /** The full block has still to reach the model. */
   isOwed: boolean;
   /** The ids of its proposals that it has still to be told of. */
@@ -75,7 +79,7 @@ export interface Place {
   event: Pick<HookEvent, "chat" | "agent">;
 }
 
-const holdNothing = (): Held => ({ seen: [], quoted: [], touched: [], recalledBytes: 0 });
+const holdNothing = (): Held => ({ seen: [], quoted: [], touched: [], marked: [], recalledBytes: 0 });
 const beginChat = (): Chat => ({
   ...holdNothing(),
   isNew: true,
@@ -85,6 +89,7 @@ const beginChat = (): Chat => ({
   emptiedAt: 0,
   block: [],
   startFolder: "",
+  head: "",
   isOwed: false,
   proposed: [],
   searchedBytes: 0,
@@ -124,11 +129,12 @@ const repeats = (chat: Chat, { event, eventTime }: Note): boolean =>
 
 function applyNote(chat: Chat, note: Note): void {
   if (repeats(chat, note)) return;
-  const { seen = [], quoted = [], touched = [], edited = [], recalledBytes = 0, ...latest } = note;
+  const { seen = [], quoted = [], touched = [], marked = [], edited = [], recalledBytes = 0, ...latest } = note;
   Object.assign(chat, note.emptiedAt ? holdNothing() : {}, latest, { isNew: false });
   for (const id of seen) chat.seen.push(id);
   for (const id of quoted) chat.quoted.push(id);
   for (const file of touched) chat.touched.push(file);
+  for (const key of marked) chat.marked.push(key);
   for (const file of edited) chat.edited.push(file);
   chat.recalledBytes += recalledBytes;
 }

@@ -5,7 +5,9 @@ import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import { measureFile, readBytes } from "../files.js";
 import type { Call } from "./call.js";
 import { addNote, type Chat, isRecent, MAX_RECALLED_BYTES, type Note, readChat } from "./chats.js";
+import { followHead } from "./head.js";
 import { makeLoadedTest } from "./loaded.js";
+import { noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 import { planBlock, type RecalledBlock } from "./recalled.js";
 
@@ -29,18 +31,21 @@ export async function onPrompt(call: Call): Promise<Answer> {
 
   const waiting = delivery?.note.proposed ?? chat.proposed;
   const { told, proposed } = await tellProposals(call, waiting, MAX_CONTEXT_BYTES - Buffer.byteLength(opening));
+  const free = MAX_CONTEXT_BYTES - Buffer.byteLength(opening + told);
+  const marks = delivery ? "" : await followHead(call, chat, free);
   const [seen, spent] = delivery ? [delivery.note.seen ?? [], 0] : [chat.seen, chat.recalledBytes];
-  const room = Math.min(MAX_CONTEXT_BYTES - Buffer.byteLength(opening + told), MAX_RECALLED_BYTES - spent);
+  const room = Math.min(free, MAX_RECALLED_BYTES - spent) - Buffer.byteLength(marks);
   const block = await recall(call, seen, delivery?.note.startFolder ?? chat.startFolder, room);
 
   // A prompt with no answer is noted only if that ends an error, or sets the next start apart from the last.
   const isChanged = chat.reported || searchedBytes !== chat.searchedBytes || proposed.length !== chat.proposed.length;
   const followsStart = isRecent(chat) && chat.event !== "" && !chat.event.startsWith("prompt");
-  if (!delivery && !block && !isChanged && !followsStart) return {};
+  if (!delivery && !block && !isChanged && !followsStart) return { context: marks };
   // The same words after a change to the memory are a new prompt.
   const asked = [event.turn || searchedBytes, event.text, readMemoryFiles(store).key];
   const note: Note = {
     ...delivery?.note,
+    ...noteMarks([...(delivery?.note.marked ?? []), ...(block?.marked ?? [])], delivery?.note.head),
     event: `prompt ${checksum(asked.join("\n"))}`,
     seen: [...(delivery?.note.seen ?? []), ...(block?.ids ?? [])],
     recalledBytes: block?.bytes,
@@ -49,12 +54,13 @@ export async function onPrompt(call: Call): Promise<Answer> {
     reported: "",
   };
   const noted = addNote(call, note);
-  if (noted?.isRepeat) return {};
+  // The marks have a note of their own, so no other hook gives them.
+  if (noted?.isRepeat) return { context: marks };
   if (delivery) start?.finishDelivery(call, delivery);
   const recalled = block?.render((id) => delivery !== undefined || !noted?.before.seen.includes(id)) ?? "";
   // Where no note can be kept, every prompt would look like the first. And a start may have given the block meanwhile.
   const isDue = noted?.before.emptiedAt === chat.emptiedAt;
-  return { context: (isDue ? opening : "") + told + recalled };
+  return { context: (isDue ? opening : "") + told + marks + recalled };
 }
 
 /** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */

@@ -10,6 +10,7 @@ import type { Hit } from "../../search/search.js";
 import { readMemory } from "../../store/memory-file.js";
 import { chooseMarkers } from "../assistant.js";
 import type { Call } from "./call.js";
+import { keysOfMark } from "./marks.js";
 
 /** Recalled entries stay in the chat's history, so a long one is cut well below the cap. */
 const MAX_ENTRY_BYTES = 1500;
@@ -19,6 +20,8 @@ export type Recalled = Pick<Hit, "entry" | "place" | "shortId">;
 export interface RecalledBlock {
   /** The entries that fit. */
   ids: string[];
+  /** Identifies their marks. */
+  marked: string[];
   bytes: number;
   /** The block of those of them that another hook has not given meanwhile. Empty if none is left. */
   render(isLeft: (id: string) => boolean): string;
@@ -41,11 +44,22 @@ function formatLine({ entry, place, shortId }: Recalled, language: Language, mar
 /** As many of `hits` as `room` bytes hold. */
 export async function planBlock(call: Call, hits: readonly Recalled[], room: number): Promise<RecalledBlock> {
   const { language } = await readMemory(call.store);
-  const [open, close] = chooseMarkers(call.assistant, "memory");
-  const wrap = (lines: readonly string[]): string =>
-    lines.length > 0 ? [open, say.opening()[language], ...lines, close, ""].join("\n") : "";
   const shared = hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry);
-  const marks = await markDoubts(call.store, shared, language);
+  return layOutBlock(call, hits, room, { language, marks: await markDoubts(call.store, shared, language) });
+}
+
+interface Wording {
+  language: Language;
+  marks: ReadonlyMap<string, string>;
+  /** A sentence above the entries. */
+  heading?: string;
+}
+
+export function layOutBlock(call: Call, hits: readonly Recalled[], room: number, wording: Wording): RecalledBlock {
+  const { language, marks, heading } = wording;
+  const [open, close] = chooseMarkers(call.assistant, "memory");
+  const top = [open, say.opening()[language], ...(heading ? [heading] : [])];
+  const wrap = (lines: readonly string[]): string => (lines.length > 0 ? [...top, ...lines, close, ""].join("\n") : "");
   const lines = new Map<string, string>();
   for (const hit of hits) {
     const line = formatLine(hit, language, marks.get(hit.entry.id));
@@ -53,6 +67,7 @@ export async function planBlock(call: Call, hits: readonly Recalled[], room: num
   }
   return {
     ids: [...lines.keys()],
+    marked: [...lines.keys()].flatMap((id) => keysOfMark(id, marks.get(id))),
     bytes: Buffer.byteLength(wrap([...lines.values()])),
     render: (isLeft) => wrap([...lines].filter(([id]) => isLeft(id)).map(([, line]) => line)),
   };

@@ -15,6 +15,8 @@ export interface ShellWork {
   showsFiles: boolean;
   /** It runs something whose output is its own. */
   runsProgram: boolean;
+  /** It runs git, and not only to read, so HEAD may have moved. */
+  mayMoveHead: boolean;
   /** It prints the memory, which must not recall itself. */
   showsMemory: boolean;
 }
@@ -112,7 +114,10 @@ function readProgram(command: ShellCommand, folder: string, line: string, work: 
       false,
     );
     work.showsFiles = true;
-  } else if (!NEUTRAL.includes(program)) work.runsProgram = true;
+  } else if (!NEUTRAL.includes(program)) {
+    work.runsProgram = true;
+    work.mayMoveHead ||= program === "git";
+  }
   return folder;
 }
 
@@ -127,7 +132,7 @@ function readLine(line: string, start: string, work: ShellWork): void {
 }
 
 export function readCommand(command: string | string[]): ShellWork {
-  const work: ShellWork = { files: [], showsFiles: false, runsProgram: false, showsMemory: false };
+  const work: ShellWork = { files: [], showsFiles: false, runsProgram: false, mayMoveHead: false, showsMemory: false };
   if (typeof command === "string") readLine(command, "", work);
   else readProgram({ words: command, inputs: [], outputs: [], isPiped: false }, "", command.join("\n"), work);
   return work;

@@ -9,6 +9,8 @@ import { buildOpening, buildSubagentOpening, type Opening } from "../opening.js"
 import { type Call, nameSource } from "./call.js";
 import { describeChanges, listKeys } from "./changes.js";
 import { addNote, type Chat, isRecent, type Note, noteDelivery, readChat, shortenNotes } from "./chats.js";
+import { readHead } from "./head.js";
+import { keysOfMark, noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 
 /** What to tell a model, and what to note of it. */
@@ -22,12 +24,19 @@ export interface Delivery {
 async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Promise<Delivery> {
   const { store, assistant, event } = call;
   const isContinued = event.source !== "startup";
+  // What it holds besides the opening, such as aged entries, has its marks as of the earlier commit.
+  const head = holds?.head ?? readHead(store);
   const opening = await buildOpening(store, assistant, { chat: isContinued ? nameSource(call) : undefined, folder });
   const text = (holds && (await describeChanges(call, opening, holds))) ?? opening.text;
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
   const proposed = chat.proposed.filter((id) => !isContinued || !opening.unconfirmed.includes(id));
   const block = listKeys(call, opening);
-  return { opening, text, note: { seen: opening.seen, block, startFolder: folder, isOwed: false, proposed } };
+  const marked = opening.shown.flatMap((id) => keysOfMark(id, opening.marks?.get(id)));
+  return {
+    opening,
+    text,
+    note: { ...noteMarks(marked, head), seen: opening.seen, block, startFolder: folder, isOwed: false, proposed },
+  };
 }
 
 export function finishDelivery({ store, assistant }: Call, { opening }: Delivery): void {
@@ -42,8 +51,10 @@ export async function prepareLate(call: Call, chat: Chat, origin?: string): Prom
   // It has loaded the instruction files of the place that it came from, and not these.
   const folder = origin === undefined ? chat.startFolder || call.folder : (holds?.startFolder ?? "");
   const { opening, text, note } = await prepare(call, chat, folder, holds);
-  const seen = holds && text !== opening.text ? [...holds.seen, ...opening.seen] : opening.seen;
-  return { opening, text, note: { ...note, seen, emptiedAt: Date.now() } };
+  const kept = text === opening.text ? undefined : holds;
+  const seen = [...(kept?.seen ?? []), ...opening.seen];
+  const marked = [...(kept?.marked ?? []), ...(note.marked ?? [])];
+  return { opening, text, note: { ...note, seen, marked, emptiedAt: Date.now() } };
 }
 
 export async function onStart(call: Call): Promise<Answer> {

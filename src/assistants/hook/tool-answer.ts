@@ -3,10 +3,11 @@ import type { WorkHit, WorkRecall } from "../../context/recall-work.js";
 import { localDay } from "../../core/dates.js";
 import { isImported } from "../../core/entry.js";
 import { noteUse } from "../../store/usage.js";
-import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
+import type { Answer } from "../assistant.js";
 import type { Call } from "./call.js";
 import { addNote, type Chat, MAX_RECALLED_BYTES, readChat } from "./chats.js";
 import { MAX_PER_FILE, recallForChat } from "./file-recall.js";
+import { noteMarks } from "./marks.js";
 import { planBlock } from "./recalled.js";
 
 /** A file whose entries a call has no room for is still new at its next touch. */
@@ -40,18 +41,25 @@ async function shareOut(
   return byFile;
 }
 
-export async function answerWork(call: Call, chat: Chat, files: string[], found: WorkRecall): Promise<Answer> {
+export async function answerWork(
+  call: Call,
+  chat: Chat,
+  files: string[],
+  found: WorkRecall,
+  room: number,
+): Promise<Answer> {
   const quotedIds = found.quoted.map(({ entry }) => entry.id);
   const byFile = await shareOut(call, chat, files, found.aboutFiles, new Set([...chat.seen, ...quotedIds]));
   const hits = [...found.quoted, ...[...byFile.values()].flat()];
-  const block = await planBlock(call, hits, Math.min(MAX_CONTEXT_BYTES, MAX_RECALLED_BYTES - chat.recalledBytes));
+  const block = await planBlock(call, hits, Math.min(room, MAX_RECALLED_BYTES - chat.recalledBytes));
   const { ids } = block;
   if (ids.length === 0) return {};
   const touched = [...byFile]
     .filter(([, own]) => own.some(({ entry }) => ids.includes(entry.id)))
     .map(([file]) => file);
   const quoted = quotedIds.filter((id) => ids.includes(id));
-  const noted = addNote(call, { event: "", seen: ids, quoted, touched, recalledBytes: block.bytes });
+  const note = { ...noteMarks(block.marked), event: "", seen: ids, quoted, touched, recalledBytes: block.bytes };
+  const noted = addNote(call, note);
   // Without a note, every call would say the same again.
   if (!noted) return {};
   const isReminder = (id: string): boolean => quoted.includes(id) && chat.seen.includes(id);

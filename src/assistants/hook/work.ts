@@ -18,6 +18,7 @@ export interface Work {
   edited: string[];
   /** What a command printed, unless that is the content of files. */
   output: string;
+  mayMoveHead: boolean;
 }
 
 /** Only the ends of a long output are searched, so each of its streams gets a share of them. */
@@ -67,5 +68,5 @@ export function readWork({ assistant, input, store, folder }: Call): Work {
   }
   const isContent = shell.showsMemory || (shell.showsFiles && !shell.runsProgram);
   const output = isContent ? "" : joinStreams((use.output ?? []).filter(Boolean));
-  return { files: [...files], edited: [...edited], output };
+  return { files: [...files], edited: [...edited], output, mayMoveHead: shell.mayMoveHead };
 }

@@ -16,3 +16,12 @@ export const allowedWait = (): number => hookWait ?? QUICK_WAIT_MS;
 export function noteWait(milliseconds: number): void {
   if (hookWait !== undefined) hookWait -= milliseconds;
 }
+
+let isLate = false;
+
+export function noteLateAnswer(): void {
+  isLate = true;
+}
+
+/** Whether a look of this process has run out of time, so that some doubts are not known yet. */
+export const isAnswerLate = (): boolean => isLate;

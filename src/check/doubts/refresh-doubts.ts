@@ -6,6 +6,7 @@ import { type GitState, readGitState } from "../../store/git-state.js";
 import { workTreeTop } from "../../store/locate.js";
 import { CATCH_UP_MS, finishCatchingUp, isCatchingUp, isStillWanted, readWanted, startCatchingUp } from "./catch-up.js";
 import type { PlacedDoubt } from "./doubt.js";
+import { noteLateAnswer } from "./hurry.js";
 import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";
 import { type JudgeOptions, judgeEntries } from "./read-doubts.js";
 
@@ -38,6 +39,7 @@ export async function refreshDoubts(
     if (!(error instanceof MemoryError)) throw error;
     if (error.code !== "git-timeout") return undefined;
   }
+  noteLateAnswer();
   startCatchingUp(store, entries);
   return undefined;
 }

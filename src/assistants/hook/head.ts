@@ -1,0 +1,18 @@
+import type { Store } from "../../core/store.js";
+import { readGitState } from "../../store/git-state.js";
+import { workTreeTop } from "../../store/locate.js";
+import type { Call } from "./call.js";
+import type { Chat } from "./chats.js";
+
+/** Tells the commit that is checked out, without starting git. Empty where no doubts can be found. */
+export function readHead({ root }: Store): string {
+  const top = root && workTreeTop(root);
+  return (top && readGitState(top)?.head) || "";
+}
+
+/** If HEAD has moved, the marks that the chat's entries have gained. A subagent cannot mend an entry, and gets none. */
+export async function followHead(call: Call, chat: Chat, room?: number): Promise<string> {
+  const head = chat.seen.length > 0 && !call.event.agent ? readHead(call.store) : "";
+  if (!head || head === chat.head) return "";
+  return (await import("./new-marks.js")).tellNewMarks(call, chat, head, room);
+}

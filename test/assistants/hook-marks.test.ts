@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { hookOf } from "../support/hook.js";
+import { memoryWith } from "../support/memory.js";
+import { MEMORY, tempRepo } from "../support/repo.js";
+
+const RULE = "Call `loadUser` to get a user.";
+const WARNING = /Call `loadUser` to get a user\..*⚠ loadUser is no longer in the code/;
+
+function project(conventions = `- ${RULE} <!-- path:a.ts -->`, code = "export function loadUser() {}\n") {
+  const repo = tempRepo();
+  repo.write(MEMORY, memoryWith({ conventions }));
+  /** A hook waits only so long for git, so `check` finds the doubts first. */
+  function commit(file, content) {
+    repo.write(file, content);
+    repo.commit();
+    repo.run(["check"]);
+  }
+  commit("a.ts", code);
+  return { repo, commit, chat: hookOf(repo), rename: () => commit("a.ts", "export function fetchUser() {}\n") };
+}
+
+test("a new mark comes once, with the next prompt", () => {
+  const { repo, chat, commit, rename } = project();
+  chat.start();
+  commit("b.ts", "");
+  expect(chat.prompt("Go on.")).toBe("");
+  rename();
+  expect(chat.shell("make")).toBe("");
+  const told = chat.prompt("And now?");
+  expect(told).toMatch(WARNING);
+  expect(told).toContain(`[${repo.idOf("loadUser").slice(0, 6)}]`);
+  commit("a.ts", "export function getUser() {}\n");
+  expect([chat.prompt("Next."), chat.shell("git commit"), chat.start("resume")]).toEqual(["", "", ""]);
+});
+
+test.each(["git commit -am Rename", "make && git -C . pull --rebase"])("it comes after `%s`", (command) => {
+  const { chat, rename } = project();
+  chat.start();
+  chat.send("SubagentStart", { agent_id: "x" });
+  expect(chat.shell(command)).toBe("");
+  rename();
+  expect(chat.shell(command, "", { agent_id: "x" })).toBe("");
+  expect(chat.shell(command)).toMatch(WARNING);
+  expect([chat.shell(command), chat.prompt("Go on.")]).toEqual(["", ""]);
+});
+
+test("hooks that run together give it once", async () => {
+  const { chat, rename } = project();
+  chat.start();
+  rename();
+  const event = { tool_name: "Bash", tool_input: { command: "git commit" } };
+  expect((await chat.together("PostToolUse", [event, event, event])).filter(Boolean)).toHaveLength(1);
+});
+
+test("a mark that came with the start is not repeated", () => {
+  const { chat, commit, rename } = project();
+  rename();
+  expect(chat.start()).toMatch(WARNING);
+  commit("b.ts", "");
+  expect(chat.prompt("Go on.")).toBe("");
+});
+
+test("an aged entry that was recalled gets its mark too", async () => {
+  const { repo, chat, rename } = project();
+  repo.ok("archive", repo.idOf("loadUser"));
+  repo.commit();
+  chat.start();
+  expect(chat.read("a.ts")).toContain(RULE);
+  rename();
+  await expect.poll(() => chat.prompt("Go on."), { timeout: 30_000 }).toMatch(WARNING);
+  expect(chat.prompt("Next.")).toBe("");
+});
+
+test("a mark that git is too slow for comes later", async () => {
+  const { repo, chat } = project();
+  chat.start();
+  repo.write("a.ts", "export function fetchUser() {}\n");
+  repo.commit();
+  repo.write(`${repo.top}/bin/git`, '#!/bin/sh\nsleep 0.2\nexec /usr/bin/git "$@"\n');
+  repo.exec("chmod", ["+x", `${repo.top}/bin/git`]);
+  expect(chat.shell("git commit")).toBe("");
+  await expect.poll(() => chat.prompt("Go on."), { timeout: 60_000, interval: 500 }).toMatch(WARNING);
+}, 90_000);
+
+test("many marks come a few at a time, each once", () => {
+  const names = Array.from({ length: 45 }, (_, n) => `loadThing${n}`);
+  const { chat, rename } = project(
+    names.map((name) => `- Call \`${name}\`.`).join("\n"),
+    names.map((name) => `export function ${name}() {}\n`).join(""),
+  );
+  chat.start();
+  rename();
+  const told = ["One.", "Two.", "Three."].map((prompt) => chat.prompt(prompt));
+  expect(Buffer.byteLength(told[0])).toBeLessThanOrEqual(4000);
+  expect(told.map(Boolean)).toEqual([true, true, false]);
+  expect(told.join("").match(/loadThing\d+(?= is no longer)/g)).toEqual(names);
+});
+
+test("a resume gives only the mark, also of the memory's only entry", () => {
+  const { chat, rename } = project();
+  chat.start();
+  rename();
+  const told = chat.start("resume");
+  expect(told).toMatch(WARNING);
+  expect(told).not.toContain("update_rule");
+  expect(chat.prompt("Go on.")).toBe("");
+});
