@@ -4,7 +4,7 @@ import { codeSpans } from "./normalize.js";
 import { isGlob, splitPaths } from "./paths.js";
 import { MASK } from "./text.js";
 
-const isScope = (path: string): boolean => isGlob(path) || path.endsWith("/");
+export const isScope = (path: string): boolean => isGlob(path) || path.endsWith("/");
 
 /** A label with other paths could not be told from the text when it comes back. */
 const fitLabel = (paths: readonly string[]): boolean => /^[^`}]{1,800}$/.test(paths.join());

@@ -124,8 +124,8 @@ async function withPaths(
 ): Promise<PublicOperation[]> {
   const { root } = store;
   const { entries } = await readDocument(store);
-  const findPaths =
-    root && editedFiles.length > 0 ? (await import("./infer-paths.js")).makePathFinder(root, editedFiles) : () => [];
+  const inferPaths =
+    root && editedFiles.length > 0 ? (await import("./infer-paths.js")).makePathInferrer(root, editedFiles) : undefined;
   return operations.map((operation) => {
     if (!("text" in operation)) return operation;
     const { paths: given = [], ...rest } = operation;
@@ -139,8 +139,8 @@ async function withPaths(
     const target = "id" in operation ? findTarget(entries, operation.id) : undefined;
     // An empty list takes the entry's paths away, as it does in `apply`.
     if (operation.paths?.length === 0 && target?.paths.length) return operation;
-    const isNewWording = target?.paths.length === 0 && target.text !== operation.text;
-    if (paths.length === 0 && (operation.op === "add" || isNewWording)) paths = findPaths(operation.text);
+    if (paths.length === 0 && inferPaths && (operation.op === "add" || (target && target.text !== operation.text)))
+      paths = inferPaths(operation.text, target);
     return paths.length > 0 ? { ...rest, paths } : rest;
   });
 }

@@ -1,6 +1,9 @@
 // A model often names no paths, though its chat has just edited the files that the fact is about.
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
+import { isScope } from "../core/label.js";
 import { tokenize } from "../search/terms.js";
 import { readText } from "../store/files.js";
 
@@ -30,7 +33,7 @@ function scoreMention(text: string, file: string, base: string): number {
 }
 
 /** Gives those of the edited `files` that a text is most plainly about, or none. */
-export function makePathFinder(root: string, files: readonly string[]): (text: string) => string[] {
+function makePathFinder(root: string, files: readonly string[]): (text: string) => string[] {
   const candidates = files.slice(-MOST_FILES).map((file) => {
     const { dir, base } = posix.parse(file);
     const distinctive = (name: string): string[] => listTerms(name).filter((term) => !GENERIC.has(term));
@@ -52,5 +55,21 @@ export function makePathFinder(root: string, files: readonly string[]): (text: s
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_PATHS)
       .map(({ file }) => file);
+  };
+}
+
+/** Gives the paths for a new fact, or for the new wording of `earlier`. None means that its old ones stay. */
+export function makePathInferrer(root: string, files: readonly string[]): (text: string, earlier?: Entry) => string[] {
+  const findEdited = makePathFinder(root, files);
+  return (text, earlier) => {
+    // A model is shown a folder or a glob, so one that it leaves alone is meant.
+    const found = earlier?.paths.some(isScope) ? [] : findEdited(text);
+    if (!earlier || found.length === 0) return found;
+    const stillFits = (path: string): boolean => {
+      const find = makePathFinder(root, [path]);
+      // If the old wording did not show why it had the path, the new one cannot show that the reason is gone.
+      return existsSync(join(root, path)) && (find(text).length > 0 || find(earlier.text).length === 0);
+    };
+    return [...new Set([...earlier.paths.filter(stillFits), ...found])];
   };
 }

@@ -96,3 +96,20 @@ test("an update takes paths under an id in brackets too, and an empty list takes
   say({ op: "update", id: repo.idOf("Refunds"), text: "All payments lag a day.", paths: [] });
   expect(acceptAndListPaths()).toEqual([[]]);
 });
+
+test.each([
+  ["src/keys.ts", "The renderer now buffers input.", ["src/renderer.ts"]],
+  ["src/keys.ts", "The renderer passes keys on.", ["src/keys.ts", "src/renderer.ts"]],
+  ["src/keys.ts", "Input is buffered for 5 ms.", ["src/keys.ts"]],
+  ["src/tty.ts", "The renderer now buffers input.", ["src/tty.ts", "src/renderer.ts"]],
+  ["src/gone.ts", "The renderer now buffers input.", ["src/renderer.ts"]],
+  ["input/", "The renderer now buffers input.", ["input/"]],
+])("an update of an entry about %s to %j takes edited files, and keeps what fits", (path, text, paths) => {
+  const { repo, say, edit } = project();
+  for (const file of ["src/keys.ts", "src/tty.ts"]) repo.write(file, "");
+  repo.ok("add", "conventions", "Keys are buffered.", "--path", path);
+  edit("src/renderer.ts");
+  say({ op: "update", id: repo.idOf("Keys"), text });
+  repo.ok("review", "--accept-all");
+  expect(repo.json("list").find((entry) => entry.text === text).paths).toEqual(paths);
+});
