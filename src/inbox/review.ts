@@ -130,7 +130,7 @@ export async function readMaskedInbox(
 interface Acceptance {
   receipt: Receipt;
   accepted: Proposal[];
-  /** These no longer apply, and stay in the inbox. */
+  /** These no longer apply, or rule each other out, and stay in the inbox. */
   steppedOver: ListedProposal[];
 }
 
@@ -188,13 +188,20 @@ async function acceptApplicable(store: Store, options: AcceptAllOptions, inbox?:
     try {
       const receipt = await write(store, { command, dryRun, approve }, (snapshot) => {
         sorted = sortByApplicability(waiting, snapshot, refused, strict);
+        const contested = findContested(sorted, snapshot, refused);
+        const others = waiting.filter((proposal) => !contested.some(({ id }) => id === proposal.id));
+        if (contested.length > 0) sorted = { ...sortByApplicability(others, snapshot, refused), contested };
         // What was applied unasked was never reviewed, and undoing it is the review.
         const proposals = command === "review" ? sorted.accepted.map(withoutSlot) : [];
         return { operations: sorted.accepted.map(operationOf), proposals };
       });
       if (inbox) updateInbox(inbox, sorted);
       const list = (proposals: Stored[]): ListedProposal[] => withBranches(store, proposals.map(withoutSlot));
-      return { receipt, accepted: list(sorted.accepted), steppedOver: list(sorted.steppedOver) };
+      const rivals = putRivalsTogether(list(sorted.contested ?? [])).map((own) => ({
+        ...own,
+        warning: say.contested(),
+      }));
+      return { receipt, accepted: list(sorted.accepted), steppedOver: [...list(sorted.steppedOver), ...rivals] };
     } catch (error) {
       const known = refused.size;
       if (error instanceof MemoryError && !strict) await noteRefusals(store, sorted.accepted, refused);
@@ -203,7 +210,7 @@ async function acceptApplicable(store: Store, options: AcceptAllOptions, inbox?:
   }
 }
 
-type Sorted = Record<"accepted" | "steppedOver", Stored[]>;
+type Sorted = Record<"accepted" | "steppedOver", Stored[]> & { contested?: Stored[] };
 
 /** Plans each proposal on what the accepted ones before it leave. If `strict`, the first refusal is thrown. */
 function sortByApplicability(
@@ -226,6 +233,23 @@ function sortByApplicability(
     }
   }
   return sorted;
+}
+
+/** The proposals about one entry of which each applies, but not after another. Only the user can choose among them. */
+function findContested(
+  { accepted, steppedOver }: Sorted,
+  { document, lookup }: Snapshot,
+  refused: ReadonlyMap<string, Message>,
+): Stored[] {
+  const losers = steppedOver.filter(
+    (proposal) =>
+      proposal.target &&
+      !refused.has(proposal.id) &&
+      accepted.some(({ target }) => target === proposal.target) &&
+      !planOperation(document.entries, operationOf(proposal), lookup).refusal,
+  );
+  const winners = accepted.filter(({ target }) => losers.some((loser) => loser.target === target));
+  return [...winners, ...losers.map(({ problem: _problem, ...proposal }) => proposal)];
 }
 
 /** Finds the proposals that plan well but cannot be written, such as a text nested too deep. */

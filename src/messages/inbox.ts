@@ -12,6 +12,7 @@ const en = {
     "More than one candidate has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
   outsidePath: "{path} is not inside the project, so the fact is proposed without that path.",
   newerSummary: "A newer summary was written since.",
+  contested: "Proposals about the same entry rule each other out. Accept the right one, and reject the rest.",
   elsewhere: "Passed over {count|proposal|proposals} from other branches; `claude-mem inbox` lists them.",
   notErased:
     "A copy remains in {file}, which is read-only from here. Run `claude-mem inbox` outside the sandbox to erase it.",

@@ -95,6 +95,8 @@ export async function acceptAllAsSeen(store: Store, only: string[], seen: readon
   const approve = (planned: Receipt): void => refuseUnseenLoss(planned, seen);
   const { receipt, steppedOver } = await acceptAll(store, { only, approve });
   const problems = steppedOver.flatMap(({ problem }) => problem ?? []);
+  const choice = steppedOver.find(({ warning }) => warning)?.warning;
+  if (choice) problems.push(choice);
   if (!receipt.changed && problems[0]) throw stale(problems[0]);
   return { ...receipt, notices: [...receipt.notices, ...problems] };
 }

@@ -68,6 +68,7 @@ describe("a chat with hooks", () => {
     const { repo, say, ask, update } = project();
     say("other", update("Export is cancelled."));
     say("a", update("Export is live."));
+    repo.ok("review", "--accept", repo.json("inbox")[0].candidate);
     expect(repo.run(["review", "--accept-all"]).stderr).toContain('"Export is cancelled."');
     expect(ask("a")).toMatch(/^Not saved: .*cancelled\."\n$/);
     say("a", update("Export is back.", { id: repo.idOf("cancelled") }));

@@ -159,6 +159,19 @@ test("two chats' proposals about one entry wait side by side", () => {
   expect(repo.json("inbox")[0].source).toBe("claude:c");
 });
 
+test("--accept-all steps over both of two rivals, and either can still be accepted", () => {
+  const { repo, main } = withRivals();
+  const { status, stderr } = repo.run(["review", "--accept-all"]);
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/Stepped over 2[\s\S]*8080[\s\S]*9090[\s\S]*rule each other out/);
+  expect(stderr).not.toContain("No longer applies");
+  expect(repo.texts()).toContain(FACT);
+  expect(main.hook("next").start()).toMatch(/Port 8080[\s\S]*Port 9090/);
+  const [older, later] = repo.json("inbox");
+  repo.ok("review", "--accept-all", "--reject", older.candidate);
+  expect(repo.texts()).toContain(later.text);
+});
+
 test.skipIf(!hasScript)("review shows a proposal's rival", async () => {
   const { screen } = await onTerminal(withRivals().repo, "claude-mem review", [["1 of 3", "q"]]);
   expect(screen).toMatch(/For comparison[\s\S]*Port 9090[\s\S]*To decide on now[\s\S]*on main[\s\S]*Port 8080/);

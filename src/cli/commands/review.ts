@@ -37,6 +37,8 @@ export const register: Register = (command) => {
     if (!asks) for (const receipt of receipts) print(formatReceipt(receipt));
     const count = steppedOver.length;
     if (count > 0) tell(`${words.steppedOver({ count })}\n${formatProposals(steppedOver)}`);
+    const choice = steppedOver.find(({ warning }) => warning)?.warning;
+    if (choice) tell(choice);
     if (passedOver.length > 0)
       tell(`${words.passedOver({ count: passedOver.length })}\n${formatProposals(passedOver)}`);
     const tally = flags.dryRun ? words.dryRunTally : words.tally;

@@ -8,6 +8,7 @@ export const zh = {
   ambiguousId: "有多条提议的 id 以 {id} 开头。\n运行 `claude-mem inbox` 查看待审核的提议。",
   outsidePath: "{path} 不在项目之内，提议里没有保留这个路径。",
   newerSummary: "之后已经写入了新的摘要。",
+  contested: "针对同一条目的几条提议互相排斥。请接受正确的一条，拒绝其余的。",
   elsewhere: "已略过来自其他分支的 {count} 条提议，可用 `claude-mem inbox` 查看。",
   notErased: "{file} 里还留有一份副本，从这里无法写入。请在沙箱之外运行 `claude-mem inbox` 将其删除。",
 } as const;
