@@ -1,6 +1,7 @@
 import { type Change, changeJson } from "../core/change.js";
 import { type Entry, entryJson, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
+import { MEMORY_FILE } from "../core/store.js";
 import { excerpt } from "../core/text.js";
 import { localize, type Message } from "../messages/catalogue.js";
 import { say } from "../messages/cli.js";
@@ -50,7 +51,11 @@ export function formatReceipt({
   kept = [],
   ...receipt
 }: AnyReceipt): string {
-  const size = dryRun ? say.receipt.plannedLines : say.receipt.lines;
+  // The count is never that of a change file.
+  const sizes = file.endsWith(MEMORY_FILE)
+    ? { done: say.receipt.lines, planned: say.receipt.plannedLines }
+    : { done: say.receipt.ofMemory, planned: say.receipt.plannedOfMemory };
+  const size = dryRun ? sizes.planned : sizes.done;
   const omitted = receipt.prunable?.length ? say.receipt.prunable : say.receipt.omitted;
   return [
     `${paint.bold(path)}: ${localize(changed ? size({ lines, limit: LINE_THRESHOLD }) : say.receipt.unchanged())}`,

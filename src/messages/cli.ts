@@ -26,6 +26,8 @@ export const say = catalogue(
     receipt: {
       lines: "{lines} of {limit} lines",
       plannedLines: "would be {lines} of {limit} lines",
+      ofMemory: "the memory has {lines} of {limit} lines",
+      plannedOfMemory: "the memory would have {lines} of {limit} lines",
       unchanged: "no change",
       was: "was",
       kept: "kept",

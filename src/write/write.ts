@@ -174,7 +174,7 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
     ...rendered.notices,
     ...adviceOn(changes, document, lookup),
     ...(await adviceOnSize(store, found, document)),
-    ...(await adviceOnSharing(store, files)),
+    ...(await adviceOnSharing(store, files, dryRun)),
   ];
   const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
   const file = labelOf(store, rendered.changeFile);

@@ -22,6 +22,8 @@ export const zh = {
   receipt: {
     lines: "{lines}/{limit} 行",
     plannedLines: "写入后将为 {lines}/{limit} 行",
+    ofMemory: "记忆共 {lines}/{limit} 行",
+    plannedOfMemory: "写入后记忆将为 {lines}/{limit} 行",
     unchanged: "没有改动",
     was: "原为",
     kept: "保留",
