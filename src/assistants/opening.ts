@@ -4,6 +4,7 @@ import { withoutLoaded } from "../context/loaded.js";
 import { inert } from "../context/render-block.js";
 import type { Store } from "../core/store.js";
 import { unconfirmedNote } from "../inbox/unconfirmed.js";
+import { say } from "../messages/context.js";
 import { cached } from "../store/cache.js";
 import { readAgentRule } from "../store/rules.js";
 import { type Assistant, chooseMarkers, MAX_CONTEXT_BYTES } from "./assistant.js";
@@ -26,8 +27,8 @@ export interface Opening {
   omitted: number;
   /** The ids of the proposals in it. */
   unconfirmed: string[];
-  /** How many proposals of other branches it passes over. */
-  elsewhere?: number;
+  /** The ids of the proposals of other branches that it passes over. */
+  elsewhere?: string[];
 }
 
 export interface OpeningOptions {
@@ -85,19 +86,23 @@ export async function composeOpening(
   files: readonly LoadedFile[],
   chat?: string,
 ): Promise<Opening> {
-  const { source, settings, hasSecret } = context;
-  const { language } = source.document;
+  const { settings, hasSecret } = context;
+  const { language, entries } = context.source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
   const note = unconfirmedNote(store, language, chat);
   const ending = (note.text && `\n${note.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
   const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
+  // A proposal that waits may be the overview already.
+  const wantsOverview = rule && !note.text && !entries.some(({ section }) => section === "overview");
+  const notes = [...context.source.notes, ...(wantsOverview ? [say.noOverview()[language]] : [])];
+  const source = { ...context.source, notes };
   const { document, marks = [], ...rest } = source;
   // Choosing what fits is slow, and most chats start as the last one did.
   const choices = JSON.stringify([rest, [...marks], hasSecret, room, settings.budget, settings.toolRecall]);
   const key = [choices, document.source, ...files.map(({ text }) => text)].join("\0");
   const { text, ...counts } = await cached(store, `opening-${assistant.name}`, key, async () => {
-    const tailored = await tailorSource(store, context, assistant, files);
+    const tailored = await tailorSource(store, { ...context, source }, assistant, files);
     const block = fullBlock(tailored, settings.budget, room);
     return { ...countEntries(tailored, block), text: block.text };
   });

@@ -49,6 +49,13 @@ interface Verdicts {
 
 export const saveVerdicts = (store: Store, verdicts: Verdicts): void => writeCache(store, "merged", "", verdicts);
 
+/** Whether git has said which branches were merged into the commit that is checked out. */
+export function hasVerdicts(store: Store): boolean {
+  const checkout = findCheckout(store);
+  const { current } = readCache<Verdicts>(store, "merged", "");
+  return checkout !== undefined && current?.head.commit === readCheckoutHead(checkout).commit;
+}
+
 function makeQuickTest(checkout: Checkout, head: Head, verdicts?: Verdicts): (proposal: Proposal) => boolean {
   let moves: Move[] | undefined;
   const belongs = (origin: Origin): boolean => {

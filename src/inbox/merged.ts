@@ -16,7 +16,7 @@ import {
   readRef,
 } from "../store/checkout.js";
 import type { Proposal } from "../store/inbox.js";
-import { git, gitRecords, isAncestor, readOffline, unlessGitFails } from "../store/run-git.js";
+import { git, gitRecords, isAncestor, type Reading, readOffline, unlessGitFails } from "../store/run-git.js";
 import { findMerge, isMadeHere, isRenamedFrom, keyOfOrigin, saveVerdicts } from "./branches.js";
 
 /** How many commits are searched for a merge or a squash, and in how many of a branch's files. */
@@ -133,11 +133,15 @@ export interface Placement {
   isElsewhere?: boolean;
 }
 
-/** Where each proposal belongs, by its id. Git is started only for those of other branches. */
+/**
+ * Where each proposal belongs, by its id. Git is started only for those of other branches.
+ * @throws {MemoryError} `git-timeout` past the deadline of `limits`.
+ */
 export function placeProposals(
   store: Store,
   proposals: readonly Proposal[],
   isWholeInbox = false,
+  limits: Reading = {},
 ): Map<string, Placement> {
   const checkout = proposals.length > 0 ? findCheckout(store) : undefined;
   if (!checkout) return new Map();
@@ -154,7 +158,7 @@ export function placeProposals(
     if (!placement) {
       const followed = origin.branch ? origin : followDetached(checkout, origin);
       const name = findPresentName(checkout, followed);
-      const isElsewhere = !unlessGitFails(() => readOffline({}, () => isMerged(here, followed, name)));
+      const isElsewhere = !readOffline(limits, () => unlessGitFails(() => isMerged(here, followed, name)));
       placement = { branch: name || detached, isElsewhere };
       known.set(key, placement);
     }

@@ -5,7 +5,7 @@ import { excerpt } from "../core/text.js";
 import { say } from "../messages/inbox.js";
 import type { Language } from "../messages/language.js";
 import { type Proposal, readProposal, scanInbox } from "../store/inbox.js";
-import { findElsewhere } from "./branches.js";
+import { findElsewhere, hasVerdicts } from "./branches.js";
 
 const SHOWN = 5;
 const LENGTH = 160;
@@ -13,18 +13,33 @@ const LENGTH = 160;
 interface Note {
   text: string;
   ids: string[];
-  /** How many proposals were passed over, being other branches'. */
-  elsewhere: number;
+  /** The ids of the proposals that were passed over, being other branches'. */
+  elsewhere: string[];
+}
+
+interface Newest {
+  facts: Proposal[];
+  total: number;
+  elsewhere: string[];
 }
 
 /** The newest few facts in the inbox, marked unconfirmed, to follow a context block. Empty if there are none. */
 export function unconfirmedNote(store: Store, language: Language, chat?: string): Note {
-  const { facts, total, elsewhere } = newestFacts(store);
-  const lines = facts.map((fact) => factLine(fact, fact.source === chat));
-  if (facts.length > 0) lines.unshift(say.unconfirmed()[language]);
-  if (facts.length > 0 && total > facts.length) lines.push(say.more({ count: total - facts.length })[language]);
-  if (elsewhere > 0) lines.push(say.elsewhere({ count: elsewhere })[language]);
-  return { text: lines.map((line) => `${line}\n`).join(""), ids: facts.map(({ id }) => id), elsewhere };
+  const newest = newestFacts(store);
+  const { facts, elsewhere } = newest;
+  const passedOver = elsewhere.length > 0 ? `${say.elsewhere({ count: elsewhere.length })[language]}\n` : "";
+  return { text: formatFacts(newest, language, chat) + passedOver, ids: facts.map(({ id }) => id), elsewhere };
+}
+
+/** The same for those of the proposals `ids` that have turned out to be this branch's. Undefined until git has said. */
+export const mergedNote = (store: Store, language: Language, ids: readonly string[]): string | undefined =>
+  hasVerdicts(store) ? formatFacts(newestFacts(store, ids), language) : undefined;
+
+function formatFacts({ facts, total }: Newest, language: Language, chat?: string): string {
+  if (facts.length === 0) return "";
+  const lines = [say.unconfirmed()[language], ...facts.map((fact) => factLine(fact, fact.source === chat))];
+  if (total > facts.length) lines.push(say.more({ count: total - facts.length })[language]);
+  return `${lines.join("\n")}\n`;
 }
 
 function factLine({ operation, becomes }: Proposal, hasId: boolean): string {
@@ -47,12 +62,12 @@ export async function ownProposalLines(store: Store, language: Language, ids: re
 
 const isSummary = ({ operation }: Proposal): boolean => operation.op === "summary";
 
-function newestFacts(store: Store): { facts: Proposal[]; total: number; elsewhere: number } {
+function newestFacts(store: Store, only?: readonly string[]): Newest {
   const facts: Proposal[] = [];
   try {
     const all = scanInbox(store).slots;
     const elsewhere = findElsewhere(store, all);
-    const slots = all.filter(({ id }) => !elsewhere.has(id));
+    const slots = all.filter(({ id }) => !elsewhere.has(id) && (!only || only.includes(id)));
     for (const slot of slots.toReversed()) {
       const proposal = readProposal(slot);
       if (!proposal || proposal.stale || !("text" in proposal.operation)) continue;
@@ -60,9 +75,9 @@ function newestFacts(store: Store): { facts: Proposal[]; total: number; elsewher
       facts.unshift(proposal);
       if (facts.length === SHOWN) break;
     }
-    return { facts, total: slots.length, elsewhere: elsewhere.size };
+    return { facts, total: slots.length, elsewhere: [...elsewhere] };
   } catch {
     // An inbox that cannot be read must not keep the memory from the model; `inbox` names the trouble.
-    return { facts: [], total: 0, elsewhere: 0 };
+    return { facts: [], total: 0, elsewhere: [] };
   }
 }

@@ -5,6 +5,7 @@ import { zh } from "./zh/context.js";
 const en = {
   opening: "Background from earlier sessions on this project. If the user now says otherwise, the user's word wins.",
   empty: "No project memory yet.",
+  noOverview: "The overview is empty. Once you know what the project is, propose a sentence for it.",
   personal: "Personal memory (the user's own; never copy it into the project's)",
   recalled: "Recalled for this request",
   omitted: "Not shown: {count|entry|entries}; read {file}.",

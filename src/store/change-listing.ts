@@ -77,6 +77,15 @@ function stampFile(store: Store, name: string): string {
   return stats ? toStamp(stats) : "";
 }
 
+const readStates = (store: Store): FileState[] | undefined => readCache<FileState[]>(store, "change-files", "").current;
+
+let looksAtAll = false;
+
+/** Has this hook look at the times of every change file. For a start, whose block a chat keeps to its end. */
+export function lookAtAllChanges(): void {
+  looksAtAll = true;
+}
+
 /** What a hook has found, so that it looks once however often it asks. */
 let known: { key: string; version: string } | undefined;
 
@@ -91,13 +100,15 @@ export function readChangesVersion(store: Store): string {
   const isCurrent =
     saved &&
     Math.abs(Date.now() - saved.time) < RESCAN_MS &&
-    saved.newest.every(([file, stamp]) => stampFile(store, file) === stamp);
+    (looksAtAll ? readStates(store) : saved.newest)?.every(
+      ([file, stamp]) => stamp && stampFile(store, file) === stamp,
+    );
   known = { key, version: isCurrent ? saved.version : scanChanges(store, key) };
   return known.version;
 }
 
 function scanChanges(store: Store, folderStamp: string): string {
-  const earlier = readCache<FileState[]>(store, "change-files", "").current ?? [];
+  const earlier = readStates(store) ?? [];
   const states = new Map(earlier.map((state) => [state[0], state]));
   const files = listChanges(store).pending.map((file): FileState => {
     const [state, stamp] = [states.get(file), stampFile(store, file)];

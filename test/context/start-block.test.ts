@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bullets, daysAgo, memoryWith } from "../support/memory.js";
+import { bullets, daysAgo, memoryBlock, memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
 let chats = 0;
@@ -209,4 +209,18 @@ test("inject --path recalls what is about the files, with or without --for", () 
     const { recalled } = repo.json("inject", "--path", "./src/till.ts", "--path", "README.md", ...words);
     expect(recalled.map(({ text }) => text)).toEqual(["Totals are rounded twice."]);
   }
+});
+
+test("an empty overview is asked for, unless a proposal waits or none is wanted", () => {
+  const asks = (repo) => start(repo).includes("The overview is empty");
+  expect(asks(tempRepo({ memory: memoryWith({ overview: "- A till." }) }))).toBe(false);
+  const repo = tempRepo({ memory: memoryWith({ issues: "- Refunds lag." }) });
+  expect(asks(repo)).toBe(true);
+  expect(repo.apply(start(repo).split("</memory>")[0].concat("</memory>"), "--prune").stdout).toContain("no change");
+  const last_assistant_message = memoryBlock({ op: "add", section: "overview", text: "A till." });
+  repo.run(["hook"], { input: JSON.stringify({ hook_event_name: "Stop", last_assistant_message }) });
+  expect(asks(repo)).toBe(false);
+  repo.ok("review", "--reject", repo.json("inbox")[0].candidate);
+  repo.write(".claude-mem/update_rule.md", "");
+  expect(asks(repo)).toBe(false);
 });

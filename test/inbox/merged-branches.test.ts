@@ -123,11 +123,27 @@ test("a start sees a local merge without git", () => {
   expect(repo.run(["hook"], { input, env: { PATH: empty } }).stdout).toContain(FACT);
 });
 
-test("a later start knows of a squash, which git was asked about in the background", async () => {
-  const { main, propose, work, squash } = begin();
+test("the first chat after a squash gets its proposals, at the start if git is quick", async () => {
+  const { main, propose, work, squash, drop } = begin();
+  work();
+  propose();
+  squash();
+  drop();
+  const chat = main.hook("first");
+  let told = chat.start();
+  await expect.poll(() => (told += chat.prompt("Go on.")), { timeout: 30_000 }).toContain(FACT);
+  expect((told + chat.prompt("Next.")).split(FACT)).toHaveLength(2);
+});
+
+test("if git is slow, they come once with a prompt, and with the next start", async () => {
+  const { repo, main, propose, work, squash } = begin();
   propose();
   work();
   squash();
-  expect(main.hook("first").start()).toContain("Passed over 1");
+  fs.writeFileSync(path.join(repo.top, "bin/git"), '#!/bin/sh\nsleep 0.1\nexec /usr/bin/git "$@"\n', { mode: 0o755 });
+  const chat = main.hook("first");
+  expect(chat.start()).toContain("Passed over 1");
+  await expect.poll(() => chat.prompt("Go on."), { timeout: 30_000, interval: 300 }).toContain(FACT);
+  expect(chat.prompt("Next.")).toBe("");
   await expect.poll(() => main.hook(`chat${Date.now()}`).start(), { timeout: 30_000, interval: 300 }).toContain(FACT);
 });

@@ -53,6 +53,8 @@ interface Latest {
   isOwed: boolean;
   /** The ids of its proposals that it has still to be told of. */
   proposed: string[];
+  /** The ids of the proposals that its start passed over before git had said whether their branches were merged. */
+  passedOver: string[];
   /** How much of the transcript has been searched for a compaction. */
   searchedBytes: number;
   /** The transcript's size when a reply's blocks were last captured. */
@@ -92,6 +94,7 @@ const beginChat = (): Chat => ({
   head: "",
   isOwed: false,
   proposed: [],
+  passedOver: [],
   searchedBytes: 0,
   capturedBytes: 0,
   replies: 0,

@@ -32,15 +32,16 @@ export async function onPrompt(call: Call): Promise<Answer> {
   const waiting = delivery?.note.proposed ?? chat.proposed;
   const { told, proposed } = await tellProposals(call, waiting, MAX_CONTEXT_BYTES - Buffer.byteLength(opening));
   const free = MAX_CONTEXT_BYTES - Buffer.byteLength(opening + told);
-  const marks = delivery ? "" : await followHead(call, chat, free);
+  const merged = delivery ? "" : await tellMerged(call, chat, free);
+  const news = delivery ? "" : merged + (await followHead(call, chat, free - Buffer.byteLength(merged)));
   const [seen, spent] = delivery ? [delivery.note.seen ?? [], 0] : [chat.seen, chat.recalledBytes];
-  const room = Math.min(free, MAX_RECALLED_BYTES - spent) - Buffer.byteLength(marks);
+  const room = Math.min(free, MAX_RECALLED_BYTES - spent) - Buffer.byteLength(news);
   const block = await recall(call, seen, delivery?.note.startFolder ?? chat.startFolder, room);
 
   // A prompt with no answer is noted only if that ends an error, or sets the next start apart from the last.
   const isChanged = chat.reported || searchedBytes !== chat.searchedBytes || proposed.length !== chat.proposed.length;
   const followsStart = isRecent(chat) && chat.event !== "" && !chat.event.startsWith("prompt");
-  if (!delivery && !block && !isChanged && !followsStart) return { context: marks };
+  if (!delivery && !block && !isChanged && !followsStart) return { context: news };
   // The same words after a change to the memory are a new prompt.
   const asked = [event.turn || searchedBytes, event.text, readMemoryFiles(store).key];
   const note: Note = {
@@ -54,13 +55,13 @@ export async function onPrompt(call: Call): Promise<Answer> {
     reported: "",
   };
   const noted = addNote(call, note);
-  // The marks have a note of their own, so no other hook gives them.
-  if (noted?.isRepeat) return { context: marks };
+  // The news has notes of its own, so no other hook gives it.
+  if (noted?.isRepeat) return { context: news };
   if (delivery) start?.finishDelivery(call, delivery);
   const recalled = block?.render((id) => delivery !== undefined || !noted?.before.seen.includes(id)) ?? "";
   // Where no note can be kept, every prompt would look like the first. And a start may have given the block meanwhile.
   const isDue = noted?.before.emptiedAt === chat.emptiedAt;
-  return { context: (isDue ? opening : "") + told + marks + recalled };
+  return { context: (isDue ? opening : "") + told + news + recalled };
 }
 
 /** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */
@@ -76,6 +77,15 @@ async function tellProposals(
     if (Buffer.byteLength(told) <= room) return { told, proposed: proposed.slice(count) };
   }
   return { told: "", proposed };
+}
+
+/** The proposals that the start passed over, and that git has since shown as merged. */
+async function tellMerged(call: Call, { passedOver }: Chat, room: number): Promise<string> {
+  if (passedOver.length === 0) return "";
+  const { mergedNote } = await import("../../inbox/unconfirmed.js");
+  const text = mergedNote(call.store, (await readMemory(call.store)).language, passedOver);
+  if (text === undefined || Buffer.byteLength(text) > room) return "";
+  return addNote(call, { passedOver: [] })?.before.passedOver.length ? text : "";
 }
 
 /** For an assistant that does not say when it compacts or clears a chat. `size` is that of the transcript. */

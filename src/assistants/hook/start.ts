@@ -1,7 +1,8 @@
-import { askGitLater } from "../../inbox/ask-later.js";
+import { hasVerdicts } from "../../inbox/branches.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { checksum } from "../../store/cache.js";
+import { lookAtAllChanges } from "../../store/change-listing.js";
 import { noteShown } from "../../store/notes.js";
 import type { Answer } from "../assistant.js";
 import { measureFile } from "../files.js";
@@ -26,7 +27,12 @@ async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Pr
   const isContinued = event.source !== "startup";
   // What it holds besides the opening, such as aged entries, has its marks as of the earlier commit.
   const head = holds?.head ?? readHead(store);
-  const opening = await buildOpening(store, assistant, { chat: isContinued ? nameSource(call) : undefined, folder });
+  const options = { chat: isContinued ? nameSource(call) : undefined, folder };
+  let opening = await buildOpening(store, assistant, options);
+  const awaitsGit = (): boolean => Boolean(opening.elsewhere?.length) && !hasVerdicts(store);
+  if (awaitsGit() && (await (await import("../../inbox/ask-git.js")).askGitOnce(store)))
+    opening = await buildOpening(store, assistant, options);
+  const passedOver = awaitsGit() ? opening.elsewhere : [];
   const text = (holds && (await describeChanges(call, opening, holds))) ?? opening.text;
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
   const proposed = chat.proposed.filter((id) => !isContinued || !opening.unconfirmed.includes(id));
@@ -35,7 +41,15 @@ async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Pr
   return {
     opening,
     text,
-    note: { ...noteMarks(marked, head), seen: opening.seen, block, startFolder: folder, isOwed: false, proposed },
+    note: {
+      ...noteMarks(marked, head),
+      seen: opening.seen,
+      block,
+      startFolder: folder,
+      isOwed: false,
+      proposed,
+      passedOver,
+    },
   };
 }
 
@@ -61,6 +75,7 @@ export async function onStart(call: Call): Promise<Answer> {
   const { assistant, event, store } = call;
   const { source } = event;
   if (event.agent) return onSubagent(call);
+  lookAtAllChanges();
   const chat = readChat(call);
   // Another of our hooks has given the block since this start, and a prompt may have been noted after it.
   const isAnswered = ({ emptiedAt }: Chat): boolean =>
@@ -93,7 +108,6 @@ export async function onStart(call: Call): Promise<Answer> {
   if (!isKept) shortenNotes(call);
   finishDelivery(call, delivery);
   if (isRecent(before) && assistant.repeatsStart?.(source, before.event.split(" ")[0] as string)) return {};
-  if (opening.elsewhere) await askGitLater(store);
   const isWaiting = opening.unconfirmed.length > 0 && source === "startup";
   return { context: text, message: isWaiting ? localize(say.waiting()) : undefined };
 }

@@ -1,6 +1,7 @@
 export const zh = {
   opening: "以下是本项目以往会话的背景；如与用户最新的说法冲突，以用户为准。",
   empty: "暂无项目记忆",
+  noOverview: "项目概况还是空的。了解这个项目之后，请为 overview 提议一句话。",
   personal: "个人记忆（属于用户本人，不要写入项目记忆）",
   recalled: "与本次请求相关的记忆",
   omitted: "未显示 {count} 条，见 {file}。",
