@@ -86,23 +86,22 @@ export async function composeOpening(
   files: readonly LoadedFile[],
   chat?: string,
 ): Promise<Opening> {
-  const { settings, hasSecret } = context;
-  const { language, entries } = context.source.document;
+  const { source, settings, hasSecret } = context;
+  const { language, entries } = source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
   const note = unconfirmedNote(store, language, chat);
-  const ending = (note.text && `\n${note.text}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
-  const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
+  const wantsOverview = rule && !entries.some(({ section }) => section === "overview");
   // A proposal that waits may be the overview already.
-  const wantsOverview = rule && !note.text && !entries.some(({ section }) => section === "overview");
-  const notes = [...context.source.notes, ...(wantsOverview ? [say.noOverview()[language]] : [])];
-  const source = { ...context.source, notes };
+  const remark = note.text || (wantsOverview ? `${say.noOverview()[language]}\n` : "");
+  const ending = (remark && `\n${remark}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
+  const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
   const { document, marks = [], ...rest } = source;
   // Choosing what fits is slow, and most chats start as the last one did.
   const choices = JSON.stringify([rest, [...marks], hasSecret, room, settings.budget, settings.toolRecall]);
   const key = [choices, document.source, ...files.map(({ text }) => text)].join("\0");
   const { text, ...counts } = await cached(store, `opening-${assistant.name}`, key, async () => {
-    const tailored = await tailorSource(store, { ...context, source }, assistant, files);
+    const tailored = await tailorSource(store, context, assistant, files);
     const block = fullBlock(tailored, settings.budget, room);
     return { ...countEntries(tailored, block), text: block.text };
   });

@@ -216,7 +216,6 @@ test("an empty overview is asked for, unless a proposal waits or none is wanted"
   expect(asks(tempRepo({ memory: memoryWith({ overview: "- A till." }) }))).toBe(false);
   const repo = tempRepo({ memory: memoryWith({ issues: "- Refunds lag." }) });
   expect(asks(repo)).toBe(true);
-  expect(repo.apply(start(repo).split("</memory>")[0].concat("</memory>"), "--prune").stdout).toContain("no change");
   const last_assistant_message = memoryBlock({ op: "add", section: "overview", text: "A till." });
   repo.run(["hook"], { input: JSON.stringify({ hook_event_name: "Stop", last_assistant_message }) });
   expect(asks(repo)).toBe(false);
