@@ -27,7 +27,7 @@ export interface ContextBlock {
   layout: Layout;
 }
 
-const SHORT_LAYOUT: Layout = { ...FULL_LAYOUT, sections: ["overview", "conventions"], full: false, hasIds: false };
+const SHORT_LAYOUT: Layout = { ...FULL_LAYOUT, sections: ["overview", "conventions"], full: false };
 const SUBAGENT_LAYOUT: Layout = { ...SHORT_LAYOUT, sections: ["conventions", "issues"] };
 
 /** The project's and the personal entries that belong in a block. */
@@ -71,19 +71,10 @@ export function subagentBlock(source: BlockSource, maxBytes: number): ContextBlo
   return fillBlock(source, SUBAGENT_LAYOUT, entries, byImportance(entries, [], source), maxBytes, Buffer.byteLength);
 }
 
-/** A short block and, on top of its limit, the summary and perhaps ids. */
-export function withSummary(
-  source: BlockSource,
-  { shown, omitted, layout }: ContextBlock,
-  hasIds = false,
-): ContextBlock {
+/** A short block and, on top of its limit, the summary. */
+export function withSummary(source: BlockSource, { shown, omitted, layout }: ContextBlock): ContextBlock {
   const chosen = [...shown, ...source.document.entries.filter(({ section }) => section === "summary")];
-  return buildBlock(
-    source,
-    { ...layout, hasIds, sections: [...layout.sections, "summary"] },
-    [...chosen, ...omitted],
-    chosen,
-  );
+  return buildBlock(source, { ...layout, sections: [...layout.sections, "summary"] }, [...chosen, ...omitted], chosen);
 }
 
 /** `base`, and what was recalled from the project's memory and from the personal one. */
@@ -116,7 +107,7 @@ function fillBlock(
   // Rendering the block for each entry, as import does for its bundles, would be too slow for a hook.
   const chosen = ranked.filter((entry) => {
     const mark = source.marks?.get(entry.id);
-    const line = entryLine(entry, layout.hasIds || mark ? "123456" : undefined, mark);
+    const line = entryLine(entry, layout.full || mark ? "123456" : undefined, mark);
     const cost = measure(`${line}\n`) + (groups.has(entry.group) ? 0 : measure(`\n### ${entry.group}\n\n`));
     if (cost > room) return false;
     room -= cost;

@@ -28,8 +28,6 @@ export interface InjectOptions {
 interface RecallOptions extends Pick<SearchOptions, "paths" | "isAsked"> {
   /** Adds to the full block in place of the short one. */
   isFull?: boolean;
-  /** Gives the short block ids, which the update rule needs. */
-  hasIds?: boolean;
 }
 
 /** The blocks that a memory can give. Each is built when asked for. */
@@ -79,8 +77,8 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     hasSecret,
     full,
     short,
-    async recalling(text, { isFull, hasIds, ...asked }) {
-      const base = isFull ? full() : withSummary(source, short(), hasIds);
+    async recalling(text, { isFull, ...asked }) {
+      const base = isFull ? full() : withSummary(source, short());
       const { recallFor, findMarks } = await import("./recall.js");
       const exclude = new Set(base.shown.map(({ id }) => id));
       const { hits, notices } = await recallFor(store, text, { ...asked, exclude, personal: options.personal });

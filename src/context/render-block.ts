@@ -16,16 +16,14 @@ export interface BlockContent {
   markers?: readonly [open: string, close: string];
   /** Marks to print after entries, by id. */
   marks?: ReadonlyMap<string, string>;
-  /** It goes to a chat that cannot search the repository, so entries with ids name their files too. */
+  /** It goes to a chat that cannot search the repository, so the full block names files too. */
   isPasted?: boolean;
 }
 
 export interface Layout {
   sections: readonly Section[];
-  /** The full block has every heading. */
+  /** The full block has ids and every heading, so that a reply can refer to them. */
   full: boolean;
-  /** So that a reply can refer to entries. */
-  hasIds: boolean;
   hasPreamble: boolean;
   hasDates: boolean;
   /** Entries from other sections or the archive, listed last. */
@@ -35,7 +33,6 @@ export interface Layout {
 export const FULL_LAYOUT: Layout = {
   sections: SECTIONS,
   full: true,
-  hasIds: true,
   hasPreamble: true,
   hasDates: true,
   recalled: [],
@@ -72,12 +69,12 @@ export function renderBlock(content: BlockContent, layout: Layout, shows: (entry
   const { document, marks, markers = ["<memory>", "</memory>"] } = content;
   const { language } = document;
   const shorten = idShortener([...document.entries, ...layout.recalled]);
-  const showsFiles = content.isPasted && layout.hasIds;
+  const showsFiles = content.isPasted && layout.full;
   const line = (entry: Entry): string =>
     entryLine(
       { ...entry, date: layout.hasDates ? entry.date : null, group: undefined },
       // A mark asks the model to act on the entry, and may name another by its id.
-      layout.hasIds || marks?.has(entry.id) ? shorten(entry.id) : undefined,
+      layout.full || marks?.has(entry.id) ? shorten(entry.id) : undefined,
       marks?.get(entry.id),
       showsFiles,
     );

@@ -22,7 +22,7 @@ export function renderExport(document: MemoryDocument, file: string): string[] {
   if (entries.length === 0) notes.push(context.empty()[language]);
   if (index) notes.push(context.archive()[language]);
   const content = { document, personal: [], notes, markers: ["", ""] } as const;
-  const body = renderBlock(content, { ...FULL_LAYOUT, full: false, hasIds: false, hasDates: false }, () => true);
+  const body = renderBlock(content, { ...FULL_LAYOUT, full: false, hasDates: false }, () => true);
   const inert = withoutFileImports(body.trim()).replace(/<(?=!--\s*claude-mem-md:)/gi, "&lt;");
   return [BEGIN, "", ...inert.split("\n"), "", END];
 }

@@ -30,8 +30,6 @@ const MOST_QUOTED = 40;
 const ENOUGH_OVERLAP = 0.7;
 /** Beside the best entry, only those with this share of its relevance are recalled. */
 const NEAR_BEST = 0.8;
-/** The same share when a person asks for the recall. */
-const NEAR_BEST_IF_ASKED = 0.2;
 
 type FindRarity = (term: string) => number;
 
@@ -129,13 +127,6 @@ function measureQuoted({ text }: Entry, prompt: Prompt): number {
       longest = Math.max(longest, Buffer.byteLength(quoted));
   }
   return Math.min(longest, MOST_QUOTED);
-}
-
-/** The items with any relevance that is not slight beside the best one's, in their order. */
-export function keepRelated<Item>(items: readonly Item[], rate: (item: Item) => number): Item[] {
-  const rated = items.map((item) => ({ item, relevance: rate(item) }));
-  const least = NEAR_BEST_IF_ASKED * Math.max(...rated.map(({ relevance }) => relevance));
-  return rated.filter(({ relevance }) => relevance > least).map(({ item }) => item);
 }
 
 /** The items that pass, the most relevant first. */

@@ -1,6 +1,6 @@
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { labelOf } from "../core/store.js";
-import { keepRelated, keepRelevant, makeJudge } from "./gate.js";
+import { keepRelevant, makeJudge } from "./gate.js";
 import type { Prompt } from "./prompt.js";
 import { findMatches, isForAcronyms, listMatchedWords, parseSearch, type QueryTerm } from "./query.js";
 import { type Filters, rank, type Scored, type Signals, type Weights } from "./rank.js";
@@ -18,7 +18,7 @@ export interface HitOptions extends Filters {
   limit?: number;
   /** Ids to pass over. */
   exclude?: ReadonlySet<string>;
-  /** A person asked for the recall, so any topic word passes the gate, and what is passed over sets no bar. */
+  /** A person asked for the recall, so what is passed over sets no bar. */
   isAsked?: boolean;
 }
 
@@ -86,15 +86,12 @@ export function makeHitFinder(
           judge(entry, signals.overlap?.[segment]?.get(number) ?? 0),
           signals.closeness?.[segment]?.[number] ?? 0,
         );
-      if (options.isAsked) {
-        const ranked = listDistinctMatches(ranking.best(GATED_DEPTH + limit + (exclude?.size ?? 0)), indexes);
-        return keepRelated(ranked.filter(isWanted), rate).slice(0, limit).map(toHit);
-      }
       // An entry may pass by its files alone, however many have better words.
       const best = [...ranking.best(Math.max(GATED_DEPTH, limit)), ...ranking.bestByFiles(limit)];
       const candidates = listDistinctMatches(best, indexes);
       // What the chat has seen still counts as the best match, so that poorer ones don't take its place.
-      return keepRelevant(candidates, rate).filter(isWanted).slice(0, limit).map(toHit);
+      const rivals = options.isAsked ? candidates.filter(isWanted) : candidates;
+      return keepRelevant(rivals, rate).filter(isWanted).slice(0, limit).map(toHit);
     }
     // Copies and exclusions may use up the best, so look further until there are enough.
     for (let depth = limit + 3; ; depth *= 4) {

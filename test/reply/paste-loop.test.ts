@@ -27,19 +27,18 @@ const pathsOf = (repo, text) => repo.json("list").find((entry) => entry.text ===
 /** The sections of a block, as a model would give them back. */
 const sectionsOf = (block) => block.slice(block.indexOf("## "), block.indexOf("</memory>")).replace(/\[\w{6}\] /g, "");
 
-test("inject --for can start a chat, and --short says that it cannot", () => {
+test("inject says when its block has no update rule", () => {
   const repo = start();
-  expect(repo.ok("inject", "--for", "Gemini")).toMatch(/\[\w{6}\] 目前支持.*`a\/base.go`.*<update_rule>/s);
-  for (const flag of ["--short", "--no-rules"])
-    expect(repo.ok("inject", "--for", "Gemini", flag)).toMatch(/^- 目前支持.*<\/memory>\n$/ms);
-  expect(repo.run(["inject", "--short"]).stderr).toContain("no update rule");
+  for (const flags of [["--short"], ["--for", "Gemini"]])
+    expect(repo.run(["inject", ...flags]).stderr).toContain("no update rule");
+  for (const flags of [[], ["--short", "--no-rules"]])
+    expect(repo.run(["inject", ...flags]).stderr).not.toContain("no update rule");
 });
 
-test("inject --for is generous, and what it shows anyway sets no bar", () => {
+test("what inject --for shows anyway sets no bar for what it recalls", () => {
   const repo = start();
   const recalled = (text) => repo.json("inject", "--for", text).recalled.map((entry) => entry.text);
   expect(recalled("Gemini 渠道")).toEqual([GEMINI]);
-  expect(recalled("用户反馈很长的 key 添加失败，MySQL 报 Data too long")).toEqual([KEYS]);
   expect(recalled("认证")).toEqual([RENAMED]);
   expect(repo.run(["inject", "--for", "好的，继续"]).stderr).toContain("Nothing was recalled");
   expect(repo.run(["inject", "--for", "认证"]).stderr).not.toContain("Nothing was recalled");

@@ -11,5 +11,5 @@ test("a query of stop words alone finds them in capitals, and any other query ig
   expect(find("us")).toEqual(["Servers are in the US."]);
   expect(find("the")).toEqual([]);
   expect(repo.json("search", "US laptop")).toEqual(repo.json("search", "laptop"));
-  expect(repo.ok("inject", "--for", "IT", "--short")).not.toMatch(/\[[0-9a-f]{6}\]/);
+  expect(repo.ok("inject", "--for", "IT")).not.toMatch(/\[[0-9a-f]{6}\]/);
 });

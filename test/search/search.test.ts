@@ -129,12 +129,9 @@ test("inject --for recalls what is relevant, and nothing for small talk", () => 
     "any errors?",
     "今天先到这里",
     "",
+    "compose a haiku about autumn leaves and a lonely client at dusk",
   ])
     expect(recalled(text), text).toEqual([]);
-  // One word in common is enough for a person who asks, and too little for a recall unasked.
-  const haiku = "compose a haiku about autumn leaves and a lonely client at dusk";
-  expect(recalled(haiku)).toEqual(["The desktop client is written in C#."]);
-  expect(repo.run(["search", "--relevant", haiku]).stdout).not.toContain("desktop");
 });
 
 test("a recalled entry is spared by age, and goes last at the threshold", () => {

@@ -29,12 +29,12 @@ export const register: Register = (command) => {
     const store = await storeFor(flags);
     const context = await openContext(store, { ...flags, isPasted: true });
     const paths = flags.path && resolvePaths(flags.path);
-    const rule = flags.rules && !flags.short ? await context.rule() : "";
-    const recall = { paths, isAsked: true, hasIds: rule !== "" };
+    const recall = { paths, isAsked: true };
     const recalling = flags.for !== undefined || paths ? await context.recalling(flags.for ?? "", recall) : undefined;
     const notices = [...context.notices, ...(recalling?.notices ?? [])];
     for (const notice of new Set(notices.map((notice) => localize(notice)))) tell(notice);
     const block = recalling ?? (flags.short ? context.short() : context.full());
+    const rule = flags.rules && block.layout.full ? await context.rule() : "";
     const text = rule ? `${block.text}\n${rule}` : block.text;
     if (flags.copy) await (await import("../clipboard.js")).copy(text);
     noteInjected(store, block);
@@ -51,7 +51,7 @@ export const register: Register = (command) => {
     if (!flags.copy) print(text);
     const [count, omitted, tokens] = [block.shown.length, block.omitted.length, estimateTokens(block.text)];
     const entries = omitted > 0 ? say.some({ count, omitted }) : say.all({ count });
-    const sizeAlone = flags.short && flags.rules ? say.sizeWithoutRule : say.size;
+    const sizeAlone = flags.rules && !block.layout.full ? say.sizeWithoutRule : say.size;
     const size = rule ? say.sizeWithRule({ tokens, rule: estimateTokens(rule) }) : sizeAlone({ tokens });
     if (recalling?.recalled.length === 0) tell(say.nothingRecalled());
     tell(flags.copy ? say.copied({ entries, size }) : say.printed({ entries, size }));
