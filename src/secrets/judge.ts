@@ -1,6 +1,6 @@
 // Whether a labelled value is a secret. The less sure the label, the more the value must look like one.
 import type { Value } from "./read-value.js";
-import { isKey, isPassphrase, isPassword, isPlainlyPassword } from "./values.js";
+import { isDottedPassword, isKey, isPassphrase, isPassword, isPlainlyPassword, isShortPassword } from "./values.js";
 
 /** `password=x`, "the password is x", or just "password x". */
 export type Link = "assigns" | "says" | "near";
@@ -33,6 +33,10 @@ export function holdsPassword(label: Label, value: Value): boolean {
   // A number may be a setting's: `PASSWORD_TIMEOUT=259200`, "密码迭代次数为 600000".
   if (rest.includes("_") || (link === "near" && /[\u4e00-\u9fff]/.test(label.between)))
     return isPlainlyPassword(text) && !/^[A-Z]?\d+$/.test(text);
+  if (link !== "near" && isDottedPassword(text)) return true;
+  // "Password: 2048" may be a length, and `pass=1200` a count.
+  if (link === "assigns" && isShortPassword(text))
+    return /[a-z]\d+[a-z]/i.test(text) || (isSetting(label, value) && !/^pass$/i.test(word));
   if (link === "assigns") return isPassword(text) || (isSetting(label, value) && isPassphrase(text));
   if (endsPhrase && label.between.trim() === "" && /^(?:[a-z]+\d+){2}$/i.test(text)) return isPassword(text);
   if (link === "near") return isQuoted && !/[,(]/.test(label.between) ? isPassword(text) : isPlainlyPassword(text);

@@ -3,7 +3,8 @@ import { holdsKey, holdsPassword, type Label, type Link } from "./judge.js";
 import type { Secret } from "./kinds.js";
 import { readValue, type Value } from "./read-value.js";
 
-const PASSWORD = "pass(?:word|wd|phrase|code)?|pwd?|psk|mnemonic|密码|密碼|口令|授权码|助记词|パスワード";
+const PASSWORD =
+  "pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|mnemonic|密码|密碼|口令|授权码|助记词|パスワード|kennwort|wachtwoord|mot de passe|contraseña|senha|пароль|비밀번호";
 const KEY =
   "(?<!\\[)secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?|key|token|credentials?|auth(?:orization)?|bearer|basic|(?<![a-z])[as]k|seed|sess(?:ion)?(?:_?id)?|\\.sid|cookie|[密秘私][钥鑰]|金鑰|令牌|權杖|凭[证据]";
 const LABEL = new RegExp(`(?:(${PASSWORD})|${KEY})(?:(?<![a-z])|(?![a-z]))`, "gi");

@@ -51,6 +51,15 @@ export const isPassword = (value: string): boolean =>
   (/\d|[!@#$%^&*]./.test(value) || /^(?!String)[A-Z][A-Za-z]+!$/.test(value) || isRandomLetters(value)) &&
   !isTerm(value);
 
+/** `john.Smith1985` has the shape of code, but a property's name hardly ends in a long number. */
+export const isDottedPassword = (value: string): boolean =>
+  /^(?!(?:process|env|config|settings|this|self|errors?)\.)\w+(?:\.[A-Za-z]+)+\d{2,}!?$/.test(value) &&
+  !matchesAny(TERMS, value) &&
+  !TECHNIQUE.test(value);
+
+/** Too short to tell from a name, unless a label assigns it. */
+export const isShortPassword = (value: string): boolean => /^(?=.*\d)[\w!@#$%^&*]{4,5}$/.test(value) && !isTerm(value);
+
 const isRandomLetters = (value: string): boolean =>
   (value.length >= 14 || (value.length >= 8 && /[a-z][A-Z].*[a-z][A-Z]/.test(value))) && isRandom(value);
 

@@ -15,6 +15,7 @@ import { MASK } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as sayOfInbox } from "../messages/inbox.js";
 import { say } from "../messages/write.js";
+import { findSecretValues } from "../secrets/secrets.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readText } from "../store/files.js";
 import { listRecords, readRecord, replaceRecord, type WriteRecord } from "../store/history.js";
@@ -22,7 +23,6 @@ import { listSlots, type Proposal, readProposal, type Slot } from "../store/inbo
 import { surveyInbox } from "../store/inbox-strays.js";
 import { type HeldInbox, removeProposal, saveProposal } from "../store/inbox-writes.js";
 import { typedTexts } from "../store/masks.js";
-import { findSecretValues } from "./refuse-secrets.js";
 
 /** These are dealt with record by record, or hold no text. */
 const OWN_RECORD =

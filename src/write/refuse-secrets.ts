@@ -6,7 +6,7 @@ import type { Operation } from "../core/operation.js";
 import { MASK, printable } from "../core/text.js";
 import { type Message, mapMessage } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
-import { findSecrets, maskMessage, secretRefusal, secretsByText } from "../secrets/secrets.js";
+import { findSecretValues, maskMessage, secretRefusal, secretsByText } from "../secrets/secrets.js";
 import { findMasks, type Masks, makeMasker, typedTexts } from "../store/masks.js";
 import type { ScannedDocument } from "../store/memory-file.js";
 
@@ -33,14 +33,6 @@ export function maskChanges(changes: readonly Change[], masked: Masks): Change[]
     entry: mask(change.entry),
     previous: change.previous && mask(change.previous),
   }));
-}
-
-/** The secrets themselves in `texts`. */
-export async function findSecretValues(texts: readonly string[]): Promise<string[]> {
-  const values: string[] = [];
-  for (const text of texts.map(printable))
-    for (const { start, end } of await findSecrets(text)) values.push(text.slice(start, end));
-  return values;
 }
 
 /** Fewer characters of a secret tell nothing, and may be the start of any word. */

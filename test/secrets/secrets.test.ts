@@ -40,6 +40,13 @@ const SECRETS = [
 ];
 
 const HARMLESS = [
+  "password: config.db2, password=hashes.sha256 and password: errors.tooShort401",
+  "Password: 2048 bits; pass=1200 fail=3; password: 12ch",
+  "Login broke with React@18; see Shop#1234 and Auth2#signIn.",
+  "The login page is /Sign%20In2, built by R&D2024 for Android15!",
+  "Ask ops@shop.com / U024BE7LH, or ana@shop.com / ana1985 on GitHub.",
+  `The login client id is ${noise(20)}.`,
+  "登录问题找 ops@shop.com，13800138000",
   "Passwords are hashed with argon2id.",
   "Password: required, at least 12 characters.",
   "The password is stored in 1Password.",
@@ -87,6 +94,24 @@ const HARMLESS = [
 
 /** The text before a secret, the secret, and the text after it. */
 const MASKED = [
+  ["DB_PASSWORD=", "admin.pass123", ""],
+  ["DB_PASSWORD=", "john.Smith1985", ""],
+  ["password: ", "summer.rain2024", ""],
+  ["密码是 ", "summer.rain24", "。"],
+  ["DB_PASSWORD=", noise(5), ""],
+  ["密码：", noise(5), ""],
+  ["Log in as admin@shop.com with ", `${noise(4)}#${noise(5)}`, ""],
+  ["Log in as admin@shop.com with ", "summer2024", "."],
+  ["Staging: admin@shop.com / ", `${noise(4)}#${noise(5)}`, ""],
+  ["Staging: admin@shop.com:", noise(10), ""],
+  ["预发环境：admin@shop.com，", "Fang@2027", "。"],
+  ["The password for the staging admin account on the EU cluster is ", `${noise(4)}#${noise(5)}`, ""],
+  ["The password for the staging admin account on the EU cluster is ", noise(10), "."],
+  ["Type ", "Fang@2027", " when the VPN asks you to sign in."],
+  ["密码问过运维之后才知道，欧洲集群的管理员用的是", `${noise(4)}#${noise(5)}`, "。"],
+  ["Passwort: ", noise(10), ""],
+  ["Mot de passe : ", noise(10), ""],
+  ["Пароль: ", noise(10), ""],
   ["Runners use ", `glrt-${noise(20)}`, "."],
   ["部署用", `dp.st.prd.${noise(43)}`, "即可"],
   ["From a provider nobody knows: ", `zq_${noise(40)}`, ", for now."],
