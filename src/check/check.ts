@@ -18,11 +18,15 @@ import { inspectArchive, inspectEntries, inspectMemory, inspectSecrets } from ".
 import { checkPurged } from "./purged-copies.js";
 import { reportDoubts } from "./report-doubts.js";
 import { reportRetired } from "./retired-entries.js";
+import { nameSecretCopies } from "./secret-copies.js";
 
 export type { FileFinding };
 
 /** Everything that is wrong with the memory's files as they are on disk. */
-export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> => [
+export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> =>
+  nameSecretCopies(store, await checkEachFile(store, options));
+
+const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileFinding[]> => [
   ...(await checkMemory(store, options)),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),

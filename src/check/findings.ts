@@ -2,6 +2,7 @@ import { MemoryError } from "../core/errors.js";
 import type { Finding } from "../format/finding.js";
 import { type Explanation, type Message, mapMessage } from "../messages/catalogue.js";
 import { say } from "../messages/check.js";
+import type { SecretKind } from "../secrets/kinds.js";
 import { findMasks } from "../store/masks.js";
 
 const NOTES = ["code-changed", "possible-secret", "shallow-clone"] as const;
@@ -22,8 +23,11 @@ const WARNINGS = [
 ] as const;
 type FindingCode = Finding["code"] | "broken-link" | "purged" | "secret" | (typeof NOTES | typeof WARNINGS)[number];
 
+/** A secret, and the ids of the entries that hold it. */
+type HeldSecret = { kind: SecretKind; ids: string[] };
+
 /** Adds a finding to those of the file that is being inspected. */
-export type Report = (line: number, code: FindingCode, message: Message) => void;
+export type Report = (line: number, code: FindingCode, message: Message, secret?: HeldSecret) => void;
 
 export const toOneLine = ({ cause, hint }: Explanation): Message => say.oneLine({ cause, hint });
 
@@ -33,6 +37,8 @@ export interface FileFinding extends Pick<Finding, "line"> {
   severity: "error" | "warning" | "note";
   code: FindingCode;
   message: Message;
+  /** For `nameSecretCopies`, and no part of the output. */
+  secret?: HeldSecret;
 }
 
 function severityOf(code: FindingCode): FileFinding["severity"] {
@@ -44,8 +50,8 @@ function severityOf(code: FindingCode): FileFinding["severity"] {
 export async function collectFindings(file: string, look: (report: Report) => unknown): Promise<FileFinding[]> {
   const findings: FileFinding[] = [];
   try {
-    await look((line, code, message) => {
-      findings.push({ file, line, severity: severityOf(code), code, message });
+    await look((line, code, message, secret) => {
+      findings.push({ file, line, severity: severityOf(code), code, message, secret });
     });
   } catch (error) {
     return [refusalAsFinding(file, error)];

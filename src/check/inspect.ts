@@ -28,8 +28,10 @@ export async function inspectSecrets(report: Report, source: string, entries: Pl
       found.push({ kind, first: at, last: at, holders: [entry] });
   }
   for (const { kind, first, holders } of new Map(found.map((secret) => [secret.first, secret])).values()) {
-    const values = { kind: describeSecret(kind), ids: holders.map(({ id }) => id).join(" ") };
-    report(first + 1, "secret", holders.length > 0 ? say.secretInEntry(values) : say.secret(values));
+    const ids = holders.map(({ id }) => id);
+    const values = { kind: describeSecret(kind), ids: ids.join(" ") };
+    if (ids.length > 0) report(first + 1, "secret", say.secretInEntry(values), { kind, ids });
+    else report(first + 1, "secret", say.secret(values));
   }
 }
 

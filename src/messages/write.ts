@@ -40,6 +40,8 @@ export const say = catalogue(
       otherProposal: "Another proposal in the inbox holds the text, and stays. To erase it too: claude-mem purge {id}",
       ownFile: "{file} is your own file and still holds the text. Edit or delete it.",
       exported: "AGENTS.md has an exported copy. To refresh it: claude-mem export",
+      wouldUnmask:
+        "Another entry repeats this secret without a label, and could no longer be masked. Nothing was erased.\nErase them together: claude-mem purge {ids}",
       related: "Copies or earlier wordings remain. To erase them too: claude-mem purge {ids}",
     },
   },

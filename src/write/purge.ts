@@ -1,5 +1,6 @@
 import type { Change } from "../core/change.js";
 import { type Entry, shortId } from "../core/entry.js";
+import { MemoryError } from "../core/errors.js";
 import { entryId, hasId, idPrefix, onlyMatch } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import { SECTIONS } from "../core/section.js";
@@ -12,13 +13,20 @@ import { say } from "../messages/write.js";
 import { isChangeFile } from "../store/change-listing.js";
 import { listRecords, readRecord, type WriteRecord } from "../store/history.js";
 import { type HeldInbox, withInbox } from "../store/inbox-writes.js";
+import { findMasks, typedTexts } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
+import { makeCopyFinder } from "../store/secret-copies.js";
 import { eraseCopies, proposedEntries, readAllProposals } from "./erase-copies.js";
 import { maskReceipt } from "./refuse-secrets.js";
 import { exclusively, type Receipt, type Snapshot, write } from "./write.js";
 
+export interface PurgeReceipt extends Receipt {
+  /** The ids of what stays: the same text in other sections, and earlier wordings. */
+  related: string[];
+}
+
 /** Erases entries from the memory and the archive, and their copies from the inbox, the history and the caches. */
-export async function purge(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<Receipt> {
+export async function purge(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<PurgeReceipt> {
   let [stored, unstored]: [Entry[], Entry[]] = [[], []];
   let related: string[] = [];
   let snapshot: Snapshot;
@@ -27,19 +35,22 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
     stored = changes.filter(({ kind }) => kind === "purged").map(({ entry }) => entry);
     related = findRelatedIds([...stored, ...unstored], snapshot);
   };
-  const receipt = await write(store, { command: "purge", dryRun, approve }, (current) => {
+  const receipt = await write(store, { command: "purge", dryRun, approve }, async (current) => {
     snapshot = current;
     unstored = [];
     const operations = new Map<string, Operation>();
+    const named: Entry[] = [];
     for (const id of ids) {
       const prefix = idPrefix(id);
       const live = current.document.entries.filter((entry) => hasId(entry, prefix));
       const matches = [...live, ...(current.lookup.findCopies?.(prefix) ?? [])];
       const entry = matches.find((match) => match.id.startsWith(prefix)) ?? matches[0];
+      if (entry) named.push(entry);
       const copies = entry ? [] : findUnstored(store, prefix);
       if (copies.length > 0) unstored.push(...copies);
       else operations.set(entry?.id ?? prefix, { op: "purge", id });
     }
+    await refuseUnmasking(store, ids, named, current);
     return { operations: [...operations.values()] };
   });
 
@@ -50,13 +61,27 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
   const document = await readDocument(store);
   const erased = dryRun ? erase() : withInbox(store, (inbox) => exclusively(store, () => erase(inbox)));
   const notices = [...receipt.notices, ...(await erased)];
-  if (related.length > 0) notices.push(say.purge.related({ ids: related.join(" ") }));
+  if (related.length > 0) notices.push(say.purge.related({ ids: related.map(shortId).join(" ") }));
   const distinct = new Map(unstored.map((entry) => [entry.id, entry]));
   const changes = [
     ...receipt.changes,
     ...Array.from(distinct.values(), (entry): Change => ({ kind: "purged", entry })),
   ];
-  return maskReceipt({ ...receipt, changed: true, changes, notices }, document);
+  return maskReceipt({ ...receipt, changed: true, changes, notices, related }, document);
+}
+
+/** @throws {MemoryError} `secret` if an entry that was not named repeats a secret of one that was. */
+async function refuseUnmasking(
+  store: Store,
+  ids: readonly string[],
+  named: readonly Entry[],
+  { document }: Snapshot,
+): Promise<void> {
+  if ((await findMasks(named.flatMap(typedTexts))).length === 0) return;
+  const findCopies = await makeCopyFinder(store, document.entries);
+  const copies = await findCopies(named.map(({ id }) => id));
+  if (copies.length > 0)
+    throw new MemoryError("secret", say.purge.wouldUnmask({ ids: [...ids.map(idPrefix), ...copies].join(" ") }));
 }
 
 /** The copies of an entry that is in neither the memory nor the archive: proposed, undone, or deleted by hand. */
@@ -100,5 +125,5 @@ function findRelatedIds(purged: readonly Entry[], { document, archive }: Snapsho
     if (/^[0-9a-f]{12}$/.test(replaces)) ids.push(replaces);
     for (const entry of ids.flatMap(withId)) if (!related.has(entry.id)) related.set(entry.id, entry);
   }
-  return [...related.keys()].slice(count).map(shortId);
+  return [...related.keys()].slice(count);
 }

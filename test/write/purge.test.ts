@@ -115,3 +115,32 @@ test("a cold run removes the caches of projects that are gone, and a warm one lo
   repo.ok("add", "issues", "Carts time out");
   expect(names()).toEqual(["alive", "node", "the project"]);
 });
+
+test.each(["live", "archived"])("a secret is purged only together with its %s copy", (place) => {
+  const secret = ["Xk9m", "Q2vLp7"].join("");
+  const repo = project({
+    issues: `- DB_PASSWORD=${secret}\n- Connect to staging with ${secret} when asked.\n- Carts time out`,
+  });
+  const [labelled, copy] = [repo.idOf("DB_PASSWORD"), repo.idOf("Connect")];
+  if (place === "archived") repo.ok("archive", copy);
+  const before = repo.read();
+  const refusal = repo.run(["purge", labelled, "--yes"]);
+  expect([refusal.status, repo.read()]).toEqual([1, before]);
+  expect(refusal.stderr).not.toContain(secret);
+  const idsIn = (output) => /claude-mem purge ([\da-f ]+)/.exec(output)[1].split(" ");
+  const starts = (ids) => ids.map((id) => id.slice(0, 6));
+  const findings = JSON.parse(repo.run(["check", "--json"]).stdout);
+  expect(Object.keys(findings[0])).toEqual(["file", "line", "severity", "code", "message"]);
+  for (const output of [refusal.stderr, findings[0].message])
+    expect(starts(idsIn(output))).toEqual(starts([labelled, copy]));
+  repo.ok("purge", ...idsIn(findings[0].message), "--yes");
+  expect([holders(repo, secret), repo.texts()]).toEqual([[], ["Carts time out"]]);
+});
+
+test("an entry that labels the same secret, or has its plain word, does not hold up a purge", () => {
+  const repo = project({
+    issues: "- DB_PASSWORD=Fang@2027\n- MQ_PASSWORD=Fang@2027\n- password=marmalade\n- We sell marmalade",
+  });
+  repo.ok("purge", repo.idOf("DB_PASSWORD"), repo.idOf("password="), "--yes");
+  expect(repo.ok("inject")).toMatch(/MQ_PASSWORD=\[secret\].*We sell marmalade/s);
+});

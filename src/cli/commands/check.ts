@@ -83,7 +83,7 @@ function report(findings: readonly FileFinding[], { json, strict }: Flags, valid
   const count = (kind: FileFinding["severity"]): number => findings.filter(({ severity }) => severity === kind).length;
   const [errors, warnings, notes] = [count("error"), count("warning"), count("note")];
   if ((strict ? errors + warnings : errors) > 0) process.exitCode = 1;
-  if (json) printJson(findings);
+  if (json) printJson(findings.map(({ secret: _, ...finding }) => finding));
   else if (findings.length === 0) tell(valid);
   else {
     print(findings.map(formatFinding).join("\n"));

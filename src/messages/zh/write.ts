@@ -32,6 +32,8 @@ export const zh = {
     otherProposal: "收件箱里另有一条提议含有这段文字，没有删除。要一并删除请运行：claude-mem purge {id}",
     ownFile: "{file} 是你自己的文件，里面仍有这段文字。请修改或删除它。",
     exported: "AGENTS.md 里有一份导出的副本。要更新请运行：claude-mem export",
+    wouldUnmask:
+      "另有条目重复了这个密码或密钥却没有标明，单独删除后就无法再遮盖它，因此没有删除任何内容。\n请一并删除：claude-mem purge {ids}",
     related: "还留有副本或旧版本。要一并删除请运行：claude-mem purge {ids}",
   },
 } as const;
