@@ -17,7 +17,16 @@ import { search } from "../search/search.js";
 import { useUserLanguage } from "../write/open.js";
 import { badArgument, ensureStore, removeUserStore } from "../write/users.js";
 import type { Receipt as WriteReceipt } from "../write/write.js";
-import type { ApplyOptions, Memory, OpenOptions, PromptOptions, Recalled, RecallOptions, Receipt } from "./types.js";
+import type {
+  ApplyOptions,
+  Memory,
+  OpenOptions,
+  PromptOptions,
+  PurgeReceipt,
+  Recalled,
+  RecallOptions,
+  Receipt,
+} from "./types.js";
 
 /** Callers meet one kind of error, with a code and a hint. */
 async function withMemoryErrors<T>(action: () => T | Promise<T>): Promise<T> {
@@ -38,6 +47,7 @@ export function openMemory(folder: string, options: OpenOptions = {}): Promise<M
     const { userId, language, ...unknown } = options;
     const [name] = Object.keys(unknown);
     if (name !== undefined) throw badArgument(say.unknownOption({ name: JSON.stringify(name) }));
+    if ("userId" in options && typeof userId !== "string") throw badArgument(say.badUserId());
     if (language && !LANGUAGES.includes(language)) throw badArgument(say.badLanguage());
     const store = withCutNotice(ensureStore(folder, userId, language));
     return {
@@ -49,7 +59,7 @@ export function openMemory(folder: string, options: OpenOptions = {}): Promise<M
         withMemoryErrors(async () =>
           (await listEntries(store, { section: section && parseSection(section), archived })).map(entryJson),
         ),
-      purge: (id) => withMemoryErrors(() => purgeEntry(store, id)),
+      purge: (ids) => withMemoryErrors(() => purge(store, [ids].flat())),
     } satisfies Memory;
   });
 }
@@ -72,11 +82,6 @@ async function systemPrompt(store: Store, options: PromptOptions): Promise<strin
   return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");
 }
 
-async function purgeEntry(store: Store, id: string): Promise<void> {
-  const { purge } = await import("../write/purge.js");
-  await purge(store, [id]);
-}
-
 async function recall(store: Store, query: string, options: RecallOptions): Promise<Recalled[]> {
   const { limit, section, tag, since, all, paths } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0))
@@ -86,13 +91,24 @@ async function recall(store: Store, query: string, options: RecallOptions): Prom
   return hits.map(({ entry, score }) => ({ ...entryJson(entry), score }));
 }
 
+const receiptJson = ({ changed, changes, notices }: Pick<WriteReceipt, keyof Receipt>): Receipt => ({
+  changed,
+  changes: changes.map(changeJson),
+  notices: notices.map((notice) => localize(notice)),
+});
+
+async function purge(store: Store, ids: readonly string[]): Promise<PurgeReceipt> {
+  const receipt = await (await import("../write/purge.js")).purge(store, ids);
+  return { ...receiptJson(receipt), related: receipt.related };
+}
+
 async function apply(store: Store, update: Parameters<Memory["apply"]>[0], options: ApplyOptions): Promise<Receipt> {
   try {
-    const { changed, changes, notices } =
+    const receipt =
       typeof update === "string"
         ? await (await import("../reply/apply.js")).applyReply(store, update, options)
         : await applyOperations(store, [update].flat().map(parseOperation), options.dryRun);
-    return { changed, changes: changes.map(changeJson), notices: notices.map((notice) => localize(notice)) };
+    return receiptJson(receipt);
   } catch (error) {
     // Most replies in a chat have nothing to remember.
     if (error instanceof MemoryError && error.code === "no-update") return { changed: false, changes: [], notices: [] };

@@ -7,7 +7,7 @@ import type { Section } from "../core/section.js";
 import type { Language } from "../messages/language.js";
 
 export interface OpenOptions {
-  /** Any string. Each gets a memory of its own; without one, it is the folder's, which the CLI uses too. */
+  /** Any string. Each gets a memory of its own; without one, it is the folder's, which the CLI uses too. `undefined` is refused. */
   userId?: string;
   /** Of the headings and the rule, should the memory have to be created. By default, the locale's. */
   language?: Language;
@@ -60,6 +60,11 @@ export interface Receipt {
   notices: string[];
 }
 
+export interface PurgeReceipt extends Receipt {
+  /** The ids of what stays until it is purged too: earlier wordings, and the same text in other sections. */
+  related: string[];
+}
+
 /** One memory. It holds nothing open, reads its files at each call, and is safe beside other writers. */
 export interface Memory {
   /** Holds its memory.md. */
@@ -74,6 +79,9 @@ export interface Memory {
    */
   apply(update: string | readonly PublicOperation[], options?: ApplyOptions): Promise<Receipt>;
   list(options?: { section?: Section; archived?: boolean }): Promise<EntryJson[]>;
-  /** Erases an entry for good: from the memory, the archive, the undo history and the cache. */
-  purge(id: string): Promise<void>;
+  /**
+   * Erases entries for good: from the memory, the archive, the undo history and the cache.
+   * @throws {MemoryError} if another entry repeats a secret of theirs without a label; the hint has all the ids.
+   */
+  purge(ids: string | readonly string[]): Promise<PurgeReceipt>;
 }

@@ -77,7 +77,7 @@ test("every user id has a memory of its own, on any disk, and git sees none", as
 
 test("a misplaced user id is refused, not taken for no user", async () => {
   const repo = project();
-  for (const options of ["alice", { user: "alice" }, { userId: null }, { userId: 7 }])
+  for (const options of ["alice", { user: "alice" }, { userId: undefined }, { userId: null }, { userId: 7 }])
     await expect(openMemory(repo.dir, options)).rejects.toMatchObject({ code: "bad-argument" });
   await expect(openMemory(repo.home)).rejects.toMatchObject({ code: "home-folder" });
 });
@@ -105,6 +105,16 @@ test("purge and deleteUser leave no trace", async () => {
   expect([traces("zanzibar"), traces("timbuktu")]).toEqual(["", expect.stringContaining(".cache")]);
   await deleteUser(repo.dir, "a");
   expect(traces("timbuktu")).toBe("");
+});
+
+test("purge gives the earlier wordings that stay, and takes them as a list", async () => {
+  const memory = await openMemory(project().dir, { userId: "a" });
+  const { id: first } = (await memory.apply([add("Lives in Porto")])).changes[0].entry;
+  const { id } = (await memory.apply([{ op: "update", id: first, text: "Lives in Faro" }])).changes[0].entry;
+  const { related, notices } = await memory.purge(id);
+  expect([related, notices]).toEqual([[first], [expect.stringContaining("earlier wordings remain")]]);
+  expect(await memory.purge(related)).toMatchObject({ changes: [{ kind: "purged" }], related: [] });
+  expect(await memory.list({ archived: true })).toEqual([]);
 });
 
 test("importing it does nothing", () => {
