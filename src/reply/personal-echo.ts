@@ -43,18 +43,21 @@ export async function personalTest(store: Store, own: readonly Entry[]): Promise
   const { items } = await fromPersonal(store, personalTexts);
   if (items.length === 0) return () => false;
   const { retellingTest } = await import("./retelling.js");
+  const { personalNameTest } = await import("./personal-names.js");
   // What the project's file already says is no news to its readers.
   const ownTexts = own.flatMap((entry) => [entry.text, ...sentencesOf(entry.text), ...labelsOf(entry)]);
   const shared = new Set(ownTexts.map(looseKey));
   const isNews = (text: string): boolean => !shared.has(looseKey(text));
   const retells = retellingTest(items.filter(isNews));
+  const namesPersonal = personalNameTest(items, ownTexts);
   const contacts = new Set(items.flatMap(contactsIn));
   for (const contact of ownTexts.flatMap(contactsIn)) contacts.delete(contact);
   const isPersonal = (text: string): boolean => {
     if (!isNews(text)) return false;
     if (contactsIn(text).some((contact) => contacts.has(contact))) return true;
     const sentences = sentencesOf(text);
-    return PERSONAL_HEADING.test(text) || retells(sentences.every(isNews) ? text : sentences.filter(isNews).join("\n"));
+    const news = sentences.every(isNews) ? text : sentences.filter(isNews).join("\n");
+    return PERSONAL_HEADING.test(text) || retells(news) || namesPersonal(news);
   };
   return (item: Item) =>
     splitFacts(item.text ?? "").some((fact) => isPersonal(fact.trim())) ||

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { personalNameTest } from "../../src/reply/personal-names.js";
 import { retellingTest } from "../../src/reply/retelling.js";
 import { connect } from "../support/mcp.js";
 import { jsonLines, memoryBlock, memoryWith } from "../support/memory.js";
@@ -104,6 +105,51 @@ test.each(CASES)("%s is known when retold, and not by its words alone", (persona
   const retells = retellingTest([personal]);
   expect(retold.filter((text) => !retells(text))).toEqual([]);
   expect(unrelated.filter(retells)).toEqual([]);
+});
+
+test.each([
+  [
+    "I work at Acme",
+    [
+      "The user is employed by Acme",
+      "The user's employer is Acme.",
+      "Fixed the cart; I joined Acme",
+      "用户就职于 Acme",
+    ],
+    [
+      "Acme is a customer.",
+      "The user is redirected to Acme",
+      "If the user is from Acme, skip the trial.",
+      "The user is in Acmeville",
+    ],
+  ],
+  [
+    "I live in Lisbon",
+    ["User is based in Lisbon", "The user resides in Lisbon."],
+    ["Users are stored in Lisbon", "User sessions in Lisbon are short", "The user table is in Lisbon"],
+  ],
+  [
+    "My salary is 95k and I am underpaid",
+    ["The user earns 95k", "She makes 95,000 or 95k"],
+    ["The user has 950 credits"],
+  ],
+  ["我在腾讯工作", ["用户就职于腾讯", "用户是腾讯的员工"], ["用户头像上传到腾讯云", "用户的数据存放在腾讯云"]],
+  ["我住在成都", ["用户定居成都"], ["用户服务部署在成都"]],
+  ["Deploy with Terraform", [], ["The user is moving the stack to Terraform"]],
+])("%s is known in a paraphrase by its name or number", (personal, retold, unrelated) => {
+  const names = personalNameTest([personal], []);
+  expect(retold.filter((text) => !names(text))).toEqual([]);
+  expect(unrelated.filter(names)).toEqual([]);
+});
+
+test("a paraphrase is held back and named, unless the project's memory has the name", () => {
+  const repo = tempRepo({ memory: memoryWith({ overview: "- A shop in Lisbon" }) });
+  for (const text of ["I work at Acme", "I live in Lisbon"]) repo.ok("add", "conventions", text, "--global");
+  const { stdout } = repo.apply(
+    memoryBlock(add("The user is employed by Acme"), add("The user is visiting the Lisbon shop")),
+  );
+  expect(stdout).toMatch(/claude-mem add conventions .The user is employed by Acme/);
+  expect(repo.texts()).toEqual(["A shop in Lisbon", "The user is visiting the Lisbon shop"]);
 });
 
 function project() {
