@@ -7,6 +7,14 @@ const NOT_PROSE = /`[^`\n]+`|"\w+"\s*[:,]|(?<!\?)\?+(?=[-_/]|\.\w)|(?<=\S[-_/.])
 /** Marks that stand for words, since they neither end a question ("why???") nor are an operator (`a ?? b`). */
 const STANDS_FOR_WORDS = /(?<![\w)?])\?{3}|\?{3}\w|\?{7}|(?:^\W{0,8}|")\?|\s\?\?\W{0,8}$/;
 
+/** Four marks that end no question are a lost word, unless the line is about such marks. */
+const LOST_WORD = /(?<![\w)?!])\?{4}/;
+const ABOUT_MARKS = /question marks?|latin-?1|utf-?8|charset|encoding|code ?page|garbl|mojibake|wildcard|\bglob/i;
+/** A fence with a program or its output, and not with operations or a rewrite. */
+const CODE_FENCE = /^ *(`{3,}|~{3,})(?!`|~|memory|json|md|markdown)\w[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
+
+const hasLostWord = (line: string): boolean => LOST_WORD.test(line.replace(NOT_PROSE, "x")) && !ABOUT_MARKS.test(line);
+
 function looksLost(line: string, isOnlyLine: boolean): boolean {
   const prose = line.replace(NOT_PROSE, "");
   const marks = prose.split("?").length - 1;
@@ -22,6 +30,7 @@ export function refuseLostText(piped: string): void {
   // Any other character that has arrived shows that the pipe kept them all.
   if (!piped.includes("??") || /[^\0-\x7f\ufeff]/.test(piped)) return;
   const lines = piped.trim().split("\n");
-  if (lines.some((line) => line.includes("??") && looksLost(line, lines.length === 1)))
+  const isMostlyLost = lines.some((line) => line.includes("??") && looksLost(line, lines.length === 1));
+  if (isMostlyLost || piped.replace(CODE_FENCE, "").split("\n").some(hasLostWord))
     throw new MemoryError("encoding", say.lostText());
 }

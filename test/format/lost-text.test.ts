@@ -17,6 +17,8 @@ test.each([
   "定时任务用 APScheduler，不用 Celery。",
   "回调逻辑在 src/pay/callback.ts 里",
   "测试",
+  "If the API returns 系统繁忙请重试, retry after a second.",
+  "The button that is labelled “提交订单” must stay disabled until the form is valid.",
 ])("%s is refused once it has lost its Chinese", (text) => {
   for (const input of [text, block(text)]) expect(() => refuseLostText(asPiped(input))).toThrow(/PowerShell 5/);
 });
@@ -29,6 +31,11 @@ test.each([
   "?? binds more loosely than +.",
   "Use a??b and x ??= 1.",
   "Owner: ???",
+  "What???",
+  "Who on earth wrote `parse`????",
+  "Replace ??? with the id of the order.",
+  "The glob ???? matches any four letters.",
+  "Run:\n```sh\nls ???? and then some more of the same\n```",
   "Write INSERT INTO t VALUES (?, ?, ?, ?, ?, ?) and a ?? b.",
   "Logs are named ????-??-??.log",
   "Names show as ????? in MySQL under latin1.",
