@@ -17,7 +17,8 @@ const en = {
   notJson: "This line of the reply is not a valid JSON operation.\nCorrect it, or ask for the block again.",
   mendedJson: "Mended JSON that was not valid: {text}",
   keptBackslashes: "Read single backslashes as written, not as JSON escapes: {text}",
-  readEscapes: "Read \\t, \\b, \\f or \\r inside a word as a JSON escape. If a backslash was meant, double it: {text}",
+  readEscapes:
+    "Read \\n, \\t, \\b, \\f or \\r inside a word or code as a JSON escape. If a backslash was meant, double it: {text}",
   emptyReport: "Left out, since it only says that there is nothing to report: {text}",
   removedCitations: "Removed citation marks: {text}",
   removedEcho: "Removed the id, date, paths or mark that was copied from the memory block: {text}",
@@ -26,6 +27,7 @@ const en = {
   reasons: {
     outsideBlock: "it is outside the memory block",
     mentioned: "the reply only mentions it",
+    unasked: "it would retire an entry, and the words beside it do not plainly ask for that",
     declined: "the reply declines it or gives it as an example",
   },
   moreNotices: "There are {count} more notices like these.",

@@ -15,7 +15,33 @@ const SIGNS_OF_A_PATH = [
   // "Plan C:" is no drive, and may end a line.
   /(?:%[A-Za-z_][\w()]{1,40}%|(?<!\w|(?:[Pp]lan|[Oo]ption|[Ss]tep|[Pp]art|[Cc]ase|[Tt]eam|[Aa]ppendix|方案|选项|附录) ?)[C-PR-Z]:)\\(?:[bfr]\w|[nt][a-z])/,
   /(?<![\w.])\.\.?\\t[a-z]{2}[\w-]{0,60}[\\.]\w/,
+  // After a usual parent folder or an account's domain, when the string has no other line break.
+  /^(?:(?!\\n).)*?(?<![\w\\/.-])(?:src|lib|pkg|(?:as|[Uu]ser|[Aa]ccount|账号|用户) ?[A-Z]{2,15})\\[nt][a-z](?!.*\\n)/,
 ];
+
+const CODE_SPAN = /`[^`]+`/g;
+/** A line break that may be where a long code span was wrapped. */
+const WRAPPED = /[^"'`](?<!\\[rn])(?:\\r)?\\n(?!["'`]|\\["rn])/;
+
+/** Doubles the backslashes in inline code, where a tab or a line break is written and not typed. */
+function escapeInCode(inside: string): string {
+  if (inside.includes("``") || inside.split("`").length % 2 === 0) return inside;
+  return inside.replace(CODE_SPAN, (span: string, at: number) => {
+    const isSetOff = !/\w/.test((inside[at - 1] ?? "") + (inside[at + span.length] ?? ""));
+    if (!isSetOff || WRAPPED.test(span)) return span;
+    return span.replace(/\\./g, (piece) => (/[bfnrt]/.test(piece) ? `\\${piece}` : piece));
+  });
+}
+
+/** Whether a text that was read as JSON has a tab or a line break where a backslash may have been meant. */
+export function hasDoubtfulEscape(text: string): boolean {
+  if (/[\p{L}\d_][\t\b\f\r][\p{L}\d_]/u.test(text)) return true;
+  // Whoever doubled one backslash knows how to escape.
+  if (text.includes("\\")) return false;
+  // Lines of one word each, after the first, are a list.
+  if (/[\p{L}\d_]\n\d*[a-z]/u.test(text.replace(/(?<=\n)\S+(?=\n)/g, ""))) return true;
+  return !text.includes("```") && (text.match(CODE_SPAN) ?? []).some((span) => /[\t\n]/.test(span));
+}
 
 /** The string with its backslashes doubled if they are plainly no escapes, and else as it is. */
 export function escapeBackslashes(inside: string): string {
@@ -24,8 +50,9 @@ export function escapeBackslashes(inside: string): string {
   const isRaw = INVALID_ESCAPE.test(inside.replaceAll("\\\\", "")) || /(?<!\\)\\$/.test(inside);
   // Whoever doubled one backslash knows how to escape.
   const isEscaped = inside.replace(NETWORK_ROOT, "").includes("\\\\");
-  if (!isRaw && (isEscaped || !SIGNS_OF_A_PATH.some((sign) => sign.test(inside)))) return inside;
-  return inside
+  if (!isRaw && isEscaped) return inside;
+  if (!isRaw && !SIGNS_OF_A_PATH.some((sign) => sign.test(inside))) return escapeInCode(inside);
+  return (isRaw ? inside : escapeInCode(inside))
     .replace(NETWORK_ROOT, "$&$&")
     .replace(/\\r\\n(?![a-z])|\\.|\\$/gs, (piece, at: number, whole: string) => {
       if (/^\\["'\\]/.test(piece)) return piece;

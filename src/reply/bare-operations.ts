@@ -4,10 +4,10 @@ import { verbOf } from "../core/operation.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";
 import { cutOff } from "./cut-off.js";
-import { announcesUpdate, declinesNext, declinesPrevious } from "./declining.js";
+import { announcesUpdate, declinesNext, declinesPrevious, isPlainlyAsked } from "./declining.js";
 import type { Fenced } from "./fences.js";
 import { type FoundObject, findObjects } from "./json-objects.js";
-import { bodyOf, isDeclinedFence, lineBeside } from "./memory-blocks.js";
+import { bodyOf, isDeclinedFence, lineBeside, linesAround } from "./memory-blocks.js";
 import { fieldsIn, findLeftover, notApplied, type ReadOperations, readOperations } from "./operations.js";
 import { type FieldsTest, isBlankValue, NAMES_A_VERB } from "./quotations.js";
 import type { Region, Stretch } from "./split-reply.js";
@@ -30,6 +30,9 @@ const holdsAFact = (fields: JsonObject): boolean => ["text", "content", "summary
 const OPERATIONS_KEY = /^(?:op|action|section)$|^ops$|operation|action|change|update|edit|memor/i;
 const namesOperations = (value: JsonObject): boolean => Object.keys(value).some((key) => OPERATIONS_KEY.test(key));
 
+const retiresEntry = (object: FoundObject): boolean =>
+  fieldsIn(object).some((fields) => ["update", "remove"].includes(verbOf(fields) ?? ""));
+
 type ObjectTest = (object: FoundObject) => boolean;
 
 /** Objects with nothing between them. A fact among them that is no valid operation spoils them all. */
@@ -38,6 +41,8 @@ interface Batch {
   stance: "asked" | "mentioned" | "declined";
   /** Its array or fence never closes. */
   isCutOff: boolean;
+  /** The prose above and below it. */
+  around: [string, string];
 }
 
 /** The operations that are in no `memory` fence. With `hasBlock`, the reply has one, and these are only named. */
@@ -56,12 +61,18 @@ export function readBareOperations(
   };
   const asked: FoundObject[][] = [];
   const passedOver: Message[] = [];
-  for (const { objects, stance, isCutOff } of regions.flatMap((region) => findBatches(region, isOurs))) {
+  for (const { objects, stance, isCutOff, around } of regions.flatMap((region) => findBatches(region, isOurs))) {
     const reason = stance === "asked" ? "outsideBlock" : stance;
     if (stance !== "asked" || hasBlock) {
       for (const object of objects.filter(isOurs)) passedOver.push(notApplied(object, reason));
     } else if (isCutOff) throw cutOff(say.cutOff.inOperations(), objects.at(-1)?.line);
-    else asked.push(objects);
+    else {
+      // No list of wordings knows every doubt in every language, so what retires an entry needs a plain request.
+      const retiring = objects.filter((object) => isOurs(object) && retiresEntry(object));
+      const unasked = new Set(retiring.length > 0 && !isPlainlyAsked(...around) ? retiring : []);
+      for (const object of unasked) passedOver.push(notApplied(object, "unasked"));
+      asked.push(objects.filter((object) => !unasked.has(object)));
+    }
   }
   const isWanted: FieldsTest = (fields) => isOwn(fields) && (looksLikeOurs(fields) || holdsAFact(fields));
   const { operations, notices } = readOperations(asked.flat(), isWanted);
@@ -97,18 +108,19 @@ function batchesInFence(region: Region, fence: Fenced, isOurs: ObjectTest): Batc
   const body = bodyOf(region, fence);
   const objects = findObjects(body);
   if (!objects.some(isOurs)) return [];
+  const around = linesAround(region, fence);
   if (findLeftover(body, objects) !== undefined || /^(?:diff|patch)$/.test(fence.info)) {
     const isData = fence.kind === "document" || fence.info.startsWith("json");
     const alone = objects.filter(({ line }) => /^\s*\{/.test(region.lines[line - region.offset - 1] ?? ""));
     const inFence = alone.filter(({ line }) => region.fenceAt[line - region.offset - 1] === fence);
-    return isData ? [{ objects: inFence, stance: "mentioned", isCutOff: false }] : [];
+    return isData ? [{ objects: inFence, stance: "mentioned", isCutOff: false, around }] : [];
   }
   const text = body.lines.join("\n");
   const isCutOff = !fence.isClosed || (/^\s*\[/.test(text) && !text.includes("]", objects.at(-1)?.end));
   const stance = isDeclinedFence(region, fence) ? "declined" : "asked";
   return groupObjects(text, objects)
     .filter((members) => members.some(isOurs))
-    .map((members) => ({ objects: members, stance, isCutOff }));
+    .map((members) => ({ objects: members, stance, isCutOff, around }));
 }
 
 function groupObjects(text: string, objects: readonly FoundObject[]): FoundObject[][] {
@@ -156,18 +168,15 @@ function batchesInProse(region: Region, prose: Stretch, isOurs: ObjectTest): Bat
     const [, comment = ""] = /^[\s`,;.。]*(?:(?:\/\/|#)(.*)|<\/memory>)?$/s.exec(after) ?? [undefined, after];
     const hasWordsAfter = comment === after && /[\p{L})"”]/u.test(after);
     const needsAnnouncing = label !== "" || (before.includes("`") && introduction !== "");
+    const around: Batch["around"] = [introduction, lineBeside(region, lastRow, 1, region.outerFence)];
     let stance: Batch["stance"] = "asked";
     if (hasWordsAfter || (needsAnnouncing && !announcesUpdate(introduction))) stance = "mentioned";
-    else if (
-      declinesNext(introduction, false) ||
-      declinesNext(comment, false) ||
-      declinesPrevious(lineBeside(region, lastRow, 1, region.outerFence))
-    )
+    else if (declinesNext(introduction, false) || declinesNext(comment, false) || declinesPrevious(around[1]))
       stance = "declined";
     if (label && !/[:：][*_]*$/.test(label)) introduction = "";
     previousEnd = end;
     if (objects.some(isOurs))
-      batches.push({ objects, stance, isCutOff: arrayOpening !== "" && lastBracket < last.end });
+      batches.push({ objects, stance, isCutOff: arrayOpening !== "" && lastBracket < last.end, around });
   }
   return batches;
 }

@@ -58,6 +58,9 @@ const isLabel = (line: string): boolean => /^\s*(?:#|\*\*)|[:：][*_]{0,2}$/.tes
 const CLAUSE_END = /[,;:，；：()（）—–]| - |\b(?:but|so|and)\b|但是?|所以|不过/;
 const REASON_OR_TIME = / (?:because|since|as(?! an? )|until|till|unless|without|before|while)\b.*|^.*(?:之|确认)前/;
 
+const isOnlyOfOperation = (clause: string): boolean =>
+  !/[\p{L}\d]/u.test(clause.replace(ACT, " ").replace(SMALL_WORDS, ""));
+
 /** Whether a clause refuses, or denies an act of saving, with nothing but the operation for its object. */
 function refuses(clause: string): boolean {
   const main = clause.replace(REASON_OR_TIME, "");
@@ -65,8 +68,7 @@ function refuses(clause: string): boolean {
   const isNegated = rest.search(NEGATION) >= 0;
   // "Don't skip this" has both, and asks for it.
   const hasCue = rest === main ? isNegated && main.search(ACT) >= 0 : !isNegated;
-  const object = rest.replace(NEGATION, " ").replace(ACT, " ").replace(SMALL_WORDS, "");
-  return hasCue && !/[\p{L}\d]/u.test(object) && !IS_NOT_SAVED_YET.test(clause);
+  return hasCue && isOnlyOfOperation(rest.replace(NEGATION, " ")) && !IS_NOT_SAVED_YET.test(clause);
 }
 
 /** The last clause that takes a side decides, as in "I won't remove it, and record this instead". */
@@ -105,4 +107,36 @@ export function announcesUpdate(line: string): boolean {
   const sentence = sentencesOf(plain(line.slice(-400))).at(-1) ?? "";
   const doubts = /\b(?:not|never|would|could|if|example|like|earlier|old)\b|n't|[不没别未]|如果|例|之前/.test(sentence);
   return isLabel(line) && !doubts && NAMES_AN_UPDATE.test(sentence);
+}
+
+const CONDITION =
+  /\b(?:if|once|when(?:ever)?|after|until|unless|before|as soon as|in case|provided|assuming|should|shall|could|would|might|may|maybe|perhaps|later|(?:you|i|we) can(?!'t))\b|如果|假如|若|要是|一旦|^等|^待|(?<![最然前])后(?![端台缀面续])|到时|的话|可以|是否|要不要|[吗么呢]$/;
+const REPORTS_UPDATE =
+  /(?:^|\bi(?:'ve| have)? )(?:also )?(?:updat|remov|delet|replac|correct|record|retir)ed\b|\bi(?:'m| am|'ll| will) (?:replac|correct|retir)|^我?(?:已经?|来|将|会)?(?:更新|删除|移除|替换|更正|记录)/;
+const isQuestion = (text: string): boolean => /[?？][\s:：)）]*$/.test(text);
+
+/** Whether `text` ends by asking for an update, with no question or condition. */
+function affirms(text: string): boolean {
+  const sentence = sentencesOf(text).at(-1) ?? "";
+  if (isQuestion(text) || CONDITION.test(sentence)) return false;
+  const clause = splitAt(sentence, CLAUSE_END).at(-1) ?? "";
+  if (ASKS.test(clause) || REPORTS_UPDATE.test(clause)) return true;
+  return isOnlyOfOperation(clause) && (clause.search(ACT) >= 0 || /memory|operation|change|记忆|操作/.test(clause));
+}
+
+/** Whether an operation between these lines is plainly wanted: it stands alone, or they ask for it. */
+export function isPlainlyAsked(lineAbove: string, lineBelow: string): boolean {
+  const [above, below] = [plain(lineAbove.slice(-400)), plain(lineBelow.slice(0, 400))];
+  const hasWords = (text: string): boolean => /\p{L}/u.test(text);
+  // A label below introduces something else.
+  if (!hasWords(below) || isLabel(lineBelow)) return !hasWords(above) || affirms(above);
+  if (!hasWords(above)) return affirms(below);
+  const [next = ""] = sentencesOf(below);
+  const asksLeave = /^(?:should|shall|may|(?:do you )?want|would you like)\b|^(?:需?要我?|是否)|^只?在|^only\b/.test(
+    next,
+  );
+  return (
+    affirms(above) &&
+    !(asksLeave && /\b(?:appl|sav|record|remov|delet|updat|go ahead|proceed)|应用|执行|保存|记录|删除|更新/.test(next))
+  );
 }

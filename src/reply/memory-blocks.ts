@@ -31,8 +31,8 @@ export function lineBeside(region: Region, row: number, step: 1 | -1, parent?: F
 
 const MAX_FENCES_IN_A_ROW = 20;
 
-export function isDeclinedFence(region: Region, fence: Fenced): boolean {
-  const { end, kind, info, parent } = fence;
+export function linesAround(region: Region, fence: Fenced): [above: string, below: string] {
+  const { end, info, parent } = fence;
   // One introduction holds for a row of fences with the same label.
   let { start } = fence;
   for (let count = 0; count < MAX_FENCES_IN_A_ROW; count++) {
@@ -40,8 +40,12 @@ export function isDeclinedFence(region: Region, fence: Fenced): boolean {
     if (!above || above.info !== info || above.parent !== parent) break;
     start = above.start;
   }
-  const [above, below] = [lineBeside(region, start, -1, parent), lineBeside(region, end - 1, 1, parent)];
-  return declinesNext(above, kind === "memory") || declinesPrevious(below);
+  return [lineBeside(region, start, -1, parent), lineBeside(region, end - 1, 1, parent)];
+}
+
+export function isDeclinedFence(region: Region, fence: Fenced): boolean {
+  const [above, below] = linesAround(region, fence);
+  return declinesNext(above, fence.kind === "memory") || declinesPrevious(below);
 }
 
 /** Whether a block is the model's own, and no part of a document that it wrote. */

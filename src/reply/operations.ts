@@ -5,6 +5,7 @@ import { type Operation, type PublicOperation, parseOperation } from "../core/op
 import { tooDeep } from "../format/nesting.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";
+import { hasDoubtfulEscape } from "./backslashes.js";
 import { cutOff } from "./cut-off.js";
 import { ECHOED_ID } from "./echo.js";
 import type { FoundObject } from "./json-objects.js";
@@ -72,7 +73,7 @@ export function readOperations(objects: readonly FoundObject[], isWanted: Fields
       const text = quoteInNotice(operation.text);
       if (mended === "syntax") notices.push(say.mendedJson({ text }));
       if (mended === "backslashes" && given.includes("\\")) notices.push(say.keptBackslashes({ text }));
-      if (/[\p{L}\d_][\t\b\f\r][\p{L}\d_]/u.test(given)) notices.push(say.readEscapes({ text }));
+      if (hasDoubtfulEscape(given)) notices.push(say.readEscapes({ text }));
       if (uncited !== given) notices.push(say.removedCitations({ text }));
       if (echo) notices.push(say.removedId({ id: echo.trim(), text }));
     }

@@ -79,7 +79,9 @@ describe("text", () => {
     const property = fc.property(anyText, fc.constantFrom(0, 2), (text, indent) => {
       const operations = [add(text), { op: "update", id: ID, text }, { op: "summary", text }];
       const reply = `Done.\n\n${fence("memory", operations.map((one) => JSON.stringify(one, null, indent)).join("\n"))}`;
-      const notices = text.includes("\t") ? expect.stringMatching(/^$|^Read \\t.*$/) : "";
+      const notices = /\t|[\p{L}\d_]\n\d*[a-z]|`[^`]*\n[^`]*`/u.test(text)
+        ? expect.stringMatching(/^$|^Read \\n, \\t.*$/)
+        : "";
       expect(result(reply)).toEqual({ texts: [text, text, text], notices });
       expect(readMemoryFences(reply, []).operations).toMatchObject(operations);
     });
@@ -137,6 +139,8 @@ Unpack it in E:\nexus first
 日志在D:\test目录下
 C:\Users\tom\notes
 C:\temp files\nightly
+Tokenizer is in src\nlp.
+Log in as CORP\nina
 Everything goes to D:\out\
 Match \bword\b`.split("\n"),
   )("%s with single backslashes stays so, and the receipt says it", (text) => {
@@ -144,18 +148,34 @@ Match \bword\b`.split("\n"),
     expect(result(reply)).toEqual({ texts: [text], notices: expect.stringMatching(/backslashes|Mended/) });
   });
 
-  test.each(["SALES\tina", "name\tvalue\nid\tone", "目录\t文件"])(
-    "%j keeps its tab, and the receipt says so",
-    (text) => {
-      expect(result(memoryBlock(add(text)))).toEqual({
-        texts: [text],
-        notices: expect.stringContaining("JSON escape"),
-      });
-    },
-  );
+  test.each([
+    "See `core\\transport`",
+    "CSV exports use `\\t` and `\\r\\n`",
+    "行尾用`\\n`",
+    "Call `split('\\n')` first",
+  ])("inline code keeps its single backslashes: %s", (text) => {
+    const reply = fence("memory", `{"op":"add","section":"issues","text":"${text}"}`);
+    expect(result(reply)).toEqual({ texts: [text], notices: expect.stringContaining("single backslashes") });
+  });
 
   test.each([
     "a\nb",
+    "CORP\nina",
+    "See core\nlp.",
+    "Run `npm run\nbuild` first",
+    "SALES\tina",
+    "name\tvalue\nid\tone",
+    "目录\t文件",
+  ])("%j keeps its tab or line break, and the receipt says so", (text) => {
+    expect(result(memoryBlock(add(text)))).toEqual({
+      texts: [text],
+      notices: expect.stringContaining("JSON escape"),
+    });
+  });
+
+  test.each([
+    "Use `a`\n`b` too",
+    "```\n\tx\n```",
     "a:\tb",
     "Steps:\nbuild\ntest\nrelease",
     "Plan C:\nuse the cache",
@@ -331,6 +351,44 @@ test.each([
   "修改还没提交。",
 ])("%j does not take back the block above it", (line) => {
   expect(result(`${BLOCK}\n${line}`)).toEqual(quietly(FACT));
+});
+
+describe("a bare operation that retires an entry", () => {
+  const UPDATE = jsonLines({ op: "update", id: ID, text: "Dates are local." });
+  const replies = (line) => [REMOVE, UPDATE, fence("json", REMOVE)].map((operation) => `${line}\n\n${operation}`);
+
+  test.each([
+    "Should I record this?",
+    "Once the migration lands, you can run:",
+    "When you are ready, apply this:",
+    "Bitte noch nicht anwenden:",
+    "Bitte das Update noch nicht anwenden:",
+    "要记录这条吗？",
+    "迁移完成后，执行：",
+  ])("is named and not applied after %j", (line) => {
+    for (const reply of replies(line))
+      expect(result(reply)).toEqual({ texts: [], notices: expect.stringMatching(`Not applied.*${ID}`) });
+    expect(result(`${line}\n${LINE}\n${REMOVE}`).texts).toEqual([FACT]);
+    expect(result(`${line}\n${fence("memory", REMOVE)}`)).toEqual(quietly("remove"));
+  });
+
+  test.each([`${REMOVE}\n\nBitte noch nicht anwenden.`, `Memory update:\n${REMOVE}\n\nShould I apply this?`])(
+    "is not applied before a doubt: %j",
+    (reply) => expect(result(reply)).toEqual({ texts: [], notices: expect.stringContaining("plainly ask") }),
+  );
+
+  test.each([
+    "",
+    "Memory update:",
+    "Here are the changes:",
+    "That rule is gone, so I'm removing it:",
+    "I've updated the entry.",
+    "I can't write the file myself, so please apply this:",
+    "记忆更新：",
+    "请应用以下操作：",
+  ])("is applied after %j", (line) => {
+    for (const reply of replies(line)) expect(result(reply)).toEqual(quietly(expect.any(String)));
+  });
 });
 
 describe("nothing new", () => {

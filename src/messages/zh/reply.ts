@@ -13,7 +13,7 @@ export const zh = {
   notJson: "回复的这一行不是有效的 JSON 操作。\n请修正，或让模型重发这个代码块。",
   mendedJson: "已修正无效的 JSON：{text}",
   keptBackslashes: "单个反斜杠已按原样保留，没有当作 JSON 转义：{text}",
-  readEscapes: "词中间的 \\t、\\b、\\f 或 \\r 已按 JSON 转义处理。如果本意是反斜杠，请写两个：{text}",
+  readEscapes: "词或代码中间的 \\n、\\t、\\b、\\f 或 \\r 已按 JSON 转义处理。如果本意是反斜杠，请写两个：{text}",
   emptyReport: "未写入，因为它只是说没有新内容：{text}",
   removedCitations: "已去掉引用标记：{text}",
   removedEcho: "已去掉从记忆块里照抄的 id、日期、路径或标记：{text}",
@@ -22,6 +22,7 @@ export const zh = {
   reasons: {
     outsideBlock: "它在 memory 代码块之外",
     mentioned: "回复只是提到了它",
+    unasked: "它会移除或替换条目，而旁边的文字没有明确要求这样做",
     declined: "回复否决了它，或只是拿它举例",
   },
   moreNotices: "还有 {count} 条类似的提示。",
