@@ -3,13 +3,14 @@
 import { groupBy } from "../../core/collections.js";
 import { printable } from "../../core/text.js";
 import { isAncestor, unlessGitFails } from "../../store/run-git.js";
-import { type Comparison, compare, hasAnchorLeft, listFiles, type Places, startComparison } from "./compare.js";
+import { compare, hasAnchorLeft, listFiles, startComparison } from "./compare.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { listEarlyNames } from "./early-losses.js";
 import { findGonePaths, type GonePaths } from "./gone-paths.js";
 import { type Grounds, readGrounds } from "./grounds.js";
 import { describeCommits, readChanges } from "./history.js";
 import { keyOfName, type Sought } from "./names.js";
+import type { Comparison, Places } from "./places.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 

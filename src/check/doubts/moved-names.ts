@@ -1,8 +1,9 @@
 // "`KeyHandler` owns a `StdinBuffer`" is in doubt once the buffer has left the claim's files, though its line lives on.
-import type { Comparison, Place } from "./compare.js";
+
 import type { Grounds } from "./grounds.js";
 import { type Search, traceLosses } from "./losses.js";
 import { keyOfName, makeNameTest, type Name } from "./names.js";
+import type { Comparison, Place } from "./places.js";
 import type { Target } from "./target.js";
 
 /** The key of a name's place among the claim's own files. */
