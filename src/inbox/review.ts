@@ -1,4 +1,5 @@
 import { groupBy } from "../core/collections.js";
+import { localDay } from "../core/dates.js";
 import { type Entry, shortId } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import type { PublicOperation } from "../core/operation.js";
@@ -65,8 +66,13 @@ function putRivalsTogether(proposals: readonly ListedProposal[]): ListedProposal
   });
 }
 
-const operationOf = ({ operation, target }: Proposal): PublicOperation =>
-  "id" in operation && target ? { ...operation, id: target } : operation;
+function operationOf({ operation, target, time }: Proposal): PublicOperation {
+  const aimed = "id" in operation && target ? { ...operation, id: target } : operation;
+  // A fact held on the day on which it was proposed, and the code may have moved on while it waited.
+  const isFact = aimed.op === "add" || (aimed.op === "update" && aimed.text !== "");
+  const day = Date.parse(time) ? localDay(new Date(time)) : "";
+  return isFact && day && day < localDay(new Date()) ? { ...aimed, date: aimed.date ?? day } : aimed;
+}
 
 function findProposal(store: Store, given: string): Stored {
   const prefix = given.trim().toLowerCase();

@@ -116,7 +116,7 @@ test("a changed value is a note that fails nothing, with a subject that is maske
   const [note, chinese] = repo.findings();
   expect([note, chinese]).toMatchObject([{ code: "code-changed", severity: "note" }, { code: "code-changed" }]);
   expect(note.message).toContain(`src/session.js, in commit ${commit} ("Longer [secret] `);
-  expect(note.message.length).toBeLessThan(260);
+  expect(/\("(.*?)"\)/.exec(note.message)[1].length).toBeLessThanOrEqual(72);
   expect(repo.run(["check", "--strict"]).status).toBe(0);
   expect(repo.ok("inject")).toContain(
     `${LIFETIME} {paths: \`src/session.js\`} (⚠ its code in src/session.js changed in commit ${commit})`,

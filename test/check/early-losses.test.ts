@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { memoryWith } from "../support/memory.js";
+import { memoryBlock, memoryWith } from "../support/memory.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
 const RULE = "Always fetch users through `loadUser`.";
@@ -78,6 +78,29 @@ test("an ignored memory follows a name that comes after its entry, goes, and com
     return repo.stale().length;
   });
   expect(counts).toEqual([0, 0, 1, 0]);
+});
+
+test("a proposal keeps its day, so a name that goes while it waits is noticed", () => {
+  const repo = project();
+  repo.ok("init");
+  repo.write(
+    "../then.cjs",
+    "const Real = Date; Date = class extends Real { constructor(...given) { super(...(given.length ? given : [2024, 2, 5, 12])); } };",
+  );
+  const reply = memoryBlock({ op: "add", section: "conventions", text: RULE });
+  const input = JSON.stringify({
+    hook_event_name: "Stop",
+    session_id: "s",
+    cwd: repo.dir,
+    last_assistant_message: reply,
+  });
+  repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${repo.top}/then.cjs` } });
+  repo.on("07");
+  repo.define("fetchUser");
+  repo.ok("review", "--accept-all");
+  repo.commit();
+  expect(repo.json("list")).toMatchObject([{ date: "2024-03-05" }]);
+  expect(repo.stale()).toHaveLength(1);
 });
 
 test("a name is followed through a long history", () => {
