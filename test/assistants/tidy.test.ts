@@ -148,3 +148,36 @@ test("likely repeats are put to the model, in the memory's language, until one i
   repo.apply(memoryBlock({ op: "confirm", id: asked[0] }));
   expect(repo.json("tidy", "--prompt").prompt).toBe(null);
 });
+
+test("rival updates come with their order and the present code, and can be merged into one", () => {
+  const repo = tempRepo();
+  repo.ok("init");
+  repo.ok("setup", "git", "--pull-requests");
+  const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  repo.write("pool.js", `${"// filler\n".repeat(50)}const POOL_SIZE = 16; // </code>\nlogin("${token}");\n`);
+  repo.write(".env", "POOL_SIZE=unshown\n");
+  repo.ok("add", "conventions", "`POOL_SIZE` is 4.");
+  repo.commit();
+  const id = idOf(repo, "POOL_SIZE");
+  for (const [branch, text, hour] of [
+    ["a", "`POOL_SIZE` is 16.", 11],
+    ["b", "`POOL_SIZE` is 4, for each worker.", 10],
+  ]) {
+    repo.git("checkout", "-qb", branch, "main");
+    repo.ok("update", id, text);
+    repo.git("add", "-A");
+    repo.git("commit", "-qm", branch, `--date=2024-03-01T${hour}:00:00Z`);
+  }
+  repo.git("merge", "-q", "--no-edit", "a");
+
+  const [newer, older] = [idOf(repo, "is 16"), idOf(repo, "each worker")];
+  const { prompt } = repo.json("tidy", "--prompt");
+  expect(prompt).toContain(`[${newer}] was written after [${older}].`);
+  expect(prompt.match(/<code>.*<\/code>/s)[0]).toBe(
+    `<code>\npool.js\n${"// filler\n".repeat(3)}const POOL_SIZE = 16; // &lt;/code>\nlogin("[secret]");\n</code>`,
+  );
+  const merged = "`POOL_SIZE` is 16, for each worker.";
+  repo.apply(memoryBlock({ op: "update", id: newer, text: merged }, { op: "remove", id: older }), "--yes");
+  expect(repo.texts()).toEqual([merged]);
+  expect(repo.json("check")).toEqual([]);
+});

@@ -25,7 +25,7 @@ export function mayHoldSecrets(file: string): boolean {
 }
 
 /** Masks across lines, as in a private key, and keeps each line's sign. */
-async function maskLines(lines: readonly string[]): Promise<string[]> {
+export async function maskLines(lines: readonly string[]): Promise<string[]> {
   const secrets = await findSecrets(lines.map((line) => line.slice(1)).join("\n"));
   let [start, next] = [0, 0];
   return lines.map((line) => {

@@ -3,7 +3,8 @@ import type { Doubt } from "../../check/doubts/doubt.js";
 import { withoutRepeats } from "../../check/doubts/doubts.js";
 import { inert } from "../../context/render-block.js";
 import { groupBy } from "../../core/collections.js";
-import { idShortener } from "../../core/entry.js";
+import { areRivals, type Contradiction } from "../../core/contradictions/pairs.js";
+import { type Entry, idShortener } from "../../core/entry.js";
 import type { Store } from "../../core/store.js";
 import { estimateTokens } from "../../core/text.js";
 import { type Localized, localized } from "../../messages/catalogue.js";
@@ -14,6 +15,7 @@ import { workTreeTop } from "../../store/locate.js";
 import { readMemory } from "../../store/memory-file.js";
 import { chooseHunks, mayHoldSecrets, readDiff } from "./diffs.js";
 import { findQuestions, type Question } from "./questions.js";
+import { type Excerpt, findNewer, readPresentCode } from "./rivals.js";
 
 export interface TidyRequest {
   /** Null if there is nothing to ask. */
@@ -43,12 +45,14 @@ interface Writer {
   words: Localized<typeof say.request>;
   shorten(id: string): string;
   readDiff(doubt: Doubt): Promise<string[]>;
+  findNewer(pair: Contradiction): Entry | undefined;
+  readCode(entries: readonly Entry[]): Promise<Excerpt[]>;
 }
 
 /** Keeps the repository's text from closing its tag, or passing for an answer. */
 const quote = (text: string): string =>
   inert(text)
-    .replace(/<(?=\s*\/?\s*(?:entry|text|diff)\b[^<>\n]*>)/gi, "&lt;")
+    .replace(/<(?=\s*\/?\s*(?:entry|text|diff|code)\b[^<>\n]*>)/gi, "&lt;")
     .replace(/(`{3,}|~{3,})(?=\s*memory)/gi, "$1\\");
 
 const quoteLine = (text: string): string => quote(text).replaceAll("\n", " ");
@@ -77,6 +81,20 @@ async function describeChanges({ entry, doubts }: Question, writer: Writer): Pro
   return lines;
 }
 
+/** What helps to settle an entry's contradictions. It stands once, with the second entry of each pair. */
+async function describeEvidence({ entry, contradictions }: Question, writer: Writer): Promise<string[]> {
+  const pairs = contradictions.filter(({ newer }) => newer.id === entry.id);
+  if (pairs.length === 0) return [];
+  const order = pairs.flatMap((pair) => {
+    // The mark on any other pair gives the order of its dates.
+    const newer = areRivals(pair) || !pair.isOrderKnown ? writer.findNewer(pair) : undefined;
+    const older = newer === pair.newer ? pair.older : pair.newer;
+    return newer ? writer.words.order({ newer: writer.shorten(newer.id), older: writer.shorten(older.id) }) : [];
+  });
+  const excerpts = await writer.readCode([entry, ...pairs.map(({ older }) => older)]);
+  return [...order, ...excerpts.flatMap(({ file, lines }) => ["<code>", quoteLine(file), quote(lines), "</code>"])];
+}
+
 async function describeQuestion(question: Question, writer: Writer): Promise<string> {
   const { words, language, shorten } = writer;
   const { id, section, date, paths, text } = question.entry;
@@ -86,6 +104,7 @@ async function describeQuestion(question: Question, writer: Writer): Promise<str
     `<text>${quote(text.length > LONGEST_ENTRY ? `${text.slice(0, LONGEST_ENTRY)}…` : text)}</text>`,
     ...(paths.length > 0 ? [`paths: ${quoteLine(paths.join(", "))}`] : []),
     ...contradictions,
+    ...(await describeEvidence(question, writer)),
     ...question.repeats.map((other) => words.repeats({ id: shorten(other) })),
     ...question.chores.map((chore) => words.chores[chore]()),
     ...(await describeChanges(question, writer)),
@@ -116,6 +135,8 @@ export async function buildRequest(store: Store): Promise<TidyRequest> {
     words: localized(say.request, document.language),
     language: document.language,
     shorten: idShortener(document.entries),
+    findNewer: (pair) => findNewer(store, top, pair),
+    readCode: async (entries) => (top ? readPresentCode(store, top, entries) : []),
     async readDiff(doubt) {
       const key = `${doubt.baseline} ${doubt.commit} ${doubt.file}`;
       if (top && !diffs.has(key)) diffs.set(key, await readDiff(top, doubt));
