@@ -1,5 +1,5 @@
 import { expendable, fewest } from "../core/ageing.js";
-import type { Entry } from "../core/entry.js";
+import type { Entry, Reason } from "../core/entry.js";
 import { estimateTokens } from "../core/text.js";
 import { FILES_WITH_TOPICS, namesAgedEntries } from "../format/archive-index.js";
 import type { MemoryDocument } from "../format/document.js";
@@ -17,6 +17,8 @@ export interface BlockSource extends BlockContent {
   loaded?: ReadonlySet<Entry>;
   /** Entries with `paths` reach the model anyway, when it opens their files. */
   canWait?: boolean;
+  /** Why entries were archived that the index does not count. */
+  unindexed?: readonly Reason[];
 }
 
 export interface ContextBlock {
@@ -129,7 +131,8 @@ function describeLeftOut(count: number, elsewhere: number, file: string): Messag
 }
 
 /** Search finds only what has aged. The index tells of that for the latest files, which spares opening the archive. */
-function describeArchive({ index, source }: MemoryDocument): Message | undefined {
+function describeArchive({ index, source }: MemoryDocument, unindexed?: readonly Reason[]): Message | undefined {
+  if (unindexed?.includes("aged")) return say.archive();
   if (!index) return undefined;
   if (namesAgedEntries(source)) return say.archive();
   return index.links.length > FILES_WITH_TOPICS ? say.searchesArchive() : undefined;
@@ -144,12 +147,12 @@ function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], 
   const elsewhere = entries.filter(({ id, section }) => !layout.sections.includes(section) && !recalledIds.has(id));
   const loaded = [...(source.loaded ?? [])].filter(({ section }) => layout.sections.includes(section)).length;
   const notes = [
-    entries.length === 0 && !document.index && say.empty()[language],
+    entries.length === 0 && !document.index && !source.unindexed?.length && say.empty()[language],
     describeLeftOut(omitted.length, elsewhere.length, file)?.[language],
     loaded > 0 && say.loaded({ count: loaded })[language],
     !layout.hasPreamble && say.preamble({ file })[language],
     ...source.notes.map(inert),
-    layout.full && describeArchive(document)?.[language],
+    layout.full && describeArchive(document, source.unindexed)?.[language],
   ].filter((note) => typeof note === "string");
   const text = renderBlock({ ...source, notes }, layout, (entry) => shown.has(entry));
   return { text, shown: all.filter((entry) => shown.has(entry)), omitted, layout };

@@ -61,6 +61,7 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     document,
     personal,
     isPasted: options.isPasted,
+    unindexed: found.unindexed,
     file: labelOf(store),
     today: localDay(new Date()),
     notes: notices.map((notice) => notice[document.language]),

@@ -1,8 +1,15 @@
 import { applyEffects } from "../core/apply-effects.js";
-import type { ArchivedEntry } from "../core/entry.js";
+import type { ArchivedEntry, Reason } from "../core/entry.js";
 import { located } from "../core/errors.js";
 import { labelOf, type Store } from "../core/store.js";
-import { type ChangeDocument, type ChangedEntry, listChanged, parseChange } from "../format/change-file.js";
+import { listRecords } from "../format/archive-records.js";
+import {
+  type ChangeDocument,
+  type ChangedEntry,
+  joinDepartures,
+  listChanged,
+  parseChange,
+} from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
 import type { ParseCache } from "../format/remark.js";
 import { readCache, writeCache } from "./cache.js";
@@ -47,6 +54,17 @@ export function makeApplier(
     const files = documents.map(({ effects }) => effects.filter(({ entry }) => !isPurged(entry)));
     return applyEffects(stored, files, findFiled);
   };
+}
+
+/** The reasons of what left the memory in `documents`, and still counts as archived. */
+export function listReasons(
+  documents: readonly ChangeDocument[],
+  superseded: ReadonlySet<string>,
+  purged: readonly string[],
+): Reason[] {
+  const records = listRecords(joinDepartures(documents));
+  const current = records.filter(({ name, id }) => !superseded.has(name) && !purged.includes(id));
+  return [...new Set(current.map(({ reason }) => reason))];
 }
 
 /** Also the files that were folded and have come back. */

@@ -1,4 +1,5 @@
 import type { Pair } from "../core/contradictions/pairs.js";
+import type { Reason } from "../core/entry.js";
 import { located, MemoryError } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
@@ -38,6 +39,8 @@ export function readMemoryFiles(store: Store): MemoryFiles {
 export interface ComparedDocument extends View {
   /** The entries that may contradict each other. */
   pairs: readonly Pair[];
+  /** Why the entries were archived that change files hold, and that the index in memory.md does not count. */
+  unindexed?: Reason[];
 }
 
 export interface ScannedDocument extends ComparedDocument {
@@ -48,18 +51,21 @@ export interface ScannedDocument extends ComparedDocument {
 export const readDocument = async (store: Store, files = readMemoryFiles(store)): Promise<ScannedDocument> =>
   cached<ScannedDocument>(store, CACHE, files.key, async (earlier) => {
     const { buildView } = await import("./view.js");
-    const applyChanges = files.changes ? await openChanges(store) : undefined;
+    const { applyChanges, unindexed } = files.changes ? await openChanges(store) : NO_CHANGES;
     const document = located({ file: labelOf(store) }, () => buildView(files, earlier, applyChanges));
     const { updatePairs } = await import("../core/contradictions/contradictions.js");
-    return scanDocument({ ...document, pairs: updatePairs(document.entries, earlier) }, earlier);
+    return scanDocument({ ...document, unindexed, pairs: updatePairs(document.entries, earlier) }, earlier);
   });
 
-async function openChanges(store: Store): Promise<ApplyChanges | undefined> {
-  const { makeApplier, readChanges } = await import("./change-files.js");
+const NO_CHANGES = { applyChanges: undefined, unindexed: undefined };
+
+async function openChanges(store: Store): Promise<{ applyChanges?: ApplyChanges; unindexed?: Reason[] }> {
+  const { listReasons, makeApplier, readChanges } = await import("./change-files.js");
   const documents = readChanges(store);
   // A broken archive file stops only those who read the archive.
   const archive = await (await import("./archive.js")).openArchive(store).catch(() => undefined);
-  return makeApplier(documents, (id) => archive?.findFiled(id) ?? []);
+  const applyChanges = makeApplier(documents, (id) => archive?.findFiled(id) ?? []);
+  return { applyChanges, unindexed: archive && listReasons(documents, archive.superseded, readPurgedIds(store)) };
 }
 
 /** @throws {MemoryError} the first thing that is wrong with memory.md. */

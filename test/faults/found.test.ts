@@ -1,5 +1,6 @@
 // Faults at one exact place, which a sample of the campaign would seldom meet.
 import { expect, test } from "vitest";
+import { hookOf } from "../support/hook.js";
 import { BIN, MEMORY } from "../support/repo.js";
 import { at, project } from "../support/worktrees.js";
 import { TYPED } from "./interrupt.js";
@@ -88,4 +89,14 @@ test.each(["over", "target", "source", "time"])("a proposal whose %s is no text 
   expect(repo.ok("inbox")).toContain("Port 8080");
   repo.ok("review", "--accept-all");
   expect(repo.texts()).toContain("Port 8080");
+});
+
+test("the start block tells of archived entries that only change files hold", () => {
+  const repo = teamRepo();
+  const note = "Older entries are archived";
+  repo.ok("remove", repo.idOf("Port"));
+  repo.ok("archive", repo.idOf("npm"));
+  expect(hookOf(repo).start()).toContain(note);
+  repo.ok("restore", repo.idOf("npm", "--archived"));
+  expect(repo.ok("inject")).not.toContain(note);
 });
