@@ -1,8 +1,8 @@
 import type { Store } from "../core/store.js";
 import { readDocument } from "../store/memory-file.js";
+import { findPurgedCopies } from "../store/purged-copies.js";
 import { purge } from "../write/purge.js";
 import type { Receipt } from "../write/write.js";
-import { findPurgedCopies } from "./purged-copies.js";
 
 /** Erases the purged copies that a merge has brought back and then runs `write`, whose undo record would keep them. */
 export async function afterErasingPurged(

@@ -33,6 +33,7 @@ export const say = catalogue(
         "The file was edited after the last write ({command}), and undo would overwrite that.\nSee the write with `claude-mem log`, and reverse it with `remove`, `update` or `restore`.",
     },
     purge: {
+      returned: "This also erases {count|purged copy|purged copies} that a merge brought back.",
       removed: "Removed from the inbox: {what}.",
       wouldRemove: "Would remove from the inbox: {what}.",
       proposal: "the proposal {id}",

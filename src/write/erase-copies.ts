@@ -196,3 +196,12 @@ export async function eraseCopies(
   eraseInHistory(store, purged, endsUndo);
   return notices;
 }
+
+/** The same for a writer that has only the memory's lock, and so leaves the inbox alone. */
+export async function eraseLocalCopies(store: Store, entries: readonly Entry[]): Promise<Message[]> {
+  const purged = await matchPurged(entries);
+  const notices = eraseInFiles(store, purged, false);
+  clearCache(store);
+  eraseInHistory(store, purged, true);
+  return notices;
+}

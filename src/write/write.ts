@@ -12,7 +12,7 @@ import { checkSize, type MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
-import { type ChangeNames, hasChangeFiles, listChanges } from "../store/change-listing.js";
+import { type ChangeNames, hasChangeFiles, isChangeFile, listChanges } from "../store/change-listing.js";
 import { Overtaken } from "../store/commit.js";
 import { recover, type WriteRecord } from "../store/history.js";
 import { nameAmongNested } from "../store/locate.js";
@@ -99,7 +99,15 @@ export function exclusively<T>(store: Store, action: (lock: Lock) => Promise<T>,
 /** The one write path: lock, read, plan, refuse secrets, splice, validate, write the archive and memory.md, receipt. */
 export function write(store: Store, options: WriteOptions, decide: Decide): Promise<Receipt> {
   if (options.dryRun) return planAndCommit(store, options, decide);
-  return exclusively(store, (lock) => planAndCommit(store, options, decide, lock));
+  const erased: Message[] = [];
+  return exclusively(store, (lock) => planAndCommit(store, options, decide, lock, erased));
+}
+
+/** Erases purged copies that a merge has brought back. The write that found them must then be planned again. */
+async function erasePurged(store: Store, copies: readonly Entry[], lock: Lock): Promise<Message[]> {
+  const operations = [...new Set(copies.map(({ id }) => id))].map((id): Operation => ({ op: "purge", id }));
+  await planAndCommit(store, { command: "purge" }, () => ({ operations }), lock);
+  return (await import("./erase-copies.js")).eraseLocalCopies(store, copies);
 }
 
 /** Applies operations that are known beforehand. */
@@ -137,8 +145,14 @@ async function makeLookup(
   };
 }
 
-/** Without the lock, it only plans. */
-async function planAndCommit(store: Store, options: WriteOptions, decide: Decide, lock?: Lock): Promise<Receipt> {
+/** Without the lock, it only plans. `erased` keeps what is to be said of purged copies from one attempt to the next. */
+async function planAndCommit(
+  store: Store,
+  options: WriteOptions,
+  decide: Decide,
+  lock?: Lock,
+  erased: Message[] = [],
+): Promise<Receipt> {
   const { command, chat, dryRun = false } = options;
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
@@ -166,9 +180,15 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   const files = listFiles(store, decision, rendered, destination.token);
   located({ file: labelOf(store) }, () => checkSize(files[0].after));
 
+  // The record of a fold would keep the purged copies in the files that it deletes.
+  const foldsUnasked = !intent.folds && files.some(({ name, after }) => isChangeFile(name) && after === null);
+  const copies = foldsUnasked ? await (await import("../store/purged-copies.js")).findPurgedCopies(store) : [];
+  if (copies.length > 0) erased.push(say.purge.returned({ count: copies.length }));
+
   const { changes } = rendered;
   const document = { ...rendered.document, stored: undefined, pairs: updatePairs(rendered.document.entries, found) };
   const notices = [
+    ...erased,
     ...(intent.notices ?? []),
     ...alterations(operations),
     ...rendered.notices,
@@ -190,6 +210,10 @@ async function planAndCommit(store: Store, options: WriteOptions, decide: Decide
   options.approve?.(unmasked);
   const receipt = await maskReceipt(unmasked, found);
   if (!lock || !changed) return receipt;
+  if (copies.length > 0) {
+    erased.push(...(await erasePurged(store, copies, lock)));
+    throw new Overtaken();
+  }
 
   const { digest, proposals } = intent;
   save(store, lock, { decision, rendered, files }, { time: now, command, changes: receipt.changes, digest, proposals });

@@ -100,3 +100,25 @@ test("the start block tells of archived entries that only change files hold", ()
   repo.ok("restore", repo.idOf("npm", "--archived"));
   expect(repo.ok("inject")).not.toContain(note);
 });
+
+test("a write that folds erases the purged copies that have come back, and can be undone", () => {
+  const repo = teamRepo();
+  const texts = ["Quibble is the landlord.", "Quibble was late."];
+  repo.ok("add", "issues", texts[1]);
+  repo.ok("remove", repo.idOf("late"));
+  repo.ok("resolve", "--fold");
+  repo.ok("add", "overview", texts[0]);
+  const ids = [repo.idOf("landlord"), repo.idOf("late", "--archived")];
+  // As if a teammate's purge had been merged.
+  for (const id of ids) repo.write(`.claude-mem/purged/${id}-a`, "");
+  repo.write(".claude-mem/config.json", "{}");
+  at(repo, repo.dir).propose("Fresh");
+  const { notices } = repo.json("add", "progress", "Next", "--dry-run");
+  expect(notices).toContain("This also erases 2 purged copies that a merge brought back.");
+  const { stdout, stderr } = repo.run(["review", "--accept-all"]);
+  expect(stdout + stderr).toContain("erases 2 purged copies");
+  expect([repo.read().includes("Fresh"), listChangeFiles(repo)]).toEqual([true, []]);
+  repo.ok("undo");
+  expect(repo.exec("grep", ["-rl", "Quibble", ".claude-mem", repo.home]).stdout).toBe("");
+  repo.ok("check");
+});

@@ -25,6 +25,7 @@ export const zh = {
       "上次写入（{command}）之后文件又被编辑过，撤销会覆盖这些修改。\n请用 `claude-mem log` 查看那次写入，再用 `remove`、`update` 或 `restore` 改回去。",
   },
   purge: {
+    returned: "同时抹除合并带回的 {count} 份已清除内容的副本。",
     removed: "已从收件箱移除：{what}。",
     wouldRemove: "将从收件箱移除：{what}。",
     proposal: "提议 {id}",
