@@ -29,10 +29,11 @@ export interface MemoryFiles {
 }
 
 export function readMemoryFiles(store: Store): MemoryFiles {
+  // Before memory.md, since a fold adds to that and then deletes these.
+  const changes = readChangesVersion(store);
   const source = readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES);
   if (source === undefined) throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
   const purged = readPurgedIds(store);
-  const changes = readChangesVersion(store);
   return { source, purged, changes, key: `${purged} ${changes}\n${source}` };
 }
 
@@ -48,14 +49,25 @@ export interface ScannedDocument extends ComparedDocument {
 }
 
 /** The memory as readers see it, valid or not. The parser is loaded only if its files differ from the cached ones. */
-export const readDocument = async (store: Store, files = readMemoryFiles(store)): Promise<ScannedDocument> =>
+export const readDocument = async (
+  store: Store,
+  files = readMemoryFiles(store),
+  rereads = 3,
+): Promise<ScannedDocument> =>
   cached<ScannedDocument>(store, CACHE, files.key, async (earlier) => {
     const { buildView } = await import("./view.js");
     const { applyChanges, unindexed } = files.changes ? await openChanges(store) : NO_CHANGES;
+    // Readers take no lock, so a fold may have moved entries to memory.md since that was read.
+    if (files.changes && rereads > 0 && readChangesVersion(store) !== files.changes) throw new Outdated();
     const document = located({ file: labelOf(store) }, () => buildView(files, earlier, applyChanges));
     const { updatePairs } = await import("../core/contradictions/contradictions.js");
     return scanDocument({ ...document, unindexed, pairs: updatePairs(document.entries, earlier) }, earlier);
+  }).catch((error: unknown) => {
+    if (error instanceof Outdated) return readDocument(store, undefined, rereads - 1);
+    throw error;
   });
+
+class Outdated extends Error {}
 
 const NO_CHANGES = { applyChanges: undefined, unindexed: undefined };
 

@@ -122,3 +122,15 @@ test("a write that folds erases the purged copies that have come back, and can b
   expect(repo.exec("grep", ["-rl", "Quibble", ".claude-mem", repo.home]).stdout).toBe("");
   repo.ok("check");
 });
+
+test.each([
+  ["existsSync", /purged$/],
+  ["readdirSync", /changes$/],
+  ["readFileSync", /change-layouts/],
+])("a reader that a fold passes at %s of %s misses nothing", (name, pattern) => {
+  const repo = teamRepo();
+  repo.ok("add", "issues", "Begun");
+  const fold = `require("node:child_process").execFileSync("claude-mem", ["resolve", "--fold"])`;
+  expect(runWith(repo, ["list"], name, pattern, fold).stdout).toContain("Begun");
+  expect(listChangeFiles(repo)).toEqual([]);
+});
