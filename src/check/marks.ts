@@ -4,6 +4,8 @@ import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/check-marks.js";
 import type { Language } from "../messages/language.js";
+import { readDocument } from "../store/memory-file.js";
+import { readRetired } from "../store/retired.js";
 import { addContradictionMarks } from "./contradiction-marks.js";
 import type { Doubt } from "./doubts/doubt.js";
 import { findDoubts, withoutRepeats } from "./doubts/doubts.js";
@@ -23,7 +25,11 @@ export async function markDoubts(
     const shown = withoutRepeats(doubts).slice(0, MOST_MARKS);
     marks.set(id, shown.map((doubt) => describeDoubt(doubt)[language]).join("; "));
   }
-  return addContradictionMarks(store, entries, language, marks, memory);
+  if (entries.length === 0) return marks;
+  const live = memory ?? (await readDocument(store));
+  for (const [id, reason] of Object.entries(await readRetired(store, live.entries)))
+    marks.set(id, [say[reason]()[language], marks.get(id)].filter(Boolean).join("; "));
+  return addContradictionMarks(store, entries, language, marks, live);
 }
 
 /** A commit's subject is anyone's text, so the model gets its id, and can look it up. */

@@ -6,6 +6,8 @@ const en = {
   gone: "{path} no longer exists",
   nameGone: "{name} is no longer in the code, since commit {commit}",
   changed: "its code in {name} changed in commit {commit}",
+  removed: "was removed, perhaps on another branch",
+  replaced: "was replaced, perhaps on another branch",
 } as const;
 
 export const say = catalogue(en, zh);

@@ -9,6 +9,7 @@ const en = {
   pinned: "pinned",
   rivals: "rival of {ids}",
   unmatched: "rival of a hand edit",
+  retired: { removed: "removed elsewhere", replaced: "replaced elsewhere" },
 } as const;
 
 export const say = localized(catalogue(en, zh));

@@ -4,10 +4,16 @@ import type { ArchivedEntry, Entry } from "../core/entry.js";
 import type { Section } from "../core/section.js";
 import type { Store } from "../core/store.js";
 import { readMaskedArchive } from "../store/archived-entries.js";
+import type { Retired } from "../store/find-retired.js";
 import { maskedDocument, readMemory } from "../store/memory-file.js";
+import { readRetired } from "../store/retired.js";
 
-/** With the ids of the other versions that branches made of it, until someone picks. */
-export type ListedEntry = (Entry | ArchivedEntry) & { rivals?: string[] };
+export type ListedEntry = (Entry | ArchivedEntry) & {
+  /** The ids of the other versions that branches made of it, until someone picks. */
+  rivals?: string[];
+  /** It is live, though the archive says this of it. */
+  retired?: Retired[string];
+};
 
 async function listLive(store: Store): Promise<ListedEntry[]> {
   const document = await readMemory(store);
@@ -16,7 +22,12 @@ async function listLive(store: Store): Promise<ListedEntry[]> {
     addTo(rivals, older.id, newer.id);
     addTo(rivals, newer.id, older.id);
   }
-  return maskedDocument(document).entries.map((entry) => ({ ...entry, rivals: rivals.get(entry.id) }));
+  const retired = await readRetired(store, document.entries);
+  return maskedDocument(document).entries.map((entry) => ({
+    ...entry,
+    rivals: rivals.get(entry.id),
+    retired: retired[entry.id],
+  }));
 }
 
 /** Entries with any secret masked, under their own ids. */

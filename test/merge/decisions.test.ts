@@ -101,6 +101,25 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
     expect(repo.json("list", "conventions")).toMatchObject(expected);
   });
 
+  test.each([
+    ["an update", ["update", idOf(RULE), "Invoices are sent on Mondays."]],
+    ["another rewording", { from: RULE, to: "Accounting mails all statements weekly." }],
+  ])("a whole rewording by hand conflicts with %s", (_, rival) => {
+    const { repo, on, settle } = team(`- Use tabs.\n- ${RULE}\n- Use pnpm.`);
+    on("topic", { from: RULE, to: "We bill customers at each quarter's end." });
+    on("main", rival);
+    expect(settle("merge", "topic")).toBe(false);
+    expect(repo.read()).toMatch(/tabs\.\n<{7} .*\n- .*\n={7}\n- We bill.*\n>{7} .*\n- Use pnpm/);
+  });
+
+  test("a deletion by hand and an addition are no rival of an update", () => {
+    const { repo, on, settle } = team();
+    on("topic", { from: `- ${RULE}\n`, to: "" }, ["add", "conventions", "Use pnpm."]);
+    on("main", ["update", idOf(RULE), "Invoices are sent on Mondays."]);
+    expect(settle("merge", "topic")).toBe(true);
+    expect(repo.texts().sort()).toEqual(["Invoices are sent on Mondays.", "Use pnpm."]);
+  });
+
   test("a revert of a squashed removal stands, and check tells of the record that comes back", () => {
     const { repo, on, neighbour, settle, squash } = team();
     on("topic", ["remove", idOf(RULE)]);
@@ -213,3 +232,33 @@ test("a confirmation of the old wording does not pass to the new one, and a path
   ].map((line) => memoryWith({ conventions: `- ${line}` }));
   expect(mergeMemory({ base, ours, theirs }).source).toContain(`weekly. <!-- path:bill.ts replaces:${idOf(RULE)} -->`);
 });
+
+test.each([RULE, "发票在每月第一个工作日寄出。\n- 节假日顺延"])(
+  "what a squash keeps after its removal is marked: %j",
+  (text) => {
+    const repo = tempRepo({ memory: memoryWith({ conventions: "- Use tabs." }) });
+    const squash = () => {
+      repo.commit();
+      repo.git("checkout", "-q", "main");
+      repo.git("merge", "--squash", "topic");
+      repo.commit("Squash");
+    };
+    const MARK = "(⚠ was removed, perhaps on another branch)";
+    repo.git("checkout", "-qb", "topic");
+    repo.ok("add", "conventions", text);
+    squash();
+    expect(repo.ok("inject")).not.toContain(MARK);
+    repo.git("checkout", "-q", "topic");
+    repo.ok("remove", idOf(text));
+    squash();
+
+    expect(repo.ok("inject").split(MARK)).toHaveLength(2);
+    expect(repo.ok("list")).toContain("removed elsewhere");
+    expect(repo.json("list").map(({ retired }) => retired)).toEqual([undefined, "removed"]);
+    repo.ok("restore", idOf(text));
+    expect(repo.ok("inject")).not.toContain(MARK);
+    repo.ok("remove", idOf(text));
+    repo.ok("add", "conventions", text);
+    expect(repo.ok("inject")).not.toContain(MARK);
+  },
+);

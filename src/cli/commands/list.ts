@@ -15,7 +15,12 @@ export const register: Register = (command) => {
     const entries = await listEntries(await storeFor(flags), { section, archived: flags.archived });
     if (flags.json)
       printEntriesJson(
-        entries.map((entry) => ({ ...entryJson(entry), rivals: entry.rivals, unmatched: entry.unmatched })),
+        entries.map((entry) => ({
+          ...entryJson(entry),
+          rivals: entry.rivals,
+          unmatched: entry.unmatched,
+          retired: entry.retired,
+        })),
       );
     else if (entries.length === 0) tell(say.none());
     else print(formatEntries(entries));
@@ -26,7 +31,7 @@ function formatEntries(entries: readonly ListedEntry[]): string {
   const shorten = idShortener(entries);
   const reasonLabels = new Map(REASONS.map((reason) => [reason, localize(sayOfCore.reasons[reason]())]));
   const line = (entry: ListedEntry & Partial<ArchivedEntry>): string => {
-    const { id, text, date, tags, pinned, paths, reason, rivals, unmatched } = entry;
+    const { id, text, date, tags, pinned, paths, reason, rivals, unmatched, retired } = entry;
     const labels = [
       date,
       ...tags.map((tag) => `#${tag}`),
@@ -34,6 +39,7 @@ function formatEntries(entries: readonly ListedEntry[]): string {
       ...paths,
       reason && reasonLabels.get(reason),
       rivals && paint.yellow(say.rivals({ ids: rivals.map(shorten) })),
+      retired && paint.yellow(say.retired[retired]()),
       unmatched && !reason && paint.yellow(say.unmatched()),
     ];
     const details = labels.filter(Boolean).join(" ");

@@ -6,4 +6,5 @@ export const zh = {
   pinned: "已固定",
   rivals: "另有版本 {ids}",
   unmatched: "另有手工修改",
+  retired: { removed: "已在别处移除", replaced: "已在别处替换" },
 } as const;
