@@ -1,6 +1,7 @@
 import { type Freshness, oldestFirst, WORKING_SECTIONS } from "../core/ageing.js";
 import { type Entry, isImported } from "../core/entry.js";
 import { isHardRule } from "../core/hard-rule.js";
+import { withoutExclusions } from "../core/paths.js";
 import { SECTIONS, type Section } from "../core/section.js";
 
 export interface Priorities extends Freshness {
@@ -18,7 +19,8 @@ const KINDS = ["rule", "learned", "importedRule", "learnedForFiles", "imported",
 type Kind = (typeof KINDS)[number];
 
 function classify(entry: Entry, canWait: boolean): Kind {
-  if (canWait && entry.paths.length > 0) return isImported(entry) ? "importedForFiles" : "learnedForFiles";
+  if (canWait && withoutExclusions(entry.paths).length > 0)
+    return isImported(entry) ? "importedForFiles" : "learnedForFiles";
   const isRule = entry.section !== "progress" && isHardRule(entry.text);
   if (isImported(entry)) return isRule ? "importedRule" : "imported";
   return isRule ? "rule" : "learned";

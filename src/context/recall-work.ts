@@ -1,7 +1,9 @@
 // What bears on the files that an agent has touched, and on a command's output. This runs after every tool call, and
 // nearly always finds nothing, which it decides from the tables of cues without reading an entry.
+
 import { addTo } from "../core/collections.js";
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
+import { isExclusion, withoutExclusions } from "../core/paths.js";
 import type { Store } from "../core/store.js";
 import { fromPersonal } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
@@ -55,8 +57,7 @@ export async function recallForWork(store: Store, work: Work): Promise<WorkRecal
   const tables = [...(await openTables(store)), ...personal.items];
   const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
   return {
-    aboutFiles:
-      files.length > 0 ? await readHits(tables, findByFiles(store, tables, files), MAX_ABOUT_FILES, work) : [],
+    aboutFiles: files.length > 0 ? await findAboutFiles(store, tables, work) : [],
     quoted: ends ? await findQuoted(tables, ends) : [],
   };
 }
@@ -73,6 +74,24 @@ export async function recallByIds(store: Store, ids: ReadonlySet<string>): Promi
   return (await readHits(tables, found, found.length)).filter(({ entry }) => ids.has(entry.id));
 }
 
+function findAboutFiles(store: Store, tables: readonly Table[], work: Work): Promise<WorkHit[]> {
+  /** An entry that excludes some of the files must be about one of the others. */
+  async function isKeptOut(entry: TableEntry, table: Table, number: number): Promise<boolean> {
+    if (!entry.paths.some(isExclusion)) return false;
+    const { isExcluded } = await import("../core/globs.js");
+    const others = work.files.filter((file) => !isExcluded(entry.paths, file));
+    return !findByFiles(store, [table], others).some((candidate) => candidate.number === number);
+  }
+  const found = findByFiles(store, tables, work.files).map(
+    ({ isVague, ...candidate }): Candidate => ({
+      ...candidate,
+      isVague: async (entry) =>
+        (await isKeptOut(entry, candidate.table, candidate.number)) || Boolean(await isVague?.(entry)),
+    }),
+  );
+  return readHits(tables, found, MAX_ABOUT_FILES, work);
+}
+
 function findByFiles(store: Store, tables: readonly Table[], files: readonly string[]): Candidate[] {
   const keys = new Map<string, Candidate["isVague"]>();
   for (const file of files) {
@@ -83,7 +102,8 @@ function findByFiles(store: Store, tables: readonly Table[], files: readonly str
       keys.set(
         CUE.folder + file.slice(0, at),
         async ({ paths }) =>
-          paths.length === 0 && (await import("./cues/wide-folders.js")).holdsMostFiles(store, file.slice(0, at)),
+          withoutExclusions(paths).length === 0 &&
+          (await import("./cues/wide-folders.js")).holdsMostFiles(store, file.slice(0, at)),
       );
       keys.set(CUE.ending + ending, () => {
         answer ??= import("./cues/same-names.js").then(({ hasSameName }) => hasSameName(store, file, ending));

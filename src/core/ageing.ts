@@ -1,6 +1,7 @@
 import { daysBefore } from "./dates.js";
 import type { Entry } from "./entry.js";
 import { isHardRule } from "./hard-rule.js";
+import { withoutExclusions } from "./paths.js";
 import type { Section } from "./section.js";
 
 /** The newest entries of a working section always stay, so that the assistant knows where things stand. */
@@ -48,7 +49,8 @@ export function orderImported(entries: readonly Entry[], freshness: Freshness): 
     ...overview.slice(-SPARED),
   ];
   // What has paths is recalled with its files.
-  const ordered = [...all.filter(({ paths }) => paths.length > 0), ...all.filter(({ paths }) => paths.length === 0)];
+  const hasFiles = ({ paths }: Entry): boolean => withoutExclusions(paths).length > 0;
+  const ordered = [...all.filter(hasFiles), ...all.filter((entry) => !hasFiles(entry))];
   const hard = new Set(ordered.filter(({ text }) => isHardRule(text)));
   return { mild: ordered.filter((entry) => !hard.has(entry)), hard: [...hard] };
 }

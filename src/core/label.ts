@@ -1,10 +1,10 @@
 // The label that a context block puts after an entry's text. It is in braces, since a fact may end in "(2027-01-02)".
 import type { Entry } from "./entry.js";
 import { codeSpans } from "./normalize.js";
-import { isGlob, splitPaths } from "./paths.js";
+import { isExclusion, isGlob, splitPaths } from "./paths.js";
 import { MASK } from "./text.js";
 
-export const isScope = (path: string): boolean => isGlob(path) || path.endsWith("/");
+export const isScope = (path: string): boolean => isGlob(path) || isExclusion(path) || path.endsWith("/");
 
 /** A label with other paths could not be told from the text when it comes back. */
 const fitLabel = (paths: readonly string[]): boolean => /^[^`}]{1,800}$/.test(paths.join());

@@ -1,4 +1,4 @@
-import { fixedPart, isGlob } from "./paths.js";
+import { fixedPart, isGlob, listExcluded, withoutExclusions } from "./paths.js";
 
 /** What every file under `path` starts and ends with. It spares loading a glob matcher on each write. */
 function readEnds(path: string): { start: string; end: string } {
@@ -16,5 +16,17 @@ function mayShareFile(a: string, b: string): boolean {
 }
 
 /** False only if no file can be under both lists of `paths`. An empty list stands for the whole project. */
-export const mayOverlap = (a: readonly string[], b: readonly string[]): boolean =>
-  a.length === 0 || b.length === 0 || a.some((one) => b.some((other) => mayShareFile(one, other)));
+export function mayOverlap(a: readonly string[], b: readonly string[]): boolean {
+  const [ours, theirs] = [withoutExclusions(a), withoutExclusions(b)];
+  if (excludesAll(a, theirs) || excludesAll(b, ours)) return false;
+  return (
+    ours.length === 0 || theirs.length === 0 || ours.some((one) => theirs.some((other) => mayShareFile(one, other)))
+  );
+}
+
+/** Whether `paths` exclude each of `others`, as it is written or with a whole folder. */
+function excludesAll(paths: readonly string[], others: readonly string[]): boolean {
+  const covers = (excluded: string, other: string): boolean =>
+    excluded === other || other.startsWith(excluded.replace(/(?:\/(?:\*\*)?)?$/, "/"));
+  return others.length > 0 && others.every((other) => listExcluded(paths).some((own) => covers(own, other)));
+}

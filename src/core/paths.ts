@@ -1,4 +1,5 @@
 // An entry's `paths` are files, folders or globs, relative to the project and written with `/`.
+// One that starts with `!` takes files out of what the others name, or out of the whole project.
 import { say } from "../messages/core.js";
 import { MemoryError } from "./errors.js";
 import { printable } from "./text.js";
@@ -25,17 +26,26 @@ export function toProjectPath(given: string, root?: string): string | undefined 
   return parts.join("/") + (parts.length > 0 && path.endsWith("/") ? "/" : "");
 }
 
+/** `!(a|b)` is a glob of its own. */
+export const isExclusion = (path: string): boolean => path[0] === "!" && path[1] !== "(";
+
+/** Those of `paths` that name files. An entry without any is about no file in particular. */
+export const withoutExclusions = (paths: readonly string[]): string[] => paths.filter((path) => !isExclusion(path));
+
+/** What the exclusions among `paths` name. */
+export const listExcluded = (paths: readonly string[]): string[] =>
+  paths.filter(isExclusion).map((path) => path.slice(1));
+
 /** @throws {MemoryError} `bad-path` for one that lies outside the project. */
 export function cleanPaths(given: readonly string[], root?: string): string[] {
   const paths = given.map((text) => {
-    const path = toProjectPath(
-      printable(text)
-        .replace(/[\n\t]/g, " ")
-        .trim(),
-      root,
-    );
+    const written = printable(text)
+      .replace(/[\n\t]/g, " ")
+      .trim();
+    const sign = isExclusion(written) ? "!" : "";
+    const path = toProjectPath(written.slice(sign.length), root);
     if (path === undefined) throw new MemoryError("bad-path", say.badPath({ path: text }));
-    return path;
+    return path && sign + path;
   });
   return [...new Set(paths.filter(Boolean))];
 }

@@ -1,6 +1,7 @@
 import { readDate } from "../core/dates.js";
 import { isHardRule } from "../core/hard-rule.js";
 import { formatLabel } from "../core/label.js";
+import { withoutExclusions } from "../core/paths.js";
 import { partNamed } from "../core/section.js";
 import { estimateTokens } from "../core/text.js";
 import { isInclude } from "../format/includes.js";
@@ -54,6 +55,7 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
   const { paths, isOnRequest } = readScope(origin.name, origin.folder ?? "", about);
   // A block labels an entry with its globs and folders, but not with single files.
   const files = paths.length > 0 && !formatLabel({ date: null, paths }) ? ` (\`${paths.join(", ")}\`)` : "";
+  const isScoped = withoutExclusions(paths).length > 0;
   const items: ImportItem[] = [];
   const runs = splitByHeading([...summaryOf(about), ...joinLeadIns(passages)]);
   const hasHeadings = passages.some(({ headings }) => headings.length > 0);
@@ -76,7 +78,7 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
       const { entry, line } = passage;
       const section = hard.has(passage) ? "conventions" : topic.section;
       let rank = hard.has(passage) && !entry.pinned ? RANK.hard : rankOf(passage, topic);
-      if (paths.length > 0 && !entry.pinned) rank = rankScoped(entry.text, rank);
+      if (isScoped && !entry.pinned) rank = rankScoped(entry.text, rank);
       // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
       if (topic.section === "overview" && rank === RANK.essential && !goesToArchive(passage)) {
         const tokens = spent.get(topic) ?? 0;
@@ -87,7 +89,7 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
       items.push({
         entry: { ...entry, ...placed, paths: entry.paths.length > 0 ? entry.paths : paths },
         rank,
-        groupRank: paths.length > 0 ? RANK.history : topic.rank,
+        groupRank: isScoped ? RANK.history : topic.rank,
         line,
         reason: chooseReason(passage, origin, isOnRequest),
         isOnRequest,

@@ -1,5 +1,6 @@
 // Which files a source's rules are for, and when its tool loads them.
-import { toProjectPath } from "../core/paths.js";
+import { mayOverlap } from "../core/path-overlap.js";
+import { listExcluded, toProjectPath, withoutExclusions } from "../core/paths.js";
 import type { FrontMatter } from "./front-matter.js";
 
 export interface Scope {
@@ -26,14 +27,22 @@ export function readScope(name: string, folder: string, about: FrontMatter): Sco
   const needsGlobs = trigger === "glob" || (isPresent && !trigger && /\.mdc$|\.instructions\.md$/i.test(name));
   const isOnRequest =
     trigger === "manual" || trigger === "model_decision" || (needsGlobs && !alwaysApply && globs.length === 0);
-  // An entry's paths cannot exclude files.
-  const included = globs.filter((glob) => !glob.startsWith("!"));
-  if (included.length === 0 || included.some((glob) => ANY_FILE.test(glob)))
-    return { paths: folder ? [folder] : [], isOnRequest };
-  const paths = included.flatMap((glob) => {
+  const place = (glob: string): string | [] => {
     const isAtAnyDepth = folder && !glob.includes("/");
     const start = glob.startsWith(folder) ? "" : `${folder}${isAtAnyDepth ? "**/" : ""}`;
     return toProjectPath(start + glob.replace(/^\/+/, "")) || [];
-  });
-  return { paths: [...new Set(paths)], isOnRequest };
+  };
+  const included = withoutExclusions(globs);
+  const isForAll = included.length === 0 || included.some((glob) => ANY_FILE.test(glob));
+  const named = isForAll ? [folder].filter(Boolean) : included.flatMap(place);
+  const excluded = listExcluded(globs).flatMap(place);
+  return { paths: [...new Set([...named, ...excluded.map((path) => `!${path}`)])], isOnRequest };
+}
+
+/** The paths of a text that holds in each of `scopes`. One's exclusion goes where another may take those files in. */
+export function joinScopes(scopes: readonly string[][]): string[] {
+  const included = scopes.map(withoutExclusions);
+  const named = included.some((paths) => paths.length === 0) ? [] : included.flat();
+  const excluded = scopes.flatMap(listExcluded).filter((path) => scopes.every((scope) => !mayOverlap(scope, [path])));
+  return [...new Set([...named, ...excluded.map((path) => `!${path}`)])];
 }

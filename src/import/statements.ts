@@ -1,10 +1,12 @@
 // One text may stand in several sources. It becomes one entry, which knows them all.
+
 import { groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { digest } from "../core/id.js";
 import { formatStamp, hashPaths, hashText } from "../core/stamp.js";
 import type { ImportItem } from "./content.js";
 import type { ParsedSource } from "./read-source.js";
+import { joinScopes } from "./scope.js";
 import type { Source } from "./source.js";
 
 /** A text, in one place of one source. */
@@ -40,7 +42,7 @@ export type Provenance = Pick<Entry, "source" | "paths" | "imported">;
 export function describeProvenance(own: Statement, all: readonly Statement[]): Provenance {
   const { source, item } = own;
   const scopes = listDeciding(all).map((statement) => statement.item.entry.paths);
-  const paths = scopes.some((scope) => scope.length === 0) ? [] : [...new Set(scopes.flat())];
+  const paths = joinScopes(scopes);
   const others = all.filter((other) => !source.origin && !other.source.origin && other.source.name !== source.name);
   const imported = formatStamp({
     text: hashText(item.entry.text),

@@ -1,6 +1,6 @@
 import { findMentions } from "../check/doubts/mentions.js";
 import type { Entry } from "../core/entry.js";
-import { isGlob } from "../core/paths.js";
+import { isExclusion, isGlob, withoutExclusions } from "../core/paths.js";
 import { listFolders, splitPath } from "./path-parts.js";
 import { PATH_TERM } from "./terms.js";
 
@@ -16,7 +16,8 @@ export function listPathTerms(entry: Entry): string[] {
   const addFolders = (parts: readonly string[]): void => {
     for (const folder of listFolders(parts)) terms.push(PATH_TERM.folder + folder);
   };
-  for (const path of entry.paths) {
+  if (entry.paths.some(isExclusion)) terms.push(PATH_TERM.excluding);
+  for (const path of withoutExclusions(entry.paths)) {
     const parts = splitPath(path);
     if (isGlob(path)) terms.push(PATH_TERM.glob + parts.join("/"));
     else terms.push(PATH_TERM.own + parts.join("/"), PATH_TERM.fileName + parts.pop());

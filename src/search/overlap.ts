@@ -1,5 +1,5 @@
 // How far each entry is about some files, by its `paths` and by the paths in its text.
-import { isBareName, isGlob } from "../core/paths.js";
+import { isBareName, isGlob, withoutExclusions } from "../core/paths.js";
 import { listFolders, splitPath } from "./path-parts.js";
 import { type Overlap, rateRarity } from "./rank.js";
 import { findPostings, type IndexedEntry, type Segment } from "./segment.js";
@@ -37,6 +37,7 @@ export async function measureOverlap(
     const lookups = [...listLookups(path), ...(await listGlobLookups(segments, path))];
     if (named.includes(path)) lookups.push({ term: PATH_TERM.fileName + path, degree: INEXACT });
     const degrees = findDegrees(segments, lookups);
+    await dropExcluding(segments, degrees, path);
     const count = degrees.reduce((sum, { size }) => sum + size, 0);
     hasAny ||= count > 0;
     const worth = rateRarity(count, total) / paths.size ** PATHS_POWER;
@@ -61,8 +62,23 @@ function findDegrees(segments: readonly Segment[], lookups: readonly Lookup[]): 
   return degrees;
 }
 
+/** Takes the entries that exclude `path` out of `degrees`. */
+async function dropExcluding(
+  segments: readonly Segment[],
+  degrees: Map<number, number>[],
+  path: string,
+): Promise<void> {
+  for (const [at, postings] of findPostings(segments, PATH_TERM.excluding).entries()) {
+    const [found, { entry }] = [degrees[at] as Map<number, number>, segments[at] as Segment];
+    const numbers = Array.from(postings, (posting) => posting >> 8).filter((number) => found.has(number));
+    if (numbers.length === 0) continue;
+    const { isExcluded } = await import("../core/globs.js");
+    for (const number of numbers) if (isExcluded(entry(number).paths, path)) found.delete(number);
+  }
+}
+
 /** An entry with `paths` has stated its scope, and its text names other folders only in passing. */
-const hasNoPaths = ({ paths }: IndexedEntry): boolean => paths.length === 0;
+const hasNoPaths = ({ paths }: IndexedEntry): boolean => withoutExclusions(paths).length === 0;
 
 /** The path itself, what lies in it, and the folders that hold it, which count for more the deeper they are. */
 function listLookups(path: string): Lookup[] {
@@ -103,11 +119,15 @@ async function listGlobLookups(segments: readonly Segment[], path: string): Prom
   const reachesIn = (glob: string): boolean =>
     isFolder && !isGlob(path) && glob.includes("/**/") && path.startsWith(glob.slice(0, glob.indexOf("/**/") + 1));
   const covers = (glob: string): boolean => isGlob(glob) && (glob === path || matches(glob, path) || reachesIn(glob));
-  const lookups: Lookup[] = starts.map((start) => ({ ...start, test: ({ paths }) => paths.some(covers) }));
+  const lookups: Lookup[] = starts.map((start) => ({
+    ...start,
+    test: ({ paths }) => withoutExclusions(paths).some(covers),
+  }));
   if (!isGlob(path)) return lookups;
 
   const { listNamedPaths } = await import("./entry-paths.js");
   const isWithin = (own: string): boolean => matches(path, own);
-  const test = (entry: IndexedEntry): boolean => entry.paths.some(isWithin) || listNamedPaths(entry).some(isWithin);
+  const test = (entry: IndexedEntry): boolean =>
+    withoutExclusions(entry.paths).some(isWithin) || listNamedPaths(entry).some(isWithin);
   return [...lookups, { term: PATH_TERM.folder + parts.join("/"), degree: INEXACT, test }];
 }

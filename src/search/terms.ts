@@ -101,6 +101,8 @@ export const PATH_TERM = {
   folder: "/",
   /** The folder that one of its globs starts in. */
   glob: "*",
+  /** A whole term: its `paths` exclude some files. */
+  excluding: "=!",
 };
 
 /** The terms for a year, a month and a day, so that "in May" or "5月" finds what was written then. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { readFrontMatter } from "../../src/import/front-matter.js";
-import { packageOf, readScope } from "../../src/import/scope.js";
+import { joinScopes, packageOf, readScope } from "../../src/import/scope.js";
 import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
@@ -19,6 +19,9 @@ test.each([
   [".cursor/rules/a.mdc", "description: Releases\nglobs:\nalwaysApply: false", [], true],
   ["web/.cursor/rules/a.mdc", "globs: *.css,src/*.ts", ["web/**/*.css", "web/src/*.ts"], false],
   ["web/.cursor/rules/a.mdc", "alwaysApply: true", ["web/"], false],
+  [".cursor/rules/a.mdc", "globs: src/**/*.ts, !src/gen/**", ["src/**/*.ts", "!src/gen/**"], false],
+  [".cursor/rules/a.mdc", 'globs: "!legacy/**"', ["!legacy/**"], false],
+  ["web/.cursor/rules/a.mdc", "globs: **, !*.min.js", ["web/", "!web/**/*.min.js"], false],
   [".windsurf/rules/a.md", "trigger: glob\nglobs: **/*.go", ["**/*.go"], false],
   [".windsurf/rules/a.md", "trigger: always_on\nglobs: **/*.go", [], false],
   [".windsurf/rules/a.md", "trigger: model_decision", [], true],
@@ -128,4 +131,36 @@ test("the folder of auto memory comes from the user's settings alone", () => {
   repo.ok("import", note);
   repo.ok("import");
   expect(repo.texts()).toEqual(["Mine."]);
+});
+
+test.each([
+  [["src/**", "!src/gen/**"], ["docs/"], ["src/**", "docs/", "!src/gen/**"]],
+  [["src/**", "!src/gen/**"], ["src/gen/*.ts"], ["src/**", "src/gen/*.ts"]],
+  [["!legacy/**"], ["src/"], ["!legacy/**"]],
+  [["!legacy/**"], [], []],
+])("a text for %j and for %j holds for %j", (one, other, joined) => {
+  expect(joinScopes([one, other])).toEqual(joined);
+});
+
+test("a rule is not recalled for the files that it excludes", () => {
+  const repo = repoWith({
+    ".cursor/rules/a.mdc": "---\nglobs: src/**/*.ts, !src/gen/**\n---\n- Use tabs.",
+    ".cursor/rules/b.mdc": '---\nglobs: "!legacy/**"\n---\n- Use strict mode.',
+    "src/gen/a.ts": "",
+    "src/a.ts": "",
+  });
+  repo.ok("import");
+  repo.commit();
+  expect(repo.ok("inject")).toContain("Use tabs. {paths: `src/**/*.ts`, `!src/gen/**`}");
+  expect(repo.ok("inject")).toContain("Use strict mode. {paths: `!legacy/**`}");
+  expect(repo.json("check")).toEqual([]);
+  const about = (file) => repo.json("search", "--path", file).map(({ text }) => text);
+  expect(["src/a.ts", "src/gen/a.ts", "README.md"].map(about)).toEqual([["Use tabs."], [], []]);
+  const read = (file) => {
+    const call = { tool_name: "Read", tool_input: { file_path: repo.path(file) } };
+    const input = JSON.stringify({ hook_event_name: "PostToolUse", session_id: file, cwd: repo.dir, ...call });
+    return repo.run(["hook"], { input }).stdout;
+  };
+  expect(read("src/a.ts")).toContain("Use tabs.");
+  expect(read("src/gen/a.ts")).toBe("");
 });

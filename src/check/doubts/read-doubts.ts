@@ -1,4 +1,5 @@
 // The slow side of finding doubts, loaded only when the cache has no answer.
+import { withoutExclusions } from "../../core/paths.js";
 import type { Store } from "../../core/store.js";
 import { excerpt, printable } from "../../core/text.js";
 import { readBaselines } from "../../store/baselines.js";

@@ -2,7 +2,7 @@ import { findMentions } from "../../check/doubts/mentions.js";
 import { DAY_MS } from "../../core/dates.js";
 import { type Entry, isImported } from "../../core/entry.js";
 import { isHardRule } from "../../core/hard-rule.js";
-import { isBareName, isGlob } from "../../core/paths.js";
+import { isBareName, isGlob, withoutExclusions } from "../../core/paths.js";
 import type { Section } from "../../core/section.js";
 import { CUE, type GlobPattern } from "./table.js";
 
@@ -43,7 +43,8 @@ async function compileGlob(glob: string): Promise<GlobPattern> {
 
 /** The cues of the files that an entry is about. A personal entry is of no project, so only its `paths` count. */
 export async function listPathCues(entry: Entry, isPersonal?: boolean): Promise<PathCue[]> {
-  const { section, date, paths, text } = entry;
+  const { section, date, text } = entry;
+  const paths = withoutExclusions(entry.paths);
   // Imported entries have no date, and among them the hard rules come first.
   const day = date ? Math.max(0, Math.min(LAST_DAY, Date.parse(date) / DAY_MS || 0)) : Number(isHardRule(text));
   const cues: PathCue[] = [];
