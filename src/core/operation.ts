@@ -30,7 +30,12 @@ export type Operation = (
   | { op: "set-paths"; id: string; paths: string[] }
   | { op: "move"; id: string; section: Section }
   /** Stores an entry exactly as it is: in the archive if it has a reason, else in the memory. */
-  | { op: "put"; entry: Entry | ArchivedEntry }
+  | {
+      op: "put";
+      entry: Entry | ArchivedEntry;
+      /** It takes the place of the archive's copies of its text. */
+      isOnlyCopy?: boolean;
+    }
 ) & {
   /** The line of the input that asked for it. */
   line?: number;

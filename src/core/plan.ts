@@ -1,7 +1,7 @@
 import { canStayBare } from "./bare-block.js";
 import { listCoexisting } from "./contradictions/contradictions.js";
 import { Draft, type Plan, type PlanContext } from "./draft.js";
-import { type ArchivedEntry, type Entry, type Reason, shortId } from "./entry.js";
+import { type Entry, type Reason, shortId } from "./entry.js";
 import { located } from "./errors.js";
 import { entryId, plainId, unknownId } from "./id.js";
 import { emptyMetadata, type Metadata, PUBLIC_FIELDS, type PublicField, withFields } from "./metadata.js";
@@ -44,7 +44,7 @@ function apply(draft: Draft, operation: Operation): unknown {
     case "purge":
       return draft.purge(operation.id);
     case "put":
-      return put(draft, operation.entry);
+      return put(draft, operation);
   }
 }
 
@@ -224,8 +224,10 @@ function joinSpelling(draft: Draft, entry: Entry): Entry {
   return { ...withFields(entry, { ...live, date: null, source: undefined }), span: live.span, group: live.group };
 }
 
-function put(draft: Draft, given: Entry | ArchivedEntry): void {
+function put(draft: Draft, { entry: given, isOnlyCopy }: Of<"put">): void {
   const entry = { ...given, span: undefined };
-  if ("reason" in entry) draft.noteDeparture(draft.store(entry));
-  else draft.enter("added", joinSpelling(draft, entry));
+  if (isOnlyCopy) draft.takeFromArchive(entry.id, entry.text);
+  if (!("reason" in entry)) draft.enter("added", joinSpelling(draft, entry));
+  else if (isOnlyCopy) draft.note("refreshed", draft.store(entry));
+  else draft.noteDeparture(draft.store(entry));
 }

@@ -75,74 +75,98 @@ export function inherit<T extends ImportItem["entry"]>(entry: T, old: Entry): T 
   return { ...withFields(entry, { tags: old.tags, pinned: old.pinned }), paths, note: entry.note ?? old.note };
 }
 
+/** The sources that entries follow, and what they say. */
+interface Tracking {
+  tracked: readonly ParsedSource[];
+  byName: ReadonlyMap<string, ParsedSource[]>;
+  /** By the hash of their text, with those of the other files that share an entry. */
+  statements: ReadonlyMap<string, Statement[]>;
+  /** By the hash of their text, the entries that were withdrawn to enter again in another place. */
+  predecessors: Map<string, Entry>;
+}
+
 export async function followSources(stored: Stored, given: readonly ParsedSource[]): Promise<Following> {
   const { store, document, archived } = stored;
   const tracked = given.filter(isTracked);
   const current = listCurrent(document.entries, archived).filter(({ source }) => source);
-  const statements = groupStatements([...tracked, ...(await readOtherSources(store, current, tracked))]);
-  const sources = groupBy(tracked, ({ source }) => source.name);
+  const tracking: Tracking = {
+    tracked,
+    byName: groupBy(tracked, ({ source }) => source.name),
+    statements: groupStatements([...tracked, ...(await readOtherSources(store, current, tracked))]),
+    predecessors: new Map(),
+  };
   const revision = new Revision(document);
   const result: Following = { revision, parsed: [], handedOver: [], dropped: [], moved: [], notices: [] };
   const missing = new Map<ParsedSource, Entry[]>();
+  // Release 0.1.0 kept front matter and words about the file itself where they could be recalled.
   const unwanted = new Set(
     tracked.flatMap(({ items }) => items.filter(({ reason }) => reason === "removed").map(({ entry }) => entry.text)),
   );
-  const predecessors = new Map<string, Entry>();
-
   for (const entry of current) {
-    const stamp = readStamp(entry);
-    if (stamp && !isAsImported(entry)) continue;
-    const all = statements.get(hashText(entry.text)) ?? [];
-    const named = sources.get(entry.source ?? "") ?? [];
-    const own = stamp ? named.find(({ source }) => isFrom(entry, source)) : named[0];
-    const said = stamp ? all : all.filter(({ source }) => source === own?.source);
-    // An entry from outside the project follows only its own source, and the others follow the project's files.
-    const names = stamp?.origin ? [] : [...listSourceFiles(entry), ...said.map(({ source }) => source.name)];
-    if (!own && !names.some((name) => sources.has(name))) continue;
-    if (said.length === 0) {
-      // Release 0.1.0 kept front matter and words about the file itself where they could be recalled.
-      if (own && unwanted.has(entry.text)) revision.withdraw(entry, "removed");
-      else if (own) addTo(missing, own, entry);
-      continue;
-    }
-    const deciding = listDeciding(all).sort(
-      (a, b) => Number(isFrom(entry, b.source)) - Number(isFrom(entry, a.source)),
-    );
-    const isInPlace = ({ item, source }: Statement): boolean =>
-      stamp ? hashPlace(item) === stamp.place : source === own?.source && !(item.isOnRequest && revision.isLive(entry));
-    const same = deciding.find(isInPlace);
-    if (same) {
-      const { source, paths, imported } = inherit({ ...entry, ...describeProvenance(same, all) }, entry);
-      const isRescoped = hashPaths(paths) !== hashPaths(entry.paths);
-      if (isRescoped || source !== entry.source || imported !== entry.imported)
-        revision.amend(entry, { source, paths, imported });
-      if (isRescoped && stamp) result.moved.push(entry);
-    } else {
-      const next = deciding[0] as Statement;
-      revision.withdraw(entry, "removed");
-      if (stamp) result.moved.push(entry);
-      predecessors.set(hashText(entry.text), entry);
-      if (!tracked.some(({ source }) => source === next.source)) result.handedOver.push(stampItem(next));
-    }
+    const { own, isSaid } = findStanding(entry, tracking) ?? {};
+    if (isSaid) followStatements(entry, own, tracking, result);
+    else if (own && unwanted.has(entry.text)) revision.withdraw(entry, "removed");
+    else if (own) addTo(missing, own, entry);
   }
   for (const [content, entries] of missing)
     result.dropped.push(...chooseDropped(store, content, entries, current, result));
-
-  function stampItem(statement: Statement): ImportItem {
-    const { item } = statement;
-    const hash = hashText(item.entry.text);
-    const all = statements.get(hash) ?? [];
-    if (!all.some((other) => other.item === item)) return item;
-    const entry = { ...item.entry, ...describeProvenance(statement, all) };
-    const old = predecessors.get(hash);
-    const isOutranked = item.isOnRequest && all.some((other) => !other.item.isOnRequest);
-    return { ...item, entry: old ? inherit(entry, old) : entry, isOutranked };
-  }
   result.parsed = given.map((content) => ({
     ...content,
-    items: content.items.map((item) => stampItem({ source: content.source, item })),
+    items: content.items.map((item) => stampItem({ source: content.source, item }, tracking)),
   }));
   return result;
+}
+
+/** The given source that `entry` is from, and whether a source still says it. Nothing if it follows none of them. */
+function findStanding(
+  entry: Entry,
+  { byName, statements }: Tracking,
+): { own?: ParsedSource; isSaid: boolean } | undefined {
+  const stamp = readStamp(entry);
+  if (stamp && !isAsImported(entry)) return undefined;
+  const all = statements.get(hashText(entry.text)) ?? [];
+  const named = byName.get(entry.source ?? "") ?? [];
+  const own = stamp ? named.find(({ source }) => isFrom(entry, source)) : named[0];
+  const said = stamp ? all : all.filter(({ source }) => source === own?.source);
+  // An entry from outside the project follows only its own source, and the others follow the project's files.
+  const names = stamp?.origin ? [] : [...listSourceFiles(entry), ...said.map(({ source }) => source.name)];
+  return own || names.some((name) => byName.has(name)) ? { own, isSaid: said.length > 0 } : undefined;
+}
+
+/** Gives `entry` the scope that its text has now or, if the text has moved, withdraws it to enter again there. */
+function followStatements(entry: Entry, own: ParsedSource | undefined, tracking: Tracking, result: Following): void {
+  const { revision } = result;
+  const stamp = readStamp(entry);
+  const all = tracking.statements.get(hashText(entry.text)) ?? [];
+  const deciding = listDeciding(all).sort((a, b) => Number(isFrom(entry, b.source)) - Number(isFrom(entry, a.source)));
+  const isInPlace = ({ item, source }: Statement): boolean =>
+    stamp ? hashPlace(item) === stamp.place : source === own?.source && !(item.isOnRequest && revision.isLive(entry));
+  const same = deciding.find(isInPlace);
+  if (same) {
+    const { source, paths, imported } = inherit({ ...entry, ...describeProvenance(same, all) }, entry);
+    const isRescoped = hashPaths(paths) !== hashPaths(entry.paths);
+    if (isRescoped || source !== entry.source || imported !== entry.imported)
+      revision.amend(entry, { source, paths, imported });
+    if (isRescoped && stamp) result.moved.push(entry);
+    return;
+  }
+  const next = deciding[0] as Statement;
+  revision.withdraw(entry, "removed");
+  if (stamp) result.moved.push(entry);
+  tracking.predecessors.set(hashText(entry.text), entry);
+  if (!tracking.tracked.some(({ source }) => source === next.source)) result.handedOver.push(stampItem(next, tracking));
+}
+
+/** The item of `statement` with its provenance, and with what a person gave to its predecessor. */
+function stampItem(statement: Statement, { statements, predecessors }: Tracking): ImportItem {
+  const { item } = statement;
+  const hash = hashText(item.entry.text);
+  const all = statements.get(hash) ?? [];
+  if (!all.some((other) => other.item === item)) return item;
+  const entry = { ...item.entry, ...describeProvenance(statement, all) };
+  const old = predecessors.get(hash);
+  const isOutranked = item.isOnRequest && all.some((other) => !other.item.isOnRequest);
+  return { ...item, entry: old ? inherit(entry, old) : entry, isOutranked };
 }
 
 /** Of the entries that `content` no longer holds, those that are to be retired. */

@@ -75,24 +75,10 @@ export async function planImport(
   const gone = new Set(retired.flat().map((operation) => "id" in operation && operation.id));
   const remaining = revision.remaining().filter(({ id }) => !gone.has(id));
   const fitting = chooseStaying(items, stored.document, remaining);
-  // A short block or an assistant's cap takes a section from its top, so the groups that matter most go there.
-  const staying = items.filter((item) => fitting.has(item)).sort((a, b) => (a.groupRank ?? 0) - (b.groupRank ?? 0));
-  const leaving = items.filter((item) => !fitting.has(item));
   const revised = revision.toIntent();
-  const liveIds = new Set([...remaining, ...staying.map(toEntry)].map(({ id }) => id));
   return {
     replacement: revised.replacement,
-    operations: [
-      ...revised.operations,
-      ...retired.flat(),
-      ...withDistinctIds(staying.map(toEntry)).flatMap((entry, at): Operation[] =>
-        staying[at]?.returns && !entry.isTwin ? replaceWithLive(entry) : [{ op: "put", entry }],
-      ),
-      ...leaving.flatMap((item) => {
-        const isReturning = item.returns && item.reason !== "removed" && !liveIds.has(toEntry(item).id);
-        return isReturning ? replaceAged(toEntry(item)) : putInArchive(item);
-      }),
-    ],
+    operations: [...revised.operations, ...retired.flat(), ...storeItems(items, fitting, remaining)],
     notices: [
       ...parsed.flatMap(placeNotices),
       ...retirement.notices,
@@ -100,7 +86,7 @@ export async function planImport(
       ...found.notices,
       ...noteRewordings(remaining, items),
     ],
-    unlisted: leaving,
+    unlisted: items.filter((item) => !fitting.has(item)),
     tallies: parsed.map(({ source, items: all }, index) => {
       const [own = [], unknown = []] = [newItems[index], found.newItems[index]];
       const added = own.filter((item) => fitting.has(item)).length;
@@ -115,6 +101,23 @@ export async function planImport(
       };
     }),
   };
+}
+
+/** The operations that put the `fitting` items beside the `remaining` entries, and the others in the archive. */
+function storeItems(items: ImportItem[], fitting: ReadonlySet<ImportItem>, remaining: Entry[]): Operation[] {
+  // A short block or an assistant's cap takes a section from its top, so the groups that matter most go there.
+  const staying = items.filter((item) => fitting.has(item)).sort((a, b) => (a.groupRank ?? 0) - (b.groupRank ?? 0));
+  const leaving = items.filter((item) => !fitting.has(item));
+  const liveIds = new Set([...remaining, ...staying.map(toEntry)].map(({ id }) => id));
+  return [
+    ...withDistinctIds(staying.map(toEntry)).flatMap((entry, at): Operation[] =>
+      staying[at]?.returns && !entry.isTwin ? replaceWithLive(entry) : [{ op: "put", entry }],
+    ),
+    ...leaving.map((item) => {
+      const isReturning = item.returns && item.reason !== "removed" && !liveIds.has(toEntry(item).id);
+      return isReturning ? replaceAged(toEntry(item)) : putInArchive(item);
+    }),
+  ];
 }
 
 /** A new hard rule may take the room of advice that an earlier import brought, which the write then ages out. */

@@ -62,7 +62,7 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
   const goesToArchive = (passage: Passage): boolean => isBoilerplate(passage, origin);
   // The title is said once, in the first heading.
   const titled = runs.find((run) => !run.every(goesToArchive)) ?? runs[0];
-  const spent = new Map<Topic, number>();
+  const rankPassage = makeRanker(isScoped, goesToArchive);
 
   for (const run of runs) {
     const { headings } = run[0] as Passage;
@@ -77,18 +77,10 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
     for (const passage of run) {
       const { entry, line } = passage;
       const section = hard.has(passage) ? "conventions" : topic.section;
-      let rank = hard.has(passage) && !entry.pinned ? RANK.hard : rankOf(passage, topic);
-      if (isScoped && !entry.pinned) rank = rankScoped(entry.text, rank);
-      // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
-      if (topic.section === "overview" && rank === RANK.essential && !goesToArchive(passage)) {
-        const tokens = spent.get(topic) ?? 0;
-        if (tokens > ESSENTIAL_TOKENS && !entry.pinned) rank = RANK.background;
-        spent.set(topic, tokens + estimateTokens(entry.text) + 10);
-      }
       const placed = { section, group, date: entry.date ?? date, source: entry.source ?? origin.name };
       items.push({
         entry: { ...entry, ...placed, paths: entry.paths.length > 0 ? entry.paths : paths },
-        rank,
+        rank: rankPassage(passage, topic, hard.has(passage)),
         groupRank: isScoped ? RANK.history : topic.rank,
         line,
         reason: chooseReason(passage, origin, isOnRequest),
@@ -101,6 +93,24 @@ export function readNotes({ passages, title, frontMatter, notices }: Passages, o
     items.push({ entry, rank: RANK.background, line: 1, reason: isOnRequest ? "aged" : undefined, isOnRequest });
   }
   return { items, notices };
+}
+
+/** Ranks the passages of one file, which it must be given in their order. */
+function makeRanker(
+  isScoped: boolean,
+  goesToArchive: (passage: Passage) => boolean,
+): (passage: Passage, topic: Topic, isHard: boolean) => Rank {
+  const spent = new Map<Topic, number>();
+  return (passage, topic, isHard) => {
+    const { text, pinned } = passage.entry;
+    let rank = isHard && !pinned ? RANK.hard : rankOf(passage, topic);
+    if (isScoped && !pinned) rank = rankScoped(text, rank);
+    if (topic.section !== "overview" || rank !== RANK.essential || goesToArchive(passage)) return rank;
+    // A few sentences say what the project is and uses; the rest of a long introduction must not crowd out rules.
+    const tokens = spent.get(topic) ?? 0;
+    spent.set(topic, tokens + estimateTokens(text) + 10);
+    return tokens > ESSENTIAL_TOKENS && !pinned ? RANK.background : rank;
+  };
 }
 
 /** Why a passage goes to the archive even if there is room. Only what has aged is recalled from there. */

@@ -10,7 +10,7 @@ import { listRecords, readRecord } from "../store/history.js";
 import type { ImportItem } from "./content.js";
 import type { ParsedSource } from "./read-source.js";
 
-/** What follows from the entries that perExport have replaced or removed. */
+/** What follows from the entries that exports have replaced or removed. */
 export interface Retirement {
   /** For each source, the operations that retire this memory's copies of them. */
   retired: Operation[][];
@@ -57,6 +57,17 @@ function readVersions({ items, isExport }: ParsedSource): ExportVersions {
   return { current: current.map(withAncestors), currentIds, outdated, parentOf };
 }
 
+/** This memory, as the exports so far have left it. */
+interface Retiring extends Pick<Retirement, "successors" | "notices"> {
+  live: readonly Entry[];
+  archive: Archive;
+  arrivals: ReadonlyMap<string, Arrival>;
+  /** The ids of what is retired. */
+  gone: Set<string>;
+  /** The archived items that need not be stored, since this memory will have them. */
+  used: Set<ImportItem>;
+}
+
 export function planRetirement(
   store: Store,
   given: readonly ParsedSource[],
@@ -64,60 +75,77 @@ export function planRetirement(
   archive: Archive,
 ): Retirement {
   const perExport = given.map(readVersions);
-  const history = perExport.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
-  const liveById = new Map(live.map((entry) => [entry.id, entry]));
-  const gone = new Set<string>();
-  const used = new Set<ImportItem>();
-  const successors = new Set<ImportItem>();
-  const notices: Message[] = [];
-
+  const arrivals = perExport.some(({ outdated }) => outdated.size > 0) ? readArrivals(store) : new Map();
+  const state: Retiring = {
+    live,
+    archive,
+    arrivals,
+    gone: new Set(),
+    used: new Set(),
+    successors: new Set(),
+    notices: [],
+  };
+  const { gone, used, successors, notices } = state;
   const retired = perExport.map((versions, index) => {
-    const { current, currentIds, outdated, parentOf } = versions;
     const name = given[index]?.source.name ?? "";
-    const operations: Operation[] = [];
-    for (const copy of outdated.values()) {
-      const id = idOf(copy.entry);
-      const aged = liveById.has(id) ? undefined : archive.find(id).at(-1);
-      const ours = aged?.reason === "aged" ? aged : liveById.get(id);
-      if (!ours || ours.text !== copy.entry.text || gone.has(id) || !copy.reason) continue;
-      if (wasChangedHere(ours, copy.entry, versions, history.get(id))) {
-        notices.push(say.kept({ id: shortId(id), name, reason: core.reasons[copy.reason]() }));
-        continue;
-      }
-      gone.add(id);
-      used.add(copy);
-      operations.push({ op: "archive", id, reason: copy.reason });
-    }
-    // A summary does not say which one it replaced.
-    const isSummaryGone = live.some(({ id, section }) => section === "summary" && gone.has(id));
-    const isUnknown = (entry: Entry): boolean => !currentIds.has(entry.id) && !outdated.has(keyOf(entry));
-    const reworded = live.filter((entry) => entry.replaces && !gone.has(entry.id) && isUnknown(entry));
-    const rewordings = new Map(reworded.map((entry) => [parentOf(entry), entry]));
-    for (const [item, ancestors] of current) {
-      const [id, isLive] = [idOf(item.entry), !item.reason];
-      const isNewSummary = isSummaryGone && isLive && item.entry.section === "summary";
-      if (isNewSummary || [id, ...ancestors].some((id) => gone.has(id))) successors.add(item);
-      for (const ours of isLive ? [...ancestors].flatMap((id) => rewordings.get(id) ?? []) : [])
-        notices.push(say.reworded({ ours: shortId(ours.id), name, theirs: shortId(id) }));
-    }
+    const operations = retireOutdated(versions, name, state);
+    noteSuccessors(versions, name, state);
     return operations;
   });
-
-  // Of two perExport that are imported together, one may be older.
-  const asLatest = (item: ImportItem): ImportItem => {
-    for (const versions of perExport) {
-      const copy = versions.outdated.get(keyOf(item.entry));
-      if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, versions, "imported")) return copy;
-    }
-    return item;
-  };
   const parsed = given.map((content) => {
-    const items = content.isExport ? content.items.map(asLatest) : content.items;
+    const items = content.isExport ? content.items.map((item) => findLatest(item, perExport)) : content.items;
     const unused = items.filter((item) => !used.has(item));
     for (const item of items) if (item.reason) used.add(item);
     return { ...content, items: unused };
   });
   return { retired, parsed, remaining: live.filter(({ id }) => !gone.has(id)), successors, notices };
+}
+
+/** The operations that retire this memory's copies of what the export `name` has retired. */
+function retireOutdated(versions: ExportVersions, name: string, state: Retiring): Operation[] {
+  const { live, archive, arrivals, gone, used, notices } = state;
+  const liveById = new Map(live.map((entry) => [entry.id, entry]));
+  const operations: Operation[] = [];
+  for (const copy of versions.outdated.values()) {
+    const id = idOf(copy.entry);
+    const aged = liveById.has(id) ? undefined : archive.find(id).at(-1);
+    const ours = aged?.reason === "aged" ? aged : liveById.get(id);
+    if (!ours || ours.text !== copy.entry.text || gone.has(id) || !copy.reason) continue;
+    if (wasChangedHere(ours, copy.entry, versions, arrivals.get(id))) {
+      notices.push(say.kept({ id: shortId(id), name, reason: core.reasons[copy.reason]() }));
+      continue;
+    }
+    gone.add(id);
+    used.add(copy);
+    operations.push({ op: "archive", id, reason: copy.reason });
+  }
+  return operations;
+}
+
+/** Notes the export's items that take a retired entry's place, and tells of those that rival a rewording of ours. */
+function noteSuccessors(versions: ExportVersions, name: string, { live, gone, successors, notices }: Retiring): void {
+  const { current, currentIds, outdated, parentOf } = versions;
+  // A summary does not say which one it replaced.
+  const isSummaryGone = live.some(({ id, section }) => section === "summary" && gone.has(id));
+  const isUnknown = (entry: Entry): boolean => !currentIds.has(entry.id) && !outdated.has(keyOf(entry));
+  const reworded = live.filter((entry) => entry.replaces && !gone.has(entry.id) && isUnknown(entry));
+  const rewordings = new Map(reworded.map((entry) => [parentOf(entry), entry]));
+  for (const [item, ancestors] of current) {
+    const [id, isLive] = [idOf(item.entry), !item.reason];
+    const isNewSummary = isSummaryGone && isLive && item.entry.section === "summary";
+    if (isNewSummary || [id, ...ancestors].some((id) => gone.has(id))) successors.add(item);
+    for (const ours of isLive ? [...ancestors].flatMap((id) => rewordings.get(id) ?? []) : [])
+      notices.push(say.reworded({ ours: shortId(ours.id), name, theirs: shortId(id) }));
+  }
+}
+
+/** Of two exports that are imported together, one may be older. Its live `item` gives way to the other's retired copy. */
+function findLatest(item: ImportItem, perExport: readonly ExportVersions[]): ImportItem {
+  for (const versions of perExport) {
+    const copy = versions.outdated.get(keyOf(item.entry));
+    if (copy && !item.reason && !wasChangedHere(item.entry, copy.entry, versions, "imported")) return copy;
+  }
+  return item;
 }
 
 type Arrival = "imported" | "restored";

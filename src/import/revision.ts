@@ -16,14 +16,14 @@ export function listCurrent(live: readonly Entry[], archived: readonly ArchivedE
   return [...live, ...[...latest.values()].filter(({ reason }) => reason === "aged")];
 }
 
-// An operation on an archived entry replaces all its copies with the latest. So after a `put`, it stores that one.
-
 /** Makes `entry` the only archived copy of its text, as aged. */
-export const replaceAged = (entry: Entry): Operation[] => [
-  // `set-paths` does nothing unless the paths differ, so the copy is first stored with one more.
-  { op: "put", entry: asArchived({ ...entry, paths: [...entry.paths, "*"] }, "aged") },
-  { op: "set-paths", id: entry.id, paths: entry.paths },
-];
+export const replaceAged = (entry: Entry): Operation => ({
+  op: "put",
+  entry: asArchived({ ...entry, restored: undefined }, "aged"),
+  isOnlyCopy: true,
+});
+
+// An operation on an archived entry replaces all its copies with the latest. So after a `put`, it stores that one.
 
 /** Makes `entry` live in place of its archived copies. */
 export const replaceWithLive = (entry: Entry): Operation[] => [
@@ -86,7 +86,7 @@ export class Revision {
     if (this.isLive(entry)) {
       this.live.set(entry, next);
       this.changes.push({ kind: "refreshed", entry: next });
-    } else this.operations.push(...replaceAged(next));
+    } else this.operations.push(replaceAged(next));
   }
 
   /** Puts `next` on the lines of the live entry `previous`. */
