@@ -9,6 +9,10 @@ const startsWithDrive = (path: string): boolean => path[1] === ":" && path[2] ==
 
 /** `given` as the project at `root` names it. Undefined if it lies outside, and empty for the project itself. */
 export function toProjectPath(given: string, root?: string): string | undefined {
+  if (isExclusion(given)) {
+    const excluded = toProjectPath(given.slice(1), root);
+    return excluded && `!${excluded}`;
+  }
   let path = withSlashes(given);
   if (path.startsWith("/") || path.startsWith("~/") || startsWithDrive(path)) {
     if (root === undefined) return undefined;
@@ -26,8 +30,8 @@ export function toProjectPath(given: string, root?: string): string | undefined 
   return parts.join("/") + (parts.length > 0 && path.endsWith("/") ? "/" : "");
 }
 
-/** `!(a|b)` is a glob of its own. */
-export const isExclusion = (path: string): boolean => path[0] === "!" && path[1] !== "(";
+/** `!(a|b)` is a glob of its own, and `!!notes.md` a file. */
+export const isExclusion = (path: string): boolean => /^![^!(]/.test(path);
 
 /** Those of `paths` that name files. An entry without any is about no file in particular. */
 export const withoutExclusions = (paths: readonly string[]): string[] => paths.filter((path) => !isExclusion(path));
@@ -39,13 +43,14 @@ export const listExcluded = (paths: readonly string[]): string[] =>
 /** @throws {MemoryError} `bad-path` for one that lies outside the project. */
 export function cleanPaths(given: readonly string[], root?: string): string[] {
   const paths = given.map((text) => {
-    const written = printable(text)
-      .replace(/[\n\t]/g, " ")
-      .trim();
-    const sign = isExclusion(written) ? "!" : "";
-    const path = toProjectPath(written.slice(sign.length), root);
+    const path = toProjectPath(
+      printable(text)
+        .replace(/[\n\t]/g, " ")
+        .trim(),
+      root,
+    );
     if (path === undefined) throw new MemoryError("bad-path", say.badPath({ path: text }));
-    return path && sign + path;
+    return path;
   });
   return [...new Set(paths.filter(Boolean))];
 }

@@ -63,7 +63,7 @@ export async function judgeClaims(
 
 export const toClaim = ({ text, paths, date, confirmed }: Stated, baseline?: string): Claim => ({
   text,
-  paths,
+  paths: withoutExclusions(paths),
   date,
   confirmed,
   baseline,
