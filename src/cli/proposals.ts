@@ -25,7 +25,7 @@ function formatProposal(proposal: ListedProposal, shorten: (id: string) => strin
   const lines = [
     `${paint[COLOURS[operation.op]](`${words.verbs[operation.op]()} ${place}`.trim())}  ${paint.dim(details.filter(Boolean).join(" "))}`,
     "text" in operation && operation.text,
-    current && ("text" in operation ? paint.dim(words.was({ text: current.text })) : current.text),
+    current && ("text" in operation && operation.text ? paint.dim(words.was({ text: current.text })) : current.text),
     rivals && paint.yellow(words.rivals({ ids: rivals.map(shorten) })),
     problem && paint.yellow(words.noLongerApplies({ cause: problem })),
   ];

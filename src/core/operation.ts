@@ -21,6 +21,11 @@ export type PublicOperation =
   | { op: "confirm"; id: string }
   | ({ op: "summary"; text: string } & Details);
 
+/** An operation as a caller writes it. An update of paths or tags needs no text. */
+export type GivenOperation =
+  | PublicOperation
+  | ({ op: "update"; id: string; text?: undefined } & ({ paths: string[]; tags?: string[] } | { tags: string[] }));
+
 export type Operation = (
   | PublicOperation
   | { op: "pin" | "unpin" | "purge"; id: string }
@@ -98,8 +103,8 @@ export function parseOperation(fields: unknown): PublicOperation {
   const asList = op === "summary" && Array.isArray(given) && joinFacts(given.map((item) => required(item, "text")));
   const { pinned, ...details } = readFields({ paths: fields.path ?? fields.files, ...fields });
   const isFieldsOnly = op === "update" && (given ?? "") === "" && Boolean(details.paths ?? details.tags);
-  // A date or a source is that of a text, so neither can be given without one.
-  if (isFieldsOnly && (details.date || details.source)) throw malformed(say.lacksString({ name: "text" }));
+  // A date is that of a text. A source may still say who proposes the change.
+  if (isFieldsOnly && details.date) throw malformed(say.lacksString({ name: "text" }));
   const rest = { text: isFieldsOnly ? "" : required(asList || given, "text"), ...details };
   if (op === "summary") return { op, ...rest };
   if (op === "update") return { op, id: required(fields.id, "id"), ...rest };

@@ -1,7 +1,7 @@
 import type { Entry } from "../core/entry.js";
 import { attempt, MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
-import { type PublicOperation, parseOperation } from "../core/operation.js";
+import { keepsText, type PublicOperation, parseOperation } from "../core/operation.js";
 import { cleanPaths, toProjectPath } from "../core/paths.js";
 import { modelIdPrefix } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
@@ -138,8 +138,9 @@ async function withPaths(
     );
     const target = "id" in operation ? findTarget(entries, operation.id) : undefined;
     // An empty list takes the entry's paths away, as it does in `apply`.
-    if (operation.paths?.length === 0 && target?.paths.length) return operation;
-    if (paths.length === 0 && inferPaths && (operation.op === "add" || (target && target.text !== operation.text)))
+    if (operation.paths?.length === 0 && (target?.paths.length || keepsText(operation))) return operation;
+    const isNewWording = target && target.text !== operation.text && !keepsText(operation);
+    if (paths.length === 0 && inferPaths && (operation.op === "add" || isNewWording))
       paths = inferPaths(operation.text, target);
     return paths.length > 0 ? { ...rest, paths } : rest;
   });

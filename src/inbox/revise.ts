@@ -6,7 +6,7 @@ import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
 import { digest, entryId } from "../core/id.js";
 import { factKey, normalize } from "../core/normalize.js";
-import { alterations, cleanText, type PublicOperation } from "../core/operation.js";
+import { alterations, cleanText, keepsText, type PublicOperation } from "../core/operation.js";
 import { findSuccessor, followId, modelIdPrefix, type Replacements } from "../core/replacements.js";
 import type { Message } from "../messages/catalogue.js";
 import type { Proposal } from "../store/inbox.js";
@@ -32,6 +32,9 @@ interface Revision {
 
 type ById = Extract<PublicOperation, { id: string }>;
 
+const hasText = (operation: PublicOperation): operation is PublicOperation & { text: string } =>
+  "text" in operation && !keepsText(operation);
+
 export function revise(operations: readonly PublicOperation[], context: ChatContext): Revision {
   const { source, time } = context;
   const [withdrawn, replacements] = [new Set<string>(), new Map<string, string>()];
@@ -49,11 +52,13 @@ export function revise(operations: readonly PublicOperation[], context: ChatCont
       withdrawn.add(id);
     }
   };
-  const updated = new Set(operations.flatMap((operation) => (operation.op === "update" ? operation.id : [])));
+  const updated = new Set(
+    operations.flatMap((operation) => (operation.op === "update" && !keepsText(operation) ? operation.id : [])),
+  );
   let { entries } = context;
 
   for (const given of operations) {
-    if ("text" in given && attempt(() => cleanText(given.text)) === undefined) {
+    if (hasText(given) && attempt(() => cleanText(given.text)) === undefined) {
       empty++;
       continue;
     }
@@ -76,12 +81,12 @@ export function revise(operations: readonly PublicOperation[], context: ChatCont
     entries = "id" in given ? entries.filter(({ id }) => id !== target) : planned.entries;
     const written = "text" in operation ? planned.changes.at(-1)?.entry : undefined;
     if (written && "id" in given) entries = [...entries, written];
-    const becomes = operation.op === "summary" ? undefined : written?.id;
+    const becomes = operation.op === "summary" || keepsText(operation) ? undefined : written?.id;
     for (const old of [target, ...superseded.map((earlier) => earlier.becomes)])
       if (old && becomes && old !== becomes) replacements.set(old, becomes);
 
     // Purge looks for the text as the memory would hold it.
-    const clean = "text" in operation ? { ...operation, text: cleanText(operation.text) } : operation;
+    const clean = hasText(operation) ? { ...operation, text: cleanText(operation.text) } : operation;
     const id = proposalId(clean, target);
     const over = operation.op === "summary" ? summaryIds(context.entries) : undefined;
     if (fresh.has(id)) duplicates++;
@@ -107,7 +112,9 @@ function resolveTarget(given: ById, own: readonly Proposal[], context: ChatConte
 
   const proposal = isStored(found) ? undefined : named(found);
   const id = proposal?.target ?? found;
-  const superseded = own.filter((other) => other === proposal || isAbout(other, id, context));
+  const superseded = own.filter(
+    (other) => (other === proposal || isAbout(other, id, context)) && supersedes(given, other.operation),
+  );
   const earlier = superseded.at(-1)?.operation;
   const isOnlyProposed = proposal !== undefined && !proposal.target;
   if (given.op === "remove") return { operation: isOnlyProposed ? undefined : { ...given, id }, superseded };
@@ -116,14 +123,20 @@ function resolveTarget(given: ById, own: readonly Proposal[], context: ChatConte
     return earlier && "text" in earlier ? { superseded: [] } : { operation: { ...given, id }, superseded };
   const paths = given.paths ?? (earlier && "paths" in earlier ? earlier.paths : undefined);
   const tags = [...(earlier && "tags" in earlier ? (earlier.tags ?? []) : []), ...(given.tags ?? [])];
+  // Paths or tags alone go with the wording that the chat has proposed.
+  const text = keepsText(given) && earlier && "text" in earlier ? earlier.text : given.text;
   const {
     op: _op,
     id: _id,
     ...fields
-  } = { ...given, ...(paths && { paths }), ...(tags.length > 0 && { tags: [...new Set(tags)] }) };
+  } = { ...given, text, ...(paths && { paths }), ...(tags.length > 0 && { tags: [...new Set(tags)] }) };
   const base = isOnlyProposed ? proposal.operation : { op: given.op, id };
   return { operation: { ...base, ...fields } as PublicOperation, superseded };
 }
+
+/** A change of paths or tags says nothing of whether the entry holds, so it leaves a confirmation or removal waiting. */
+const supersedes = (later: PublicOperation, earlier: PublicOperation): boolean =>
+  keepsText(later) ? "text" in earlier : !(later.op === "confirm" && keepsText(earlier));
 
 /** Whether a proposal acts on the entry `prefix`, or on the wording that someone else replaced with it. */
 function isAbout({ operation, target }: Proposal, prefix: string, context: ChatContext): boolean {
@@ -135,13 +148,15 @@ function isAbout({ operation, target }: Proposal, prefix: string, context: ChatC
 
 /** Models repeat a fact with other spacing or punctuation, which is no news. */
 const isRepeat = (operation: PublicOperation, { kind, entry, previous }: Change): boolean =>
-  kind === "refreshed" ||
+  (kind === "refreshed" && !keepsText(operation)) ||
   (!("id" in operation) && previous !== undefined && factKey(previous.text) === factKey(entry.text));
 
 /** A fact is the same fact whatever its section, tags or source. */
 export function proposalId(operation: PublicOperation, target?: string, keyOf = factKey): string {
   const id = "id" in operation ? (target ?? operation.id) : "";
-  return digest([operation.op, id, "text" in operation ? keyOf(operation.text) : ""].join("\n"));
+  if (!("text" in operation)) return digest([operation.op, id, ""].join("\n"));
+  const content = keepsText(operation) ? JSON.stringify([operation.paths, operation.tags]) : keyOf(operation.text);
+  return digest([operation.op, id, content].join("\n"));
 }
 
 /** The id under which release 0.1.0 noted a rejection. */

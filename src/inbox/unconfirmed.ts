@@ -1,5 +1,6 @@
 import { inert } from "../context/render-block.js";
 import { shortId } from "../core/entry.js";
+import { keepsText } from "../core/operation.js";
 import type { Store } from "../core/store.js";
 import { excerpt } from "../core/text.js";
 import { say } from "../messages/inbox.js";
@@ -70,7 +71,7 @@ function newestFacts(store: Store, only?: readonly string[]): Newest {
     const slots = all.filter(({ id }) => !elsewhere.has(id) && (!only || only.includes(id)));
     for (const slot of slots.toReversed()) {
       const proposal = readProposal(slot);
-      if (!proposal || proposal.stale || !("text" in proposal.operation)) continue;
+      if (!proposal || proposal.stale || !("text" in proposal.operation) || keepsText(proposal.operation)) continue;
       if (isSummary(proposal) && facts.some(isSummary)) continue;
       facts.unshift(proposal);
       if (facts.length === SHOWN) break;

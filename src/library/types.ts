@@ -2,7 +2,7 @@
 
 import type { ChangeJson } from "../core/change.js";
 import type { EntryJson } from "../core/entry.js";
-import type { PublicOperation } from "../core/operation.js";
+import type { GivenOperation } from "../core/operation.js";
 import type { Section } from "../core/section.js";
 import type { Language } from "../messages/language.js";
 
@@ -77,7 +77,7 @@ export interface Memory {
    * Saves the update in a model's reply, or operations of your own: all or none. A reply without one changes nothing.
    * @throws {MemoryError} if the update is cut off, malformed, or holds a secret or an unknown id.
    */
-  apply(update: string | readonly PublicOperation[], options?: ApplyOptions): Promise<Receipt>;
+  apply(update: string | readonly GivenOperation[], options?: ApplyOptions): Promise<Receipt>;
   list(options?: { section?: Section; archived?: boolean }): Promise<EntryJson[]>;
   /**
    * Erases entries for good: from the memory, the archive, the undo history and the cache.

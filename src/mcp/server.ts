@@ -81,8 +81,8 @@ async function createServer(findStore: FindStore, start?: string): Promise<McpSe
   );
   server.registerTool(
     "update",
-    writingTool("update", { id, text: text.describe(inputs.newText()), tags, paths }),
-    (fact) => write({ op: "update", ...fact, source: "mcp" }),
+    writingTool("update", { id, text: text.optional().describe(inputs.newText()), tags, paths }),
+    ({ text = "", ...fields }) => write({ op: "update", text, ...fields, source: "mcp" }),
   );
   server.registerTool("forget", writingTool("forget", { id }), ({ id }) => write({ op: "remove", id }));
   server.registerTool("restore", writingTool("restore", { id }), ({ id }) => write({ op: "restore", id }));

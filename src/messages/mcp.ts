@@ -29,7 +29,7 @@ export const say = catalogue(
       section:
         "overview: what the project is. conventions: decisions, constraints, preferences. progress: where the work stands, where things live. issues: pitfalls and workarounds. summary: what this chat settled; replaces the last one.",
       text: "One fact that stands on its own, in about 30 words, in the memory's language.",
-      newText: "The whole fact as it is now.",
+      newText: "The whole fact as it is now. Omit to change only paths or tags.",
     },
     resourceTitle: "Project memory",
     resource: "The whole current memory, each entry with its id.",

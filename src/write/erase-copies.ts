@@ -9,7 +9,7 @@ import { attempt } from "../core/errors.js";
 import { entryId, formerId } from "../core/id.js";
 import { emptyMetadata } from "../core/metadata.js";
 import { textKey } from "../core/normalize.js";
-import { cleanText, joinFacts, splitFacts } from "../core/operation.js";
+import { cleanText, joinFacts, keepsText, splitFacts } from "../core/operation.js";
 import { LOCAL_FOLDER, labelOf, RULE_FILE, type Store } from "../core/store.js";
 import { MASK } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
@@ -57,7 +57,7 @@ const tryCleaning = (text: string): string => attempt(() => cleanText(text)) ?? 
 
 /** What a proposal would store: under its own id, and under the ids that its entries would get. */
 export function proposedEntries({ id, operation, becomes }: Proposal): Entry[] {
-  if (!("text" in operation)) return [];
+  if (!("text" in operation) || keepsText(operation)) return [];
   const section = operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : "progress";
   const entry: Entry = { id, section, text: operation.text, ...emptyMetadata() };
   if (operation.op === "update") return becomes ? [entry, { ...entry, id: becomes }] : [entry];

@@ -23,7 +23,7 @@ export const zh = {
     section:
       "overview：项目是什么。conventions：决定、约束和偏好。progress：工作进行到哪里，东西放在哪里。issues：踩过的坑和解决办法。summary：本次对话定下了什么，会替换上一次的摘要。",
     text: "一条脱离上下文也能看懂的事实，50 字左右，用记忆所用的语言书写。",
-    newText: "这条事实现在的完整内容。",
+    newText: "这条事实现在的完整内容。只改 paths 或 tags 时可省略。",
   },
   resourceTitle: "项目记忆",
   resource: "当前的全部记忆，每条都带有 id。",

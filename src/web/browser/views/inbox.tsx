@@ -117,9 +117,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
         {branch && <span class="branch">{(isElsewhere ? say.onOtherBranch : say.onBranch)({ branch })}</span>}
         <time>{new Date(time).toLocaleString(say.locale(), TIME_FORMAT)}</time>
       </div>
-      {(former ? [former.text] : seen).map((old) => (
-        <Former text={old} />
-      ))}
+      {(former ? [former.text] : seen).map((old) => (text === "" ? <Markdown text={old} /> : <Former text={old} />))}
       {warning && <Note>{warning}</Note>}
       {draft ? (
         <Editor
