@@ -179,7 +179,13 @@ async function addNew(
     const slot = waiting.get(proposal.id) ?? waiting.get(formerProposalId(proposal));
     const earlier = slot && readProposal(slot);
     if (refused.has(proposal.id) || refused.has(formerProposalId(proposal))) skipped.rejected++;
-    else if (earlier && (earlier.id === proposal.id || proposalId(earlier.operation, earlier.target) === proposal.id)) {
+    else if (earlier && revision.amended.has(earlier.id)) {
+      captured.push({ ...earlier, operation: proposal.operation });
+      if (inbox) removeProposal(inbox, slot);
+    } else if (
+      earlier &&
+      (earlier.id === proposal.id || proposalId(earlier.operation, earlier.target) === proposal.id)
+    ) {
       skipped.duplicate++;
       if (inbox) noteRepeat(inbox, slot, earlier, proposal);
     } else {

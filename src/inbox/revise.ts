@@ -23,6 +23,8 @@ interface Revision {
   proposals: Proposal[];
   /** The ids of the waiting proposals that these supersede. */
   withdrawn: Set<string>;
+  /** The ids of the waiting proposals that these repeat with other paths or tags. */
+  amended: Set<string>;
   /** The new ids that these would give. */
   replacements: Map<string, string>;
   duplicates: number;
@@ -35,9 +37,13 @@ type ById = Extract<PublicOperation, { id: string }>;
 const hasText = (operation: PublicOperation): operation is PublicOperation & { text: string } =>
   "text" in operation && !keepsText(operation);
 
+const fieldsKey = (operation: PublicOperation): string =>
+  "text" in operation ? JSON.stringify([operation.paths, operation.tags]) : "";
+
 export function revise(operations: readonly PublicOperation[], context: ChatContext): Revision {
   const { source, time } = context;
   const [withdrawn, replacements] = [new Set<string>(), new Map<string, string>()];
+  const amended = new Set<string>();
   const notices: Message[] = [];
   let [duplicates, empty] = [0, 0];
   const fresh = new Map<string, Proposal>();
@@ -92,9 +98,10 @@ export function revise(operations: readonly PublicOperation[], context: ChatCont
     if (fresh.has(id)) duplicates++;
     else fresh.set(id, { id, operation: clean, source, time, target, becomes, over, stale: planned.refusal && true });
     withdrawn.delete(id);
+    if (superseded.some((old) => old.id === id && fieldsKey(old.operation) !== fieldsKey(clean))) amended.add(id);
     notices.push(...alterations([operation]));
   }
-  return { proposals: [...fresh.values()], withdrawn, replacements, duplicates, empty, notices };
+  return { proposals: [...fresh.values()], withdrawn, amended, replacements, duplicates, empty, notices };
 }
 
 type Resolved = { operation?: PublicOperation; superseded: Proposal[] };
@@ -155,7 +162,7 @@ const isRepeat = (operation: PublicOperation, { kind, entry, previous }: Change)
 export function proposalId(operation: PublicOperation, target?: string, keyOf = factKey): string {
   const id = "id" in operation ? (target ?? operation.id) : "";
   if (!("text" in operation)) return digest([operation.op, id, ""].join("\n"));
-  const content = keepsText(operation) ? JSON.stringify([operation.paths, operation.tags]) : keyOf(operation.text);
+  const content = keepsText(operation) ? fieldsKey(operation) : keyOf(operation.text);
   return digest([operation.op, id, content].join("\n"));
 }
 
