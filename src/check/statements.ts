@@ -1,6 +1,7 @@
 // The lines of any Markdown, each with what stands around it.
+
+import { saysItIsGone, tellsOfThePast } from "../core/says-gone.js";
 import { closesFence, type Fence, fenceOf, headingOf } from "../format/lines.js";
-import { saysItIsGone, tellsOfThePast } from "./doubts/says-gone.js";
 
 export interface Statement {
   /** From one, as git counts. */

@@ -103,6 +103,23 @@ test("a proposal keeps its day, so a name that goes while it waits is noticed", 
   expect(repo.stale()).toHaveLength(1);
 });
 
+test("adding an entry again on the day that its name went confirms it, and else changes nothing", () => {
+  const repo = tempRepo();
+  repo.write("users.js", "function loadUser() {}\n");
+  repo.commit();
+  repo.ok("init");
+  const add = () => repo.ok("add", "conventions", RULE);
+  add();
+  const stored = repo.read();
+  add();
+  expect(repo.read()).toBe(stored);
+  repo.write("users.js", "function fetchUser() {}\n");
+  repo.git("commit", "-qam", "Rename");
+  expect(repo.json("check")).toMatchObject([{ code: "stale-name" }]);
+  add();
+  expect(repo.json("check")).toEqual([]);
+});
+
 test("a name is followed through a long history", () => {
   const repo = project();
   repo.on("07");

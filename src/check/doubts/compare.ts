@@ -1,11 +1,12 @@
 // Compares the names and anchors that claims had at their baselines with the code as it is.
+
+import { isSource, keyOfName, makeNameTest, type Name } from "../../core/code-names.js";
 import { noteStep } from "../../store/run-git.js";
 import { type Anchor, makeLineTest, measureLosses, type Texts } from "./anchors.js";
 import type { Doubt } from "./doubt.js";
 import { FEW_FILES, type Grounds } from "./grounds.js";
 import { type Search, traceLosses } from "./losses.js";
 import { findMovedName, locateOwnNames } from "./moved-names.js";
-import { isSource, keyOfName, makeNameTest, type Name } from "./names.js";
 import { isMemoryFile } from "./own-files.js";
 import type { Comparison, Place } from "./places.js";
 import { findHolders } from "./source.js";

@@ -1,10 +1,11 @@
 // A fact may wait in the inbox, on a branch or in the work tree while the code moves on. This finds the names that the
 // source lost between the time at which a claim was written and its baseline.
+
+import { findNames, isPlainWord, keyOfName, type Name } from "../../core/code-names.js";
 import { groupBy } from "../../core/collections.js";
+import { tellsOfChange } from "../../core/says-gone.js";
 import type { Claim } from "./doubt.js";
 import { type DatedCommit, describeCommits, type FileChange, readChanges, readCommitsSince } from "./history.js";
-import { findNames, isPlainWord, keyOfName, type Name } from "./names.js";
-import { tellsOfChange } from "./says-gone.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 

@@ -1,9 +1,9 @@
+import { keyOfName, type Sought } from "../../core/code-names.js";
 import { fixedPart } from "../../core/paths.js";
 import { readDeletions, readRenames } from "../../git/deletions.js";
 import { isAncestor, type PathChange, stagedChanges, unlessGitFails } from "../../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { findMentions } from "./mentions.js";
-import { keyOfName, type Sought } from "./names.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 import { leavesItsPath, type Repository, type Trace, tracePaths, traceWholePaths } from "./trace-paths.js";

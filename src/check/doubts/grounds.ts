@@ -1,11 +1,12 @@
 // What a claim rested on at its baseline. This never changes, so it is worked out once.
+
+import { findNames, isPlainWord, keyOfName, makeNameTest, type Name, usesAsCode } from "../../core/code-names.js";
 import { noteStep, unlessGitFails } from "../../store/run-git.js";
 import { type Anchor, findAnchors, findTerms, isValue } from "./anchors.js";
 import type { Claim } from "./doubt.js";
 import { findEarlyLosses, listEarlyNames } from "./early-losses.js";
 import { describeCommits } from "./history.js";
 import { findMentions, replacePaths } from "./mentions.js";
-import { findNames, isPlainWord, keyOfName, makeNameTest, type Name, usesAsCode } from "./names.js";
 import { findFormerNames, findPointers, isDocument, isMemoryFile, type Pointer } from "./own-files.js";
 import { findHolders, readSnapshots, type Snapshots } from "./source.js";
 import type { Target } from "./target.js";

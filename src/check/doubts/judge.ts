@@ -1,5 +1,7 @@
 // Judges claims against the code. A verdict records what it depends on, so that after a commit only the claims that
 // the commit touches are judged again, and from where their last verdict left off.
+
+import { keyOfName, type Sought } from "../../core/code-names.js";
 import { groupBy } from "../../core/collections.js";
 import { printable } from "../../core/text.js";
 import { isAncestor, unlessGitFails } from "../../store/run-git.js";
@@ -9,7 +11,6 @@ import { listEarlyNames } from "./early-losses.js";
 import { findGonePaths, type GonePaths } from "./gone-paths.js";
 import { type Grounds, readGrounds } from "./grounds.js";
 import { describeCommits, readChanges } from "./history.js";
-import { keyOfName, type Sought } from "./names.js";
 import type { Comparison, Places } from "./places.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";

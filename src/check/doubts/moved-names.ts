@@ -1,8 +1,8 @@
 // "`KeyHandler` owns a `StdinBuffer`" is in doubt once the buffer has left the claim's files, though its line lives on.
 
+import { keyOfName, makeNameTest, type Name } from "../../core/code-names.js";
 import type { Grounds } from "./grounds.js";
 import { type Search, traceLosses } from "./losses.js";
-import { keyOfName, makeNameTest, type Name } from "./names.js";
 import type { Comparison, Place } from "./places.js";
 import type { Target } from "./target.js";
 

@@ -1,8 +1,9 @@
 // Reads the files of commits. A file's content is searched once, however many commits have it.
+
+import { keyOfName, makeNameTest, type Sought } from "../../core/code-names.js";
 import { addTo, groupBy } from "../../core/collections.js";
 import type { Blobs } from "./blobs.js";
 import { readChanges } from "./history.js";
-import { keyOfName, makeNameTest, type Sought } from "./names.js";
 
 /** Blobs by path, from the top of the work tree. */
 export type Tree = ReadonlyMap<string, string>;

@@ -1,8 +1,8 @@
+import { isSource } from "../../core/code-names.js";
 import type { Store } from "../../core/store.js";
 import { commitFiles, gitFolder } from "../../store/run-git.js";
 import { Blobs } from "./blobs.js";
 import { type FileChange, History } from "./history.js";
-import { isSource } from "./names.js";
 import type { Tree, Version } from "./source.js";
 
 /** The code that claims are held against: a commit, with or without what is staged. */

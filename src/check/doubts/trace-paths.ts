@@ -1,8 +1,8 @@
 import { isBareName } from "../../core/paths.js";
+import { saysItIsGone } from "../../core/says-gone.js";
 import type { Deletion } from "../../git/deletions.js";
 import { gitRecords, isYesOrNo, type PathChange, unlessGitFails } from "../../store/run-git.js";
 import { findMentions, type Mention, matchPaths, type PathMatch } from "./mentions.js";
-import { saysItIsGone } from "./says-gone.js";
 
 /** What became of a path that a text names. */
 export interface Trace extends Pick<Mention, "path" | "start" | "end"> {
