@@ -1,3 +1,4 @@
+import type * as Crypto from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { say } from "../messages/core.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
@@ -6,8 +7,15 @@ import { normalize, textKey } from "./normalize.js";
 import type { Section } from "./section.js";
 import { quote } from "./text.js";
 
-// Most runs hash a line or two, which takes far less time than starting node:crypto.
-export const digest = (text: string): string => Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, 6);
+/** Most runs hash a line or two, which takes far less time than starting node:crypto. This many take as long. */
+const DIGESTS_WITHOUT_CRYPTO = 40;
+let digests = 0;
+let crypto: typeof Crypto | undefined;
+
+export function digest(text: string): string {
+  if (++digests === DIGESTS_WITHOUT_CRYPTO) crypto = process.getBuiltinModule("node:crypto");
+  return crypto?.hash("sha256", text).slice(0, 12) ?? Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, 6);
+}
 
 export const entryId = (section: Section, text: string): string => digest(`${section}\n${textKey(text)}`);
 

@@ -1,6 +1,6 @@
 import { CJK_LETTERS } from "./text.js";
 
-const OPTIONAL_SPACE = new RegExp(` (?=[${CJK_LETTERS},;:!?()])|(?<=[${CJK_LETTERS},;:!?()]) `, "g");
+const OPTIONAL_SPACE = new RegExp(` (?:(?=[${CJK_LETTERS},;:!?()])|(?<=[${CJK_LETTERS},;:!?()] ))`, "g");
 
 /** Folds what typing varies: case, spacing, quotes, full-width forms, nested bullets, a final full stop. Ids rest on it. */
 export function normalize(text: string): string {
@@ -8,10 +8,10 @@ export function normalize(text: string): string {
     .toLowerCase()
     .replace(/"/g, "'")
     .replace(/\n[ \t]*[*+•] /g, "\n- ")
-    .replace(/\s+/g, " ")
+    .replace(/\s\s+|[^\S ]/g, " ")
     .replace(OPTIONAL_SPACE, "")
     .trim()
-    .replace(/(?<=[^\s.])\.$/, "");
+    .replace(/\.$(?<=[^\s.]\.)/, "");
 }
 
 function foldWideForms(text: string): string {
@@ -32,6 +32,7 @@ export function codeSpans(text: string): string[] {
 
 /** Equal for two spellings of one entry: the normalised text, and its code to the letter if normalising would alter that. */
 export function textKey(text: string): string {
+  if (!text.includes("`")) return normalize(text);
   const code = codeSpans(text);
   return [normalize(text), ...(code.some((span) => normalize(span) !== span) ? code : [])].join("\n");
 }

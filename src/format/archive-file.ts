@@ -48,7 +48,7 @@ export function parseArchive(file: string, source: string): ArchiveDocument {
   for (const { entry, kind, depth, title = "", start, end } of pieces) {
     const placement = document.lastPlacement ?? UNLABELLED;
     if (entry) {
-      const stored = { ...entry, ...placement, id: entryId(placement.section, entry.text), file };
+      const stored = Object.assign(entry, placement, { id: entryId(placement.section, entry.text), file });
       document.entries.push(stored);
       for (const heading of open) heading.entries.push(stored);
     } else if (kind === "comment") {

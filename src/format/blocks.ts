@@ -1,24 +1,19 @@
 import type { Span } from "../core/entry.js";
 import { partNamed } from "../core/section.js";
+import type { Block } from "./block.js";
 import { closesFence, fenceOf, headingOf, isBlank } from "./lines.js";
 import { checkNesting } from "./nesting.js";
+import { readPlainBlocks } from "./plain-blocks.js";
 import { type ParseCache, parseTopNodes, type TopNode } from "./remark.js";
-
-/** One top-level piece of a Markdown file. */
-export interface Block extends Span {
-  kind: "item" | "text" | "heading" | "comment" | "rule" | "front-matter";
-  /** Of a heading. */
-  depth?: number;
-  title?: string;
-  /** It opens a fence or comment that swallows what follows. */
-  unclosed?: "fence" | "comment";
-}
 
 const PLAIN_BULLET = /^[-*+] (?![-*_\s]*$)/;
 
 /** The top-level blocks of a file, in order. */
 export function parseBlocks(lines: readonly string[], parseCache: ParseCache = {}): Block[] {
-  checkNesting(lines);
+  const plain = readPlainBlocks(lines);
+  // A bullet of one line nests nothing.
+  if (!plain || plain.some(({ start, end }) => end > start + 1)) checkNesting(lines);
+  if (plain) return plain;
   const body = frontMatterEnd(lines);
   const standard = lines.map((line, index) => (index < body ? "" : asCommonMark(line)));
   const blocks = parseFolded(standard, parseCache) ?? parseRows(standard, [...standard.keys()], parseCache);

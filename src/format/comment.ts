@@ -17,9 +17,21 @@ const NAMED = new RegExp(`^(?:(${namesOf("value")}):(.+)|(${namesOf("flag")}))$`
 /** "3 November 2026" is the most words that a date takes. */
 const LONGEST_DATE = 3;
 
+/** Most comments hold a date and at most one path, as we write them. An archive has thousands, day after day. */
+const USUAL = /^ (\d{4}-\d\d-\d\d) (?:path:((?:\w[\w.-]*\/)*\w[\w.-]*) )?$/;
+let lastDate = "";
+
 /** Reads the inside of an entry's trailing comment. Words that it does not know are kept as the note. */
 export function parseMetadata(comment: string): Metadata {
   const metadata = emptyMetadata();
+  const usual = USUAL.exec(comment);
+  const date = usual?.[1] && (usual[1] === lastDate ? lastDate : readDate(usual[1]));
+  if (date) {
+    lastDate = date;
+    metadata.date = date;
+    if (usual[2]) metadata.paths.push(usual[2]);
+    return metadata;
+  }
   const words: string[] = comment.match(WORD) ?? [];
   const unknown: string[] = [];
   for (let at = 0; at < words.length; at++) {

@@ -1,7 +1,7 @@
 import type { Entry } from "../core/entry.js";
 import type { Metadata } from "../core/metadata.js";
 import { formatMetadata, parseMetadata } from "./comment.js";
-import { asItem, dedent, fenceOf, isBlank } from "./lines.js";
+import { asItem, dedent, fenceOf } from "./lines.js";
 
 export type EntrySource = Metadata & Pick<Entry, "text"> & { marker: string };
 
@@ -10,10 +10,15 @@ const BULLET = /^( {0,3})([-*+•●◦▪]|\d{1,9}[.)])(?:( {1,4})(?! )|[ \t\u0
 /** Splits the lines of one block into its bullet, its text and its metadata. */
 export function readEntry(lines: readonly string[], isItem: boolean): EntrySource {
   const { bare, comment } = detachComment(lines);
-  const [prefix = "", , marker = ""] = (isItem && BULLET.exec(bare[0] ?? "")) || [];
-  const body = bare.map((line, index) => (index === 0 ? line.slice(prefix.length) : dedent(line, prefix.length)));
-  const text = body.join("\n").trimEnd();
-  return { text: isItem ? text.trimStart() : text, marker, ...parseMetadata(comment ?? "") };
+  const bullet = isItem ? BULLET.exec(bare[0] ?? "") : null;
+  const width = bullet?.[0].length ?? 0;
+  let text = (bare[0] ?? "").slice(width);
+  for (let row = 1; row < bare.length; row++) text += `\n${dedent(bare[row] as string, width)}`;
+  // Copying objects would be most of the time that a large archive takes to read.
+  const entry = parseMetadata(comment ?? "") as EntrySource;
+  entry.text = isItem ? text.trim() : text.trimEnd();
+  entry.marker = bullet?.[2] ?? "";
+  return entry;
 }
 
 function trailingComment(line: string): { before: string; comment: string } | undefined {
@@ -25,13 +30,12 @@ function trailingComment(line: string): { before: string; comment: string } | un
 
 /** The comment ends the entry's last line or, as people also write it, its first. */
 function detachComment(lines: readonly string[]): { bare: string[]; comment?: string; row?: number } {
-  for (const row of [lines.length - 1, 0]) {
-    const found = trailingComment(lines[row] ?? "");
-    if (!found) continue;
-    const bare = isBlank(found.before) ? lines.toSpliced(row, 1) : lines.with(row, found.before);
-    return { bare, comment: found.comment, row: isBlank(found.before) ? undefined : row };
-  }
-  return { bare: [...lines] };
+  const last = trailingComment(lines.at(-1) ?? "");
+  const found = last ?? trailingComment(lines[0] ?? "");
+  if (!found) return { bare: [...lines] };
+  const row = last ? lines.length - 1 : 0;
+  const { before, comment } = found;
+  return before ? { bare: lines.with(row, before), comment, row } : { bare: lines.toSpliced(row, 1), comment };
 }
 
 function attachComment(bare: readonly string[], metadata: Metadata, indent: string, row?: number): string[] {

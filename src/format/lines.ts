@@ -9,7 +9,7 @@ export const rawLines = (source: string): string[] =>
 
 /** The lines of `source`, without endings or a byte-order mark. */
 export function splitLines(source: string): string[] {
-  const lines = withoutMark(source).split(/\r\n|\r|\n/);
+  const lines = withoutMark(source).split(source.includes("\r") ? /\r\n|\r|\n/ : "\n");
   if (lines.at(-1) === "") lines.pop();
   return lines;
 }

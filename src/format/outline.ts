@@ -1,6 +1,7 @@
 import type { Span } from "../core/entry.js";
 import { say } from "../messages/format.js";
-import { type Block, parseBlocks } from "./blocks.js";
+import type { Block } from "./block.js";
+import { parseBlocks } from "./blocks.js";
 import { isEmpty, parseMetadata } from "./comment.js";
 import { type EntrySource, readEntry } from "./entry-lines.js";
 import type { Finding } from "./finding.js";
@@ -14,17 +15,18 @@ export interface Piece extends Block {
 
 /** The blocks of any Markdown file, with each entry read. */
 export function outline(lines: readonly string[], parseCache?: ParseCache): Piece[] {
-  const blocks: Block[] = [];
+  const blocks: Piece[] = [];
   for (const block of parseBlocks(lines, parseCache)) {
     const above = blocks.at(-1);
     if (above && isMetadataOf(above, block, lines)) above.end = block.end;
     else blocks.push(block);
   }
-  return blocks.map((block) => {
-    const { kind, start, end } = block;
-    const entry = kind === "item" || kind === "text" ? readEntry(linesOf(lines, block), kind === "item") : undefined;
-    return entry?.text ? { ...block, entry: { ...entry, span: { start, end } } } : block;
-  });
+  for (const piece of blocks) {
+    const { kind, start, end } = piece;
+    const entry = kind === "item" || kind === "text" ? readEntry(linesOf(lines, piece), kind === "item") : undefined;
+    if (entry?.text) piece.entry = Object.assign(entry, { span: { start, end } });
+  }
+  return blocks;
 }
 
 /** A fence or table has no room for a comment on its last line, so its metadata stands directly below. */
