@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Entry } from "../core/entry.js";
 import { attempt, tooLarge } from "../core/errors.js";
+import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { CHANGES_FOLDER, CONFIG_FILE, MEMORY_FILE, MEMORY_FOLDER, RULE_FILE } from "../core/store.js";
 import { parseArchive } from "../format/archive-file.js";
 import { listChanged, parseChange } from "../format/change-file.js";
@@ -8,7 +9,7 @@ import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
 import { summarizeAll } from "../store/archive.js";
-import { isArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
+import { isArchiveFile } from "../store/archive-files.js";
 import { isFoldRecord } from "../store/change-listing.js";
 import { isPurgeMarker } from "../store/purge-markers.js";
 import {

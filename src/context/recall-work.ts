@@ -5,20 +5,20 @@ import { addTo } from "../core/collections.js";
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { isExclusion, withoutExclusions } from "../core/paths.js";
 import type { Store } from "../core/store.js";
+import { withIndexes } from "../store/entry-index.js";
 import { fromPersonal } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import { openTables, type Table } from "./cues/open-tables.js";
-import { CUE, QUOTE_CUES_NEEDED, type TableEntry } from "./cues/table.js";
+import { type Column, CUE, QUOTE_CUES_NEEDED, type Question, type TableEntry } from "./cues/table.js";
 import { ERROR_LINE, hashText, listOutputKeys } from "./cues/words.js";
 
-export interface Work {
-  /** Relative to the project, with `/`. */
-  files: readonly string[];
-  output: string;
+export interface Work extends Question {
   /** Ids to pass over in `aboutFiles`, such as those that the chat has seen. */
   exclude?: ReadonlySet<string>;
   /** Others to pass over there. It is asked only of those that would be listed. */
   isUnwanted?(hit: Pick<WorkHit, "entry" | "place">): Promise<boolean>;
+  /** The process ends soon, and may leave the indexing of a large archive to another. */
+  isLast?: boolean;
 }
 
 export interface WorkHit {
@@ -50,12 +50,14 @@ interface Candidate {
   isVague?(entry: Entry): Promise<boolean>;
 }
 
-export async function recallForWork(store: Store, work: Work): Promise<WorkRecall> {
+export const recallForWork = (store: Store, work: Work): Promise<WorkRecall> => withIndexes(() => recall(store, work));
+
+async function recall(store: Store, work: Work): Promise<WorkRecall> {
   const { files, output } = work;
   if (files.length === 0 && !output) return { aboutFiles: [], quoted: [] };
   const personal = await fromPersonal(store, async (own) => (readSettings(store).personal ? openTables(own) : []));
-  const tables = [...(await openTables(store)), ...personal.items];
   const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
+  const tables = [...(await openTables(store, work.isLast ? { files, output: ends } : undefined)), ...personal.items];
   return {
     aboutFiles: files.length > 0 ? await findAboutFiles(store, tables, work) : [],
     quoted: ends ? await findQuoted(tables, ends) : [],
@@ -63,12 +65,14 @@ export async function recallForWork(store: Store, work: Work): Promise<WorkRecal
 }
 
 /** The project's live or aged entries that have one of these whole ids. */
-export async function recallByIds(store: Store, ids: ReadonlySet<string>): Promise<WorkHit[]> {
-  const tables = await openTables(store);
+export const recallByIds = (store: Store, ids: ReadonlySet<string>): Promise<WorkHit[]> =>
+  withIndexes(async () => findByIds(await openTables(store), ids));
+
+async function findByIds(tables: readonly Table[], ids: ReadonlySet<string>): Promise<WorkHit[]> {
   const wanted = new Set(Array.from(ids, (id) => Number.parseInt(shortId(id), 16)));
   const found: Candidate[] = [];
   for (const table of tables)
-    table.shortIds.forEach((id, number) => {
+    table.read("shortIds").forEach((id, number) => {
       if (wanted.has(id)) found.push({ table, number, rank: 0 });
     });
   return (await readHits(tables, found, found.length)).filter(({ entry }) => ids.has(entry.id));
@@ -92,6 +96,9 @@ function findAboutFiles(store: Store, tables: readonly Table[], work: Work): Pro
   return readHits(tables, found, MAX_ABOUT_FILES, work);
 }
 
+const readValue = (table: Table, column: Column, at: number): number => table.read(column, at, at + 1)[0] as number;
+const readEntry = (table: Table, number: number): TableEntry => JSON.parse(table.row(number));
+
 function findByFiles(store: Store, tables: readonly Table[], files: readonly string[]): Candidate[] {
   const keys = new Map<string, Candidate["isVague"]>();
   for (const file of files) {
@@ -113,14 +120,19 @@ function findByFiles(store: Store, tables: readonly Table[], files: readonly str
   }
   const found: Candidate[] = [];
   for (const table of tables) {
-    const { globs, pathKeys, pathOwners, pathRanks } = table;
-    for (const [source, literal] of globs)
+    const pathKeys = table.read("pathKeys");
+    for (const [source, literal] of table.facts)
       if (files.some((file) => file.includes(literal) && new RegExp(source).test(file)))
         keys.set(CUE.glob + source, undefined);
     for (const [cue, isVague] of keys) {
       const key = hashText(cue);
       for (let at = pathKeys.indexOf(key); at >= 0; at = pathKeys.indexOf(key, at + 1))
-        found.push({ table, number: pathOwners[at] as number, rank: pathRanks[at] as number, isVague });
+        found.push({
+          table,
+          number: readValue(table, "pathOwners", at),
+          rank: readValue(table, "pathRanks", at),
+          isVague,
+        });
     }
   }
   return found;
@@ -128,11 +140,12 @@ function findByFiles(store: Store, tables: readonly Table[], files: readonly str
 
 /** Entries of which the output has enough pairs of words in a row. */
 function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
-  const { quoteKeys, quoteOwners } = table;
+  const quoteKeys = table.read("quoteKeys");
   const found: Candidate[] = [];
   // A run that is long enough covers one of every so many keys, so the others need no look.
   for (let at = 0, { length } = quoteKeys; at < length; at += QUOTE_CUES_NEEDED) {
     if (!keys.has(quoteKeys[at] as number)) continue;
+    const quoteOwners = table.read("quoteOwners");
     const number = quoteOwners[at] as number;
     const isInRun = (next: number): boolean => quoteOwners[next] === number && keys.has(quoteKeys[next] as number);
     let start = at;
@@ -146,11 +159,11 @@ function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
 
 /** Entries about a failure with a name that the output has, and few other entries do. */
 function findByNames(table: Table, keys: ReadonlySet<number>): Candidate[] {
-  const { nameKeys, nameOwners } = table;
+  const nameKeys = table.read("nameKeys");
   const found = new Map<number, Candidate[]>();
   for (let at = 0, { length } = nameKeys; at < length; at++) {
     const key = nameKeys[at] as number;
-    if (keys.has(key)) addTo(found, key, { table, number: nameOwners[at] as number, rank: 0 });
+    if (keys.has(key)) addTo(found, key, { table, number: readValue(table, "nameOwners", at), rank: 0 });
   }
   return [...found.values()].filter(({ length }) => length <= MAX_NAME_OWNERS).flat();
 }
@@ -176,10 +189,10 @@ async function readHits(
   const hits = new Map<string, WorkHit>();
   for (const { table, number, isVague } of found) {
     if (hits.size === limit) break;
-    const entry = await table.readEntry(number);
-    if (!entry || hits.has(entry.id) || exclude?.has(entry.id) || (await isVague?.(entry))) continue;
+    const entry = readEntry(table, number);
+    if (hits.has(entry.id) || exclude?.has(entry.id) || (await isVague?.(entry))) continue;
     if (await isUnwanted?.({ entry, place: table.place })) continue;
-    const others = await readNamesakes(tables, table, number);
+    const others = readNamesakes(tables, table, number);
     // After a merge, what aged on one branch may have been replaced on the other.
     if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;
     const isAmbiguous = others.some(({ id }) => id !== entry.id);
@@ -189,13 +202,13 @@ async function readHits(
 }
 
 /** The other entries that have this one's short id. */
-async function readNamesakes(tables: readonly Table[], own: Table, number: number): Promise<TableEntry[]> {
-  const wanted = own.shortIds[number] as number;
+function readNamesakes(tables: readonly Table[], own: Table, number: number): TableEntry[] {
+  const wanted = readValue(own, "shortIds", number);
   const entries: TableEntry[] = [];
-  for (const table of tables)
-    for (let at = table.shortIds.indexOf(wanted); at >= 0; at = table.shortIds.indexOf(wanted, at + 1)) {
-      const entry = table === own && at === number ? undefined : await table.readEntry(at);
-      if (entry) entries.push(entry);
-    }
+  for (const table of tables) {
+    const shortIds = table.read("shortIds");
+    for (let at = shortIds.indexOf(wanted); at >= 0; at = shortIds.indexOf(wanted, at + 1))
+      if (table !== own || at !== number) entries.push(readEntry(table, at));
+  }
   return entries;
 }

@@ -10,3 +10,5 @@ export const LINE_THRESHOLD = 200;
 /** …until there is room for a while. */
 export const COMFORTABLE_LINES = 180;
 export const SHORT_BLOCK_TOKENS = 300;
+/** Ours roll over long before this; it bounds a file from elsewhere. */
+export const MAX_ARCHIVE_FILE_BYTES = 16 * 1024 * 1024;

@@ -30,3 +30,6 @@ export const labelOf = (store: Store, name: string = MEMORY_FILE): string =>
 
 /** A path in the installed package. Every chunk of the bundle is two folders down. */
 export const packagePath = (...parts: string[]): string => join(import.meta.filename, "../../..", ...parts);
+
+/** Names the job of a `check` that we start ourselves, which only fills caches. */
+export const CATCH_UP_VARIABLE = "CMEM_CATCH_UP";

@@ -53,3 +53,6 @@ export function shellQuoted(given: string): string {
   const text = given.replace(/\s+/g, " ");
   return /["$`\\!%]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }
+
+/** A pattern that matches `text` as it stands. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -75,3 +75,26 @@ export function keepCurrent<T extends ArchiveRecord>(
   }
   return standing.filter((record) => !beaten.has(record));
 }
+
+/** A file of the archive, whose records are listed only if some of them may no longer count. */
+interface Surveyed {
+  ids: readonly string[];
+  listRecords(): ArchiveRecord[];
+}
+
+/** For each of the archive's files, which come oldest first, the places of the records that no longer count. */
+export function findHidden(
+  files: readonly Surveyed[],
+  superseded: ReadonlySet<string>,
+  purged: ReadonlySet<string>,
+): number[][] {
+  const suspects = new Set([...purged, ...Array.from(superseded, (name) => name.slice(0, name.indexOf(" ")))]);
+  const seen = new Set<string>();
+  for (const { ids } of files)
+    for (let at = 0; at < ids.length; at++) (seen.has(ids[at] as string) ? suspects : seen).add(ids[at] as string);
+  const isSuspect = (id: string): boolean => suspects.has(id);
+  const listed = files.map((file) => (suspects.size > 0 && file.ids.some(isSuspect) ? file.listRecords() : []));
+  const doubted = listed.flat().filter(({ id }) => isSuspect(id));
+  const current = new Set(keepCurrent(doubted, superseded, purged));
+  return listed.map((own) => own.flatMap((record, at) => (isSuspect(record.id) && !current.has(record) ? at : [])));
+}

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
-import { MAX_ARCHIVE_FILE_BYTES } from "../store/archive-files.js";
 import { writeAtomically } from "../store/atomic.js";
 import { workTreeTop } from "../store/locate.js";
 import { git } from "../store/run-git.js";

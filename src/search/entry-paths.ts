@@ -1,6 +1,7 @@
 import { findMentions } from "../check/doubts/mentions.js";
 import type { Entry } from "../core/entry.js";
 import { isExclusion, isGlob, withoutExclusions } from "../core/paths.js";
+import { escapeRegExp } from "../core/text.js";
 import { listFolders, splitPath } from "./path-parts.js";
 import { PATH_TERM } from "./terms.js";
 
@@ -28,4 +29,16 @@ export function listPathTerms(entry: Entry): string[] {
     addFolders(splitPath(path).slice(0, -1));
   }
   return terms;
+}
+
+/** Passes every entry that may be about one of `paths`, or a folder or glob that holds it, and few others. */
+export function makePathTest(paths: readonly string[]): (entry: Entry) => boolean {
+  if (paths.length === 0) return () => false;
+  if (paths.some((path) => isGlob(path) || splitPath(path).length === 0)) return () => true;
+  const names = paths.map((path) => escapeRegExp(splitPath(path).at(-1) as string));
+  const folders = paths.flatMap((path) => splitPath(path).map(escapeRegExp));
+  // A folder counts only where the entry's path ends with it.
+  const pattern = new RegExp(`\\*|${names.join("|")}|(?:${folders.join("|")})(?![/\\\\]\\w)`);
+  const isNear = (path: string): boolean => isGlob(path) || splitPath(path).length === 0 || pattern.test(path);
+  return ({ text, paths: own }) => pattern.test(text) || own.some(isNear);
 }

@@ -22,7 +22,8 @@ export interface HitOptions extends Filters {
   isAsked?: boolean;
 }
 
-export interface Hit extends Pick<FileIndex, "place" | "file"> {
+export interface Hit extends Pick<FileIndex, "place"> {
+  file: string;
   entry: Entry | ArchivedEntry;
   score: number;
   line: number;
@@ -45,7 +46,8 @@ export function makeHitFinder(
   options: HitOptions,
 ): (text: string, signals: Signals, prompt?: Prompt) => Hit[] {
   const { limit = DEFAULT_LIMIT, exclude, all } = options;
-  const findByShortId = makeShortIdFinder(indexes);
+  const finders = indexes.map(makeShortIdFinder);
+  const findByShortId = (id: string): IndexedEntry[] => finders.flatMap((find) => find(id));
   // After a merge, what aged on one branch may have been replaced on the other.
   const isOutdated = (entry: IndexedEntry): boolean =>
     !all &&
@@ -60,13 +62,13 @@ export function makeHitFinder(
     if (query.length === 0 && !signals.overlap && (prompt || !signals.closeness)) return [];
     const ranking = rank(indexes, query, options, weights, signals, prompt && GATED_POSTINGS);
     const toHit = ({ scored: { segment, number: _, score, ...parts }, entry }: Match): Hit => {
-      const { place, file, store } = indexes[segment] as FileIndex;
+      const { place, store } = indexes[segment] as FileIndex;
       const { origin, span } = entry;
       return {
         entry,
         score,
         place,
-        file: origin ? labelOf(store, origin.file) : file,
+        file: labelOf(store, origin?.file ?? entry.file),
         line: origin?.line ?? (span?.start ?? 0) + 1,
         shortId: findByShortId(entry.id).every(({ id }) => id === entry.id) ? shortId(entry.id) : entry.id,
         // Each reads its text again, and a hook needs neither.

@@ -2,6 +2,7 @@
 
 import type { Reason } from "../core/entry.js";
 import type { Store } from "../core/store.js";
+import { withIndexes } from "../store/entry-index.js";
 import { readSettings } from "../store/settings.js";
 import { type Filters, makeFilter } from "./rank.js";
 import { type Hit, type SearchOptions, type SearchResult, search } from "./search.js";
@@ -36,9 +37,12 @@ function cutPage<T>(all: readonly T[], wanted: number): Pick<Listing, "page" | "
 type ArchiveOptions = Pick<Filters, "section"> & { page: number; reason?: Reason; oldestFirst?: boolean };
 
 /** The archive, in the order in which its entries left the memory. */
-export async function readArchivePage(store: Store, options: ArchiveOptions): Promise<Listing> {
+export const readArchivePage = (store: Store, options: ArchiveOptions): Promise<Listing> =>
+  withIndexes(() => listArchivePage(store, options));
+
+async function listArchivePage(store: Store, options: ArchiveOptions): Promise<Listing> {
   const { section, reason } = options;
-  const indexes = (await readIndexes(store)).filter(({ place }) => place === "archive").reverse();
+  const indexes = (await readIndexes(store)).filter(({ place }) => place === "archive");
   const passes = makeFilter(indexes, { section, all: true });
   const found = indexes.flatMap((index, segment) =>
     Array.from({ length: index.size }, (_, number) => ({ index, number })).filter(

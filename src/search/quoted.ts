@@ -7,7 +7,7 @@ const LONG_WORD = 12;
 
 /** The text's code spans and quotations. A call's arguments differ from place to place, so its brackets are dropped. */
 export const listQuoted = (text: string): string[] =>
-  Array.from(text.matchAll(QUOTED), ([quoted]) => quoted.slice(1, quoted.endsWith("()`") ? -3 : -1));
+  (text.match(QUOTED) ?? []).map((quoted) => quoted.slice(1, quoted.endsWith("()`") ? -3 : -1));
 
 /** The term of a quotation that starts with the word at `at`. */
 export function quoteTerm(words: readonly Token[], at: number): string | undefined {

@@ -40,6 +40,8 @@ export interface Scored {
   score: number;
 }
 
+type Place = Pick<Scored, "segment" | "number">;
+
 /** For each segment, how far entries are about some files, by their numbers. */
 export type Overlap = readonly ReadonlyMap<number, number>[];
 
@@ -92,8 +94,9 @@ export function makeFilter(
   const tagged = postings?.map((list) => new Set(list.map((posting) => posting >> 8)));
   const wanted = section ? SECTIONS.indexOf(section) : -1;
   const [first, last] = [since ? dayNumber(since) : until ? 1 : -Infinity, until ? dayNumber(until) : Infinity];
+  const columns = segments.map(({ read }) => ({ traits: read("traits"), days: read("days") }));
   return (segment, number) => {
-    const { traits, days } = segments[segment] as Segment;
+    const { traits, days } = columns[segment] as (typeof columns)[number];
     const [trait, day] = [traits[number] as number, days[number] as number];
     if ((!all && trait & RETIRED) || (wanted >= 0 && (trait & SECTION_BITS) !== wanted)) return false;
     if (retiredOnly && !(trait & RETIRED)) return false;
@@ -111,13 +114,14 @@ export function rank(
   mostPostings = Infinity,
 ): Ranking {
   const total = segments.reduce((sum, { size }) => sum + size, 0);
-  const averageLength = segments.reduce((sum, { totalLength }) => sum + totalLength, 0) / total || 1;
+  const averageLength = segments.reduce((sum, { facts }) => sum + facts.totalLength, 0) / total || 1;
   const idf = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
   const counts = new Map<string, number>();
   const perToken = (SATURATION * LENGTH_NORMALISATION) / averageLength;
-  const tallies = segments.map(({ size, lengths, days }): Tally => {
+  const tallies = segments.map(({ size, read }): Tally => {
     const [own, near] = [new Float32Array(size), new Float32Array(size)];
-    return { own, near, found: new Uint16Array(size), results: [], lengths, days, perToken };
+    const columns = { lengths: read("lengths"), days: read("days"), traits: read("traits"), files: read("files") };
+    return { own, near, found: new Uint16Array(size), results: [], perToken, ...columns };
   });
   const present: (QueryTerm & { lists: Int32Array[]; count: number })[] = [];
   for (const { term, weight, finds } of query) {
@@ -169,7 +173,7 @@ export function rank(
     if (sum === 0 || sum * ceiling < floor || !passes(segment, number)) return undefined;
     const day = tally.days[number] as number;
     const recency = recencyWeight * (day ? 0.5 ** (Math.max(0, today - day) / recencyHalfLifeDays) : UNDATED_RECENCY);
-    const priority = priorityWeight * ratePriority(segments[segment]?.traits[number] as number);
+    const priority = priorityWeight * ratePriority(tally.traits[number] as number);
     const score = sum * (1 + recency + priority);
     return { segment, number, words, neighbours, meaning, files, recency, priority, score };
   }
@@ -180,11 +184,14 @@ export function rank(
     });
   });
 
+  const fileOf = ({ segment, number }: Place): number => tallies[segment]?.files[number] as number;
+  /** For equal scores: the memory, and then the newer file. */
+  const byPlace = (a: Place, b: Place): number => a.segment - b.segment || fileOf(b) - fileOf(a) || a.number - b.number;
   const best = (count: number): Scored[] => {
     let kept: Scored[] = [];
     let floor = 0;
     const trim = (): void => {
-      kept = kept.sort((a, b) => b.score - a.score || a.segment - b.segment || a.number - b.number).slice(0, count);
+      kept = kept.sort((a, b) => b.score - a.score || byPlace(a, b)).slice(0, count);
       if (kept.length === count) floor = kept[count - 1]?.score ?? 0;
     };
     tallies.forEach(({ results }, segment) => {
@@ -199,7 +206,7 @@ export function rank(
   };
   const bestByFiles = (count: number): Scored[] =>
     aboutFiles
-      .sort((a, b) => b.share - a.share)
+      .sort((a, b) => b.share - a.share || byPlace(a, b))
       .slice(0, count)
       .flatMap(({ segment, number }) => scoreEntry(segment, number, 0) ?? []);
   return { best, bestByFiles, countEntries: (term) => counts.get(term) ?? 0 };
@@ -212,7 +219,8 @@ function shareByRecency(
   passes: ReturnType<typeof makeFilter>,
 ): { segment: number; number: number; share: number }[] {
   const found: { segment: number; number: number; day: number; share: number }[] = [];
-  segments.forEach(({ days }, segment) => {
+  segments.forEach(({ read }, segment) => {
+    const days = read("days");
     overlap[segment]?.forEach((share, number) => {
       if (share && passes(segment, number)) found.push({ segment, number, day: days[number] as number, share });
     });
@@ -231,7 +239,7 @@ export function rateRarity(count: number, total: number): number {
 }
 
 /** Running figures for each entry of a segment. */
-interface Tally extends Pick<Segment, "lengths" | "days"> {
+interface Tally extends Record<"lengths" | "days" | "traits" | "files", Int32Array> {
   /** What each token of an entry takes from the worth of a match. */
   perToken: number;
   own: Float32Array;
@@ -243,7 +251,7 @@ interface Tally extends Pick<Segment, "lengths" | "days"> {
 }
 
 function addTerm(tally: Tally, postings: Int32Array, worth: number, flags: number): void {
-  const { own, near, found, results, lengths, days, perToken } = tally;
+  const { own, near, found, results, lengths, days, files, perToken } = tally;
   const base = SATURATION * (1 - LENGTH_NORMALISATION);
   const share = worth * NEIGHBOUR_SHARE;
   let credited = -1;
@@ -254,10 +262,11 @@ function addTerm(tally: Tally, postings: Int32Array, worth: number, flags: numbe
     own[number] = (own[number] as number) + (worth * (SATURATION + 1) * frequency) / damping;
     if (flags && !found[number]) results.push(number);
     found[number] = ((found[number] as number) + (flags & 1)) | (flags & FOUND);
-    if (number - 1 > credited && days[number - 1] === days[number])
+    if (number - 1 > credited && days[number - 1] === days[number] && files[number - 1] === files[number])
       near[number - 1] = (near[number - 1] as number) + share;
     const next = at + 1 < postings.length ? (postings[at + 1] as number) >> 8 : days.length;
     credited = number;
-    if (number + 1 < next && days[number + 1] === days[number]) near[++credited] = (near[credited] as number) + share;
+    if (number + 1 < next && days[number + 1] === days[number] && files[number + 1] === files[number])
+      near[++credited] = (near[credited] as number) + share;
   }
 }

@@ -1,35 +1,31 @@
-import { labelOf, type Store } from "../core/store.js";
-import { cachedPerArchiveDocument } from "../store/archive-cache.js";
-import { cached } from "../store/cache.js";
-import { findFileMasks, makeMasker } from "../store/masks.js";
-import { maskedDocument, readMemory, readMemoryFiles } from "../store/memory-file.js";
-import { AS_PACK, type Packed } from "../store/packs.js";
-import { type IndexedEntry, readSegment, type Segment } from "./segment.js";
+import type { Store } from "../core/store.js";
+import { readArchiveKey } from "../store/archive-listing.js";
+import { openIndex } from "../store/entry-index.js";
+import { readMemoryFiles } from "../store/memory-file.js";
+import { type Question, readSegment, type Segment, type SegmentIndex } from "./segment.js";
 
-/** One file's index, and where that file is. */
+/** The index of a memory or of its archive. */
 export interface FileIndex extends Segment {
   place: "memory" | "archive" | "personal";
-  file: string;
   store: Store;
 }
 
-const buildSegment = async (entries: readonly IndexedEntry[]): Promise<Buffer> =>
-  (await import("./build-segment.js")).buildSegment(entries);
-
-/** The indexes of a memory's files as they are now, the newest first. They hold no secret, so no result does. */
-export async function readIndexes(store: Store, place?: "personal"): Promise<FileIndex[]> {
-  const files = readMemoryFiles(store);
-  const indexMemory = async (): Promise<Packed[]> => [
-    { data: await buildSegment(maskedDocument(await readMemory(store, files)).entries) },
-  ];
-  const memory = await cached(store, "memory-index", files.key, indexMemory, AS_PACK);
-  const archive = await cachedPerArchiveDocument(store, "archive-index", async (document) => {
-    return { data: await buildSegment(document.entries.map(makeMasker({ masked: await findFileMasks(document) }))) };
+/**
+ * The indexes of a memory and its archive as they are now. They hold no secret, so no result does. With `ask`, they may
+ * be good for its question alone. What builds them is loaded only after a change.
+ */
+export async function readIndexes(store: Store, place?: "personal", ask?: () => Question): Promise<FileIndex[]> {
+  const [files, key] = [readMemoryFiles(store), readArchiveKey(store)];
+  const memory = await openIndex<SegmentIndex>(store, "memory-index", files.key, async () => {
+    const { indexMemory } = await import("../store/build-index.js");
+    return indexMemory(store, "memory-index", files, (await import("./build-segment.js")).indexer);
   });
-  return [...memory, ...archive.toReversed()].map(({ data, file }: Packed & { file?: string }) => ({
-    ...readSegment(data, file),
-    place: place ?? (file ? "archive" : "memory"),
-    file: labelOf(store, file),
-    store,
-  }));
+  const own: FileIndex = { ...readSegment(memory), place: place ?? "memory", store };
+  if (!key) return [own];
+  const name = "archive-index";
+  const archive = await openIndex<SegmentIndex>(store, name, key, async (earlier) => {
+    const { indexArchive } = await import("../store/index-archive.js");
+    return indexArchive(store, { name, key, earlier }, (await import("./build-segment.js")).indexer, ask?.());
+  });
+  return [own, { ...readSegment(archive), place: place ?? "archive", store }];
 }

@@ -2,13 +2,17 @@ import { localDay } from "../core/dates.js";
 import { toProjectPath } from "../core/paths.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
+import { withIndexes } from "../store/entry-index.js";
 import { fromPersonal } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import { noteUse } from "../store/usage.js";
 import { type Hit, type HitOptions, makeHitFinder } from "./hits.js";
 import type { Meaning, MeaningOptions } from "./meaning.js";
 import { readPrompt } from "./prompt.js";
+import { parseSearch } from "./query.js";
 import { readIndexes } from "./search-index.js";
+import type { Question } from "./segment.js";
+import { tagTerm } from "./terms.js";
 
 export { DEFAULT_LIMIT, type Hit } from "./hits.js";
 
@@ -23,6 +27,8 @@ export interface SearchOptions extends HitOptions, MeaningOptions {
   wordsOnly?: boolean;
   /** False for looking without keeping the results alive. */
   notesUse?: boolean;
+  /** The process ends after this search, and may leave the indexing of a large archive to another. */
+  isLast?: boolean;
 }
 
 export interface SearchResult {
@@ -35,16 +41,28 @@ export const search = async (store: Store, query: string, options: SearchOptions
   (await searchEach(store, [query], options))[0] as SearchResult;
 
 /** One result for each query, from one reading of the files. */
-export async function searchEach(
+export const searchEach = (
   store: Store,
   queries: readonly string[],
   options: SearchOptions = {},
-): Promise<SearchResult[]> {
+): Promise<SearchResult[]> => withIndexes(() => findResults(store, queries, options));
+
+async function findResults(store: Store, queries: readonly string[], options: SearchOptions): Promise<SearchResult[]> {
+  const given = (options.paths ?? []).flatMap((path) => toProjectPath(path, store.root) ?? []);
+  const prompts = options.gated ? queries.map((text) => readPrompt(text, store.root)) : [];
+  function ask(): Question {
+    const terms = queries.flatMap((text, at) => prompts[at]?.query ?? parseSearch(text)).map(({ term }) => term);
+    if (options.tag !== undefined) terms.push(tagTerm(options.tag));
+    return { terms, paths: [...given, ...prompts.flatMap(({ paths }) => paths)] };
+  }
   const settings = readSettings(store);
   const today = localDay(new Date());
   const wantsPersonal = settings.personal && options.personal !== false;
   const personal = wantsPersonal ? await fromPersonal(store, (own) => readIndexes(own, "personal")) : undefined;
-  const indexes = [...(await readIndexes(store)), ...(personal?.items ?? [])];
+  const indexes = [
+    ...(await readIndexes(store, undefined, options.isLast ? ask : undefined)),
+    ...(personal?.items ?? []),
+  ];
   const meaning: Meaning | undefined =
     settings.embeddingsUrl && !options.wordsOnly && queries.some((text) => text.trim())
       ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
@@ -52,10 +70,9 @@ export async function searchEach(
 
   const notices = [...(personal?.notices ?? []), ...(meaning?.notice ? [meaning.notice] : [])];
   const findHits = makeHitFinder(indexes, { ...settings, today }, options);
-  const given = (options.paths ?? []).flatMap((path) => toProjectPath(path, store.root) ?? []);
   const results: SearchResult[] = [];
   for (const [index, text] of queries.entries()) {
-    const prompt = options.gated ? readPrompt(text, store.root) : undefined;
+    const prompt = prompts[index];
     const named = prompt?.paths ?? [];
     const hasFiles = given.length + named.length > 0;
     const overlap = hasFiles ? await (await import("./overlap.js")).measureOverlap(indexes, given, named) : undefined;

@@ -1,5 +1,6 @@
 import { stem } from "porter2";
 import { MONTHS } from "../core/dates.js";
+import { escapeRegExp } from "../core/text.js";
 import { visitWords } from "../core/words.js";
 import { CJK_COMMON, CJK_PARTICLES, IRREGULAR_FORMS, STOP_WORDS } from "./vocabulary.js";
 
@@ -29,20 +30,26 @@ function termOf(word: string): string {
   return term;
 }
 
+export interface TermVisitor {
+  word(term: string, start: number, end: number): void;
+  /** One or two characters, which are the term as they stand. */
+  cjk(start: number, end: number): void;
+}
+
+let commonCodes: Set<number> | undefined;
+
 /** The terms that a search matches. No query has syntax. */
-export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
+export function visitTerms(text: string, visitor: TermVisitor): void {
   const addWord = (word: string, start: number): void => {
     const term = termOf(word);
-    if (term) tokens.push({ term, kind: "word", start, end: start + word.length });
+    if (term) visitor.word(term, start, start + word.length);
   };
   visitWords(text, {
-    cjk(run, first) {
-      for (let at = 0, start = first; at < run.length; at++, start++) {
-        const character = run[at] as string;
-        if (run.length === 1 || !CJK_COMMON.includes(character))
-          tokens.push({ term: character, kind: "character", start, end: start + 1 });
-        if (at + 1 < run.length) tokens.push({ term: run.slice(at, at + 2), kind: "pair", start, end: start + 2 });
+    cjk({ length }, first) {
+      commonCodes ??= new Set(Array.from(CJK_COMMON, (character) => character.charCodeAt(0)));
+      for (let start = first, end = first + length; start < end; start++) {
+        if (length === 1 || !commonCodes.has(text.charCodeAt(start))) visitor.cjk(start, start + 1);
+        if (start + 1 < end) visitor.cjk(start, start + 2);
       }
     },
     word(word, start, ending) {
@@ -55,6 +62,15 @@ export function tokenize(text: string): Token[] {
       if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d/.test(word))
         for (const part of word.matchAll(CAMEL_PART)) addWord(part[0], start + part.index);
     },
+  });
+}
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  visitTerms(text, {
+    word: (term, start, end) => tokens.push({ term, kind: "word", start, end }),
+    cjk: (start, end) =>
+      tokens.push({ term: text.slice(start, end), kind: end > start + 1 ? "pair" : "character", start, end }),
   });
   return tokens;
 }
@@ -82,7 +98,7 @@ export const listWords = (tokens: readonly Token[]): Token[] =>
 const PREFIX_LENGTHS = [4, 6];
 
 /** The starts of a word, through which "auth" finds "authentication" and a misspelt ending still counts. */
-export const prefixTerms = ({ term, kind }: Token): string[] =>
+export const prefixTerms = ({ term, kind }: Pick<Token, "term" | "kind">): string[] =>
   kind === "word" && term.charCodeAt(0) > 57
     ? PREFIX_LENGTHS.filter((length) => term.length >= length).map((length) => `^${term.slice(0, length)}`)
     : [];
@@ -113,4 +129,19 @@ export const dayTerm = (month: number, day: number): string => `@${month}-${day}
 export function dateTerms(date: string): string[] {
   const [month, day] = [Number(date.slice(5, 7)), Number(date.slice(8))];
   return [yearTerm(date.slice(0, 4)), monthTerm(month), dayTerm(month, day)];
+}
+
+/** The stemmer may have added these letters, and Next.js has the term of "nextjs". */
+const ADDED_ENDING = /(?:[li]e|[eiyl]|js?)$/;
+/** Letters that a term spells otherwise. */
+const FOLDED_LETTER = "[\\u00c0-\\u1fff\\uff10-\\uff19\\uff21-\\uff3a\\uff41-\\uff5a]";
+
+/** Matches every text that has a word with one of `terms`, in far less time than it takes to tokenise it. */
+export function makeSieve(terms: readonly string[]): RegExp {
+  // A prefix or an acronym without its mark. The terms of tags, dates and quotations are of no one word.
+  const words = terms.filter((term) => !/^[#@"]/.test(term)).map((term) => term.replace(/^[!^]/, ""));
+  const starts = words.map((word) => word.replace(ADDED_ENDING, "") || word.charAt(0));
+  const irregular = [...IRREGULAR_FORMS].filter(([, plain]) => starts.some((start) => plain.startsWith(start)));
+  const pieces = [...new Set(starts), ...irregular.map(([form]) => form)].map(escapeRegExp);
+  return new RegExp([FOLDED_LETTER, ...pieces].join("|"), "i");
 }

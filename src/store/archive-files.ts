@@ -4,7 +4,7 @@ import { listStampedFiles, readArchiveBytes } from "./archive-listing.js";
 import { checksum, readCache, writeCache } from "./cache.js";
 import { AS_PACK, type Packed } from "./packs.js";
 
-export { isArchiveFile, listArchiveFiles, MAX_ARCHIVE_FILE_BYTES, sortArchiveFiles } from "./archive-listing.js";
+export { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "./archive-listing.js";
 
 /** What was computed from one archive file. */
 interface FileRecord extends Packed {
@@ -38,7 +38,7 @@ export async function cachedPerArchiveFile<T extends Packed>(
   name: string,
   compute: (file: string, source: string, hidden: readonly number[]) => Promise<T>,
   hiding?: Hiding,
-): Promise<(T & { file: string })[]> {
+): Promise<(T & { file: string; key: number })[]> {
   const files = listStampedFiles(store);
   if (files.length === 0) return [];
   const packKey = hiding?.key ?? "";

@@ -2,16 +2,15 @@
 // times, so only an edit in place needs a look at each file.
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { tooLarge } from "../core/errors.js";
+import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { checksum, readCache, writeCache } from "./cache.js";
 import { readChangesVersion } from "./change-listing.js";
 import { pathIn } from "./files.js";
-import { AS_PACK, type Packed } from "./packs.js";
+import { readPurgedIds } from "./purge-markers.js";
 import { mayBeLate, RESCAN_MS, toStamp } from "./stamps.js";
 
-/** Ours roll over long before this; it bounds a file from elsewhere. */
-export const MAX_ARCHIVE_FILE_BYTES = 16 * 1024 * 1024;
 /** A hook looks at this many of the newest files every time. */
 const NEWEST_FILES = 16;
 const CACHE = "archive-listing";
@@ -60,43 +59,47 @@ function stampFiles(store: Store, folder: string, files: readonly string[]): Sta
   return stamped;
 }
 
-/** The archive's files at one moment. `data` is their stamps as JSON, which most hooks need not parse. */
-interface Listing extends Packed {
+/** What a hook needs to tell that the archive is as it was. */
+interface Listing {
   time: number;
   newest: StampedFile[];
-  /** Differs whenever any file does. */
   version: string;
 }
 
-/** The listing as a hook may have it: an edit in place of an old file is noticed late. */
-function readListing(store: Store): Listing | undefined {
+/** Differs whenever any file does, but a hook notices an edit in place of an old one late. */
+function readVersion(store: Store): string {
   const folder = pathIn(store, ARCHIVE_FOLDER);
   const stats = statSync(folder, { throwIfNoEntry: false });
-  if (!stats) return undefined;
+  if (!stats) return "";
   const folderStamp = toStamp(stats);
-  const saved = readCache<Listing[]>(store, CACHE, folderStamp, AS_PACK).current?.[0];
-  if (saved && Math.abs(Date.now() - saved.time) < RESCAN_MS) {
+  const saved = readCache<Listing>(store, CACHE, folderStamp).current;
+  const age = Math.abs(Date.now() - (saved?.time ?? 0));
+  if (saved && age < RESCAN_MS && mayBeLate()) {
     const names = saved.newest.map(([file]) => file);
-    if (String(stampFiles(store, folder, names)) === String(saved.newest)) return saved;
+    if (String(stampFiles(store, folder, names)) === String(saved.newest)) return saved.version;
   }
   const files = stampFiles(store, folder, listArchiveFiles(store));
-  const data = Buffer.from(JSON.stringify(files));
+  const stamps = Buffer.from(files.join());
   const unsettled = files.filter(([, stamp]) => !stamp).map(([file]) => checksum(readArchiveBytes(store, file)));
-  const version = [data.length, checksum(data), ...unsettled].join(" ");
-  const listing = { time: Date.now(), newest: files.slice(-NEWEST_FILES), version, data };
-  if (folderStamp && unsettled.length === 0) writeCache(store, CACHE, folderStamp, [listing], AS_PACK);
-  return listing;
+  const version = [stamps.length, checksum(stamps), ...unsettled].join(" ");
+  const listing: Listing = { time: Date.now(), newest: files.slice(-NEWEST_FILES), version };
+  // Otherwise a hook would go on trusting a listing that a command has found to be out of date.
+  const isNews = saved?.version !== version || age > RESCAN_MS / 2;
+  if (isNews && (saved || (folderStamp && unsettled.length === 0)))
+    writeCache(store, CACHE, unsettled.length > 0 ? "-" : folderStamp, listing);
+  return version;
 }
 
-/** A cache key for what a hook derives from the whole archive, or nothing if there is no archive. */
-export const readArchiveVersion = (store: Store): string | undefined =>
-  (readListing(store)?.version ?? "") + readChangesVersion(store) || undefined;
+/** A cache key for what is derived from the whole archive, or nothing if there is no archive. */
+export function readArchiveKey(store: Store): string | undefined {
+  const version = readVersion(store) + readChangesVersion(store);
+  // A marker that comes with a pull hides an entry without changing its file.
+  return version ? `${version} ${readPurgedIds(store)}` : undefined;
+}
 
 /** The archive's files with their stamps, oldest first. The change files come last, as one file. */
 export function listStampedFiles(store: Store): StampedFile[] {
-  const files: StampedFile[] = mayBeLate()
-    ? JSON.parse(readListing(store)?.data.toString() ?? "[]")
-    : stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listArchiveFiles(store));
+  const files = stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listArchiveFiles(store));
   const changes = readChangesVersion(store);
   return changes ? [...files, [CHANGES_FOLDER, changes]] : files;
 }

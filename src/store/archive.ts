@@ -1,13 +1,16 @@
-import { addTo, groupBy } from "../core/collections.js";
+import { addTo } from "../core/collections.js";
 import type { Reason } from "../core/entry.js";
 import { located } from "../core/errors.js";
+import { hashString } from "../core/hash.js";
 import { formerId, hasId } from "../core/id.js";
+import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
 import { type ArchiveDocument, parseArchive, type StoredEntry } from "../format/archive-file.js";
 import { type ArchiveSummary, topicsOf } from "../format/archive-index.js";
 import {
   type ArchiveRecord,
   fileOfRecord,
+  findHidden,
   foldedMark,
   keepCurrent,
   listRecords,
@@ -16,8 +19,7 @@ import {
 } from "../format/archive-records.js";
 import { joinDepartures } from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
-import { cachedPerArchiveFile, MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
-import { checksum } from "./cache.js";
+import { cachedPerArchiveFile } from "./archive-files.js";
 import { readChanges } from "./change-files.js";
 import { readStoreFile } from "./files.js";
 import { readPurgedIds } from "./purge-markers.js";
@@ -37,8 +39,8 @@ export interface Archive {
   findRecords(prefix: string): StoredRecord[];
   /** The entries of those records that are not in change files. */
   findFiled(prefix: string): StoredEntry[];
-  /** For each file, how many entries it holds and the places among them of those that no longer count. */
-  survey(): { file: string; size: number; hidden: number[] }[];
+  /** For each file, its checksum, how many entries it holds, and the places among them of those that no longer count. */
+  survey(): { file: string; key: number; size: number; hidden: number[] }[];
   /** A file with all that it holds. */
   document(file: string): ArchiveDocument;
 }
@@ -53,7 +55,7 @@ export function parseValidArchive(store: Store, file: string, source: string): A
 
 export function withoutHidden<T>(entries: readonly T[], hidden: readonly number[]): T[] {
   const places = new Set(hidden);
-  return entries.filter((_, at) => !places.has(at));
+  return places.size > 0 ? entries.filter((_, at) => !places.has(at)) : [...entries];
 }
 
 export const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
@@ -74,8 +76,11 @@ export function summarize(document: ArchiveDocument, superseded: ReadonlySet<str
 }
 
 /** A tab stands before the id and the former id, so that one search finds either. */
-const formatCatalogueLine = (entry: StoredEntry): string =>
-  `\n\t${entry.id} ${entry.reason} ${checksum(Buffer.from(entry.text))} ${foldedMark(entry)}${formerId(entry) === entry.id ? "" : ` \t${formerId(entry)}`}`;
+function formatCatalogueLine(entry: StoredEntry): string {
+  const { id, reason, text } = entry;
+  const former = formerId(entry);
+  return `\n\t${id} ${reason} ${hashString(text)} ${foldedMark(entry)}${former === id ? "" : ` \t${former}`}`;
+}
 
 function parseCatalogue({ file, data }: { file: string; data: Buffer }): ArchiveRecord[] {
   const lines = data.toString("latin1").split("\n\t").slice(1);
@@ -91,10 +96,10 @@ function parseCatalogue({ file, data }: { file: string; data: Buffer }): Archive
 const SCANS_BEFORE_INDEXING = 32;
 
 /** `parsed` collects the files that had to be parsed, for a caller that is about to need them too. */
-export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocument>): Promise<Archive> {
+export async function openArchive(store: Store, parsed = new Map<string, ArchiveDocument>()): Promise<Archive> {
   const catalogue = await cachedPerArchiveFile(store, "catalogue", async (file, source) => {
     const document = parseValidArchive(store, file, source);
-    parsed?.set(file, document);
+    parsed.set(file, document);
     const data = Buffer.from(document.entries.map(formatCatalogueLine).join(""));
     const isFold = document.entries.some(foldedMark);
     return { summary: summarize(document, new Set()), supersedes: document.supersedes, isFold, data };
@@ -106,10 +111,15 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
   const filesById = new Map<string, string[]>();
   let scans = 0;
 
+  function readDocument(file: string): ArchiveDocument {
+    const document = parsed.get(file) ?? readArchiveFile(store, file);
+    parsed.set(file, document);
+    return document;
+  }
   function open(file: string): { document: ArchiveDocument; records: StoredRecord[] } {
     const known = opened.get(file);
     if (known) return known;
-    const document = readArchiveFile(store, file);
+    const document = readDocument(file);
     opened.set(file, { document, records: listRecords(document) });
     return open(file);
   }
@@ -152,16 +162,17 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
     return all.filter(({ count }) => count > 0);
   }
   function survey(): ReturnType<Archive["survey"]> {
-    const records = catalogue.flatMap(parseCatalogue);
-    const current = new Set(keepCurrent(records, superseded, purged));
-    return Array.from(
-      groupBy(records, ({ file }) => file),
-      ([file, own]) => ({
-        file,
-        size: own.length,
-        hidden: own.flatMap((record, at) => (current.has(record) ? [] : at)),
-      }),
-    );
+    const files = catalogue.map((item) => ({
+      ids: item.data.toString("latin1").match(/(?<=\n\t)\w+/g) ?? [],
+      listRecords: () => parseCatalogue(item),
+    }));
+    const hidden = findHidden(files, superseded, purged);
+    return catalogue.map(({ file, key }, at) => ({
+      file,
+      key,
+      size: files[at]?.ids.length ?? 0,
+      hidden: hidden[at] ?? [],
+    }));
   }
   return {
     files: filed.map(({ file }) => file),
@@ -171,6 +182,6 @@ export async function openArchive(store: Store, parsed?: Map<string, ArchiveDocu
     findRecords,
     findFiled: (prefix) => findRecords(prefix, false).map(toEntry),
     survey,
-    document: (file) => open(file).document,
+    document: readDocument,
   };
 }

@@ -51,8 +51,11 @@ export function cleanUpCaches(): void {
 
 /** Removes this memory's cache, and any that it left behind under an earlier path. */
 export function clearCache(store: Store): void {
+  const remove = (): void => rmSync(cacheFolder(store), { recursive: true, force: true });
   try {
-    rmSync(cacheFolder(store), { recursive: true, force: true });
+    // A process that is catching up may add a file until the first pass has taken its lock.
+    attempt(remove);
+    remove();
   } catch (error) {
     // There is no cache where a file stands in place of its folder.
     if (errorCode(error) !== "ENOTDIR") throw error;

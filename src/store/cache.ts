@@ -26,10 +26,13 @@ const PRIME = 4294967291n;
 /** Loading node:zlib takes as long as dividing this many bytes. */
 const MOST_DIVIDED_BYTES = 200_000;
 
-/** 32 bits that tell damaged or changed bytes. Both ways are native: a loop of ours would run in V8's interpreter. */
-export function checksum(data: Buffer | string): number {
+/**
+ * 32 bits that tell damaged or changed bytes. Both ways are native: a loop of ours would run in V8's interpreter.
+ * For one of many parts, `total` is the size of them all.
+ */
+export function checksum(data: Buffer | string, total?: number): number {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  if (bytes.length > MOST_DIVIDED_BYTES) return process.getBuiltinModule("node:zlib").crc32(bytes) | 0;
+  if ((total ?? bytes.length) > MOST_DIVIDED_BYTES) return process.getBuiltinModule("node:zlib").crc32(bytes) | 0;
   return Number(BigInt(`0x1${bytes.toString("hex")}`) % PRIME) | 0;
 }
 
@@ -61,37 +64,49 @@ export function readCache<T>(store: Store, name: string, key: string, as = AS_JS
 /** For a value that is bytes already. */
 export const AS_BYTES: Encoding = { encode: (bytes: Buffer) => bytes, decode: (bytes) => bytes };
 
-/** A stretch of a value that was saved `AS_BYTES`, without reading the rest. The caller must check what it gets. */
-export function readCachePart(store: Store, name: string, start: number, end: number): Buffer {
-  const bytes = Buffer.alloc(end - start);
-  const file = attempt(() => openSync(join(cacheFolder(store), name), "r"));
-  if (file === undefined) return bytes;
-  attempt(() => readSync(file, bytes, 0, bytes.length, start));
-  closeSync(file);
-  return bytes;
+/** Fills buffers from a value that was saved `AS_BYTES`, without reading the rest. The caller must check what it gets. */
+export function makePartReader(store: Store, name: string): (bytes: Buffer, start: number) => void {
+  let path: string | undefined;
+  return (bytes, start) => {
+    path ??= join(cacheFolder(store), name);
+    const file = attempt(() => openSync(path as string, "r"));
+    if (file === undefined) return;
+    attempt(() => readSync(file, bytes, 0, bytes.length, start));
+    closeSync(file);
+  };
 }
 
-let isFrozen = false;
+let mayWrite: (() => boolean) | undefined;
+
+/** From now on this process writes caches only while `test` holds, and makes no folder for them. */
+export function writeOnlyWhile(test: () => boolean): void {
+  mayWrite = test;
+}
 
 /** From now on this process only reads caches. A dry run creates no file, not even there. */
-export function freezeCaches(): void {
-  isFrozen = true;
-}
+export const freezeCaches = (): void => writeOnlyWhile(() => false);
+export const isFrozen = (): boolean => mayWrite?.() === false;
 
 export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
-  if (isFrozen || isBypassed) return;
+  if (isFrozen() || isBypassed) return;
   const path = join(cacheFolder(store), name);
+  const draft = `${path}.${process.pid}`;
   const body = as.encode(value);
   const trailer = Buffer.alloc(TRAILER_BYTES);
   trailer.writeInt32LE(body.length);
   trailer.writeInt32LE(checksum(body) ^ BUILD_ID, 4);
   try {
-    ensureCacheFolder(store);
-    writeFile(`${path}.${process.pid}`, body);
-    appendFileSync(`${path}.${process.pid}`, Buffer.concat([Buffer.from(key, "utf16le"), trailer]));
+    if (!mayWrite) ensureCacheFolder(store);
+    writeFile(draft, body);
+    appendFileSync(draft, Buffer.concat([Buffer.from(key, "utf16le"), trailer]));
+    // A purge may have come meanwhile.
+    if (isFrozen()) {
+      unlinkSync(draft);
+      return;
+    }
     // Renaming over a file makes ext4 flush the new one first, which a cache has no need of.
     attempt(() => unlinkSync(path));
-    renameSync(`${path}.${process.pid}`, path);
+    renameSync(draft, path);
   } catch {
     // Without a cache, everything is only slower.
   }

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, linkSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
+import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
-import { MAX_ARCHIVE_FILE_BYTES } from "./archive-files.js";
 import { stage } from "./atomic.js";
 import { isChangeFile, isFoldRecord } from "./change-listing.js";
 import { pathIn, readStoreFile } from "./files.js";

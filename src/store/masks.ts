@@ -12,8 +12,17 @@ type Maskable = Partial<Pick<Entry, "text" | "group" | Field>>;
 /** A date holds no secret, and its digits would make the scanner load more of its rules. */
 const TYPED_FIELDS = ALL_FIELDS.filter((field) => !["date", "flag"].includes(FIELDS[field].kind));
 
-export const typedTexts = (item: Maskable): string[] =>
-  [item.text, item.group, ...TYPED_FIELDS.flatMap((field) => item[field])].filter((text) => typeof text === "string");
+const TYPED = ["text", "group", ...TYPED_FIELDS] as const;
+
+export function typedTexts(item: Maskable): string[] {
+  const texts: string[] = [];
+  for (let at = 0; at < TYPED.length; at++) {
+    const value = item[TYPED[at] as Field];
+    if (typeof value === "string") texts.push(value);
+    else if (Array.isArray(value)) texts.push(...value);
+  }
+  return texts;
+}
 
 /** The scanner is loaded only if there is something to scan. */
 export async function findMasks(texts: readonly string[]): Promise<Masks> {

@@ -1,5 +1,5 @@
 import type { Pair } from "../core/contradictions/pairs.js";
-import type { Reason } from "../core/entry.js";
+import type { PlacedEntry, Reason } from "../core/entry.js";
 import { located, MemoryError } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
@@ -7,7 +7,7 @@ import type { MemoryDocument } from "../format/document.js";
 import { type Finding, refuseInvalid } from "../format/finding.js";
 import { say as sayOfFormat } from "../messages/format.js";
 import { say } from "../messages/store.js";
-import { cached, writeCache } from "./cache.js";
+import { cached, readCache, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
 import { readChangesVersion } from "./change-listing.js";
 import { readStoreFile } from "./files.js";
@@ -55,17 +55,35 @@ export const readDocument = async (
   rereads = 3,
 ): Promise<ScannedDocument> =>
   cached<ScannedDocument>(store, CACHE, files.key, async (earlier) => {
-    const { buildView } = await import("./view.js");
-    const { applyChanges, unindexed } = files.changes ? await openChanges(store) : NO_CHANGES;
+    const document = unpaired?.key === files.key ? unpaired.document : await readUnpaired(store, files, earlier);
     // Readers take no lock, so a fold may have moved entries to memory.md since that was read.
     if (files.changes && rereads > 0 && readChangesVersion(store) !== files.changes) throw new Outdated();
-    const document = located({ file: labelOf(store) }, () => buildView(files, earlier, applyChanges));
     const { updatePairs } = await import("../core/contradictions/contradictions.js");
-    return scanDocument({ ...document, unindexed, pairs: updatePairs(document.entries, earlier) }, earlier);
+    return { ...document, pairs: updatePairs(document.entries, earlier) };
   }).catch((error: unknown) => {
     if (error instanceof Outdated) return readDocument(store, undefined, rereads - 1);
     throw error;
   });
+
+async function readUnpaired(store: Store, files: MemoryFiles, earlier?: ScannedDocument): Promise<ScannedDocument> {
+  const { buildView } = await import("./view.js");
+  const { applyChanges, unindexed } = files.changes ? await openChanges(store) : NO_CHANGES;
+  const document = located({ file: labelOf(store) }, () => buildView(files, earlier, applyChanges));
+  return scanDocument({ ...document, unindexed, pairs: [] }, earlier);
+}
+
+/** Kept for a reader in this process that needs the pairs after all. */
+let unpaired: { key: string; document: ScannedDocument } | undefined;
+
+/** With no cache, comparing the entries takes longer than reading them, and an index has no need of it. */
+export async function readMaskedEntries(store: Store, files: MemoryFiles): Promise<PlacedEntry[]> {
+  const { current, earlier } = readCache<ScannedDocument>(store, CACHE, files.key);
+  const skipsPairs = !earlier && !files.changes;
+  const document = current ?? (await (skipsPairs ? readUnpaired : readDocument)(store, files));
+  if (skipsPairs) unpaired = { key: files.key, document };
+  refuseInvalidMemory(store, document);
+  return maskedDocument(document).entries;
+}
 
 class Outdated extends Error {}
 

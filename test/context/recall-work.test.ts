@@ -116,7 +116,7 @@ describe("files", () => {
     const token = `ghp_${"aB3dE5gH7j".repeat(3)}K9mN2p`;
     repo.write(MEMORY, repo.read().replace("runs daily", `signs in with ${token}`));
     expect(repo.contextFor("job.rb")).toContain("signs in with [secret]");
-    expect(repo.cacheFiles().filter((file) => /cue-rows/.test(file) && repo.read(file).includes(token))).toEqual([]);
+    expect(repo.cacheFiles().filter((file) => /cues-pages/.test(file) && repo.read(file).includes(token))).toEqual([]);
   });
 
   test("a personal entry counts by its glob, unless the personal memory is off", () => {
@@ -224,7 +224,7 @@ describe("the cached tables", () => {
     const repo = project({ text: "(a) vault.kt names the customer Quillfeather." }, { text: "(b) vault.kt is slow." });
     repo.archiveAll();
     expect(repo.touch("vault.kt")).toBe("ba");
-    for (const file of repo.cacheFiles().filter((name) => name.endsWith("cue-rows")))
+    for (const file of repo.cacheFiles().filter((name) => name.endsWith("cues-pages")))
       repo.write(file, repo.read(file).replace("(a)", "(z)"));
     expect(repo.touch("vault.kt")).toBe("ba");
 

@@ -38,6 +38,7 @@ export async function recallForChat(
     return true;
   }, chat.recalledBytes);
   const found = await recallForWork(call.store, {
+    isLast: true,
     files,
     output,
     exclude: taken,

@@ -113,6 +113,7 @@ async function recall(
     exclude: new Set(seen),
     personal,
     timeoutMs: RECALL_TIMEOUT_MS,
+    isLast: true,
   });
   const loaded = await Promise.all(hits.map(makeLoadedTest(call.assistant, startFolder)));
   const news = hits.filter((_, at) => !loaded[at]);

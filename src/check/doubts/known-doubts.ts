@@ -16,6 +16,3 @@ export const listCaches = ({ head, index }: GitState): Record<"committed" | "sta
   committed: ["doubts", head],
   staged: ["doubts-staged", `${head} ${index}`],
 });
-
-/** Set for the `check` that a hook starts, which only fills the caches. */
-export const CATCH_UP_VARIABLE = "CMEM_CATCH_UP";

@@ -2,9 +2,10 @@ import { MemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { say } from "../../messages/git-run.js";
 import { readCache, writeCache } from "../../store/cache.js";
+import { CATCH_UP_MS, isCatchingUp, runJob } from "../../store/catch-up.js";
 import { type GitState, readGitState } from "../../store/git-state.js";
 import { workTreeTop } from "../../store/locate.js";
-import { CATCH_UP_MS, finishCatchingUp, isCatchingUp, isStillWanted, readWanted, startCatchingUp } from "./catch-up.js";
+import { forgetWanted, judgeLater, readWanted } from "./catch-up.js";
 import type { PlacedDoubt } from "./doubt.js";
 import { noteLateAnswer } from "./hurry.js";
 import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";
@@ -26,7 +27,8 @@ export async function refreshDoubts(
     return answers;
   };
   // A hook would only do the same work as the process that is catching up, and not finish it.
-  const isBusy = options.deadline !== undefined && options.deadline - Date.now() < 1000 && isCatchingUp(store);
+  const isBusy =
+    options.deadline !== undefined && options.deadline - Date.now() < 1000 && isCatchingUp(store, "doubts");
   try {
     if (!isBusy) {
       const { committed, staged } = await judgeEntries(store, top, entries, options);
@@ -40,16 +42,19 @@ export async function refreshDoubts(
     if (error.code !== "git-timeout") return undefined;
   }
   noteLateAnswer();
-  startCatchingUp(store, entries);
+  judgeLater(store, entries);
   return undefined;
 }
 
 /** Judges the entries that hooks had no time for, also those that they ask about meanwhile. */
-export async function catchUp(store: Store): Promise<void> {
+export const catchUp = (store: Store): Promise<void> =>
+  runJob(store, "doubts", (isWanted) => judgeWanted(store, isWanted));
+
+async function judgeWanted(store: Store, isWanted: () => boolean): Promise<void> {
   const top = store.root && workTreeTop(store.root);
   const deadline = Date.now() + CATCH_UP_MS;
   const onStep = (): void => {
-    if (!isStillWanted(store) || Date.now() > deadline) throw new MemoryError("git", say.slowHistory());
+    if (!isWanted() || Date.now() > deadline) throw new MemoryError("git", say.slowHistory());
   };
   const done = new Set<string>();
   for (;;) {
@@ -59,5 +64,5 @@ export async function catchUp(store: Store): Promise<void> {
     if (!top || !state || wanted.length === 0 || !(await refreshDoubts(store, top, state, wanted, { onStep }))) break;
     for (const entry of wanted) done.add(keyOf(entry));
   }
-  finishCatchingUp(store);
+  forgetWanted(store);
 }

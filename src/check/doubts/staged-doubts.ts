@@ -3,7 +3,7 @@ import type { Entry } from "../../core/entry.js";
 import { MemoryError } from "../../core/errors.js";
 import { readGitState } from "../../store/git-state.js";
 import { projectStore } from "../../store/locate.js";
-import { startCatchingUp } from "./catch-up.js";
+import { judgeLater } from "./catch-up.js";
 import type { Doubt, Doubts } from "./doubt.js";
 import { preferGone } from "./doubts.js";
 import { judgeEntries } from "./read-doubts.js";
@@ -29,7 +29,7 @@ export async function findStagedDoubts(top: string, project: string, entries: re
     );
   } catch (error) {
     if (!(error instanceof MemoryError)) throw error;
-    if (error.code === "git-timeout") startCatchingUp(store, entries);
+    if (error.code === "git-timeout") judgeLater(store, entries);
     return new Map();
   }
 }

@@ -41,7 +41,7 @@ export const register: Register = (command) => {
     if (words.length === 0 && !flags.batch && !flags.path) command.error(say.noQuery());
     const queries = flags.batch ? splitLines(readInput()) : [words.join(" ")];
     const paths = flags.path && resolvePaths(flags.path);
-    const options = { ...flags, paths, gated: flags.relevant, onProgress: showProgress };
+    const options = { ...flags, paths, gated: flags.relevant, onProgress: showProgress, isLast: true };
     for (const { hits, notices } of await searchEach(await storeFor(flags), queries, options)) {
       for (const notice of notices) tell(notice);
       if (flags.json || flags.batch) printEntriesJson(hits.map((hit) => hitJson(hit, flags)));

@@ -1,84 +1,98 @@
 import { shortId } from "../../core/entry.js";
 import { isFrontMatter } from "../../core/front-matter.js";
 import type { Store } from "../../core/store.js";
-import { cachedPerArchiveDocument } from "../../store/archive-cache.js";
-import { checksum } from "../../store/cache.js";
-import { findFileMasks, makeMasker } from "../../store/masks.js";
-import { type MemoryFiles, maskedDocument, readMemory } from "../../store/memory-file.js";
+import { makePathTest } from "../../search/entry-paths.js";
+import { type Columns, type Indexer, joinColumn, type Renumbered } from "../../store/build-index.js";
 import { listNameCues } from "./names.js";
 import { listPathCues } from "./path-cues.js";
 import { listQuoteCues } from "./quotes.js";
-import { COLUMNS, type Columns, type GlobPattern, type PackedTable, readColumns, type TableEntry } from "./table.js";
-import { hashText } from "./words.js";
+import { type Column, CUE_COLUMNS, type GlobPattern, type Question, type TableEntry } from "./table.js";
+import { ERROR_LINE, hashPair, hashText, listOutputKeys, splitWords } from "./words.js";
 
-interface BuiltTable {
-  table: PackedTable;
-  /** Each entry as JSON. */
-  rows: Buffer;
-}
+type Table = Columns<Column, GlobPattern[]>;
+type Test = (entry: TableEntry, number: number) => boolean;
 
-const emptyColumns = (): Columns<number[]> =>
-  Object.fromEntries(COLUMNS.map((name) => [name, [] as number[]])) as Columns<number[]>;
+/** A replaced or removed entry has no cues. It is listed for its id alone. */
+const isCurrent = (entry: TableEntry): boolean => (entry.reason ?? "aged") === "aged" && !isFrontMatter(entry);
 
-function packTable(columns: Columns<number[]>, globs: Map<string, string>, rows: Buffer[]): BuiltTable {
-  const data = Buffer.concat(COLUMNS.map((name) => new Uint8Array(new Int32Array(columns[name]).buffer)));
-  const lengths = COLUMNS.map((name) => columns[name].length);
-  return { table: { data, lengths, globs: [...globs] }, rows: Buffer.concat(rows) };
-}
+const emptyLists = (): Record<Column, number[]> =>
+  Object.fromEntries([...CUE_COLUMNS.flat(), "shortIds"].map((name) => [name, []])) as unknown as Record<
+    Column,
+    number[]
+  >;
 
-async function buildTable(store: Store, entries: readonly TableEntry[]): Promise<BuiltTable> {
-  const [columns, globs, rows] = [emptyColumns(), new Map<string, string>(), [] as Buffer[]];
-  for (const [number, entry] of entries.entries()) {
-    // A replaced or removed entry has no cues. It is listed for its id alone.
-    const isCurrent = (entry.reason ?? "aged") === "aged" && !isFrontMatter(entry);
-    for (const { key, rank, glob } of isCurrent ? await listPathCues(entry, store.personal) : []) {
-      columns.pathKeys.push(hashText(key));
-      columns.pathOwners.push(number);
-      columns.pathRanks.push(rank);
-      if (glob) globs.set(...glob);
-    }
-    for (const key of isCurrent ? listNameCues(entry) : []) {
-      columns.nameKeys.push(key);
-      columns.nameOwners.push(number);
-    }
-    for (const key of isCurrent ? listQuoteCues(entry) : []) {
-      columns.quoteKeys.push(key);
-      columns.quoteOwners.push(number);
-    }
-    const row = Buffer.from(JSON.stringify(isCurrent ? entry : { id: entry.id, reason: entry.reason }));
-    rows.push(row);
-    columns.shortIds.push(Number.parseInt(shortId(entry.id), 16));
-    columns.rowEnds.push((columns.rowEnds.at(-1) ?? 0) + row.length);
-    columns.rowChecksums.push(checksum(row));
+const toColumns = (lists: Record<Column, number[]>): Table["columns"] =>
+  Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, new Int32Array(list)])) as Table["columns"];
+
+/** A quote may begin or end at such a character, within what is otherwise one word. */
+const SPLITS_OTHERWISE = /[\u00c0-\u1fff\x1b]/;
+
+/** Flags the entries that have two words in a row of an output with these keys. One pass is quicker than one for each. */
+function findSharingPair(entries: readonly TableEntry[], keys: ReadonlySet<number>): Uint8Array {
+  const shares = Uint8Array.from(entries, ({ text }) => Number(SPLITS_OTHERWISE.test(text)));
+  const texts = entries.map(({ text }, number) => (shares[number] ? "" : text));
+  const { hashes, starts } = splitWords(texts.join("\n"));
+  for (let at = 1, number = -1, end = 0; at < hashes.length; at++) {
+    if (!keys.has(hashPair(hashes[at - 1] as number, hashes[at] as number))) continue;
+    while ((starts[at] as number) >= end) end += (texts[++number] as string).length + 1;
+    shares[number] = 1;
   }
-  return packTable(columns, globs, rows);
+  return shares;
 }
 
-export const buildMemoryTable = async (store: Store, files: MemoryFiles): Promise<BuiltTable> =>
-  buildTable(store, maskedDocument(await readMemory(store, files)).entries);
+/** For each kind of cue, the entries whose cues may bear on a question. */
+function makeTests(entries: readonly TableEntry[], question?: Question): Record<"path" | "name" | "quote", Test> {
+  if (!question) return { path: () => true, name: () => true, quote: () => true };
+  const { files, output } = question;
+  const sharesPair = output ? findSharingPair(entries, listOutputKeys(output)) : undefined;
+  const hasError = ERROR_LINE.test(output);
+  return { path: makePathTest(files), name: () => hasError, quote: (_, number) => sharesPair?.[number] === 1 };
+}
 
-/** One table for all of the archive, joined from its files' own. Only a file that has changed is parsed. */
-export async function buildArchiveTable(store: Store): Promise<BuiltTable> {
-  const files = await cachedPerArchiveDocument(store, "archive-file-cues", async (document) => {
-    const mask = makeMasker({ masked: await findFileMasks(document) });
-    const { table, rows } = await buildTable(store, document.entries.map(mask));
-    return { ...table, data: Buffer.concat([table.data, rows]), rowsStart: table.data.length };
-  });
-  const joined = emptyColumns();
-  for (const file of files) {
-    const [columns, count] = [readColumns(file), joined.shortIds.length];
-    const offsets: Partial<Columns<number>> = {
-      pathOwners: count,
-      quoteOwners: count,
-      nameOwners: count,
-      rowEnds: joined.rowEnds.at(-1),
-    };
-    for (const name of COLUMNS) {
-      const [from, to, offset] = [columns[name], joined[name], offsets[name] ?? 0];
-      for (let at = 0; at < from.length; at++) to.push((from[at] as number) + offset);
-    }
+async function buildTable(store: Store, entries: readonly TableEntry[], question?: Question): Promise<Table> {
+  const [lists, globs, needs] = [emptyLists(), new Map<string, string>(), makeTests(entries, question)];
+  for (let number = 0; number < entries.length; number++) {
+    const entry = entries[number] as TableEntry;
+    lists.shortIds.push(Number.parseInt(shortId(entry.id), 16));
+    if (!isCurrent(entry)) continue;
+    if (needs.path(entry, number))
+      for (const { key, rank, glob } of await listPathCues(entry, store.personal)) {
+        lists.pathKeys.push(hashText(key));
+        lists.pathOwners.push(number);
+        lists.pathRanks.push(rank);
+        if (glob) globs.set(...glob);
+      }
+    if (needs.name(entry, number))
+      for (const key of listNameCues(entry)) {
+        lists.nameKeys.push(key);
+        lists.nameOwners.push(number);
+      }
+    if (needs.quote(entry, number))
+      for (const key of listQuoteCues(entry)) {
+        lists.quoteKeys.push(key);
+        lists.quoteOwners.push(number);
+      }
   }
-  const globs = new Map(files.flatMap((file): GlobPattern[] => file.globs));
-  const rows = files.map(({ data, rowsStart }) => data.subarray(rowsStart));
-  return packTable(joined, globs, rows);
+  return { columns: toColumns(lists), facts: [...globs] };
 }
+
+/** An entry's cues stay together, and the order of the entries plays no part. */
+function joinTables(parts: readonly Renumbered<Column, GlobPattern[]>[], size: number): Table {
+  const lists = emptyLists();
+  for (const { index, numbers } of parts)
+    for (const [ownerColumn, ...others] of CUE_COLUMNS) {
+      const owners = index.read(ownerColumn).map((owner) => numbers[owner] as number);
+      for (const column of [ownerColumn, ...others]) {
+        const [values, list] = [column === ownerColumn ? owners : index.read(column), lists[column]];
+        for (let at = 0; at < owners.length; at++) if (owners[at] !== -1) list.push(values[at] as number);
+      }
+    }
+  const columns = { ...toColumns(lists), shortIds: joinColumn(parts, "shortIds", size) };
+  return { columns, facts: [...new Map(parts.flatMap(({ index }) => index.facts))] };
+}
+
+export const makeIndexer = (store: Store): Indexer<Column, GlobPattern[], Question> => ({
+  build: (entries, question) => buildTable(store, entries, question),
+  join: (old, fresh, size) => joinTables([old, fresh], size),
+  toRow: (entry) => JSON.stringify(isCurrent(entry) ? entry : { id: entry.id, reason: entry.reason }),
+});
