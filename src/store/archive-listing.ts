@@ -17,13 +17,14 @@ const CACHE = "archive-listing";
 
 export const isArchiveFile = (name: string): boolean => /^archive\/[^/\\.][^/\\]*\.md$/.test(name);
 
-/** The archive's files, such as `archive/2027-01-02-archive-2-f3a91c07.md`, oldest first. */
-export function listArchiveFiles(store: Store): string[] {
+function listUnsorted(store: Store): string[] {
   const folder = pathIn(store, ARCHIVE_FOLDER);
-  if (!existsSync(folder)) return [];
-  const names = readdirSync(folder).map((name) => `${ARCHIVE_FOLDER}/${name}`);
-  return sortArchiveFiles(names.filter(isArchiveFile));
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.map((name) => `${ARCHIVE_FOLDER}/${name}`).filter(isArchiveFile);
 }
+
+/** The archive's files, such as `archive/2027-01-02-archive-2-f3a91c07.md`, oldest first. */
+export const listArchiveFiles = (store: Store): string[] => sortArchiveFiles(listUnsorted(store));
 
 /** Ends a file's name: its number within its day, unless that is one, and the token that makes it unique. */
 const NAME_END = /(?:-(\d+))?(-[a-f][0-9a-f]{7})?\.md$/;
@@ -78,15 +79,18 @@ function readVersion(store: Store): string {
     const names = saved.newest.map(([file]) => file);
     if (String(stampFiles(store, folder, names)) === String(saved.newest)) return saved.version;
   }
-  const files = stampFiles(store, folder, listArchiveFiles(store));
+  const files = stampFiles(store, folder, listUnsorted(store));
   const stamps = Buffer.from(files.join());
   const unsettled = files.filter(([, stamp]) => !stamp).map(([file]) => checksum(readArchiveBytes(store, file)));
   const version = [stamps.length, checksum(stamps), ...unsettled].join(" ");
-  const listing: Listing = { time: Date.now(), newest: files.slice(-NEWEST_FILES), version };
-  // Otherwise a hook would go on trusting a listing that a command has found to be out of date.
-  const isNews = saved?.version !== version || age > RESCAN_MS / 2;
-  if (isNews && (saved || (folderStamp && unsettled.length === 0)))
-    writeCache(store, CACHE, unsettled.length > 0 ? "-" : folderStamp, listing);
+  const isSettled = folderStamp !== "" && unsettled.length === 0;
+  // A hook must not go on trusting a listing that a command has found to be out of date.
+  const isNews = saved ? saved.version !== version || age > RESCAN_MS / 2 : isSettled;
+  if (isNews) {
+    const newest = new Set(sortArchiveFiles(files.map(([file]) => file)).slice(-NEWEST_FILES));
+    const listing: Listing = { time: Date.now(), newest: files.filter(([file]) => newest.has(file)), version };
+    writeCache(store, CACHE, isSettled ? folderStamp : "unsettled", listing);
+  }
   return version;
 }
 
