@@ -25,7 +25,7 @@ export interface InjectOptions {
   isPasted?: boolean;
 }
 
-interface RecallOptions extends Pick<SearchOptions, "paths" | "isAsked"> {
+interface RecallOptions extends Pick<SearchOptions, "paths" | "isAsked" | "isLast"> {
   /** Adds to the full block in place of the short one. */
   isFull?: boolean;
 }

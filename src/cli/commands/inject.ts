@@ -29,7 +29,7 @@ export const register: Register = (command) => {
     const store = await storeFor(flags);
     const context = await openContext(store, { ...flags, isPasted: true });
     const paths = flags.path && resolvePaths(flags.path);
-    const recall = { paths, isAsked: true };
+    const recall = { paths, isAsked: true, isLast: true };
     const recalling = flags.for !== undefined || paths ? await context.recalling(flags.for ?? "", recall) : undefined;
     const notices = [...context.notices, ...(recalling?.notices ?? [])];
     for (const notice of new Set(notices.map((notice) => localize(notice)))) tell(notice);
