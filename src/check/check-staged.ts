@@ -14,6 +14,7 @@ import { isFoldRecord } from "../store/change-listing.js";
 import { isPurgeMarker } from "../store/purge-markers.js";
 import {
   git,
+  gitRecords,
   indexFiles,
   type PathChange,
   readBlobs,
@@ -42,6 +43,8 @@ interface StagedCheck {
   /** The commit changes a file of some memory. If not, nothing may stand in its way. */
   touchesMemory: boolean;
   findings: FileFinding[];
+  /** Archive, change and purge files that git neither tracks nor ignores, so that the commit leaves them out. */
+  untracked: string[];
 }
 
 interface NextCommit {
@@ -75,18 +78,29 @@ function memoryFileAt(path = ""): { project: string; name: string } | undefined 
   return at >= 0 && isOurs ? { project: path.slice(0, at), name } : undefined;
 }
 
-/** Checks what the next commit would hold, in every memory of the repository. The work tree plays no part. */
+/** Searches only the folders of the memories in the index, since a whole work tree may be slow to walk. */
+function listUntracked(top: string, tracked: readonly { project: string }[]): string[] {
+  const folders = new Set(tracked.map(({ project }) => `:(literal)${project}${MEMORY_FOLDER}/`));
+  if (folders.size === 0) return [];
+  const paths = unlessGitFails(() =>
+    gitRecords(top, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...folders]),
+  );
+  return (paths ?? []).filter((path) => KINDS.some((isKind) => isKind(memoryFileAt(path)?.name ?? "")));
+}
+
+/** Checks what the next commit would hold, in every memory of the repository. No finding rests on the work tree. */
 export async function checkStaged(folder: string): Promise<StagedCheck> {
   const top = requireWorkTree(folder);
   const changes = stagedChanges(top);
   const touched = new Set(changes.flatMap(({ path, to }) => [path, to]).filter(memoryFileAt));
   const changesCode = changes.some(({ status, path }) => status !== "A" && !memoryFileAt(path));
-  if (touched.size === 0 && !changesCode) return { touchesMemory: false, findings: [] };
-
   const files = indexFiles(top, `*${MEMORY_FOLDER}/*`).flatMap((file) => {
     const place = file.stage === 0 && memoryFileAt(file.path);
     return place ? { ...file, ...place } : [];
   });
+  const untracked = listUntracked(top, files);
+  if (touched.size === 0 && !changesCode) return { touchesMemory: false, findings: [], untracked };
+
   const wanted = files.filter(({ path, name }) => touched.has(path) || name === MEMORY_FILE);
   const blobs = wanted.map(({ blob }) => blob);
   const bytes = readBlobs(top, blobs);
@@ -105,7 +119,7 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
     if (!view) findings.push(...found);
     else findings.push(...(await checkEntries(commit, file, view, found)), ...(await checkEffects(commit, file, view)));
   }
-  return { touchesMemory: touched.size > 0, findings };
+  return { touchesMemory: touched.size > 0, findings, untracked };
 }
 
 /** What is wrong with one file on its own. */

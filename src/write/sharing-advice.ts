@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
-import { labelOf, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { type Checkout, findCheckout } from "../store/checkout.js";
@@ -25,8 +25,8 @@ function stampSettings(store: Store, { top, common }: Checkout): string {
   return paths.map((path) => attempt(() => statSync(path, { throwIfNoEntry: false })?.ctimeMs)).join();
 }
 
-/** What a receipt says about the files of a write. A missing merge driver is mentioned once, and so is a new file. */
-export async function adviceOnSharing(store: Store, files: readonly FileChange[], dryRun = false): Promise<Message[]> {
+/** What a receipt says about the files of a write. A missing merge driver is mentioned once. */
+export async function adviceOnSharing(store: Store, files: readonly FileChange[]): Promise<Message[]> {
   const written = files.filter(({ before, after }) => after !== null && before !== after);
   const checkout = written.length > 0 ? findCheckout(store) : undefined;
   const key = checkout && attempt(() => stampSettings(store, checkout));
@@ -35,13 +35,10 @@ export async function adviceOnSharing(store: Store, files: readonly FileChange[]
     Object.entries(ignored).flatMap(([part, said]) => (written.some(({ name }) => name.startsWith(part)) ? said : []));
   const { current, earlier } = readCache<Sharing>(store, CACHE, key);
   // A warning is checked afresh, since `git add -f` ends one and changes no setting.
-  const sharing = current && listIgnored(current).length === 0 ? current : await askGit(store);
-  if (sharing !== current) writeCache(store, CACHE, key, sharing);
-  const notices = listIgnored(sharing);
-  const created = written.filter(({ before }) => before === null).map(({ name }) => labelOf(store, name));
-  if (created.length > 0 && notices.length === 0 && !sharing.isPrivate && !dryRun)
-    notices.push((await import("../messages/sharing.js")).say.untracked({ files: created }));
-  if (sharing.noDriver && !earlier?.noDriver) notices.push(sharing.noDriver);
+  if (current && listIgnored(current).length === 0) return [];
+  const sharing = await askGit(store);
+  writeCache(store, CACHE, key, sharing);
+  const notices = [...listIgnored(sharing), ...(sharing.noDriver && !earlier?.noDriver ? [sharing.noDriver] : [])];
   return notices.map(({ en, zh }) => ({ en, zh, isUnshared: true }));
 }
 

@@ -194,7 +194,7 @@ async function planAndCommit(
     ...rendered.notices,
     ...adviceOn(changes, document, lookup),
     ...(await adviceOnSize(store, found, document)),
-    ...(await adviceOnSharing(store, files, dryRun)),
+    ...(await adviceOnSharing(store, files)),
   ];
   const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
   const file = labelOf(store, rendered.changeFile);

@@ -128,7 +128,7 @@ test("JSON keeps its kinds, and the files keep the memory's language", () => {
   repo.env.CMEM_LANG = "zh";
   const { changes, notices } = repo.json("add", "conventions", "Dates are UTC");
   expect(new Set(changes.map(({ kind }) => kind))).toEqual(new Set(["added", "archived"]));
-  expect(notices).toEqual([expect.stringMatching(/\d+ 条约定也移入归档/), expect.stringContaining("这是新文件")]);
+  expect(notices).toEqual([expect.stringMatching(/\d+ 条约定也移入归档/)]);
   expect(Object.values(repo.files()).join("")).not.toMatch(CHINESE);
 });
 

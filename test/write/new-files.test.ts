@@ -5,8 +5,6 @@ import { hookOf } from "../support/hook.js";
 import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
-const REMINDER = "`git add` it";
-
 function withChangeFiles() {
   const repo = tempRepo({ memory: memoryWith() });
   repo.ok("setup", "git", "--pull-requests");
@@ -14,25 +12,42 @@ function withChangeFiles() {
   return repo;
 }
 
-test("only the write that begins a change file says to add it, and the count is the memory's", () => {
+test("a write that begins a change file gives the memory's count, and no more", () => {
   const repo = withChangeFiles();
   const add = (...args) => repo.ok("add", "issues", ...args);
   expect(add("Refunds lag.", "--dry-run")).toMatch(/^\S+: the memory would have \d+ of 200 lines\n.*\n$/);
-  expect(add("Refunds lag.")).toMatch(/^(\S+changes\S+): the memory has \d+ of 200 lines\n.*\n.*`git add` it.*: \1\n$/);
-  expect(add("Labels print blank.")).not.toContain(REMINDER);
-  repo.commit();
-  expect(add("The till freezes.")).toContain(REMINDER);
+  expect(add("Refunds lag.")).toMatch(/^\S+changes\S+: the memory has \d+ of 200 lines\n.*\n$/);
+});
+
+test("a commit that leaves out a change file says so, and goes through", () => {
+  const repo = withChangeFiles();
+  expect(repo.json("add", "issues", "Refunds lag.").notices).toEqual([]);
+  repo.write("till.js", "");
+  repo.git("add", "till.js");
+  expect(repo.run(["check", "--staged", "--strict"]).status).toBe(0);
+  const { status, stderr } = repo.exec("git", ["commit", "-qam", "Add the till"]);
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/^This commit leaves out 1 untracked file .*: \.claude-mem\/changes\/\S+\n$/);
+  repo.git("add", "-A");
+  expect(repo.run(["check", "--staged"]).stderr).toBe("");
 });
 
 test.each([
-  ["in git", {}, "", true],
-  ["outside git", { git: false }, "", false],
-  ["where git ignores the memory", {}, ".claude-mem/\n", false],
-])("a new archive file %s", (_, options, ignored, isSaid) => {
-  const repo = tempRepo(options);
+  ["", true],
+  ["archive/\n", false],
+])("an untracked archive file of an inner project, with %j ignored", (ignored, isSaid) => {
+  const repo = tempRepo();
   repo.write(".gitignore", ignored);
-  repo.write(".claude-mem/memory.md", memoryWith({ issues: "- Refunds lag." }));
-  expect(repo.ok("archive", repo.idOf("Refunds")).includes(REMINDER)).toBe(isSaid);
+  repo.write("shop/.claude-mem/memory.md", memoryWith({ issues: "- Refunds lag." }));
+  repo.commit();
+  repo.write("shop/.claude-mem/scratch.txt", "");
+  const [{ id }] = repo.json("-C", "shop", "list");
+  expect(repo.ok("-C", "shop", "archive", id)).not.toContain("git add");
+  const said = /^This commit leaves out 1 untracked file .*: shop\/\.claude-mem\/archive\/\S+\n$/;
+  expect(repo.run(["check", "--staged"])).toMatchObject({
+    status: 0,
+    stderr: isSaid ? expect.stringMatching(said) : "",
+  });
 });
 
 test("a start sees an edit in place of the oldest change file", async () => {

@@ -66,8 +66,18 @@ async function reportFiles(names: string[], flags: Flags): Promise<void> {
 /** The most doubts that a commit is told of. */
 const MOST_DOUBTS = 5;
 
+const MOST_UNTRACKED = 3;
+
+async function tellUntracked(paths: readonly string[]): Promise<void> {
+  const { say: sayOfSharing } = await import("../../messages/sharing.js");
+  const more = paths.length > MOST_UNTRACKED ? "…" : "";
+  tell(sayOfSharing.untracked({ count: paths.length, files: paths.slice(0, MOST_UNTRACKED), more }));
+}
+
 async function reportStaged(flags: Flags): Promise<void> {
-  const { touchesMemory, findings } = await (await import("../../check/check-staged.js")).checkStaged(process.cwd());
+  const { checkStaged } = await import("../../check/check-staged.js");
+  const { touchesMemory, findings, untracked } = await checkStaged(process.cwd());
+  if (untracked.length > 0 && !flags.json) await tellUntracked(untracked);
   const doubts = findings.filter(({ code }) => DOUBT_CODES.some((doubt) => doubt === code));
   // Notes are the first to be left out.
   const ranked = doubts.toSorted((a, b) => Number(a.severity === "note") - Number(b.severity === "note"));
