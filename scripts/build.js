@@ -119,8 +119,9 @@ const ALSO_NEEDED = {
   reply: ["src/assistants/claude/turn.ts", "src/assistants/codex/turn.ts"],
 };
 const inHook = (name) => `src/assistants/hook/${name}.ts`;
-/** For a hook that has something to say or to save. */
+/** For a hook that has something to say or to save, and for a reply that is a rewrite. */
 const OFTEN_NEEDED = {
+  apply: ["src/reply/rewrite-intent.ts"],
   tool: [OUTPUT, inHook("tool-answer"), "src/context/cues/match-output.ts"],
   reply: [OUTPUT, "src/inbox/capture.ts", "src/assistants/cut-notice.ts"],
 };
@@ -133,7 +134,9 @@ writeLicences(
     ),
     buildRemark(),
     buildLateTopics(),
-    ...FREQUENT.map((name) => buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], { command: name })),
+    ...FREQUENT.map((name) =>
+      buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], { command: name, often: OFTEN_NEEDED[name] }),
+    ),
     buildLibrary(),
     buildPage(),
   ]),

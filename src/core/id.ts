@@ -7,13 +7,16 @@ import { normalize, textKey } from "./normalize.js";
 import type { Section } from "./section.js";
 import { quote } from "./text.js";
 
-/** Most runs hash a line or two, which takes far less time than starting node:crypto. This many take as long. */
-const DIGESTS_WITHOUT_CRYPTO = 40;
-let digests = 0;
+/** Most runs hash a line or two, which takes far less time than starting node:crypto. This much text takes as long. */
+const MOST_WITHOUT_CRYPTO = 6000;
+/** What a digest costs besides its text. */
+const PADDING = 64;
+let hashed = 0;
 let crypto: typeof Crypto | undefined;
 
 export function digest(text: string): string {
-  if (++digests === DIGESTS_WITHOUT_CRYPTO) crypto = process.getBuiltinModule("node:crypto");
+  hashed += text.length + PADDING;
+  if (hashed > MOST_WITHOUT_CRYPTO) crypto ??= process.getBuiltinModule("node:crypto");
   return crypto?.hash("sha256", text).slice(0, 12) ?? Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, 6);
 }
 

@@ -11,7 +11,6 @@ import { renderEntry } from "./entry-lines.js";
 import type { Finding } from "./finding.js";
 import { splitLines } from "./lines.js";
 import { checkSyntax, outline } from "./outline.js";
-import type { ParseCache } from "./remark.js";
 import { contentKey, type Edit, sameEntries, spliceChecked } from "./splice.js";
 
 export type ChangedEntry = PlacedEntry & { origin: Origin };
@@ -40,9 +39,9 @@ function parseHeading(title: string): { section: Section; action: Action } | und
 }
 
 /** Reads a change file: entries under headings such as `## Conventions (added)`. Prose above them is for reviewers. */
-export function parseChange(file: string, source: string, parseCache?: ParseCache): ChangeDocument {
+export function parseChange(file: string, source: string): ChangeDocument {
   const lines = splitLines(source);
-  const pieces = outline(lines, parseCache);
+  const pieces = outline(lines);
   const [effects, supersedes, headings]: [Effect<ChangedEntry>[], string[], ChangeDocument["headings"]] = [[], [], []];
   const findings = checkSyntax(lines, pieces);
   let placement: ReturnType<typeof parseHeading>;

@@ -14,7 +14,6 @@ import type { Omissions, RewriteContext } from "./plan-rewrite.js";
 import { type Reply, readReply } from "./read-reply.js";
 import { removeEchoes } from "./remove-echoes.js";
 import { describeRepeat } from "./repeats.js";
-import { rewriteIntent } from "./rewrite-intent.js";
 
 export interface ApplyOptions
   extends Pick<WriteOptions, "dryRun" | "approve">,
@@ -87,6 +86,7 @@ async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options
     return { ...part, entries: part.entries.filter((entry) => !held.has(entry)) };
   });
   const context = { entries, findArchived: snapshot.archive.find, prune: options.prune, split: options.split };
+  const { rewriteIntent } = await import("./rewrite-intent.js");
   const planned = await rewriteIntent(store, { ...reply, sections }, context);
   return { ...planned, isCopied: true, notices: [...notices, ...planned.notices] };
 }

@@ -11,36 +11,35 @@ import {
   parseChange,
 } from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
-import type { ParseCache } from "../format/remark.js";
 import { readCache, writeCache } from "./cache.js";
 import { listChanges } from "./change-listing.js";
 import { readStoreFile } from "./files.js";
 import type { ApplyChanges } from "./view.js";
 
-const CACHE = "change-layouts";
+const CACHE = "change-documents";
 
 /** The memory and each index of the archive ask for the same files. */
 const parsed = new Map<string, ChangeDocument>();
 const MOST_KEPT = 5000;
 
 /** @throws {MemoryError} the first thing that is wrong with the file. */
-export function parseValidChange(store: Store, file: string, source: string, parseCache?: ParseCache): ChangeDocument {
+export function parseValidChange(store: Store, file: string, source: string): ChangeDocument {
   const known = parsed.get(file);
   if (known?.source === source) return known;
-  const document = located({ file: labelOf(store, file) }, () => parseChange(file, source, parseCache));
+  const document = located({ file: labelOf(store, file) }, () => parseChange(file, source));
   refuseInvalid(document.findings, labelOf(store, file));
   if (parsed.size >= MOST_KEPT) parsed.clear();
   parsed.set(file, document);
   return document;
 }
 
-/** Starting remark for each file would take most of the time, so what it found is cached. */
+/** Each file is read, and parsed only if its text differs from the cached one. */
 export function readChanges(store: Store, files = listChanges(store).pending): ChangeDocument[] {
-  if (files.length === 0) return [];
-  const saved = readCache<Record<string, ParseCache>>(store, CACHE, "").current ?? {};
-  const layouts = Object.fromEntries(files.map((file) => [file, { ...saved[file] }]));
-  const documents = files.map((file) => parseValidChange(store, file, readStoreFile(store, file) ?? "", layouts[file]));
-  if (files.some((file) => layouts[file]?.shown !== saved[file]?.shown)) writeCache(store, CACHE, "", layouts);
+  const isNew = files.some((file) => !parsed.has(file));
+  const saved = new Set(isNew ? readCache<ChangeDocument[]>(store, CACHE, "").current : []);
+  for (const document of saved) parsed.set(document.file, document);
+  const documents = files.map((file) => parseValidChange(store, file, readStoreFile(store, file) ?? ""));
+  if (isNew && !documents.every((document) => saved.has(document))) writeCache(store, CACHE, "", documents);
   return documents;
 }
 

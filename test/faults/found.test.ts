@@ -38,7 +38,7 @@ function runWith(repo, args, name, pattern, script) {
 }
 const typeInto = (file) => `fs.appendFileSync(${JSON.stringify(file)}, "\\n- ${TYPED}\\n")`;
 
-const PLACES = { "is replaced": /changes.\d+-\w+\.md$/, "has been read": /change-layouts/ };
+const PLACES = { "is replaced": /changes.\d+-\w+\.md$/, "has been read": /change-documents/ };
 
 test.each([
   ["write", "is replaced", "renameSync"],
@@ -126,7 +126,7 @@ test("a write that folds erases the purged copies that have come back, and can b
 test.each([
   ["existsSync", /purged$/],
   ["readdirSync", /changes$/],
-  ["readFileSync", /change-layouts/],
+  ["readFileSync", /change-documents/],
 ])("a reader that a fold passes at %s of %s misses nothing", (name, pattern) => {
   const repo = teamRepo();
   repo.ok("add", "issues", "Begun");
