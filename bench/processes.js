@@ -71,9 +71,18 @@ function warmUp(fixture, job) {
     if (args) fixture.run(args);
 }
 
+/** A process that is still filling the caches would slow the next run down. */
+function waitForCaches({ home }) {
+  const folder = join(home, ".cache/claude-mem-md");
+  const listProjects = () => (existsSync(folder) ? readdirSync(folder) : []);
+  const isBusy = (project) => readdirSync(join(folder, project)).some((name) => name.endsWith("-catching-up"));
+  while (listProjects().some(isBusy)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+}
+
 function timeJob(fixture, job, cache, measuresMemory) {
   job.before?.();
   if (cache !== "none") warmUp(fixture, job);
+  waitForCaches(fixture);
   job.last?.();
   const restore = CACHES[cache](fixture);
   const { value, stdout } = timed(fixture, [BIN, ...job.args], {
@@ -83,6 +92,7 @@ function timeJob(fixture, job, cache, measuresMemory) {
     measuresMemory,
   });
   if (job.expects?.test(stdout) === false) throw new Error(`${job.args.join(" ")} printed: ${stdout}`);
+  waitForCaches(fixture);
   job.after?.();
   restore?.();
   job.finally?.();
