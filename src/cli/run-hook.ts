@@ -1,12 +1,12 @@
 import { GUARD_VARIABLE, PROBE_VARIABLE } from "../assistants/hook/call.js";
 import { answerHook, probeHook, type Request, readRequest } from "../assistants/hook/hook.js";
-import { hurryDoubts } from "../check/doubts/hurry.js";
 import { attempt, describeError, tooLarge } from "../core/errors.js";
 import { asObject } from "../core/json.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { decode, parseJson } from "../format/decode.js";
 import { localize } from "../messages/catalogue.js";
 import { say } from "../messages/hook.js";
+import { limitGitWait } from "../store/git-wait.js";
 import { useUserLanguage } from "../write/open.js";
 import type * as Output from "./output.js";
 import { MAX_EVENT_BYTES, readAll } from "./read-all.js";
@@ -30,7 +30,7 @@ async function parseEvent(bytes: Buffer): Promise<Request> {
 export async function runHook(event?: Buffer): Promise<void> {
   if (process.env[GUARD_VARIABLE]) return;
   useUserLanguage();
-  hurryDoubts();
+  limitGitWait();
   try {
     if (!event && (await loadOutput()).isTerminal(0)) return (await loadOutput()).tell(say.notForTerminals());
     const request = await parseEvent(event ?? readAll(0, MAX_EVENT_BYTES));

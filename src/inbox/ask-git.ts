@@ -1,10 +1,10 @@
 // A chat's start asks git which branches were merged, once for each commit.
 import { dirname } from "node:path";
-import { allowedWait, noteWait } from "../check/doubts/hurry.js";
 import { attempt } from "../core/errors.js";
 import { packagePath, type Store } from "../core/store.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { findCheckout, readCheckoutHead } from "../store/checkout.js";
+import { allowedWait, noteWait } from "../store/git-wait.js";
 import { readProposal, scanInbox } from "../store/inbox.js";
 
 /** True if git has just answered, within the time that a hook may wait. If it is slower, another process goes on. */

@@ -7,6 +7,7 @@ import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { readBaselines } from "./baselines.js";
 import { readGitState } from "./git-state.js";
+import { isHookWaitOver } from "./git-wait.js";
 import { workTreeTop } from "./locate.js";
 import { git, gitFolder, gitRecords, isYesOrNo, readHead, readOffline, unlessGitFails } from "./run-git.js";
 
@@ -62,5 +63,7 @@ export function findBehind(store: Store, entries: readonly Entry[]): Set<string>
     );
     return new Set(behind.map(({ id }) => id));
   };
-  return unlessGitFails(() => readOffline({}, find));
+  const behind = unlessGitFails(() => readOffline({}, find));
+  // A hook may have no time to find out. A needless confirmation does no harm, but a dropped one is lost.
+  return behind ?? (isHookWaitOver() ? new Set(entries.map(({ id }) => id)) : undefined);
 }

@@ -2,6 +2,7 @@ import { dirname, relative, sep } from "node:path";
 import { errorCode, MemoryError } from "../core/errors.js";
 import { say } from "../messages/git-run.js";
 import { readGitState } from "./git-state.js";
+import { hookWaitLeft, isHookWaitOver, noteWait } from "./git-wait.js";
 import { workTreeTop } from "./locate.js";
 
 // Every call runs at the top of the work tree with the caller's environment: in a hook, GIT_INDEX_FILE names the index
@@ -11,6 +12,7 @@ interface GitOptions {
   input?: string;
   /** Exit codes that are answers, not failures. */
   accept?: (status: number) => boolean;
+  /** In a hook or a reading with a deadline, the time that is left counts instead. */
   timeout?: number;
 }
 
@@ -48,20 +50,24 @@ export function noteStep(): number | undefined {
   return left;
 }
 
-/** @throws {MemoryError} `git`, with git's own words; `git-timeout` past the timeout. */
+/** @throws {MemoryError} `git`, with git's own words; `git-timeout` past a reading's deadline or a hook's time. */
 function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
-  const { input = "", accept = (status) => status === 0, timeout = noteStep() } = options;
+  const { input = "", accept = (status) => status === 0 } = options;
+  const untilDeadline = noteStep();
+  if (untilDeadline === undefined && isHookWaitOver()) throw new MemoryError("git-timeout", say.slowHistory());
   const env = reading ? { ...process.env, ...OFFLINE } : process.env;
   // Most who import this never start git, and the module takes 3 ms to load.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const began = Date.now();
   const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
     // Windows looks for a program in the working folder first, where a cloned repository could have put one.
     cwd: dirname(process.execPath),
     input,
     env,
-    timeout,
+    timeout: untilDeadline ?? hookWaitLeft() ?? options.timeout,
     maxBuffer: Infinity,
   });
+  if (untilDeadline === undefined) noteWait(Date.now() - began);
   reading?.onStep?.();
   if (status !== null && accept(status)) return stdout;
   if (errorCode(error) === "ENOENT") throw new MemoryError("git", say.notFound());

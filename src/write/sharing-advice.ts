@@ -9,6 +9,7 @@ import type { Explanation, Message } from "../messages/catalogue.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { type Checkout, findCheckout } from "../store/checkout.js";
 import type { FileChange } from "../store/commit.js";
+import { isHookWaitOver } from "../store/git-wait.js";
 import { readProjectConfig } from "../store/settings.js";
 import type { Sharing } from "../store/sharing.js";
 import { userFolder } from "../store/user-folders.js";
@@ -37,6 +38,8 @@ export async function adviceOnSharing(store: Store, files: readonly FileChange[]
   // A warning is checked afresh, since `git add -f` ends one and changes no setting.
   if (current && listIgnored(current).length === 0) return [];
   const sharing = await askGit(store);
+  // Git may not have answered, so the next write asks again.
+  if (isHookWaitOver()) return [];
   writeCache(store, CACHE, key, sharing);
   const notices = [...listIgnored(sharing), ...(sharing.noDriver && !earlier?.noDriver ? [sharing.noDriver] : [])];
   return notices.map(({ en, zh }) => ({ en, zh, isUnshared: true }));

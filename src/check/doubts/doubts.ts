@@ -4,9 +4,9 @@ import type { Entry } from "../../core/entry.js";
 import type { Store } from "../../core/store.js";
 import { readCache } from "../../store/cache.js";
 import { readCutCommits, readGitState } from "../../store/git-state.js";
+import { allowedWait, noteWait } from "../../store/git-wait.js";
 import { workTreeTop } from "../../store/locate.js";
 import type { Doubt, Doubts, PlacedDoubt } from "./doubt.js";
-import { allowedWait, noteWait } from "./hurry.js";
 import { type Answers, keyOfEntry, listCaches } from "./known-doubts.js";
 
 export interface DoubtOptions {

@@ -1,8 +1,8 @@
-import { allowedWait, noteWait } from "../../check/doubts/hurry.js";
 import { localDay } from "../../core/dates.js";
 import { attempt } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { readCache, writeCache } from "../../store/cache.js";
+import { allowedWait, noteWait } from "../../store/git-wait.js";
 
 const CACHE = "widest-folder";
 /** A smaller folder is a narrow scope, however little else there is. */
