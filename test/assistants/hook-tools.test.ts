@@ -52,6 +52,9 @@ test.each([
   ["cd x; apply_patch <<E\n*** Add File: a.ts\n+cat b.ts\n*** Delete File: c.ts\nE", ["!x/a.ts", "!x/c.ts"]],
   ["LANG=C timeout 5 /bin/cat \\\n a.ts 2>&1 | tee log", ["!log", "a.ts"]],
   ["git show HEAD:a.ts", ["a.ts"]],
+  ["git -C . diff a.ts; git --no-pager -c a=b -C x -C y blame -C b.ts; cat c.ts", ["a.ts", "c.ts", "x/y/b.ts"]],
+  ["git -C diff commit a.ts", []],
+  ["sed -Ei s/x/y/ a.ts; sed -nri.bak -e p b.ts; sed -En /i/p c.ts", ["!a.ts", "!b.ts", "c.ts"]],
   ["Get-Content src\\a.ts -TotalCount 5", ["src\\a.ts"]],
   ["npm test -- a.ts; echo 'cat b.ts' \"open", []],
 ])("the files of %j", (command, expected) => {

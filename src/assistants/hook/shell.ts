@@ -43,6 +43,8 @@ const READERS = new Map([
 const TAKES_SCRIPT = list("sed awk jq grep egrep rg");
 const SCRIPT_OPTIONS = list("-e -f --expression --regexp --file --files");
 const GIT_READERS = list("diff show blame grep log");
+/** Git's own options that take a value. They stand before its command. */
+const GIT_OPTIONS = list("-C -c --git-dir --work-tree --namespace");
 /** What they print is neither a file nor a program's result. */
 const NEUTRAL = list("echo printf pwd ls find wc sort uniq cut tr true test [ for done fi } select-object");
 /** Words that stand before a program's name. */
@@ -78,12 +80,36 @@ function listOperands(program: string, args: readonly string[]): string[] {
   return hasScript ? operands.slice(1) : operands;
 }
 
+const changeFolder = (folder: string, to: string): string =>
+  isAbsolute(to) || to.startsWith("~") ? to : join(folder, to);
+
+/** `-i` may follow other letters that take no value, as in `-Ei`. */
+const editsInPlace = (word: string): boolean => /^-(?:[Enrsuz]*i|-in-place)/.test(word);
+
+function readGit(args: readonly string[], start: string, work: ShellWork): void {
+  let [folder, at] = [start, 0];
+  for (; isOption(args[at] ?? ""); at += GIT_OPTIONS.includes(args[at] as string) ? 2 : 1)
+    if (args[at] === "-C") folder = changeFolder(folder, args[at + 1] ?? "");
+  const [command = "", ...operands] = listOperands("git", args.slice(at));
+  if (!GIT_READERS.includes(command)) {
+    work.runsProgram = true;
+    work.mayMoveHead = true;
+    return;
+  }
+  // Revisions are among them, and `REVISION:PATH` names a file.
+  const paths = operands.slice(command === "grep" ? 1 : 0).map((word) => word.slice(word.indexOf(":") + 1));
+  addFiles(work, paths, folder, false);
+  work.showsFiles = true;
+}
+
+function addFiles(work: ShellWork, paths: readonly string[], folder: string, isEdited: boolean): void {
+  // A variable's value is not known.
+  for (const path of paths) if (!path.startsWith("$")) work.files.push({ path, folder, isEdited });
+}
+
 /** Adds what one program does to `work`, and gives the folder that the next one runs in. */
 function readProgram(command: ShellCommand, folder: string, line: string, work: ShellWork): string {
-  const add = (paths: readonly string[], isEdited: boolean): void => {
-    // A variable's value is not known.
-    for (const path of paths) if (!path.startsWith("$")) work.files.push({ path, folder, isEdited });
-  };
+  const add = (paths: readonly string[], isEdited: boolean): void => addFiles(work, paths, folder, isEdited);
   add(command.inputs, false);
   add(command.outputs, true);
   const start = command.words.findIndex((word) => !isPrefix(word));
@@ -96,28 +122,17 @@ function readProgram(command: ShellCommand, folder: string, line: string, work: 
   if (OUR_PROGRAMS.includes(nameProgram(launched ?? "")) || args.some((word) => word.includes(".claude-mem")))
     work.showsMemory = true;
 
-  if (program === "cd" || program === "pushd" || program === "set-location")
-    return isAbsolute(operand) || operand.startsWith("~") ? operand : join(folder, operand);
+  if (program === "cd" || program === "pushd" || program === "set-location") return changeFolder(folder, operand);
   if (SHELLS.includes(program) && args.some((word) => ["-c", "-lc", "-command"].includes(word.toLowerCase())))
     readLine(args.at(-1) as string, folder, work);
   else if (program === "apply_patch") work.files = work.files.concat(readPatch(line, folder));
   else if (program === "tee") add(operands, true);
-  else if (program === "sed" && args.some((word) => word.startsWith("-i") || word.startsWith("--in-place")))
-    add(operands, true);
+  else if (program === "sed" && args.some(editsInPlace)) add(operands, true);
   else if (READERS.has(program)) {
     add(operands, false);
     work.showsFiles ||= !command.isPiped || operands.length > 0 || command.words[0] === "xargs";
-  } else if (program === "git" && GIT_READERS.includes(operand)) {
-    // Revisions are among them, and `REVISION:PATH` names a file.
-    add(
-      operands.slice(operand === "grep" ? 2 : 1).map((word) => word.slice(word.indexOf(":") + 1)),
-      false,
-    );
-    work.showsFiles = true;
-  } else if (!NEUTRAL.includes(program)) {
-    work.runsProgram = true;
-    work.mayMoveHead ||= program === "git";
-  }
+  } else if (program === "git") readGit(args, folder, work);
+  else if (!NEUTRAL.includes(program)) work.runsProgram = true;
   return folder;
 }
 
