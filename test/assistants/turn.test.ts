@@ -111,6 +111,13 @@ test("a malformed block is reported, and costs no other message's", () => {
   expect(listProposed()).toEqual([LATE]);
 });
 
+test("a malformed block costs no other message's notice", () => {
+  const { lines, prompt, say, stop } = chatOf("claude");
+  lines.push(prompt("t1"), say('```memory\n{"op":"remove",'));
+  const { systemMessage } = JSON.parse(stop("t1", propose(`The token is ghp_${"a1B2c3D4e5F6".repeat(3)}.`)));
+  expect(systemMessage).toMatch(/secret.*\n.*could not/s);
+});
+
 test("our own example is no proposal when the model repeats it before a tool call", () => {
   const { repo, lines, prompt, say, stop, listProposed } = chatOf("claude");
   const injected = hookOf(repo).start();

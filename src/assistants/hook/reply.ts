@@ -17,10 +17,12 @@ async function listMessages(call: Call): Promise<string[]> {
   const { assistant, event } = call;
   const last = mayHoldBlock(event.text) ? [event.text] : [];
   const read = await assistant.loadTurnReader?.(event);
+  if (!read) return last;
+  const readNew = (): string[] =>
+    // Another tool's hook may have made the model go on after an earlier stop.
+    readTurn(event, read).length > 0 ? readTurn(event, read, readChat(call).capturedBytes) : [];
   // A transcript that cannot be read must not cost the last message.
-  if (!read || !attempt(() => readTurn(event, read).length)) return last;
-  // Another tool's hook may have made the model go on after an earlier stop.
-  const earlier = readTurn(event, read, readChat(call).capturedBytes);
+  const earlier = attempt(readNew) ?? [];
   return [...earlier.filter((message) => !event.text.includes(message.trim())), ...last];
 }
 
@@ -38,15 +40,20 @@ export async function onReply(call: Call): Promise<Answer> {
   if (noted?.isRepeat && event.turn) return {};
   const chat = noted?.before ?? readChat(call);
   try {
-    const notices = await captureEach(call, messages);
-    return noted?.isRepeat ? {} : { message: notices.map((notice) => `claude-mem: ${localize(notice)}`).join("\n") };
+    const { notices, errors } = await captureEach(call, messages);
+    const lines = noted?.isRepeat ? [] : notices.map((notice) => `claude-mem: ${localize(notice)}`);
+    const failure = errors.length > 0 ? await (await import("./report.js")).reportOnce("reply", errors[0], call) : {};
+    return { message: [...lines, failure.message].filter(Boolean).join("\n") };
   } finally {
     if (isCounted) await countReply(call, chat, extractEvery as number);
   }
 }
 
-/** One by one, so that a malformed block costs only its own message's proposals. */
-async function captureEach(call: Call, messages: readonly string[]): Promise<Message[]> {
+/** One by one, so that a malformed block costs only its own message's proposals and notices. */
+async function captureEach(
+  call: Call,
+  messages: readonly string[],
+): Promise<{ notices: Message[]; errors: unknown[] }> {
   const notices: Message[] = [];
   const errors: unknown[] = [];
   for (const message of messages) {
@@ -56,8 +63,7 @@ async function captureEach(call: Call, messages: readonly string[]): Promise<Mes
       errors.push(error);
     }
   }
-  if (errors.length > 0) throw errors[0];
-  return notices;
+  return { notices, errors };
 }
 
 async function capture(call: Call, chat: Chat, message: string): Promise<Message[]> {
