@@ -1,6 +1,7 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { hookOf } from "../support/hook.js";
-import { memoryWith } from "../support/memory.js";
+import { memoryBlock, memoryWith } from "../support/memory.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
 const RULE = "Call `loadUser` to get a user.";
@@ -42,6 +43,31 @@ test.each(["git commit -am Rename", "make && git -C . pull --rebase"])("it comes
   expect(chat.shell(command, "", { agent_id: "x" })).toBe("");
   expect(chat.shell(command)).toMatch(WARNING);
   expect([chat.shell(command), chat.prompt("Go on.")]).toEqual(["", ""]);
+});
+
+test.each([
+  [{ op: "update", text: "Call `fetchUser` to get a user." }, false],
+  [{ op: "remove" }, false],
+  [{ op: "update", paths: ["b.ts"] }, true],
+])("with its own %j waiting, a chat is told of the mark: %s", (operation, isTold) => {
+  const { repo, chat, rename } = project();
+  const other = hookOf(repo, { session_id: "s2" });
+  chat.start();
+  other.start();
+  chat.run("Stop", { last_assistant_message: memoryBlock({ ...operation, id: repo.idOf("loadUser") }) });
+  rename();
+  expect([WARNING.test(chat.shell("git commit")), WARNING.test(other.shell("git commit"))]).toEqual([isTold, true]);
+});
+
+test("a hook stops asking a git that does not answer, whatever it asks about", () => {
+  const { repo, chat } = project("- Refunds in `pay/refund.ts` are rounded down.");
+  repo.write("src/pay/refund.ts", "");
+  const log = `${repo.top}/git-calls`;
+  repo.write(`${repo.top}/bin/git`, `#!/bin/sh\necho "$@" >> '${log}'\nexec sleep 100\n`);
+  fs.chmodSync(`${repo.top}/bin/git`, 0o755);
+  repo.env.PATH = `${repo.top}/bin:${repo.env.PATH}`;
+  expect(chat.read("src/pay/refund.ts")).toContain("rounded down");
+  expect(repo.read(log)).not.toContain("--others");
 });
 
 test("hooks that run together give it once", async () => {
