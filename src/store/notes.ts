@@ -14,12 +14,15 @@ export const readNote = (store: Store, name: string): unknown =>
   attempt(() => JSON.parse(readFileSync(pathIn(store, `${LOCAL_FOLDER}/${name}`), "utf8")));
 
 export function writeNote(store: Store, name: string, value: unknown): void {
+  const json = JSON.stringify(value);
+  if (json !== JSON.stringify(readNote(store, name))) writeNoteText(store, name, json);
+}
+
+export function writeNoteText(store: Store, name: string, text: string): void {
   try {
-    const json = JSON.stringify(value);
-    if (json === JSON.stringify(readNote(store, name))) return;
     ensureLocal(store, posix.dirname(name));
     const staging = pathIn(store, `${LOCAL_FOLDER}/${name}.${process.pid}.tmp`);
-    writeFile(staging, json);
+    writeFile(staging, text);
     // Hooks write notes, and must not wait long.
     rename(staging, pathIn(store, `${LOCAL_FOLDER}/${name}`), 100);
   } catch {

@@ -122,6 +122,17 @@ test("a note of release 0.1.0 still counts, and a long file of notes is shortene
   expect(repo.read(file).length).toBeLessThan(3000);
 });
 
+test("shortening the notes keeps what a subagent was given", () => {
+  const { repo, send, start } = project();
+  const file = ".claude-mem/local/chats/chat-s1.json";
+  start();
+  expect(send("SubagentStart", { agent_id: "x" })).toContain(RULE);
+  repo.write(file, repo.read(file) + '\n{"reported":""}'.repeat(8000));
+  expect(start("compact")).toContain(RULE);
+  expect(repo.read(file).split("\n")).toHaveLength(2);
+  expect(send("SubagentStart", { agent_id: "x" })).toBe("");
+});
+
 test("a like event is no repeat after a change to the memory, after work, or from another assistant", () => {
   const { repo, start, prompt, read } = project();
   start();

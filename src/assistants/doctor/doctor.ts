@@ -13,7 +13,7 @@ import { findSharingFaults } from "../../write/sharing-advice.js";
 import { BIN_NAME, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
 import { loadSetups } from "../assistants.js";
 import { readLastFailure } from "../extract/last-failure.js";
-import { readLastDelivery } from "../hook/chats.js";
+import { readLastDelivery } from "../hook/deliveries.js";
 import { OLD_HOOK_COMMAND, renewHookLine, STANDARD_HOOK_COMMANDS, splitLine } from "../setup/command-lines.js";
 import { type ConfigFile, readConfigFile } from "../setup/config-file.js";
 import { findHooks, type InstalledHook, isOnlySharing, listHookFiles } from "../setup/installed.js";

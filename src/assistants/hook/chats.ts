@@ -1,6 +1,6 @@
-// What the hooks of one chat pass on to each other. They may run at the same moment, so none rewrites the chat's file:
-// each appends a note as a line of JSON and reads the file back. The order of the lines decides who says what, and
-// nobody waits for a lock. The single note that release 0.1.0 wrote is such a line.
+// What the hooks of one chat pass on to each other. They may run at the same moment, so each appends a note as a line
+// of JSON and reads the file back. The order of the lines decides who says what, and nobody waits for a lock. Only
+// shorten-notes.ts rewrites the file. The single note that release 0.1.0 wrote is such a line.
 
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -8,15 +8,12 @@ import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
 import { ensureLocal, pathIn } from "../../store/files.js";
-import { readNote, writeNote } from "../../store/notes.js";
 import { writeFile } from "../../store/owner.js";
-import type { Assistant, HookEvent } from "../assistant.js";
-import { measureFile } from "../files.js";
+import type { HookEvent } from "../assistant.js";
 
 const FOLDER = "chats";
 const PLAIN = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 const KEPT_CHATS = 50;
-const LONG_FILE_BYTES = 100_000;
 /** Hooks that are registered twice run within this time of each other. */
 const REPEAT_WINDOW_MS = 10_000;
 
@@ -108,8 +105,10 @@ export function nameChatFile(id: string): string {
   return `${FOLDER}/chat-${escaped.join("").slice(-120)}.json`;
 }
 
-const findFile = ({ store, event }: Place): string => pathIn(store, `${LOCAL_FOLDER}/${nameChatFile(event.chat)}`);
-const asCount = (value: unknown): number => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0);
+export const findFile = ({ store, event }: Place): string =>
+  pathIn(store, `${LOCAL_FOLDER}/${nameChatFile(event.chat)}`);
+export const asCount = (value: unknown): number =>
+  Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0;
 
 /** A cloned repository may have planted the file, so each field is made the type that `chat` has for it. */
 function parseNote(line: string, chat: Chat): Note {
@@ -145,12 +144,16 @@ function applyNote(chat: Chat, note: Note): void {
 /** How a subagent's lines begin, so that others' need not be parsed. */
 const AGENT_START = '{"agent":';
 
+export const readLines = (place: Place): string[] =>
+  attempt(() => readFileSync(findFile(place), "utf8").split("\n")) ?? [];
+
 /** The chat as its notes tell it, up to the line `end`. */
-export function readChat(place: Place, end?: string): Chat {
-  const { agent } = place.event;
+export const readChat = (place: Place, end?: string): Chat => replayNotes(readLines(place), place.event.agent, end);
+
+export function replayNotes(lines: readonly string[], agent: string, end?: string): Chat {
   const chat = beginChat();
   const own = `${AGENT_START}${JSON.stringify(agent)},`;
-  for (const line of attempt(() => readFileSync(findFile(place), "utf8").split("\n")) ?? []) {
+  for (const line of lines) {
     if (line === end) break;
     if (line && (agent ? line.startsWith(own) : !line.startsWith(AGENT_START))) applyNote(chat, parseNote(line, chat));
   }
@@ -180,12 +183,6 @@ export function addNote(place: Place, given: Note): Noted | undefined {
   });
 }
 
-/** Makes one note of a long file. For a start that has emptied the context, when no other hook has news. */
-export function shortenNotes(place: Place): void {
-  if ((attempt(() => measureFile(findFile(place))) ?? 0) > LONG_FILE_BYTES)
-    writeNote(place.store, nameChatFile(place.event.chat), readChat(place));
-}
-
 /** Lets twice the number gather first, so that few starts pay for this. */
 export function forgetOldChats(folder: string): void {
   const names = readdirSync(folder);
@@ -195,13 +192,4 @@ export function forgetOldChats(folder: string): void {
     .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(KEPT_CHATS)) rmSync(path, { force: true, recursive: true });
-}
-
-export const noteDelivery = (store: Store, assistant: Assistant): void =>
-  writeNote(store, `delivered-${assistant.name}.json`, Date.now());
-
-/** When a hook last handed the full block to this assistant. */
-export function readLastDelivery(store: Store, assistant: Assistant): Date | undefined {
-  const time = asCount(readNote(store, `delivered-${assistant.name}.json`));
-  return time > 0 && time <= Date.now() ? new Date(time) : undefined;
 }

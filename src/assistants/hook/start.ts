@@ -9,10 +9,12 @@ import { measureFile } from "../files.js";
 import { buildOpening, buildSubagentOpening, type Opening } from "../opening.js";
 import { type Call, nameSource } from "./call.js";
 import { describeChanges, listKeys } from "./changes.js";
-import { addNote, type Chat, isRecent, type Note, noteDelivery, readChat, shortenNotes } from "./chats.js";
+import { addNote, type Chat, isRecent, type Note, readChat } from "./chats.js";
+import { noteDelivery } from "./deliveries.js";
 import { readHead } from "./head.js";
 import { keysOfMark, noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
+import { shortenNotes } from "./shorten-notes.js";
 
 /** What to tell a model, and what to note of it. */
 export interface Delivery {
