@@ -13,7 +13,11 @@ export function parseBlocks(lines: readonly string[], parseCache: ParseCache = {
   const plain = readPlainBlocks(lines);
   // A bullet of one line nests nothing.
   if (!plain || plain.some(({ start, end }) => end > start + 1)) checkNesting(lines);
-  if (plain) return plain;
+  if (plain) {
+    // What remark was shown of an earlier version must not outlive that.
+    Object.assign(parseCache, { shown: undefined, nodes: undefined });
+    return plain;
+  }
   const body = frontMatterEnd(lines);
   const standard = lines.map((line, index) => (index < body ? "" : asCommonMark(line)));
   const blocks = parseFolded(standard, parseCache) ?? parseRows(standard, [...standard.keys()], parseCache);
