@@ -6,7 +6,6 @@ import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { decode, parseJson } from "../format/decode.js";
 import { localize } from "../messages/catalogue.js";
 import { say } from "../messages/hook.js";
-import { limitGitWait } from "../store/git-wait.js";
 import { useUserLanguage } from "../write/open.js";
 import type * as Output from "./output.js";
 import { MAX_EVENT_BYTES, readAll } from "./read-all.js";
@@ -30,7 +29,6 @@ async function parseEvent(bytes: Buffer): Promise<Request> {
 export async function runHook(event?: Buffer): Promise<void> {
   if (process.env[GUARD_VARIABLE]) return;
   useUserLanguage();
-  limitGitWait();
   try {
     if (!event && (await loadOutput()).isTerminal(0)) return (await loadOutput()).tell(say.notForTerminals());
     const request = await parseEvent(event ?? readAll(0, MAX_EVENT_BYTES));

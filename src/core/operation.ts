@@ -3,7 +3,7 @@ import { say } from "../messages/core.js";
 import { parseDate } from "./dates.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { MemoryError } from "./errors.js";
-import { isJsonObject, type JsonObject } from "./json.js";
+import { asText, isJsonObject, type JsonObject } from "./json.js";
 import { type GivenFields, type Kind, mapFields, PUBLIC_FIELDS } from "./metadata.js";
 import { splitPaths } from "./paths.js";
 import { parseSection, type Section, sectionMeant } from "./section.js";
@@ -57,7 +57,7 @@ const VERBS = new Map<string, PublicOperation["op"]>([
 
 export const verbOf = (fields: JsonObject): PublicOperation["op"] | undefined =>
   VERBS.get(
-    String(fields.op ?? fields.action)
+    asText(fields.op ?? fields.action)
       .trim()
       .toLowerCase(),
   );

@@ -10,7 +10,7 @@ export const say = catalogue(
       "The home folder cannot hold a project's memory: ~/.claude-mem belongs to an unrelated tool.\nRun this in a project's folder, or use --global for your personal memory.",
     personalTitle: "Personal",
     long: "Long: {ids}{more}. An entry of up to 30 words or 50 Chinese characters is easier to keep true.",
-    resembles: "{newer} resembles {older}: {text}\n  To replace that one with it: claude-mem remove {older}",
+    resembles: "{newer} resembles {older}: {text}\n  To replace that one: claude-mem update {older} {quoted}",
     besideSuccessor:
       "{id} had been replaced by {successor}, which is still there and may contradict it: {text}\n  To keep only the restored one: claude-mem remove {successor}",
     spared: "Spared {count|entry|entries} recalled in the last two weeks.",

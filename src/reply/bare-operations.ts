@@ -1,5 +1,5 @@
 import { removeCitations } from "../core/citations.js";
-import { isJsonObject, type JsonObject } from "../core/json.js";
+import { asText, isJsonObject, type JsonObject } from "../core/json.js";
 import { verbOf } from "../core/operation.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";
@@ -15,7 +15,8 @@ import type { Region, Stretch } from "./split-reply.js";
 /** Other JSON has `op` and `action` keys too: patches, API calls, logs. */
 function looksLikeOurs(fields: JsonObject): boolean {
   const hasId =
-    /^[[#]?[0-9a-f]{4,12}\]?$/i.test(String(fields.id)) && ("op" in fields || typeof fields.id === "string");
+    /^[[#]?[0-9a-f]{4,12}\]?$/i.test(typeof fields.id === "number" ? String(fields.id) : asText(fields.id)) &&
+    ("op" in fields || typeof fields.id === "string");
   const hasText = "text" in fields || "content" in fields;
   const verb = verbOf(fields);
   const hasPlace = "section" in fields || hasId;

@@ -1,5 +1,5 @@
 // A reply may quote operations that it does not ask for: the update rule's example, or the text of an entry.
-import { isJsonObject, type JsonObject } from "../core/json.js";
+import { asText, isJsonObject, type JsonObject } from "../core/json.js";
 import { parseOrNothing } from "./json-objects.js";
 
 export type FieldsTest = (fields: JsonObject) => boolean;
@@ -17,6 +17,6 @@ export function quotedIn(texts: readonly string[]): FieldsTest {
   // A model that copies the example's blanks has not filled them in.
   return (fields) =>
     quoted.has(keyOf(fields)) ||
-    /^<(?:id|one short fact|一条简短事实)>$/.test(String(fields.id ?? fields.text)) ||
+    /^<(?:id|one short fact|一条简短事实)>$/.test(asText(fields.id ?? fields.text)) ||
     isBlankValue(fields.id);
 }

@@ -3,7 +3,7 @@ import { type Compared, listContradictions } from "../core/contradictions/pairs.
 import { type Entry, shortId } from "../core/entry.js";
 import { findSuccessor, type Lookup } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
-import { excerpt, isLong } from "../core/text.js";
+import { excerpt, isLong, shellQuoted } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import type { ComparedDocument } from "../store/memory-file.js";
@@ -41,7 +41,8 @@ export function adviceOn(changes: readonly Change[], memory: Compared, lookup: L
     .map(({ older, newer }) => (ids.has(newer.id) ? { older, newer } : { older: newer, newer: older }))
     .filter(({ older, newer }) => ids.has(newer.id) && successors.get(newer.id) !== older);
   for (const { older, newer } of rivals.slice(0, MOST_NAMED)) {
-    advice.push(say.resembles({ newer: shortId(newer.id), older: shortId(older.id), text: excerpt(older.text) }));
+    const [text, quoted] = [excerpt(older.text), shellQuoted(newer.text)];
+    advice.push(say.resembles({ newer: shortId(newer.id), older: shortId(older.id), text, quoted }));
   }
   const long = written.filter(({ section, text }) => section !== "summary" && isLong(text));
   const named = long.slice(0, MOST_NAMED).map(({ id }) => shortId(id));

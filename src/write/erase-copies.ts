@@ -7,6 +7,7 @@ import type { Change } from "../core/change.js";
 import { type Entry, shortId } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
 import { entryId, formerId } from "../core/id.js";
+import { asText } from "../core/json.js";
 import { emptyMetadata } from "../core/metadata.js";
 import { textKey } from "../core/normalize.js";
 import { cleanText, joinFacts, keepsText, splitFacts } from "../core/operation.js";
@@ -122,7 +123,7 @@ function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
       endsUndo ||
       record.changes.some((change) => !changes.includes(change)) ||
       record.proposals?.some((proposal) => proposalWithout(proposal, purged) !== proposal) ||
-      purged.isIn(String(record.view ?? "")) ||
+      purged.isIn(asText(record.view)) ||
       [...record.files, ...(record.undoFiles ?? [])].some(({ before, during, after }) =>
         purged.isIn([before, during, after].join("\n")),
       );

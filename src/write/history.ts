@@ -1,5 +1,6 @@
 import type { Change } from "../core/change.js";
 import { explain, MemoryError } from "../core/errors.js";
+import { asText } from "../core/json.js";
 import { labelOf, type Store } from "../core/store.js";
 import { withoutPadding } from "../format/change-file.js";
 import { say } from "../messages/write.js";
@@ -104,7 +105,7 @@ function findUndoable(store: Store, time?: string): Undoable {
       explain(latest ? say.undo.purged() : say.undo.nothing(), say.undo.seeLog()),
     );
   const { record } = latest;
-  const command = String(record.command);
+  const command = asText(record.command);
   if (time !== undefined && record.time !== time)
     throw new MemoryError("newer-write", say.undo.newerWrite({ command }));
   const shared = findSharedChange(store, record);

@@ -104,13 +104,6 @@ test("inject names files, the start block does not, and the echo changes nothing
   expect(JSON.parse(repo.apply(block, "--json", "--prune").stdout)).toMatchObject({ changed: false, notices: [] });
 });
 
-test("the hint beside a near pair removes the older entry", () => {
-  const repo = tempRepo({ memory: memoryWith({ conventions: "- Use tabs for indentation." }) });
-  const [, id] = /claude-mem remove (\w+)/.exec(repo.ok("add", "conventions", "Use spaces for indentation.")) ?? [];
-  repo.ok("remove", id);
-  expect(repo.texts()).toEqual(["Use spaces for indentation."]);
-});
-
 const summary = (text) => memoryBlock({ op: "summary", text });
 
 test("a reply that has been overtaken changes nothing, unless it was undone or git took it away", () => {

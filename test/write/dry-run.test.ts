@@ -44,7 +44,8 @@ function prepared(memory?: string) {
   repo.env.EDITOR = "/usr/bin/sed -i s/Live/Lived/";
   repo.write("reply.md", REPLY);
   repo.write("notes.md", "- Write SQL by hand\n");
-  for (const side of ["base", "ours", "theirs"]) repo.write(`${side}.md`, memoryWith({ issues: `- ${side}` }));
+  for (const side of ["base", "ours", "theirs"])
+    repo.write(`${side}.md`, memoryWith({ issues: side === "base" ? "" : `- ${side}` }));
   return repo;
 }
 

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { describeError, explainError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
+import { limitGitWait } from "../../store/git-wait.js";
 import { findProject } from "../../store/locate.js";
 import { trustListings } from "../../store/stamps.js";
 import type { Answer, Assistant, HookEvent, Moment } from "../assistant.js";
@@ -25,6 +26,7 @@ export interface Request {
 }
 
 export async function readRequest(input: JsonObject): Promise<Request> {
+  limitGitWait();
   const assistant = await recogniseAssistant(input);
   const name = assistant.nameEvent ? assistant.nameEvent(input) : input.hook_event_name;
   const moment = (Object.keys(assistant.events) as Moment[]).find((moment) =>

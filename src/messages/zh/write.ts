@@ -5,7 +5,7 @@ export const zh = {
     "主目录不能存放项目记忆：~/.claude-mem 属于另一个无关的工具。\n请在项目目录下运行，或加上 --global 使用个人记忆。",
   personalTitle: "个人",
   long: "条目偏长：{ids}{more}。不超过 50 个汉字或 30 个单词的条目更容易保持准确。",
-  resembles: "{newer} 与 {older} 相似：{text}\n  如果旧的那条已经过时：claude-mem remove {older}",
+  resembles: "{newer} 与 {older} 相似：{text}\n  如果要替换旧的那条：claude-mem update {older} {quoted}",
   besideSuccessor:
     "{id} 曾被 {successor} 替换，后者仍在记忆里，两条可能矛盾：{text}\n  如果只保留恢复的这条：claude-mem remove {successor}",
   spared: "有 {count} 条在最近两周被召回过，因此没有归档。",
