@@ -72,12 +72,14 @@ async function answer(request: Request, moment: Moment): Promise<Answer> {
 /** What to print for an assistant's input, if anything. An error becomes a message to the user. */
 export async function answerHook(request: Request): Promise<JsonObject | undefined> {
   const { input, assistant, moment } = request;
+  limitGitWait();
   return assistant.formatAnswer(moment ? await answer(request, moment) : {}, input);
 }
 
 /** Answers as `answerHook` would at a start, but notes, captures and starts nothing. */
 export async function probeHook(request: Request): Promise<{ output?: JsonObject; probe: Probe }> {
   const { input, assistant, moment } = request;
+  limitGitWait();
   try {
     const { store, folder } = findCall(request) ?? {};
     const probe = { version: VERSION, folder: store?.folder };
