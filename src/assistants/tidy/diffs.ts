@@ -4,7 +4,7 @@ import type { Doubt } from "../../check/doubts/doubt.js";
 import { features } from "../../core/similarity.js";
 import { MASK, printable } from "../../core/text.js";
 import { findSecrets } from "../../secrets/secrets.js";
-import { git, gitRecords, unlessGitFails } from "../../store/run-git.js";
+import { git, gitRecords, readOffline, unlessGitFails } from "../../store/run-git.js";
 
 /** A value in one of these may be a secret without looking like one. */
 const HOLDS_SECRETS =
@@ -17,7 +17,7 @@ const LINES_CHOSEN = 3;
 const NAME_WEIGHT = 3;
 const CONTEXT_LINES = 3;
 const LONGEST_LINE = 200;
-const GIT_OPTIONS = { offline: true, timeout: 10_000 };
+const GIT_OPTIONS = { timeout: 10_000 };
 
 export function mayHoldSecrets(file: string): boolean {
   const name = posix.basename(file);
@@ -54,11 +54,12 @@ export async function readDiff(top: string, { file, commit, baseline }: Doubt): 
     "--no-color",
     "--no-renames",
   ];
-  const output = unlessGitFails(() => {
+  const read = (): string => {
     const files = gitRecords(top, [...diff, "--name-only", "-z", ...range], GIT_OPTIONS);
     // The scan needs all of the file, since what shows a line to be secret may stand far from it.
     return files.length === 1 && files[0] === file ? git(top, [...diff, "-U1000000", ...range], GIT_OPTIONS) : "";
-  });
+  };
+  const output = unlessGitFails(() => readOffline({}, read));
   const lines = printable(output ?? "").split("\n");
   const header = lines.findIndex((line) => line.startsWith("@@"));
   return header < 0 ? [] : maskLines(lines.slice(header + 1).filter((line) => !line.startsWith("\\")));
