@@ -43,6 +43,8 @@ export interface Assistant {
   skipsExtract?: boolean;
   /** If the event at the end of a reply lacks some of the turn's messages. */
   loadTurnReader?(event: HookEvent): Promise<TurnReader>;
+  /** If it starts a fork as a new chat: the texts that hooks gave the model, as far as the copied transcript keeps them. */
+  readInjected?(transcript: string): Promise<string[]>;
   /** Its events for the moments that it has hooks for. */
   events: Partial<Record<Moment, readonly Trigger[]>>;
   /** Whether a hook's input comes from this assistant. Those that the hook loads late are told by `recognise.ts`. */
@@ -77,7 +79,7 @@ export interface HookEvent {
   /** The folders that the chat works in. */
   folders: string[];
   transcript: string;
-  /** Why a chat starts: startup, resume, clear or compact. */
+  /** Why a chat starts: startup, resume, fork, clear or compact. */
   source: string;
   /** The prompt, the reply or a subagent's task. */
   text: string;

@@ -14,7 +14,7 @@ const MAX_TURN_BYTES = 16 * 1024 * 1024;
 export const parseLine = (line: string): JsonObject => parseRecord(Buffer.from(line, "latin1").toString()) ?? {};
 
 /** The whole lines of a file between two offsets, the last first. As Latin-1, since that is much faster to decode. */
-function* readLinesBackwards(path: string, from: number, to: number): Generator<string> {
+export function* readLinesBackwards(path: string, from: number, to: number): Generator<string> {
   let rest = "";
   for (let end = to; end > from; end -= CHUNK_BYTES) {
     const start = Math.max(from, end - CHUNK_BYTES);

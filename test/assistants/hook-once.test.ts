@@ -122,6 +122,24 @@ test("a note of release 0.1.0 still counts, and a long file of notes is shortene
   expect(repo.read(file).length).toBeLessThan(3000);
 });
 
+test("a fork is told only what the block in its transcript lacks", () => {
+  const { repo, start } = project();
+  const given = { type: "attachment", attachment: { type: "hook_additional_context", content: [start()] } };
+  repo.ok("add", "conventions", "Tags are signed.");
+  const askFork = (session_id, ...records) => {
+    const transcript_path = path.join(repo.top, `${session_id}.jsonl`);
+    const fork = hookOf(repo, { session_id, transcript_path });
+    expect([fork.start("fork"), fork.prompt("Hello.")]).toEqual(["", ""]);
+    repo.write(transcript_path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    const told = fork.prompt("Go on.");
+    expect(fork.prompt("And on.")).toBe("");
+    return ["Tags are signed.", RULE, "update_rule"].map((part) => told.includes(part));
+  };
+  expect(askFork("kept", given)).toEqual([true, false, false]);
+  expect(askFork("compacted", given, { type: "system", subtype: "compact_boundary" })).toEqual([true, true, true]);
+  expect(askFork("without", { type: "user" })).toEqual([true, true, true]);
+});
+
 test("shortening the notes keeps what a subagent was given", () => {
   const { repo, send, start } = project();
   const file = ".claude-mem/local/chats/chat-s1.json";

@@ -118,11 +118,11 @@ export function ask(
   repo,
   name,
   prompt,
-  { reply = "ok", cwd = repo.dir, resume = false, promptTokens = 1, scripts = [] } = {},
+  { reply = "ok", cwd = repo.dir, resume = false, promptTokens = 1, scripts = [], flags = [] as string[] } = {},
 ) {
   const job = {
     command: path.join(FOLDER, "node_modules/.bin", name),
-    args: CLIENTS[name].args(prompt, resume),
+    args: [...CLIENTS[name].args(prompt, resume), ...flags],
     env: { ...repo.env, ...CLIENTS[name].env },
     reply,
     promptTokens,

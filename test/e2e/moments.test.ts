@@ -140,3 +140,13 @@ test.each([
   const subagents = requests.filter((request) => request.includes(forked.when) || !request.includes(PROMPT));
   expect(subagents.map((request) => countEach(request, rules))).toEqual(kinds.map(() => onceEach(rules)));
 });
+
+test("a fork of a Claude Code chat has each rule once", () => {
+  const all = { old: FACTS.convention, addedSince: "Deploys wait for a green build." };
+  const repo = project({ conventions: `- ${all.old}` });
+  repo.ok("setup", "claude");
+  ask(repo, "claude", "hi");
+  repo.ok("add", "conventions", all.addedSince);
+  expect(count(ask(repo, "claude", "go on", { resume: true, flags: ["--fork-session"] }).sent, all.old)).toBe(1);
+  expect(countEach(ask(repo, "claude", "and on", { resume: true }).sent, all)).toEqual(onceEach(all));
+});

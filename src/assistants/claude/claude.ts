@@ -13,6 +13,7 @@ export const claude: Assistant = {
   loadSetup: async () => (await import("./setup.js")).describeSetup(userFolder()),
   loadExtract: async () => (await import("./extract.js")).describeExtract(projectFolder),
   loadTurnReader: async () => (await import("./turn.js")).readTurnLine,
+  readInjected: async (transcript) => (await import("./injected.js")).readInjected(transcript),
   events: {
     ...COMMON_HOOKS.events,
     tool: [

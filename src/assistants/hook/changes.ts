@@ -47,7 +47,7 @@ function splitOpening({ assistant }: Call, text: string): { items: Item[]; endin
   };
 }
 
-export function listKeys(call: Call, opening: Opening): string[] {
+export function listKeys(call: Call, opening: Pick<Opening, "text" | "seen" | "shown">): string[] {
   const { items, endings } = splitOpening(call, opening.text);
   // What is seen but not shown stands in the assistant's own files, and is owed once it has left them.
   const loaded = opening.seen.slice(opening.shown.length).map((id) => `${LOADED}:${id}`);

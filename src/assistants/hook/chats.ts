@@ -48,6 +48,8 @@ interface Latest {
   head: string;
   /** The full block has still to reach the model. */
   isOwed: boolean;
+  /** It is a copy of another chat, and what block that had is not known yet. */
+  isFork: boolean;
   /** The ids of its proposals that it has still to be told of. */
   proposed: string[];
   /** The ids of the proposals that its start passed over before git had said whether their branches were merged. */
@@ -90,6 +92,7 @@ const beginChat = (): Chat => ({
   startFolder: "",
   head: "",
   isOwed: false,
+  isFork: false,
   proposed: [],
   passedOver: [],
   searchedBytes: 0,
@@ -118,7 +121,7 @@ function parseNote(line: string, chat: Chat): Note {
     if (Array.isArray(known)) note[field] = asList(value).filter((item) => typeof item === "string");
     else if (typeof known === "number") note[field] = asCount(value);
     else if (typeof known === "string") note[field] = asText(value);
-    else if (field === "isOwed") note[field] = value === true;
+    else if (field === "isOwed" || field === "isFork") note[field] = value === true;
     else delete note[field];
   }
   return note;

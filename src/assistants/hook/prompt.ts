@@ -24,7 +24,7 @@ export async function onPrompt(call: Call): Promise<Answer> {
   const searchedBytes = assistant.compactionText ? measureFile(event.transcript) : chat.searchedBytes;
   const isLost = hasLostBlock(call, chat, searchedBytes);
   const origin = isLost ? undefined : findOrigin(call);
-  const start = isLost || chat.isOwed || origin !== undefined ? await import("./start.js") : undefined;
+  const start = isLost || isBlockDue(call, chat) || origin !== undefined ? await import("./start.js") : undefined;
   if (isLost) noteOrigin(event, store);
   const delivery = await start?.prepareLate(call, chat, origin);
   const opening = delivery?.text ?? "";
@@ -87,6 +87,10 @@ async function tellMerged(call: Call, { passedOver }: Chat, room: number): Promi
   if (text === undefined || Buffer.byteLength(text) > room) return "";
   return addNote(call, { passedOver: [] })?.before.passedOver.length ? text : "";
 }
+
+/** A fork goes on with its parent's block until its transcript is written, which may be after its first prompt. */
+const isBlockDue = ({ event }: Call, { isOwed, isFork }: Chat): boolean =>
+  isOwed && (!isFork || measureFile(event.transcript) > 0);
 
 /** For an assistant that does not say when it compacts or clears a chat. `size` is that of the transcript. */
 function hasLostBlock({ assistant: { compactionText: text }, event }: Call, chat: Chat, size: number): boolean {

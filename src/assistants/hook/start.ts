@@ -11,6 +11,7 @@ import { type Call, nameSource } from "./call.js";
 import { describeChanges, listKeys } from "./changes.js";
 import { addNote, type Chat, isRecent, type Note, readChat } from "./chats.js";
 import { noteDelivery } from "./deliveries.js";
+import { inheritBlock } from "./fork.js";
 import { readHead } from "./head.js";
 import { keysOfMark, noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
@@ -49,6 +50,7 @@ async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Pr
       block,
       startFolder: folder,
       isOwed: false,
+      isFork: false,
       proposed,
       passedOver,
     },
@@ -60,10 +62,16 @@ export function finishDelivery({ store, assistant }: Call, { opening }: Delivery
   noteDelivery(store, assistant);
 }
 
-/** For a chat that has come from the memory at `origin`, or has lost its block. */
-export async function prepareLate(call: Call, chat: Chat, origin?: string): Promise<Delivery> {
+/** The notes of a block that the chat has, though no hook gave it to this chat in this project. */
+async function findHeld(call: Call, chat: Chat, origin?: string): Promise<Chat | undefined> {
   // Another work tree of the same repository has nearly the same memory.
-  const holds = origin ? readChat({ store: { folder: origin }, event: call.event }) : undefined;
+  if (origin) return readChat({ store: { folder: origin }, event: call.event });
+  return chat.isFork ? inheritBlock(call, chat) : undefined;
+}
+
+/** For a chat that has come from the memory at `origin`, is a fork, or has lost its block. */
+export async function prepareLate(call: Call, chat: Chat, origin?: string): Promise<Delivery> {
+  const holds = await findHeld(call, chat, origin);
   // It has loaded the instruction files of the place that it came from, and not these.
   const folder = origin === undefined ? chat.startFolder || call.folder : (holds?.startFolder ?? "");
   const { opening, text, note } = await prepare(call, chat, folder, holds);
@@ -86,15 +94,22 @@ export async function onStart(call: Call): Promise<Answer> {
   const isResumed = source === "resume" && !assistant.forgetsAtResume;
   const hasMoved = isResumed && findOrigin(call) !== undefined;
   const isKept = isResumed && !hasMoved && !chat.isNew;
+  // A fork's transcript is not written yet, so a prompt decides what it lacks.
+  const isFork = source === "fork" && assistant.readInjected !== undefined;
   const size = measureFile(event.transcript);
-  const base: Note = { reported: "", searchedBytes: size, ...(isKept ? {} : { emptiedAt: Date.now(), block: [] }) };
+  const base: Note = {
+    reported: "",
+    searchedBytes: size,
+    ...(isKept ? {} : { emptiedAt: Date.now(), block: [], isFork }),
+  };
   if (!isKept && !hasMoved) noteOrigin(event, store);
-  if (source === assistant.discardsStart) {
+  if (isFork || source === assistant.discardsStart) {
     addNote(call, { ...base, event: "", isOwed: true });
     return {};
   }
   const folder = (source === "compact" && chat.startFolder) || call.folder;
-  const delivery = await prepare(call, chat, folder, isKept ? chat : undefined).catch((error: unknown) => {
+  const holds = isKept ? ((await findHeld(call, chat)) ?? chat) : undefined;
+  const delivery = await prepare(call, chat, folder, holds).catch((error: unknown) => {
     // The first prompt after the memory's repair brings it.
     addNote(call, { ...base, event: "", isOwed: true });
     throw error;
