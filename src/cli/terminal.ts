@@ -34,6 +34,11 @@ function openTerminal(): Terminal {
   // A pseudo-terminal may have no size, and prompts would then wrap after every letter.
   output.columns ||= 80;
   output.rows ||= 24;
+  /** Clack ends a cancelled question with an answer struck through, which reads as given. These are its two lines. */
+  const eraseAnswer = (): undefined => {
+    output.moveCursor(0, -2);
+    output.clearScreenDown();
+  };
   return {
     input,
     output,
@@ -42,13 +47,13 @@ function openTerminal(): Terminal {
       const { confirm, isCancel } = await import("@clack/prompts");
       const labels = { active: localize(say.yes()), inactive: localize(say.no()) };
       const answer = await confirm({ input, output, message: localize(question), initialValue, ...labels });
-      return isCancel(answer) ? undefined : answer;
+      return isCancel(answer) ? eraseAnswer() : answer;
     },
     async choose<Key extends string>(question: Text, choices: Record<Key, Text>, initial?: Key) {
       const { selectKey, isCancel } = await import("@clack/prompts");
       for (;;) {
         const answer = await selectKey({ input, output, message: localize(question), options: toOptions(choices) });
-        if (isCancel(answer)) return undefined;
+        if (isCancel(answer)) return eraseAnswer();
         // Enter alone ends the prompt without a choice.
         if (answer in choices) return answer as Key;
         if (initial) return initial;

@@ -64,3 +64,13 @@ test.each([
   expect(gone).toHaveLength(1);
   expect(receipt).toMatch(notice);
 });
+
+test.runIf(hasScript)("Ctrl-C leaves no answer on the screen", async () => {
+  const repo = tempRepo({ memory: memoryWith() });
+  repo.write("reply.md", memoryWith({ issues: "- Refunds lag." }));
+  const { status, screen } = await onTerminal(repo, "cat reply.md | claude-mem apply", [["Apply", "\x03"]]);
+  expect(status).toBe(1);
+  // The answer's line and the one below it are erased.
+  expect(screen.slice(screen.lastIndexOf("Yes")).split("\x1b[2A\x1b[0J")[0]?.split("\n")).toHaveLength(3);
+  expect(screen).toContain("\x1b[2A\x1b[0J");
+});
