@@ -1,3 +1,4 @@
+import { listClearedPaths } from "../core/cleared-paths.js";
 import { localDay } from "../core/dates.js";
 import { idShortener } from "../core/entry.js";
 import type { Capture } from "../inbox/capture.js";
@@ -14,6 +15,7 @@ function formatProposal(proposal: ListedProposal, shorten: (id: string) => strin
   const place = "section" in operation ? operation.section : "id" in operation ? operation.id : "";
   const tags = "tags" in operation ? (operation.tags ?? []).map((tag) => `#${tag}`) : [];
   const paths = "paths" in operation ? (operation.paths ?? []) : [];
+  const lostPaths = listClearedPaths(operation, current);
   const details = [
     ...tags,
     ...paths,
@@ -26,6 +28,7 @@ function formatProposal(proposal: ListedProposal, shorten: (id: string) => strin
     `${paint[COLOURS[operation.op]](`${words.verbs[operation.op]()} ${place}`.trim())}  ${paint.dim(details.filter(Boolean).join(" "))}`,
     "text" in operation && operation.text,
     current && ("text" in operation && operation.text ? paint.dim(words.was({ text: current.text })) : current.text),
+    lostPaths.length > 0 && paint.yellow(words.clearsPaths({ paths: lostPaths })),
     rivals && paint.yellow(words.rivals({ ids: rivals.map(shorten) })),
     problem && paint.yellow(words.noLongerApplies({ cause: problem })),
   ];

@@ -105,7 +105,9 @@ export async function listProposals(store: Store, only?: readonly string[]): Pro
     if (hasNewerSummary(proposal, document.entries)) return { ...proposal, warning: say.newerSummary() };
     if (!("id" in operation)) return proposal;
     const planned = planOperation(document.entries, operation, context);
-    const current = targetOf(operation, planned);
+    const target = targetOf(operation, planned);
+    // Where the text stays, the plan has the entry only as it would be afterwards.
+    const current = document.entries.find(({ id }) => id === target?.id) ?? target;
     const former = current || !proposal.target ? undefined : context.findArchived(proposal.target).at(-1);
     const section = current ? undefined : (former?.section ?? findIntendedSection(proposal));
     const isSpent = former && operation.op === "remove";

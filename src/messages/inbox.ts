@@ -7,9 +7,9 @@ const en = {
   own: "Your proposals await the user's review. To revise one, update or remove its id:",
   notSaved: "Not saved: {cause}",
   tooMany: "The reply has more than the limit of {limit} operations.\nSplit it, or give it to `claude-mem apply`.",
-  unknownId: "No candidate has the id {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
+  unknownId: "No proposal has the id {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
   ambiguousId:
-    "More than one candidate has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
+    "More than one proposal has an id that starts with {id}.\nRun `claude-mem inbox` for the ones that are waiting.",
   outsidePath: "{path} is not inside the project, so the fact is proposed without that path.",
   newerSummary: "A newer summary was written since.",
   contested: "Proposals about the same entry rule each other out. Accept the right one, and reject the rest.",

@@ -130,6 +130,7 @@ const en = {
   noLongerApplies: "No longer applies.",
   onBranch: "on {branch}",
   onOtherBranch: "on {branch} (another branch)",
+  clearsPaths: "Clears its paths: {paths}",
   rivals: "{count} proposals would change the same entry",
   revisedMeanwhile: "The assistant revised this while you were editing. Your text is kept above. It now proposes:",
   decidedMeanwhile: "This was accepted, rejected or withdrawn elsewhere. Your text is kept above.",

@@ -52,3 +52,10 @@ test("the MCP tool needs a text only without paths and tags", async () => {
   await call("update", { id, paths: ["src/"] });
   expect(repo.json("list")).toMatchObject([{ id, date: "2020-01-02", paths: ["src/"] }]);
 });
+
+test.each([undefined, "Use spaces."])("an update that clears the paths says so, with the text %j", (text) => {
+  const { repo, propose, id } = setUp();
+  repo.ok("update", id, "Use tabs.", "--path", "src/");
+  propose({ op: "update", id, text, paths: [] });
+  expect(repo.ok("inbox")).toContain("Clears its paths: src/");
+});

@@ -27,7 +27,7 @@ test("a proposal outlives its work tree, and only its id accepts it on another b
   expect(opening).toMatch(/Dates are UTC[\s\S]*Passed over 1 proposal from other branches/);
   expect(opening).not.toContain(FACT);
 
-  expect(repo.run(["review", "--accept-all"]).stderr).toContain("Passed over 1 candidate");
+  expect(repo.run(["review", "--accept-all"]).stderr).toContain("Passed over 1 proposal");
   expect(repo.run(["review", "--accept-all"], ZH).stderr).toContain("已略过来自其他分支的 1 条提议");
   expect(repo.json("review", "--accept-all")).toMatchObject({ accepted: [], passedOver: [{ text: FACT }], waiting: 1 });
   repo.ok("review", "--accept", listed.candidate);

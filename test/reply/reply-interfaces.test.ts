@@ -75,6 +75,6 @@ test("a dropped file with an empty block is captured as no change", async () => 
   const repo = tempRepo({ memory: ENGLISH });
   repo.write("drop/reply.md", "Done.\n\n```memory\n```\n");
   const { output } = repo.start(["watch", "--drop", "drop"]);
-  await expect.poll(() => output.stdout, { timeout: 20_000 }).toContain("0 candidates");
+  await expect.poll(() => output.stdout, { timeout: 20_000 }).toContain("0 proposals");
   expect(repo.exists("drop/captured/reply.md")).toBe(true);
 });

@@ -14,6 +14,7 @@ export const zh = {
   pinned: "已固定",
   from: "来自 {source}",
   was: "原为：{text}",
+  clearsPaths: "将清除它的路径：{paths}",
   noLongerApplies: "已不适用：{cause}",
   captured: "{count} 条提议",
   capturedForReview: "{count} 条提议，可用 `claude-mem review` 审核",

@@ -127,6 +127,7 @@ export const zh = {
   noLongerApplies: "已不适用。",
   onBranch: "分支 {branch}",
   onOtherBranch: "分支 {branch}（其他分支）",
+  clearsPaths: "将清除它的路径：{paths}",
   rivals: "{count} 条提议针对同一个条目",
   revisedMeanwhile: "你编辑期间，助手修改了这条提议。你输入的内容保留在上方。现在的提议是：",
   decidedMeanwhile: "这一条已在别处被接受、拒绝或撤回。你输入的内容保留在上方。",

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { listClearedPaths } from "../../../core/cleared-paths.js";
 import type { Entry } from "../../../core/entry.js";
 import type { Section } from "../../../core/section.js";
 import type { ListedProposal } from "../../../inbox/review.js";
@@ -95,6 +96,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
   const section = findSection(proposal);
   const seen = listReplacedTexts(proposal, state.entries);
   const text = "text" in operation ? operation.text : undefined;
+  const lostPaths = listClearedPaths(operation, proposal.current);
   const accept = (): Promise<void> => write("accept", { id, seen });
   const edit = (): void => drafts.put({ key: id, text: text ?? "", section: section ?? "progress", proposal, index });
   const conflict = (isGone || problem) && (
@@ -135,6 +137,7 @@ function ProposalRow({ proposal, draft, isGone, index }: Props): VNode {
           {text && <Markdown text={text} />}
           {"text" in operation && <Details entry={operation} />}
           {"text" in operation && <Paths paths={operation.paths ?? []} />}
+          {lostPaths.length > 0 && <Note>{say.clearsPaths({ paths: lostPaths })}</Note>}
           {conflict}
           <div class="buttons">
             {!problem && <Button label={say.accept()} icon="check" look="primary" shortcut="a" onClick={accept} />}
