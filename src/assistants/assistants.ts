@@ -18,3 +18,9 @@ export const loadExtracts = (): Promise<WithExtract[]> =>
 
 /** Who can answer `extract`. */
 export const PROVIDERS = [...ASSISTANTS.filter(({ loadExtract }) => loadExtract).map(({ name }) => name), "api"];
+
+/** The files that may hold our hooks: the project's at `root`, and the user's. */
+export const listHookFiles = ({ projectFiles, userFiles }: WithSetup, root: string): string[] => [
+  ...projectFiles(root).hooks,
+  ...userFiles.hooks,
+];

@@ -1,4 +1,5 @@
 // What the assistants that are set up receive when a chat starts at the project's top.
+
 import { relative, sep } from "node:path";
 import { type Context, openContext } from "../context/inject.js";
 import type { Received } from "../context/status.js";
@@ -7,14 +8,10 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/status.js";
 import { cached } from "../store/cache.js";
 import type { ComparedDocument } from "../store/memory-file.js";
+import type { Notice } from "../write/notice.js";
 import { BIN_NAME, MAX_CONTEXT_BYTES, type WithSetup } from "./assistant.js";
-import { loadSetups } from "./assistants.js";
+import { listHookFiles, loadSetups } from "./assistants.js";
 import { readFiles } from "./instructions.js";
-
-const listHookFiles = ({ projectFiles, userFiles }: WithSetup, root: string): string[] => [
-  ...projectFiles(root).hooks,
-  ...userFiles.hooks,
-];
 
 /** Those of `assistants` that have our hooks. The parser of their settings is slow to load, so the answer is cached. */
 async function findSetUp(store: Store, root: string, assistants: readonly WithSetup[]): Promise<WithSetup[]> {
@@ -87,7 +84,7 @@ export async function checkCuts(
   );
   const cut = now.filter(({ host }) => earlier.some((other) => other.host === host && other.omitted === 0));
   const [titles, count] = [cut.map(({ title }) => title), Math.max(...cut.map(({ omitted }) => omitted))];
-  const notice = { ...say.firstCut({ titles, count, bytes: MAX_CONTEXT_BYTES }), isCut: true };
+  const notice: Notice = { ...say.firstCut({ titles, count, bytes: MAX_CONTEXT_BYTES }), topic: "cut" };
   return {
     notices: cut.length > 0 ? [notice] : [],
     room: Math.min(...now.filter(({ omitted }) => omitted === 0).map(({ bytes }) => MAX_CONTEXT_BYTES - bytes)),

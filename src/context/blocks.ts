@@ -125,9 +125,11 @@ function fillBlock(
   }
 }
 
-function describeLeftOut(count: number, elsewhere: number, file: string): Message | undefined {
-  if (count === 0) return elsewhere > 0 ? say.elsewhere({ count: elsewhere }) : undefined;
-  return elsewhere > 0 ? say.omittedAndElsewhere({ count, elsewhere, file }) : say.omitted({ count, file });
+function describeLeftOut(count: number, inOtherSections: number, file: string): Message | undefined {
+  if (count === 0) return inOtherSections > 0 ? say.elsewhere({ count: inOtherSections }) : undefined;
+  return inOtherSections > 0
+    ? say.omittedAndElsewhere({ count, elsewhere: inOtherSections, file })
+    : say.omitted({ count, file });
 }
 
 /** Search finds only what has aged. The index tells of that for the latest files, which spares opening the archive. */
@@ -144,11 +146,13 @@ function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], 
   const shown = new Set(chosen);
   const omitted = all.filter((entry) => !shown.has(entry));
   const recalledIds = new Set(layout.recalled.map(({ id }) => id));
-  const elsewhere = entries.filter(({ id, section }) => !layout.sections.includes(section) && !recalledIds.has(id));
+  const inOtherSections = entries.filter(
+    ({ id, section }) => !layout.sections.includes(section) && !recalledIds.has(id),
+  );
   const loaded = [...(source.loaded ?? [])].filter(({ section }) => layout.sections.includes(section)).length;
   const notes = [
     entries.length === 0 && !document.index && !source.unindexed?.length && say.empty()[language],
-    describeLeftOut(omitted.length, elsewhere.length, file)?.[language],
+    describeLeftOut(omitted.length, inOtherSections.length, file)?.[language],
     loaded > 0 && say.loaded({ count: loaded })[language],
     !layout.hasPreamble && say.preamble({ file })[language],
     ...source.notes.map(inert),

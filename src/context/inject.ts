@@ -80,7 +80,8 @@ export async function openContext(store: Store, options: InjectOptions = {}): Pr
     short,
     async recalling(text, { isFull, ...asked }) {
       const base = isFull ? full() : withSummary(source, short());
-      const { recallFor, findMarks } = await import("./recall.js");
+      const { recallFor } = await import("./recall.js");
+      const { findMarks } = await import("./hit-marks.js");
       const exclude = new Set(base.shown.map(({ id }) => id));
       const { hits, notices } = await recallFor(store, text, { ...asked, exclude, personal: options.personal });
       const marks = new Map([...(source.marks ?? []), ...(await findMarks(store, hits, document.language))]);
@@ -113,3 +114,6 @@ export function noteInjected(store: Store, { shown, layout }: ContextBlock): voi
   const ids = shown.map(({ id }) => id).filter((id) => !recalled.includes(id));
   noteBlock(store, ids, layout.full, recalled);
 }
+
+/** The text to paste: a block, and after a blank line the rule, if there is one. */
+export const joinRule = ({ text }: ContextBlock, rule: string): string => (rule ? `${text}\n${rule}` : text);

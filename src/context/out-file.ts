@@ -9,7 +9,7 @@ import { writeAtomically } from "../store/atomic.js";
 import { readText } from "../store/files.js";
 import { realPath } from "../store/locate.js";
 import { personalStoreFor } from "../store/rules.js";
-import { noteInjected, openContext } from "./inject.js";
+import { joinRule, noteInjected, openContext } from "./inject.js";
 
 export interface WatchOptions {
   out?: string;
@@ -53,7 +53,7 @@ export async function fillOutFile(store: Store, path: string, options: WatchOpti
   });
   const block = options.short ? context.short() : context.full();
   const rule = options.short || options.rules === false ? "" : await context.rule();
-  const text = rule ? `${block.text}\n${rule}` : block.text;
+  const text = joinRule(block, rule);
   if (readText(path) === text) return false;
   // It may have been saved since the last check; the next one reports it.
   if (context.hasSecret || (await findSecrets(rule)).length > 0) return false;

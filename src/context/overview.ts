@@ -69,7 +69,7 @@ export async function readOverview(store: Store): Promise<Overview> {
     language: document.language,
     preamble: document.preamble,
     entries: [...marked.values()],
-    status: await status(store, undefined, [], archive),
+    status: await status(store, { archive }),
     archiveProblem,
     blockTokens: countBlockTokens(block, source.personal),
     previews,

@@ -174,8 +174,8 @@ async function findQuoted(tables: readonly Table[], output: string): Promise<Wor
   const named = tables.flatMap((table) => findByNames(table, keys));
   if (named.length > 0 && ERROR_LINE.test(output)) found.push(...named);
   if (found.length === 0) return [];
-  const { keepPrinted } = await import("./cues/match-output.js");
-  return keepPrinted(await readHits(tables, found, MAX_QUOTING), output);
+  const { keepAboutOutput } = await import("./cues/match-output.js");
+  return keepAboutOutput(await readHits(tables, found, MAX_QUOTING), output);
 }
 
 /** The best candidates' entries, each once. Of two with one rank, the live one comes first, and then the later. */
@@ -192,7 +192,7 @@ async function readHits(
     const entry = readEntry(table, number);
     if (hits.has(entry.id) || exclude?.has(entry.id) || (await isVague?.(entry))) continue;
     if (await isUnwanted?.({ entry, place: table.place })) continue;
-    const others = readNamesakes(tables, table, number);
+    const others = readSameShortId(tables, table, number);
     // After a merge, what aged on one branch may have been replaced on the other.
     if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;
     const isAmbiguous = others.some(({ id }) => id !== entry.id);
@@ -202,7 +202,7 @@ async function readHits(
 }
 
 /** The other entries that have this one's short id. */
-function readNamesakes(tables: readonly Table[], own: Table, number: number): TableEntry[] {
+function readSameShortId(tables: readonly Table[], own: Table, number: number): TableEntry[] {
   const wanted = readValue(own, "shortIds", number);
   const entries: TableEntry[] = [];
   for (const table of tables) {

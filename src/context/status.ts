@@ -80,12 +80,18 @@ export async function measureArchive(store: Store): Promise<Status["archive"]> {
   return { files: new Set(places).size, entries: places.length };
 }
 
-/** Assistants are a layer above, so the caller says how to measure what they get. It may have measured the archive. */
+interface StatusOptions {
+  /** Assistants are a layer above, so the caller says how to measure what they get. */
+  listReceived?(store: Store, context: Context): Promise<Received[]>;
+  /** Suggested before any others. */
+  firstSteps?: readonly Message[];
+  /** If the caller has measured it already. */
+  archive?: Status["archive"];
+}
+
 export async function status(
   store: Store,
-  listReceived?: (store: Store, context: Context) => Promise<Received[]>,
-  firstSteps: readonly Message[] = [],
-  archive?: Status["archive"],
+  { listReceived, firstSteps = [], archive }: StatusOptions = {},
 ): Promise<Status> {
   const context = await openContext(store, { isPasted: true });
   const { document, file } = context.source;

@@ -1,7 +1,6 @@
 // A chat's start asks git which branches were merged, once for each commit.
-import { dirname } from "node:path";
 import { attempt } from "../core/errors.js";
-import { packagePath, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import { readCache, writeCache } from "../store/cache.js";
 import { findCheckout, readCheckoutHead } from "../store/checkout.js";
 import { allowedWait, noteWait } from "../store/git-wait.js";
@@ -23,15 +22,6 @@ export async function askGitOnce(store: Store): Promise<boolean> {
     return placeProposals(store, proposals, true, { deadline: began + allowedWait() });
   });
   noteWait(Date.now() - began);
-  if (!placements) await askInBackground(store);
+  if (!placements) (await import("../store/background.js")).runInBackground(store, ["inbox"]);
   return placements !== undefined;
-}
-
-async function askInBackground(store: Store): Promise<void> {
-  const { spawn } = await import("node:child_process");
-  const args = [packagePath("bin/claude-mem.js"), "-C", store.root ?? store.folder, "inbox"];
-  // Windows cannot remove the folder that a process works in.
-  spawn(process.execPath, args, { cwd: dirname(process.execPath), detached: true, stdio: "ignore", windowsHide: true })
-    .on("error", () => {})
-    .unref();
 }

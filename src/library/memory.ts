@@ -1,6 +1,6 @@
 import { withCutNotice } from "../assistants/cut-notice.js";
 import type { ContextBlock } from "../context/blocks.js";
-import { noteInjected, openContext } from "../context/inject.js";
+import { joinRule, noteInjected, openContext } from "../context/inject.js";
 import { changeJson } from "../core/change.js";
 import { parseDate } from "../core/dates.js";
 import { entryJson } from "../core/entry.js";
@@ -79,7 +79,7 @@ async function systemPrompt(store: Store, options: PromptOptions): Promise<strin
   if (message || paths?.length) block = await context.recalling(message, { isFull: !short, paths });
   else block = short ? context.short() : context.full();
   noteInjected(store, block);
-  return [block.text, rules && (await context.rule())].filter(Boolean).join("\n");
+  return joinRule(block, rules ? await context.rule() : "");
 }
 
 async function recall(store: Store, query: string, options: RecallOptions): Promise<Recalled[]> {

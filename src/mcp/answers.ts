@@ -1,5 +1,5 @@
+import { findMarks } from "../context/hit-marks.js";
 import { openContext } from "../context/inject.js";
-import { findMarks } from "../context/recall.js";
 import { entryLine, inert } from "../context/render-block.js";
 import type { Change } from "../core/change.js";
 import { idShortener, shortId } from "../core/entry.js";

@@ -1,10 +1,11 @@
 // What a hook or a search had no time for is finished by a process of its own, for the next call. At most one runs for
 // each job of a memory, and it only fills caches, so it may be killed at any moment.
-import { spawn } from "node:child_process";
+
 import { readFileSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { attempt } from "../core/errors.js";
-import { CATCH_UP_VARIABLE, packagePath, type Store } from "../core/store.js";
+import { CATCH_UP_VARIABLE, type Store } from "../core/store.js";
+import { runInBackground } from "./background.js";
 import { isFrozen, writeOnlyWhile } from "./cache.js";
 import { cacheFolder } from "./cache-folders.js";
 import { writeFile } from "./owner.js";
@@ -29,15 +30,10 @@ export function startCatchingUp(store: Store, job: Job): void {
   attempt(() => {
     if (hasFailed(store, job)) rmSync(lock);
     writeFile(lock, String(Math.random()), "wx");
-    const args = [packagePath("bin/claude-mem.js"), "-C", store.root ?? store.folder, "check"];
-    // Windows cannot remove the folder that a process works in, and Node would write its cache into a removed home.
-    const options = {
-      cwd: dirname(process.execPath),
-      env: { ...process.env, [CATCH_UP_VARIABLE]: job, NODE_DISABLE_COMPILE_CACHE: "1" },
-    };
-    spawn(process.execPath, args, { ...options, detached: true, stdio: "ignore", windowsHide: true })
-      .on("error", () => rmSync(lock, { force: true }))
-      .unref();
+    runInBackground(store, ["check"], {
+      env: { [CATCH_UP_VARIABLE]: job },
+      onError: () => rmSync(lock, { force: true }),
+    });
   });
 }
 

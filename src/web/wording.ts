@@ -4,6 +4,7 @@ import type { ErrorCode } from "../core/error-codes.js";
 import type { MemoryError } from "../core/errors.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
 import { say } from "../messages/web.js";
+import type { Notice } from "../write/notice.js";
 
 const { nextSteps } = say;
 const HINTS: Partial<Record<ErrorCode, () => Message>> = {
@@ -25,8 +26,8 @@ export function chooseHint({ code, explanation, details }: MemoryError): Message
 }
 
 /** A notice that names no command for what the page has a control for. */
-export function rewordNotice(notice: Message & Partial<Explanation>): Message {
-  if ("isCut" in notice) return say.firstCut();
+export function rewordNotice(notice: Notice & Partial<Explanation>): Message {
+  if (notice.topic === "cut") return say.firstCut();
   if (notice.cause && /claude-mem (?:update|remove|restore) /.test(notice.hint?.en ?? "")) return notice.cause;
   // Masking secrets leaves a notice about a reply nothing but its text.
   const [command, control] = [say.applyAlone.inTerminal(), say.applyAlone.inPage()];

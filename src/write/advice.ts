@@ -7,6 +7,7 @@ import { excerpt, isLong, shellQuoted } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import type { ComparedDocument } from "../store/memory-file.js";
+import type { Notice } from "./notice.js";
 
 const MOST_NAMED = 5;
 
@@ -47,5 +48,5 @@ export function adviceOn(changes: readonly Change[], memory: Compared, lookup: L
   const long = written.filter(({ section, text }) => section !== "summary" && isLong(text));
   const named = long.slice(0, MOST_NAMED).map(({ id }) => shortId(id));
   if (long.length > 0) advice.push(say.long({ ids: named, more: long.length > MOST_NAMED ? "…" : "" }));
-  return advice.map((notice) => ({ ...notice, isAdvice: true }));
+  return advice.map((notice): Notice => ({ ...notice, topic: "advice" }));
 }

@@ -13,5 +13,5 @@ export function toOutcome(store: Store, { changed, changes, notices }: Receipt):
   const stored: unknown = JSON.parse(JSON.stringify(changes));
   const logged = changed ? log(store, LOOK_BACK).find((write) => isDeepStrictEqual(write.changes, stored)) : undefined;
   // Advice names ids and commands; the page says the same on the entries and in its own words.
-  return { changes, notices: notices.filter((notice) => !("isAdvice" in notice)), time: logged?.time };
+  return { changes, notices: notices.filter(({ topic }) => topic !== "advice"), time: logged?.time };
 }

@@ -13,6 +13,7 @@ import { isHookWaitOver } from "../store/git-wait.js";
 import { readProjectConfig } from "../store/settings.js";
 import type { Sharing } from "../store/sharing.js";
 import { userFolder } from "../store/user-folders.js";
+import type { Notice } from "./notice.js";
 
 const CACHE = "sharing";
 
@@ -42,7 +43,7 @@ export async function adviceOnSharing(store: Store, files: readonly FileChange[]
   if (isHookWaitOver()) return [];
   writeCache(store, CACHE, key, sharing);
   const notices = [...listIgnored(sharing), ...(sharing.noDriver && !earlier?.noDriver ? [sharing.noDriver] : [])];
-  return notices.map(({ en, zh }) => ({ en, zh, isUnshared: true }));
+  return notices.map(({ en, zh }): Notice => ({ en, zh, topic: "unshared" }));
 }
 
 /** All that is wrong, for commands that have time to ask git. Change files count only where they are turned on. */

@@ -26,6 +26,7 @@ import { trustListings } from "../store/stamps.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import type { View } from "../store/view.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
+import type { Notice } from "./notice.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 import { chooseRenderer } from "./render.js";
 import { findRestated } from "./restated.js";
@@ -75,7 +76,7 @@ export interface Receipt {
   dryRun: boolean;
   changes: Change[];
   /** Advice, and what was skipped. */
-  notices: Message[];
+  notices: Notice[];
   lines: number;
 }
 

@@ -10,6 +10,7 @@ import { makeLoadedTest } from "./loaded.js";
 import { noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 import { planBlock, type RecalledBlock } from "./recalled.js";
+import type { Delivery } from "./start.js";
 
 /** Well within the hook's own time-out, should an embeddings server be slow. */
 export const RECALL_TIMEOUT_MS = 2000;
@@ -22,18 +23,13 @@ export async function onPrompt(call: Call): Promise<Answer> {
   if (assistant.overlapsStart) await (await import("../wait.js")).waitUntil(() => !readChat(call).isNew, START_WAIT_MS);
   const chat = readChat(call);
   const searchedBytes = assistant.compactionText ? measureFile(event.transcript) : chat.searchedBytes;
-  const isLost = hasLostBlock(call, chat, searchedBytes);
-  const origin = isLost ? undefined : findOrigin(call);
-  const start = isLost || isBlockDue(call, chat) || origin !== undefined ? await import("./start.js") : undefined;
-  if (isLost) noteOrigin(event, store);
-  const delivery = await start?.prepareLate(call, chat, origin);
+  const delivery = await prepareMissingBlock(call, chat, searchedBytes);
   const opening = delivery?.text ?? "";
 
   const waiting = delivery?.note.proposed ?? chat.proposed;
   const { told, proposed } = await tellProposals(call, waiting, MAX_CONTEXT_BYTES - Buffer.byteLength(opening));
   const free = MAX_CONTEXT_BYTES - Buffer.byteLength(opening + told);
-  const merged = delivery ? "" : await tellMerged(call, chat, free);
-  const news = delivery ? "" : merged + (await followHead(call, chat, free - Buffer.byteLength(merged)));
+  const news = delivery ? "" : await tellNews(call, chat, free);
   const [seen, spent] = delivery ? [delivery.note.seen ?? [], 0] : [chat.seen, chat.recalledBytes];
   const room = Math.min(free, MAX_RECALLED_BYTES - spent) - Buffer.byteLength(news);
   const block = await recall(call, seen, delivery?.note.startFolder ?? chat.startFolder, room);
@@ -57,11 +53,26 @@ export async function onPrompt(call: Call): Promise<Answer> {
   const noted = addNote(call, note);
   // The news has notes of its own, so no other hook gives it.
   if (noted?.isRepeat) return { context: news };
-  if (delivery) start?.finishDelivery(call, delivery);
+  if (delivery) (await import("./start.js")).finishDelivery(call, delivery);
   const recalled = block?.render((id) => delivery !== undefined || !noted?.before.seen.includes(id)) ?? "";
   // Where no note can be kept, every prompt would look like the first. And a start may have given the block meanwhile.
   const isDue = noted?.before.emptiedAt === chat.emptiedAt;
   return { context: (isDue ? opening : "") + told + news + recalled };
+}
+
+/** For a chat that has lost its block, is owed it, or has come from another project. `size` is its transcript's. */
+async function prepareMissingBlock(call: Call, chat: Chat, size: number): Promise<Delivery | undefined> {
+  const isLost = hasLostBlock(call, chat, size);
+  const origin = isLost ? undefined : findOrigin(call);
+  if (isLost) noteOrigin(call.event, call.store);
+  else if (origin === undefined && !isBlockDue(call, chat)) return undefined;
+  return (await import("./start.js")).prepareLate(call, chat, origin);
+}
+
+/** What git has brought since the block: merged proposals, and new marks. */
+async function tellNews(call: Call, chat: Chat, room: number): Promise<string> {
+  const merged = await tellMerged(call, chat, room);
+  return merged + (await followHead(call, chat, room - Buffer.byteLength(merged)));
 }
 
 /** What became of the chat's last proposals. Those that `room` bytes cannot hold wait for the next prompt. */

@@ -1,5 +1,5 @@
 // The short block in which entries reach a model in the middle of a chat.
-import { markDoubts } from "../../check/marks.js";
+import { findMarks } from "../../context/hit-marks.js";
 import { entryLine } from "../../context/render-block.js";
 import { isImported } from "../../core/entry.js";
 import { excerpt } from "../../core/text.js";
@@ -44,8 +44,7 @@ function formatLine({ entry, place, shortId }: Recalled, language: Language, mar
 /** As many of `hits` as `room` bytes hold. */
 export async function planBlock(call: Call, hits: readonly Recalled[], room: number): Promise<RecalledBlock> {
   const { language } = await readMemory(call.store);
-  const shared = hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry);
-  return layOutBlock(call, hits, room, { language, marks: await markDoubts(call.store, shared, language) });
+  return layOutBlock(call, hits, room, { language, marks: await findMarks(call.store, hits, language) });
 }
 
 interface Wording {

@@ -1,5 +1,4 @@
 import { attempt } from "../../core/errors.js";
-import { packagePath } from "../../core/store.js";
 import { localize, type Message } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { checksum } from "../../store/cache.js";
@@ -74,7 +73,7 @@ async function capture(call: Call, chat: Chat, message: string): Promise<Message
   const edited = [...new Set(chat.edited)];
   const store = withCutNotice(call.store);
   const { captured, skipped, notices, receipt } = await captureReply(store, message, nameSource(call), edited);
-  notices.push(...(receipt?.notices.filter((notice) => "isCut" in notice || "isUnshared" in notice) ?? []));
+  notices.push(...(receipt?.notices.filter(({ topic }) => topic === "cut" || topic === "unshared") ?? []));
   const proposed = [...chat.proposed, ...captured.map(({ id }) => id)].slice(-MAX_PROPOSALS_TOLD);
   if (captured.length > 0) addNote(call, { proposed });
   return skipped.secret > 0 ? [say.droppedSecrets({ count: skipped.secret }), ...notices] : notices;
@@ -87,15 +86,6 @@ async function countReply(call: Call, chat: Chat, extractEvery: number): Promise
   const isDue = chat.replies + 1 >= extractEvery;
   addNote(call, { turn: event.turn, replies: isDue ? 0 : chat.replies + 1 });
   if (!isDue) return;
-  const { spawn } = await import("node:child_process");
-  spawn(process.execPath, [packagePath("bin", "claude-mem.js"), "extract", "--", event.transcript], {
-    cwd: store.root,
-    env: { ...process.env, [GUARD_VARIABLE]: "1" },
-    detached: true,
-    stdio: "ignore",
-    windowsHide: true,
-  })
-    // The next run reads whatever this one would have.
-    .on("error", () => {})
-    .unref();
+  const { runInBackground } = await import("../../store/background.js");
+  runInBackground(store, ["extract", "--", event.transcript], { isInProject: true, env: { [GUARD_VARIABLE]: "1" } });
 }

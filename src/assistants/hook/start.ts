@@ -81,32 +81,52 @@ export async function prepareLate(call: Call, chat: Chat, origin?: string): Prom
   return { opening, text, note: { ...note, seen, marked, emptiedAt: Date.now() } };
 }
 
-export async function onStart(call: Call): Promise<Answer> {
+/** Another of our hooks has given the block since this start, and a prompt may have been noted after it. */
+const isAnswered = ({ assistant, event }: Call, { emptiedAt }: Chat): boolean =>
+  Boolean(assistant.overlapsStart && event.turn) && emptiedAt >= Number(event.turn);
+
+interface Start {
+  /** The model still has what it was given before. */
+  isKept: boolean;
+  /** The block waits for a prompt. */
+  isDeferred: boolean;
+  /** What to note of this start, whether or not it gives the block. */
+  base: Note;
+}
+
+/** Tells what kind of start this is, and notes where a new chat began. */
+function beginStart(call: Call, chat: Chat): Start {
   const { assistant, event, store } = call;
+  const isResumed = event.source === "resume" && !assistant.forgetsAtResume;
+  const hasMoved = isResumed && findOrigin(call) !== undefined;
+  const isKept = isResumed && !hasMoved && !chat.isNew;
+  // A fork's transcript is not written yet, so a prompt decides what it lacks.
+  const isFork = event.source === "fork" && assistant.readInjected !== undefined;
+  const emptied: Note = isKept ? {} : { emptiedAt: Date.now(), block: [], isFork };
+  const base = { reported: "", searchedBytes: measureFile(event.transcript), ...emptied };
+  if (!isKept && !hasMoved) noteOrigin(event, store);
+  return { isKept, isDeferred: isFork || event.source === assistant.discardsStart, base };
+}
+
+/** The same for two hooks about one start. A chat may be compacted again, by when its transcript has grown. */
+function identifyStart({ assistant, event: { source } }: Call, { opening, text }: Delivery, base: Note): string {
+  const kind = text === opening.text ? source : "changes";
+  return `${kind} ${source === "compact" ? base.searchedBytes : 0} ${checksum(assistant.name + text)}`;
+}
+
+export async function onStart(call: Call): Promise<Answer> {
+  const { assistant, event } = call;
   const { source } = event;
   if (event.agent) return onSubagent(call);
   lookAtAllChanges();
   const chat = readChat(call);
-  // Another of our hooks has given the block since this start, and a prompt may have been noted after it.
-  const isAnswered = ({ emptiedAt }: Chat): boolean =>
-    Boolean(assistant.overlapsStart && event.turn) && emptiedAt >= Number(event.turn);
-  if (isAnswered(chat)) return {};
-  const isResumed = source === "resume" && !assistant.forgetsAtResume;
-  const hasMoved = isResumed && findOrigin(call) !== undefined;
-  const isKept = isResumed && !hasMoved && !chat.isNew;
-  // A fork's transcript is not written yet, so a prompt decides what it lacks.
-  const isFork = source === "fork" && assistant.readInjected !== undefined;
-  const size = measureFile(event.transcript);
-  const base: Note = {
-    reported: "",
-    searchedBytes: size,
-    ...(isKept ? {} : { emptiedAt: Date.now(), block: [], isFork }),
-  };
-  if (!isKept && !hasMoved) noteOrigin(event, store);
-  if (isFork || source === assistant.discardsStart) {
+  if (isAnswered(call, chat)) return {};
+  const { isKept, isDeferred, base } = beginStart(call, chat);
+  if (isDeferred) {
     addNote(call, { ...base, event: "", isOwed: true });
     return {};
   }
+
   const folder = (source === "compact" && chat.startFolder) || call.folder;
   const holds = isKept ? ((await findHeld(call, chat)) ?? chat) : undefined;
   const delivery = await prepare(call, chat, folder, holds).catch((error: unknown) => {
@@ -117,11 +137,10 @@ export async function onStart(call: Call): Promise<Answer> {
   const { opening, text, note } = delivery;
   // Another of our hooks has just answered this resume.
   if (!text && chat.event.startsWith("resume") && isRecent(chat)) return {};
-  // A chat starts up once, but may be compacted again, by when its transcript has grown.
-  const kind = text === opening.text ? source : "changes";
-  const key = `${kind} ${source === "compact" ? size : 0} ${checksum(assistant.name + text)}`;
+  const key = identifyStart(call, delivery, base);
   const { before = chat, isRepeat } = addNote(call, { ...base, ...note, event: key }) ?? {};
-  if (isRepeat || isAnswered(before)) return {};
+  if (isRepeat || isAnswered(call, before)) return {};
+
   if (!isKept) shortenNotes(call);
   finishDelivery(call, delivery);
   if (isRecent(before) && assistant.repeatsStart?.(source, before.event.split(" ")[0] as string)) return {};

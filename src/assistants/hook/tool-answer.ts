@@ -21,7 +21,7 @@ export function chooseForFile(hits: readonly WorkHit[]): WorkHit[] {
 }
 
 /** Up to three entries about each file, none of them `taken` or another file's. */
-async function shareOut(
+async function chooseForEachFile(
   call: Call,
   chat: Chat,
   files: readonly string[],
@@ -49,7 +49,7 @@ export async function answerWork(
   room: number,
 ): Promise<Answer> {
   const quotedIds = found.quoted.map(({ entry }) => entry.id);
-  const byFile = await shareOut(call, chat, files, found.aboutFiles, new Set([...chat.seen, ...quotedIds]));
+  const byFile = await chooseForEachFile(call, chat, files, found.aboutFiles, new Set([...chat.seen, ...quotedIds]));
   const hits = [...found.quoted, ...[...byFile.values()].flat()];
   const block = await planBlock(call, hits, Math.min(room, MAX_RECALLED_BYTES - chat.recalledBytes));
   const { ids } = block;

@@ -4,7 +4,7 @@ import type { Call } from "./call.js";
 import { addNote, type Chat, isRecent, MAX_RECALLED_BYTES, readChat } from "./chats.js";
 import { recallForChat } from "./file-recall.js";
 import { findOrigin } from "./moves.js";
-import { readWork, type Work } from "./work.js";
+import { readWork, type ToolEffects } from "./work.js";
 
 /** Files may use only half of the room, so that reading many leaves some for errors and prompts. */
 const MAX_BYTES_FOR_FILES = MAX_RECALLED_BYTES / 2;
@@ -38,7 +38,7 @@ export async function onTool(call: Call): Promise<Answer> {
   return { context: marks + context };
 }
 
-async function recall(call: Call, chat: Chat, work: Work, room: number): Promise<Answer> {
+async function recall(call: Call, chat: Chat, work: ToolEffects, room: number): Promise<Answer> {
   const files = listNewFiles(chat, work.files);
   const found = await recallForChat(call, chat, files, work.output, new Set(chat.seen));
   const isShared = ({ place }: { place: string }): boolean => !call.event.agent || place !== "personal";

@@ -12,7 +12,7 @@ import { type NamedFile, readCommand, readPatch } from "./shell.js";
 const MAX_FILES = 100;
 
 /** What a tool call did in the project. */
-export interface Work {
+export interface ToolEffects {
   /** Read or edited, relative to the project. */
   files: string[];
   edited: string[];
@@ -49,7 +49,7 @@ function locate({ path, folder }: NamedFile, start: string, root: string): strin
   return file?.split("/").includes(MEMORY_FOLDER) ? undefined : file;
 }
 
-export function readWork({ assistant, input, store, folder }: Call): Work {
+export function readWork({ assistant, input, store, folder }: Call): ToolEffects {
   const use = assistant.readToolUse(input);
   const shell = readCommand(use.command ?? "");
   const named = [

@@ -1,7 +1,7 @@
 import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
 import { type JsonPath, parseJsonc } from "../../format/json-edit.js";
 import { BIN_NAME, type WithSetup } from "../assistant.js";
-import { loadSetups } from "../assistants.js";
+import { listHookFiles, loadSetups } from "../assistants.js";
 import { readSmallFile } from "../instructions.js";
 import { isPlugin, parsePlugin } from "./plugin.js";
 
@@ -27,12 +27,6 @@ export function findHooks(config: JsonObject): InstalledHook[] {
     });
   return Object.entries(asObject(config.hooks)).flatMap(([event, list]) => search(event, list, ["hooks", event]));
 }
-
-/** The files that may hold our hooks: the project's at `root`, and the user's. */
-export const listHookFiles = ({ projectFiles, userFiles }: WithSetup, root: string): string[] => [
-  ...projectFiles(root).hooks,
-  ...userFiles.hooks,
-];
 
 function hasHooks(path: string): boolean {
   const text = readSmallFile(path);

@@ -1,4 +1,4 @@
-import { type InjectOptions, noteInjected, openContext } from "../../context/inject.js";
+import { type InjectOptions, joinRule, noteInjected, openContext } from "../../context/inject.js";
 import { entryJson } from "../../core/entry.js";
 import { estimateTokens } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
@@ -35,7 +35,7 @@ export const register: Register = (command) => {
     for (const notice of new Set(notices.map((notice) => localize(notice)))) tell(notice);
     const block = recalling ?? (flags.short ? context.short() : context.full());
     const rule = flags.rules && block.layout.full ? await context.rule() : "";
-    const text = rule ? `${block.text}\n${rule}` : block.text;
+    const text = joinRule(block, rule);
     if (flags.copy) await (await import("../clipboard.js")).copy(text);
     noteInjected(store, block);
     if (flags.json) {

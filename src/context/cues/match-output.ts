@@ -39,7 +39,7 @@ const keepEnds = (places: number[]): number[] =>
   places.length > 2 * MAX_PLACES ? [...places.slice(0, MAX_PLACES), ...places.slice(-MAX_PLACES)] : places;
 
 /** Those of `hits` that are about an error which `given` prints, the surest first. */
-export function keepPrinted<T extends { entry: Entry }>(hits: readonly T[], given: string): T[] {
+export function keepAboutOutput<T extends { entry: Entry }>(hits: readonly T[], given: string): T[] {
   const text = printable(given.replaceAll("\r", "\n").replaceAll("\n\n", "\n"));
   const output: Output = { text, ...splitWords(text), ...readPrintedLines(text), places: new Map() };
   for (let at = 0; at < output.hashes.length; at++) addTo(output.places, output.hashes[at] as number, at);

@@ -33,7 +33,7 @@ const CODE_LABEL = /(?:code|errno|error|exit|错误码|退出码)["'`\s:=：]{1,
 const SYMPTOM = /\b(?:fail(?:s|ed|ing)|crash\w*|hangs?|panics?|errors? (?:out|with|saying)|means)\b|报错|会报|启动报/i;
 
 /** Whether an entry tells of something that goes wrong, as a rule for naming errors does not. */
-export const isAboutFailure = ({ section, text }: Entry): boolean => section === "issues" || SYMPTOM.test(text);
+const isAboutFailure = ({ section, text }: Entry): boolean => section === "issues" || SYMPTOM.test(text);
 
 function classify(word: string, before: string): NameKind {
   if (/^\d+$/.test(word)) {
