@@ -59,13 +59,29 @@ test.each([
   expect([WARNING.test(chat.shell("git commit")), WARNING.test(other.shell("git commit"))]).toEqual([isTold, true]);
 });
 
-test("a hook stops asking a git that does not answer, whatever it asks about", () => {
-  const { repo, chat } = project("- Refunds in `pay/refund.ts` are rounded down.");
-  repo.write("src/pay/refund.ts", "");
+/** Puts a git that never answers on the PATH, and gives the file that lists its calls. */
+function stallGit(repo) {
   const log = `${repo.top}/git-calls`;
   repo.write(`${repo.top}/bin/git`, `#!/bin/sh\necho "$@" >> '${log}'\nexec sleep 100\n`);
   fs.chmodSync(`${repo.top}/bin/git`, 0o755);
   repo.env.PATH = `${repo.top}/bin:${repo.env.PATH}`;
+  return log;
+}
+
+test("under autoApply a confirmation is stored though git does not answer", () => {
+  const { repo, chat, rename } = project();
+  repo.userConfig({ autoApply: true });
+  rename();
+  const reply = memoryBlock({ op: "confirm", id: repo.idOf("loadUser") });
+  stallGit(repo);
+  chat.run("Stop", { last_assistant_message: reply });
+  expect(repo.read(MEMORY)).toContain("confirmed:");
+});
+
+test("a hook stops asking a git that does not answer, whatever it asks about", () => {
+  const { repo, chat } = project("- Refunds in `pay/refund.ts` are rounded down.");
+  repo.write("src/pay/refund.ts", "");
+  const log = stallGit(repo);
   expect(chat.read("src/pay/refund.ts")).toContain("rounded down");
   expect(repo.read(log)).not.toContain("--others");
 });
