@@ -30,11 +30,15 @@ export function codeSpans(text: string): string[] {
   return text.includes("```") ? spans : spans.map((span) => span.replace(/\n */g, " "));
 }
 
+/** Most spans are a name or a path, of which one look tells. */
+const isAltered = (span: string): boolean =>
+  /[A-Z]/.test(span) || (!/^[\w./:-]*\w$/.test(span) && normalize(span) !== span);
+
 /** Equal for two spellings of one entry: the normalised text, and its code to the letter if normalising would alter that. */
 export function textKey(text: string): string {
   if (!text.includes("`")) return normalize(text);
   const code = codeSpans(text);
-  return [normalize(text), ...(code.some((span) => normalize(span) !== span) ? code : [])].join("\n");
+  return [normalize(text), ...(code.some(isAltered) ? code : [])].join("\n");
 }
 
 const WORD_OR_LONE_QUOTE = /[\w-]+(?:[./]\w+)*|(?<!\S)["'](?!\S)/g;

@@ -71,7 +71,10 @@ export function summarizeAll(documents: readonly ArchiveDocument[], purged?: Rea
 }
 
 export function summarize(document: ArchiveDocument, superseded: ReadonlySet<string>): ArchiveSummary {
-  const entries = listRecords(document).flatMap(({ name, entry }) => (superseded.has(name) ? [] : entry));
+  const entries =
+    superseded.size === 0
+      ? document.entries
+      : listRecords(document).flatMap(({ name, entry }) => (superseded.has(name) ? [] : entry));
   return { file: document.file, count: entries.length, topics: topicsOf(entries) };
 }
 
