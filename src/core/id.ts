@@ -30,6 +30,10 @@ export const formerId = ({ id, section, text }: Entry): string =>
 export const hasId = (entry: Entry, prefix: string): boolean =>
   entry.id.startsWith(prefix) || formerId(entry).startsWith(prefix);
 
+/** The first of `entries` whose id starts with `prefix`, or else whose former id does. Those take a hash each. */
+export const findById = <T extends Entry>(entries: readonly T[], prefix: string): T | undefined =>
+  entries.find(({ id }) => id.startsWith(prefix)) ?? entries.find((entry) => hasId(entry, prefix));
+
 /** `entries` by id and, where no entry has that id now, by former id. */
 export const indexById = <T extends Entry>(entries: readonly T[]): Map<string, T> =>
   new Map([

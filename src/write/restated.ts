@@ -1,7 +1,7 @@
 import type { PlanContext } from "../core/draft.js";
 import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
-import { entryId, hasId, idPrefix } from "../core/id.js";
+import { entryId, findById, idPrefix } from "../core/id.js";
 import { cleanText, type Operation } from "../core/operation.js";
 
 /** The stored entries, live or archived, whose very text an add or an update among `operations` gives again. */
@@ -13,7 +13,7 @@ export function findRestated(
   const live = new Map(entries.map((entry) => [entry.id, entry]));
   const findTarget = (given: string): Entry | undefined => {
     const prefix = idPrefix(given);
-    return entries.find((entry) => hasId(entry, prefix)) ?? context.findArchived(prefix).at(-1);
+    return findById(entries, prefix) ?? context.findArchived(prefix).at(-1);
   };
   const findStored = (operation: Operation): Entry | undefined => {
     if (operation.op !== "add" && operation.op !== "update") return undefined;

@@ -115,14 +115,23 @@ function mayDisagree({ clauses, names, settings }: Claims): (text: string) => bo
 
 const FEW = 4;
 
+/** A write compares the same entries several times. */
+const claimsByEntry = new WeakMap<Entry, Claims>();
+
+function findClaims(entry: Entry): Claims {
+  const claims = claimsByEntry.get(entry) ?? readClaims(entry.text);
+  claimsByEntry.set(entry, claims);
+  return claims;
+}
+
 /** The pairs of one of `subjects` and one of `entries` that disagree. A pair may come more than once. */
 export function findDisagreements(entries: readonly Entry[], subjects: readonly Entry[]): Disagreement[] {
-  const read = new Map(subjects.map((entry) => [entry, readClaims(entry.text)]));
+  const read = new Map(subjects.map((entry) => [entry, findClaims(entry)]));
   const isSubject = new Set(subjects);
   const tests = subjects.length <= FEW ? [...read.values()].map(mayDisagree) : undefined;
   for (const entry of entries) {
     const lower = entry.text.toLowerCase();
-    if (!read.has(entry) && (!tests || tests.some((test) => test(lower)))) read.set(entry, readClaims(entry.text));
+    if (!read.has(entry) && (!tests || tests.some((test) => test(lower)))) read.set(entry, findClaims(entry));
   }
   if (read.size < 2) return [];
   const holders = new Map<string, Entry[]>();
