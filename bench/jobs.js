@@ -100,7 +100,7 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt, k
     undo: { peer: WRITE, args: ["undo"], before: () => run(["pin", id]), editable: false },
     purge: { peer: WRITE, args: ["purge", id, "--yes"], after: () => git("checkout", "-q", ".claude-mem/memory.md") },
     edit: { ...write("edit"), env: () => ({ EDITOR: `cp "${file("edited.md", withLine(fact()))}"` }) },
-    review: { ...write("review", "--accept-all"), before: capture },
+    review: { ...write("review", "--accept-all"), before: capture, finally: clearInbox },
     import: write("import", file("AGENTS.md", `## Rules\n\n- ${fact()}\n- ${fact()}\n`), "--yes"),
     "merge-driver": {
       peer: WRITE,

@@ -1,4 +1,4 @@
-import type { Pair } from "../core/contradictions/pairs.js";
+import type { Compared } from "../core/contradictions/pairs.js";
 import type { PlacedEntry, Reason } from "../core/entry.js";
 import { located, MemoryError } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
@@ -37,9 +37,7 @@ export function readMemoryFiles(store: Store): MemoryFiles {
   return { source, purged, changes, key: `${purged} ${changes}\n${source}` };
 }
 
-export interface ComparedDocument extends View {
-  /** The entries that may contradict each other. */
-  pairs: readonly Pair[];
+export interface ComparedDocument extends View, Omit<Compared, "entries"> {
   /** Why the entries were archived that change files hold, and that the index in memory.md does not count. */
   unindexed?: Reason[];
 }
@@ -59,7 +57,7 @@ export const readDocument = async (
     // Readers take no lock, so a fold may have moved entries to memory.md since that was read.
     if (files.changes && rereads > 0 && readChangesVersion(store) !== files.changes) throw new Outdated();
     const { updatePairs } = await import("../core/contradictions/contradictions.js");
-    return { ...document, pairs: updatePairs(document.entries, earlier) };
+    return { ...document, ...updatePairs(document.entries, earlier) };
   }).catch((error: unknown) => {
     if (error instanceof Outdated) return readDocument(store, undefined, rereads - 1);
     throw error;

@@ -187,7 +187,7 @@ async function planAndCommit(
   if (copies.length > 0) erased.push(say.purge.returned({ count: copies.length }));
 
   const { changes } = rendered;
-  const document = { ...rendered.document, stored: undefined, pairs: updatePairs(rendered.document.entries, found) };
+  const document = { ...rendered.document, stored: undefined, ...updatePairs(rendered.document.entries, found) };
   const notices = [
     ...erased,
     ...(intent.notices ?? []),

@@ -90,7 +90,7 @@ test("pairs that are kept up to date are those of a fresh comparison", () => {
     for (const step of steps) {
       for (const at of step) if (!live.delete(at)) live.add(at);
       const entries = [...live].map((at) => entry(texts[at], at));
-      earlier = { entries, pairs: updatePairs(entries, earlier) };
+      earlier = { entries, ...updatePairs(entries, earlier) };
       expect(earlier.pairs.toSorted()).toEqual(findPairs(entries).sort());
     }
   });

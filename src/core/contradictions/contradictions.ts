@@ -86,16 +86,19 @@ const isUnchanged = (entry: Entry, earlier?: Entry): boolean =>
   (entry.paths === earlier.paths || entry.paths.join() === earlier.paths.join());
 
 /** The pairs among `entries`. Only what has come or gone since `earlier`, and what that is linked to, is compared. */
-export function updatePairs(entries: readonly Entry[], earlier?: Compared): Pair[] {
-  if (!earlier) return findPairs(entries);
+export function updatePairs(entries: readonly Entry[], earlier?: Compared): Omit<Compared, "entries"> {
+  if (!earlier?.linked) {
+    const links = findLinks(entries, entries);
+    return { pairs: dropSeries(links).map(toPair), linked: [...new Set(links.flatMap(toPair))] };
+  }
   const gone = new Map(earlier.entries.map((entry) => [entry.id, entry]));
   const fresh: Entry[] = [];
   for (const entry of entries) {
     if (isUnchanged(entry, gone.get(entry.id))) gone.delete(entry.id);
     else fresh.push(entry);
   }
-  const [freshLinks, goneLinks] = [findLinks(entries, fresh), findLinks(entries, [...gone.values()])];
-  if (gone.size + freshLinks.length === 0) return [...earlier.pairs];
+  const goneLinked = earlier.linked.flatMap((id) => gone.get(id) ?? []);
+  const [freshLinks, goneLinks] = [findLinks(entries, fresh), findLinks(entries, goneLinked)];
   // A new link can only make a series of an old pair, and a lost one can make a pair of what was a series.
   const paired = new Set(earlier.pairs.flat());
   const affected = [
@@ -106,7 +109,9 @@ export function updatePairs(entries: readonly Entry[], earlier?: Compared): Pair
   const ids = new Set(affected.map(({ id }) => id));
   const subjects = entries.filter(({ id }) => ids.has(id));
   for (const { id } of gone.values()) ids.add(id);
-  return [...earlier.pairs.filter((pair) => !pair.some((id) => ids.has(id))), ...findPairs(entries, subjects)];
+  const pairs = [...earlier.pairs.filter((pair) => !pair.some((id) => ids.has(id))), ...findPairs(entries, subjects)];
+  const linked = [...earlier.linked.filter((id) => !gone.has(id)), ...freshLinks.flatMap(toPair), ...pairs.flat()];
+  return { pairs, linked: [...new Set(linked)] };
 }
 
 /** For a confirmation of `entry`: the entries that it was found to hold beside, though they seem to contradict it. */

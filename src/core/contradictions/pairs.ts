@@ -8,6 +8,8 @@ export type Pair = [string, string];
 export interface Compared<T extends Entry = Entry> {
   entries: readonly T[];
   pairs: readonly Pair[];
+  /** The ids of the entries that may be like any other, in a pair or a series. Any other leaves without effect. */
+  linked?: readonly string[];
 }
 
 export interface Contradiction<T extends Entry = Entry> {
