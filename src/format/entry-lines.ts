@@ -21,7 +21,7 @@ export function readEntry(lines: readonly string[], isItem: boolean): EntrySourc
   return entry;
 }
 
-function trailingComment(line: string): { before: string; comment: string } | undefined {
+export function trailingComment(line: string): { before: string; comment: string } | undefined {
   const trimmed = line.trimEnd();
   const open = trimmed.endsWith("-->") ? trimmed.lastIndexOf("<!--") : -1;
   if (open < 0 || trimmed.indexOf("-->", open + 4) !== trimmed.length - 3) return undefined;

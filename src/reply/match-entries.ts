@@ -1,7 +1,9 @@
 // Finds which stored entry each entry of a rewritten section stands for, if any.
+
 import { addTo, groupBy } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
 import { looseKey } from "../core/loose-key.js";
+import { trailingComment } from "../format/entry-lines.js";
 import type { RewrittenEntry, RewrittenSection } from "./read-section.js";
 import { isRewrapped, isSameSpelling, type Paste } from "./spelling.js";
 
@@ -37,7 +39,10 @@ export function matchEntries(entries: readonly Entry[], rewritten: RewrittenSect
     const text =
       item.echoedId && !whole && !byKey.has(looseKey(item.text)) ? `[${item.echoedId}] ${item.text}` : item.text;
     const forms = whole ? [whole] : (byKey.get(looseKey(text)) ?? []);
-    const exact = forms.filter(({ entry }) => isRewrapped(entry.text, text));
+    // A comment that ends a stored text comes back as the line's metadata.
+    const exact = forms.filter(
+      ({ entry }) => isRewrapped(entry.text, text) || trailingComment(entry.text)?.before === text,
+    );
     const same = exact.length > 0 ? exact : forms.filter((form) => isSameSpelling(form.text, text, paste));
     const abridged = forms.length === 0 ? findAbridged(item.text, stored, rewritten.elided) : undefined;
     for (const { entry } of exact) verbatim.add(entry);

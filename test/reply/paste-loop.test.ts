@@ -172,3 +172,8 @@ test("Chinese help, hints and receipts are Chinese throughout", () => {
   expect(repo.run(["undo"], CHINESE).stdout).toContain("已撤销上一次 apply，以下改动已还原：");
   expect(repo.ok("inject", "--short", "--budget", "90")).toMatch(/未显示 \d 条及其他章节的 4 条，见/);
 });
+
+test("an undated entry that ends in a comment comes back from inject unchanged", () => {
+  const repo = tempRepo({ memory: memoryWith({ issues: "- Pages start with <!-- build --> <!-- a note -->" }) });
+  expect(repo.apply(repo.ok("inject"), "--prune").stdout).toBe(".claude-mem/memory.md: no change\n");
+});
