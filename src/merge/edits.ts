@@ -1,4 +1,4 @@
-import { addTo, groupBy } from "../core/collections.js";
+import { groupBy } from "../core/collections.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { indexById } from "../core/id.js";
 import { normalize } from "../core/normalize.js";
@@ -81,38 +81,4 @@ export function findEdits(
     for (const [{ entry }, previous] of pairRewordings(within(dropped), wordings)) pair(entry, previous);
   }
   return edits;
-}
-
-/**
- * Pairs a side's new entries with those of the base whose place they took, one for one, as a rewording by hand does.
- * `originOf` is equal for the two versions of an entry that both have.
- */
-export function findSwaps(
-  base: readonly Entry[],
-  side: readonly Entry[],
-  originOf: (entry: Entry) => string,
-  archived: readonly ArchivedEntry[],
-): Map<Entry, Entry> {
-  /** The entries that `others` lacks, by the heading and the shared entry that they follow. */
-  function groupUnshared(entries: readonly Entry[], others: readonly Entry[]): Map<string, Entry[]> {
-    const shared = new Set(others.map(originOf));
-    const places = new Map<string, Entry[]>();
-    let above = "";
-    for (const entry of entries) {
-      if (shared.has(originOf(entry))) above = originOf(entry);
-      else if (entry.section !== "summary") addTo(places, `${entry.section}\n${entry.group}\n${above}`, entry);
-    }
-    return places;
-  }
-  const recorded = new Set(archived.map(({ id }) => id));
-  const vacated = groupUnshared(base, side);
-  const swaps = new Map<Entry, Entry>();
-  for (const [place, fresh] of groupUnshared(side, base)) {
-    const [previous, ...more] = vacated.get(place)?.filter(({ id }) => !recorded.has(id)) ?? [];
-    const [entry] = fresh;
-    if (!previous || !entry || more.length > 0 || fresh.length > 1) continue;
-    // An editor leaves the comment as it was or drops it, while `add` writes the day.
-    if (!entry.date || entry.date === previous.date) swaps.set(entry, previous);
-  }
-  return swaps;
 }

@@ -1,7 +1,7 @@
 import type { Entry } from "../core/entry.js";
-import { findEdits, findSwaps, type Lineage, wordingKey } from "./edits.js";
+import { findEdits, type Lineage, wordingKey } from "./edits.js";
 import type { Past } from "./past.js";
-import { mapSides, numberRepeats, type Side, type Sides } from "./three-way.js";
+import { mapSides, numberRepeats, type Sides } from "./three-way.js";
 
 /** An entry on each side that has it. */
 export type Versions = Partial<Sides<Entry>>;
@@ -18,11 +18,13 @@ export function matchVersions(entries: Sides<readonly Entry[]>, past: Past, line
   const keys = new Map(Object.values(keyed).flatMap((side) => Array.from(side, ([key, entry]) => [entry, key])));
   const keyOf = (entry: Entry): string => keys.get(entry) as string;
   const byOrigin = new Map<string, Versions>(Array.from(keyed.base, ([key, base]) => [key, { base }]));
-  const edits = lineage && findBothEdits(entries, keyOf, past, lineage);
   for (const side of ["ours", "theirs"] as const) {
     const other = keyed[side === "ours" ? "theirs" : "ours"];
+    const gone = entries.base.filter((entry) => !keyed[side].has(keyOf(entry)));
+    const fresh = entries[side].filter((entry) => !keyed.base.has(keyOf(entry)));
+    const edits = lineage && findEdits(gone, fresh, past[side].archived, lineage);
     for (const entry of entries[side]) {
-      const previous = edits?.[side].get(entry) ?? entry;
+      const previous = edits?.get(entry) ?? entry;
       // Where the other side holds both wordings, they are two entries.
       const origin = keyOf(other.has(keyOf(previous)) && other.has(keyOf(entry)) ? entry : previous);
       byOrigin.set(origin, { ...byOrigin.get(origin), [side]: entry });
@@ -30,33 +32,6 @@ export function matchVersions(entries: Sides<readonly Entry[]>, past: Past, line
   }
   const matched = [...byOrigin.values()];
   return lineage ? joinRelated(matched, lineage) : matched;
-}
-
-/** For each side, the entry of the base that each of its edits was made from. */
-function findBothEdits(
-  entries: Sides<readonly Entry[]>,
-  keyOf: (entry: Entry) => string,
-  past: Past,
-  lineage: Lineage,
-): Record<Side, Map<Entry, Entry>> {
-  const inBase = new Set(entries.base.map(keyOf));
-  const compare = (side: Side): { edits: Map<Entry, Entry>; swaps: Map<Entry, Entry> } => {
-    const inSide = new Set(entries[side].map(keyOf));
-    const gone = entries.base.filter((entry) => !inSide.has(keyOf(entry)));
-    const fresh = entries[side].filter((entry) => !inBase.has(keyOf(entry)));
-    const edits = findEdits(gone, fresh, past[side].archived, lineage);
-    // An edit that is known marks a place as well as an unchanged entry does.
-    const originOf = (entry: Entry): string => keyOf(edits.get(entry) ?? entry);
-    return { edits, swaps: findSwaps(entries.base, entries[side], originOf, past[side].archived) };
-  };
-  const [ours, theirs] = [compare("ours"), compare("theirs")];
-  // A swap may be a deletion and an addition. So it counts only where the other side has replaced that entry too,
-  // and a person then decides.
-  const addRivals = (own: typeof ours, other: typeof ours): Map<Entry, Entry> => {
-    const replaced = new Set([...other.edits.values(), ...other.swaps.values()]);
-    return new Map([...own.edits, ...[...own.swaps].filter(([, previous]) => replaced.has(previous))]);
-  };
-  return { ours: addRivals(ours, theirs), theirs: addRivals(theirs, ours) };
 }
 
 /** Joins an entry that only we have with one that only they have, if both come from one that the base may lack. */

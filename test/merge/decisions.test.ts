@@ -101,15 +101,12 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
     expect(repo.json("list", "conventions")).toMatchObject(expected);
   });
 
-  test.each([
-    ["an update", ["update", idOf(RULE), "Invoices are sent on Mondays."]],
-    ["another rewording", { from: RULE, to: "Accounting mails all statements weekly." }],
-  ])("a whole rewording by hand conflicts with %s", (_, rival) => {
+  test("an unrelated entry that is typed in a deleted one's place is no rival of an update", () => {
     const { repo, on, settle } = team(`- Use tabs.\n- ${RULE}\n- Use pnpm.`);
-    on("topic", { from: RULE, to: "We bill customers at each quarter's end." });
-    on("main", rival);
-    expect(settle("merge", "topic")).toBe(false);
-    expect(repo.read()).toMatch(/tabs\.\n<{7} .*\n- .*\n={7}\n- We bill.*\n>{7} .*\n- Use pnpm/);
+    on("topic", { from: RULE, to: "Logs are JSON." });
+    on("main", ["update", idOf(RULE), "Invoices are sent on Mondays."]);
+    expect(settle("merge", "topic")).toBe(true);
+    expect(repo.texts().sort()).toEqual(["Invoices are sent on Mondays.", "Logs are JSON.", "Use pnpm.", "Use tabs."]);
   });
 
   test("a deletion by hand and an addition are no rival of an update", () => {
