@@ -69,11 +69,12 @@ function gitBytes(top: string, args: readonly string[], options: GitOptions = {}
   });
   if (untilDeadline === undefined) noteWait(Date.now() - began);
   reading?.onStep?.();
-  if (status !== null && accept(status)) return stdout;
+  // Git may have ended just as the time ran out, before all of its output was read.
+  const isLate = errorCode(error) === "ETIMEDOUT";
+  if (!isLate && status !== null && accept(status)) return stdout;
   if (errorCode(error) === "ENOENT") throw new MemoryError("git", say.notFound());
   const cause = stderr?.toString().trim().split("\n", 1)[0] || String(error?.message);
-  const code = errorCode(error) === "ETIMEDOUT" ? "git-timeout" : "git";
-  throw new MemoryError(code, say.failed({ command: args[0] as string, cause }));
+  throw new MemoryError(isLate ? "git-timeout" : "git", say.failed({ command: args[0] as string, cause }));
 }
 
 export const git = (top: string, args: readonly string[], options?: GitOptions): string =>

@@ -135,6 +135,21 @@ test("the first chat after a squash gets its proposals, at the start if git is q
   expect((told + chat.prompt("Next.")).split(FACT)).toHaveLength(2);
 });
 
+test("what git printed before the time ran out is not taken for its whole answer", async () => {
+  const { repo, main, propose, work, squash, drop } = begin();
+  work();
+  propose();
+  squash();
+  drop();
+  // It exits at once, and its output comes later.
+  const late =
+    '#!/bin/sh\ncase "$*" in *patch-id*) input=$(cat); (sleep 0.5; echo "$input" | /usr/bin/git "$@") & ;; *) exec /usr/bin/git "$@" ;; esac\n';
+  fs.writeFileSync(path.join(repo.top, "bin/git"), late, { mode: 0o755 });
+  const chat = main.hook("first");
+  expect(chat.start()).toContain("Passed over 1");
+  await expect.poll(() => chat.prompt("Go on."), { timeout: 30_000, interval: 300 }).toContain(FACT);
+});
+
 test("if git is slow, they come once with a prompt, and with the next start", async () => {
   const { repo, main, propose, work, squash } = begin();
   propose();

@@ -32,10 +32,11 @@ async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Pr
   const head = holds?.head ?? readHead(store);
   const options = { chat: isContinued ? nameSource(call) : undefined, folder };
   let opening = await buildOpening(store, assistant, options);
-  const awaitsGit = (): boolean => Boolean(opening.elsewhere?.length) && !hasVerdicts(store);
-  if (awaitsGit() && (await (await import("../../inbox/ask-git.js")).askGitOnce(store)))
-    opening = await buildOpening(store, assistant, options);
-  const passedOver = awaitsGit() ? opening.elsewhere : [];
+  const awaitsGit = Boolean(opening.elsewhere?.length) && !hasVerdicts(store);
+  const isAnswered = awaitsGit && (await (await import("../../inbox/ask-git.js")).askGitOnce(store));
+  if (isAnswered) opening = await buildOpening(store, assistant, options);
+  // Another process may get git's answer at any moment, so the first prompt looks at these again.
+  const passedOver = isAnswered ? [] : (opening.elsewhere ?? []);
   const text = (holds && (await describeChanges(call, opening, holds))) ?? opening.text;
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
   const proposed = chat.proposed.filter((id) => !isContinued || !opening.unconfirmed.includes(id));
