@@ -98,7 +98,11 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt, k
     archive: write("archive", id),
     restore: { ...write("restore", id), before: () => run(["archive", id]), finally: undo },
     undo: { peer: WRITE, args: ["undo"], before: () => run(["pin", id]), editable: false },
-    purge: { peer: WRITE, args: ["purge", id, "--yes"], after: () => git("checkout", "-q", ".claude-mem/memory.md") },
+    purge: {
+      peer: WRITE,
+      args: ["purge", id, "--yes"],
+      after: () => [git("checkout", "-q", ".claude-mem/memory.md"), git("clean", "-qfd", ".claude-mem/purged")],
+    },
     edit: { ...write("edit"), env: () => ({ EDITOR: `cp "${file("edited.md", withLine(fact()))}"` }) },
     review: { ...write("review", "--accept-all"), before: capture, finally: clearInbox },
     import: write("import", file("AGENTS.md", `## Rules\n\n- ${fact()}\n- ${fact()}\n`), "--yes"),
