@@ -51,13 +51,19 @@ async function buildChunks(name, roots, options) {
   return result;
 }
 
-/** These run most often. In a bundle of its own, each loads a few files in place of dozens. */
-const FREQUENT = ["inject", "search", "add", "apply", "update", "remove", "summary", "review", "status", "check"];
+/** The commands of each bundle, which is named for the first. They then load a few files in place of dozens. */
+const BUNDLES = [
+  ["add", "update", "remove", "summary", "pin", "unpin", "archive", "restore"],
+  ["edit", "undo"],
+  ...["inject", "search", "apply", "review", "status", "check", "purge", "import", "merge-driver"].map((name) => [
+    name,
+  ]),
+];
 const PROGRAM = "src/cli/program.ts";
 
 /** main.ts turns on the compile cache, and only then loads the bundle for its command. */
 async function buildMain() {
-  const program = `${JSON.stringify(FREQUENT)}.includes(process.argv[2]) ? process.argv[2] : "program"`;
+  const program = `${JSON.stringify(BUNDLES)}.find((names) => names.includes(process.argv[2]))?.[0] ?? "program"`;
   // Any of the hook's bundles answers any event, but each is quick at its own.
   const has = (...fields) => fields.map((field) => `event?.includes('"${field}"')`).join(" || ");
   const hook = `${has("tool_input", "toolArgs")} ? "tool" : ${has("prompt")} ? "prompt" : ${has("last_assistant_message", "stop_hook_active")} ? "reply" : "start"`;
@@ -117,6 +123,8 @@ const ALSO_NEEDED = {
   start: [OUTPUT],
   prompt: [OUTPUT],
   reply: ["src/assistants/claude/turn.ts", "src/assistants/codex/turn.ts"],
+  import: ["src/import/import.ts"],
+  "merge-driver": ["src/merge/driver.ts"],
 };
 const inHook = (name) => `src/assistants/hook/${name}.ts`;
 /** For a hook that has something to say or to save, and for a reply that is a rewrite. */
@@ -134,9 +142,11 @@ writeLicences(
     ),
     buildRemark(),
     buildLateTopics(),
-    ...FREQUENT.map((name) =>
-      buildChunks(name, [PROGRAM, `src/cli/commands/${name}.ts`], { command: name, often: OFTEN_NEEDED[name] }),
-    ),
+    ...BUNDLES.map((commands) => {
+      const [name] = commands;
+      const roots = [PROGRAM, ...commands.map((own) => `src/cli/commands/${own}.ts`), ...(ALSO_NEEDED[name] ?? [])];
+      return buildChunks(name, roots, { commands, often: OFTEN_NEEDED[name] });
+    }),
     buildLibrary(),
     buildPage(),
   ]),

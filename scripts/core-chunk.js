@@ -6,6 +6,7 @@ import { build } from "esbuild";
 
 const SECOND = "second-chunk";
 const LAZY_IMPORT = /import\("(\.[^"]+)\.js"\)/g;
+const ANY_COMMAND = /import\(`\.\/commands\/\$\{name\}\.ts`\)/;
 
 /** What each file imports, as esbuild's metafile has it. */
 async function listImports(entryPoints) {
@@ -24,12 +25,14 @@ function findNeeded(inputs, roots) {
 }
 
 const printImport = (path) => `import ${JSON.stringify(path)};`;
+const importOneOf = (commands) =>
+  `(${commands.map((name) => `name === "${name}" ? import("./commands/${name}.js") : `).join("")}undefined)`;
 
 /**
- * The first of `roots` is the entry point, and `often` are the roots of the second chunk. With `command`, the bundle
+ * The first of `roots` is the entry point, and `often` are the roots of the second chunk. With `commands`, the bundle
  * holds no other command.
  */
-export async function coreChunk(roots, { command, often = [] } = {}) {
+export async function coreChunk(roots, { commands, often = [] } = {}) {
   const inputs = await listImports(roots);
   const core = findNeeded(inputs, roots);
   const second = new Set([...findNeeded(inputs, often)].filter((file) => !core.has(file)));
@@ -46,7 +49,7 @@ export async function coreChunk(roots, { command, often = [] } = {}) {
   }
   function load({ path }) {
     let source = readFileSync(path, "utf8");
-    if (command) source = source.replace(/`\.\/commands\/\$\{name\}\.ts`/, `"./commands/${command}.js"`);
+    if (commands) source = source.replace(ANY_COMMAND, importOneOf(commands));
     const imports = listNeeded(path).map(printImport);
     source = source.replace(LAZY_IMPORT, (lazy, target) => {
       const file = resolve(dirname(path), `${target}.ts`);
