@@ -1,9 +1,13 @@
 // Node's ES module loader is slow to start and esbuild splits only ES modules, so its chunks are converted afterwards.
 // Each file costs a quarter of a millisecond, so the entry point and the chunks that it always needs become one.
+// Chunks pass each other plain values: esbuild's own conversion makes a getter for each, and copies them at each import.
 import { basename } from "node:path";
 import { build, transform } from "esbuild";
 
 const ENTRY = "main.js";
+/** How esbuild begins and ends a chunk, minified or not. */
+const CHUNK_IMPORT = /\s*import\s*(?:\{([^}]*)\}\s*from\s*)?"\.\/([\w-]+\.js)";/gy;
+const EXPORTS = /export\s*\{([^}]*)\};\s*$/;
 
 const toCommonJs = (minify) => ({
   format: "cjs",
@@ -22,34 +26,76 @@ function requireOnce(code) {
   return `"use strict";${names.size > 0 ? `var ${[...names]};` : ""}${once}`;
 }
 
-/** The CommonJS files, as pairs of name and code, for the `result` of a build whose entry point is main.js. */
-export async function link({ outputFiles, metafile }, minify) {
-  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
-  const [, entry] = Object.entries(metafile.outputs).find(([path]) => basename(path) === ENTRY);
-  const joined = entry.imports.flatMap(({ path, kind, external }) =>
-    kind === "import-statement" && !external ? basename(path) : [],
-  );
-  const chunks = {
-    name: "chunks",
-    setup(build) {
-      build.onResolve({ filter: /./ }, ({ path }) =>
-        [ENTRY, ...joined].includes(basename(path)) && path.startsWith("./")
-          ? { path: basename(path), namespace: "chunk" }
-          : { path, external: true },
-      );
-      build.onLoad({ filter: /./ }, ({ path }) => ({ contents: texts.get(path) }));
-    },
-  };
-  const exports = joined.map((name, at) => `export * as chunk${at} from "./${name}";`);
-  const stdin = { contents: `export * from "./${ENTRY}";${exports.join("")}` };
-  const main = await build({ ...toCommonJs(minify), stdin, bundle: true, write: false, plugins: [chunks] });
+/** The pairs in `a as b, c`. */
+const readNames = (list = "") =>
+  Array.from(list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g), ([, name, alias = name]) => [name, alias]);
+const printObject = (pairs) => `{${pairs.map(([key, value]) => `${key}:${value}`)}}`;
 
-  const others = [...texts].filter(([name]) => name !== ENTRY && !joined.includes(name));
-  const converted = others.map(async ([name, text]) => {
-    const { code } = await transform(text, toCommonJs(minify));
-    const redirect = (source, chunk, at) =>
-      source.replaceAll(`require("./${chunk}")`, `require("./${ENTRY}").chunk${at}`);
-    return [name, requireOnce(joined.reduce(redirect, code))];
-  });
-  return [[ENTRY, requireOnce(main.outputFiles[0].text)], ...(await Promise.all(converted))];
+/** A chunk's text in parts: what it takes from other chunks, its code, and what it gives as pairs of key and variable. */
+function parseChunk(text) {
+  const imports = Array.from(text.matchAll(CHUNK_IMPORT), ([, list, file]) => ({ file, names: readNames(list) }));
+  const exports = readNames(EXPORTS.exec(text)?.[1]).map(([variable, key]) => [key, variable]);
+  return { imports, body: text.replace(CHUNK_IMPORT, "").replace(EXPORTS, ""), exports };
+}
+
+/** The CommonJS files, as pairs of name and code, for the `result` of a build whose entry point is main.js. */
+export async function link({ outputFiles }, minify) {
+  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+  const chunks = new Map([...texts].map(([name, text]) => [name, parseChunk(text)]));
+  const joined = [ENTRY, ...chunks.get(ENTRY).imports.map(({ file }) => file)];
+  const printLoad = (file) =>
+    joined.includes(file) ? `require("./${ENTRY}").chunks[${joined.indexOf(file)}]` : `require("./${file}")`;
+
+  /** A chunk that only passes on what one other has is not worth a file. */
+  function printLazyLoad(file) {
+    const { imports, body, exports } = chunks.get(file);
+    if (body.trim()) return printLoad(file);
+    const taken = imports.flatMap(({ file, names }) => names.map(([key, own]) => [own, `${printLoad(file)}.${key}`]));
+    const sources = new Map(taken);
+    return `(${printObject(exports.map(([key, variable]) => [key, sources.get(variable)]))})`;
+  }
+  const withLazyLoads = (code) =>
+    code.replace(/\bimport\("\.\/([\w-]+\.js)"\)/g, (_, file) => `Promise.resolve().then(()=>${printLazyLoad(file)})`);
+
+  async function joinEntry() {
+    const plugin = {
+      name: "chunks",
+      setup(build) {
+        build.onResolve({ filter: /./ }, ({ path, kind }) =>
+          kind === "import-statement" && path.startsWith("./")
+            ? { path: basename(path), namespace: "chunk" }
+            : { path, external: true },
+        );
+        build.onLoad({ filter: /./ }, ({ path }) => ({ contents: withLazyLoads(texts.get(path)) }));
+      },
+    };
+    const objects = joined.map((name, at) =>
+      printObject(chunks.get(name).exports.map(([key]) => [key, `chunk${at}.${key}`])),
+    );
+    const imports = joined.map((name, at) => `import * as chunk${at} from "./${name}";`).join("");
+    const stdin = { contents: `${imports}module.exports={...${objects[0]},chunks:[${objects}]};` };
+    const { outputFiles } = await build({
+      ...toCommonJs(minify),
+      stdin,
+      bundle: true,
+      write: false,
+      plugins: [plugin],
+    });
+    return [ENTRY, requireOnce(outputFiles[0].text)];
+  }
+
+  async function convert([name, { imports, body, exports }]) {
+    const loads = imports.map(({ file, names }) => {
+      if (names.length > 0) return `var ${printObject(names)}=${printLoad(file)};`;
+      return joined.includes(file) ? "" : `${printLoad(file)};`;
+    });
+    const source = `${loads.join("")}${withLazyLoads(body)};module.exports=${printObject(exports)};`;
+    return [name, requireOnce((await transform(source, toCommonJs(minify))).code)];
+  }
+
+  const imported = new Set([...chunks.values()].flatMap(({ imports }) => imports.map(({ file }) => file)));
+  const others = [...chunks].filter(
+    ([name, { body }]) => !joined.includes(name) && (body.trim() || imported.has(name)),
+  );
+  return Promise.all([joinEntry(), ...others.map(convert)]);
 }
