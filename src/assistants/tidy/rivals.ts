@@ -1,6 +1,7 @@
 // What it takes to settle entries that contradict each other: which came later, and the code as it is now.
-import { readGrounds } from "../../check/doubts/grounds.js";
+
 import { describeCommits } from "../../check/doubts/history.js";
+import { readGrounds } from "../../check/doubts/read-grounds.js";
 import { Target } from "../../check/doubts/target.js";
 import type { Contradiction } from "../../core/contradictions/pairs.js";
 import type { Entry } from "../../core/entry.js";

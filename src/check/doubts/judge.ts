@@ -9,9 +9,10 @@ import { compare, hasAnchorLeft, listFiles, startComparison } from "./compare.js
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { listEarlyNames } from "./early-losses.js";
 import { findGonePaths, type GonePaths } from "./gone-paths.js";
-import { type Grounds, readGrounds } from "./grounds.js";
+import type { Grounds } from "./grounds.js";
 import { describeCommits, readChanges } from "./history.js";
 import type { Comparison, Places } from "./places.js";
+import { readGrounds } from "./read-grounds.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
 
