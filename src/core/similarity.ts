@@ -37,6 +37,27 @@ export const TOO_COMMON = 64;
 /** So many close matches show that a text is one of a series, and more would only take time. */
 export const MOST_COMPARED = 6;
 
+interface Holder<T> {
+  left: T;
+  has: Set<string>;
+  /** The turn of the text that it was last a candidate for, and the features that they share, common ones aside. */
+  countedFor: number;
+  shared: number;
+}
+
+/** Counts a feature, unless it is common, for its `holders` that are candidates. Given `candidates`, they all join. */
+function countHolders<T>(holders: readonly Holder<T>[], turn: number, candidates?: Holder<T>[]): void {
+  for (let at = 0; at < holders.length && at < TOO_COMMON; at++) {
+    const holder = holders[at] as Holder<T>;
+    if (candidates && holder.countedFor !== turn) {
+      holder.countedFor = turn;
+      holder.shared = 0;
+      candidates.push(holder);
+    }
+    if (holders.length <= TOO_COMMON) holder.shared++;
+  }
+}
+
 /** Each pair of one of `lefts` and one of `rights` that scores at least `least`, the best first. */
 export function alike<A extends { text: string }, B extends { text: string }>(
   lefts: readonly A[],
@@ -44,23 +65,30 @@ export function alike<A extends { text: string }, B extends { text: string }>(
   least: number,
 ): Likeness<A, B>[] {
   if (lefts.length === 0 || rights.length === 0) return [];
-  const holders = new Map<string, { left: A; has: Set<string> }[]>();
+  const holders = new Map<string, Holder<A>[]>();
+  const byText = new Map<string, Set<string>>();
   for (const left of lefts) {
-    const holder = { left, has: features(left.text) };
+    const holder = { left, has: features(left.text), countedFor: -1, shared: 0 };
+    byText.set(left.text, holder.has);
     for (const feature of holder.has) addTo(holders, feature, holder);
   }
   const pairs: Likeness<A, B>[] = [];
-  for (const right of rights) {
-    const wanted = [...features(right.text)];
+  rights.forEach((right, turn) => {
+    const wanted = [...(byText.get(right.text) ?? features(right.text))];
     const lists = wanted.map((feature) => holders.get(feature) ?? []).sort((a, b) => a.length - b.length);
     // A text that scores `least` shares so many features that one of them is among these rarest.
-    const rarest = lists.slice(0, Math.floor(wanted.length * (1 - least / (2 - least))) + 1);
-    for (const { left, has } of new Set(rarest.flatMap((list) => list.slice(0, TOO_COMMON)))) {
-      const shared = wanted.reduce((sum, feature) => sum + Number(has.has(feature)), 0);
+    const rarest = Math.floor(wanted.length * (1 - least / (2 - least))) + 1;
+    const common = wanted.filter((feature) => (holders.get(feature)?.length ?? 0) > TOO_COMMON);
+    const candidates: Holder<A>[] = [];
+    for (let at = 0; at < lists.length; at++)
+      countHolders(lists[at] as Holder<A>[], turn, at < rarest ? candidates : undefined);
+    for (const { left, has, shared: rare } of candidates) {
+      let shared = rare;
+      for (let at = 0; at < common.length; at++) if (has.has(common[at] as string)) shared++;
       const score = (2 * shared) / (has.size + wanted.length);
       if (score >= least) pairs.push({ left, right, score, shared });
     }
-  }
+  });
   return pairs.sort((a, b) => b.score - a.score);
 }
 
@@ -72,8 +100,9 @@ const LONGEST_SUBJECT = 60;
 export function haveOtherSubjects(a: string, b: string): boolean {
   const isNewTo = (text: string, other: string): boolean => {
     const verb = text.slice(1, LONGEST_SUBJECT).search(VERB);
+    if (verb < 0) return false;
     const known = features(other);
-    return verb >= 0 && [...features(text.slice(0, verb + 1))].some((feature) => !known.has(feature));
+    return [...features(text.slice(0, verb + 1))].some((feature) => !known.has(feature));
   };
   return isNewTo(a, b) && isNewTo(b, a);
 }

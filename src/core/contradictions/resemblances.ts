@@ -15,13 +15,28 @@ const isInWords = ({ text }: Entry): boolean =>
     text,
   );
 
-/** Unlike words, these keep punctuation and filler, which show that two sentences have one frame. */
-const splitAtSpaces = (text: string): string[] => normalize(text).match(UNIT) ?? [];
-const readLabel = (text: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalize(text))?.[1];
+const readLabel = (normalized: string): string | undefined => /^([^:]{1,30}):(?!\/\/|\d)/.exec(normalized)?.[1];
+
+interface Frame {
+  label?: string;
+  /** Unlike words, these keep punctuation and filler, which show that two sentences have one frame. */
+  units: string[];
+}
+
+/** An entry is compared with several others. */
+const framesByEntry = new WeakMap<Entry, Frame>();
+
+function findFrame(entry: Entry): Frame {
+  const known = framesByEntry.get(entry);
+  if (known) return known;
+  const normalized = normalize(entry.text);
+  const frame = { label: readLabel(normalized), units: normalized.match(UNIT) ?? [] };
+  framesByEntry.set(entry, frame);
+  return frame;
+}
 
 /** One sentence with another choice in the middle: "Use tabs for indentation", "Use spaces for indentation". */
-function isSameFrame(a: string, b: string): boolean {
-  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
+function isSameFrame(x: readonly string[], y: readonly string[]): boolean {
   const before = x.findIndex((unit, at) => unit !== y[at]);
   const after = x.toReversed().findIndex((unit, at) => unit !== y.at(-1 - at));
   return before > 0 && after > 1 && before + after >= 0.6 * Math.max(x.length, y.length);
@@ -30,12 +45,12 @@ function isSameFrame(a: string, b: string): boolean {
 const BEFORE_A_VALUE = /^(?:is|are|uses?|with|to|after|in|on|at|via|through|[用是为到存期])$/;
 
 /** One sentence with another ending: "Tests run with Jest", "Tests run with Vitest". */
-function hasOtherValue(a: string, b: string): boolean {
-  const [x, y] = [splitAtSpaces(a), splitAtSpaces(b)];
+function hasOtherValue(x: readonly string[], y: readonly string[]): boolean {
   const same = x.findIndex((unit, at) => unit !== y[at]);
+  if (same < 3 || same >= y.length || Math.max(x.length, y.length) - same > 3) return false;
   const isOrder = /^(?:never|don't|do|avoid|add|see|use|不|禁)$/.test(x[0] ?? "");
   const introduces = BEFORE_A_VALUE.test(x[same - 1] ?? "") || [x, y].every((units) => /^v?\d/.test(units[same] ?? ""));
-  return same >= 3 && same < y.length && !isOrder && introduces && Math.max(x.length, y.length) - same <= 3;
+  return !isOrder && introduces;
 }
 
 const WORK = new Set(
@@ -47,7 +62,7 @@ const STATING = new Set("is are uses must should always never".split(" "));
 
 /** Two pieces of work may be much alike, and both were done. A commit's subject, with its area in front, is one. */
 function isRecordOfWork(text: string): boolean {
-  const label = readLabel(text);
+  const label = readLabel(normalize(text));
   const words = (
     normalize(text)
       .slice(label ? label.length + 1 : 0)
@@ -72,17 +87,15 @@ function areOtherWork(a: string, b: string): boolean {
 function isClose({ left, right, shared, score }: Likeness<Entry, Entry>): boolean {
   // Two headings, or two labels, give two contexts in which the same words say different things.
   const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
-  if (differ(left.group, right.group) || differ(readLabel(left.text), readLabel(right.text)))
-    return score >= NEARLY_THE_SAME;
-  if (haveOtherSubjects(left.text, right.text)) return false;
-  if (hasOtherValue(left.text, right.text)) return true;
-  if (score >= CLOSE) return shared >= 3 || (shared === 2 && score >= 0.8);
-  return (
-    shared >= 2 &&
-    left.section === "conventions" &&
-    right.section === "conventions" &&
-    isSameFrame(left.text, right.text)
-  );
+  const a = findFrame(left);
+  const b = findFrame(right);
+  if (differ(left.group, right.group) || differ(a.label, b.label)) return score >= NEARLY_THE_SAME;
+  const areRules = left.section === "conventions" && right.section === "conventions";
+  const isAlike =
+    score >= CLOSE
+      ? shared >= 3 || (shared === 2 && score >= 0.8)
+      : shared >= 2 && areRules && isSameFrame(a.units, b.units);
+  return (isAlike || hasOtherValue(a.units, b.units)) && !haveOtherSubjects(left.text, right.text);
 }
 
 /** For a write of a fact or two, a search for their words spares taking every entry apart. */
