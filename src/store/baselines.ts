@@ -33,11 +33,14 @@ function toKey(text: string): string {
   return ((high >>> 0) * 2 ** 16 + (low >>> 16)).toString(36);
 }
 
+const BULLETS = /^(?:(?:[-*+•●◦▪]|\d+[.)])(?:\s+|$))+/;
+const UNUSUAL_SPACE = /\s\s+|[^\S ]/g;
+
 /** The key of a line without its bullet, spacing and comment, unless that leaves nothing. */
 function lineKeys(line: string): string[] {
-  const words = (line.split("<!--", 1)[0] as string).trim().split(/\s+/);
-  const start = words.findIndex((word) => !/^(?:[-*+•●◦▪]|\d+[.)]|)$/.test(word));
-  return start < 0 ? [] : [toKey(words.slice(start).join(" "))];
+  const comment = line.indexOf("<!--");
+  const words = (comment < 0 ? line : line.slice(0, comment)).trim().replace(BULLETS, "");
+  return words ? [toKey(words.replace(UNUSUAL_SPACE, " "))] : [];
 }
 
 function wordingKeys({ text, baseline }: Wording): string[] {

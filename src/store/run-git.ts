@@ -29,6 +29,8 @@ export interface Reading {
 let reading: Reading | undefined;
 /** Keeps a partial clone from fetching what it lacks. A git from before 2024 knows only the second. */
 const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+/** Git would write to a pipe once for each commit. */
+const BUFFERED = { GIT_FLUSH: "0" };
 
 /** Runs `action`, in which git fetches nothing. @throws {MemoryError} `git-timeout` past the deadline. */
 export function readOffline<T>(limits: Reading, action: () => T): T {
@@ -55,7 +57,7 @@ function gitBytes(top: string, args: readonly string[], options: GitOptions = {}
   const { input = "", accept = (status) => status === 0 } = options;
   const untilDeadline = noteStep();
   if (untilDeadline === undefined && isHookWaitOver()) throw new MemoryError("git-timeout", say.slowHistory());
-  const env = reading ? { ...process.env, ...OFFLINE } : process.env;
+  const env = reading ? { ...process.env, ...OFFLINE, ...BUFFERED } : process.env;
   // Most who import this never start git, and the module takes 3 ms to load.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const began = Date.now();

@@ -7,12 +7,15 @@ const MAX_FILE_BYTES = 2 ** 21;
 const BYTES_PER_CALL = 2 ** 23;
 /** So few are read without first asking for their sizes, and are kept. */
 const FEW_BLOBS = 64;
+/** The source is searched several times, so this much of it is kept too. */
+const KEPT_BYTES = 2 ** 24;
 
 /** Reads the blobs that are text. Starting git costs more than reading a file, so ask for many at once. */
 export class Blobs {
   private readonly kept = new Map<string, Buffer | undefined>();
   private readonly texts = new Map<string, string | undefined>();
   private readonly top: string;
+  private bytesRead = 0;
 
   constructor(top: string) {
     this.top = top;
@@ -34,7 +37,8 @@ export class Blobs {
         noteStep();
         const bytes = found.get(id);
         const isText = bytes && bytes.length <= MAX_FILE_BYTES && !bytes.subarray(0, 8000).includes(0);
-        if (keep || isFew) this.kept.set(id, isText ? bytes : undefined);
+        this.bytesRead += bytes?.length ?? 0;
+        if (keep || isFew || this.bytesRead <= KEPT_BYTES) this.kept.set(id, isText ? bytes : undefined);
         if (isText) visit(id, bytes);
       }
     }

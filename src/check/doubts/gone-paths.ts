@@ -1,7 +1,7 @@
 import { keyOfName, type Sought } from "../../core/code-names.js";
 import { fixedPart } from "../../core/paths.js";
 import { readDeletions, readRenames } from "../../git/deletions.js";
-import { isAncestor, type PathChange, stagedChanges, unlessGitFails } from "../../store/run-git.js";
+import { type PathChange, stagedChanges, unlessGitFails } from "../../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
 import { findMentions } from "./mentions.js";
 import { findHolders } from "./source.js";
@@ -23,12 +23,10 @@ export interface GonePaths {
 /** The paths of each claim, in its text or its `paths`, that git once tracked and that are gone. */
 export function findGonePaths(target: Target, claims: readonly Claim[]): GonePaths[] {
   if (claims.length === 0) return [];
-  const { top } = target;
+  const { history } = target;
   const repository = openRepository(target);
-  const inTexts = tracePaths(
-    claims.map(({ text }) => text),
-    repository,
-  );
+  const mentioned = new Map(claims.map(({ text }) => [text, findMentions(text)]));
+  const inTexts = tracePaths(mentioned, repository);
   const inPaths = traceWholePaths(claims.flatMap(({ paths }) => paths.map(fixedPart)).filter(Boolean), repository);
   const vague = new Map(
     [...inTexts.values()]
@@ -41,9 +39,13 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
       ? unlessGitFails(() => findHolders(target.blobs, target.listSource(), [...vague.values()]))
       : undefined;
 
+  const hasTrace = ({ text, paths }: Claim): boolean =>
+    Boolean(inTexts.get(text)?.length) || paths.some((path) => inPaths.has(fixedPart(path)));
+  history.reach(claims.filter(hasTrace).flatMap(({ baseline }) => baseline ?? []));
+
   return claims.map(({ text, paths, baseline, confirmed }) => {
     const isNews = ({ commit }: Trace): boolean =>
-      baseline !== undefined && !(commit && isAncestor(top, commit, baseline));
+      baseline !== undefined && (!commit || history.since(baseline).some(({ id }) => id === commit));
     const toDoubt = ({ path, ...trace }: Trace): PlacedDoubt => {
       return { code: "stale-path", name: path, subject: "", baseline: baseline ?? null, ...trace };
     };
@@ -57,7 +59,7 @@ export function findGonePaths(target: Target, claims: readonly Claim[]): GonePat
       else if (!sought || holders) result.doubts.push(toDoubt(trace));
       if (sought && !mentioner) result.unmentioned.push(sought);
     }
-    const mentions = findMentions(text).map(({ path }) => path);
+    const mentions = mentioned.get(text)?.map(({ path }) => path) ?? [];
     for (const path of paths) {
       const trace = inPaths.get(fixedPart(path));
       if (!trace) continue;
@@ -98,6 +100,7 @@ function openRepository(target: Target): Repository {
       deletions ??= [...staged, ...readDeletions(store, top, head)];
       return deletions;
     },
+    knownDeletions: () => deletions,
     tracked: () => [...target.readTrees().now.keys()],
     renames: (commits) => [...staged, ...readRenames(store, top, commits.filter(Boolean))],
   };

@@ -2,7 +2,7 @@ import { isBareName } from "../../core/paths.js";
 import { saysItIsGone } from "../../core/says-gone.js";
 import type { Deletion } from "../../git/deletions.js";
 import { gitRecords, isYesOrNo, type PathChange, unlessGitFails } from "../../store/run-git.js";
-import { findMentions, type Mention, matchPaths, type PathMatch } from "./mentions.js";
+import { type Mention, matchPaths, type PathMatch } from "./mentions.js";
 
 /** What became of a path that a text names. */
 export interface Trace extends Pick<Mention, "path" | "start" | "end"> {
@@ -27,6 +27,8 @@ export interface Repository {
   project: string;
   /** The latest first. */
   deletions(): Deletion[];
+  /** Those, if they have been read. */
+  knownDeletions(): Deletion[] | undefined;
   /** The files that there are now. */
   tracked(): string[];
   renames(commits: string[]): PathChange[];
@@ -39,10 +41,9 @@ type Match = PathMatch<Deletion>;
 const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|__pycache__|\.next)(?:\/|$)/;
 
 /** A path is stale if no tracked file ends with it now, but one did once. Most words with a slash are no path at all. */
-export function tracePaths(texts: readonly string[], repository: Repository): Traces {
+export function tracePaths(mentioned: ReadonlyMap<string, Mention[]>, repository: Repository): Traces {
   const { top, project } = repository;
-  const mentioned = texts.map((text) => ({ text, mentions: findMentions(text) }));
-  const mentions = new Map(mentioned.flatMap(({ mentions }) => mentions.map((mention) => [mention.path, mention])));
+  const mentions = new Map([...mentioned.values()].flat().map((mention) => [mention.path, mention]));
   if (mentions.size === 0) return new Map();
   const deletions = repository.deletions();
   const once = matchPaths([...mentions.keys()], deletions, ({ path }) => path);
@@ -86,12 +87,14 @@ export function tracePaths(texts: readonly string[], repository: Repository): Tr
         return isStillTrue ? [] : found;
       });
   };
-  return new Map(mentioned.map(({ text, mentions }) => [text, traceText(text, mentions)]));
+  return new Map(Array.from(mentioned, ([text, mentions]) => [text, traceText(text, mentions)]));
 }
 
 /** What became of each of `paths` that is gone. They are bare names, or whole paths from the project's folder without a final slash. */
 export function traceWholePaths(paths: readonly string[], repository: Repository): Map<string, Trace> {
-  if (paths.length === 0) return new Map();
+  const known = repository.knownDeletions();
+  // Either list can show that nothing is gone, which spares reading the other.
+  if (paths.length === 0 || (known && matchPaths([...paths], known, ({ path }) => path).size === 0)) return new Map();
   const { top, project } = repository;
   const tracked = repository.tracked();
   const isOnceAtTop = (name: string): boolean => repository.deletions().some(({ path }) => path === project + name);
