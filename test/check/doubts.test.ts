@@ -26,6 +26,27 @@ function project(entries, files = { "src/session.js": SESSION }, language = "en"
   return { ...repo, change, findings, codes, lengthen };
 }
 
+test.each([0, 9, 12])("a change is noticed after %i commits that leave an entry's code alone", (count) => {
+  const entries = [
+    ABOUT_SESSION,
+    "- `renewCart` gives up after 5 tries.",
+    "- Ports start at 8080. <!-- path:**/*.ini -->",
+  ];
+  const cart = (tries) => `function renewCart(tries = ${tries}) {}\n`;
+  const repo = project(entries, { "src/session.js": SESSION, "cart.js": cart(5), "etc/a.ini": "start_ports = 8080\n" });
+  for (let n = 0; n < count; n++) {
+    repo.change({ "other.js": `run(${n});\n` });
+    if (n % 4 === 0) expect(repo.codes()).toEqual([]);
+  }
+  // A commit within a day of the entry might have brought its code, but none of these fits it better.
+  repo.change({ "cart.js": cart(7) });
+  expect(repo.codes()).toHaveLength(1);
+  repo.change({ "etc/a.ini": "start_ports = 9090\n" });
+  expect(repo.codes()).toHaveLength(2);
+  repo.lengthen();
+  expect(repo.codes()).toEqual(["code-changed", "code-changed", "code-changed"]);
+});
+
 test("identifiers, flags, variables, scripts and targets that the source has lost are named with their commit", () => {
   const before = {
     "a.js": 'loadUser(process.env.SHOP_TOKEN_FILE);\nflag("dry-run");\nlint(); seed();\n',

@@ -34,10 +34,18 @@ export function listEarlyNames({ text, isLine, baseline, date, confirmed }: Clai
   return findNames(text).filter((name) => !name.isDisowned && !isPlainWord(name));
 }
 
-export function findEarlyLosses(target: Target, searches: readonly LossSearch[]): Map<LossSearch, EarlyLoss[]> {
-  if (searches.length === 0) return new Map();
-  const steps = listSteps(target, searches);
-  const changes = readSteps(target, [...steps.values()].flat());
+export function findEarlyLosses(
+  target: Target,
+  searches: readonly LossSearch[],
+  steps = listSteps(
+    target,
+    searches.map(({ claim }) => claim),
+  ),
+): Map<LossSearch, EarlyLoss[]> {
+  const changes = readSteps(
+    target,
+    searches.flatMap(({ claim }) => steps.get(claim) ?? []),
+  );
   const versions = [...changes.values()]
     .flat()
     .flatMap(({ path, before, after }) => [...before, after].map((blob) => ({ path, blob })));
@@ -55,7 +63,7 @@ export function findEarlyLosses(target: Target, searches: readonly LossSearch[])
     findFiles(name, step, side === "before" ? "after" : "before").length === 0;
   const findLosses = (search: LossSearch): EarlyLoss[] =>
     search.names.flatMap((name) => {
-      const step = steps.get(search)?.findLast((own) => isOnly(name, own, "before"));
+      const step = steps.get(search.claim)?.findLast((own) => isOnly(name, own, "before"));
       // A claim that also names what took its place knows of the change.
       if (!step || allNames.get(search)?.some((other) => isOnly(other, step, "after"))) return [];
       return { ...name, files: findFiles(name, step, "before"), seenIn: step.older };
@@ -64,19 +72,20 @@ export function findEarlyLosses(target: Target, searches: readonly LossSearch[])
 }
 
 /** The steps from each claim's time to its baseline, the oldest first. A merge is one step, taken when it was made. */
-function listSteps({ top, head }: Target, searches: readonly LossSearch[]): Map<LossSearch, Step[]> {
-  const undated = searches.filter(({ claim }) => !claim.date).flatMap(({ claim }) => claim.baseline ?? []);
+export function listSteps({ top, head }: Target, claims: readonly Claim[]): Map<Claim, Step[]> {
+  if (claims.length === 0) return new Map();
+  const undated = claims.filter(({ date }) => !date).flatMap(({ baseline }) => baseline ?? []);
   const described = describeCommits(top, undated);
   const findStart = ({ date, confirmed = "", baseline = "" }: Claim): number => {
     const dayStart = Date.parse(date ?? "") / 1000 - ZONE_SECONDS;
     // A rebase keeps the time at which a commit was authored.
     return Date.parse(confirmed) / 1000 || dayStart || (described.get(baseline)?.authored ?? Infinity);
   };
-  const starts = searches.map(({ claim }) => findStart(claim));
+  const starts = claims.map(findStart);
   const commits = readCommitsSince(top, head, Math.min(...starts));
   return new Map(
-    searches.map((search, at) => {
-      const { baseline, date, confirmed } = search.claim;
+    claims.map((claim, at) => {
+      const { baseline, date, confirmed } = claim;
       const start = starts[at] as number;
       const isLater = ({ id, day, time, authored }: DatedCommit): boolean => {
         // Whoever confirmed the claim had seen what was authored by then, and what was committed along with it.
@@ -91,7 +100,7 @@ function listSteps({ top, head }: Target, searches: readonly LossSearch[]): Map<
         commit = commits.get(commit.parent)
       )
         if (commit.parent && isLater(commit)) steps.push({ older: commit.parent, newer: commit.id });
-      return [search, joinLateSteps(steps.reverse())];
+      return [claim, joinLateSteps(steps.reverse())];
     }),
   );
 }

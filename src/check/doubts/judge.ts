@@ -15,6 +15,7 @@ import type { Comparison, Places } from "./places.js";
 import { readGrounds } from "./read-grounds.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
+import { findUntouched } from "./untouched.js";
 
 /** Plain data, so that it can be cached. */
 export interface Verdict {
@@ -65,10 +66,18 @@ export function judge(
   // Nothing can have changed since the baseline while that is the target.
   const isPast = (baseline?: string): boolean =>
     baseline !== undefined && (baseline !== target.head || target.staged.length > 0);
+  const open = cases.filter(({ code }) => !code);
+  // Whether a gone path counts depends on the claim's anchors.
+  const watched = open.flatMap(({ claim, paths, comparison }) =>
+    !comparison && paths?.doubts.length === 0 ? { claim, parts: paths.parts } : [],
+  );
+  const untouched = unlessGitFails(() => findUntouched(target, watched));
   unlessGitFails(() =>
     judgeCode(
       target,
-      cases.filter(({ claim, code }) => !code && (isPast(claim.baseline) || listEarlyNames(claim).length > 0)),
+      open.filter(
+        ({ claim }) => !untouched?.has(claim) && (isPast(claim.baseline) || listEarlyNames(claim).length > 0),
+      ),
     ),
   );
 
