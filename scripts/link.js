@@ -7,7 +7,7 @@ import { build, transform } from "esbuild";
 const ENTRY = "main.js";
 /** How esbuild begins and ends a chunk, minified or not. */
 const CHUNK_IMPORT = /\s*import\s*(?:\{([^}]*)\}\s*from\s*)?"\.\/([\w-]+\.js)";/gy;
-const EXPORTS = /export\s*\{([^}]*)\};\s*$/;
+const EXPORTS = /export\s*\{([^}]*)\};\s*$|export default ([\w$]+\(\));\s*$/;
 
 const toCommonJs = (minify) => ({
   format: "cjs",
@@ -34,22 +34,29 @@ const printObject = (pairs) => `{${pairs.map(([key, value]) => `${key}:${value}`
 /** A chunk's text in parts: what it takes from other chunks, its code, and what it gives as pairs of key and variable. */
 function parseChunk(text) {
   const imports = Array.from(text.matchAll(CHUNK_IMPORT), ([, list, file]) => ({ file, names: readNames(list) }));
-  const exports = readNames(EXPORTS.exec(text)?.[1]).map(([variable, key]) => [key, variable]);
+  // A CommonJS package that is imported lazily gives one value.
+  const [, named, whole] = EXPORTS.exec(text) ?? [];
+  const exports = whole ? [["default", whole]] : readNames(named).map(([variable, key]) => [key, variable]);
   return { imports, body: text.replace(CHUNK_IMPORT, "").replace(EXPORTS, ""), exports };
 }
 
+/** A chunk that only passes on what others have is not worth a file. */
+const isRelay = ({ body, exports }) => !body.trim() && exports.every(([key]) => key !== "default");
+
 /** The CommonJS files, as pairs of name and code, for the `result` of a build whose entry point is main.js. */
-export async function link({ outputFiles }, minify) {
+export async function link({ outputFiles, metafile }, minify) {
   const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
   const chunks = new Map([...texts].map(([name, text]) => [name, parseChunk(text)]));
+  for (const [path, { exports }] of Object.entries(metafile.outputs))
+    if (chunks.get(basename(path)).exports.length !== exports.length)
+      throw new Error(`The exports of ${path} have a form that is not known.`);
   const joined = [ENTRY, ...chunks.get(ENTRY).imports.map(({ file }) => file)];
   const printLoad = (file) =>
     joined.includes(file) ? `require("./${ENTRY}").chunks[${joined.indexOf(file)}]` : `require("./${file}")`;
 
-  /** A chunk that only passes on what one other has is not worth a file. */
   function printLazyLoad(file) {
-    const { imports, body, exports } = chunks.get(file);
-    if (body.trim()) return printLoad(file);
+    const { imports, exports } = chunks.get(file);
+    if (!isRelay(chunks.get(file))) return printLoad(file);
     const taken = imports.flatMap(({ file, names }) => names.map(([key, own]) => [own, `${printLoad(file)}.${key}`]));
     const sources = new Map(taken);
     return `(${printObject(exports.map(([key, variable]) => [key, sources.get(variable)]))})`;
@@ -95,7 +102,7 @@ export async function link({ outputFiles }, minify) {
 
   const imported = new Set([...chunks.values()].flatMap(({ imports }) => imports.map(({ file }) => file)));
   const others = [...chunks].filter(
-    ([name, { body }]) => !joined.includes(name) && (body.trim() || imported.has(name)),
+    ([name, chunk]) => !joined.includes(name) && (!isRelay(chunk) || imported.has(name)),
   );
   return Promise.all([joinEntry(), ...others.map(convert)]);
 }
