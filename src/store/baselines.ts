@@ -2,8 +2,8 @@
 // It is found from the lines that each commit added and removed there, so no commit id is stored that a rebase could
 // outdate, and a line that only moves to another file or gets another comment keeps its baseline.
 import type { Entry } from "../core/entry.js";
-import type { Store } from "../core/store.js";
-import { readCache, writeCache } from "./cache.js";
+import { CHANGES_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
+import { readCache, withoutCaches, writeCache } from "./cache.js";
 import { git, gitFolder, isAncestor } from "./run-git.js";
 
 export type Wording = Pick<Entry, "text" | "confirmed" | "baseline">;
@@ -48,8 +48,11 @@ function wordingKeys({ text, baseline }: Wording): string[] {
   return carried && forText === toKey(text) ? [carried] : text.split("\n").flatMap(lineKeys);
 }
 
-export function readBaselines(store: Store, top: string, head: string): Baselines {
-  const { commits, keys } = readArrivals(store, top, head);
+/** With `skipsArchive`, a line that came back from the archive seems to have arrived then. */
+export function readBaselines(store: Store, top: string, head: string, skipsArchive = false): Baselines {
+  const { commits, keys } = skipsArchive
+    ? withoutCaches(() => readArrivals(store, top, head, [MEMORY_FILE, CHANGES_FOLDER]))
+    : readArrivals(store, top, head);
   const arrivalOf = (key: string): number => keys[key]?.[0] ?? Infinity;
   const findLatest = (own: string[]): string =>
     own.reduce((a, b) => (arrivalOf(b) > arrivalOf(a) ? b : a), own[0] ?? "");
@@ -62,7 +65,8 @@ export function readBaselines(store: Store, top: string, head: string): Baseline
   };
 }
 
-function readArrivals(store: Store, top: string, head: string): Arrivals {
+/** `parts` are the files and folders of the memory whose lines count. */
+function readArrivals(store: Store, top: string, head: string, parts = [""]): Arrivals {
   const { current, earlier } = readCache<Arrivals>(store, "baselines", head);
   if (current) return current;
   const folder = `:(literal)${gitFolder(top, store.folder)}`;
@@ -77,7 +81,18 @@ function readArrivals(store: Store, top: string, head: string): Arrivals {
     else arrivals = { ...earlier, head };
   }
   const ids = (commits ?? list(head)).split("\n").filter(Boolean);
-  const diff = ["diff-tree", "--stdin", "--root", "-c", "-p", "-U0", "--text", "--no-renames", "--", folder];
+  const diff = [
+    "diff-tree",
+    "--stdin",
+    "--root",
+    "-c",
+    "-p",
+    "-U0",
+    "--text",
+    "--no-renames",
+    "--",
+    ...parts.map((part) => folder + part),
+  ];
   for (let at = 0; at < ids.length; at += 500) {
     const patches = git(top, diff, { input: `${ids.slice(at, at + 500).join("\n")}\n` });
     for (const patch of patches.split(/\n(?=[0-9a-f]{40,64}\n)/).filter(Boolean)) countLines(arrivals, patch);

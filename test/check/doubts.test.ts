@@ -47,6 +47,23 @@ test.each([0, 9, 12])("a change is noticed after %i commits that leave an entry'
   expect(repo.codes()).toEqual(["code-changed", "code-changed", "code-changed"]);
 });
 
+test("beside a large archive the first look marks at once, and the second finds a restored entry's baseline", async () => {
+  const repo = project([ABOUT_SESSION, "- Carts are renewed by `renewCart`."], {
+    "src/session.js": SESSION,
+    "cart.js": "function renewCart() {}\n",
+  });
+  for (let n = 0; n < 3; n++) repo.change({ "other.js": `run(${n});\n` });
+  const id = repo.idOf(LIFETIME);
+  repo.ok("archive", id);
+  repo.lengthen();
+  repo.ok("restore", id);
+  repo.change({ "cart.js": "", ".claude-mem/archive/padding.txt": "x\n".repeat(150_000) });
+  fs.rmSync(`${repo.home}/.cache`, { recursive: true });
+
+  expect(repo.ok("inject").match(/\(⚠ [^)]*/g)).toEqual([expect.stringContaining("renewCart is no longer")]);
+  expect(repo.ok("inject").match(/\(⚠ [^)]*/g)).toHaveLength(2);
+});
+
 test("identifiers, flags, variables, scripts and targets that the source has lost are named with their commit", () => {
   const before = {
     "a.js": 'loadUser(process.env.SHOP_TOKEN_FILE);\nflag("dry-run");\nlint(); seed();\n',

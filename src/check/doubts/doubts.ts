@@ -31,13 +31,14 @@ export async function findDoubts(store: Store, entries: readonly Entry[], option
   let answers = new Map(current);
   const keys = entries.map(keyOfEntry);
   if (!keys.every((own) => answers.has(own))) {
-    const { refreshDoubts } = await import("./refresh-doubts.js");
+    const { refreshDoubts, shouldSkipArchive } = await import("./refresh-doubts.js");
     const began = Date.now();
     const deadline = options.quick ? began + allowedWait() : undefined;
     const unknown = entries.filter((_, at) => !answers.has(keys[at] as string));
     const found = await refreshDoubts(store, top, state, unknown, {
       deadline,
       staged: !options.quick,
+      skipsArchive: options.quick && !earlier && shouldSkipArchive(store, unknown),
       onStep: options.onStep,
     });
     noteWait(Date.now() - began);

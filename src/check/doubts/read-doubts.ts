@@ -24,6 +24,8 @@ export interface Judged {
 
 export interface JudgeOptions extends Reading {
   staged?: boolean;
+  /** Finds the baselines without the archive's history, for answers that will be replaced. */
+  skipsArchive?: boolean;
 }
 
 /** `makeClaims` is given HEAD. @throws {MemoryError} if git fails or the deadline passes. */
@@ -80,7 +82,7 @@ export const judgeEntries = (
     top,
     (head) => {
       // Paths can be judged without the old files, which a partial clone lacks.
-      const baselines = unlessGitFails(() => readBaselines(store, top, head));
+      const baselines = unlessGitFails(() => readBaselines(store, top, head, options.skipsArchive));
       return entries.map((entry) => toClaim(entry, baselines?.find(entry)));
     },
     options,

@@ -11,6 +11,8 @@ import { noteLateAnswer } from "./hurry.js";
 import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";
 import { type JudgeOptions, judgeEntries } from "./read-doubts.js";
 
+export { shouldSkipArchive } from "./first-look.js";
+
 /** Judges `entries` and saves the answers. Nothing if git fails, or takes too long: then another process goes on. */
 export async function refreshDoubts(
   store: Store,
@@ -34,6 +36,12 @@ export async function refreshDoubts(
       const { committed, staged } = await judgeEntries(store, top, entries, options);
       options.onStep?.();
       const caches = listCaches(state);
+      if (options.skipsArchive) {
+        // Under no commit's key, they are only used until there are better ones.
+        const first = save([caches.committed[0], ""], committed);
+        leaveForLater(store, entries);
+        return first;
+      }
       const answers = save(caches.committed, committed);
       return options.staged ? save(caches.staged, staged) : answers;
     }
@@ -41,9 +49,13 @@ export async function refreshDoubts(
     if (!(error instanceof MemoryError)) throw error;
     if (error.code !== "git-timeout") return undefined;
   }
+  leaveForLater(store, entries);
+  return undefined;
+}
+
+function leaveForLater(store: Store, entries: readonly Stated[]): void {
   noteLateAnswer();
   judgeLater(store, entries);
-  return undefined;
 }
 
 /** Judges the entries that hooks had no time for, also those that they ask about meanwhile. */
