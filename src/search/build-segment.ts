@@ -20,14 +20,12 @@ import {
   termsOf,
   toRow,
 } from "./segment.js";
-import { ACRONYM_TERM, findAcronyms, listWords, makeSieve, tokenize, visitTerms } from "./terms.js";
+import { listSieved, makeSieve } from "./sieve.js";
+import { ACRONYM_TERM, findAcronyms, listWords, tokenize, visitTerms } from "./terms.js";
 
 type Built = Columns<Column, Totals>;
 /** A term's postings. */
 type List = number[];
-
-const MOST_UNSAMPLED = 2000;
-const SAMPLE = 400;
 
 const encodeTraits = (entry: IndexedEntry): number =>
   SECTIONS.indexOf(entry.section) |
@@ -71,52 +69,43 @@ function buildSegment(entries: readonly IndexedEntry[], question?: Question): Bu
   const readWord = memoize((term) => findLists(termsOf({ term, kind: "word" })));
   // No token reaches across a space, and most of what stands between two comes again and again.
   const readPiece = memoize((text) => {
-    const piece = { length: 0, lists: [] as List[] };
+    const lists: List[] = [];
     visitTerms(text, {
-      word(term) {
-        piece.length++;
-        piece.lists.push(...readWord(term));
-      },
+      word: (term) => lists.push(...readWord(term)),
       cjk(start, end) {
-        piece.length++;
         const list = findList(hashString(text, start, end));
-        if (list) piece.lists.push(list);
+        if (list) lists.push(list);
       },
     });
-    return piece;
+    return lists;
   });
-  const readQuoted = memoize((quoted) => findLists([quoteTerm(listWords(tokenize(quoted)), 0) ?? []].flat()));
+  const sieve = question && makeSieve(question.terms);
+  const listPieces = (text: string): string[] => (sieve ? listSieved(text, sieve) : text.split(" "));
+  const readQuoted = memoize((quoted) =>
+    listPieces(quoted).length > 0 ? findLists([quoteTerm(listWords(tokenize(quoted)), 0) ?? []].flat()) : [],
+  );
   const readDate = memoize((date) => ({ day: dayNumber(date), lists: findLists(labelsOf({ tags: [], date })) }));
   const asksFor = (mark: string): boolean => question?.terms.some((term) => term.startsWith(mark)) ?? true;
   const [needsAcronyms, needsQuotes] = [asksFor(ACRONYM_TERM), asksFor('"')];
   const needsPaths = question ? makePathTest(question.paths) : () => true;
-
-  const [sieve, stride] = [question && makeSieve(question.terms), findStride(entries.length)];
 
   const makeColumn = (): Int32Array => new Int32Array(entries.length);
   const [lengths, days, traits, shortIds] = [makeColumn(), makeColumn(), makeColumn(), makeColumn()];
   function addEntry(entry: IndexedEntry, number: number): void {
     const { text, tags, date } = entry;
     const searched = searchedText(entry);
-    const labels = date ? readDate(date).lists : [];
-    const isNeeded = !sieve || number % stride === 0 || labels.length + tags.length > 0 || sieve.test(searched);
-    const pieces = isNeeded ? searched.split(" ") : [];
-    let [length, postings] = [0, 0];
-    for (let at = 0; at < pieces.length; at++) {
-      const piece = readPiece(pieces[at] as string);
-      addPostings(piece.lists, number);
-      length += piece.length;
-      postings += piece.lists.length;
-    }
-    addPostings(labels, number);
+    const pieces = listPieces(searched);
+    for (let at = 0; at < pieces.length; at++) addPostings(readPiece(pieces[at] as string), number);
+    if (date) addPostings(readDate(date).lists, number);
     if (tags.length > 0) addPostings(findLists(labelsOf({ tags, date: null })), number);
     if (needsAcronyms) addPostings(findLists(findAcronyms(text).map(({ term }) => term)), number);
     // A prompt that repeats a quotation has its words too.
-    if (needsQuotes && postings > 0) for (const quoted of listQuoted(text)) addPostings(readQuoted(quoted), number);
+    if (needsQuotes && pieces.length > 0)
+      for (const quoted of listQuoted(text)) addPostings(readQuoted(quoted), number);
     if (needsPaths(entry))
       for (const hash of listPathTerms(entry).map((term) => hashString(term)))
         addPosting(byTerm.get(hash) ?? addList(hash), number);
-    lengths[number] = length;
+    lengths[number] = Buffer.byteLength(searched);
     days[number] = date ? readDate(date).day : 0;
     traits[number] = encodeTraits(entry);
     shortIds[number] = shortIdNumber(entry.id);
@@ -125,14 +114,7 @@ function buildSegment(entries: readonly IndexedEntry[], question?: Question): Bu
   return { columns: { lengths, days, traits, shortIds, ...packLists(byTerm) }, facts: sumUp(lengths) };
 }
 
-/** The usual length is taken from a sample of a large archive, so that a first search need not tokenise all of it. */
-const findStride = (size: number): number => (size > MOST_UNSAMPLED ? Math.floor(size / SAMPLE) : 1);
-
-function sumUp(lengths: Int32Array): Totals {
-  const stride = findStride(lengths.length);
-  const sample = lengths.filter((_, number) => number % stride === 0);
-  return { totalLength: (sample.reduce((sum, length) => sum + length, 0) * lengths.length) / (sample.length || 1) };
-}
+const sumUp = (lengths: Int32Array): Totals => ({ totalLength: lengths.reduce((sum, length) => sum + length, 0) });
 
 type Postings = Record<"terms" | "starts" | "postings", Int32Array>;
 

@@ -13,7 +13,7 @@ export type IndexedEntry = Entry & Partial<ArchivedEntry>;
 
 /** These have one value for each entry. */
 export const ENTRY_COLUMNS = [
-  // In tokens.
+  // In bytes, which need no tokenising, and of which a Chinese word has about as many as an English one.
   "lengths",
   // Days since 1970, or 0 for none.
   "days",

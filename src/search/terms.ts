@@ -1,6 +1,5 @@
 import { stem } from "porter2";
 import { MONTHS } from "../core/dates.js";
-import { escapeRegExp } from "../core/text.js";
 import { visitWords } from "../core/words.js";
 import { CJK_COMMON, CJK_PARTICLES, IRREGULAR_FORMS, STOP_WORDS } from "./vocabulary.js";
 
@@ -129,19 +128,4 @@ export const dayTerm = (month: number, day: number): string => `@${month}-${day}
 export function dateTerms(date: string): string[] {
   const [month, day] = [Number(date.slice(5, 7)), Number(date.slice(8))];
   return [yearTerm(date.slice(0, 4)), monthTerm(month), dayTerm(month, day)];
-}
-
-/** The stemmer may have added these letters, and Next.js has the term of "nextjs". */
-const ADDED_ENDING = /(?:[li]e|[eiyl]|js?)$/;
-/** Letters that a term spells otherwise. */
-const FOLDED_LETTER = "[\\u00c0-\\u1fff\\uff10-\\uff19\\uff21-\\uff3a\\uff41-\\uff5a]";
-
-/** Matches every text that has a word with one of `terms`, in far less time than it takes to tokenise it. */
-export function makeSieve(terms: readonly string[]): RegExp {
-  // A prefix or an acronym without its mark. The terms of tags, dates and quotations are of no one word.
-  const words = terms.filter((term) => !/^[#@"]/.test(term)).map((term) => term.replace(/^[!^]/, ""));
-  const starts = words.map((word) => word.replace(ADDED_ENDING, "") || word.charAt(0));
-  const irregular = [...IRREGULAR_FORMS].filter(([, plain]) => starts.some((start) => plain.startsWith(start)));
-  const pieces = [...new Set(starts), ...irregular.map(([form]) => form)].map(escapeRegExp);
-  return new RegExp([FOLDED_LETTER, ...pieces].join("|"), "i");
 }

@@ -3,7 +3,8 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { termsOf } from "../../src/search/segment.js";
-import { makeSieve, tokenize } from "../../src/search/terms.js";
+import { makeSieve } from "../../src/search/sieve.js";
+import { tokenize } from "../../src/search/terms.js";
 import { IRREGULAR_FORMS } from "../../src/search/vocabulary.js";
 import { PROJECT } from "../support/repo.js";
 
