@@ -51,7 +51,10 @@ const IN_URL =
 const PRIVATE_KEY =
   /-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s>]|\\[rn]){1,40}[A-Z][\w-]{1,20}: [^\0]{1,300}?(?=[A-Za-z\d+/]{32}))?(?:(?:[\s>]|\\[rn]){0,80}[A-Za-z\d+/=]{16,})+(?:[\w+/=\s>\\]{0,120}-----END[A-Z\d ]{0,50}-----)?/g;
 
-const LONG_RUN = /[\w+/-]{32,}/g;
+const LONG_RUN = /(?<![\w+/-])[\w+/-]{32,}/g;
+
+/** Each of those three matches only within such a word. They are a small part of a text, and come again and again. */
+const LONG_WORD = /(?<![!-~])[!-~]{16,}/g;
 
 /** The rest of a token, with its dotted parts and padding but not a sentence's full stop. */
 const REST = /(?:\.?[\w+/~-]+|=+)*/y;
@@ -68,11 +71,15 @@ export function findTokens(text: string): Secret[] {
       pattern.lastIndex = Math.max(pattern.lastIndex, REST.lastIndex);
     }
   };
-  scan(PREFIXED, ({ 1: body = "", index }) =>
+  const longWords = [...new Set(text.match(LONG_WORD))].join(" ");
+  const scanWords: typeof scan = (pattern, startOf) => {
+    if (longWords.search(pattern) >= 0) scan(pattern, startOf);
+  };
+  scanWords(PREFIXED, ({ 1: body = "", index }) =>
     isRandom(body) || /(?=[A-Za-z]{0,40}\d)[A-Za-z\d]{20}/.test(body) ? index : undefined,
   );
-  scan(SHAPED, ({ index }) => index);
-  scan(LONG_RUN, ({ 0: run, index }) => (isUnknownToken(run, text, index) ? index : undefined));
+  scanWords(SHAPED, ({ index }) => index);
+  scanWords(LONG_RUN, ({ 0: run, index }) => (isUnknownToken(run, text, index) ? index : undefined));
   if (text.includes("://") || text.includes("hooks.slack")) {
     scan(IN_URL, (match) => {
       const group = [1, 2, 3].find((index) => match[index]) as number;
