@@ -8,7 +8,7 @@ import { listChanged, parseChange } from "../format/change-file.js";
 import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
-import { summarizeAll } from "../store/archive.js";
+import { summarizeAll } from "../store/archive-documents.js";
 import { isArchiveFile } from "../store/archive-files.js";
 import { isFoldRecord } from "../store/change-listing.js";
 import { isPurgeMarker } from "../store/purge-markers.js";

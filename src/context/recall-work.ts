@@ -50,7 +50,11 @@ interface Candidate {
   isVague?(entry: Entry): Promise<boolean>;
 }
 
-export const recallForWork = (store: Store, work: Work): Promise<WorkRecall> => withIndexes(() => recall(store, work));
+export const recallForWork = (store: Store, work: Work): Promise<WorkRecall> =>
+  withIndexes(
+    () => recall(store, work),
+    ({ aboutFiles, quoted }) => [...aboutFiles, ...quoted],
+  );
 
 async function recall(store: Store, work: Work): Promise<WorkRecall> {
   const { files, output } = work;
@@ -192,7 +196,7 @@ async function readHits(
     const entry = readEntry(table, number);
     if (hits.has(entry.id) || exclude?.has(entry.id) || (await isVague?.(entry))) continue;
     if (await isUnwanted?.({ entry, place: table.place })) continue;
-    const others = readSameShortId(tables, table, number);
+    const others = readSameShortId(tables, table, number, entry.id);
     // After a merge, what aged on one branch may have been replaced on the other.
     if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;
     const isAmbiguous = others.some(({ id }) => id !== entry.id);
@@ -202,8 +206,8 @@ async function readHits(
 }
 
 /** The other entries that have this one's short id. */
-function readSameShortId(tables: readonly Table[], own: Table, number: number): TableEntry[] {
-  const wanted = readValue(own, "shortIds", number);
+function readSameShortId(tables: readonly Table[], own: Table, number: number, id: string): TableEntry[] {
+  const wanted = Number.parseInt(shortId(id), 16);
   const entries: TableEntry[] = [];
   for (const table of tables) {
     const shortIds = table.read("shortIds");

@@ -66,7 +66,8 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 export async function measureArchive(store: Store): Promise<Status["archive"]> {
   const hasChanges = listChanges(store).pending.length > 0;
   if (!hasChanges && listArchiveFiles(store).length === 0) return { files: 0, entries: 0 };
-  const { openArchive, withoutHidden } = await import("../store/archive.js");
+  const { openArchive } = await import("../store/archive.js");
+  const { withoutHidden } = await import("../store/archive-documents.js");
   const archive = await openArchive(store);
   if (!hasChanges) {
     const summaries = archive.summaries();

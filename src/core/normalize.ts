@@ -24,6 +24,22 @@ function foldWideForms(text: string): string {
     .replace(/、/g, ",");
 }
 
+/** Normalising keeps these in their order, whatever it does between them. */
+const LETTERS = `a-z\\d${CJK_LETTERS}`;
+const MOST_LETTERS = 120;
+
+/** A Markdown file as `findSpellings` searches it. An entry's comment may end its first line, so comments are dropped. */
+export const foldSource = (source: string): string =>
+  foldWideForms(source)
+    .toLowerCase()
+    .replace(/<!--.*/g, "");
+
+/** Matches every folded source that holds an entry which normalises as `text` does, and few others. */
+export function findSpellings(text: string): RegExp {
+  const start = (normalize(text).split("<!--", 1)[0] as string).slice(0, MOST_LETTERS);
+  return new RegExp((start.match(new RegExp(`[a-z\\d]+|[${CJK_LETTERS}]`, "g")) ?? []).join(`[^${LETTERS}]*`));
+}
+
 /** What stands between backticks. A wrapped line inside a span is a space, as Markdown reads it. */
 export function codeSpans(text: string): string[] {
   const spans = text.split(/`+/).filter((_, at, parts) => at % 2 === 1 && at < parts.length - 1);

@@ -17,6 +17,8 @@ export interface Store {
   personal?: boolean;
   /** The folder that it stands in for, during a dry run. */
   label?: string;
+  /** A command opened it, so a write may leave the indexing of a large archive to another process. */
+  isOfCommand?: boolean;
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -32,7 +32,7 @@ export interface ArchiveDocument {
 const UNLABELLED: Placement = { section: "progress", reason: "aged" };
 
 /** Reads an archive file: entries as they stood in the memory, under headings such as `## Progress (aged)`. */
-export function parseArchive(file: string, source: string): ArchiveDocument {
+export function parseArchive(file: string, source: string, toId = entryId): ArchiveDocument {
   const lines = splitLines(source);
   const pieces = outline(lines);
   const document: ArchiveDocument = {
@@ -48,7 +48,7 @@ export function parseArchive(file: string, source: string): ArchiveDocument {
   for (const { entry, kind, depth, title = "", start, end } of pieces) {
     const placement = document.lastPlacement ?? UNLABELLED;
     if (entry) {
-      const stored = Object.assign(entry, placement, { id: entryId(placement.section, entry.text), file });
+      const stored = Object.assign(entry, placement, { id: toId(placement.section, entry.text), file });
       document.entries.push(stored);
       for (const heading of open) heading.entries.push(stored);
     } else if (kind === "comment") {

@@ -29,7 +29,7 @@ export function parseMetadata(comment: string): Metadata {
   if (date) {
     lastDate = date;
     metadata.date = date;
-    if (usual[2]) metadata.paths.push(usual[2]);
+    if (usual[2]) metadata.paths = [usual[2]];
     return metadata;
   }
   const words: string[] = comment.match(WORD) ?? [];

@@ -5,7 +5,7 @@ import { type ArchiveDocument, parseArchive } from "../format/archive-file.js";
 import type { ArchiveSummary } from "../format/archive-index.js";
 import { listRecords } from "../format/archive-records.js";
 import { decode } from "../format/decode.js";
-import { summarizeAll } from "../store/archive.js";
+import { summarizeAll } from "../store/archive-documents.js";
 import { isArchiveFile, sortArchiveFiles } from "../store/archive-files.js";
 import { isPurgeMarker, purgedId } from "../store/purge-markers.js";
 import { gitRecords, readBlobs, treeFiles } from "../store/run-git.js";

@@ -7,7 +7,7 @@ import { parseMemory } from "../format/document.js";
 import { hasConflictMarker, lineEnding, splitLines } from "../format/lines.js";
 import { renderMemory } from "../format/render-memory.js";
 import { say } from "../messages/merge.js";
-import { parseValidArchive, summarizeAll } from "../store/archive.js";
+import { parseValidArchive, summarizeAll } from "../store/archive-documents.js";
 import { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "../store/archive-files.js";
 import { currentText, type FileChange } from "../store/commit.js";
 import { commitRecorded } from "../store/history.js";

@@ -45,7 +45,11 @@ export const searchEach = (
   store: Store,
   queries: readonly string[],
   options: SearchOptions = {},
-): Promise<SearchResult[]> => withIndexes(() => findResults(store, queries, options));
+): Promise<SearchResult[]> =>
+  withIndexes(
+    () => findResults(store, queries, options),
+    (results) => results.flatMap(({ hits }) => hits),
+  );
 
 async function findResults(store: Store, queries: readonly string[], options: SearchOptions): Promise<SearchResult[]> {
   const given = (options.paths ?? []).flatMap((path) => toProjectPath(path, store.root) ?? []);
@@ -59,14 +63,15 @@ async function findResults(store: Store, queries: readonly string[], options: Se
   const today = localDay(new Date());
   const wantsPersonal = settings.personal && options.personal !== false;
   const personal = wantsPersonal ? await fromPersonal(store, (own) => readIndexes(own, "personal")) : undefined;
+  const asksEndpoint = settings.embeddingsUrl && !options.wordsOnly && queries.some((text) => text.trim());
   const indexes = [
-    ...(await readIndexes(store, undefined, options.isLast ? ask : undefined)),
+    // The endpoint is sent entries during the search, so they must be masked before it.
+    ...(await readIndexes(store, undefined, options.isLast && !asksEndpoint ? ask : undefined)),
     ...(personal?.items ?? []),
   ];
-  const meaning: Meaning | undefined =
-    settings.embeddingsUrl && !options.wordsOnly && queries.some((text) => text.trim())
-      ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
-      : undefined;
+  const meaning: Meaning | undefined = asksEndpoint
+    ? await (await import("./meaning.js")).measureMeaning(indexes, queries, settings, options)
+    : undefined;
 
   const notices = [...(personal?.notices ?? []), ...(meaning?.notice ? [meaning.notice] : [])];
   const findHits = makeHitFinder(indexes, { ...settings, today }, options);

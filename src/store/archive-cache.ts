@@ -15,14 +15,16 @@ export function cachedPerArchiveDocument<T extends Packed>(
 ): Promise<(T & { file: string })[]> {
   const parsed = new Map<string, ArchiveDocument>();
   async function findHidden(): Promise<Map<string, number[]>> {
-    const archive = await (await import("./archive.js")).openArchive(store, parsed);
+    const archive = await (await import("./archive.js")).openArchive(store, { parsed });
     return new Map(archive.survey().map(({ file, hidden }) => [file, hidden]));
   }
   async function computeVisible(file: string, source: string, hidden: readonly number[]): Promise<T> {
-    const { parseValidArchive, withoutHidden } = await import("./archive.js");
+    const { parseValidArchive, withoutHidden } = await import("./archive-documents.js");
     const known = parsed.get(file);
     const document = known?.source === source ? known : parseValidArchive(store, file, source);
     return compute({ ...document, entries: withoutHidden(document.entries, hidden) });
   }
-  return cachedPerArchiveFile(store, name, computeVisible, { key: readPurgedIds(store).join(), findHidden });
+  return cachedPerArchiveFile(store, name, computeVisible, {
+    hiding: { key: readPurgedIds(store).join(), findHidden },
+  });
 }

@@ -32,12 +32,18 @@ interface Hiding {
   findHidden(): Promise<ReadonlyMap<string, number[]>>;
 }
 
+interface Options<T> {
+  hiding?: Hiding;
+  /** What stands in for the values when none is cached. They are computed only if it gives nothing. */
+  withoutCache?(): Promise<T[] | undefined>;
+}
+
 /** `cached` for each archive file, with its checksum as the key. As in git, it is read only if its stamp differs. */
 export async function cachedPerArchiveFile<T extends Packed>(
   store: Store,
   name: string,
   compute: (file: string, source: string, hidden: readonly number[]) => Promise<T>,
-  hiding?: Hiding,
+  { hiding, withoutCache }: Options<T & { file: string; key: number }> = {},
 ): Promise<(T & { file: string; key: number })[]> {
   const files = listStampedFiles(store);
   if (files.length === 0) return [];
@@ -45,12 +51,14 @@ export async function cachedPerArchiveFile<T extends Packed>(
   const [id, recentName] = [`${name} ${packKey} ${store.folder}`, `${name}-recent`];
   const readPack = (pack: string): FileRecord[] => readCache<FileRecord[]>(store, pack, packKey, AS_PACK).current ?? [];
   const known = new Map((openPacks.get(id) ?? [name, recentName].flatMap(readPack)).map((item) => [item.file, item]));
+  const standIns = known.size === 0 && (await withoutCache?.());
+  if (standIns) return standIns;
   const changed = new Map<string, Buffer>();
   for (const [file, stamp] of files) {
     const record = known.get(file);
     if (stamp && record?.stamp === stamp) continue;
     const bytes = readArchiveBytes(store, file);
-    if (record?.key !== checksum(bytes)) changed.set(file, bytes);
+    if (!record || record.key !== checksum(bytes)) changed.set(file, bytes);
   }
   const hasLostFile = files.filter(([file]) => known.has(file)).length < known.size;
   const hiddenByFile = changed.size > 0 || hasLostFile ? await hiding?.findHidden() : undefined;

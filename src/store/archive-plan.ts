@@ -9,7 +9,8 @@ import {
 } from "../format/archive-file.js";
 import { ARCHIVE_FOLDER, renderIndex } from "../format/archive-index.js";
 import type { Language } from "../messages/language.js";
-import { type Archive, summarize } from "./archive.js";
+import type { Archive } from "./archive.js";
+import { summarize } from "./archive-documents.js";
 import { readPart, sortArchiveFiles } from "./archive-listing.js";
 import type { FileChange } from "./commit.js";
 

@@ -1,27 +1,19 @@
 import { addTo } from "../core/collections.js";
-import type { Reason } from "../core/entry.js";
-import { located } from "../core/errors.js";
-import { hashString } from "../core/hash.js";
-import { formerId, hasId } from "../core/id.js";
-import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
-import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
-import { type ArchiveDocument, parseArchive, type StoredEntry } from "../format/archive-file.js";
-import { type ArchiveSummary, topicsOf } from "../format/archive-index.js";
+import { hasId } from "../core/id.js";
+import { findSpellings } from "../core/normalize.js";
+import { CHANGES_FOLDER, type Store } from "../core/store.js";
+import type { ArchiveDocument, StoredEntry } from "../format/archive-file.js";
+import type { ArchiveSummary } from "../format/archive-index.js";
 import {
   type ArchiveRecord,
   fileOfRecord,
   findHidden,
-  foldedMark,
   keepCurrent,
   listRecords,
   nameFile,
-  nameRecords,
 } from "../format/archive-records.js";
-import { joinDepartures } from "../format/change-file.js";
-import { refuseInvalid } from "../format/finding.js";
-import { cachedPerArchiveFile } from "./archive-files.js";
-import { readChanges } from "./change-files.js";
-import { readStoreFile } from "./files.js";
+import { parseValidArchive, readArchiveFile, summarize } from "./archive-documents.js";
+import { type CataloguedFile, parseCatalogue, readCatalogue } from "./catalogue.js";
 import { readPurgedIds } from "./purge-markers.js";
 
 export type StoredRecord = ArchiveRecord & { entry: StoredEntry };
@@ -45,74 +37,37 @@ export interface Archive {
   document(file: string): ArchiveDocument;
 }
 
-/** @throws {MemoryError} the first thing that is wrong with the file. */
-export function parseValidArchive(store: Store, file: string, source: string): ArchiveDocument {
-  if (file === CHANGES_FOLDER) return joinDepartures(readChanges(store));
-  const document = located({ file: labelOf(store, file) }, () => parseArchive(file, source));
-  refuseInvalid(document.findings, labelOf(store, file));
-  return document;
-}
-
-export function withoutHidden<T>(entries: readonly T[], hidden: readonly number[]): T[] {
-  const places = new Set(hidden);
-  return places.size > 0 ? entries.filter((_, at) => !places.has(at)) : [...entries];
-}
-
-export const readArchiveFile = (store: Store, file: string): ArchiveDocument =>
-  parseValidArchive(store, file, (file !== CHANGES_FOLDER && readStoreFile(store, file, MAX_ARCHIVE_FILE_BYTES)) || "");
-
 const toEntry = ({ entry }: StoredRecord): StoredEntry => entry;
-
-/** What the index says of `documents`, which are a whole archive, oldest first. */
-export function summarizeAll(documents: readonly ArchiveDocument[], purged?: ReadonlySet<string>): ArchiveSummary[] {
-  const superseded = new Set(documents.flatMap(({ supersedes }) => supersedes));
-  const shown = documents.map((own) => ({ ...own, entries: own.entries.filter(({ id }) => !purged?.has(id)) }));
-  return shown.map((document) => summarize(document, superseded)).filter(({ count }) => count > 0);
-}
-
-export function summarize(document: ArchiveDocument, superseded: ReadonlySet<string>): ArchiveSummary {
-  const entries =
-    superseded.size === 0
-      ? document.entries
-      : listRecords(document).flatMap(({ name, entry }) => (superseded.has(name) ? [] : entry));
-  return { file: document.file, count: entries.length, topics: topicsOf(entries) };
-}
-
-/** A tab stands before the id and the former id, so that one search finds either. */
-function formatCatalogueLine(entry: StoredEntry): string {
-  const { id, reason, text } = entry;
-  const former = formerId(entry);
-  return `\n\t${id} ${reason} ${hashString(text)} ${foldedMark(entry)}${former === id ? "" : ` \t${former}`}`;
-}
-
-function parseCatalogue({ file, data }: { file: string; data: Buffer }): ArchiveRecord[] {
-  const lines = data.toString("latin1").split("\n\t").slice(1);
-  const rows = lines.map((line) => line.split(" ") as [string, Reason, string, string]);
-  const names = nameRecords(
-    file,
-    rows.map(([id, , , folded]) => ({ id, folded })),
-  );
-  return rows.map(([id, reason, textKey], at) => ({ name: names[at] as string, id, reason, textKey, file }));
-}
 
 /** Past this many look-ups, indexing the ids beats scanning for each. */
 const SCANS_BEFORE_INDEXING = 32;
 
-/** `parsed` collects the files that had to be parsed, for a caller that is about to need them too. */
-export async function openArchive(store: Store, parsed = new Map<string, ArchiveDocument>()): Promise<Archive> {
-  const catalogue = await cachedPerArchiveFile(store, "catalogue", async (file, source) => {
+interface ArchiveOptions {
+  /** Collects the files that had to be parsed, for a caller that is about to need them too. */
+  parsed?: Map<string, ArchiveDocument>;
+  /**
+   * The text that has a whole id, if the caller knows it. Given this, a large archive that has no catalogue yet is
+   * searched by text, and `survey` must not be used.
+   */
+  findText?(id: string): string | undefined;
+}
+
+export async function openArchive(
+  store: Store,
+  { parsed = new Map(), findText }: ArchiveOptions = {},
+): Promise<Archive> {
+  function parse(file: string, source: string): ArchiveDocument {
     const document = parseValidArchive(store, file, source);
     parsed.set(file, document);
-    const data = Buffer.from(document.entries.map(formatCatalogueLine).join(""));
-    const isFold = document.entries.some(foldedMark);
-    return { summary: summarize(document, new Set()), supersedes: document.supersedes, isFold, data };
-  });
+    return document;
+  }
+  const catalogue = await readCatalogue(store, parse, findText !== undefined);
   const superseded = new Set(catalogue.flatMap(({ supersedes }) => supersedes));
   const filed = catalogue.filter(({ file }) => file !== CHANGES_FOLDER);
   const purged = new Set(readPurgedIds(store));
   const opened = new Map<string, { document: ArchiveDocument; records: StoredRecord[] }>();
   const filesById = new Map<string, string[]>();
-  let scans = 0;
+  const scanned = new Map<string, string[]>();
 
   function readDocument(file: string): ArchiveDocument {
     const document = parsed.get(file) ?? readArchiveFile(store, file);
@@ -126,9 +81,20 @@ export async function openArchive(store: Store, parsed = new Map<string, Archive
     opened.set(file, { document, records: listRecords(document) });
     return open(file);
   }
+  function scanFiles(prefix: string): string[] {
+    const text = catalogue[0]?.mayHold && findText?.(prefix);
+    const [spellings, wanted] = [text && findSpellings(text), Buffer.from(`\t${prefix}`)];
+    const holds = (item: CataloguedFile): boolean =>
+      (!spellings || item.mayHold?.(spellings) === true) && item.data.includes(wanted);
+    return catalogue.filter(holds).map(({ file }) => file);
+  }
   function findFiles(prefix: string): string[] {
-    if (prefix.length < 12 || ++scans <= SCANS_BEFORE_INDEXING)
-      return catalogue.filter(({ data }) => data.includes(`\t${prefix}`, 0, "latin1")).map(({ file }) => file);
+    const known = scanned.get(prefix);
+    if (known) return known;
+    if (prefix.length < 12 || scanned.size < SCANS_BEFORE_INDEXING) {
+      scanned.set(prefix, scanFiles(prefix));
+      return findFiles(prefix);
+    }
     if (filesById.size === 0)
       for (const { file, data } of catalogue)
         for (const id of new Set(data.toString("latin1").match(/(?<=\t)\w+/g))) addTo(filesById, id, file);

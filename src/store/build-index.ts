@@ -42,6 +42,14 @@ export function joinColumn<Column extends string>(
   return joined;
 }
 
+/** The column `files`, for files of these sizes. */
+export function numberFiles(sizes: readonly number[]): Int32Array {
+  const numbers = new Int32Array(sizes.reduce((sum, size) => sum + size, 0));
+  for (let file = 0, at = 0; file < sizes.length; at += sizes[file++] as number)
+    numbers.fill(file, at, at + (sizes[file] as number));
+  return numbers;
+}
+
 /** An index that is not saved, so that only the rows that are asked for are printed. */
 export function holdIndex<Column extends string, Facts>(
   { columns, facts }: Columns<Column, Facts>,

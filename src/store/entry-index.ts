@@ -92,14 +92,36 @@ const opened = new Map<string, { key: string; index: EntryIndex }>();
 const MAX_OPENED = 16;
 let readsWhole = false;
 
-/** Runs `look` again, with indexes that are checked as they are opened, if it meets a damaged page. */
-export const withIndexes = <T>(look: () => Promise<T>): Promise<T> =>
-  look().catch((error: unknown) => {
+type Check = (shownIds: ReadonlySet<string>) => Promise<boolean>;
+const checks: Check[] = [];
+
+/** For an index that can tell only from the entries that are to be shown whether the answer stands. */
+export function checkAfterLook(check: Check): void {
+  checks.push(check);
+}
+
+/**
+ * Runs `look` again if its answer fails a check, or if it meets a damaged page, after which indexes are read whole.
+ * A look that puts a question to an index needs `listShown`.
+ */
+export function withIndexes<T>(
+  look: () => Promise<T>,
+  listShown: (answer: T) => { entry: { id: string } }[] = () => [],
+): Promise<T> {
+  async function lookUntilChecked(): Promise<T> {
+    const answer = await look();
+    let stands = true;
+    for (const check of checks.splice(0))
+      stands = (await check(new Set(listShown(answer).map(({ entry }) => entry.id)))) && stands;
+    return stands ? answer : lookUntilChecked();
+  }
+  return lookUntilChecked().catch((error: unknown) => {
     if (!(error instanceof DamagedIndex)) throw error;
     opened.clear();
     readsWhole = true;
-    return look();
+    return lookUntilChecked();
   });
+}
 
 /** The index for `key`, for use within `withIndexes`. `update` is given the head of the one that is out of date. */
 export async function openIndex<Index extends EntryIndex>(

@@ -1,59 +1,18 @@
 // One index holds all of the archive. After a change, what it has of the other files is carried over.
 import type { Store } from "../core/store.js";
-import { labelOf } from "../core/store.js";
-import type { ArchiveDocument, StoredEntry } from "../format/archive-file.js";
-import { findHidden, listRecords } from "../format/archive-records.js";
-import { decode } from "../format/decode.js";
-import { openArchive, parseValidArchive, withoutHidden } from "./archive.js";
-import { listStampedFiles, readArchiveBytes } from "./archive-listing.js";
-import { holdIndex, type Indexer, printRows, type Rows, saveIndex } from "./build-index.js";
+import type { StoredEntry } from "../format/archive-file.js";
+import { openArchive } from "./archive.js";
+import { withoutHidden } from "./archive-documents.js";
+import { holdIndex, type Indexer, numberFiles, printRows, type Rows, saveIndex } from "./build-index.js";
 import { writeCache } from "./cache.js";
 import { type EntryIndex, type IndexHead, readBody, viewIndex } from "./entry-index.js";
-import { findFileMasks, makeMasker } from "./masks.js";
+import { maskFile } from "./masks.js";
 import { AS_PACK } from "./packs.js";
 import { readPurgedIds } from "./purge-markers.js";
-
-/** A smaller archive is indexed in about the time that another process takes to start. */
-const LARGE_BYTES = 128 * 1024;
+import { scanArchive } from "./scan-archive.js";
 
 /** What an index was made from: the purged ids, and for each file what tells its state, and how many entries count. */
 type Sources = { purged: string; files: [state: string, size: number][] };
-
-/** The entries of a file that count, with any secret masked. */
-async function listShown({ source, entries: all }: ArchiveDocument, hidden: readonly number[]): Promise<StoredEntry[]> {
-  const entries = withoutHidden(all, hidden);
-  const masked = await findFileMasks({ source, entries });
-  return masked.length > 0 ? entries.map(makeMasker({ masked })) : entries;
-}
-
-function numberFiles(sizes: readonly number[]): Int32Array {
-  const numbers = new Int32Array(sizes.reduce((sum, size) => sum + size, 0));
-  for (let file = 0, at = 0; file < sizes.length; at += sizes[file++] as number)
-    numbers.fill(file, at, at + (sizes[file] as number));
-  return numbers;
-}
-
-/** A hook may ask several questions. */
-let scanned: { key: string; files: StoredEntry[][] } | undefined;
-
-/** The entries of each file, if the archive is large and another process will index it. */
-async function scanArchive(store: Store, key: string): Promise<StoredEntry[][] | undefined> {
-  if (scanned?.key === key) return scanned.files;
-  const read = listStampedFiles(store).map(([file]) => ({ file, bytes: readArchiveBytes(store, file) }));
-  if (!store.root || read.reduce((sum, { bytes }) => sum + bytes.length, 0) < LARGE_BYTES) return undefined;
-  const { hasFailed, startCatchingUp } = await import("./catch-up.js");
-  if (hasFailed(store, "indexes")) return undefined;
-  const documents = read.map(({ file, bytes }) => parseValidArchive(store, file, decode(bytes, labelOf(store, file))));
-  const hidden = findHidden(
-    documents.map((own) => ({ ids: own.entries.map(({ id }) => id), listRecords: () => listRecords(own) })),
-    new Set(documents.flatMap(({ supersedes }) => supersedes)),
-    new Set(readPurgedIds(store)),
-  );
-  scanned = { key, files: [] };
-  for (const [at, document] of documents.entries()) scanned.files.push(await listShown(document, hidden[at] ?? []));
-  process.once("exit", () => startCatchingUp(store, "indexes"));
-  return scanned.files;
-}
 
 function readSaved(
   store: Store,
@@ -108,12 +67,8 @@ export async function indexArchive<Column extends string, Facts, Question>(
   question?: Question,
 ): Promise<EntryIndex<Column, Facts> & { isPartial?: boolean }> {
   const saved = readSaved(store, name, earlier);
-  const whole = question && !saved && (await scanArchive(store, key));
-  if (whole) {
-    const [entries, files] = [whole.flat(), numberFiles(whole.map(({ length }) => length))];
-    const row = (number: number): string => indexer.toRow(entries[number] as StoredEntry);
-    return { ...holdIndex(await indexer.build(entries, question), files, row), isPartial: true };
-  }
+  const partial = question && !saved && (await scanArchive(store, key, indexer, question));
+  if (partial) return { ...partial, isPartial: true };
 
   const firsts = new Map<string, number>();
   let oldSize = 0;
@@ -129,7 +84,8 @@ export async function indexArchive<Column extends string, Facts, Question>(
     const first = firsts.get(state);
     const run = { isFresh: first === undefined, first: first ?? entries.length, size: held - hidden.length };
     if (run.isFresh) {
-      for (const entry of await listShown(archive.document(file), hidden)) entries.push(entry);
+      const { source, entries: all } = archive.document(file);
+      for (const entry of await maskFile({ source, entries: withoutHidden(all, hidden) })) entries.push(entry);
       run.size = entries.length - run.first;
     }
     runs.push(run);

@@ -71,3 +71,9 @@ export const findFileMasks = async (file: ParsedFile): Promise<Masks> => [
   ...(await findMasks(file.entries.flatMap(typedTexts))),
   ...(await findSplitKeys(file)),
 ];
+
+/** A file's entries as they may be shown: the same list if it holds no secret. */
+export async function maskFile<T extends PlacedEntry>(file: { source: string; entries: T[] }): Promise<T[]> {
+  const masked = await findFileMasks(file);
+  return masked.length > 0 ? file.entries.map(makeMasker({ masked })) : file.entries;
+}

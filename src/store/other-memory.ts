@@ -3,7 +3,7 @@ import type { Store } from "../core/store.js";
 import type { StoredEntry } from "../format/archive-file.js";
 import { keepCurrent, listRecords } from "../format/archive-records.js";
 import { joinDepartures } from "../format/change-file.js";
-import { readArchiveFile } from "./archive.js";
+import { readArchiveFile } from "./archive-documents.js";
 import { listArchiveFiles } from "./archive-listing.js";
 import { makeApplier, parseValidChange } from "./change-files.js";
 import { listChanges } from "./change-listing.js";

@@ -31,7 +31,7 @@ export async function openProject(folder: string): Promise<Store> {
 /** The project's memory at or above the working folder, or the personal one, which is created on first use. */
 export async function openStore({ global = false, dryRun = false, creates = true } = {}): Promise<Store> {
   if (dryRun) freezeCaches();
-  if (!global) return openProject(process.cwd());
+  if (!global) return { ...(await openProject(process.cwd())), isOfCommand: true };
   const { init, previewStore } = await import("./init.js");
   if (dryRun) return previewStore(personalStore());
   if (creates) init(personalStore());

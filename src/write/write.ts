@@ -26,6 +26,7 @@ import { trustListings } from "../store/stamps.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import type { View } from "../store/view.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
+import { makeKnownTexts } from "./known-texts.js";
 import type { Notice } from "./notice.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 import { chooseRenderer } from "./render.js";
@@ -157,10 +158,13 @@ async function planAndCommit(
   const { command, chat, dryRun = false } = options;
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
-  const [archive, names] = [await openArchive(store), listChanges(store)];
+  const texts = makeKnownTexts(found.entries);
+  const archive = await openArchive(store, { findText: store.isOfCommand ? texts.find : undefined });
+  const names = listChanges(store);
   const lookup = await makeLookup(store, found, archive, names);
   const { today, now } = lookup;
   const intent = await decide({ document: found, archive, lookup, today });
+  texts.add(intent.operations);
   const base = intent.replacement?.document ?? found;
   refuseInvalidMemory(store, base);
 

@@ -1,0 +1,100 @@
+// What a write needs to know of each archive file without parsing it.
+import type { Reason } from "../core/entry.js";
+import { hashString } from "../core/hash.js";
+import { formerId } from "../core/id.js";
+import { foldSource } from "../core/normalize.js";
+import { CHANGES_FOLDER, type Store } from "../core/store.js";
+import type { ArchiveDocument, StoredEntry } from "../format/archive-file.js";
+import type { ArchiveSummary } from "../format/archive-index.js";
+import { type ArchiveRecord, foldedMark, nameRecords } from "../format/archive-records.js";
+import { parseValidArchive, summarize, withoutId } from "./archive-documents.js";
+import { cachedPerArchiveFile } from "./archive-files.js";
+
+export interface CataloguedFile {
+  file: string;
+  /** The file's checksum. */
+  key: number;
+  summary: ArchiveSummary;
+  supersedes: string[];
+  isFold: boolean;
+  /** A line for each entry. */
+  data: Buffer;
+  /** Where `data` has yet to be made: false if the file has none of these spellings of a text. */
+  mayHold?(spellings: RegExp): boolean;
+}
+
+/** A tab stands before the id and the former id, so that one search finds either. */
+function formatCatalogueLine(entry: StoredEntry): string {
+  const { id, reason, text } = entry;
+  const former = formerId(entry);
+  return `\n\t${id} ${reason} ${hashString(text)} ${foldedMark(entry)}${former === id ? "" : ` \t${former}`}`;
+}
+
+export function parseCatalogue({ file, data }: CataloguedFile): ArchiveRecord[] {
+  const lines = data.toString("latin1").split("\n\t").slice(1);
+  const rows = lines.map((line) => line.split(" ") as [string, Reason, string, string]);
+  const names = nameRecords(
+    file,
+    rows.map(([id, , , folded]) => ({ id, folded })),
+  );
+  return rows.map(([id, reason, textKey], at) => ({ name: names[at] as string, id, reason, textKey, file }));
+}
+
+type Outline = Pick<CataloguedFile, "summary" | "supersedes" | "isFold">;
+
+const outlineOf = (document: ArchiveDocument): Outline => ({
+  summary: summarize(document, new Set()),
+  supersedes: document.supersedes,
+  isFold: document.entries.some(foldedMark),
+});
+
+const listIds = ({ entries }: ArchiveDocument): Buffer => Buffer.from(entries.map(formatCatalogueLine).join(""));
+
+/** Parses the file only for what is asked of it. */
+function catalogueLater(store: Store, file: string, source: string, parse: Parse): CataloguedFile {
+  let outline: Outline | undefined;
+  let data: Buffer | undefined;
+  let folded: string | undefined;
+  const readOutline = (): Outline => {
+    outline ??= outlineOf(parseValidArchive(store, file, source, withoutId));
+    return outline;
+  };
+  return {
+    file,
+    key: 0,
+    get summary() {
+      return readOutline().summary;
+    },
+    get isFold() {
+      return readOutline().isFold;
+    },
+    supersedes: file === CHANGES_FOLDER || source.includes("supersedes") ? readOutline().supersedes : [],
+    get data() {
+      data ??= listIds(parse(file, source));
+      return data;
+    },
+    mayHold(spellings) {
+      folded ??= foldSource(source);
+      return file === CHANGES_FOLDER || spellings.test(folded);
+    },
+  };
+}
+
+type Parse = (file: string, source: string) => ArchiveDocument;
+
+/** With `mayPutOff`, a large archive that has no catalogue yet gets one from another process. */
+export function readCatalogue(store: Store, parse: Parse, mayPutOff: boolean): Promise<CataloguedFile[]> {
+  async function putOff(): Promise<CataloguedFile[] | undefined> {
+    const files = await (await import("./large-archive.js")).readLargeArchive(store);
+    return files?.map(({ file, source }) => catalogueLater(store, file, source, parse));
+  }
+  return cachedPerArchiveFile(
+    store,
+    "catalogue",
+    async (file, source) => {
+      const document = parse(file, source);
+      return { ...outlineOf(document), data: listIds(document) };
+    },
+    { withoutCache: mayPutOff ? putOff : undefined },
+  );
+}

@@ -1,0 +1,109 @@
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { findSpellings, foldSource, normalize } from "../../src/core/normalize.js";
+import { memoryWith } from "../support/memory.js";
+import { tempRepo } from "../support/repo.js";
+
+const fileName = (day: number) => `.claude-mem/archive/2026-06-${day}-archive.md`;
+const printFile = (lines: string[], reason = "aged") => `# Archive\n\n## Progress (${reason})\n\n${lines.join("\n")}\n`;
+const FILLER = Array.from(
+  { length: 2500 },
+  (_, n) => `- Moved batch ${n} of the old reports to cold storage <!-- 2026-05-01 -->`,
+);
+
+/** A project whose archive is large enough for a first answer to come before the indexes. */
+function project(...files: string[]) {
+  const repo = tempRepo({ memory: memoryWith({ progress: "- The ledger is locked by row." }) });
+  for (const [at, source] of [printFile(FILLER), ...files].entries()) repo.write(fileName(10 + at), source);
+  // No cache can be made under a file, so each answer there is a first one.
+  repo.write(path.join(repo.top, "file"), "");
+  const first = (...args: string[]) => repo.run(args, { env: { XDG_CACHE_HOME: path.join(repo.top, "file") } });
+  return { ...repo, first };
+}
+
+test("a first search masks the copy of a secret that another entry of the file labels", () => {
+  const repo = project(
+    printFile(["- The staging password: Zq8!rT2#vLm9", "- The zebra service takes Zq8!rT2#vLm9 too"]),
+  );
+  const { stdout } = repo.first("search", "zebra");
+  expect(stdout).toContain("The zebra service takes");
+  expect(stdout).not.toContain("vLm9");
+  expect(repo.first("search", "vLm9").stdout).not.toContain("zebra");
+});
+
+test("a first search leaves out what was purged, or replaced in another spelling", () => {
+  const repo = project(
+    printFile(["- Zebra runs on port one", "- Zebra keeps a diary", "- Zebra has stripes"]),
+    printFile(["- zebra runs on port one."], "replaced"),
+  );
+  const purged = JSON.parse(repo.first("search", "diary", "--json").stdout)[0].id;
+  const source = repo.read(fileName(11));
+  repo.ok("purge", purged, "--yes");
+  repo.write(fileName(11), source);
+  expect(JSON.parse(repo.first("search", "zebra", "--json").stdout).map(({ text }) => text)).toEqual([
+    "Zebra has stripes",
+  ]);
+});
+
+const STORED = printFile([
+  "- Refunds go through the queue <!-- 2026-05-01 #billing -->",
+  "- Ｒetries stop after five <!-- 2026-05-01 #retry -->\n  tries, then page someone",
+  "- 退款走队列，超时三十秒。 <!-- 2026-05-01 #退款 -->",
+  "- The ledger is locked by row.",
+]);
+
+test.each([
+  [["add", "progress", "Refunds go through the queue"], "restored"],
+  [["add", "progress", "retries stop after five tries, then page someone."], "#retry"],
+  [["add", "progress", "退款走队列, 超时三十秒"], "#退款"],
+  [["add", "progress", "Nothing like it is archived"], "added"],
+  [["update", "LIVE", "Refunds go through the queue"], "supersedes"],
+  [["remove", "LIVE"], "supersedes"],
+  [["restore", "AGED"], "restored"],
+])("%j writes the same with and without a catalogue", (args, sign) => {
+  const [cold, warm] = [project(STORED), project(STORED)];
+  const ids = { LIVE: warm.idOf("ledger"), AGED: warm.idOf("Refunds", "--archived") };
+  const given = [...args.map((arg) => ids[arg] ?? arg), "--json"];
+  const withoutTokens = (receipt: string, repo) =>
+    (receipt + Object.values(repo.files()).join()).replace(/-[a-f][0-9a-f]{7}\.md|restored:\S+/g, "");
+  const written = withoutTokens(cold.first(...given).stdout, cold);
+  expect(written).toContain(sign);
+  expect(written).toBe(withoutTokens(warm.ok(...given), warm));
+});
+
+test("a first write leaves a process to make the catalogue", async () => {
+  const repo = project();
+  const hasCache = (name: string) =>
+    fs.readdirSync(path.join(repo.home, ".cache"), { recursive: true }).some((file) => String(file).includes(name));
+  repo.ok("add", "progress", "Refunds go through the queue");
+  while (hasCache("catching-up")) await sleep(50);
+  expect(hasCache("catalogue")).toBe(true);
+});
+
+test("every spelling of a text is found in a file that holds another", () => {
+  const SPELLINGS = [
+    ["Go", "go", "ＧＯ"],
+    [" ", "  ", "\n  ", "\u3000"],
+    ["，", ", ", " , "],
+    ["é", "e\u0301"],
+    ['"', "“", "「"],
+    ["\n  * ", "\n  - "],
+    ["退"],
+    ["x2"],
+    ["<!--"],
+    ["-->"],
+  ];
+  const anyPair = fc
+    .constantFrom(...SPELLINGS)
+    .chain((own) => fc.tuple(fc.constantFrom(...own), fc.constantFrom(...own)));
+  const property = fc.property(fc.array(anyPair, { minLength: 1 }), (pairs) => {
+    const [stored, given] = [0, 1].map((side) => pairs.map((pair) => pair[side]).join(""));
+    fc.pre(normalize(stored) === normalize(given));
+    const source = `- ${stored.replace(/$/m, " <!-- 2026-05-01 -->")}\n`;
+    expect(foldSource(source)).toMatch(findSpellings(given));
+  });
+  fc.assert(property, { seed: 4217, numRuns: 3000 });
+});
