@@ -64,6 +64,15 @@ test.each(CONTRADICTING)("%j and %j contradict each other, in either order", (a,
   expect([clash(a, b), clash(b, a)]).toEqual([true, true]);
 });
 
+test.each([
+  ...CONTRADICTING,
+  ["`httpClient` 已废弃。", "所有请求都走 `httpClient`"],
+  ["Use `db().pool`.", "Never use `db().pool`."],
+])("a write of %j finds %j, and the other way round", (a, b) => {
+  const entries = [entry(a, 0), entry(b, 1)];
+  expect(entries.map((own) => findPairs(entries, [own]).length)).toEqual([1, 1]);
+});
+
 test.each(COMPATIBLE)("%j and %j do not", (a, b) => {
   expect([clash(a, b), clash(b, a)]).toEqual([false, false]);
 });

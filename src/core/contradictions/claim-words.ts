@@ -36,6 +36,14 @@ const listWords = (words: string): string[] => words.split(" ");
 export const ROLES = new Map<string, Role>();
 for (const [role, words] of Object.entries(WORDS)) for (const word of listWords(words)) ROLES.set(word, role as Role);
 
+const ROLE_WORDS = ` ${Object.values(WORDS).join(" ")}`;
+export const startsRoleWord = (start: string): boolean => ROLE_WORDS.includes(` ${start}`);
+
+/** A clause can only be denied by a word that holds one of these. Of a phrase or a contraction, the longest part will do. */
+export const DENIAL_MARKS = listWords(`${WORDS.not} ${WORDS.instead} ${WORDS.from}`).map((word) =>
+  word.split(/[_']/).reduce((longest, part) => (part.length > longest.length ? part : longest)),
+);
+
 /** The two answers to a question about a name. */
 const OPPOSITES = {
   enabled: ["enabled turned_on 开启 启用 打开", "disabled off 关闭 禁用"],

@@ -57,6 +57,8 @@ const SENTENCE_ENDS = ".;!?。；！？";
 const CLAUSE_ENDS = ",，:：—(（)）";
 
 export const isCjk = (word: string): boolean => word >= "\u3040";
+/** Two CJK characters make one word. */
+export const weigh = (word: string): number => (isCjk(word) ? 0.5 : 1);
 const isKnown = (word: string): boolean =>
   ROLES.has(word) || STATES.has(word) || ENVIRONMENTS.has(word) || isMeasureWord(word);
 const isLiteral = (word: string): boolean => (word >= "0" && word < ":") || word === "true" || word === "false";
@@ -101,6 +103,13 @@ function listStems({ word, role, isName, assigned }: Token): string[] {
   if (role && role !== "plain" && role !== "default") return [];
   if (isName) return assigned ? [word, assigned] : word.split(" ");
   return isCjk(word) ? [...word] : [stem(word.slice(word.indexOf("_") + 1))];
+}
+
+/** The other words of the row that has `choice`, which is code or a stem, in both forms. */
+export function listAlternatives(choice = ""): string[] {
+  const isChoice = (word: string): boolean => word === choice || (word.startsWith(choice) && stem(word) === choice);
+  const row = choice ? ALTERNATIVES.find((words) => words.some(isChoice)) : undefined;
+  return row?.filter((word) => !isChoice(word)).flatMap((word) => [word, stem(word)]) ?? [];
 }
 
 /** "Install with npm" and "Installer: npm" choose it too. */

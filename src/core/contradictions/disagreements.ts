@@ -2,9 +2,9 @@
 
 import { addTo } from "../collections.js";
 import type { Entry } from "../entry.js";
-import { MOST_COMPARED, stem, TOO_COMMON } from "../similarity.js";
-import { ALTERNATIVES } from "./claim-words.js";
-import { type Claims, type Clause, isCjk, readClaims, type Setting } from "./claims.js";
+import { MOST_COMPARED, TOO_COMMON } from "../similarity.js";
+import { type Claims, type Clause, listAlternatives, readClaims, type Setting, weigh } from "./claims.js";
+import { mayDisagree } from "./may-disagree.js";
 
 export interface Disagreement {
   left: Entry;
@@ -13,16 +13,7 @@ export interface Disagreement {
   isCorrection: boolean;
 }
 
-/** Two CJK characters make one word. */
-const weigh = (word: string): number => (isCjk(word) ? 0.5 : 1);
 const countWords = (words: readonly string[]): number => words.reduce((sum, word) => sum + weigh(word), 0);
-
-/** The other words of the row that has `choice`, which is code or a stem, in both forms. */
-function listAlternatives(choice = ""): string[] {
-  const isChoice = (word: string): boolean => word === choice || (word.startsWith(choice) && stem(word) === choice);
-  const row = choice ? ALTERNATIVES.find((words) => words.some(isChoice)) : undefined;
-  return row?.filter((word) => !isChoice(word)).flatMap((word) => [word, stem(word)]) ?? [];
-}
 
 /** Each says where it holds, and the places have too little in common. */
 function haveOtherScopes(a: readonly string[], b: readonly string[], subject: readonly string[]): boolean {
@@ -93,24 +84,6 @@ function setsOtherwise(setting: Setting, setter: Claims, other: Claims): boolean
   // An option is given many values for many ends, so the entries must have more in common than its name.
   const shared = [...setter.words].filter((word) => other.words.has(word)).length;
   return own.length === 1 && theirs.length === 1 && shared * 2 >= Math.min(setter.words.size, other.words.size);
-}
-
-function hasAllButOne(text: string, words: readonly string[]): boolean {
-  let [missing, hasAny] = [0, false];
-  for (let at = 0; at < words.length && missing <= 1; at++) {
-    const word = words[at] as string;
-    if (text.includes(word)) hasAny = true;
-    else missing += weigh(word);
-  }
-  return hasAny && missing <= 1;
-}
-
-/** Whether `text` has enough of the words of `claims` to disagree with them. It spares reading most entries. */
-function mayDisagree({ clauses, names, settings }: Claims): (text: string) => boolean {
-  const main = clauses.filter(({ isMain }) => isMain);
-  const choices = main.flatMap(({ choice }) => (choice ? [choice, ...listAlternatives(choice)] : []));
-  const keys = [...names, ...settings.map(({ name }) => name), ...choices];
-  return (text) => keys.some((key) => text.includes(key)) || main.some(({ words }) => hasAllButOne(text, words));
 }
 
 const FEW = 4;
