@@ -19,6 +19,7 @@ export interface Effect<T extends Entry = Entry> {
 export const isDeparture = (action: Action): action is Reason => REASONS.some((reason) => reason === action);
 
 function amend(before: Entry, after: Entry): Effect[] {
+  if (before === after) return [];
   const isSame = ALL_FIELDS.every((field) => String(before[field]) === String(after[field]));
   if (isSame && before.group === after.group) return [];
   return [

@@ -24,8 +24,8 @@ export interface ChangeDocument {
   effects: Effect<ChangedEntry>[];
   /** The names of the archived records that no longer count. */
   supersedes: string[];
-  /** Each `##` and `###` heading, with the entries under it. */
-  headings: { start: number; entries: ChangedEntry[] }[];
+  /** Each `##` and `###` heading, with the ids of the entries under it. */
+  headings: { start: number; ids: string[] }[];
   findings: Finding[];
 }
 
@@ -55,12 +55,12 @@ export function parseChange(file: string, source: string): ChangeDocument {
       const id = entryId(section, entry.text);
       const changed = { ...entry, id, section, group, origin: { file, line: start + 1, id } };
       effects.push({ action, entry: changed });
-      for (const heading of open) heading.entries.push(changed);
+      for (const heading of open) heading.ids.push(id);
     } else if (entry?.marker && headings.length === 0) refuse(start);
     else if (kind === "comment")
       supersedes.push(...lines.slice(start, end).flatMap((line) => parseSupersedes(line) ?? []));
     else if (depth > 1) {
-      const heading = { start, entries: [] };
+      const heading = { start, ids: [] };
       headings.push(heading);
       open = depth === 2 ? [heading] : [...open.slice(0, 1), heading];
       group = depth === 2 ? undefined : title;
@@ -105,7 +105,9 @@ export function appendEffects(
 /** `document` without the entries that have one of `ids`, nor the headings that only they stood under. */
 export function dropEffects(document: ChangeDocument, ids: ReadonlySet<string>): ChangeDocument {
   const leaves = ({ id }: ChangedEntry): boolean => ids.has(id);
-  const emptied = document.headings.filter(({ entries }) => entries.length > 0 && entries.every(leaves));
+  const emptied = document.headings.filter(
+    (heading) => heading.ids.length > 0 && heading.ids.every((id) => ids.has(id)),
+  );
   const spans = [
     ...listChanged(document).flatMap((entry) => (leaves(entry) ? entry.span : [])),
     ...emptied.map(({ start }) => ({ start, end: start + 1 })),

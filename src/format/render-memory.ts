@@ -1,5 +1,6 @@
 import { addTo } from "../core/collections.js";
 import type { Entry } from "../core/entry.js";
+import { ALL_FIELDS } from "../core/metadata.js";
 import { HEADINGS } from "../core/section.js";
 import { formatMetadata } from "./comment.js";
 import { type Area, type MemoryDocument, parseMerged } from "./document.js";
@@ -12,17 +13,27 @@ import { contentKey, type Edit, sameEntries, spliceChecked, splicedLines } from 
  * that place; one without goes to the end of its group or section. `index` replaces the archive index's lines.
  * It may be of any size: the write path limits what goes into memory.md.
  */
-export function renderMemory(
+export const renderMemory = (
   document: MemoryDocument,
   entries: readonly Entry[],
   index?: readonly string[],
-): MemoryDocument {
+): MemoryDocument => renderWithin(Infinity, document, entries, index) as MemoryDocument;
+
+/** The same, or nothing if it would have more than `mostLines`. */
+export function renderWithin(
+  mostLines: number,
+  document: MemoryDocument,
+  entries: readonly Entry[],
+  index?: readonly string[],
+): MemoryDocument | undefined {
   const edits = editsFor(document, entries, index);
-  if (edits.length === 0) return document;
-  return spliceChecked(document.source, document.entries, edits, (source) => {
-    const next = parseMerged(source, document);
-    return next.findings.length === 0 && sameEntries(entries, next.entries, contentKey) ? next : undefined;
-  });
+  if (edits.length === 0) return document.lineCount <= mostLines ? document : undefined;
+  return spliceChecked(document.source, document.entries, edits, (source): { next?: MemoryDocument } | undefined => {
+    const lines = splitLines(source);
+    if (lines.length > mostLines) return {};
+    const next = parseMerged(source, document, lines);
+    return next.findings.length === 0 && sameEntries(entries, next.entries, contentKey) ? { next } : undefined;
+  }).next;
 }
 
 /** How long `renderMemory` would make the file, without the cost of parsing it. */
@@ -56,6 +67,9 @@ function bulletChooser({ entries }: MemoryDocument): BulletChooser {
   return ({ section }) => bySection.get(section) ?? bulleted[0]?.marker ?? "-";
 }
 
+/** True of a copy, which spares formatting the fields of both. */
+const hasSameValues = (a: Entry, b: Entry): boolean => ALL_FIELDS.every((field) => a[field] === b[field]);
+
 function replacements(
   document: MemoryDocument,
   entries: readonly Entry[],
@@ -68,7 +82,7 @@ function replacements(
     if (!after) return { ...before.span, lines: [] };
     const isItem = after.marker !== "";
     if (after.text !== before.text) return { ...before.span, lines: renderEntry(after, bullet(after)), isItem };
-    if (after === before || formatMetadata(after) === formatMetadata(before)) return [];
+    if (after === before || hasSameValues(after, before) || formatMetadata(after) === formatMetadata(before)) return [];
     const kept = { ...after, marker: before.marker };
     return { ...before.span, lines: replaceMetadata(linesOf(lines, before.span), kept), isItem: before.marker !== "" };
   });

@@ -6,7 +6,7 @@ import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { checksum, readCache, writeCache } from "./cache.js";
-import { readChangesVersion } from "./change-listing.js";
+import { readChangesVersion } from "./change-version.js";
 import { pathIn } from "./files.js";
 import { readPurgedIds } from "./purge-markers.js";
 import { mayBeLate, RESCAN_MS, toStamp } from "./stamps.js";

@@ -11,34 +11,48 @@ import {
   parseChange,
 } from "../format/change-file.js";
 import { refuseInvalid } from "../format/finding.js";
-import { readCache, writeCache } from "./cache.js";
-import { listChanges } from "./change-listing.js";
+import { checksum, readCache, writeCache } from "./cache.js";
+import { surveyChanges } from "./change-survey.js";
 import { readStoreFile } from "./files.js";
 import type { ApplyChanges } from "./view.js";
 
 const CACHE = "change-documents";
 
+/** With the checksum of its text. */
+type SummedChange = ChangeDocument & { sum: number };
+
 /** The memory and each index of the archive ask for the same files. */
-const parsed = new Map<string, ChangeDocument>();
+const parsed = new Map<string, SummedChange>();
 const MOST_KEPT = 5000;
 
 /** @throws {MemoryError} the first thing that is wrong with the file. */
-export function parseValidChange(store: Store, file: string, source: string): ChangeDocument {
+export function parseValidChange(store: Store, file: string, source: string): SummedChange {
   const known = parsed.get(file);
   if (known?.source === source) return known;
-  const document = located({ file: labelOf(store, file) }, () => parseChange(file, source));
+  const document = {
+    ...located({ file: labelOf(store, file) }, () => parseChange(file, source)),
+    sum: checksum(source),
+  };
   refuseInvalid(document.findings, labelOf(store, file));
   if (parsed.size >= MOST_KEPT) parsed.clear();
   parsed.set(file, document);
   return document;
 }
 
-/** Each file is read, and parsed only if its text differs from the cached one. */
-export function readChanges(store: Store, files = listChanges(store).pending): ChangeDocument[] {
-  const isNew = files.some((file) => !parsed.has(file));
-  const saved = new Set(isNew ? readCache<ChangeDocument[]>(store, CACHE, "").current : []);
+/** A file is read only if its checksum differs from the cached one. */
+export function readChanges(store: Store, files?: readonly string[]): ChangeDocument[] {
+  const { names, states } = surveyChanges(store);
+  const wanted = files ?? names.pending;
+  const isNew = wanted.some((file) => !parsed.has(file));
+  const saved = new Set(isNew ? readCache<SummedChange[]>(store, CACHE, "").current : []);
   for (const document of saved) parsed.set(document.file, document);
-  const documents = files.map((file) => parseValidChange(store, file, readStoreFile(store, file) ?? ""));
+  const sums = new Map(states.map((state) => [state[0], state[2]]));
+  const documents = wanted.map((file) => {
+    const known = parsed.get(file);
+    return known && known.sum === sums.get(file)
+      ? known
+      : parseValidChange(store, file, readStoreFile(store, file) ?? "");
+  });
   if (isNew && !documents.every((document) => saved.has(document))) writeCache(store, CACHE, "", documents);
   return documents;
 }
@@ -68,7 +82,7 @@ export function listReasons(
 
 /** Also the files that were folded and have come back. */
 export function readAllChanges(store: Store): ChangeDocument[] {
-  const { pending, returned } = listChanges(store);
+  const { pending, returned } = surveyChanges(store).names;
   return readChanges(store, [...returned, ...pending]);
 }
 

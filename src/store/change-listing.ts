@@ -1,14 +1,7 @@
-// Tells cheaply which change files apply, and whether any has changed. As for the archive, only an edit in place needs
-// a look at each file.
-import { existsSync, readdirSync, statSync } from "node:fs";
+// The names in the changes folder, and which of them apply.
+import { existsSync, readdirSync } from "node:fs";
 import { CHANGES_FOLDER, type Store } from "../core/store.js";
-import { checksum, readCache, writeCache } from "./cache.js";
 import { pathIn, readStoreFile } from "./files.js";
-import { mayBeLate, RESCAN_MS, toStamp } from "./stamps.js";
-
-const CACHE = "change-listing";
-/** A hook looks at this many of the newest files every time. */
-const NEWEST_FILES = 2;
 
 export const isChangeFile = (name: string): boolean =>
   name.startsWith(`${CHANGES_FOLDER}/`) && /^changes\/\d+-[\w-]+\.md$/.test(name);
@@ -18,7 +11,12 @@ export const isFoldRecord = (name: string): boolean =>
 
 /** A person may number a file by the date and time, and the next name must still be exact. */
 const counterOf = (name: string): bigint => BigInt(name.slice(CHANGES_FOLDER.length + 1, name.indexOf("-")));
-const inOrder = (a: string, b: string): number => Number(counterOf(a) - counterOf(b)) || (a < b ? -1 : 1);
+
+function inOrder(a: string, b: string): number {
+  // Counters of one length sort as text.
+  const byCounter = a.indexOf("-") === b.indexOf("-") ? 0 : Number(counterOf(a) - counterOf(b));
+  return byCounter || (a < b ? -1 : 1);
+}
 
 /** A name that sorts after all of `seen`. */
 export function nameNext(seen: readonly string[], token: string, extension: "md" | "folded"): string {
@@ -51,79 +49,7 @@ export function listChangesFolder(store: Store): string[] {
   return readdirSync(pathIn(store, CHANGES_FOLDER)).map((name) => `${CHANGES_FOLDER}/${name}`);
 }
 
-export const listChanges = (store: Store): ChangeNames =>
-  sortChangeNames(listChangesFolder(store), (name) => readStoreFile(store, name) ?? "");
-
-/** Differs once anyone has saved, added or deleted a change file. */
-export const stampChanges = (store: Store): string =>
-  listChangesFolder(store)
-    .filter(isChangeFile)
-    .map((name) => {
-      const stats = statSync(`${store.folder}/${name}`, { throwIfNoEntry: false });
-      return `${name} ${stats?.size} ${stats?.mtimeMs} ${stats?.ino}`;
-    })
-    .join();
-
-type FileState = [file: string, stamp: string, checksum: number];
-
-interface Listing {
-  time: number;
-  newest: FileState[];
-  version: string;
-}
-
-function stampFile(store: Store, name: string): string {
-  const stats = statSync(`${store.folder}/${name}`, { throwIfNoEntry: false });
-  return stats ? toStamp(stats) : "";
-}
-
-const readStates = (store: Store): FileState[] | undefined => readCache<FileState[]>(store, "change-files", "").current;
-
-let looksAtAll = false;
-
-/** Has this hook look at the times of every change file. For a start, whose block a chat keeps to its end. */
-export function lookAtAllChanges(): void {
-  looksAtAll = true;
-}
-
-/** What a hook has found, so that it looks once however often it asks. */
-let known: { key: string; version: string } | undefined;
-
-/** Differs whenever the change files that apply do, and is empty if there are none. */
-export function readChangesVersion(store: Store): string {
-  const stats = statSync(`${store.folder}/${CHANGES_FOLDER}`, { throwIfNoEntry: false });
-  if (!stats) return "";
-  const key = toStamp(stats);
-  if (!mayBeLate() || !key) return scanChanges(store, key);
-  if (known?.key === key) return known.version;
-  const saved = readCache<Listing>(store, CACHE, key).current;
-  const isCurrent =
-    saved &&
-    Math.abs(Date.now() - saved.time) < RESCAN_MS &&
-    (looksAtAll ? readStates(store) : saved.newest)?.every(
-      ([file, stamp]) => stamp && stampFile(store, file) === stamp,
-    );
-  known = { key, version: isCurrent ? saved.version : scanChanges(store, key) };
-  return known.version;
-}
-
-function scanChanges(store: Store, folderStamp: string): string {
-  const earlier = readStates(store) ?? [];
-  const states = new Map(earlier.map((state) => [state[0], state]));
-  const files = listChanges(store).pending.map((file): FileState => {
-    const [state, stamp] = [states.get(file), stampFile(store, file)];
-    if (stamp && state?.[1] === stamp) return state;
-    return [file, stamp, checksum(Buffer.from(readStoreFile(store, file) ?? ""))];
-  });
-  if (String(files) !== String(earlier)) writeCache(store, "change-files", "", files);
-  const contents = Buffer.from(files.map(([file, , sum]) => file + sum).join());
-  const version = files.length > 0 ? `${files.length} ${checksum(contents)}` : "";
-  const saved = readCache<Listing>(store, CACHE, folderStamp).current;
-  if (saved?.version === version && Math.abs(Date.now() - saved.time) < RESCAN_MS / 2) return version;
-  const listing: Listing = { time: Date.now(), newest: files.slice(-NEWEST_FILES), version };
-  // A hook finds no listing under an empty key, and so looks for itself until the times can be trusted.
-  writeCache(store, CACHE, files.every(([, stamp]) => stamp) ? folderStamp : "", listing);
-  return version;
-}
+export const listChanges = (store: Store, names = listChangesFolder(store)): ChangeNames =>
+  sortChangeNames(names, (name) => readStoreFile(store, name) ?? "");
 
 export const hasChangeFiles = ({ pending, returned }: ChangeNames): boolean => pending.length + returned.length > 0;

@@ -5,6 +5,7 @@ import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
 import { stage } from "./atomic.js";
 import { isChangeFile, isFoldRecord } from "./change-listing.js";
+import { releaseChanges } from "./change-survey.js";
 import { pathIn, readStoreFile } from "./files.js";
 import { type Lock, Overtaken } from "./lock.js";
 import { makeFolder } from "./owner.js";
@@ -45,6 +46,7 @@ interface Step {
  * then memory.md changes, then the archive loses. A failure takes back the steps before it.
  */
 export function commit(store: Store, lock: Lock, files: readonly FileChange[]): void {
+  releaseChanges(store);
   const pivot = findPivot(files);
   const archives = files.filter((file) => file !== pivot && file.name !== MEMORY_FILE);
   const memory = pivot ? [pivot] : [];

@@ -15,7 +15,7 @@ import { dirname, join } from "node:path";
 import { attempt, errorCode, MemoryError } from "../core/errors.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/store.js";
-import { stampChanges } from "./change-listing.js";
+import { holdChanges, releaseChanges } from "./change-survey.js";
 import { ensureLocal, pathIn } from "./files.js";
 import { inheritOwner, makeFolder } from "./owner.js";
 
@@ -87,13 +87,16 @@ function tryToTake(local: string, lock: string, here: string): string | undefine
 export async function withLock<T>(store: Store, action: (lock: Lock) => Promise<T>): Promise<T> {
   ensureLocal(store);
   const locate = (name: string): string => pathIn(store, `${LOCAL_FOLDER}/${name}`);
-  return lockFolder(locate, (lock) => {
+  return lockFolder(locate, async (lock) => {
     // A write reads the change files several times, and an editor may save one in between.
-    const stamp = stampChanges(store);
-    const isOutdated = (): boolean => stampChanges(store) !== stamp;
-    return action({ ...lock, isOutdated }).catch((error: unknown) => {
+    const isOutdated = holdChanges(store);
+    try {
+      return await action({ ...lock, isOutdated });
+    } catch (error) {
       throw error instanceof MemoryError && error.code === "unstorable" && isOutdated() ? new Overtaken() : error;
-    });
+    } finally {
+      releaseChanges(store);
+    }
   });
 }
 

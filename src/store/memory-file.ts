@@ -9,7 +9,7 @@ import { say as sayOfFormat } from "../messages/format.js";
 import { say } from "../messages/store.js";
 import { cached, readCache, writeCache } from "./cache.js";
 import { cleanUpCaches } from "./cache-folders.js";
-import { readChangesVersion } from "./change-listing.js";
+import { readChangesVersion } from "./change-version.js";
 import { readStoreFile } from "./files.js";
 import { findMasks, findSplitKeys, type Masks, makeMasker, typedTexts } from "./masks.js";
 import { readPurgedIds } from "./purge-markers.js";
@@ -62,6 +62,10 @@ export const readDocument = async (
     if (error instanceof Outdated) return readDocument(store, undefined, rereads - 1);
     throw error;
   });
+
+/** What was last cached, however the files have changed since. It only ever spares a parser work. */
+export const readEarlierDocument = (store: Store): MemoryDocument | undefined =>
+  readCache<MemoryDocument>(store, CACHE, "").earlier;
 
 async function readUnpaired(store: Store, files: MemoryFiles, earlier?: ScannedDocument): Promise<ScannedDocument> {
   const { buildView } = await import("./view.js");
@@ -120,7 +124,6 @@ const listTexts = ({ preamble, entries, areas }: MemoryDocument): string[] => [
 /** Saves the next reader from parsing a document that has just been written. */
 export async function cacheDocument(store: Store, document: ComparedDocument, earlier: ScannedDocument): Promise<void> {
   const { source, changes, key } = readMemoryFiles(store);
-  // With change files, the next reader builds the view from what is on the disk.
   if (source === document.source && !changes) writeCache(store, CACHE, key, await scanDocument(document, earlier));
 }
 

@@ -1,6 +1,6 @@
 // A write that goes to a change file, and a purge while there are any.
 import type { Plan } from "../core/draft.js";
-import { listEffects } from "../core/effect.js";
+import { type Effect, listEffects } from "../core/effect.js";
 import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { plainId, spellingKey } from "../core/id.js";
@@ -39,20 +39,25 @@ export function renderChange(
     effects.length + addition.supersedes.length > 0 ? planChangeFile(store, names, addition, base.language) : undefined;
   // What leaves the memory is copied to the file too, and must be able to leave.
   if (effects.some(({ action }) => action === "added") && change) checkSize(change.document.source);
-  const earlier = readChanges(store, names.pending).filter(({ file }) => file !== change?.file.name);
-  const pending = makeApplier(change ? [...earlier, change.document] : earlier, archive.findFiled);
   const kept = new Set([...planned.entries, ...planned.archived].map(plainId));
-  const purged = readPurgedIds(store).filter((id) => !kept.has(id));
+  const marked = readPurgedIds(store);
+  const purged = marked.filter((id) => !kept.has(id));
+  const viewOf = (source: string): View => {
+    const earlier = readChanges(store, names.pending).filter(({ file }) => file !== change?.file.name);
+    const pending = makeApplier(change ? [...earlier, change.document] : earlier, archive.findFiled);
+    return buildView({ source, purged }, found, pending);
+  };
 
   let source = found.stored?.source ?? found.source;
-  let document = buildView({ source, purged }, found, pending);
+  const isIndependent = base === found && purged.length === marked.length && effects.every(isPlainAddition);
+  let document = isIndependent ? renderMemory(found, planned.entries) : viewOf(source);
   const notices: Message[] = [];
   const index = context.reindex ? planArchive(archive, NO_MOVES, context, base.language).index : undefined;
   if (base.source !== found.source || index) {
     const [stored, wanted] = [parseStored(found), renderMemory(base, planned.entries, index)];
     if (describeLayout(wanted, stored) !== describeLayout(document, stored)) {
       source = renderMemory(wanted, placeStored(stored, wanted)).source;
-      document = buildView({ source, purged }, found, pending);
+      document = viewOf(source);
       notices.push(say.otherText({ file: labelOf(store) }));
     }
   }
@@ -61,6 +66,9 @@ export function renderChange(
   const files = change ? [change.file] : [];
   return { document, source, files, changeFile: change?.file.name, changes: planned.changes, notices };
 }
+
+/** It goes to the end of its section, whatever the earlier files hold. */
+const isPlainAddition = ({ action, entry }: Effect): boolean => action === "added" && !entry.replaces && !entry.group;
 
 const NO_MOVES = { archived: [], unarchived: [], purged: [] };
 

@@ -8,7 +8,7 @@ import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
 import { isAsImported } from "../core/stamp.js";
 import type { Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
-import { renderedLineCount, renderMemory } from "../format/render-memory.js";
+import { renderedLineCount, renderMemory, renderWithin } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import type { Archive } from "../store/archive.js";
@@ -59,8 +59,9 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
 
   // What is archived changes the index, whose lines count too; so choose again until the index has stopped growing.
   let archive = planArchiveWith([]);
+  const whole = renderWithin(LINE_THRESHOLD, base, planned.entries, archive?.index);
   let [overflow, aged]: [Entry[], ArchivedEntry[]] = [[], []];
-  for (let indexLines = -1; indexLines < (archive?.index.length ?? 0); ) {
+  for (let indexLines = -1; !whole && indexLines < (archive?.index.length ?? 0); ) {
     const index = archive?.index;
     indexLines = index?.length ?? 0;
     overflow = chooseOverflow(getQueues, (chosen) => renderedLineCount(base, without(chosen), index));
@@ -68,7 +69,7 @@ export function renderPlan(base: MemoryDocument, planned: Plan, context: Context
     aged = overflow.map((entry) => ({ ...asArchived(entry, "aged"), span: undefined }));
     archive = planArchiveWith(aged);
   }
-  const document = renderMemory(base, without(overflow), archive?.index);
+  const document = whole ?? renderMemory(base, without(overflow), archive?.index);
   const changes = [...planned.changes, ...aged.map((entry): Change => ({ kind: "archived", entry }))];
   const notices = describeOverflow(document, aged, queues);
   return { document, files: archive?.files ?? [], openFile: archive?.openFile, changes, notices };

@@ -4,18 +4,20 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
+import { asObject } from "../core/json.js";
 import type { Store } from "../core/store.js";
 import type { Explanation, Message } from "../messages/catalogue.js";
-import { readCache, writeCache } from "../store/cache.js";
 import { type Checkout, findCheckout } from "../store/checkout.js";
 import type { FileChange } from "../store/commit.js";
 import { isHookWaitOver } from "../store/git-wait.js";
+import { readNote, writeNote } from "../store/notes.js";
 import { readProjectConfig } from "../store/settings.js";
 import type { Sharing } from "../store/sharing.js";
 import { userFolder } from "../store/user-folders.js";
 import type { Notice } from "./notice.js";
 
-const CACHE = "sharing";
+/** No cache, since a purge or an upgrade must not bring back what is said once. */
+const NOTE = "sharing.json";
 
 const askGit = async (store: Store): Promise<Sharing> => (await import("../store/sharing.js")).readSharing(store);
 
@@ -28,21 +30,21 @@ function stampSettings(store: Store, { top, common }: Checkout): string {
 }
 
 /** What a receipt says about the files of a write. A missing merge driver is mentioned once. */
-export async function adviceOnSharing(store: Store, files: readonly FileChange[]): Promise<Message[]> {
+export async function adviceOnSharing(store: Store, files: readonly FileChange[], dryRun: boolean): Promise<Message[]> {
   const written = files.filter(({ before, after }) => after !== null && before !== after);
   const checkout = written.length > 0 ? findCheckout(store) : undefined;
   const key = checkout && attempt(() => stampSettings(store, checkout));
   if (!key) return [];
-  const listIgnored = ({ ignored }: Sharing): Message[] =>
-    Object.entries(ignored).flatMap(([part, said]) => (written.some(({ name }) => name.startsWith(part)) ? said : []));
-  const { current, earlier } = readCache<Sharing>(store, CACHE, key);
+  const isWritten = (part: unknown): boolean => written.some(({ name }) => name.startsWith(String(part)));
+  const known = asObject(readNote(store, NOTE));
   // A warning is checked afresh, since `git add -f` ends one and changes no setting.
-  if (current && listIgnored(current).length === 0) return [];
-  const sharing = await askGit(store);
+  if (known.key === key && Array.isArray(known.ignored) && !known.ignored.some(isWritten)) return [];
+  const { ignored, noDriver } = await askGit(store);
   // Git may not have answered, so the next write asks again.
   if (isHookWaitOver()) return [];
-  writeCache(store, CACHE, key, sharing);
-  const notices = [...listIgnored(sharing), ...(sharing.noDriver && !earlier?.noDriver ? [sharing.noDriver] : [])];
+  if (!dryRun) writeNote(store, NOTE, { key, ignored: Object.keys(ignored), noDriver: Boolean(noDriver) });
+  const notices = Object.entries(ignored).flatMap(([part, said]) => (isWritten(part) ? said : []));
+  if (noDriver && !known.noDriver) notices.push(noDriver);
   return notices.map(({ en, zh }): Notice => ({ en, zh, topic: "unshared" }));
 }
 

@@ -12,7 +12,8 @@ import { checkSize, type MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
 import { type Archive, openArchive } from "../store/archive.js";
-import { type ChangeNames, hasChangeFiles, isChangeFile, listChanges } from "../store/change-listing.js";
+import { type ChangeNames, hasChangeFiles, isChangeFile } from "../store/change-listing.js";
+import { surveyChanges } from "../store/change-survey.js";
 import { Overtaken } from "../store/commit.js";
 import { recover, type WriteRecord } from "../store/history.js";
 import { nameAmongNested } from "../store/locate.js";
@@ -160,7 +161,7 @@ async function planAndCommit(
   if (!options.repairs) refuseInvalidMemory(store, found);
   const texts = makeKnownTexts(found.entries);
   const archive = await openArchive(store, { findText: store.isOfCommand ? texts.find : undefined });
-  const names = listChanges(store);
+  const { names } = surveyChanges(store);
   const lookup = await makeLookup(store, found, archive, names);
   const { today, now } = lookup;
   const intent = await decide({ document: found, archive, lookup, today });
@@ -198,8 +199,8 @@ async function planAndCommit(
     ...alterations(operations),
     ...rendered.notices,
     ...adviceOn(changes, document, lookup),
-    ...(await adviceOnSize(store, found, document)),
-    ...(await adviceOnSharing(store, files)),
+    ...(planned.purged.length > 0 ? [] : await adviceOnSize(store, found, document)),
+    ...(await adviceOnSharing(store, files, dryRun)),
   ];
   const changed = files.some(({ before, after }) => before !== after) || planned.purged.length > 0;
   const file = labelOf(store, rendered.changeFile);
@@ -222,7 +223,8 @@ async function planAndCommit(
 
   const { digest, proposals } = intent;
   save(store, lock, { decision, rendered, files }, { time: now, command, changes: receipt.changes, digest, proposals });
-  await cacheDocument(store, document, found);
+  // With change files, the next reader builds the view from what is on the disk.
+  if (rendered.source === undefined) await cacheDocument(store, document, found);
   const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
   noteUse(store, restored, today);
   if (chat) noteReplacements(store, chat, replacementsIn(receipt.changes));

@@ -85,6 +85,8 @@ test("a clone without the driver hears of it at its first write, and from doctor
   repo.git("clone", "-q", ".", cwd);
   expect(repo.ok("-C", cwd, "add", "progress", "One")).toContain("claude-mem setup git");
   expect(repo.json("-C", cwd, "add", "progress", "Two").notices).toEqual([]);
+  repo.ok("-C", cwd, "purge", repo.idOf("Two", "-C", cwd), "--yes");
+  expect(repo.json("-C", cwd, "add", "progress", "Three").notices).toEqual([]);
   expect(diagnose(repo, "merge-driver", { cwd, ...ZH })).toMatchObject([
     { message: expect.stringContaining("合并驱动") },
   ]);

@@ -4,7 +4,9 @@ import { afterEach, expect, test, vi } from "vitest";
 import { check } from "../../src/check/check.js";
 import { MemoryError } from "../../src/core/errors.js";
 import { listEntries } from "../../src/search/list.js";
+import { latestWrite } from "../../src/store/history.js";
 import { projectStore } from "../../src/store/locate.js";
+import { readDocument } from "../../src/store/memory-file.js";
 import { undo } from "../../src/write/history.js";
 import { applyOperations, fold } from "../../src/write/write.js";
 import { tempRepo } from "../support/repo.js";
@@ -69,7 +71,10 @@ test("on one branch, change files give the memory that direct writes give, and s
     const [direct, diverted] = [project(false), project()];
     for (const { steps, next } of turns) {
       const receipt = await direct.write(steps);
-      await diverted.write(steps);
+      const written = await diverted.write(steps);
+      // A write that only adds does not read the earlier files, and must still see what readers will.
+      if (written?.changed)
+        expect(latestWrite(diverted.store).record.view).toBe((await readDocument(diverted.store)).source);
       expect(await diverted.state()).toEqual(await direct.state());
       if (next === "fold") await fold(diverted.store);
       else if (next) diverted.exec("git", ["commit", "-q", "--allow-empty", "-m", "next"]);

@@ -2,7 +2,7 @@ import { hasVerdicts } from "../../inbox/branches.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { checksum } from "../../store/cache.js";
-import { lookAtAllChanges } from "../../store/change-listing.js";
+import { lookAtAllChanges } from "../../store/change-version.js";
 import { noteShown } from "../../store/notes.js";
 import type { Answer } from "../assistant.js";
 import { measureFile } from "../files.js";
