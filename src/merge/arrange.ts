@@ -66,7 +66,9 @@ const depthOf = ({ base, ours, theirs }: Partial<Sides<Unit>>): number => {
 /** A new heading over entries whose old heading is gone is that heading, renamed. */
 function readSide(file: Parsed, keyOf: EntryKey, base: readonly Unit[]): Units {
   const before = new Map(base.map((unit) => [unit.key, unit]));
-  const taken = new Set(readUnits(file, keyOf).units.map(({ key }) => key));
+  const plain = readUnits(file, keyOf);
+  if (plain.units.every(({ key, depth = 0 }) => depth <= 2 || before.has(key))) return plain;
+  const taken = new Set(plain.units.map(({ key }) => key));
   return readUnits(file, keyOf, (heading, entries) => {
     const earlier = entries.map((key) => before.get(before.get(key)?.parent ?? ""));
     const old = earlier.find((unit) => unit?.parent === heading.parent && !taken.has(unit.key));
@@ -89,7 +91,8 @@ function placeEntry({ entry, side, isConflict }: MergedEntry, versions: Partial<
   const onlyTheyRestyled = theirs?.entry?.text === entry.text && ours?.text === base?.text;
   const unit = (onlyTheyRestyled ? theirs : versions[side]) as Unit;
   if (isConflict) return { ...unit, versions, conflictingText: theirs?.text };
-  if (formatMetadata(unit.entry as Entry) === formatMetadata(entry)) return { ...unit, versions };
+  if (unit.entry === entry || formatMetadata(unit.entry as Entry) === formatMetadata(entry))
+    return { ...unit, versions };
   const lines = replaceMetadata(splitLines(unit.text), { ...entry, marker: unit.entry?.marker });
   return { ...unit, versions, text: lines.map((line) => line + lineEnding(unit.text)).join("") };
 }

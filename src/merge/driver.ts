@@ -1,11 +1,13 @@
-import { posix } from "node:path";
+import { join, posix } from "node:path";
+import { attempt } from "../core/errors.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
 import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import type { MemoryDocument } from "../format/document.js";
 import { writeAtomically } from "../store/atomic.js";
-import { workTreeTop } from "../store/locate.js";
+import { findProject, workTreeTop } from "../store/locate.js";
+import { readEarlierDocument } from "../store/memory-file.js";
 import { git } from "../store/run-git.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
-import { findNewContradictions } from "./new-contradictions.js";
 import type { MergedFile } from "./print.js";
 import { readBranches } from "./read-branches.js";
 import { mapSides, type Sides } from "./three-way.js";
@@ -16,7 +18,7 @@ export function mergeByEntries(
   read: (file: string, limit: number) => string,
   path?: string,
   dryRun = false,
-): MergedFile & { contradictions: string[][] } {
+): MergedFile {
   const sources = mapSides(files, (file) => read(file, MAX_ARCHIVE_FILE_BYTES));
   const top = workTreeTop(process.cwd());
   // The section headings of an archive file also give a reason.
@@ -25,9 +27,15 @@ export function mergeByEntries(
     : /^## .*\((?:aged|replaced|removed)\)\s*$/m.test(sources.base + sources.ours + sources.theirs);
   const merged = isArchive
     ? mergeArchive(sources)
-    : mergeMemory(sources, top && path ? readBranches(top, path, sources) : undefined);
+    : mergeMemory(sources, top && path ? readBranches(top, path, sources) : undefined, readEarlier(top, path));
   if (!dryRun) writeAtomically(files.ours, merged.source);
-  return { ...merged, contradictions: isArchive ? [] : findNewContradictions(sources, merged.source) };
+  return merged;
+}
+
+/** The work tree's memory.md as it was last read. It is usually our version, or close to it. */
+function readEarlier(top?: string, path?: string): MemoryDocument | undefined {
+  const store = attempt(() => findProject(top && path ? join(top, posix.dirname(path)) : process.cwd()));
+  return store && readEarlierDocument(store);
 }
 
 /** Runs git's own merge, and gives the number of conflicts. */

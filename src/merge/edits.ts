@@ -2,6 +2,7 @@ import { groupBy } from "../core/collections.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { indexById } from "../core/id.js";
 import { normalize } from "../core/normalize.js";
+import { remember } from "../core/remember.js";
 import { SECTIONS } from "../core/section.js";
 import { pairRewordings } from "../core/similarity.js";
 import { CJK_LETTERS } from "../core/text.js";
@@ -9,15 +10,17 @@ import { CJK_LETTERS } from "../core/text.js";
 const CODE = /(^[ \t]*(?:```|~~~)[\s\S]*?^[ \t]*(?:```|~~~)|`[^`\n]+`)/m;
 const PADDING = new RegExp(` (?=[|${CJK_LETTERS}])|(?<=[|${CJK_LETTERS}]) |(?<=--)-+`, "g");
 
+const unformat = remember((text): string => {
+  const flatten = (prose: string): string => prose.replace(/\n[ \t]*[-*+] /g, " - ").replace(/\s+/g, " ");
+  const parts = text.split(CODE).map((part, at) => (at % 2 ? part : flatten(part).replace(PADDING, "")));
+  return parts.join("");
+});
+
 /**
  * Equal for two texts that differ only as a formatter would make them: in bullets, wrapping and table padding.
  * Unlike `textKey` it keeps case and punctuation, since correcting those is an edit, and it finds ~~~ fences too.
  */
-export function editKey({ text }: Entry): string {
-  const unformat = (prose: string): string => prose.replace(/\n[ \t]*[-*+] /g, " - ").replace(/\s+/g, " ");
-  const parts = text.split(CODE).map((part, at) => (at % 2 ? part : unformat(part).replace(PADDING, "")));
-  return parts.join("");
-}
+export const editKey = ({ text }: Entry): string => unformat(text);
 
 /** Equal for one wording in one section. Ids will not do, since two spellings can share one. */
 export const wordingKey = (entry: Entry): string => `${entry.section} ${editKey(entry)}`;
@@ -25,11 +28,20 @@ export const wordingKey = (entry: Entry): string => `${entry.section} ${editKey(
 /** Which entries are earlier wordings of which. */
 export class Lineage {
   private readonly versions: Map<string, Entry[]>;
-  private readonly byAnyId: Map<string, Entry>;
+  private readonly all: readonly Entry[];
+  private byAnyId?: Map<string, Entry>;
 
   constructor(versions: readonly Entry[]) {
     this.versions = groupBy(versions, ({ id }) => id);
-    this.byAnyId = indexById(versions);
+    this.all = versions;
+  }
+
+  /** Former ids take a hash each, so they come last. */
+  private find(id: string): Entry | undefined {
+    const current = this.versions.get(id)?.at(-1);
+    if (current) return current;
+    this.byAnyId ??= indexById(this.all);
+    return this.byAnyId.get(id);
   }
 
   /** The id of `entry`, then those of its earlier wordings, the latest first. */
@@ -37,14 +49,14 @@ export class Lineage {
     const ids = new Set([entry.id]);
     for (const id of ids)
       for (const { replaces } of [...(this.versions.get(id) ?? []), ...(id === entry.id ? [entry] : [])])
-        if (replaces) ids.add(this.byAnyId.get(replaces)?.id ?? replaces);
+        if (replaces) ids.add(this.find(replaces)?.id ?? replaces);
     return [...ids];
   }
 
   /** `entry`, then those of its earlier wordings whose text is known. */
   listWordings(entry: Entry): Entry[] {
     const [, ...earlier] = this.listIds(entry);
-    return [entry, ...earlier.flatMap((id) => this.byAnyId.get(id) ?? [])];
+    return [entry, ...earlier.flatMap((id) => this.find(id) ?? [])];
   }
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from "../core/collections.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { entryId, plainId } from "../core/id.js";
-import { mapFields } from "../core/metadata.js";
+import { ALL_FIELDS, mapFields } from "../core/metadata.js";
 import { formatMetadata } from "../format/comment.js";
 import { editKey, Lineage, wordingKey } from "./edits.js";
 import { keyEntries, matchVersions, type Versions } from "./match-versions.js";
@@ -78,6 +78,7 @@ function mergeVersions(versions: Versions, actions: Record<Side, SideActions>): 
     const replaces = entry.replaces ?? (isOverArchived ? base.id : undefined);
     return { versions, entry: { ...entry, replaces }, side, isConflict: false };
   }
+  if (isSameVersion(ours, theirs)) return { versions, entry: ours, side: "ours", isConflict: false };
   const stepsOf = (side: Side): Step[] => [ours, theirs].flatMap((entry) => actions[side].findSteps(entry));
   const pair = { base, ours, theirs, steps: { ours: stepsOf("ours"), theirs: stepsOf("theirs") } };
   const side = chooseText(pair, actions);
@@ -90,6 +91,11 @@ function mergeVersions(versions: Versions, actions: Record<Side, SideActions>): 
   const stamps = editKey(ours) === editKey(theirs) ? {} : mapFields(WORDING_FIELDS, (field) => chosen[field]);
   return { versions, entry: { ...chosen, ...mergeFields(pair), ...stamps, section, id }, side, isConflict: false };
 }
+
+const isSameVersion = (a: Entry, b: Entry): boolean =>
+  a.text === b.text &&
+  a.section === b.section &&
+  ALL_FIELDS.every((field) => a[field] === b[field] || JSON.stringify(a[field]) === JSON.stringify(b[field]));
 
 const isRetired = ({ reason }: ArchivedEntry): boolean => reason !== "aged";
 

@@ -3,13 +3,14 @@ import { withDistinctIds } from "../core/id.js";
 import { HEADINGS } from "../core/section.js";
 import { type ArchiveDocument, parseArchive } from "../format/archive-file.js";
 import { type ArchiveSummary, renderIndex } from "../format/archive-index.js";
-import { parseMemory } from "../format/document.js";
+import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { byteOrderMark, lineEnding, rawLines, splitLines } from "../format/lines.js";
 import { sortArchiveFiles } from "../store/archive-files.js";
 import { arrange, type Placed } from "./arrange.js";
 import { indexLines, mergeSummaries } from "./index-summaries.js";
 import { mergeEntries } from "./merge-entries.js";
+import { findNewContradictions } from "./new-contradictions.js";
 import type { Past } from "./past.js";
 import { type MergedFile, mergeLineEndings, printMerged } from "./print.js";
 import { bothChanged, mapSides, pickChanged, type Sides } from "./three-way.js";
@@ -23,9 +24,17 @@ export interface Branches {
   summaries: readonly ArchiveSummary[];
 }
 
-/** @throws {MemoryError} unless our and their version are valid. */
-export function mergeMemory(sources: Sides<string>, branches?: Branches): MergedFile {
-  const documents = parseSides(sources, parseMemory);
+/**
+ * An `earlier` version of the file spares some of the work.
+ * @throws {MemoryError} unless our and their version are valid.
+ */
+export function mergeMemory(sources: Sides<string>, branches?: Branches, earlier?: MemoryDocument): MergedFile {
+  let latest = earlier;
+  const parse = (source: string): MemoryDocument => {
+    latest = parseMemory(source, latest);
+    return latest;
+  };
+  const documents = parseSides(sources, parse);
   const merged = mergeEntries(documents, branches?.past);
   const { placed, tail } = arrange(documents, merged);
 
@@ -38,7 +47,8 @@ export function mergeMemory(sources: Sides<string>, branches?: Branches): Merged
   const sorted = sortArchiveFiles([...byFile.keys()]).flatMap((file) => byFile.get(file) ?? []);
   const links = branches || bothChanged(texts) ? renderIndex(sorted, language) : splitLines(pickChanged(texts));
   const title = `## ${HEADINGS[language].index}`;
-  return printMerged(documents, { placed: withIndex(placed, indexes, links, title), tail }, merged, parseMemory);
+  const file = printMerged(documents, { placed: withIndex(placed, indexes, links, title), tail }, merged, parse);
+  return file.conflicts > 0 ? file : { ...file, contradictions: findNewContradictions(documents, file.entries) };
 }
 
 /** `placed` with `links` for the index's generated lines. */

@@ -11,6 +11,10 @@ export interface MergedFile {
   source: string;
   /** Entries that both sides edited. Each has markers around it. */
   conflicts: number;
+  /** As read back, with our text for a conflict. */
+  entries: Parsed["entries"];
+  /** The short ids of each two entries that the merge has brought together, and that may contradict each other. */
+  contradictions?: string[][];
 }
 
 export const mergeLineEndings = ({ base, ours, theirs }: Sides<string>): string =>
@@ -38,12 +42,15 @@ export function printMerged(
     return lacksEnding ? body.replace(/\r?\n$/, "") : body;
   };
   const expected = merged.map(({ entry }) => entry);
-  const source = retrySetApart((setApart) => {
-    const { entries, findings } = parse(print(false, setApart));
-    return findings.length === 0 && sameEntries(expected, entries, contentKey) ? print(true, setApart) : undefined;
+  const conflicts = merged.filter(({ isConflict }) => isConflict).length;
+  const printed = retrySetApart((setApart) => {
+    const source = print(false, setApart);
+    const { entries, findings } = parse(source);
+    const isRight = findings.length === 0 && sameEntries(expected, entries, contentKey);
+    return isRight ? { source: conflicts > 0 ? print(true, setApart) : source, entries } : undefined;
   });
-  if (source === undefined) throw new MemoryError("unmergeable", say.unmergeable());
-  return { source, conflicts: merged.filter(({ isConflict }) => isConflict).length };
+  if (!printed) throw new MemoryError("unmergeable", say.unmergeable());
+  return { ...printed, conflicts };
 }
 
 /** `setApart` separates entries that no side had next to each other. */

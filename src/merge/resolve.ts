@@ -15,7 +15,6 @@ import { readPurgedIds } from "../store/purge-markers.js";
 import { git, indexFiles, readBlobs, requireWorkTree } from "../store/run-git.js";
 import { exclusively } from "../write/write.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
-import { findNewContradictions } from "./new-contradictions.js";
 import type { MergedFile } from "./print.js";
 import { readBranches } from "./read-branches.js";
 import type { Sides } from "./three-way.js";
@@ -93,14 +92,13 @@ function planResolution(store: Store, top: string, folder: string): Resolution[]
 }
 
 function resolveFile(store: Store, name: string, sides: Sides<string>, merge: () => MergedFile): Resolution {
-  const { source, conflicts } = located({ file: labelOf(store, name) }, merge);
+  const { source, conflicts, contradictions: found } = located({ file: labelOf(store, name) }, merge);
   const before = currentText(store, name);
   // The index holds LF where git checks out CRLF.
   const after =
     before && lineEnding(before) === "\r\n" && !source.includes("\r") ? source.replaceAll("\n", "\r\n") : source;
   if (before !== null) refuseHandEdits(labelOf(store, name), before, sides, source);
-  const found = name === MEMORY_FILE ? findNewContradictions(sides, source) : [];
-  const contradictions = found.length > 0 ? found : undefined;
+  const contradictions = found?.length ? found : undefined;
   return { name, before, during: after || before, after: after || null, conflicts, contradictions };
 }
 

@@ -15,7 +15,11 @@ export const register: Register = (command) => {
       const { mergeByEntries, mergeByLines } = await import("../../merge/driver.js");
       const file = path ?? ours;
       try {
-        const { source, conflicts, contradictions } = mergeByEntries({ base, ours, theirs }, readInput, path, dryRun);
+        const {
+          source,
+          conflicts,
+          contradictions = [],
+        } = mergeByEntries({ base, ours, theirs }, readInput, path, dryRun);
         if (dryRun) print(source);
         for (const ids of contradictions) tell(say.contradiction({ file, ids }));
         if (conflicts === 0) return;
