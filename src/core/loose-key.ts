@@ -1,5 +1,6 @@
 import { CITATIONS } from "./citations.js";
 import { normalize } from "./normalize.js";
+import { remember } from "./remember.js";
 import { printable } from "./text.js";
 
 /** Marks that may be part of a fact. They are ignored in comparing texts, but never taken out of a stored one. */
@@ -18,7 +19,7 @@ export const decodeEntities = (text: string): string =>
   text.replace(/&(lt|gt|amp);/g, (_, name: string) => ({ lt: "<", gt: ">" })[name] ?? "&");
 
 /** `normalize`, and also folds what a chat window or terminal loses: markup, escapes, bullets and all spacing. */
-export function looseKey(text: string): string {
+export const looseKey = remember((text): string => {
   const unmarked = removeInvisible(printable(text).replace(ANY_CITATION, ""))
     .replace(/<!--(?:(?!<!--|-->).)*-->/g, "")
     .replace(/^[ \t]*(?:```|~~~).*$/gm, "")
@@ -30,4 +31,4 @@ export function looseKey(text: string): string {
     .replace(/-{2,}/g, "-")
     .replace(/[*_`\\|]/g, "");
   return normalize(plain).replace(/ /g, "") || text;
-}
+});

@@ -27,11 +27,7 @@ export function renderExport(document: MemoryDocument, file: string): string[] {
   return [BEGIN, "", ...inert.split("\n"), "", END];
 }
 
-const codeFinder = unified()
-  .use(remarkParse)
-  .data("micromarkExtensions", [
-    { disable: { null: ["attention", "labelStartImage", "labelStartLink", "labelEnd", "definition"] } },
-  ]);
+const NOT_CODE = ["attention", "labelStartImage", "labelStartLink", "labelEnd", "definition"];
 /** Also after markup, since an assistant that parses Markdown sees the start of a text there. */
 const MENTION = /\\[\s\S]|`|(?<=^|[\s*_~[>|)])@[^\s`*|\\\]，。；：、！？）]*[^\s`*|\\，。；：、！？）_~\]).,;:!?'"]/g;
 
@@ -49,6 +45,9 @@ function withoutFileImports(markdown: string): string {
     parts.push(markdown.slice(done, start), markdown.slice(start, end).replace(MENTION, quote));
     done = end;
   };
+  const codeFinder = unified()
+    .use(remarkParse)
+    .data("micromarkExtensions", [{ disable: { null: NOT_CODE } }]);
   visit(codeFinder.parse(markdown));
   return parts.join("") + markdown.slice(done);
 }

@@ -1,4 +1,5 @@
 // What headings say about the text under them, in English, Chinese and Japanese.
+import { remember } from "../core/remember.js";
 import type { Section } from "../core/section.js";
 import { RANK, type Rank } from "./content.js";
 
@@ -120,7 +121,8 @@ export const TOPICS = {
 const ALL = Object.values(TOPICS);
 
 /** What one heading or file name is about. Text in brackets counts only if the rest says nothing. */
-export function topicOf(heading: string): Topic | undefined {
+export const topicOf = remember((heading): Topic | undefined => {
+  if (!heading) return undefined;
   const words = heading
     .slice(0, 200)
     .replace(/([a-z])([A-Z][a-z])/g, "$1 $2")
@@ -128,10 +130,14 @@ export function topicOf(heading: string): Topic | undefined {
     .replace(/’/g, "'")
     .replace(/[-_*`\s]+/g, " ");
   const bare = (text: string): string => text.replace(/^(?:[^\p{L}\d]|\d\d?[.)、](?!\d))+|[^\p{L}\d]+$/gu, "");
-  const match = (text: string): Topic | undefined => ALL.find((known) => known.words.test(bare(text)));
-  const [main, whole] = [match(words.replace(/[(（].*/, "")), match(words)];
+  const match = (text: string): Topic | undefined => {
+    const name = bare(text);
+    return ALL.find((known) => known.words.test(name));
+  };
+  const [start, whole] = [words.replace(/[(（].*/, ""), match(words)];
+  const main = start === words ? whole : match(start);
   return main === TOPICS.rules && whole === TOPICS.strict ? whole : (main ?? whole);
-}
+});
 
 /** Under these, a subheading only divides the subject: "Known issues › API" is still about issues. */
 const INHERITED: readonly Topic[] = [TOPICS.issues, TOPICS.strict, TOPICS.history, TOPICS.current, TOPICS.plans];

@@ -1,5 +1,4 @@
 import { MemoryError } from "../core/errors.js";
-import { digest } from "../core/id.js";
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
 import { say } from "../messages/reply-rewrite.js";
@@ -13,7 +12,7 @@ import { holdBackPersonal, personalNotice, personalTest } from "./personal-echo.
 import type { Omissions, RewriteContext } from "./plan-rewrite.js";
 import { type Reply, readReply } from "./read-reply.js";
 import { removeEchoes } from "./remove-echoes.js";
-import { describeRepeat } from "./repeats.js";
+import { describeRepeat, hashReply } from "./repeats.js";
 
 export interface ApplyOptions
   extends Pick<WriteOptions, "dryRun" | "approve">,
@@ -62,12 +61,6 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
     const example = JSON.stringify({ op: "add", section: "conventions", text: say.exampleText()[language] });
     throw refusal.at({ forModel: say.pasteBack({ cause: refusal.explanation.cause, example })[language] });
   }
-}
-
-/** The same for two pastes of one reply, wherever its lines stand. */
-function hashReply(reply: Reply, prune: boolean): string {
-  const inEnglish = { ...reply, notices: reply.notices.map(({ en }) => en) };
-  return digest(JSON.stringify([prune, inEnglish], (key, value) => (key === "line" ? undefined : value)));
 }
 
 async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options: ApplyOptions): Promise<ReplyIntent> {
