@@ -45,8 +45,9 @@ async function describeCut(
   const least = Math.min(size, measure(before));
   const { current } = readCache<Room>(store, CACHE, "");
   if (current && current.from <= least && size <= current.to && current.stamp === stampFiles(current.files)) return [];
-  const { notices, room, files } = await (await import("./received.js")).checkCuts(store, root, before, after);
-  const [from, to] = [notices.length > 0 ? size : least, Math.min(size + room - MARGIN_BYTES, 2 * MAX_MEMORY_BYTES)];
+  const { notices, room, isWhole, files } = await (await import("./received.js")).checkCuts(store, root, before, after);
+  const to = Math.min(size + room - MARGIN_BYTES, 2 * MAX_MEMORY_BYTES);
+  const from = isWhole ? 0 : notices.length > 0 ? size : least;
   writeCache(store, CACHE, "", { from, to, files, stamp: stampFiles(files) } satisfies Room);
   return notices;
 }

@@ -60,6 +60,8 @@ export interface CutCheck {
   notices: Message[];
   /** The fewest bytes to spare among the assistants that still get everything. */
   room: number;
+  /** Whether they all do, as they then would of a smaller memory. */
+  isWhole: boolean;
   /** The files besides the memory that this depends on. */
   files: string[];
 }
@@ -88,6 +90,7 @@ export async function checkCuts(
   return {
     notices: cut.length > 0 ? [notice] : [],
     room: Math.min(...now.filter(({ omitted }) => omitted === 0).map(({ bytes }) => MAX_CONTEXT_BYTES - bytes)),
+    isWhole: now.every(({ omitted }) => omitted === 0),
     files: [
       ...all.flatMap((assistant) => listHookFiles(assistant, root)),
       ...assistants.flatMap((assistant) => assistant.listLoadedFiles(root).map(({ path }) => path)),

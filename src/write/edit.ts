@@ -4,7 +4,7 @@ import { asArchived, missingFrom } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import { pairRewordings } from "../core/similarity.js";
 import { labelOf, type Store } from "../core/store.js";
-import { checkSize, parseMerged } from "../format/document.js";
+import { checkSize, type MemoryDocument, parseMerged } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { say } from "../messages/write.js";
 import { findSecrets, secretRefusal } from "../secrets/secrets.js";
@@ -17,13 +17,13 @@ export async function startEdit(
   store: Store,
   dryRun = false,
 ): Promise<{ original: string; save(path: string): Promise<Receipt> }> {
-  const original = (await readDocument(store)).source;
-  return { original, save: (path) => saveEdit(store, original, readText(path) ?? "", dryRun) };
+  const found = await readDocument(store);
+  return { original: found.source, save: (path) => saveEdit(store, found, readText(path) ?? "", dryRun) };
 }
 
 /** What the edit drops is archived. */
-async function saveEdit(store: Store, original: string, edited: string, dryRun: boolean): Promise<Receipt> {
-  const document = parseMerged(edited);
+async function saveEdit(store: Store, found: MemoryDocument, edited: string, dryRun: boolean): Promise<Receipt> {
+  const [original, document] = [found.source, parseMerged(edited, found)];
   refuseInvalid(document.findings);
   const secret = (await findSecrets(edited)).find(({ start, end }) => !original.includes(edited.slice(start, end)));
   if (secret) throw secretRefusal(secret, edited.slice(0, secret.start).split("\n").length);

@@ -27,7 +27,7 @@ import { typedTexts } from "../store/masks.js";
 
 /** These are dealt with record by record, or hold no text. */
 const OWN_RECORD =
-  /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|inbox\/[\d-]+\/|\.gitignore|(?:open-file|shown|recalled|replaced)\.json)/;
+  /^local\/(?:history\/\d{8}\.\w+\.json|tmp\/|inbox\/[\d-]+\/|\.gitignore|(?:open-file|shown|recalled|replaced|sharing)\.json)/;
 /** Notes that may quote an entry in a message. Losing one does no harm. */
 const OWN_NOTE = /^local\/(?:chats\/chat-|extract-failure\.json)/;
 /** What `watch --out` keeps, and writes again. */
@@ -119,8 +119,9 @@ function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
   for (const slot of listRecords(store)) {
     const record: WriteRecord = readRecord(store, slot) ?? { time: "", command: "", changes: [], files: [] };
     const changes = record.changes.flatMap((change) => changeWithout(change, purged));
+    const isBare = record.files.length === 0 && !(record.view || record.undoFiles || record.proposals || record.digest);
     const holdsCopy =
-      endsUndo ||
+      (endsUndo && (!isBare || slot.digest !== undefined)) ||
       record.changes.some((change) => !changes.includes(change)) ||
       record.proposals?.some((proposal) => proposalWithout(proposal, purged) !== proposal) ||
       purged.isIn(asText(record.view)) ||

@@ -1,7 +1,7 @@
 import type { Change } from "../core/change.js";
 import { type Entry, shortId } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
-import { entryId, hasId, idPrefix, onlyMatch } from "../core/id.js";
+import { entryId, findById, idPrefix, onlyMatch } from "../core/id.js";
 import type { Operation } from "../core/operation.js";
 import { SECTIONS } from "../core/section.js";
 import { MEMORY_FILE, type Store } from "../core/store.js";
@@ -42,9 +42,8 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
     const named: Entry[] = [];
     for (const id of ids) {
       const prefix = idPrefix(id);
-      const live = current.document.entries.filter((entry) => hasId(entry, prefix));
-      const matches = [...live, ...(current.lookup.findCopies?.(prefix) ?? [])];
-      const entry = matches.find((match) => match.id.startsWith(prefix)) ?? matches[0];
+      const matches = [...current.document.entries, ...(current.lookup.findCopies?.(prefix) ?? [])];
+      const entry = findById(matches, prefix);
       if (entry) named.push(entry);
       const copies = entry ? [] : findUnstored(store, prefix);
       if (copies.length > 0) unstored.push(...copies);

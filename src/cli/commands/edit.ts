@@ -9,7 +9,6 @@ import type { Receipt } from "../../write/write.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { openEditor, scratchCopy } from "../editor.js";
 import { printReceipt } from "../receipt.js";
-import { withTerminal } from "../terminal.js";
 
 export const register: Register = (command) => {
   describe(command, help.edit(), 'EDITOR="code --wait" claude-mem edit');
@@ -30,6 +29,7 @@ async function editUntilSaved(copy: string, save: (path: string) => Promise<Rece
     const error = toMemoryError(thrown).at({ file: copy });
     const { code, details, explanation } = error;
     if (details.file === copy && code !== "editor") {
+      const { withTerminal } = await import("../terminal.js");
       const again = await withTerminal(async (terminal) => {
         terminal?.show(describeError(error));
         return terminal?.confirm(say.edit.again(), true);

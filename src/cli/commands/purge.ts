@@ -6,7 +6,6 @@ import { purge } from "../../write/purge.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { tell } from "../output.js";
 import { printReceipt } from "../receipt.js";
-import { withTerminal } from "../terminal.js";
 
 export const register: Register = (command) => {
   describe(command, help.purge.about(), "claude-mem purge 3fa2c1 --yes")
@@ -16,6 +15,7 @@ export const register: Register = (command) => {
     const store = await storeFor(flags);
     if (!flags.yes && !flags.dryRun) {
       const { changes } = await purge(store, ids, { dryRun: true });
+      const { withTerminal } = await import("../terminal.js");
       const isConfirmed = await withTerminal(async (terminal) => {
         for (const { kind, entry } of changes) if (kind === "purged") terminal?.show(`  ${excerpt(entry.text)}`);
         return terminal?.confirm(say.purge.confirm(), false);
