@@ -7,7 +7,7 @@ import { formatSupersedes, parseSupersedes } from "./archive-records.js";
 import { renderEntry } from "./entry-lines.js";
 import type { Finding } from "./finding.js";
 import { splitLines } from "./lines.js";
-import { checkSyntax, outline } from "./outline.js";
+import { checkSyntax, outline, type Piece } from "./outline.js";
 import { contentKey, type Edit, sameEntries, spliceChecked } from "./splice.js";
 
 export type StoredEntry = ArchivedEntry & { span: Span; file: string };
@@ -45,12 +45,19 @@ export function parseArchive(file: string, source: string, toId = entryId): Arch
     findings: checkSyntax(lines, pieces),
   };
   let open: ArchiveDocument["headings"] = [];
-  for (const { entry, kind, depth, title = "", start, end } of pieces) {
+  // Iterators and copied objects would be most of the time that a large archive takes to read.
+  for (let at = 0; at < pieces.length; at++) {
+    const { entry, kind, depth, title = "", start, end } = pieces[at] as Piece;
     const placement = document.lastPlacement ?? UNLABELLED;
     if (entry) {
-      const stored = Object.assign(entry, placement, { id: toId(placement.section, entry.text), file });
+      const stored = entry as StoredEntry;
+      stored.section = placement.section;
+      stored.reason = placement.reason;
+      if (placement.group !== undefined) stored.group = placement.group;
+      stored.id = toId(stored.section, stored.text);
+      stored.file = file;
       document.entries.push(stored);
-      for (const heading of open) heading.entries.push(stored);
+      for (let level = 0; level < open.length; level++) open[level]?.entries.push(stored);
     } else if (kind === "comment") {
       document.supersedes.push(...lines.slice(start, end).flatMap((line) => parseSupersedes(line) ?? []));
     } else if (depth && depth > 1) {

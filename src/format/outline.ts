@@ -5,7 +5,7 @@ import { parseBlocks } from "./blocks.js";
 import { isEmpty, parseMetadata } from "./comment.js";
 import { type EntrySource, readEntry } from "./entry-lines.js";
 import type { Finding } from "./finding.js";
-import { hasConflictMarker, linesOf } from "./lines.js";
+import { hasConflictMarker } from "./lines.js";
 import type { ParseCache } from "./remark.js";
 
 /** A block, with what it says if it is an entry. */
@@ -16,22 +16,24 @@ export interface Piece extends Block {
 /** The blocks of any Markdown file, with each entry read. */
 export function outline(lines: readonly string[], parseCache?: ParseCache): Piece[] {
   const blocks: Piece[] = [];
-  for (const block of parseBlocks(lines, parseCache)) {
-    const above = blocks.at(-1);
+  parseBlocks(lines, parseCache).forEach((block) => {
+    const above = block.kind === "comment" ? blocks.at(-1) : undefined;
     if (above && isMetadataOf(above, block, lines)) above.end = block.end;
     else blocks.push(block);
-  }
-  for (const piece of blocks) {
+  });
+  blocks.forEach((piece) => {
     const { kind, start, end } = piece;
-    const entry = kind === "item" || kind === "text" ? readEntry(linesOf(lines, piece), kind === "item") : undefined;
-    if (entry?.text) piece.entry = Object.assign(entry, { span: { start, end } });
-  }
+    if (kind !== "item" && kind !== "text") return;
+    const entry = readEntry(lines.slice(start, end), kind === "item") as NonNullable<Piece["entry"]>;
+    entry.span = { start, end };
+    if (entry.text) piece.entry = entry;
+  });
   return blocks;
 }
 
 /** A fence or table has no room for a comment on its last line, so its metadata stands directly below. */
 function isMetadataOf(above: Block, block: Block, lines: readonly string[]): boolean {
-  if (block.kind !== "comment" || block.start !== above.end || block.end !== block.start + 1) return false;
+  if (block.start !== above.end || block.end !== block.start + 1) return false;
   if (above.kind !== "item" && above.kind !== "text") return false;
   const inside = (lines[block.start] ?? "").trim().slice(4, -3);
   const aboveHasComment = lines[above.end - 1]?.trimEnd().endsWith("-->");
@@ -43,7 +45,9 @@ function isMetadataOf(above: Block, block: Block, lines: readonly string[]): boo
 export function checkSyntax(lines: readonly string[], pieces: readonly Piece[]): Finding[] {
   const marker = lines.findIndex(hasConflictMarker);
   if (marker >= 0) return [{ line: marker + 1, code: "conflict", explanation: say.conflict() }];
-  return pieces.flatMap(({ unclosed, start }) =>
-    unclosed ? { line: start + 1, code: `unclosed-${unclosed}` as const, explanation: say.unclosed[unclosed]() } : [],
-  );
+  return pieces
+    .filter(({ unclosed }) => unclosed)
+    .flatMap(({ unclosed, start }) =>
+      unclosed ? { line: start + 1, code: `unclosed-${unclosed}` as const, explanation: say.unclosed[unclosed]() } : [],
+    );
 }
