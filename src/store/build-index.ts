@@ -58,7 +58,7 @@ export function holdIndex<Column extends string, Facts>(
 ): EntryIndex<Column, Facts> {
   const all = { ...columns, files };
   const read: EntryIndex<Column>["read"] = (column, start, end) => all[column].subarray(start, end);
-  return { size: files.length, facts, count: (column) => all[column].length, read, row };
+  return { size: files.length, facts, count: (column) => all[column].length, read, row, isPartial: true };
 }
 
 /** Rows as bytes, and where each starts and the last ends. */
@@ -100,15 +100,18 @@ export function saveIndex<Facts>(
   return viewIndex(head, body);
 }
 
-/** Indexes the live entries, with any secret masked. */
-export async function indexMemory<Column extends string, Facts>(
+/** Indexes the live entries, with any secret masked. With a `question`, the index is good for that alone. */
+export async function indexMemory<Column extends string, Facts, Question>(
   store: Store,
   name: string,
   files: MemoryFiles,
-  indexer: Indexer<Column, Facts, never>,
+  indexer: Indexer<Column, Facts, Question>,
+  question?: Question,
 ): Promise<EntryIndex<Column, Facts>> {
   const entries = await readMaskedEntries(store, files);
-  const { columns, facts } = await indexer.build(entries);
+  const { columns, facts } = await indexer.build(entries, question);
   const withFiles = { ...columns, files: new Int32Array(entries.length) };
+  if (question)
+    return holdIndex({ columns, facts }, withFiles.files, (number) => indexer.toRow(entries[number] as Entry));
   return saveIndex(store, name, files.key, { columns: withFiles, facts }, printRows(entries.map(indexer.toRow)));
 }

@@ -13,6 +13,8 @@ export interface EntryIndex<Column extends string = string, Facts = unknown> {
   /** `files` has the number of each entry's file, the oldest first. */
   read(column: Column | "files", start?: number, end?: number): Int32Array;
   row(number: number): string;
+  /** It is not saved, and may be good for one question alone. */
+  isPartial?: boolean;
 }
 
 /** An index as it is saved. Its last columns are `rowStarts` and `rows`, which is text. */
@@ -128,7 +130,7 @@ export async function openIndex<Index extends EntryIndex>(
   store: Store,
   name: string,
   key: string,
-  update: (earlier?: IndexHead) => Promise<Index & { isPartial?: boolean }>,
+  update: (earlier?: IndexHead) => Promise<Index>,
 ): Promise<Index> {
   const id = `${name} ${store.folder}`;
   const known = opened.get(id);
@@ -139,7 +141,7 @@ export async function openIndex<Index extends EntryIndex>(
     head && (readsWhole ? { body: readBody(store, name, head), load: undefined } : openPages(store, name, head));
   const index = head && pages?.body ? viewIndex(head, pages.body, pages.load) : await update(earlier?.[0]);
   opened.delete(id);
-  if (!("isPartial" in index)) opened.set(id, { key, index });
+  if (!index.isPartial) opened.set(id, { key, index });
   if (opened.size > MAX_OPENED) opened.delete(opened.keys().next().value as string);
   return index as Index;
 }

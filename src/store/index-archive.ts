@@ -65,10 +65,10 @@ export async function indexArchive<Column extends string, Facts, Question>(
   { name, key, earlier }: { name: string; key: string; earlier?: IndexHead },
   indexer: Indexer<Column, Facts, Question>,
   question?: Question,
-): Promise<EntryIndex<Column, Facts> & { isPartial?: boolean }> {
+): Promise<EntryIndex<Column, Facts>> {
   const saved = readSaved(store, name, earlier);
   const partial = question && !saved && (await scanArchive(store, key, indexer, question));
-  if (partial) return { ...partial, isPartial: true };
+  if (partial) return partial;
 
   const firsts = new Map<string, number>();
   let oldSize = 0;
