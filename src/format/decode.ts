@@ -1,16 +1,11 @@
+import { isUtf8 } from "node:buffer";
 import { MemoryError } from "../core/errors.js";
 import { say } from "../messages/format.js";
 
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
 /** @throws {MemoryError} `encoding` unless the bytes are UTF-8 text. A byte-order mark is kept. */
 export function decode(bytes: Buffer, file?: string): string {
-  try {
-    // NUL is valid UTF-8, but in a text file it means UTF-16.
-    if (!bytes.includes(0)) return utf8.decode(bytes);
-  } catch {
-    // Refused below.
-  }
+  // NUL is valid UTF-8, but in a text file it means UTF-16.
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
   if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new MemoryError("encoding", say.utf16(), { file });
   const line = bytes
     .toString()

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { attempt, errorCode } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
 import { makeFolder, writeFile } from "./owner.js";
 import { userFolder } from "./user-folders.js";
@@ -12,10 +13,18 @@ const FOLDER_NAME = /-[0-9a-z]{6,9}$/;
 /** A library may have a cache for each of thousands of users, and a write must not wait for them all. */
 const MAX_CHECKED_PER_RUN = 40;
 
-export function cacheFolder({ folder, root }: Store): string {
+const folderNames = new WeakMap<Store, string>();
+
+function nameFolder({ folder, root }: Store): string {
   // Not the checksum, which differs between builds: purge must find an older build's cache too.
   const hash = Buffer.from(folder).reduce((sum, byte) => (sum * 257 + byte) % 2 ** 44, 0);
-  return join(userFolder("CACHE"), `${basename(root ?? folder).slice(0, 40)}-${hash.toString(36)}`);
+  return `${basename(root ?? folder).slice(0, 40)}-${hash.toString(36)}`;
+}
+
+export function cacheFolder(store: Store): string {
+  const name = folderNames.get(store) ?? nameFolder(store);
+  folderNames.set(store, name);
+  return joinPath(userFolder("CACHE"), name);
 }
 
 /** Differs once the folder has moved, even if a link or another project has taken its place. */
@@ -23,12 +32,12 @@ const identityOf = (folder: string): string => `${statSync(folder).ino}\n${realp
 
 export function ensureCacheFolder(store: Store): void {
   const folder = cacheFolder(store);
-  if (makeFolder(folder, 0o700)) writeFile(join(folder, OWNER_FILE), identityOf(store.folder));
+  if (makeFolder(folder, 0o700)) writeFile(joinPath(folder, OWNER_FILE), identityOf(store.folder));
 }
 
 /** A cache of 0.1.0 names no owner, and no later build can read it. */
 function isAbandoned(cache: string): boolean {
-  const owner = attempt(() => readFileSync(join(cache, OWNER_FILE), "utf8"));
+  const owner = attempt(() => readFileSync(joinPath(cache, OWNER_FILE), "utf8"));
   return !owner || attempt(() => identityOf(owner.slice(owner.indexOf("\n") + 1))) !== owner;
 }
 
@@ -37,7 +46,7 @@ function removeAbandoned(limit: number): void {
   const names = (attempt(() => readdirSync(top)) ?? []).filter((name) => FOLDER_NAME.test(name));
   // Starting anywhere gives each its turn.
   const start = Math.floor(Math.random() * names.length);
-  const caches = [...names.slice(start), ...names.slice(0, start)].slice(0, limit).map((name) => join(top, name));
+  const caches = [...names.slice(start), ...names.slice(0, start)].slice(0, limit).map((name) => joinPath(top, name));
   for (const cache of caches.filter(isAbandoned)) attempt(() => rmSync(cache, { recursive: true, force: true }));
 }
 

@@ -2,8 +2,8 @@
 // whatever it was computed from, and is current while the key is the same. Nothing else makes it stale.
 
 import { appendFileSync, closeSync, openSync, readFileSync, readSync, renameSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
 import { attempt } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
 import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
 import { writeFile } from "./owner.js";
@@ -52,7 +52,7 @@ export function withoutCaches<T>(action: () => T): T {
 /** What this build last saved under `name`, unless it is damaged. It is also `current` if it was saved with `key`. */
 export function readCache<T>(store: Store, name: string, key: string, as = AS_JSON): { current?: T; earlier?: T } {
   if (isBypassed) return {};
-  const bytes = attempt(() => readFileSync(join(cacheFolder(store), name)));
+  const bytes = attempt(() => readFileSync(joinPath(cacheFolder(store), name)));
   if (!bytes || bytes.length < TRAILER_BYTES) return {};
   const keyEnd = bytes.length - TRAILER_BYTES;
   const body = bytes.subarray(0, bytes.readInt32LE(keyEnd));
@@ -68,7 +68,7 @@ export const AS_BYTES: Encoding = { encode: (bytes: Buffer) => bytes, decode: (b
 export function makePartReader(store: Store, name: string): (bytes: Buffer, start: number) => void {
   let path: string | undefined;
   return (bytes, start) => {
-    path ??= join(cacheFolder(store), name);
+    path ??= joinPath(cacheFolder(store), name);
     const file = attempt(() => openSync(path as string, "r"));
     if (file === undefined) return;
     attempt(() => readSync(file, bytes, 0, bytes.length, start));
@@ -89,7 +89,7 @@ export const isFrozen = (): boolean => mayWrite?.() === false;
 
 export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
   if (isFrozen() || isBypassed) return;
-  const path = join(cacheFolder(store), name);
+  const path = joinPath(cacheFolder(store), name);
   const draft = `${path}.${process.pid}`;
   const body = as.encode(value);
   const trailer = Buffer.alloc(TRAILER_BYTES);

@@ -1,9 +1,11 @@
 // The checkouts and branches of a repository, read from git's files, since a hook does not wait for git.
+
 import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { attempt } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
-import { findGitFolder, readGitFile } from "./git-state.js";
+import { findCommonFolder, findGitFolder, readGitFile } from "./git-state.js";
 import { workTreeTop } from "./locate.js";
 
 export interface Checkout {
@@ -15,8 +17,8 @@ export interface Checkout {
 
 export function checkoutAt(top: string): Checkout | undefined {
   const own = findGitFolder(top);
-  if (!existsSync(join(own, "HEAD"))) return undefined;
-  return { top, own, common: resolve(own, readGitFile(join(own, "commondir"))) };
+  if (!existsSync(joinPath(own, "HEAD"))) return undefined;
+  return { top, own, common: findCommonFolder(own) };
 }
 
 /** Nothing for a memory that is no project's, or outside git. */
@@ -27,9 +29,9 @@ export function findCheckout({ root }: Store): Checkout | undefined {
 
 /** The repository's other work trees that are still there. */
 export function listOtherCheckouts({ own, common }: Checkout): Checkout[] {
-  const linked = (attempt(() => readdirSync(join(common, "worktrees"))) ?? []).map((name) => {
-    const folder = join(common, "worktrees", name);
-    return dirname(resolve(folder, readGitFile(join(folder, "gitdir"))));
+  const linked = (attempt(() => readdirSync(joinPath(common, "worktrees"))) ?? []).map((name) => {
+    const folder = joinPath(common, "worktrees", name);
+    return dirname(resolve(folder, readGitFile(joinPath(folder, "gitdir"))));
   });
   const others = [dirname(common), ...linked].flatMap((top) => attempt(() => checkoutAt(top)) ?? []);
   // A copy of a repository still names the work trees of the original.
@@ -38,9 +40,9 @@ export function listOtherCheckouts({ own, common }: Checkout): Checkout[] {
 
 /** The commit of a ref such as `refs/heads/main`. Empty if there is none. */
 export function readRef({ common }: Checkout, ref: string): string {
-  const loose = attempt(() => readGitFile(join(common, ref)));
+  const loose = attempt(() => readGitFile(joinPath(common, ref)));
   if (loose) return loose;
-  const packed = `\n${readGitFile(join(common, "packed-refs"))}\n`;
+  const packed = `\n${readGitFile(joinPath(common, "packed-refs"))}\n`;
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? "" : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }
@@ -57,11 +59,11 @@ export interface Head {
 
 export function readCheckoutHead(checkout: Checkout): Head {
   const { own, common } = checkout;
-  const head = readGitFile(join(own, "HEAD"));
+  const head = readGitFile(joinPath(own, "HEAD"));
   // A rebase detaches HEAD, but the work is still the branch's.
   const ref = head.startsWith("ref: ")
     ? head.slice("ref: ".length)
-    : readGitFile(join(own, "rebase-merge/head-name")) || readGitFile(join(own, "rebase-apply/head-name"));
+    : readGitFile(joinPath(own, "rebase-merge/head-name")) || readGitFile(joinPath(own, "rebase-apply/head-name"));
   // With reftable, the file names only this stand-in.
   const isNamed = ref.startsWith("refs/heads/") && ref !== "refs/heads/.invalid";
   return {
@@ -82,7 +84,9 @@ export interface Move {
 
 /** Oldest first. Without a branch, those of this checkout's HEAD. */
 export function readMoves({ own, common }: Checkout, branch: string): Move[] {
-  const log = attempt(() => readGitFile(branch ? join(common, "logs/refs/heads", branch) : join(own, "logs/HEAD")));
+  const log = attempt(() =>
+    readGitFile(branch ? joinPath(common, "logs/refs/heads", branch) : joinPath(own, "logs/HEAD")),
+  );
   return (log ? log.split("\n") : []).map((line) => {
     const [details = "", message = ""] = line.split("\t");
     const words = details.split(" ");

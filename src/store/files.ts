@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { tooLarge } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import { MAX_INPUT_BYTES } from "../core/limits.js";
 import { isInside, LOCAL_FOLDER, labelOf, type Store } from "../core/store.js";
 import { decode } from "../format/decode.js";
@@ -11,7 +11,7 @@ import { makeFolder, writeFile } from "./owner.js";
 export function pathIn(store: Store, name: string): string {
   let path = store.folder;
   for (const part of name.split("/")) {
-    path = join(path, part);
+    path = joinPath(path, part);
     if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
       path = existsSync(path) ? realpathSync.native(path) : "";
     else if (part !== ".." && !part.includes("\\")) continue;
@@ -21,6 +21,10 @@ export function pathIn(store: Store, name: string): string {
   }
   return path;
 }
+
+/** For a file of ours that is often missing. The first failed call of a process has Node build its table of errors. */
+export const readIfThere = (path: string): string | undefined =>
+  existsSync(path) ? readFileSync(path, "utf8") : undefined;
 
 /** The text of any file that a user gave, or nothing if it is not there. */
 export function readText(path: string, { label = path, limit = MAX_INPUT_BYTES } = {}): string | undefined {

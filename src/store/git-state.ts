@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { joinPath } from "../core/join-path.js";
 
 // Starting git takes as long as a whole `inject`, so whether anything has changed is read from its files.
 
@@ -18,28 +19,34 @@ export interface GitState {
 }
 
 /** A linked worktree's or a submodule's is named in the file `.git`. */
-export const findGitFolder = (top: string): string =>
-  resolve(top, readGitFile(join(top, ".git")).replace(/^gitdir: /, "") || ".git");
+export function findGitFolder(top: string): string {
+  const named = readGitFile(joinPath(top, ".git"));
+  return named ? resolve(top, named.replace(/^gitdir: /, "")) : joinPath(top, ".git");
+}
 
 /** Differs after any commit, checkout, reset or stash, and in any other copy of the repository. */
 export function readCheckoutStamp(top: string): string {
   const own = findGitFolder(top);
   return ["HEAD", "logs/HEAD", "COMMIT_EDITMSG", "reftable/tables.list"]
-    .map((name) => readStamp(join(own, name)))
+    .map((name) => readStamp(joinPath(own, name)))
     .join();
 }
 
 /** Whether git's index has a path that ends in `name`, which must be too unusual to be there by chance. */
 export function isInIndex(top: string, name: string): boolean {
-  const path = join(findGitFolder(top), "index");
+  const path = joinPath(findGitFolder(top), "index");
   return existsSync(path) && readFileSync(path).includes(`${name}\0`);
 }
 
-const findCommonFolder = (own: string): string => resolve(own, readGitFile(join(own, "commondir")));
+/** The folder that all work trees share. */
+export function findCommonFolder(own: string): string {
+  const named = readGitFile(joinPath(own, "commondir"));
+  return named ? resolve(own, named) : own;
+}
 
 /** The commits whose parents a shallow clone lacks. None in a whole clone. */
 export const readCutCommits = (top: string): string[] =>
-  readGitFile(join(findCommonFolder(findGitFolder(top)), "shallow"))
+  readGitFile(joinPath(findCommonFolder(findGitFolder(top)), "shallow"))
     .split("\n")
     .filter(Boolean);
 
@@ -48,15 +55,15 @@ export function readGitState(top: string): GitState | undefined {
   try {
     const own = findGitFolder(top);
     const common = findCommonFolder(own);
-    if (existsSync(join(common, "shallow"))) return undefined;
-    const head = readGitFile(join(own, "HEAD"));
-    const branch = head.startsWith("ref: ") ? readGitFile(join(common, head.slice("ref: ".length))) : head;
+    if (existsSync(joinPath(common, "shallow"))) return undefined;
+    const head = readGitFile(joinPath(own, "HEAD"));
+    const branch = head.startsWith("ref: ") ? readGitFile(joinPath(common, head.slice("ref: ".length))) : head;
     const packed = [
-      join(common, "packed-refs"),
-      join(own, "reftable/tables.list"),
-      join(common, "reftable/tables.list"),
+      joinPath(common, "packed-refs"),
+      joinPath(own, "reftable/tables.list"),
+      joinPath(common, "reftable/tables.list"),
     ];
-    return { head: branch || [head, ...packed.map(readStamp)].join(" "), index: readStamp(join(own, "index")) };
+    return { head: branch || [head, ...packed.map(readStamp)].join(" "), index: readStamp(joinPath(own, "index")) };
   } catch {
     return undefined;
   }

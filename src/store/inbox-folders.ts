@@ -1,9 +1,11 @@
 // A project's inbox is in the git folder that all work trees share: it outlives each of them, and no clone can bring
 // files there. A checkout's own `local/inbox/` serves without git, and while git's folder is read-only, as it is in a
 // sandbox. Release 0.1.0 kept everything there.
+
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { attempt } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import { LOCAL_FOLDER, type Store } from "../core/store.js";
 import { type Checkout, findCheckout, type Origin } from "./checkout.js";
 import { pathIn } from "./files.js";
@@ -19,7 +21,7 @@ export interface InboxFile {
 }
 
 export const sharedFolder = (store: Store, { top, common }: Checkout): string =>
-  join(common, "claude-mem", relative(top, store.root ?? top), ".inbox");
+  joinPath(common, "claude-mem", relative(top, store.root ?? top), ".inbox");
 
 /**
  * The folder that this checkout writes to by itself. It is named for the instant at which this disk got the seal, an
@@ -45,7 +47,7 @@ export const listFiles = (folder: string): InboxFile[] =>
 export function listLocalInbox(store: Store): InboxFile[] {
   const inbox = pathIn(store, LOCAL_INBOX);
   const folders = listFolder(inbox, "isDirectory").filter((name) => Number.parseInt(name, 10) >= 0);
-  return folders.flatMap((name) => listFiles(join(inbox, name)));
+  return folders.flatMap((name) => listFiles(joinPath(inbox, name)));
 }
 
 /** This checkout's own files, as far as they can be trusted without asking git. */
@@ -53,7 +55,7 @@ export function listSealedFiles(store: Store, { own }: Checkout): InboxFile[] {
   const folder = findSealedFolder(store);
   const files = folder ? listFiles(folder) : [];
   // Once the folder has been committed its name is known. The index holds the end of each name as it is.
-  const index = files.length > 0 ? attempt(() => readFileSync(join(own, "index"))) : undefined;
+  const index = files.length > 0 ? attempt(() => readFileSync(joinPath(own, "index"))) : undefined;
   return index?.includes("inbox/") ? files.filter(({ name }) => !index.includes(name.slice(-17))) : files;
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import { isInside, MEMORY_FILE, MEMORY_FOLDER, type Store } from "../core/store.js";
 import { say } from "../messages/store.js";
 import { userFolder } from "./user-folders.js";
@@ -9,7 +10,7 @@ import { userFolder } from "./user-folders.js";
 export function realPath(given: string): string {
   const path = resolve(given);
   const isThere = lstatSync(path, { throwIfNoEntry: false }) || dirname(path) === path;
-  return isThere ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
+  return isThere ? realpathSync.native(path) : joinPath(realPath(dirname(path)), basename(path));
 }
 
 export const linkRefusal = (file: string): MemoryError => new MemoryError("link", say.link(), { file });
@@ -23,7 +24,7 @@ export const personalStore = (): Store => ({ ...storeAt(userFolder("DATA")), per
 
 export function projectStore(given: string): Store {
   const root = realpathSync.native(given);
-  const { folder } = storeAt(join(root, MEMORY_FOLDER));
+  const { folder } = storeAt(joinPath(root, MEMORY_FOLDER));
   if (!isInside(root, folder)) throw linkRefusal(MEMORY_FOLDER);
   return { folder, root };
 }
@@ -33,7 +34,7 @@ export function foldersUp(start: string): string[] {
   if (!statSync(start, { throwIfNoEntry: false })?.isDirectory())
     throw new MemoryError("no-folder", say.noFolder({ folder: start }));
   const folders = [realpathSync.native(start)];
-  for (let folder = folders[0] as string; !existsSync(join(folder, ".git")) && dirname(folder) !== folder; ) {
+  for (let folder = folders[0] as string; !existsSync(joinPath(folder, ".git")) && dirname(folder) !== folder; ) {
     folder = dirname(folder);
     folders.push(folder);
   }
@@ -42,11 +43,11 @@ export function foldersUp(start: string): string[] {
 
 export function workTreeTop(start: string): string | undefined {
   const top = foldersUp(start).at(-1) as string;
-  return existsSync(join(top, ".git")) ? top : undefined;
+  return existsSync(joinPath(top, ".git")) ? top : undefined;
 }
 
 export function findProject(start: string): Store | undefined {
-  const root = foldersUp(start).find((folder) => existsSync(join(folder, MEMORY_FOLDER, MEMORY_FILE)));
+  const root = foldersUp(start).find((folder) => existsSync(joinPath(folder, MEMORY_FOLDER, MEMORY_FILE)));
   return root === undefined ? undefined : projectStore(root);
 }
 
@@ -56,7 +57,7 @@ export function nameAmongNested({ root }: Store, file: string): string {
   let base = workTreeTop(root) ?? root;
   for (let folder = dirname(base); dirname(folder) !== folder; folder = dirname(folder))
     if (existsSync(`${folder}/${MEMORY_FOLDER}/${MEMORY_FILE}`)) base = folder;
-  return base === root ? file : join(relative(base, root), file).replaceAll(sep, "/");
+  return base === root ? file : joinPath(relative(base, root), file).replaceAll(sep, "/");
 }
 
 export function requireProject(start: string): Store {

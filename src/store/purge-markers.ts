@@ -1,9 +1,10 @@
 // A branch that began before a purge can bring the text back. So a purge leaves an empty file, named for the entry's
 // id, that is committed with it. Adding the text again deletes that file.
+
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Plan } from "../core/draft.js";
 import type { Entry } from "../core/entry.js";
+import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
 import type { FileChange } from "./commit.js";
 import { pathIn } from "./files.js";
@@ -15,7 +16,7 @@ export const isPurgeMarker = (name: string): boolean =>
 export const purgedId = (marker: string): string => marker.slice(FOLDER.length + 1, FOLDER.length + 13);
 
 function listMarkers(store: Store): string[] {
-  if (!existsSync(join(store.folder, FOLDER))) return [];
+  if (!existsSync(joinPath(store.folder, FOLDER))) return [];
   const names = readdirSync(pathIn(store, FOLDER)).map((name) => `${FOLDER}/${name}`);
   return names.filter(isPurgeMarker).sort();
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { explainError } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import { labelOf, MEMORY_FILE, packagePath, RULE_FILE, type Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import type { Language } from "../messages/language.js";
@@ -11,7 +11,7 @@ import { personalStore } from "./locate.js";
 /** The user's personal memory, if there is one and `store` is a project's. */
 export function personalStoreFor(store: Store): Store | undefined {
   const personal = store.root ? personalStore() : undefined;
-  return personal && existsSync(join(personal.folder, MEMORY_FILE)) ? personal : undefined;
+  return personal && existsSync(joinPath(personal.folder, MEMORY_FILE)) ? personal : undefined;
 }
 
 /** What `read` makes of the personal memory. A fault in it must not take a project's memory down too. */

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { MemoryError } from "../core/errors.js";
+import { joinPath } from "../core/join-path.js";
 import { isJsonObject } from "../core/json.js";
 import { SHORT_BLOCK_TOKENS } from "../core/limits.js";
 import { CONFIG_FILE, labelOf, type Store } from "../core/store.js";
@@ -65,7 +65,7 @@ const TEAM_SETTINGS = {
 type Table = typeof USER_SETTINGS & typeof TEAM_SETTINGS;
 export type Settings = { [Key in keyof Table]?: Values[Table[Key]] } & typeof DEFAULTS;
 
-export const userConfigPath = (): string => join(userFolder("CONFIG"), CONFIG_FILE);
+export const userConfigPath = (): string => joinPath(userFolder("CONFIG"), CONFIG_FILE);
 
 export interface ConfigFile {
   file: string;

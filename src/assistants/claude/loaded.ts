@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { joinPath } from "../../core/join-path.js";
 import { asList, asText, type JsonObject } from "../../core/json.js";
 import { workTreeTop } from "../../store/locate.js";
 import { findMainRoot } from "../../store/main-work-tree.js";
@@ -29,9 +29,9 @@ function readLaunch(chatFolder: string): Launch {
   const folder = process.env.CLAUDE_PROJECT_DIR || chatFolder;
   const top = workTreeTop(folder) ?? folder;
   const mainTop = findMainRoot(top);
-  const settingsFolders = [userFolder(), ...[mainTop, top, folder].map((parent) => join(parent, ".claude"))];
+  const settingsFolders = [userFolder(), ...[mainTop, top, folder].map((parent) => joinPath(parent, ".claude"))];
   const settings = [...new Set(settingsFolders)].flatMap((parent) =>
-    ["settings.json", "settings.local.json"].map((name) => readJsonSettings(join(parent, name)) ?? {}),
+    ["settings.json", "settings.local.json"].map((name) => readJsonSettings(joinPath(parent, name)) ?? {}),
   );
   return { folder, mainTop, settings };
 }
@@ -61,7 +61,7 @@ function readInstructions({ folder, settings }: Launch): LoadedFile[] {
     readFiles(paths.filter((path) => !excludes.some((glob) => mayMatch(glob, path))))
       .filter(({ text }) => !readFrontMatter(text).some((line) => line.includes("paths")))
       .map(withoutComments);
-  const userFiles = [join(user, "CLAUDE.md"), ...listRules(join(user, "rules"), ".md")];
+  const userFiles = [joinPath(user, "CLAUDE.md"), ...listRules(joinPath(user, "rules"), ".md")];
   const projectFiles = listProjectFiles(folder, userFiles);
   return [
     ...readWithImports(userFiles, { depth: IMPORT_DEPTH, read }),
@@ -73,7 +73,7 @@ function readInstructions({ folder, settings }: Launch): LoadedFile[] {
 function listProjectFiles(folder: string, userFiles: string[]): string[] {
   const folders = listFoldersDown(folder);
   const find = (...names: string[]): string[] =>
-    folders.flatMap((parent) => names.map((name) => join(parent, name))).filter((path) => existsSync(path));
+    folders.flatMap((parent) => names.map((name) => joinPath(parent, name))).filter((path) => existsSync(path));
   const isInProject = (path: string): boolean => !userFiles.includes(path);
   const own = find("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md").filter(isInProject);
   const rules = find(".claude/rules").flatMap((path) => listRules(path, ".md"));
@@ -105,7 +105,7 @@ function withoutComments({ path, text }: LoadedFile): LoadedFile {
 function readAutoMemory({ mainTop, settings }: Launch): LoadedFile[] {
   const isOffOrMoved = settings.some((values) => values.autoMemoryEnabled === false || values.autoMemoryDirectory);
   if (isOffOrMoved || process.env.CLAUDE_CODE_DISABLE_AUTO_MEMORY) return [];
-  return readFiles([join(projectFolder(mainTop), "memory/MEMORY.md")]).map(({ path, text }) => {
+  return readFiles([joinPath(projectFolder(mainTop), "memory/MEMORY.md")]).map(({ path, text }) => {
     const start = Buffer.from(text).toString("utf8", 0, AUTO_MEMORY.bytes);
     const wholeLines = start === text ? text : start.slice(0, start.lastIndexOf("\n") + 1);
     return withoutComments({ path, text: wholeLines.split("\n", AUTO_MEMORY.lines).join("\n") });

@@ -2,12 +2,12 @@
 // of JSON and reads the file back. The order of the lines decides who says what, and nobody waits for a lock. Only
 // shorten-notes.ts rewrites the file. The single note that release 0.1.0 wrote is such a line.
 
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../core/errors.js";
 import { asList, asObject, asText } from "../../core/json.js";
 import { LOCAL_FOLDER, type Store } from "../../core/store.js";
-import { ensureLocal, pathIn } from "../../store/files.js";
+import { ensureLocal, pathIn, readIfThere } from "../../store/files.js";
 import { writeFile } from "../../store/owner.js";
 import type { HookEvent } from "../assistant.js";
 
@@ -147,8 +147,7 @@ function applyNote(chat: Chat, note: Note): void {
 /** How a subagent's lines begin, so that others' need not be parsed. */
 const AGENT_START = '{"agent":';
 
-export const readLines = (place: Place): string[] =>
-  attempt(() => readFileSync(findFile(place), "utf8").split("\n")) ?? [];
+export const readLines = (place: Place): string[] => attempt(() => readIfThere(findFile(place))?.split("\n")) ?? [];
 
 /** The chat as its notes tell it, up to the line `end`. */
 export const readChat = (place: Place, end?: string): Chat => replayNotes(readLines(place), place.event.agent, end);

@@ -1,11 +1,13 @@
 // A project's notes cannot tell a chat that began elsewhere from one whose start had no hook. So the user's cache
 // folder says where and when each chat's context was last empty.
 
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { attempt } from "../../core/errors.js";
+import { joinPath } from "../../core/join-path.js";
 import { asObject, asText, type JsonObject } from "../../core/json.js";
 import type { Store } from "../../core/store.js";
+import { readIfThere } from "../../store/files.js";
 import { findGitFolder } from "../../store/git-state.js";
 import { findProject, workTreeTop } from "../../store/locate.js";
 import { makeFolder, writeFile } from "../../store/owner.js";
@@ -13,10 +15,10 @@ import { userFolder } from "../../store/user-folders.js";
 import type { HookEvent } from "../assistant.js";
 import { forgetOldChats, nameChatFile, type Place, readChat } from "./chats.js";
 
-const findFile = (chat: string): string => join(userFolder("CACHE"), nameChatFile(chat));
+const findFile = (chat: string): string => joinPath(userFolder("CACHE"), nameChatFile(chat));
 
 const readOrigin = (chat: string): JsonObject =>
-  asObject(attempt(() => JSON.parse(readFileSync(findFile(chat), "utf8"))));
+  asObject(attempt(() => JSON.parse(readIfThere(findFile(chat)) ?? "{}")));
 
 /** `store` is undefined outside a project. */
 export function noteOrigin({ chat, agent }: HookEvent, store?: Store): void {
@@ -41,7 +43,7 @@ export function findOrigin(place: Place): string | undefined {
 /** The work tree that holds the submodule or other repository at `top`. A linked work tree is a checkout of its own. */
 function findOuterTop(top: string): string | undefined {
   const outer = dirname(top) === top ? undefined : workTreeTop(dirname(top));
-  return outer && !existsSync(join(findGitFolder(top), "commondir")) ? outer : undefined;
+  return outer && !existsSync(joinPath(findGitFolder(top), "commondir")) ? outer : undefined;
 }
 
 /** For a chat whose shell has moved into a submodule that has no memory: the project that it came from. */
