@@ -1,10 +1,11 @@
 import type { Entry } from "../core/entry.js";
 import { attempt, MemoryError } from "../core/errors.js";
 import { digest } from "../core/id.js";
+import { MAX_MEMORY_BYTES } from "../core/limits.js";
 import { keepsText, type PublicOperation, parseOperation } from "../core/operation.js";
 import { cleanPaths, toProjectPath } from "../core/paths.js";
 import { modelIdPrefix } from "../core/replacements.js";
-import type { Store } from "../core/store.js";
+import { MEMORY_FILE, type Store } from "../core/store.js";
 import { excerpt, printable } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/inbox.js";
@@ -14,13 +15,14 @@ import { holdBackPersonal, personalNotice, personalTest } from "../reply/persona
 import { removeEchoes } from "../reply/remove-echoes.js";
 import { maskMessage, maskSecrets, secretsByText } from "../secrets/secrets.js";
 import { findCheckout, placeOf, readOrigin } from "../store/checkout.js";
+import { readStoreFile } from "../store/files.js";
 import { type Proposal, readProposal, type Slot, scanInbox } from "../store/inbox.js";
 import { surveyInbox } from "../store/inbox-strays.js";
 import { addProposals, type HeldInbox, removeProposal, saveProposal, withInbox } from "../store/inbox-writes.js";
 import { withLock } from "../store/lock.js";
-import { readDocument, readMemoryFiles } from "../store/memory-file.js";
+import { readDocument } from "../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
-import { quotedRules } from "../store/rules.js";
+import { personalStoreFor, quotedRules } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import type { Receipt } from "../write/write.js";
 import { findElsewhere } from "./branches.js";
@@ -61,10 +63,8 @@ export async function captureReply(
   source: string,
   editedFiles: readonly string[] = [],
 ): Promise<Capture> {
-  return capture(store, readMemoryFences(reply, [...quotedRules(store), readMemoryFiles(store).source]), source, {
-    editedFiles,
-    chat: source,
-  });
+  const quoted = [...quotedRules(store), readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES) ?? ""];
+  return capture(store, readMemoryFences(reply, quoted), source, { editedFiles, chat: source });
 }
 
 /** Puts operations in the inbox. Once this resolves, they are on the disk. */
@@ -103,7 +103,8 @@ async function dropPrivate(store: Store, operations: PublicOperation[], result: 
   const texts = operations.map((operation) => printable(Object.values(operation).flat().join("\n")));
   const secrets = await secretsByText(texts);
   const secretFree = operations.filter((_, index) => !secrets.has(index));
-  const { kept, held } = holdBackPersonal(secretFree, await personalTest(store, (await readDocument(store)).entries));
+  const own = personalStoreFor(store) ? (await readDocument(store)).entries : [];
+  const { kept, held } = holdBackPersonal(secretFree, await personalTest(store, own));
   result.skipped.secret += secrets.size;
   result.skipped.personal += held.length;
   result.notices.push(...held.map(personalNotice));
@@ -123,7 +124,7 @@ async function withPaths(
   notices: Message[],
 ): Promise<PublicOperation[]> {
   const { root } = store;
-  const { entries } = await readDocument(store);
+  const entries = operations.some((operation) => "id" in operation) ? (await readDocument(store)).entries : [];
   const inferPaths =
     root && editedFiles.length > 0 ? (await import("./infer-paths.js")).makePathInferrer(root, editedFiles) : undefined;
   return operations.map((operation) => {

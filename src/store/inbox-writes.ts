@@ -1,6 +1,6 @@
-import { accessSync, constants, mkdtempSync, rmSync } from "node:fs";
+import { accessSync, constants, rmSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../core/errors.js";
+import { attempt, MemoryError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { stage } from "./atomic.js";
 import { findCheckout } from "./checkout.js";
@@ -20,19 +20,6 @@ export interface HeldInbox {
   scratch: string;
 }
 
-/** Nothing without git, or where git's folder is read-only. Not every sandbox tells that before a write is tried. */
-function openSharedFolder(store: Store): string | undefined {
-  const checkout = findCheckout(store);
-  if (!checkout) return undefined;
-  const folder = sharedFolder(store, checkout);
-  return attempt(() => {
-    makeFolder(folder);
-    // Named like a dead writer's offer for the lock, it is swept up if this process dies.
-    rmSync(mkdtempSync(join(folder, "lock-trial-")), { recursive: true, force: true });
-    return folder;
-  });
-}
-
 function openLocalFolder(store: Store): string {
   ensureLocal(store, "inbox");
   if (!findSealedFolder(store)) writeFile(pathIn(store, SEAL), "", "a");
@@ -41,15 +28,33 @@ function openLocalFolder(store: Store): string {
 
 /** Runs `action` as the inbox's only writer in any work tree. Take the memory's lock inside it, never around it. */
 export async function withInbox<T>(store: Store, action: (inbox: HeldInbox) => Promise<T>): Promise<T> {
-  const shared = openSharedFolder(store);
-  const folder = shared ?? openLocalFolder(store);
-  const locate = (name: string): string => (shared ? join(shared, name) : pathIn(store, `${LOCAL_INBOX}/${name}`));
-  return lockFolder(locate, ({ scratch }) => {
-    const inbox = { store, folder, scratch };
-    if (shared) gatherStrays(inbox);
-    else makeFolder(folder);
-    return action(inbox);
-  });
+  const checkout = findCheckout(store);
+  if (checkout) {
+    const folder = sharedFolder(store, checkout);
+    let isLocked = false;
+    try {
+      makeFolder(folder);
+      return await lockFolder(
+        (name) => join(folder, name),
+        ({ scratch }) => {
+          isLocked = true;
+          gatherStrays({ store, folder, scratch });
+          return action({ store, folder, scratch });
+        },
+      );
+    } catch (error) {
+      // Git's folder is read-only, which not every sandbox tells before a write is tried.
+      if (isLocked || error instanceof MemoryError) throw error;
+    }
+  }
+  const folder = openLocalFolder(store);
+  return lockFolder(
+    (name) => pathIn(store, `${LOCAL_INBOX}/${name}`),
+    ({ scratch }) => {
+      makeFolder(folder);
+      return action({ store, folder, scratch });
+    },
+  );
 }
 
 const removeFile = ({ folder, name }: InboxFile): void => rmSync(join(folder, name), { force: true });
