@@ -142,21 +142,29 @@ function findByFiles(store: Store, tables: readonly Table[], files: readonly str
   return found;
 }
 
+/** The places of `values` that hold one of `keys`, of every `step`. Kept this small, it is optimised in little time. */
+function findPlaces(values: Int32Array, keys: ReadonlySet<number>, step: number): number[] {
+  const places: number[] = [];
+  for (let at = 0, { length } = values; at < length; at += step) if (keys.has(values[at] as number)) places.push(at);
+  return places;
+}
+
 /** Entries of which the output has enough pairs of words in a row. */
 function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
   const quoteKeys = table.read("quoteKeys");
-  const found: Candidate[] = [];
   // A run that is long enough covers one of every so many keys, so the others need no look.
-  for (let at = 0, { length } = quoteKeys; at < length; at += QUOTE_CUES_NEEDED) {
-    if (!keys.has(quoteKeys[at] as number)) continue;
-    const quoteOwners = table.read("quoteOwners");
-    const number = quoteOwners[at] as number;
-    const isInRun = (next: number): boolean => quoteOwners[next] === number && keys.has(quoteKeys[next] as number);
-    let start = at;
-    while (isInRun(start - 1)) start--;
-    while (isInRun(at + 1)) at++;
-    const rank = at + 1 - start;
-    if (rank >= QUOTE_CUES_NEEDED) found.push({ table, number, rank });
+  const places = findPlaces(quoteKeys, keys, QUOTE_CUES_NEEDED);
+  if (places.length === 0) return [];
+  const owners = table.read("quoteOwners");
+  const found: Candidate[] = [];
+  for (let at = 0, end = 0; at < places.length; at++) {
+    let start = places[at] as number;
+    if (start < end) continue;
+    const number = owners[start] as number;
+    end = start + 1;
+    while (owners[start - 1] === number && keys.has(quoteKeys[start - 1] as number)) start--;
+    while (owners[end] === number && keys.has(quoteKeys[end] as number)) end++;
+    if (end - start >= QUOTE_CUES_NEEDED) found.push({ table, number, rank: end - start });
   }
   return found;
 }
@@ -164,12 +172,10 @@ function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
 /** Entries about a failure with a name that the output has, and few other entries do. */
 function findByNames(table: Table, keys: ReadonlySet<number>): Candidate[] {
   const nameKeys = table.read("nameKeys");
-  const found = new Map<number, Candidate[]>();
-  for (let at = 0, { length } = nameKeys; at < length; at++) {
-    const key = nameKeys[at] as number;
-    if (keys.has(key)) addTo(found, key, { table, number: readValue(table, "nameOwners", at), rank: 0 });
-  }
-  return [...found.values()].filter(({ length }) => length <= MAX_NAME_OWNERS).flat();
+  const found = new Map<number, number[]>();
+  for (const at of findPlaces(nameKeys, keys, 1)) addTo(found, nameKeys[at] as number, at);
+  const rare = [...found.values()].filter(({ length }) => length <= MAX_NAME_OWNERS).flat();
+  return rare.map((at) => ({ table, number: readValue(table, "nameOwners", at), rank: 0 }));
 }
 
 async function findQuoted(tables: readonly Table[], output: string): Promise<WorkHit[]> {
