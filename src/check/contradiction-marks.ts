@@ -6,6 +6,7 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/contradiction-marks.js";
 import type { Language } from "../messages/language.js";
 import { readDocument } from "../store/memory-file.js";
+import { findAgedPairs } from "./aged-pairs.js";
 
 const MOST_NAMED = 3;
 
@@ -30,8 +31,7 @@ export async function addContradictionMarks(
   if (entries.length === 0) return marks;
   const live = memory ?? (await readDocument(store));
   const aged = entries.filter((entry) => "reason" in entry && entry.reason === "aged");
-  const agedPairs =
-    aged.length > 0 ? (await import("../core/contradictions/contradictions.js")).findPairs(live.entries, aged) : [];
+  const agedPairs = await findAgedPairs(store, live.entries, aged);
   const addMarks = (id: string, own: readonly string[]): unknown =>
     marks.set(id, [marks.get(id), ...own].filter(Boolean).join("; "));
   for (const { id, unmatched } of entries) if (unmatched) addMarks(id, [say.unmatched()[language]]);

@@ -1,4 +1,5 @@
 import { markDoubts } from "../check/marks.js";
+import type { Compared } from "../core/contradictions/pairs.js";
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
 import type { Hit } from "../search/search.js";
@@ -8,7 +9,8 @@ export async function findMarks(
   store: Store,
   hits: readonly Pick<Hit, "entry" | "place">[],
   language: Language,
+  memory?: Compared,
 ): Promise<Map<string, string>> {
   const entries = hits.filter(({ place }) => place !== "personal").map(({ entry }) => entry);
-  return markDoubts(store, entries, language);
+  return markDoubts(store, entries, language, memory);
 }

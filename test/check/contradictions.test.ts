@@ -66,6 +66,17 @@ test("a recalled aged entry is marked if a live one contradicts it, until it is 
   expect(repo.ok("inject", "--for", "use yarn")).not.toContain("contradict");
 });
 
+test("the marks of a recalled aged entry follow the live ones", () => {
+  const repo = withOld();
+  repo.ok("archive", shortIdOf(repo, OLD));
+  const recallTwice = () => [1, 2].map(() => repo.ok("inject", "--for", "use yarn").includes("may contradict"));
+  expect(recallTwice()).toEqual([false, false]);
+  repo.ok("add", "conventions", NEW);
+  expect(recallTwice()).toEqual([true, true]);
+  repo.ok("remove", shortIdOf(repo, NEW));
+  expect(recallTwice()).toEqual([false, false]);
+});
+
 test.each(["driver", "resolve", "git"])("a merge by %s that brings two together is seen", (way) => {
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Times are UTC." }) });
   if (way === "driver") {

@@ -43,8 +43,9 @@ function formatLine({ entry, place, shortId }: Recalled, language: Language, mar
 
 /** As many of `hits` as `room` bytes hold. */
 export async function planBlock(call: Call, hits: readonly Recalled[], room: number): Promise<RecalledBlock> {
-  const { language } = await readMemory(call.store);
-  return layOutBlock(call, hits, room, { language, marks: await findMarks(call.store, hits, language) });
+  const memory = await readMemory(call.store);
+  const { language } = memory;
+  return layOutBlock(call, hits, room, { language, marks: await findMarks(call.store, hits, language, memory) });
 }
 
 interface Wording {
