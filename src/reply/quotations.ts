@@ -12,7 +12,8 @@ const keyOf = ({ op, action, section, id, text, content }: JsonObject): string =
 
 /** Recognises the operations that occur in `texts`, however a paste has spaced them. */
 export function quotedIn(texts: readonly string[]): FieldsTest {
-  const sources = texts.flatMap((text) => text.match(/\{[^{}]*\}/g) ?? []).filter((json) => NAMES_A_VERB.test(json));
+  const objects = new Set(texts.flatMap((text) => text.match(/\{[^{}]*\}/g) ?? []));
+  const sources = [...objects].filter((json) => NAMES_A_VERB.test(json));
   const quoted = new Set(sources.map(parseOrNothing).filter(isJsonObject).map(keyOf));
   // A model that copies the example's blanks has not filled them in.
   return (fields) =>
