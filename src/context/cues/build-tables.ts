@@ -4,9 +4,17 @@ import type { Store } from "../../core/store.js";
 import { makePathTest } from "../../search/entry-paths.js";
 import { type Columns, type Indexer, joinColumn, type Renumbered } from "../../store/build-index.js";
 import { listNameCues } from "./names.js";
+import { packQuote } from "./packed-quotes.js";
 import { listPathCues } from "./path-cues.js";
-import { listQuoteCues } from "./quotes.js";
-import { type Column, CUE_COLUMNS, type GlobPattern, type Question, type TableEntry } from "./table.js";
+import { findQuotes, listQuoteCues } from "./quotes.js";
+import {
+  type Column,
+  CUE_COLUMNS,
+  type GlobPattern,
+  type PackedQuote,
+  type Question,
+  type TableEntry,
+} from "./table.js";
 import { ERROR_LINE, hashPair, hashText, listOutputKeys, splitWords } from "./words.js";
 
 type Table = Columns<Column, GlobPattern[]>;
@@ -49,6 +57,15 @@ function makeTests(entries: readonly TableEntry[], question?: Question): Record<
   return { path: makePathTest(files), name: () => hasError, quote: (_, number) => sharesPair?.[number] === 1 };
 }
 
+/** For the rows of the entries that an output can lead to. */
+const quotesByEntry = new WeakMap<TableEntry, PackedQuote[]>();
+
+function toRow(entry: TableEntry): string {
+  if (!isCurrent(entry)) return JSON.stringify({ id: entry.id, reason: entry.reason });
+  const quotes = quotesByEntry.get(entry);
+  return JSON.stringify(quotes ? { ...entry, quotes } : entry);
+}
+
 async function buildTable(store: Store, entries: readonly TableEntry[], question?: Question): Promise<Table> {
   const [lists, globs, needs] = [emptyLists(), new Map<string, string>(), makeTests(entries, question)];
   for (let number = 0; number < entries.length; number++) {
@@ -67,11 +84,14 @@ async function buildTable(store: Store, entries: readonly TableEntry[], question
         lists.nameKeys.push(key);
         lists.nameOwners.push(number);
       }
-    if (needs.quote(entry, number))
-      for (const key of listQuoteCues(entry)) {
-        lists.quoteKeys.push(key);
-        lists.quoteOwners.push(number);
-      }
+    if (!needs.quote(entry, number)) continue;
+    const quotes = findQuotes(entry);
+    for (const key of listQuoteCues(quotes)) {
+      lists.quoteKeys.push(key);
+      lists.quoteOwners.push(number);
+    }
+    const isForOutputs = lists.quoteOwners.at(-1) === number || lists.nameOwners.at(-1) === number;
+    if (isForOutputs && !question) quotesByEntry.set(entry, quotes.map(packQuote));
   }
   return { columns: toColumns(lists), facts: [...globs] };
 }
@@ -94,5 +114,5 @@ function joinTables(parts: readonly Renumbered<Column, GlobPattern[]>[], size: n
 export const makeIndexer = (store: Store): Indexer<Column, GlobPattern[], Question> => ({
   build: (entries, question) => buildTable(store, entries, question),
   join: (old, fresh, size) => joinTables([old, fresh], size),
-  toRow: (entry) => JSON.stringify(isCurrent(entry) ? entry : { id: entry.id, reason: entry.reason }),
+  toRow,
 });

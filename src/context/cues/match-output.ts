@@ -2,8 +2,10 @@ import { addTo } from "../../core/collections.js";
 import type { Entry } from "../../core/entry.js";
 import { printable } from "../../core/text.js";
 import { findNames, isName, type NameKind } from "./names.js";
+import { unpackQuote } from "./packed-quotes.js";
 import { type PrintedLines, readPrintedLines } from "./printed-lines.js";
 import { findQuotes, MIN_BARE_RUN, type Quote, type QuoteWord, weigh } from "./quotes.js";
+import type { TableEntry } from "./table.js";
 import { splitWords, type Words } from "./words.js";
 
 /** How many other words, such as those of a path or of a log's prefix, may stand between two of a quote. */
@@ -52,21 +54,21 @@ export function keepAboutOutput<T extends { entry: Entry }>(hits: readonly T[], 
   return quoting.length > 0 ? quoting : keepBest(scoreNames);
 }
 
-function scoreQuotes(entry: Entry, output: Output): number {
+function scoreQuotes(entry: TableEntry, output: Output): number {
   let best = 0;
-  for (const quote of findQuotes(entry))
-    for (const [first, { hash }] of quote.words.entries()) {
-      const next = quote.words[first + 1];
-      const starts = (output.places.get(hash) ?? []).filter(
-        (at) => next && (!next.isJoined || output.hashes[at + 1] === next.hash),
-      );
-      for (const start of keepEnds(starts)) best = Math.max(best, scoreQuoteAt(quote, first, start, output));
+  for (const quote of entry.quotes?.map(unpackQuote) ?? findQuotes(entry)) {
+    const { words, isDelimited } = quote;
+    const least = isDelimited ? LEAST_SHARE * weigh(words) : 0;
+    for (let first = 0; first + 1 < words.length; first++) {
+      const places = output.places.get((words[first] as QuoteWord).hash);
+      if (!places) continue;
       // What is left of the quote cannot do better.
-      if (
-        weigh(quote.words.slice(first + 1)) <= Math.max(best, quote.isDelimited ? LEAST_SHARE * weigh(quote.words) : 0)
-      )
-        break;
+      if (weigh(words.slice(first)) <= Math.max(best, least)) break;
+      const next = words[first + 1] as QuoteWord;
+      const starts = next.isJoined ? places.filter((at) => output.hashes[at + 1] === next.hash) : places;
+      for (const start of keepEnds(starts)) best = Math.max(best, scoreQuoteAt(quote, first, start, output));
     }
+  }
   return best;
 }
 
@@ -97,11 +99,11 @@ function scoreQuoteAt({ words, isDelimited, isError }: Quote, first: number, sta
     if (weight < MIN_BARE_RUN || count(found, "failure") === 0 || names + count(found, "plain") < 2) return 0;
   }
   const isReported = places.every((at) => output.isReport(output.starts[at] as number));
-  return isReported && (isError || weight >= SURE_RUN || output.hasError) ? weight : 0;
+  return isReported && (isError || weight >= SURE_RUN || output.hasError()) ? weight : 0;
 }
 
 function scoreNames(entry: Entry, output: Output): number {
-  if (!output.hasError) return 0;
+  if (!output.hasError()) return 0;
   let [points, hasName] = [0, false];
   for (const [hash, kind] of findNames(entry)) {
     const isNumber = kind === "numberedCode" || kind === "status";

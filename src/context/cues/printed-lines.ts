@@ -33,11 +33,19 @@ const MAX_LINE = 500;
 /** Each test takes an offset into the output. */
 export interface PrintedLines {
   /** Some line reports a failure. */
-  hasError: boolean;
+  hasError(): boolean;
   /** The words there are something that a program said. */
   isReport(offset: number): boolean;
   isFrame(offset: number): boolean;
   isInError(offset: number): boolean;
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
 }
 
 export function readPrintedLines(output: string): PrintedLines {
@@ -51,28 +59,39 @@ export function readPrintedLines(output: string): PrintedLines {
   const findLine = (offset: number): number => lineNumbers[offset] as number;
   const readLine = (number: number): string => (lines[number] as string).slice(0, MAX_LINE);
 
-  const listingStart = lines.findIndex((line) => LISTING_START.test(line));
-  // In a printed source file, even a comment or a docstring that reads as an error is indented.
-  const statements = lines.filter((line) => STATEMENT.test(line.slice(0, MAX_LINE))).length;
-  const isSource = statements >= 3 && statements >= lines.length * SOURCE_SHARE;
-  function isReportLine(number: number): boolean {
+  // Each is found when first asked for: most matches are in one line, and V8 compiles a pattern again at its second use.
+  const findListingStart = once(() => lines.findIndex((line) => LISTING_START.test(line)));
+  const isSource = once(() => {
+    const statements = lines.filter((line) => STATEMENT.test(line.slice(0, MAX_LINE))).length;
+    return statements >= 3 && statements >= lines.length * SOURCE_SHARE;
+  });
+  function judgeLine(number: number): boolean {
     const line = readLine(number);
-    if (listingStart >= 0 && number >= listingStart && /^[-+ @]/.test(line)) return false;
-    if (isSource && /^\s/.test(line)) return false;
+    if (/^[-+ @]/.test(line) && findListingStart() >= 0 && number >= findListingStart()) return false;
+    // In a printed source file, even a comment or a docstring that reads as an error is indented.
+    if (/^\s/.test(line) && isSource()) return false;
     return !NOT_A_REPORT.some((pattern) => pattern.test(line));
   }
-  const errors = [...lines.keys()].filter((number) => ERROR_LINE.test(readLine(number)) && isReportLine(number));
-  const inErrors = new Uint8Array(lines.length);
-  for (const number of errors) inErrors.fill(1, number, number + 1 + ERROR_LINES);
+  const reports: boolean[] = [];
+  function isReportLine(number: number): boolean {
+    reports[number] ??= judgeLine(number);
+    return reports[number];
+  }
+  const findInErrors = once(() => {
+    const inErrors = new Uint8Array(lines.length);
+    for (let number = 0; number < lines.length; number++)
+      if (ERROR_LINE.test(readLine(number)) && isReportLine(number)) inErrors.fill(1, number, number + 1 + ERROR_LINES);
+    return inErrors;
+  });
 
   return {
-    hasError: errors.length > 0,
+    hasError: () => findInErrors().includes(1),
     isReport(offset) {
       const number = findLine(offset);
       const before = output.slice(Math.max(starts[number] as number, offset - MAX_LINE), offset);
-      return isReportLine(number) && !CODE_BEFORE.test(before);
+      return isReportLine(number) && !(/["'`#/]/.test(before) && CODE_BEFORE.test(before));
     },
     isFrame: (offset) => FRAME.test(readLine(findLine(offset))),
-    isInError: (offset) => inErrors[findLine(offset)] === 1,
+    isInError: (offset) => findInErrors()[findLine(offset)] === 1,
   };
 }

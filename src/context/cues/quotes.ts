@@ -116,8 +116,8 @@ export function findQuotes({ text: whole, section }: Entry): Quote[] {
 }
 
 /** Pairs of words from an entry's quotes. An output that prints a quote has `QUOTE_CUES_NEEDED` of them in a row. */
-export function listQuoteCues(entry: Entry): number[] {
-  return findQuotes(entry).flatMap(({ words, isDelimited }) => {
+export function listQuoteCues(quotes: readonly Quote[]): number[] {
+  return quotes.flatMap(({ words, isDelimited }) => {
     const isTelling = (_: QuoteWord, first: number): boolean => {
       const kinds = words.slice(first, first + BARE_WINDOW).map(({ kind }) => kind);
       return kinds.includes("failure") && (kinds.includes("plain") || kinds.includes("name"));

@@ -4,7 +4,10 @@ import type { ArchivedEntry, Entry } from "../../core/entry.js";
 import type { EntryIndex } from "../../store/entry-index.js";
 
 /** Only an archived one has a reason and a file. */
-export type TableEntry = Entry & Partial<ArchivedEntry>;
+export type TableEntry = Entry & Partial<ArchivedEntry> & { quotes?: PackedQuote[] };
+
+/** For each word of a quote, its hash and its other traits. */
+export type PackedQuote = [isDelimited: boolean, isError: boolean, words: number[]];
 
 /** For each kind of cue, the columns that have one value for each: its entry's number and its hash. */
 export const CUE_COLUMNS = [
