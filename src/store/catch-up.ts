@@ -7,7 +7,7 @@ import { attempt } from "../core/errors.js";
 import { CATCH_UP_VARIABLE, type Store } from "../core/store.js";
 import { runInBackground } from "./background.js";
 import { isFrozen, writeOnlyWhile } from "./cache.js";
-import { cacheFolder } from "./cache-folders.js";
+import { cacheFolder, ensureCacheFolder } from "./cache-folders.js";
 import { writeFile } from "./owner.js";
 
 export type Job = "doubts" | "indexes";
@@ -35,6 +35,17 @@ export function startCatchingUp(store: Store, job: Job): void {
       onError: () => rmSync(lock, { force: true }),
     });
   });
+}
+
+/** The locks of the jobs that wait for this process to end. */
+const waiting = new Set<string>();
+
+/** The job would otherwise take a core from the answer. */
+export function catchUpOnExit(store: Store, job: Job): void {
+  if (isFrozen() || waiting.has(lockOf(store, job))) return;
+  waiting.add(lockOf(store, job));
+  attempt(() => ensureCacheFolder(store));
+  process.once("exit", () => startCatchingUp(store, job));
 }
 
 /** Does a job in that process. It is no longer wanted once `purge`, or anyone, has removed the cache with the lock. */
