@@ -185,9 +185,17 @@ export function readHead(top: string): string | undefined {
   return git(top, ["rev-parse", "--verify", "--quiet", "HEAD"], { accept: isYesOrNo }) || undefined;
 }
 
+/** The question last answered with yes. After a commit, each cache of a reading asks the same. */
+let knownAncestry: { reading?: Reading; question: string } | undefined;
+
 /** False also for a commit that git no longer has. */
-export const isAncestor = (top: string, commit: string, of: string): boolean =>
-  commit === of || unlessGitFails(() => git(top, ["merge-base", "--is-ancestor", commit, of])) !== undefined;
+export function isAncestor(top: string, commit: string, of: string): boolean {
+  const question = `${commit} ${of} ${top}`;
+  if (commit === of || (reading && knownAncestry?.reading === reading && knownAncestry.question === question)) return true;
+  if (unlessGitFails(() => git(top, ["merge-base", "--is-ancestor", commit, of])) === undefined) return false;
+  knownAncestry = { reading, question };
+  return true;
+}
 
 /** `folder` as git names it: from the top, with a final slash; or empty for the top itself. */
 export function gitFolder(top: string, folder: string): string {

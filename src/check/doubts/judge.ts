@@ -15,7 +15,7 @@ import type { Comparison, Places } from "./places.js";
 import { readGrounds } from "./read-grounds.js";
 import { findHolders } from "./source.js";
 import type { Target } from "./target.js";
-import { findUntouched } from "./untouched.js";
+import { findUntouched, type Untouched } from "./untouched.js";
 
 /** Plain data, so that it can be cached. */
 export interface Verdict {
@@ -24,6 +24,8 @@ export interface Verdict {
   paths: GonePaths;
   /** Nothing if there is nothing to compare yet, or git lacks the files of that time. */
   code?: { grounds: Grounds; places: Places; doubts: PlacedDoubt[] };
+  /** Stands in for `code` while the claim is new. */
+  untouched?: Untouched;
 }
 
 export function listDoubts({ paths, code }: Verdict): PlacedDoubt[] {
@@ -42,6 +44,7 @@ interface Case {
   /** The parts of the earlier verdict that still hold, and then the new ones. */
   paths?: GonePaths;
   code?: Verdict["code"];
+  untouched?: Untouched;
   /** Where to go on from, if the code has to be compared again. */
   comparison?: Comparison;
 }
@@ -68,10 +71,10 @@ export function judge(
     baseline !== undefined && (baseline !== target.head || target.staged.length > 0);
   const open = cases.filter(({ code }) => !code);
   // Whether a gone path counts depends on the claim's anchors.
-  const watched = open.flatMap(({ claim, paths, comparison }) =>
-    !comparison && paths?.doubts.length === 0 ? { claim, parts: paths.parts } : [],
+  const watches = open.flatMap(({ claim, paths, comparison, untouched }) =>
+    !comparison && paths?.doubts.length === 0 ? { claim, parts: paths.parts, earlier: untouched } : [],
   );
-  const untouched = unlessGitFails(() => findUntouched(target, watched));
+  const untouched = unlessGitFails(() => findUntouched(target, watches));
   unlessGitFails(() =>
     judgeCode(
       target,
@@ -86,6 +89,7 @@ export function judge(
     baseline: claim.baseline,
     paths: paths as GonePaths,
     code,
+    untouched: untouched?.get(claim),
   }));
   const unnamed = verdicts.flatMap(listDoubts).filter(({ commit, subject }) => commit && !subject);
   const commits = describeCommits(
@@ -146,6 +150,7 @@ function reuseVerdicts(target: Target, head: string, cases: readonly Case[]): vo
   for (const own of cases) {
     const earlier = own.earlier as Verdict;
     const { paths, code } = earlier;
+    own.untouched = earlier.untouched;
     const isBack = (name: Sought): boolean => returned.has(keyOfName(name));
     const isTouched = paths.parts.some((part) => parts.has(part)) || paths.mentioners.some((file) => changed.has(file));
     if (!isTouched && !paths.unmentioned.some(isBack) && !parts.has(".gitignore")) own.paths = paths;

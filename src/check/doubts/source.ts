@@ -75,16 +75,19 @@ export function findHolders(
   const searches = Array.from(new Map(names.map((name) => [keyOfName(name), name])), ([key, name]) => {
     const hashes = [...hashWords(Buffer.from(name.text))];
     for (const hash of hashes) wanted[hash & HASH_MASK] = 1;
-    return { key, hashes, test: makeNameTest(name) };
+    return { key, hashes, name };
   });
   const byFirstWord = groupBy(searches, ({ hashes }) => hashes[0] ?? 0);
+  const tests = new Map<string, ReturnType<typeof makeNameTest>>();
   const byBlob = groupBy(versions, ({ blob }) => blob);
   blobs.visit(byBlob.keys(), (blob, bytes) => {
     const found = hashWords(bytes, wanted).add(0);
     let content: string | undefined;
-    for (const { key, hashes, test } of [...found].flatMap((hash) => byFirstWord.get(hash) ?? [])) {
+    for (const { key, hashes, name } of [...found].flatMap((hash) => byFirstWord.get(hash) ?? [])) {
       if (!hashes.every((hash) => found.has(hash))) continue;
       content ??= bytes.toString();
+      const test = tests.get(key) ?? makeNameTest(name);
+      tests.set(key, test);
       for (const version of byBlob.get(blob) ?? []) if (test(content, version.path)) addTo(holders, key, version);
     }
   });

@@ -1,7 +1,8 @@
 // A new claim's grounds take a search of the whole source, and the next commits may still change them. It is quicker to
 // see from the few files that have changed that there is nothing to compare.
 
-import { findNames, keyOfName } from "../../core/code-names.js";
+import { findNames, keyOfName, type Sought } from "../../core/code-names.js";
+import { groupBy } from "../../core/collections.js";
 import type { Claim } from "./doubt.js";
 import { findEarlyLosses, listEarlyNames, listSteps } from "./early-losses.js";
 import type { FileChange } from "./history.js";
@@ -9,71 +10,90 @@ import { isMemoryFile } from "./own-files.js";
 import { findHolders, type Version } from "./source.js";
 import type { Target } from "./target.js";
 
-/** After more commits than this, working out the grounds once costs less than reading the changes at each commit. */
+/** After more commits the grounds are worked out anyway, so that the commit that changes the code is quick to judge. */
 const FEW_COMMITS = 10;
 
-export interface Watched {
+/** No commit up to `head` has changed a claim's files, or one that had its names. So its code raises no doubt. */
+export interface Untouched {
+  head: string;
+  /** How many have followed its baseline. */
+  commits: number;
+  /** Nothing until some source has changed. */
+  names?: Sought[];
+}
+
+export interface Watch {
   claim: Claim;
   /** The last part of each path that it names. It is empty for a glob that may match anywhere. */
   parts: readonly string[];
+  /** What was found at an ancestor of the target. */
+  earlier?: Untouched;
 }
 
-/** Those of the committed claims that are new, and whose files and names no commit has touched. They raise no doubt. */
-export function findUntouched(target: Target, watched: readonly Watched[]): Set<Claim> {
-  const { history, blobs, isOwnSource } = target;
-  const baselines = [...new Set(watched.flatMap(({ claim }) => claim.baseline ?? []))];
-  history.reach(baselines);
-  const ranges = baselines
-    .map((baseline) => ({ baseline, commits: history.since(baseline).map(({ id }) => id) }))
-    .filter(({ commits }) => commits.length <= FEW_COMMITS);
-  history.changesIn(ranges.flatMap(({ commits }) => commits));
+/** Those of the claims that are committed, new and untouched. */
+export function findUntouched(target: Target, watches: readonly Watch[]): Map<Claim, Untouched> {
+  const { history } = target;
+  const byStart = groupBy(
+    watches.filter(({ claim }) => claim.baseline),
+    ({ claim, earlier }) => earlier?.head ?? (claim.baseline as string),
+  );
+  history.reach([...byStart.keys()].filter((start) => start !== target.head));
+  const groups = Array.from(byStart, ([start, all]) => {
+    const commits = history.since(start).map(({ id }) => id);
+    return { commits, own: all.filter(({ earlier }) => (earlier?.commits ?? 0) + commits.length <= FEW_COMMITS) };
+  }).filter(({ own }) => own.length > 0);
+  history.changesIn(groups.flatMap(({ commits }) => commits));
 
-  const untouched = ranges.map(({ baseline, commits }) => {
-    const changes = history.changesIn([...commits, ""]).filter(({ path }) => !isMemoryFile(path));
-    const changed = new Set(changes.flatMap(({ path }) => ["", ...path.split("/")]));
-    const own = watched.filter(
-      ({ claim, parts }) => claim.baseline === baseline && !parts.some((part) => changed.has(part)),
-    );
-    const versions = changes.filter(({ path }) => isOwnSource(path)).flatMap(listOldVersions);
-    const claims = own.map(({ claim }) => ({ claim, names: versions.length > 0 ? findNames(claim.text) : [] }));
-    return { claims, versions };
-  });
+  const candidates = groups.map(({ commits, own }) => passFiles(target, commits, own));
   const holders = findHolders(
-    blobs,
-    untouched.flatMap(({ versions }) => versions),
-    untouched.flatMap(({ claims }) => claims.flatMap(({ names }) => names)),
+    target.blobs,
+    candidates.flatMap(({ versions }) => versions),
+    candidates.flatMap(({ versions, passed }) => (versions.length > 0 ? passed.flatMap(({ now }) => now.names ?? []) : [])),
   );
-  const claims = untouched.flatMap(({ claims, versions }) => {
-    const own = new Set(versions);
-    return claims.filter(
-      ({ names }) => !names.some((name) => holders.get(keyOfName(name))?.some((held) => own.has(held))),
-    );
+  const untouched = candidates.flatMap(({ versions, passed }) => {
+    const changed = new Set(versions);
+    const isTouched = (name: Sought): boolean => holders.get(keyOfName(name))?.some((own) => changed.has(own)) ?? false;
+    return passed.filter(({ now }) => !now.names?.some(isTouched));
   });
-  return withoutEarlyLosses(
+  const doubtful = listEarlyLosers(
     target,
-    claims.map(({ claim }) => claim),
+    untouched.filter(({ claim, earlier }) => !earlier && !claim.isLine).map(({ claim }) => claim),
   );
+  return new Map(untouched.filter(({ claim }) => !doubtful.has(claim)).map(({ claim, now }) => [claim, now]));
 }
+
+interface Candidates {
+  /** The source files that have changed, as they were before. */
+  versions: Version[];
+  passed: (Watch & { now: Untouched })[];
+}
+
+/** Those of `watches` whose files neither `commits` nor what is staged have changed. */
+function passFiles({ head, history, isOwnSource }: Target, commits: string[], watches: readonly Watch[]): Candidates {
+  const changes = history.changesIn([...commits, ""]).filter(({ path }) => !isMemoryFile(path));
+  const changed = new Set(changes.flatMap(({ path }) => ["", ...path.split("/")]));
+  const versions = changes.filter(({ path }) => isOwnSource(path)).flatMap(listOldVersions);
+  const passed = watches
+    .filter(({ parts }) => !parts.some((part) => changed.has(part)))
+    .map((watch) => {
+      const names = watch.earlier?.names ?? (versions.length > 0 ? listSought(watch.claim) : undefined);
+      return { ...watch, now: { head, commits: (watch.earlier?.commits ?? 0) + commits.length, names } };
+    });
+  return { versions, passed };
+}
+
+const listSought = ({ text }: Claim): Sought[] => findNames(text).map(({ kind, text }) => ({ kind, text }));
 
 const listOldVersions = ({ path, before }: FileChange): Version[] =>
   before.filter(Boolean).map((blob) => ({ path, blob }));
 
-/** Leaves out those of which the source may have lost a name before their baselines. */
-function withoutEarlyLosses(target: Target, claims: readonly Claim[]): Set<Claim> {
-  const steps = listSteps(
-    target,
-    claims.filter(({ isLine }) => !isLine),
-  );
-  const countSteps = (claim: Claim): number => steps.get(claim)?.length ?? 0;
+/** Those of which the source may have lost a name before their baselines. */
+function listEarlyLosers(target: Target, claims: readonly Claim[]): Set<Claim> {
+  const steps = listSteps(target, claims);
   const searches = claims
-    .map((claim) => ({ claim, names: countSteps(claim) > 0 ? listEarlyNames(claim) : [] }))
+    .map((claim) => ({ claim, names: steps.get(claim)?.length ? listEarlyNames(claim) : [] }))
     .filter(({ names }) => names.length > 0);
-  const losses = findEarlyLosses(
-    target,
-    searches.filter(({ claim }) => countSteps(claim) <= FEW_COMMITS),
-    steps,
-  );
-  const kept = new Set(claims);
-  for (const search of searches) if (losses.get(search)?.length !== 0) kept.delete(search.claim);
-  return kept;
+  const near = searches.filter(({ claim }) => (steps.get(claim)?.length ?? 0) <= FEW_COMMITS);
+  const losses = findEarlyLosses(target, near, steps);
+  return new Set(searches.filter((search) => losses.get(search)?.length !== 0).map(({ claim }) => claim));
 }
