@@ -115,6 +115,12 @@ const NOT_SOURCE =
 /** Tests and documents go on speaking of what the code has dropped. */
 export const isSource = (path: string): boolean => !NOT_SOURCE.test(path);
 
+/** A script or a target is only ever in a file of its kind. */
+export function mayHoldKind(kind: Sought["kind"], path: string): boolean {
+  if (kind === "script") return /(?:^|\/)package\.json$/.test(path);
+  return kind !== "target" || /(?:makefile|justfile|\.mk)$/i.test(path);
+}
+
 /** Tells whether a file has the name. */
 export function makeNameTest(sought: Sought): (content: string, path: string) => boolean {
   const { kind, text } = sought;
@@ -126,11 +132,11 @@ export function makeNameTest(sought: Sought): (content: string, path: string) =>
   if (kind === "script") {
     const key = new RegExp(`"${literal}"\\s*:`);
     const scripts = /"scripts"\s*:\s*\{(?:\s*"[^"]*"\s*:\s*"(?:[^"\\]|\\.)*"\s*,?)*/;
-    return (content, path) => /(?:^|\/)package\.json$/.test(path) && key.test(scripts.exec(content)?.[0] ?? "");
+    return (content, path) => mayHoldKind(kind, path) && key.test(scripts.exec(content)?.[0] ?? "");
   }
   if (kind === "target") {
     const rule = new RegExp(`^(?![.#\\t])(?:[^:=\\n]* |@)?${literal}(?: [^:\\n]*)?:(?!=)`, "m");
-    return (content, path) => /(?:makefile|justfile|\.mk)$/i.test(path) && rule.test(content);
+    return (content, path) => mayHoldKind(kind, path) && rule.test(content);
   }
   // Many option parsers are given a flag's name without its dashes.
   const pattern = new RegExp(

@@ -1,6 +1,6 @@
 // Reads the files of commits. A file's content is searched once, however many commits have it.
 
-import { keyOfName, makeNameTest, type Sought } from "../../core/code-names.js";
+import { keyOfName, makeNameTest, mayHoldKind, type Sought } from "../../core/code-names.js";
 import { addTo, groupBy } from "../../core/collections.js";
 import type { Blobs } from "./blobs.js";
 import { readChanges } from "./history.js";
@@ -79,7 +79,11 @@ export function findHolders(
   });
   const byFirstWord = groupBy(searches, ({ hashes }) => hashes[0] ?? 0);
   const tests = new Map<string, ReturnType<typeof makeNameTest>>();
-  const byBlob = groupBy(versions, ({ blob }) => blob);
+  const kinds = [...new Set(names.map(({ kind }) => kind))];
+  const byBlob = groupBy(
+    versions.filter(({ path }) => kinds.some((kind) => mayHoldKind(kind, path))),
+    ({ blob }) => blob,
+  );
   blobs.visit(byBlob.keys(), (blob, bytes) => {
     const found = hashWords(bytes, wanted).add(0);
     let content: string | undefined;

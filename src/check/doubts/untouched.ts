@@ -48,7 +48,9 @@ export function findUntouched(target: Target, watches: readonly Watch[]): Map<Cl
   const holders = findHolders(
     target.blobs,
     candidates.flatMap(({ versions }) => versions),
-    candidates.flatMap(({ versions, passed }) => (versions.length > 0 ? passed.flatMap(({ now }) => now.names ?? []) : [])),
+    candidates.flatMap(({ versions, passed }) =>
+      versions.length > 0 ? passed.flatMap(({ now }) => now.names ?? []) : [],
+    ),
   );
   const untouched = candidates.flatMap(({ versions, passed }) => {
     const changed = new Set(versions);
