@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { join, posix } from "node:path";
+import { updatePairs } from "../core/contradictions/contradictions.js";
 import type { Entry } from "../core/entry.js";
 import { attempt, tooLarge } from "../core/errors.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
@@ -11,6 +12,8 @@ import { say } from "../messages/check.js";
 import { summarizeAll } from "../store/archive-documents.js";
 import { isArchiveFile } from "../store/archive-files.js";
 import { isFoldRecord } from "../store/change-listing.js";
+import { projectStore } from "../store/locate.js";
+import { type ComparedDocument, readEarlierDocument } from "../store/memory-file.js";
 import { isPurgeMarker } from "../store/purge-markers.js";
 import {
   git,
@@ -65,6 +68,8 @@ interface CheckedFile {
   /** All the files of its memory. */
   own: readonly (StagedFile & { path: string })[];
   archive: ArchiveFiles;
+  /** For memory.md, the version that was last read, which is usually what is staged. */
+  earlier?: ComparedDocument;
 }
 
 const isInChanges = (name: string): boolean => name.startsWith(`${CHANGES_FOLDER}/`) && name.endsWith(".md");
@@ -113,9 +118,10 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       return decode(content);
     };
     const own = files.filter((file) => file.project === project);
-    const file: CheckedFile = { path, project, name, read, own, archive: describeArchive(top, own) };
+    const earlier = name === MEMORY_FILE ? readEarlierDocument(projectStore(join(top, project))) : undefined;
+    const file: CheckedFile = { path, project, name, read, own, archive: describeArchive(top, own), earlier };
     const found = touched.has(path) ? await checkFile(file) : [];
-    const view = name === MEMORY_FILE ? attempt(() => buildStagedView(top, read(), own)) : undefined;
+    const view = name === MEMORY_FILE ? attempt(() => buildStagedView(top, read(), own, earlier)) : undefined;
     if (!view) findings.push(...found);
     else findings.push(...(await checkEntries(commit, file, view, found)), ...(await checkEffects(commit, file, view)));
   }
@@ -124,9 +130,9 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
 
 /** What is wrong with one file on its own. */
 async function checkFile(file: CheckedFile): Promise<FileFinding[]> {
-  const { path, name, read, archive } = file;
+  const { path, name, read, archive, earlier } = file;
   const inspect = (report: Report): Promise<void> => {
-    if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read()), archive);
+    if (name === MEMORY_FILE) return inspectMemory(report, parseMemory(read(), earlier), archive);
     if (isInChanges(name)) return inspectChange(report, name, read());
     return isArchiveFile(name) ? inspectArchive(report, name, read()) : inspectSecrets(report, read());
   };
@@ -140,13 +146,15 @@ const relocateInView = (findings: FileFinding[], view: View, path: string): File
 /** `found`, and what is wrong with the entries in the files that the commit changes. */
 async function checkEntries(
   { top, changes, touched }: NextCommit,
-  { path, own }: CheckedFile,
+  { path, own, earlier }: CheckedFile,
   view: View,
   found: FileFinding[],
 ): Promise<FileFinding[]> {
   if (!touched.has(path) && !own.some((file) => isInChanges(file.name) && touched.has(file.path))) return [];
   const isTouched = ({ file }: FileFinding): boolean => touched.has(file);
-  const all = await collectFindings(path, (report) => inspectEntries(report, view));
+  const all = await collectFindings(path, (report) =>
+    inspectEntries(report, { ...view, ...updatePairs(view.entries, earlier) }),
+  );
   const long = all.filter(({ code }) => code === "long-entry");
   const others = all.filter(({ code }) => code !== "long-entry");
   const findings = [...found, ...relocateInView(others, view, path)].filter(isTouched).sort((a, b) => a.line - b.line);

@@ -56,7 +56,8 @@ async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFin
     reportDoubts(report, view.entries, await findDoubts(store, view.entries, { ...options, onShallow }));
   });
   const ofFile = await collectFindings(file, async (report) => {
-    const document = view && !view.stored ? view : parseMemory(readMemoryFiles(store).source);
+    const document =
+      view && !view.stored ? view : parseMemory(view?.stored?.source ?? readMemoryFiles(store).source, view);
     const listIndexed = (): string[] => archive?.summaries().map(({ file }) => file) ?? [];
     await inspectMemory(report, document, { files: listArchiveFiles(store), listIndexed });
   });

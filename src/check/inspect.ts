@@ -1,4 +1,3 @@
-import { findPairs } from "../core/contradictions/contradictions.js";
 import { areRivals, listContradictions } from "../core/contradictions/pairs.js";
 import { type PlacedEntry, shortId } from "../core/entry.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
@@ -71,17 +70,17 @@ export function inspectIndex(report: Report, document: MemoryDocument, { files, 
       if (!existing.has(path)) report(start + 1, "broken-link", say.brokenLink({ path }));
     }
   }
-  const path = linked.has(folder) ? undefined : listIndexed().find((file) => !linked.has(file));
+  const isWhole = linked.has(folder) || files.every((file) => linked.has(file));
+  const path = isWhole ? undefined : listIndexed().find((file) => !linked.has(file));
   if (path) report(index ? index.heading.start + 1 : lineCount, "unindexed", say.unindexed({ path }));
 }
 
 const placeOf = ({ origin, span }: PlacedEntry): string =>
   origin ? `${origin.file}:${origin.line}` : `${MEMORY_FILE}:${span.start + 1}`;
 
-export function inspectEntries(report: Report, document: MemoryDocument | ComparedDocument): void {
-  const { entries, findings } = document;
+export function inspectEntries(report: Report, document: ComparedDocument): void {
+  const { entries, findings, pairs } = document;
   if (findings.length > 0) return;
-  const pairs = "pairs" in document ? document.pairs : findPairs(entries);
   const firsts = new Map<string, PlacedEntry>();
   for (const entry of entries) {
     const { id, text, section, span, date, note } = entry;

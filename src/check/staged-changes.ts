@@ -14,11 +14,11 @@ export const listPurgedIds = (own: readonly StagedFile[]): string[] =>
   own.flatMap(({ name }) => (isPurgeMarker(name) ? purgedId(name) : []));
 
 /** The memory as readers would see it after the commit, but for what only the archive can tell of earlier folds. */
-export function buildStagedView(top: string, source: string, own: readonly StagedFile[]): View {
+export function buildStagedView(top: string, source: string, own: readonly StagedFile[], earlier?: View): View {
   const files = new Map(
     own.flatMap(({ name, blob }) => (isChangeFile(name) || isFoldRecord(name) ? [[name, blob]] : [])),
   );
-  if (files.size === 0) return buildView({ source, purged: [] });
+  if (files.size === 0) return buildView({ source, purged: [] }, earlier);
   const bytes = readBlobs(top, [...files.values()]);
   const read = (name: string): string => attempt(() => decode(bytes.get(files.get(name) ?? "") as Buffer)) ?? "";
   // A broken file has a finding of its own.
@@ -26,5 +26,5 @@ export function buildStagedView(top: string, source: string, own: readonly Stage
     .pending.flatMap((name) => attempt(() => parseChange(name, read(name))) ?? [])
     .filter(({ findings }) => findings.length === 0);
   const applyChanges = makeApplier(documents, () => []);
-  return buildView({ source, purged: listPurgedIds(own) }, undefined, applyChanges);
+  return buildView({ source, purged: listPurgedIds(own) }, earlier, applyChanges);
 }

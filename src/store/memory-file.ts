@@ -63,9 +63,9 @@ export const readDocument = async (
     throw error;
   });
 
-/** What was last cached, however the files have changed since. It only ever spares a parser work. */
-export const readEarlierDocument = (store: Store): MemoryDocument | undefined =>
-  readCache<MemoryDocument>(store, CACHE, "").earlier;
+/** What was last cached, however the files have changed since. It only ever spares work in parsing and comparing. */
+export const readEarlierDocument = (store: Store): ComparedDocument | undefined =>
+  readCache<ComparedDocument>(store, CACHE, "").earlier;
 
 async function readUnpaired(store: Store, files: MemoryFiles, earlier?: ScannedDocument): Promise<ScannedDocument> {
   const { buildView } = await import("./view.js");

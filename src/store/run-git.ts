@@ -191,7 +191,8 @@ let knownAncestry: { reading?: Reading; question: string } | undefined;
 /** False also for a commit that git no longer has. */
 export function isAncestor(top: string, commit: string, of: string): boolean {
   const question = `${commit} ${of} ${top}`;
-  if (commit === of || (reading && knownAncestry?.reading === reading && knownAncestry.question === question)) return true;
+  if (commit === of || (reading && knownAncestry?.reading === reading && knownAncestry.question === question))
+    return true;
   if (unlessGitFails(() => git(top, ["merge-base", "--is-ancestor", commit, of])) === undefined) return false;
   knownAncestry = { reading, question };
   return true;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { daysAgo, jsonLines, memoryWith } from "../support/memory.js";
-import { tempRepo } from "../support/repo.js";
+import { MEMORY, tempRepo } from "../support/repo.js";
 
 const [OLD, NEW] = ["use yarn", "use bun, not yarn"];
 const shortIdOf = (repo, text, ...flags) =>
@@ -31,6 +31,18 @@ test("both entries are marked, each with the other's id and age, in the memory's
   expect(startBlock(chinese)).toContain(`(⚠ 可能与 [${shortIdOf(chinese, NEW)}] 矛盾)`);
   repo.ok("remove", shortIdOf(repo, OLD));
   expect(startBlock(repo)).not.toContain("contradict");
+});
+
+test("the pre-commit check compares what is staged, whichever version was read last", () => {
+  const repo = withOld();
+  const stage = (conventions) => {
+    repo.write(MEMORY, memoryWith({ conventions }));
+    repo.git("add", "-A");
+    return repo.run(["check", "--staged"]).stdout;
+  };
+  repo.ok("list");
+  expect(stage(`- ${OLD}\n- ${NEW}`)).toContain(shortIdOf(repo, OLD));
+  expect(stage(`- ${NEW}`)).toBe("");
 });
 
 test("a confirmation settles the pairs that were there, and no later one", () => {
