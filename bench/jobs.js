@@ -57,6 +57,13 @@ export function jobsFor({ run, git, cwd, home, fact, ids: [id], query, prompt, k
       input: () => event("UserPromptSubmit", { prompt }),
       isHeadline: true,
     },
+    "hook: prompt with entries": {
+      peer: SEARCH,
+      args: ["hook"],
+      input: () => event("UserPromptSubmit", { prompt: `${prompt} "${knownError}"` }),
+      expects: CONTEXT,
+      isHeadline: true,
+    },
     "hook: file, silent": { ...afterTool(read(UNKNOWN_FILE)), expects: /^$/, isHeadline: true },
     "hook: command, silent": { ...afterTool(command(TEST_OUTPUT)), expects: /^$/, isHeadline: true },
     "hook: file with entries": { ...afterTool(read(knownFile)), expects: CONTEXT, isHeadline: true },
