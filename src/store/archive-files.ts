@@ -24,6 +24,9 @@ const MAX_OPEN_PACKS = 8;
 const MAX_RECENT = 4;
 const SAVE_EVERY_MS = 3000;
 
+/** A large file is seldom the only one, so it is summed as a part of ten such. */
+const sumFile = (bytes: Buffer): number => checksum(bytes, 10 * bytes.length);
+
 /** Which entries of a file count depends on the other files. */
 interface Hiding {
   /** All that it depends on besides. */
@@ -58,7 +61,7 @@ export async function cachedPerArchiveFile<T extends Packed>(
     const record = known.get(file);
     if (stamp && record?.stamp === stamp) continue;
     const bytes = readArchiveBytes(store, file);
-    if (!record || record.key !== checksum(bytes)) changed.set(file, bytes);
+    if (!record || record.key !== sumFile(bytes)) changed.set(file, bytes);
   }
   const hasLostFile = files.filter(([file]) => known.has(file)).length < known.size;
   const hiddenByFile = changed.size > 0 || hasLostFile ? await hiding?.findHidden() : undefined;
@@ -80,7 +83,7 @@ export async function cachedPerArchiveFile<T extends Packed>(
     }
     const bytes = changed.get(file) ?? readArchiveBytes(store, file);
     const value = await compute(file, decode(bytes, labelOf(store, file)), hidden);
-    records.push({ ...value, file, key: checksum(bytes), stamp, hidden, isRecent: true });
+    records.push({ ...value, file, key: sumFile(bytes), stamp, hidden, isRecent: true });
   }
 
   if (hasLostFile || records.some((record) => record !== known.get(record.file))) {
