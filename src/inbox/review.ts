@@ -195,6 +195,7 @@ async function acceptApplicable(store: Store, options: AcceptAllOptions, inbox?:
     let sorted: Sorted = { accepted: [], steppedOver: [] };
     try {
       const receipt = await write(store, { command, dryRun, approve }, (snapshot) => {
+        snapshot.expect(waiting.map(operationOf));
         sorted = sortByApplicability(waiting, snapshot, refused, strict);
         const contested = findContested(sorted, snapshot, refused);
         const others = waiting.filter((proposal) => !contested.some(({ id }) => id === proposal.id));

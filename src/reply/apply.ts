@@ -78,6 +78,7 @@ async function planReply(store: Store, reply: Reply, snapshot: Snapshot, options
     for (const { text } of held) notices.push(personalNotice({ section: part.section, text }));
     return { ...part, entries: part.entries.filter((entry) => !held.has(entry)) };
   });
+  snapshot.expect(sections.flatMap((part) => part.entries));
   const context = { entries, findArchived: snapshot.archive.find, prune: options.prune, split: options.split };
   const { rewriteIntent } = await import("./rewrite-intent.js");
   const planned = await rewriteIntent(store, { ...reply, sections }, context);

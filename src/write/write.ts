@@ -27,7 +27,7 @@ import { trustListings } from "../store/stamps.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
 import type { View } from "../store/view.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
-import { makeKnownTexts } from "./known-texts.js";
+import { type KnownTexts, makeKnownTexts } from "./known-texts.js";
 import type { Notice } from "./notice.js";
 import { maskReceipt, refuseSecrets } from "./refuse-secrets.js";
 import { chooseRenderer } from "./render.js";
@@ -41,6 +41,8 @@ export interface Snapshot {
   archive: Archive;
   lookup: PlanContext;
   today: string;
+  /** Names texts that are about to be looked up, which may spare a first write the reading of a large archive. */
+  expect: KnownTexts["add"];
 }
 
 /** What a write is to do. */
@@ -164,7 +166,7 @@ async function planAndCommit(
   const { names } = surveyChanges(store);
   const lookup = await makeLookup(store, found, archive, names);
   const { today, now } = lookup;
-  const intent = await decide({ document: found, archive, lookup, today });
+  const intent = await decide({ document: found, archive, lookup, today, expect: texts.add });
   texts.add(intent.operations);
   const base = intent.replacement?.document ?? found;
   refuseInvalidMemory(store, base);
