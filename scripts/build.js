@@ -7,11 +7,13 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPage } from "./build-page.js";
 import { coreChunk } from "./core-chunk.js";
+import { markEager } from "./eager.js";
 import { LATE_TOPICS, lateMessages, TOPICS_FOLDER } from "./late-messages.js";
 import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
 import { collectLicences } from "./licences.js";
 import { link } from "./link.js";
 import { bundledOpen, lateChildProcess, separateBundles } from "./patches.js";
+import { rehearse } from "./rehearse.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -151,3 +153,4 @@ writeLicences(
     buildPage(),
   ]),
 );
+for (const [file, functions] of rehearse()) writeFileSync(file, markEager(readFileSync(file, "utf8"), functions));
