@@ -13,13 +13,14 @@ export interface Measure {
   tokens: (Word | undefined)[];
 }
 
-export const isMeasureWord = (word: string): boolean =>
-  UNITS.has(word) || RESULTS.has(word) || RETURNS.includes(word) || THROWS.includes(word);
+export const MEASURE_WORDS = new Set([...UNITS.keys(), ...RESULTS.keys(), ...RETURNS, ...THROWS]);
 
 /** What the sentence says from the token at `at` on, as in "10 MB", "in seconds" and "returns null". */
 export function readMeasure(tokens: readonly Word[], at: number): Measure | undefined {
-  const [before, token, next] = [tokens[at - 1], tokens[at] as Word, tokens[at + 1]];
+  const token = tokens[at] as Word;
   const { word } = token;
+  if (!MEASURE_WORDS.has(word) && !/^\d/.test(word)) return undefined;
+  const [before, next] = [tokens[at - 1], tokens[at + 1]];
   const [, amount, suffix] = /^(\d+(?:\.\d+)?)(.*)/.exec(word) ?? [];
   if (amount) {
     const unit = UNITS.get(suffix || (next?.word ?? ""));

@@ -2,7 +2,7 @@
 
 import { stem } from "../similarity.js";
 import { CJK_LETTERS } from "../text.js";
-import { isMeasureWord, readMeasure } from "./claim-measures.js";
+import { MEASURE_WORDS, readMeasure } from "./claim-measures.js";
 import { ALTERNATIVES, ENVIRONMENTS, NUMBERS, ROLES, type Role, STATES, THROWS } from "./claim-words.js";
 
 export interface Token {
@@ -59,15 +59,14 @@ const CLAUSE_ENDS = ",，:：—(（)）";
 export const isCjk = (word: string): boolean => word >= "\u3040";
 /** Two CJK characters make one word. */
 export const weigh = (word: string): number => (isCjk(word) ? 0.5 : 1);
-const isKnown = (word: string): boolean =>
-  ROLES.has(word) || STATES.has(word) || ENVIRONMENTS.has(word) || isMeasureWord(word);
+const KNOWN = new Set([...ROLES.keys(), ...STATES.keys(), ...ENVIRONMENTS, ...MEASURE_WORDS]);
 const isLiteral = (word: string): boolean => (word >= "0" && word < ":") || word === "true" || word === "false";
 
 function splitCjk(run: string): Token[] {
   const tokens: Token[] = [];
   for (let at = 0; at < run.length; ) {
     let word = run.slice(at, at + LONGEST_CJK_WORD);
-    while (word.length > 1 && !isKnown(word)) word = word.slice(0, -1);
+    while (word.length > 1 && !KNOWN.has(word)) word = word.slice(0, -1);
     tokens.push({ word, role: ROLES.get(word) });
     at += word.length;
   }
@@ -93,7 +92,7 @@ function splitSentences(text: string): Token[][] {
     } else if (CLAUSE_ENDS.includes(piece)) tokens.push({ word, role: "but" });
     else if (isCjk(piece)) tokens.push(...splitCjk(piece));
     else if (piece.startsWith("`") || piece.includes("=", 1) || IDENTIFIER.test(piece)) tokens.push(readName(piece));
-    else if (last && !last.isName && isKnown(phrase)) Object.assign(last, { word: phrase, role: ROLES.get(phrase) });
+    else if (last && !last.isName && KNOWN.has(phrase)) Object.assign(last, { word: phrase, role: ROLES.get(phrase) });
     else tokens.push({ word, role: ROLES.get(word) });
   }
   return [...sentences, tokens];
@@ -112,11 +111,17 @@ export function listAlternatives(choice = ""): string[] {
   return row?.filter((word) => !isChoice(word)).flatMap((word) => [word, stem(word)]) ?? [];
 }
 
+interface Sentence {
+  tokens: Token[];
+  /** Those of each token. */
+  stems: string[][];
+}
+
 /** "Install with npm" and "Installer: npm" choose it too. */
 const introducesTool = ({ word }: Token, next?: Token): boolean =>
   (word === "with" || word === ":" || word === "：") && ALTERNATIVES.some((row) => row.includes(next?.word ?? ""));
 
-function readClauses(tokens: readonly Token[], isFirst: boolean): Clause[] {
+function readClauses({ tokens, stems: stemsByToken }: Sentence, isFirst: boolean): Clause[] {
   const clauses: Clause[] = [];
   const scope: string[] = [];
   let [isChoosing, isScope, isLeaving] = [false, false, false];
@@ -126,7 +131,8 @@ function readClauses(tokens: readonly Token[], isFirst: boolean): Clause[] {
     return clauses.at(-1) as Clause;
   };
   let clause = open(false, isFirst);
-  for (const [at, token] of tokens.entries()) {
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as Token;
     const role = introducesTool(token, tokens[at + 1]) ? "use" : token.role;
     if (role === "but") clause = open(false, false);
     else if (role === "instead" || (role === "not" && clause.choice)) clause = open(true, true);
@@ -142,7 +148,7 @@ function readClauses(tokens: readonly Token[], isFirst: boolean): Clause[] {
       scope.push(...clause.words);
       [isChoosing, isScope, clause.isMain] = [true, false, true];
     } else if (role === "where") [isChoosing, isScope] = [false, true];
-    const stems = listStems(token);
+    const stems = stemsByToken[at] as string[];
     clause.words.push(...stems);
     if (isScope) scope.push(...stems);
     if (isChoosing && stems.length > 0) [clause.choice, isChoosing] = [stems[0], false];
@@ -167,8 +173,9 @@ function readState({ word }: Token, next?: Token): ReturnType<typeof STATES.get>
 /** The value that the token at `at` gives to a name, as in "is 5", "is `json`" and "defaults to json". */
 function readValue(tokens: readonly Token[], at: number): string | undefined {
   const { word, role, isName } = tokens[at] as Token;
-  const [link, subject] = [tokens[at - 1]?.role, tokens[at - 2]];
+  const link = tokens[at - 1]?.role;
   if (role || (link !== "is" && link !== "to" && link !== "default")) return undefined;
+  const subject = tokens[at - 2];
   if (isLiteral(word)) return word;
   if (NUMBERS.includes(word)) return String(NUMBERS.indexOf(word));
   const followsDefault = subject?.role === "default" && !isCjk(word);
@@ -177,14 +184,17 @@ function readValue(tokens: readonly Token[], at: number): string | undefined {
 
 function readSettings(tokens: readonly Token[], scope: string[], soleName?: string): Setting[] {
   const settings: Setting[] = [];
+  if (!soleName && !tokens.some(({ isName, assigned }) => isName || assigned)) return settings;
   const isDefault = tokens.some(({ role }) => role === "default");
   let isDenied = false;
-  for (const [at, token] of tokens.entries()) {
-    const add = (name: string | undefined, question: string, answer: unknown): void => {
-      if (name && name !== answer) settings.push({ name, question, answer: String(answer), scope });
-    };
+  const add = (name: string | undefined, question: string, answer: unknown): void => {
+    if (name && name !== answer) settings.push({ name, question, answer: String(answer), scope });
+  };
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as Token;
     const { word, role, assigned } = token;
-    const [state, value] = [readState(token, tokens[at + 1]), readValue(tokens, at)];
+    const state = readState(token, tokens[at + 1]);
+    const value = readValue(tokens, at);
     if (role === "not" || role === "instead") isDenied = true;
     else if (role === "but") isDenied = false;
     else if (state) {
@@ -212,16 +222,20 @@ function readSettings(tokens: readonly Token[], scope: string[], soleName?: stri
 
 export function readClaims(text: string): Claims {
   const sentences = splitSentences(text);
-  const tokens = sentences.flat();
+  const tokens = ([] as Token[]).concat(...sentences);
   const isName = ({ isName, word }: Token, at: number): boolean =>
-    Boolean(isName) && !isMeasureWord(word) && !THROWS.includes(tokens[at - 1]?.word ?? "");
+    Boolean(isName) && !MEASURE_WORDS.has(word) && !THROWS.includes(tokens[at - 1]?.word ?? "");
   const names = new Set(tokens.filter(isName).map(({ word }) => word));
   const [soleName] = names.size === 1 ? names : [];
   const clauses: Clause[] = [];
   const settings: Setting[] = [];
-  for (const [index, tokens] of sentences.entries()) {
+  const words = new Set<string>();
+  for (const tokens of sentences) {
+    if (tokens.length === 0) continue;
+    const stems = tokens.map(listStems);
+    for (const own of stems) for (const word of own) words.add(word);
     if (tokens.some(({ role }) => role === "if")) continue;
-    const own = readClauses(tokens, index === 0);
+    const own = readClauses({ tokens, stems }, tokens === sentences[0]);
     clauses.push(...own);
     settings.push(...readSettings(tokens, own[0]?.scope ?? [], soleName));
   }
@@ -229,11 +243,11 @@ export function readClaims(text: string): Claims {
   const switchedOff = settings.find(({ question, answer }) => question === "assigned" && answer === "false");
   if (switchedOff && tokens.some(({ role }) => role === "default"))
     settings.push({ ...switchedOff, question: "automatic", answer: "true" });
-  const environments = new Set(tokens.map(({ word }) => word).filter((word) => ENVIRONMENTS.has(word)));
+  const environments = new Set(tokens.filter(({ word }) => ENVIRONMENTS.has(word)).map(({ word }) => word));
   return {
     clauses,
     settings,
-    words: new Set(tokens.flatMap(listStems)),
+    words,
     names,
     environments: [...environments].sort().join(),
   };
