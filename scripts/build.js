@@ -133,14 +133,30 @@ const inHook = (name) => `src/assistants/hook/${name}.ts`;
 const OFTEN_NEEDED = {
   apply: ["src/reply/rewrite-intent.ts"],
   tool: [OUTPUT, inHook("tool-answer"), "src/context/cues/match-output.ts"],
-  reply: [OUTPUT, "src/inbox/capture.ts", "src/assistants/cut-notice.ts"],
+  reply: ["src/inbox/capture.ts", "src/assistants/cut-notice.ts"],
+};
+/** Files whose functions most of a hook's runs never call. */
+const RARELY_NEEDED = {
+  reply: [
+    ...["claude", "codex", "cursor", "gemini"].map((name) => `src/assistants/${name}/loaded.ts`),
+    "src/assistants/instructions.ts",
+    "src/check/doubts/doubts.ts",
+    "src/core/contradictions/contradictions.ts",
+    "src/inbox/branches.ts",
+    "src/reply/personal-echo.ts",
+    "src/store/commit.ts",
+    "src/store/run-git.ts",
+  ],
 };
 await buildMain();
 writeLicences(
   await Promise.all([
     buildChunks("program", [PROGRAM, "src/context/inject.ts", "src/cli/input.ts"]),
     ...MOMENTS.map((name) =>
-      buildChunks(name, [HOOK, inHook(name), ...(ALSO_NEEDED[name] ?? [])], { often: OFTEN_NEEDED[name] }),
+      buildChunks(name, [HOOK, inHook(name), ...(ALSO_NEEDED[name] ?? [])], {
+        often: OFTEN_NEEDED[name],
+        rarely: RARELY_NEEDED[name],
+      }),
     ),
     buildRemark(),
     buildLateTopics(),

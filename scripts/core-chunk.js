@@ -1,17 +1,19 @@
 // esbuild makes a chunk for each set of lazy imports that share a file, and each chunk costs time to load. So the
 // files that a bundle nearly always needs are made to travel as one chunk, and those that it often needs as a second.
-import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
+import { readWithLateFunctions } from "./late-functions.js";
 
 const SECOND = "second-chunk";
-const LAZY_IMPORT = /import\("(\.[^"]+)\.js"\)/g;
+const LAZY_IMPORT = /import\("(\.[^"]+)\.js"\)(\.now)?/g;
 const ANY_COMMAND = /import\(`\.\/commands\/\$\{name\}\.ts`\)/;
 
 /** What each file imports, as esbuild's metafile has it. */
-async function listImports(entryPoints) {
+async function listImports(entryPoints, read) {
   const options = { bundle: true, packages: "external", platform: "node", format: "esm", outdir: "unused" };
-  return (await build({ ...options, entryPoints, write: false, metafile: true })).metafile.inputs;
+  const setup = (build) => build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({ contents: read(path), loader: "ts" }));
+  const plugins = [{ name: "sources", setup }];
+  return (await build({ ...options, plugins, entryPoints, write: false, metafile: true })).metafile.inputs;
 }
 
 /** `roots` and all that they import statically. */
@@ -30,10 +32,12 @@ const importOneOf = (commands) =>
 
 /**
  * The first of `roots` is the entry point, and `often` are the roots of the second chunk. With `commands`, the bundle
- * holds no other command.
+ * holds no other command. The functions of the files `rarely` are loaded at their first call.
  */
-export async function coreChunk(roots, { commands, often = [] } = {}) {
-  const inputs = await listImports(roots);
+export async function coreChunk(roots, { commands, often = [], rarely = [] } = {}) {
+  const rare = new Set(rarely.map((file) => resolve(file)));
+  const read = (path) => readWithLateFunctions(path, rare);
+  const inputs = await listImports(roots, read);
   const core = findNeeded(inputs, roots);
   const second = new Set([...findNeeded(inputs, often)].filter((file) => !core.has(file)));
   const lazyTargets = Object.values(inputs).flatMap(({ imports }) =>
@@ -48,16 +52,17 @@ export async function coreChunk(roots, { commands, often = [] } = {}) {
     return second.has(path) || second.size === 0 ? [entry] : [entry, SECOND];
   }
   function load({ path }) {
-    let source = readFileSync(path, "utf8");
+    let source = read(path);
     if (commands) source = source.replace(ANY_COMMAND, importOneOf(commands));
     const imports = listNeeded(path).map(printImport);
-    source = source.replace(LAZY_IMPORT, (lazy, target) => {
+    source = source.replace(LAZY_IMPORT, (lazy, target, isNow) => {
       const file = resolve(dirname(path), `${target}.ts`);
+      const key = `file${exported.indexOf(file)}`;
       if (second.has(file) && core.has(path))
-        return `import("${SECOND}").then((files) => files.file${exported.indexOf(file)})`;
+        return `import("${SECOND}")${isNow ? `.now.${key}` : `.then((files) => files.${key})`}`;
       if (!core.has(file) && !second.has(file)) return lazy;
       imports.push(`import * as loaded${imports.length} from "${target}.js";`);
-      return `Promise.resolve(loaded${imports.length - 1})`;
+      return `${isNow ? "" : "Promise.resolve"}(loaded${imports.length - 1})`;
     });
     return { contents: source + imports.join(""), loader: "ts" };
   }

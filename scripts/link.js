@@ -62,7 +62,9 @@ export async function link({ outputFiles, metafile }, minify) {
     return `(${printObject(exports.map(([key, variable]) => [key, sources.get(variable)]))})`;
   }
   const withLazyLoads = (code) =>
-    code.replace(/\bimport\("\.\/([\w-]+\.js)"\)/g, (_, file) => `Promise.resolve().then(()=>${printLazyLoad(file)})`);
+    code.replace(/\bimport\("\.\/([\w-]+\.js)"\)(\.now\b)?/g, (_, file, isNow) =>
+      isNow ? printLazyLoad(file) : `Promise.resolve().then(()=>${printLazyLoad(file)})`,
+    );
 
   async function joinEntry() {
     const plugin = {

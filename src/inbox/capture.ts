@@ -103,9 +103,9 @@ async function dropPrivate(store: Store, operations: PublicOperation[], result: 
   const texts = operations.map((operation) => printable(Object.values(operation).flat().join("\n")));
   const secrets = await secretsByText(texts);
   const secretFree = operations.filter((_, index) => !secrets.has(index));
-  const own = personalStoreFor(store) ? (await readDocument(store)).entries : [];
-  const { kept, held } = holdBackPersonal(secretFree, await personalTest(store, own));
   result.skipped.secret += secrets.size;
+  if (!personalStoreFor(store)) return secretFree;
+  const { kept, held } = holdBackPersonal(secretFree, await personalTest(store, (await readDocument(store)).entries));
   result.skipped.personal += held.length;
   result.notices.push(...held.map(personalNotice));
   return kept;

@@ -30,6 +30,7 @@ export async function confirmRepeats(
       : entries.find((entry) => entry.id.startsWith(prefix) && entry.text === text);
   };
   const repeated = operations.map((operation) => attempt(() => findRepeated(operation)));
+  if (!repeated.some(Boolean)) return [...operations];
   const doubts = await findDoubts(
     store,
     repeated.flatMap((entry) => entry ?? []),
