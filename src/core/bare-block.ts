@@ -1,7 +1,7 @@
 // Only a list item can hold any text as one entry. These blocks are one entry without a bullet.
 
-const SENTENCE = /^\p{L}[^\n]*$/u;
-const BLOCKS = [
+/** Made when needed, since a first `\p{L}` has V8 load Unicode's tables. */
+const listBlocks = (): RegExp[] => [
   /^\p{L}.*(?:\n\p{L}.*)*$/u,
   // A table, with or without its outer bars.
   /^[\p{L}|].*\n(?=.*\|)[|:-][ |:-]*(?:\n[\p{L}|].*)*$/u,
@@ -11,4 +11,4 @@ const BLOCKS = [
 
 /** Whether `text` can take the place of `previous`, which has no bullet, without gaining one. */
 export const canStayBare = (previous: string, text: string): boolean =>
-  SENTENCE.test(text) || BLOCKS.some((block) => block.test(previous) && block.test(text));
+  /^\p{L}[^\n]*$/u.test(text) || listBlocks().some((block) => block.test(previous) && block.test(text));

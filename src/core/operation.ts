@@ -130,9 +130,7 @@ export const joinFacts = (facts: readonly string[]): string =>
 
 /** @throws {MemoryError} `empty-text` if nothing is left to remember. */
 export function cleanText(given: string): string {
-  const text = printable(given.replace(/\r\n?/g, "\n"))
-    .replace(/\p{Surrogate}/gu, "\ufffd")
-    .trim();
+  const text = printable(given.replace(/\r\n?/g, "\n")).toWellFormed().trim();
   if (/^[-*_\s]*$/.test(text)) throw new MemoryError("empty-text", say.emptyText());
   // After a bullet, a first line of dashes would read as a horizontal rule.
   return text.replace(/^(?=[-*][-* \t]*\n)/, "\\");

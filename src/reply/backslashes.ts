@@ -8,7 +8,8 @@ const USUAL_NAME =
   `new|news|node|nodejs|notes?|notebooks?|net\\d*|network|nginx|npm|nvm|nuget|native|nightly|next|nav|names?|numpy
   |tests?|testing|testdata|temp|tmp|templates?|tools?|target|tables?|tasks?|types?|themes?|third|teams?|text|tsconfig|todo
   |training|trunk|translations?|terraform|tenants?|tokens?|tutorials?`.replace(/\s/g, "");
-const SIGNS_OF_A_PATH = [
+/** Made when needed, since a first `\p{L}` has V8 load Unicode's tables. */
+const listSignsOfAPath = (): RegExp[] => [
   // Nobody means a backspace, a form feed or a lone carriage return in front of a word.
   /[^\s"\\]\\[bfr][a-z]{2}|(?<!\\)\\b\w{2,40}\\b/,
   new RegExp(`(?:(?<!\\\\)[\\p{L}\\d_%~]|(?<![\\w.])(?:\\.\\.?|[A-Za-z]:))\\\\(?:${USUAL_NAME})(?![a-z])`, "u"),
@@ -35,6 +36,7 @@ function escapeInCode(inside: string): string {
 
 /** Whether a text that was read as JSON has a tab or a line break where a backslash may have been meant. */
 export function hasDoubtfulEscape(text: string): boolean {
+  if (!/[\t\b\f\r\n]/.test(text)) return false;
   if (/[\p{L}\d_][\t\b\f\r][\p{L}\d_]/u.test(text)) return true;
   // Whoever doubled one backslash knows how to escape.
   if (text.includes("\\")) return false;
@@ -51,7 +53,7 @@ export function escapeBackslashes(inside: string): string {
   // Whoever doubled one backslash knows how to escape.
   const isEscaped = inside.replace(NETWORK_ROOT, "").includes("\\\\");
   if (!isRaw && isEscaped) return inside;
-  if (!isRaw && !SIGNS_OF_A_PATH.some((sign) => sign.test(inside))) return escapeInCode(inside);
+  if (!isRaw && !listSignsOfAPath().some((sign) => sign.test(inside))) return escapeInCode(inside);
   return (isRaw ? inside : escapeInCode(inside))
     .replace(NETWORK_ROOT, "$&$&")
     .replace(/\\r\\n(?![a-z])|\\.|\\$/gs, (piece, at: number, whole: string) => {

@@ -52,7 +52,8 @@ const plain = (line: string): string =>
     .replace(/\{.*(?:\}|$)|^.*\}/gs, " ")
     .replaceAll("’", "'")
     .replaceAll("e.g.", "eg")
-    .replace(/[*_#`>]|\/\/|\p{Extended_Pictographic}|\ufe0f/gu, "")
+    .replace(/[*_#`>]|\/\//g, "")
+    .replace(/[^\0-\x7f]+/g, (run) => run.replace(/\p{Extended_Pictographic}|\ufe0f/gu, ""))
     .trim();
 const isLabel = (line: string): boolean => /^\s*(?:#|\*\*)|[:：][*_]{0,2}$/.test(line);
 const CLAUSE_END = /[,;:，；：()（）—–]| - |\b(?:but|so|and)\b|但是?|所以|不过/;

@@ -33,6 +33,8 @@ interface Split {
 }
 
 const TAG = /^\s*(?:<(memory|update_rule)(?:\s[^<>]*)?>(?! [a-z\u4e00-\u9fff])|\[(memory)\]$)/i;
+/** Spares most replies the compiling of the next two. */
+const MAY_HAVE_TAG = /[<◁[]|^\.{3}/;
 const THINKING_TAGS = "think|thinking|thought|reasoning|scratchpad";
 const THINKING = new RegExp(`^ {0,3}(?:<(?:${THINKING_TAGS})>|◁think▷|\\[think\\]|<details[^>]*reasoning)`, "i");
 const THINKING_END = new RegExp(
@@ -52,12 +54,12 @@ export function splitReply(reply: string): Split {
   let hasThought = false;
   for (let row = 0; row < lines.length; row++) {
     // Thinking may hold drafts that the model then rejected.
-    const isProse = !scanner.current && !scanner.isInItem(row);
-    const thinkingEnd = isProse ? findThinkingEnd(lines, row, findRow) : undefined;
+    const mayTagThinking = !scanner.current && !scanner.isInItem(row) && MAY_HAVE_TAG.test(lines[row] as string);
+    const thinkingEnd = mayTagThinking ? findThinkingEnd(lines, row, findRow) : undefined;
     if (thinkingEnd !== undefined) {
       blankThinking(lines, row, thinkingEnd);
       [row, hasThought] = [thinkingEnd - 1, true];
-    } else if (isProse && !hasThought && endsThinking(lines[row] as string)) {
+    } else if (mayTagThinking && !hasThought && endsThinking(lines[row] as string)) {
       // Some chat windows show only the closing tag.
       blankThinking(lines, 0, row);
       scanner = new FenceScanner(lines);
