@@ -12,9 +12,12 @@ const FACTS = [
   "Never call `dropAll()` in a request.",
   "Logs rotate at night.",
 ];
+const ERROR = "Error: failed to lock the stock table";
 
 const event = (name, fields) => JSON.stringify({ hook_event_name: name, session_id: "chat", ...fields });
 const block = (text) => `Done.\n\n\`\`\`memory\n${JSON.stringify({ op: "add", section: "progress", text })}\n\`\`\`\n`;
+const command = (line, stdout) =>
+  event("PostToolUse", { tool_name: "Bash", tool_input: { command: line }, tool_response: { stdout } });
 
 /** Each bundle's most usual run comes first. `prepare` runs a command that does not count. */
 function play({ run, prepare, read, write }) {
@@ -33,9 +36,12 @@ function play({ run, prepare, read, write }) {
   run(["search", "cached orders"]);
   run(["hook"], event("SessionStart", { source: "startup" }));
   run(["hook"], event("UserPromptSubmit", { prompt: "Why are orders cached twice?" }));
-  prepare(["hook"], event("Stop", { last_assistant_message: block("The cache of orders is warm.") }));
+  run(["hook"], event("Stop", { last_assistant_message: block("The cache of orders is warm.") }));
   run(["review", "--accept-all"]);
   run(["purge", JSON.parse(prepare(["list", "--json"]))[0].id, "--yes"]);
+  prepare(["add", "issues", `"${ERROR}" means that \`src/stock.ts\` holds it.`]);
+  prepare(["hook"], command("make", "Built."));
+  run(["hook"], command("cat src/stock.ts; make", ERROR));
   write(".claude-mem/config.json", '{ "pullRequests": true }');
   run(["add", "progress", "Reviews take a day."]);
 }
