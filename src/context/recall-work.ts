@@ -142,23 +142,24 @@ function findByFiles(store: Store, tables: readonly Table[], files: readonly str
   return found;
 }
 
-/** The places of `values` that hold one of `keys`, of every `step`. Kept this small, it is optimised in little time. */
-function findPlaces(values: Int32Array, keys: ReadonlySet<number>, step: number): number[] {
+/** Where `values` has one of `keys`. A loop of ours would run in V8's interpreter, and be optimised too late to gain. */
+function findPlaces(values: Int32Array, keys: ReadonlySet<number>): number[] {
+  // The array stores true as 1.
+  const marks = values.map(keys.has as unknown as (key: number) => number, keys);
   const places: number[] = [];
-  for (let at = 0, { length } = values; at < length; at += step) if (keys.has(values[at] as number)) places.push(at);
+  for (let at = marks.indexOf(1); at >= 0; at = marks.indexOf(1, at + 1)) places.push(at);
   return places;
 }
 
 /** Entries of which the output has enough pairs of words in a row. */
 function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
-  const quoteKeys = table.read("quoteKeys");
   // A run that is long enough covers one of every so many keys, so the others need no look.
-  const places = findPlaces(quoteKeys, keys, QUOTE_CUES_NEEDED);
+  const places = findPlaces(table.read("quoteSamples"), keys);
   if (places.length === 0) return [];
-  const owners = table.read("quoteOwners");
+  const [quoteKeys, owners] = [table.read("quoteKeys"), table.read("quoteOwners")];
   const found: Candidate[] = [];
   for (let at = 0, end = 0; at < places.length; at++) {
-    let start = places[at] as number;
+    let start = (places[at] as number) * QUOTE_CUES_NEEDED;
     if (start < end) continue;
     const number = owners[start] as number;
     end = start + 1;
@@ -173,7 +174,7 @@ function findByPairs(table: Table, keys: ReadonlySet<number>): Candidate[] {
 function findByNames(table: Table, keys: ReadonlySet<number>): Candidate[] {
   const nameKeys = table.read("nameKeys");
   const found = new Map<number, number[]>();
-  for (const at of findPlaces(nameKeys, keys, 1)) addTo(found, nameKeys[at] as number, at);
+  for (const at of findPlaces(nameKeys, keys)) addTo(found, nameKeys[at] as number, at);
   const rare = [...found.values()].filter(({ length }) => length <= MAX_NAME_OWNERS).flat();
   return rare.map((at) => ({ table, number: readValue(table, "nameOwners", at), rank: 0 }));
 }

@@ -12,6 +12,7 @@ import {
   CUE_COLUMNS,
   type GlobPattern,
   type PackedQuote,
+  QUOTE_CUES_NEEDED,
   type Question,
   type TableEntry,
 } from "./table.js";
@@ -24,13 +25,16 @@ type Test = (entry: TableEntry, number: number) => boolean;
 const isCurrent = (entry: TableEntry): boolean => (entry.reason ?? "aged") === "aged" && !isFrontMatter(entry);
 
 const emptyLists = (): Record<Column, number[]> =>
-  Object.fromEntries([...CUE_COLUMNS.flat(), "shortIds"].map((name) => [name, []])) as unknown as Record<
-    Column,
-    number[]
-  >;
+  Object.fromEntries(
+    [...CUE_COLUMNS.flat(), "shortIds", "quoteSamples"].map((name) => [name, []]),
+  ) as unknown as Record<Column, number[]>;
 
-const toColumns = (lists: Record<Column, number[]>): Table["columns"] =>
-  Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, new Int32Array(list)])) as Table["columns"];
+function toColumns(lists: Record<Column, number[]>): Table["columns"] {
+  const { quoteKeys, quoteSamples } = lists;
+  for (let at = 0; at < quoteKeys.length; at += QUOTE_CUES_NEEDED) quoteSamples.push(quoteKeys[at] as number);
+  const columns = Object.entries(lists).map(([name, list]) => [name, new Int32Array(list)]);
+  return Object.fromEntries(columns) as Table["columns"];
+}
 
 /** A quote may begin or end at such a character, within what is otherwise one word. */
 const SPLITS_OTHERWISE = /[\u00c0-\u1fff\x1b]/;

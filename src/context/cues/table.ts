@@ -18,8 +18,8 @@ export const CUE_COLUMNS = [
   // Names in an entry about a failure.
   ["nameOwners", "nameKeys"],
 ] as const;
-/** `shortIds` has one value for each entry. */
-export type Column = (typeof CUE_COLUMNS)[number][number] | "shortIds";
+/** `shortIds` has one value for each entry, and `quoteSamples` one of every `QUOTE_CUES_NEEDED` of `quoteKeys`. */
+export type Column = (typeof CUE_COLUMNS)[number][number] | "shortIds" | "quoteSamples";
 
 /** A glob's regular expression, and a piece of every path that it matches. */
 export type GlobPattern = [source: string, literal: string];
