@@ -1,7 +1,7 @@
 // Finds the files, names and anchors that a claim has in the code of one commit.
 import { findNames, isPlainWord, keyOfName, makeNameTest, type Name, usesAsCode } from "../../core/code-names.js";
 import { noteStep } from "../../store/run-git.js";
-import { findAnchors, findTerms } from "./anchors.js";
+import { type Anchor, findAnchors, findTerms } from "./anchors.js";
 import type { Claim } from "./doubt.js";
 import { FEW_FILES, type Grounds } from "./grounds.js";
 import { findMentions, replacePaths } from "./mentions.js";
@@ -32,7 +32,7 @@ export function gatherGrounds(target: Target, snapshots: Snapshots, readings: re
   });
   const loadFiles = (): void =>
     blobs.load(pending.flatMap(({ commit, files }) => files.map((file) => blobAt(commit, file))));
-  const textAt: TextAt = (commit, file) => blobs.textOf(blobAt(commit, file)) ?? "";
+  const textAt = (commit: string, file: string): string => blobs.textOf(blobAt(commit, file)) ?? "";
 
   loadFiles();
   for (const { own, name } of listNames(pending)) {
@@ -56,10 +56,20 @@ export function gatherGrounds(target: Target, snapshots: Snapshots, readings: re
       own.files = [...new Set([...own.files, ...name.files])];
   }
   loadFiles();
-  return pending.map((own) => addAnchors(own, textAt));
+  // A claim is read at two commits, which mostly have the same files.
+  const known = new Map<string, Anchor[]>();
+  return pending.map((own) => {
+    noteStep();
+    const { claim, commit, files } = own;
+    const words = withoutPaths(claim.text, files);
+    const key = JSON.stringify([words, files, files.map((file) => blobAt(commit, file))]);
+    const anchors =
+      known.get(key) ?? findAnchors(findTerms(words), new Map(files.map((file) => [file, textAt(commit, file)])));
+    known.set(key, anchors);
+    return toGrounds(own, anchors, words !== claim.text);
+  });
 }
 
-type TextAt = (commit: string, file: string) => string;
 type PendingName = { own: Pending; name: Pending["names"][number] };
 
 const listNames = (pending: readonly Pending[]): PendingName[] =>
@@ -101,12 +111,9 @@ function searchSource({ blobs, isOwnSource }: Target, snapshots: Snapshots, soug
 const hasOnlyAsProse = (content: string, name: Name, { text, isLine = false }: Claim): boolean =>
   (isPlainWord(name) && !usesAsCode(content, name)) || (isLine && quotesProse(content, text));
 
-function addAnchors({ claim, commit, isSettled, files, names, hasOwnFiles }: Pending, textAt: TextAt): Grounds {
-  noteStep();
+function toGrounds(pending: Pending, anchors: readonly Anchor[], namesItsFile: boolean): Grounds {
+  const { claim, commit, isSettled, files, names, hasOwnFiles } = pending;
   const restsOn = hasOwnFiles ? "file" : "values";
-  const texts = new Map(files.map((file) => [file, textAt(commit, file)]));
-  const words = withoutPaths(claim.text, files);
-  const anchors = findAnchors(findTerms(words), texts);
   // The claim expects the lines with a name that it disowns to go.
   const disowned = names.filter(({ isDisowned }) => isDisowned).map(makeNameTest);
   return {
@@ -114,7 +121,7 @@ function addAnchors({ claim, commit, isSettled, files, names, hasOwnFiles }: Pen
     isSettled,
     line: claim.isLine ? restsOn : undefined,
     files,
-    namesItsFile: words !== claim.text,
+    namesItsFile,
     names: names
       .filter((name) => name.files.length > 0 && !name.isDisowned)
       .map((name) => ({ ...name, files: name.files.slice(0, FEW_FILES) })),
