@@ -12,7 +12,7 @@ import { readStoreFile } from "../store/files.js";
 import { readDocument, readMemoryFiles, type ScannedDocument } from "../store/memory-file.js";
 import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
 import { checkChanges, relocate } from "./check-changes.js";
-import { type DoubtOptions, findDoubts } from "./doubts/doubts.js";
+import { type DoubtOptions, findDoubts, withHistoryAhead } from "./doubts/doubts.js";
 import { collectFindings, type FileFinding, type Report, refusalAsFinding } from "./findings.js";
 import { inspectArchive, inspectEntries, inspectMemory, inspectSecrets } from "./inspect.js";
 import { checkPurged } from "./purged-copies.js";
@@ -27,7 +27,7 @@ export const check = async (store: Store, options: DoubtOptions = {}): Promise<F
   nameSecretCopies(store, await checkEachFile(store, options));
 
 const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileFinding[]> => [
-  ...(await checkMemory(store, options)),
+  ...(await withHistoryAhead(store, () => checkMemory(store, options))),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),
   )),

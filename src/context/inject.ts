@@ -1,4 +1,5 @@
 import { addContradictionMarks } from "../check/contradiction-marks.js";
+import { withHistoryAhead } from "../check/doubts/doubts.js";
 import { markDoubts } from "../check/marks.js";
 import { localDay } from "../core/dates.js";
 import type { Entry } from "../core/entry.js";
@@ -47,7 +48,10 @@ export interface Context {
   rule(): Promise<string>;
 }
 
-export async function openContext(store: Store, options: InjectOptions = {}): Promise<Context> {
+export const openContext = (store: Store, options: InjectOptions = {}): Promise<Context> =>
+  options.document ? readContext(store, options) : withHistoryAhead(store, () => readContext(store, options));
+
+async function readContext(store: Store, options: InjectOptions): Promise<Context> {
   const settings = readSettings(store);
   const found = options.document ? { ...options.document, masked: [] } : await readMemory(store);
   const document = maskedDocument(found);

@@ -1,6 +1,14 @@
 import type { Store } from "../core/store.js";
 import { readCache, writeCache } from "../store/cache.js";
-import { FIND_RENAMES, git, type PathChange, pathChanges, unlessGitFails } from "../store/run-git.js";
+import {
+  FIND_RENAMES,
+  type GitQuery,
+  git,
+  type PathChange,
+  pathChanges,
+  unlessGitFails,
+  withNameStatus,
+} from "../store/run-git.js";
 
 /** A file that left its path in a commit or, if that is empty, in the index. */
 export type Deletion = Pick<PathChange, "commit" | "path">;
@@ -15,6 +23,14 @@ const CACHE = "deletions";
 // Without -c, what a merge commit deleted by itself would be skipped.
 const DIFF = ["diff-tree", "--stdin", "-r", "-c", "--diff-filter=D", "--no-renames"];
 
+const listCommits = (range: string): string[] => ["rev-list", range, "--"];
+
+/** What `readDeletions` asks git if there is no cache. */
+export const queryDeletions = (head: string): GitQuery => ({
+  args: withNameStatus(DIFF),
+  inputFrom: listCommits(head),
+});
+
 /** Every deletion in the history of `head`, the latest first. */
 export function readDeletions(store: Store, top: string, head: string): Deletion[] {
   const { current, earlier } = readCache<KnownDeletions>(store, CACHE, head);
@@ -25,11 +41,10 @@ export function readDeletions(store: Store, top: string, head: string): Deletion
 
 /** Reads only the commits that differ from `earlier`, if git still has that. */
 function readHistory(top: string, head: string, earlier?: KnownDeletions): KnownDeletions["deletions"] {
-  const list = (range: string): string => git(top, ["rev-list", range, "--"]);
   const log = (range: string): KnownDeletions["deletions"] =>
-    pathChanges(top, DIFF, { input: `${list(range)}\n` }).map(({ commit, path }) => [commit, path]);
+    pathChanges(top, DIFF, { inputFrom: listCommits(range) }).map(({ commit, path }) => [commit, path]);
   const update = (known: KnownDeletions): KnownDeletions["deletions"] => {
-    const left = new Set(list(`${head}..${known.head}`).split("\n"));
+    const left = new Set(git(top, listCommits(`${head}..${known.head}`)).split("\n"));
     return [...log(`${known.head}..${head}`), ...known.deletions.filter(([commit]) => !left.has(commit))];
   };
   return (earlier && unlessGitFails(() => update(earlier))) ?? log(head);

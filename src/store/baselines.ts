@@ -4,7 +4,7 @@
 import type { Entry } from "../core/entry.js";
 import { CHANGES_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { readCache, withoutCaches, writeCache } from "./cache.js";
-import { git, gitFolder, isAncestor } from "./run-git.js";
+import { type GitQuery, git, gitFolder, isAncestor } from "./run-git.js";
 
 export type Wording = Pick<Entry, "text" | "confirmed" | "baseline">;
 
@@ -65,12 +65,19 @@ export function readBaselines(store: Store, top: string, head: string, skipsArch
   };
 }
 
+const toPathspec = (store: Store, top: string, part = ""): string => `:(literal)${gitFolder(top, store.folder)}${part}`;
+
+/** Lists the commits in `range` that changed the memory's folder, the oldest first. */
+export const queryMemoryCommits = (store: Store, top: string, range: string): GitQuery => ({
+  args: ["rev-list", "--topo-order", "--reverse", range, "--", toPathspec(store, top)],
+});
+
 /** `parts` are the files and folders of the memory whose lines count. */
 function readArrivals(store: Store, top: string, head: string, parts = [""]): Arrivals {
   const { current, earlier } = readCache<Arrivals>(store, "baselines", head);
   if (current) return current;
-  const folder = `:(literal)${gitFolder(top, store.folder)}`;
-  const list = (range: string): string => git(top, ["rev-list", "--topo-order", "--reverse", range, "--", folder]);
+  const paths = parts.map((part) => toPathspec(store, top, part));
+  const list = (range: string): string => git(top, queryMemoryCommits(store, top, range).args);
   let arrivals: Arrivals = { head, commits: [], keys: {} };
   let commits: string | undefined;
   if (earlier && isAncestor(top, earlier.head, head)) {
@@ -81,18 +88,7 @@ function readArrivals(store: Store, top: string, head: string, parts = [""]): Ar
     else arrivals = { ...earlier, head };
   }
   const ids = (commits ?? list(head)).split("\n").filter(Boolean);
-  const diff = [
-    "diff-tree",
-    "--stdin",
-    "--root",
-    "-c",
-    "-p",
-    "-U0",
-    "--text",
-    "--no-renames",
-    "--",
-    ...parts.map((part) => folder + part),
-  ];
+  const diff = ["diff-tree", "--stdin", "--root", "-c", "-p", "-U0", "--text", "--no-renames", "--", ...paths];
   for (let at = 0; at < ids.length; at += 500) {
     const patches = git(top, diff, { input: `${ids.slice(at, at + 500).join("\n")}\n` });
     for (const patch of patches.split(/\n(?=[0-9a-f]{40,64}\n)/).filter(Boolean)) countLines(arrivals, patch);

@@ -10,6 +10,8 @@ import { workTreeTop } from "./locate.js";
 
 interface GitOptions {
   input?: string;
+  /** The arguments of another git, whose output is the input. */
+  inputFrom?: readonly string[];
   /** Exit codes that are answers, not failures. */
   accept?: (status: number) => boolean;
   /** In a hook or a reading with a deadline, the time that is left counts instead. */
@@ -52,20 +54,36 @@ export function noteStep(): number | undefined {
   return left;
 }
 
+export interface GitQuery extends Pick<GitOptions, "inputFrom"> {
+  args: readonly string[];
+}
+
+export const keyOfQuery = (top: string, { args, inputFrom }: GitQuery): string =>
+  JSON.stringify([top, args, inputFrom]);
+
+/** What git has answered ahead of the question, by the key of the query. */
+export const readyOutputs = new Map<string, Buffer>();
+
+export const describeProcess = (isReading: boolean): { cwd: string; env: NodeJS.ProcessEnv } => ({
+  // Windows looks for a program in the working folder first, where a cloned repository could have put one.
+  cwd: dirname(process.execPath),
+  env: isReading ? { ...process.env, ...OFFLINE, ...BUFFERED } : process.env,
+});
+
 /** @throws {MemoryError} `git`, with git's own words; `git-timeout` past a reading's deadline or a hook's time. */
 function gitBytes(top: string, args: readonly string[], options: GitOptions = {}): Buffer {
-  const { input = "", accept = (status) => status === 0 } = options;
+  const { inputFrom, accept = (status) => status === 0 } = options;
+  const ready = readyOutputs.get(keyOfQuery(top, { args, inputFrom }));
+  if (ready) return ready;
+  const input = inputFrom ? gitBytes(top, inputFrom) : (options.input ?? "");
   const untilDeadline = noteStep();
   if (untilDeadline === undefined && isHookWaitOver()) throw new MemoryError("git-timeout", say.slowHistory());
-  const env = reading ? { ...process.env, ...OFFLINE, ...BUFFERED } : process.env;
   // Most who import this never start git, and the module takes 3 ms to load.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const began = Date.now();
   const { status, stdout, stderr, error } = spawnSync("git", ["-C", top, ...args], {
-    // Windows looks for a program in the working folder first, where a cloned repository could have put one.
-    cwd: dirname(process.execPath),
+    ...describeProcess(reading !== undefined),
     input,
-    env,
     timeout: untilDeadline ?? hookWaitLeft() ?? options.timeout,
     maxBuffer: Infinity,
   });
@@ -160,9 +178,11 @@ export interface PathChange {
 
 export const FIND_RENAMES = ["-M", "--no-rename-empty"];
 
+export const withNameStatus = (args: readonly string[]): string[] => args.toSpliced(1, 0, "--name-status", "-z");
+
 /** Runs a command of the diff family, which may print commit ids between the changes. */
 export function pathChanges(top: string, args: readonly string[], options?: GitOptions): PathChange[] {
-  const records = gitRecords(top, args.toSpliced(1, 0, "--name-status", "-z"), options);
+  const records = gitRecords(top, withNameStatus(args), options);
   const changes: PathChange[] = [];
   let commit = "";
   for (let at = 0; at < records.length; ) {

@@ -64,6 +64,28 @@ test("beside a large archive the first look marks at once, and the second finds 
   expect(repo.ok("inject").match(/\(⚠ [^)]*/g)).toHaveLength(2);
 });
 
+test("with no cache, history is walked once, and a git that does not answer is ended", async () => {
+  const repo = project(["- Sessions are in src/session.js."]);
+  repo.change({ "src/session.js": null });
+  const log = `${repo.top}/git-calls`;
+  const injectWith = (script) => {
+    fs.rmSync(`${repo.home}/.cache`, { recursive: true, force: true });
+    repo.write(`${repo.top}/bin/git`, `#!/bin/sh\n${script}\n`);
+    fs.chmodSync(`${repo.top}/bin/git`, 0o755);
+    return repo.ok("inject");
+  };
+  expect(injectWith(`echo "$@" >> '${log}'\nexec /usr/bin/git "$@"`)).toContain("⚠ src/session.js");
+  expect(repo.read(log).match(/--diff-filter=D/g)).toHaveLength(1);
+  expect(injectWith("exit 1")).not.toContain("⚠");
+
+  const pids = `${repo.top}/pids`;
+  expect(injectWith(`[ -n "$CMEM_CATCH_UP" ] && exit 1\necho $$ >> '${pids}'\nexec sleep 100`)).toContain(
+    "Sessions are in",
+  );
+  const readCommand = (pid) => fs.promises.readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
+  for (const pid of repo.read(pids).trim().split("\n")) await expect.poll(() => readCommand(pid)).toBe("");
+});
+
 test("identifiers, flags, variables, scripts and targets that the source has lost are named with their commit", () => {
   const before = {
     "a.js": 'loadUser(process.env.SHOP_TOKEN_FILE);\nflag("dry-run");\nlint(); seed();\n',

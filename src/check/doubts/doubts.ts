@@ -3,8 +3,9 @@ import { join } from "node:path";
 import type { Entry } from "../../core/entry.js";
 import type { Store } from "../../core/store.js";
 import { readCache } from "../../store/cache.js";
+import { cacheFolder } from "../../store/cache-folders.js";
 import { readCutCommits, readGitState } from "../../store/git-state.js";
-import { allowedWait, noteWait } from "../../store/git-wait.js";
+import { allowedWait, hookWaitLeft, noteWait } from "../../store/git-wait.js";
 import { workTreeTop } from "../../store/locate.js";
 import type { Doubt, Doubts, PlacedDoubt } from "./doubt.js";
 import { type Answers, keyOfEntry, listCaches } from "./known-doubts.js";
@@ -18,6 +19,14 @@ export interface DoubtOptions {
   onStep?(): void;
   /** Told how many entries a shallow clone lacks the history for, if any. */
   onShallow?(count: number): void;
+}
+
+/** Runs `action`, which reads the memory and then finds its doubts. With no cache, git starts on those at once. */
+export async function withHistoryAhead<T>(store: Store, action: () => Promise<T>): Promise<T> {
+  // In a hook the walks would only slow the parsing: a history that gains by them takes longer than a hook waits.
+  if (hookWaitLeft() !== undefined || existsSync(cacheFolder(store))) return action();
+  const stop = (await import("./read-ahead.js")).startReadingAhead(store);
+  return action().finally(stop);
 }
 
 /** What git's history says against `entries`, live or archived. Nothing without git, or for a personal memory. */

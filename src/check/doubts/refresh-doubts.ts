@@ -9,6 +9,7 @@ import { forgetWanted, judgeLater, readWanted } from "./catch-up.js";
 import type { PlacedDoubt } from "./doubt.js";
 import { noteLateAnswer } from "./hurry.js";
 import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubts.js";
+import { finishReadingAhead } from "./read-ahead.js";
 import { type JudgeOptions, judgeEntries } from "./read-doubts.js";
 
 export { shouldSkipArchive } from "./first-look.js";
@@ -33,6 +34,7 @@ export async function refreshDoubts(
     options.deadline !== undefined && options.deadline - Date.now() < 1000 && isCatchingUp(store, "doubts");
   try {
     if (!isBusy) {
+      await finishReadingAhead(store, entries, options.deadline);
       const { committed, staged } = await judgeEntries(store, top, entries, options);
       options.onStep?.();
       const caches = listCaches(state);
