@@ -59,13 +59,21 @@ export function findNewItems(
   return { newItems, notices };
 }
 
+/** The memory's lines, blank where an entry follows another. The first stays, or its heading would seem empty. */
+function listLinesAround({ source, entries }: MemoryDocument): string[] {
+  const lines = splitLines(source);
+  for (const [at, { span }] of entries.entries())
+    if (entries[at - 1]?.span.end === span.start) lines.fill("", span.start, span.end);
+  return lines;
+}
+
 /** Whether the memory, or the `kept` copies of its archive, hold an item. */
 function makeStoredTest(
   document: MemoryDocument,
   kept: readonly Entry[],
   { remaining, successors }: Retirement,
 ): (keyed: KeyedItem, isMemory: boolean) => boolean {
-  const own = readPassages(splitLines(document.source), new Map());
+  const own = readPassages(listLinesAround(document), new Map());
   const around = readAroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
   const [live, inArchive] = [keysOf([...remaining, ...around]), keysOf(kept)];
   // A reworded entry keeps the stamp of the words that it began as.

@@ -2,16 +2,18 @@
 import { remember } from "../core/remember.js";
 import type { Section } from "../core/section.js";
 import { RANK, type Rank } from "./content.js";
+import { namesTopic, type TopicWords } from "./topic-words.js";
 
 export interface Topic {
   section: Section;
   rank: Rank;
 }
 
-const topic = (section: Section, rank: Rank, english: string, cjk: string): Topic & { words: RegExp } => ({
+const topic = (section: Section, rank: Rank, english: string, cjk: string): Topic & TopicWords => ({
   section,
   rank,
-  words: new RegExp(`\\b(?:${english.trim().split(/,\s*/).join("|")})\\b|${cjk.trim().split(/\s+/).join("|")}`),
+  english: english.trim().split(/,\s*/),
+  cjk: cjk.trim().split(/\s+/),
 });
 
 /** The first that matches a heading wins, so "Architecture rules" are rules and "Known API issues" are issues. */
@@ -132,7 +134,7 @@ export const topicOf = remember((heading): Topic | undefined => {
   const bare = (text: string): string => text.replace(/^(?:[^\p{L}\d]|\d\d?[.)、](?!\d))+|[^\p{L}\d]+$/gu, "");
   const match = (text: string): Topic | undefined => {
     const name = bare(text);
-    return ALL.find((known) => known.words.test(name));
+    return ALL.find((known) => namesTopic(name, known));
   };
   const [start, whole] = [words.replace(/[(（].*/, ""), match(words)];
   const main = start === words ? whole : match(start);
