@@ -12,7 +12,7 @@ import { LATE_TOPICS, lateMessages, TOPICS_FOLDER } from "./late-messages.js";
 import { lateRemark, REMARK_FILE, REMARK_SOURCE } from "./late-remark.js";
 import { collectLicences } from "./licences.js";
 import { link } from "./link.js";
-import { bundledOpen, lateChildProcess, separateBundles } from "./patches.js";
+import { bundledOpen, lateChildProcess, latePromises, separateBundles } from "./patches.js";
 import { rehearse } from "./rehearse.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -44,7 +44,14 @@ const common = {
 
 async function buildChunks(name, roots, options) {
   const outdir = `dist/${name}`;
-  const plugins = [...common.plugins, lateChildProcess, lateMessages, lateRemark, await coreChunk(roots, options)];
+  const plugins = [
+    ...common.plugins,
+    lateChildProcess,
+    latePromises,
+    lateMessages,
+    lateRemark,
+    await coreChunk(roots, options),
+  ];
   const entryPoints = { main: roots[0] };
   const result = await build({ ...common, plugins, entryPoints, outdir, write: false });
   mkdirSync(outdir, { recursive: true });

@@ -25,6 +25,11 @@ export const lateChildProcess = patch("late child_process", /commander[\\/]lib[\
     .replaceAll("childProcess.", "require('node:child_process')."),
 );
 
+/** Only `which`'s synchronous half is used. Loading the other's module takes 2 ms. */
+export const latePromises = patch("late fs/promises", /isexe[\\/]dist[\\/]commonjs[\\/]index\.min\.js$/, (source) =>
+  source.replaceAll('require("node:fs/promises")', '{ stat: (path) => require("node:fs/promises").stat(path) }'),
+);
+
 /** Turns each of main.ts's imports into a load of the bundle that its expression names. */
 export const separateBundles = (bundles) =>
   patch("separate bundles", /src[\\/]main\.ts$/, (source) =>
