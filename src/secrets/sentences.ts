@@ -39,7 +39,7 @@ function isPasswordHere(word: string, before: string, after: string): boolean {
 export function findInSentences(text: string): Secret[] {
   const found: Secret[] = [];
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
-    if (!/\d/.test(word) || REFERENCE.test(word) || isPlaceholder(word) || !isPassword(word)) continue;
+    if (!/\d/.test(word) || REFERENCE.test(word)) continue;
     const end = start + word.length;
     const before =
       text
@@ -47,7 +47,8 @@ export function findInSentences(text: string): Secret[] {
         .split(SENTENCE_END)
         .at(-1) ?? "";
     const [after = ""] = text.slice(end, end + REACH).split(SENTENCE_END, 1);
-    if (isPasswordHere(word, before, after)) found.push({ kind: "password", start, end });
+    if (isPasswordHere(word, before, after) && !isPlaceholder(word) && isPassword(word))
+      found.push({ kind: "password", start, end });
   }
   return found;
 }
