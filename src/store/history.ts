@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../core/change.js";
 import { isJsonObject } from "../core/json.js";
@@ -97,8 +97,15 @@ export function replaceRecord(store: Store, slot: Slot, record: WriteRecord): vo
   if (slot.digest) rename(pathIn(store, recordName(slot)), pathIn(store, recordName({ ...slot, digest: undefined })));
 }
 
-const dropRecord = (store: Store, slot: Slot): void =>
-  rmSync(pathIn(store, recordName(slot)), { force: true, recursive: true });
+function dropRecord(store: Store, slot: Slot): void {
+  const path = pathIn(store, recordName(slot));
+  try {
+    // Once the history is full every write drops a record, and Node is slow to load what `rmSync` needs.
+    unlinkSync(path);
+  } catch {
+    rmSync(path, { force: true, recursive: true });
+  }
+}
 
 function setState(store: Store, slot: Slot, state: State): Slot {
   const next = { ...slot, state };

@@ -7,9 +7,9 @@ import { labelOf, type Store } from "../core/store.js";
 import { checkSize, type MemoryDocument, parseMerged } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { say } from "../messages/write.js";
-import { findSecrets, secretRefusal } from "../secrets/secrets.js";
 import { readText } from "../store/files.js";
 import { readDocument } from "../store/memory-file.js";
+import { refuseNewSecrets } from "./edit-secrets.js";
 import { type Receipt, write } from "./write.js";
 
 /** The text of memory.md, valid or not, and a function that saves the copy at `path` once it is edited. */
@@ -25,8 +25,7 @@ export async function startEdit(
 async function saveEdit(store: Store, found: MemoryDocument, edited: string, dryRun: boolean): Promise<Receipt> {
   const [original, document] = [found.source, parseMerged(edited, found)];
   refuseInvalid(document.findings);
-  const secret = (await findSecrets(edited)).find(({ start, end }) => !original.includes(edited.slice(start, end)));
-  if (secret) throw secretRefusal(secret, edited.slice(0, secret.start).split("\n").length);
+  await refuseNewSecrets(edited, original);
 
   return write(store, { command: "edit", dryRun, repairs: true }, ({ document: before }) => {
     if (before.source !== original)
