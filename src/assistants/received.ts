@@ -1,7 +1,7 @@
 // What the assistants that are set up receive when a chat starts at the project's top.
 
 import { relative, sep } from "node:path";
-import { type Context, openContext } from "../context/inject.js";
+import type { Context } from "../context/inject.js";
 import type { Received } from "../context/status.js";
 import { isInside, type Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
@@ -76,7 +76,7 @@ export async function checkCuts(
   const assistants = await findSetUp(store, root, all);
   const receive = async (document: ComparedDocument, whom: readonly WithSetup[]): Promise<Received[]> => {
     if (whom.length === 0) return [];
-    const context = await openContext(store, { document });
+    const context = await (await import("../context/inject.js")).openContext(store, { document });
     return Promise.all(whom.map((assistant) => measure(store, root, context, assistant)));
   };
   const now = await receive(after, assistants);

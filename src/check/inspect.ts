@@ -13,7 +13,7 @@ import { say } from "../messages/check.js";
 import { describeSecret } from "../secrets/kinds.js";
 import { SEPARATOR, secretsByText } from "../secrets/secrets.js";
 import { locateSecrets, typedTexts } from "../store/masks.js";
-import { type ComparedDocument, maskedFindings } from "../store/memory-file.js";
+import { type ComparedDocument, maskedFindings } from "../store/scan-document.js";
 import { type Report, toOneLine } from "./findings.js";
 
 export async function inspectSecrets(report: Report, source: string, entries: PlacedEntry[] = []): Promise<void> {

@@ -3,6 +3,7 @@ import type { Origin, PlacedEntry } from "../core/entry.js";
 import { entryId } from "../core/id.js";
 import { HEADINGS, partNamed, type Section } from "../core/section.js";
 import { CHANGES_FOLDER } from "../core/store.js";
+import { say as sayInFile } from "../messages/change-file.js";
 import { say } from "../messages/changes.js";
 import type { Language } from "../messages/language.js";
 import type { ArchiveDocument, StoredEntry } from "./archive-file.js";
@@ -74,7 +75,7 @@ export function parseChange(file: string, source: string): ChangeDocument {
 export const listChanged = ({ effects }: ChangeDocument): ChangedEntry[] => effects.map(({ entry }) => entry);
 
 export const emptyChange = (file: string, language: Language): ChangeDocument =>
-  parseChange(file, `# ${say.title({ name: stemOf(file) })[language]}\n`);
+  parseChange(file, `# ${sayInFile.title({ name: stemOf(file) })[language]}\n`);
 
 /** `document` with `effects` and `supersedes` at its end. */
 export function appendEffects(
@@ -146,7 +147,7 @@ export function padChange({ file, source, effects }: ChangeDocument, language: L
   }
   const missing = Buffer.byteLength(source) - 2 * own;
   if (missing < 0) return source;
-  const start = `\n<!-- ${stemOf(file)}: ${say.padding()[language]} `;
+  const start = `\n<!-- ${stemOf(file)}: ${sayInFile.padding()[language]} `;
   return `${source}${start.padEnd(missing + 1, stemOf(file))} -->\n`;
 }
 

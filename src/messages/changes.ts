@@ -2,8 +2,6 @@ import { catalogue } from "./catalogue.js";
 import { zh } from "./zh/changes.js";
 
 const en = {
-  title: "Memory change {name}",
-  padding: "this filler keeps git from seeing a renamed file",
   badHeading:
     "This is not under a heading that names a section and one of: {actions}.\nWrite the heading as in `## Conventions (added)`.",
   badName: "This file is not applied, since its name is not a number, a hyphen and ASCII words, as in 0012-my-note.md.",

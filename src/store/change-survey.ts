@@ -1,4 +1,4 @@
-// A look at every change file. It takes a call for each, so a write looks once as it starts and once before it saves.
+// A look at every change file. It takes a call for each, so a write keeps what it saw as it took the lock.
 import { type Stats, statSync } from "node:fs";
 import type { Store } from "../core/store.js";
 import { checksum, readCache, writeCache } from "./cache.js";

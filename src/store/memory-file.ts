@@ -1,19 +1,20 @@
-import type { Compared } from "../core/contradictions/pairs.js";
 import type { PlacedEntry, Reason } from "../core/entry.js";
 import { located, MemoryError } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
-import { type Finding, refuseInvalid } from "../format/finding.js";
+import { refuseInvalid } from "../format/finding.js";
 import { say as sayOfFormat } from "../messages/format.js";
 import { say } from "../messages/store.js";
 import { cached, readCache, writeCache } from "./cache.js";
-import { cleanUpCaches } from "./cache-folders.js";
 import { readChangesVersion } from "./change-version.js";
 import { readStoreFile } from "./files.js";
-import { findMasks, findSplitKeys, type Masks, makeMasker, typedTexts } from "./masks.js";
+import { makeMasker } from "./masks.js";
 import { readPurgedIds } from "./purge-markers.js";
-import type { ApplyChanges, View } from "./view.js";
+import { type ComparedDocument, type ScannedDocument, scanDocument } from "./scan-document.js";
+import type { ApplyChanges } from "./view.js";
+
+export type { ComparedDocument, ScannedDocument };
 
 const CACHE = "memory";
 
@@ -35,15 +36,6 @@ export function readMemoryFiles(store: Store): MemoryFiles {
   if (source === undefined) throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
   const purged = readPurgedIds(store);
   return { source, purged, changes, key: `${purged} ${changes}\n${source}` };
-}
-
-export interface ComparedDocument extends View, Omit<Compared, "entries"> {
-  /** Why the entries were archived that change files hold, and that the index in memory.md does not count. */
-  unindexed?: Reason[];
-}
-
-export interface ScannedDocument extends ComparedDocument {
-  masked: Masks;
 }
 
 /** The memory as readers see it, valid or not. The parser is loaded only if its files differ from the cached ones. */
@@ -116,37 +108,10 @@ export function refuseInvalidMemory(store: Store, { findings }: MemoryDocument):
   refuseInvalid(findings, labelOf(store));
 }
 
-const listTexts = ({ preamble, entries, areas }: MemoryDocument): string[] => [
-  preamble,
-  ...[...entries, ...areas].flatMap(typedTexts),
-];
-
 /** Saves the next reader from parsing a document that has just been written. */
 export async function cacheDocument(store: Store, document: ComparedDocument, earlier: ScannedDocument): Promise<void> {
   const { source, changes, key } = readMemoryFiles(store);
   if (source === document.source && !changes) writeCache(store, CACHE, key, await scanDocument(document, earlier));
-}
-
-/** Scans the texts that `earlier` lacks for secrets. */
-async function scanDocument(document: ComparedDocument, earlier?: ScannedDocument): Promise<ScannedDocument> {
-  const [texts, scanned] = [new Set(listTexts(document)), new Set(earlier && listTexts(earlier))];
-  const fresh = [...texts].filter((text) => !scanned.has(text));
-  // A secret may be repeated without its label, so with one in the file all of it is scanned.
-  const hasSecret = Boolean(earlier?.masked.length) || (await findMasks(fresh)).length > 0;
-  const masked = [...new Map([...(await findMasks(hasSecret ? [...texts] : [])), ...(await findSplitKeys(document))])];
-  cleanUpCaches();
-  return { ...document, findings: await maskedFindings(document), masked };
-}
-
-/** A finding may quote the start of a heading, and half a secret cannot be found afterwards. So the heading is masked first. */
-export async function maskedFindings({ source, findings }: MemoryDocument): Promise<Finding[]> {
-  if (findings.length === 0) return findings;
-  const lines = source.split(/(?<=\n)/);
-  const masked = new Map(await findMasks(findings.map(({ line }) => lines[line - 1] ?? "")));
-  if (masked.size === 0) return findings;
-  const { parseMemory } = await import("../format/document.js");
-  const shown = parseMemory(lines.map((line) => masked.get(line) ?? line).join("")).findings;
-  return findings.map((found) => shown.find(({ line, code }) => line === found.line && code === found.code) ?? found);
 }
 
 export function maskedDocument(document: ScannedDocument): MemoryDocument {

@@ -18,6 +18,9 @@ export interface View extends MemoryDocument {
 /** Applies the change files to the entries of memory.md, passing over what was purged. */
 export type ApplyChanges = (stored: readonly Entry[], isPurged: (entry: Entry) => boolean) => Entry[];
 
+/** memory.md alone. */
+export const parseStored = (view: View): MemoryDocument => (view.stored ? parseMemory(view.stored.source, view) : view);
+
 /** The text of memory.md without its copies of what was purged. */
 export const withoutPurged = (view: View): string =>
   view.stored?.purged.length

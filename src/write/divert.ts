@@ -1,27 +1,23 @@
-// A write that goes to a change file, and a purge while there are any.
+// A write that goes to a change file.
 import type { Plan } from "../core/draft.js";
 import { type Effect, listEffects } from "../core/effect.js";
 import type { Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { plainId, spellingKey } from "../core/id.js";
 import { labelOf } from "../core/store.js";
-import { dropEffects } from "../format/change-file.js";
-import { checkSize, type MemoryDocument, parseMemory } from "../format/document.js";
+import { checkSize, type MemoryDocument } from "../format/document.js";
 import { isBlank, splitLines } from "../format/lines.js";
 import { renderMemory } from "../format/render-memory.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/changes.js";
 import { say as sayOfFormat } from "../messages/format.js";
 import { listSuperseded, planArchive } from "../store/archive-plan.js";
-import { makeApplier, readAllChanges, readChanges } from "../store/change-files.js";
+import { makeApplier, readChanges } from "../store/change-files.js";
 import type { ChangeNames } from "../store/change-listing.js";
 import { planChangeFile } from "../store/change-plan.js";
-import type { FileChange } from "../store/commit.js";
 import { readPurgedIds } from "../store/purge-markers.js";
-import { buildView, type View } from "../store/view.js";
-import type { Context, Rendered } from "./overflow.js";
-
-const parseStored = (found: View): MemoryDocument => (found.stored ? parseMemory(found.stored.source, found) : found);
+import { buildView, parseStored, type View } from "../store/view.js";
+import type { Context, Rendered } from "./render-plan.js";
 
 /** Renders a plan into a change file. Nothing ages, and memory.md changes only where no effect can say the same. */
 export function renderChange(
@@ -49,7 +45,8 @@ export function renderChange(
   };
 
   let source = found.stored?.source ?? found.source;
-  const isIndependent = base === found && purged.length === marked.length && effects.every(isPlainAddition);
+  const isIndependent =
+    base === found && !context.reindex && purged.length === marked.length && effects.every(isPlainAddition);
   let document = isIndependent ? renderMemory(found, planned.entries) : viewOf(source);
   const notices: Message[] = [];
   const index = context.reindex ? planArchive(archive, NO_MOVES, context, base.language).index : undefined;
@@ -64,7 +61,7 @@ export function renderChange(
   if (listIds(document.entries) !== listIds(planned.entries))
     throw new MemoryError("unstorable", sayOfFormat.unstorable());
   const files = change ? [change.file] : [];
-  return { document, source, files, changeFile: change?.file.name, changes: planned.changes, notices };
+  return { document, source, files, changeFile: change?.file.name, isIndependent, changes: planned.changes, notices };
 }
 
 /** It goes to the end of its section, whatever the earlier files hold. */
@@ -95,27 +92,4 @@ function placeStored(stored: MemoryDocument, wanted: MemoryDocument): Entry[] {
       ? { ...entry, span: place.span, group: place.group }
       : { ...entry, span: undefined };
   });
-}
-
-/** Erases what a plan purges from each file that holds it, and folds nothing. */
-export function renderPurge(found: View, planned: Plan, names: ChangeNames, context: Context): Rendered {
-  const { store, archive } = context;
-  // An entry that one branch reworded and another moved has another id in its file.
-  const live = found.entries.filter(({ id }) => planned.purged.includes(id));
-  const ids = new Set([...planned.purged, ...live.flatMap(({ origin }) => origin?.id ?? [])]);
-  const { files, index } = planArchive(archive, planned, context, found.language);
-  const stored = parseStored(found);
-  const staying = stored.entries.filter(({ id }) => !ids.has(id));
-  const { source } = renderMemory(stored, staying, files.length > 0 ? index : undefined);
-
-  const erased: FileChange[] = [];
-  const documents = readAllChanges(store).flatMap((before) => {
-    const after = dropEffects(before, ids);
-    if (after !== before)
-      erased.push({ name: before.file, before: before.source, during: before.source, after: after.source });
-    return names.pending.includes(before.file) ? after : [];
-  });
-  const pending = makeApplier(documents, archive.findFiled);
-  const document = buildView({ source, purged: readPurgedIds(store) }, found, pending);
-  return { document, source, files: [...files, ...erased], changes: planned.changes, notices: [] };
 }

@@ -3,27 +3,20 @@
 
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Change } from "../core/change.js";
 import { type Entry, shortId } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
-import { entryId, formerId } from "../core/id.js";
 import { asText } from "../core/json.js";
-import { emptyMetadata } from "../core/metadata.js";
-import { textKey } from "../core/normalize.js";
-import { cleanText, joinFacts, keepsText, splitFacts } from "../core/operation.js";
 import { LOCAL_FOLDER, labelOf, RULE_FILE, type Store } from "../core/store.js";
-import { MASK } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as sayOfInbox } from "../messages/inbox.js";
 import { say } from "../messages/write.js";
-import { findSecretValues } from "../secrets/secrets.js";
 import { clearCache } from "../store/cache-folders.js";
 import { pathIn, readText } from "../store/files.js";
 import { listRecords, readRecord, replaceRecord, type WriteRecord } from "../store/history.js";
 import { listSlots, type Proposal, readProposal, type Slot } from "../store/inbox.js";
 import { surveyInbox } from "../store/inbox-strays.js";
 import { type HeldInbox, removeProposal, saveProposal } from "../store/inbox-writes.js";
-import { typedTexts } from "../store/masks.js";
+import { changeWithout, matchPurged, type Purged, proposalWithout } from "./match-purged.js";
 
 /** These are dealt with record by record, or hold no text. */
 const OWN_RECORD =
@@ -32,8 +25,6 @@ const OWN_RECORD =
 const OWN_NOTE = /^local\/(?:chats\/chat-|extract-failure\.json)/;
 /** What `watch --out` keeps, and writes again. */
 const CONTEXT_BLOCK = /^<memory>\r?\n[\s\S]*\n<\/(?:memory|update_rule)>\s*$/;
-/** A shorter text would be found in any note, so it must match a whole JSON string. */
-const SHORTEST_UNQUOTED = 12;
 
 /** Links are not followed, and other writers' offers for the lock come and go. */
 function listLocalFiles(store: Store, folder = LOCAL_FOLDER): string[] {
@@ -53,67 +44,6 @@ function listAllSlots(store: Store): Slot[] {
 
 export const readAllProposals = (store: Store): Proposal[] =>
   listAllSlots(store).flatMap((slot) => readProposal(slot) ?? []);
-
-const tryCleaning = (text: string): string => attempt(() => cleanText(text)) ?? text;
-
-/** What a proposal would store: under its own id, and under the ids that its entries would get. */
-export function proposedEntries({ id, operation, becomes }: Proposal): Entry[] {
-  if (!("text" in operation) || keepsText(operation)) return [];
-  const section = operation.op === "add" ? operation.section : operation.op === "summary" ? "summary" : "progress";
-  const entry: Entry = { id, section, text: operation.text, ...emptyMetadata() };
-  if (operation.op === "update") return becomes ? [entry, { ...entry, id: becomes }] : [entry];
-  const facts = operation.op === "summary" ? splitFacts(operation.text).map(tryCleaning) : [operation.text];
-  return [entry, ...facts.map((text) => ({ ...entry, id: entryId(section, text), text }))];
-}
-
-/** Recognises the purged entries. */
-interface Purged {
-  isEntry(entry: Entry): boolean;
-  isText(text: string): boolean;
-  /** Whether a file's content has the text, however it is wrapped, or a secret that the entry held. */
-  isIn(content: string): boolean;
-  isInJson(json: string): boolean;
-}
-
-const flatten = (text: string): string => text.replace(/\s+/g, " ");
-
-async function matchPurged(entries: readonly Entry[]): Promise<Purged> {
-  const texts = entries.map(({ text }) => text);
-  const ids = new Set(entries.map(({ section, text }) => entryId(section, text)));
-  const loggedIds = new Set(entries.flatMap((entry) => [entry.id, formerId(entry)]));
-  const keys = new Set(texts.map(textKey));
-  const parts = [...texts, ...(await findSecretValues(entries.flatMap(typedTexts)))];
-  const quoted = parts.map((part) =>
-    part.length < SHORTEST_UNQUOTED ? JSON.stringify(part) : JSON.stringify(part).slice(1, -1),
-  );
-  return {
-    // The log has a text with a secret only in its masked form.
-    isEntry: ({ id, section, text }) =>
-      text.includes(MASK) ? loggedIds.has(id) : keys.has(textKey(text)) && ids.has(entryId(section, text)),
-    isText: (text) => [text, text.replace(/^[-*] /, "")].some((form) => keys.has(textKey(tryCleaning(form)))),
-    isIn: (content) => parts.some((part) => flatten(content).includes(flatten(part))),
-    isInJson: (json) => quoted.some((part) => json.includes(part)),
-  };
-}
-
-/** Nothing if it proposes only the purged text. A summary keeps its other lines. */
-function proposalWithout(proposal: Proposal, purged: Purged): Proposal | undefined {
-  const { operation } = proposal;
-  if (!("text" in operation)) return proposal;
-  if (purged.isText(operation.text)) return undefined;
-  const facts = operation.op === "summary" ? splitFacts(operation.text) : [];
-  const others = facts.filter((fact) => !purged.isText(fact));
-  if (others.length === facts.length) return proposal;
-  return others.length > 0 ? { ...proposal, operation: { ...operation, text: joinFacts(others) } } : undefined;
-}
-
-/** An update keeps the wording that is not purged. */
-function changeWithout(change: Change, { isEntry }: Purged): Change[] {
-  const { entry, previous } = change;
-  if (previous && isEntry(previous)) return isEntry(entry) ? [] : [{ kind: change.kind, entry }];
-  if (!isEntry(entry)) return [change];
-  return previous ? [{ kind: "replaced", entry: previous }] : [];
-}
 
 function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
   for (const slot of listRecords(store)) {

@@ -7,7 +7,7 @@ import { readChanges } from "../store/change-files.js";
 import { type ChangeNames, nameNext } from "../store/change-listing.js";
 import { currentText, type FileChange } from "../store/commit.js";
 import { readPurgedIds } from "../store/purge-markers.js";
-import { type Context, type Rendered, renderPlan } from "./overflow.js";
+import { type Context, type Rendered, renderPlan } from "./render-plan.js";
 
 /** Renders a plan into memory.md and the archive, together with all that the change files hold, and deletes those. */
 export function renderFold(base: MemoryDocument, planned: Plan, names: ChangeNames, context: Context): Rendered {

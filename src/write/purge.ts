@@ -16,7 +16,8 @@ import { type HeldInbox, withInbox } from "../store/inbox-writes.js";
 import { findMasks, typedTexts } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
 import { makeCopyFinder } from "../store/secret-copies.js";
-import { eraseCopies, proposedEntries, readAllProposals } from "./erase-copies.js";
+import { eraseCopies, readAllProposals } from "./erase-copies.js";
+import { proposedEntries } from "./match-purged.js";
 import { maskReceipt } from "./refuse-secrets.js";
 import { exclusively, type Receipt, type Snapshot, write } from "./write.js";
 

@@ -5,7 +5,7 @@ import type { MemoryDocument } from "../format/document.js";
 import { type ChangeNames, hasChangeFiles } from "../store/change-listing.js";
 import { readProjectConfig } from "../store/settings.js";
 import type { View } from "../store/view.js";
-import { type Context, type Rendered, renderPlan } from "./overflow.js";
+import { type Context, type Rendered, renderPlan } from "./render-plan.js";
 
 /** What a write has found and decided. */
 export interface Decision {
@@ -29,7 +29,7 @@ export async function chooseRenderer(decision: Decision, context: Context): Prom
   // Change files are not applied to an invalid memory.md, so its repair knows nothing of them.
   if (found.findings.length > 0) return () => renderPlan(base, planned, context);
   if (purges && hasChanges) {
-    const { renderPurge } = await import("./divert.js");
+    const { renderPurge } = await import("./purge-changes.js");
     return () => renderPurge(found, planned, names, context);
   }
   if (!purges && !folds && usesChangeFiles(context.store)) {

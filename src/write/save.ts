@@ -7,8 +7,8 @@ import type { Lock } from "../store/lock.js";
 import { noteOpenFile } from "../store/open-file.js";
 import { planMarkers } from "../store/purge-markers.js";
 import { withoutPurged } from "../store/view.js";
-import type { Rendered } from "./overflow.js";
 import type { Decision } from "./render.js";
+import type { Rendered } from "./render-plan.js";
 
 /** Every file of a write, memory.md first. */
 export type WrittenFiles = [memory: FileChange & { after: string }, ...others: FileChange[]];
@@ -36,7 +36,8 @@ export function save(
   // An undo of a write to a change file does not depend on memory.md.
   const recorded = view !== undefined && memory.after === stored ? others : files;
   const record = isPurge ? { changes: [], files: [] } : { ...undoable, files: recorded, view };
-  commitRecorded(store, lock, [{ ...memory, before: stored }, ...others], { time, command, ...record });
+  const watched = rendered.isIndependent ? { ...lock, isOutdated: undefined } : lock;
+  commitRecorded(store, watched, [{ ...memory, before: stored }, ...others], { time, command, ...record });
   if (rendered.changeFile) noteOpenFile(store, rendered.changeFile, "change");
   else if (rendered.files.length > 0) noteOpenFile(store, rendered.openFile);
   // A purge renumbers the records of its files, so nothing more is added to those.

@@ -6,20 +6,16 @@ import { dirname, join } from "node:path";
 import { attempt } from "../core/errors.js";
 import { asObject } from "../core/json.js";
 import type { Store } from "../core/store.js";
-import type { Explanation, Message } from "../messages/catalogue.js";
+import type { Message } from "../messages/catalogue.js";
 import { type Checkout, findCheckout } from "../store/checkout.js";
 import type { FileChange } from "../store/commit.js";
 import { isHookWaitOver } from "../store/git-wait.js";
 import { readNote, writeNote } from "../store/notes.js";
-import { readProjectConfig } from "../store/settings.js";
-import type { Sharing } from "../store/sharing.js";
 import { userFolder } from "../store/user-folders.js";
 import type { Notice } from "./notice.js";
 
 /** No cache, since a purge or an upgrade must not bring back what is said once. */
 const NOTE = "sharing.json";
-
-const askGit = async (store: Store): Promise<Sharing> => (await import("../store/sharing.js")).readSharing(store);
 
 function stampSettings(store: Store, { top, common }: Checkout): string {
   const paths = [`${common}/config`, `${common}/info/exclude`, `${top}/.gitattributes`, `${top}/.gitignore`];
@@ -39,26 +35,11 @@ export async function adviceOnSharing(store: Store, files: readonly FileChange[]
   const known = asObject(readNote(store, NOTE));
   // A warning is checked afresh, since `git add -f` ends one and changes no setting.
   if (known.key === key && Array.isArray(known.ignored) && !known.ignored.some(isWritten)) return [];
-  const { ignored, noDriver } = await askGit(store);
+  const { ignored, noDriver } = (await import("../store/sharing.js")).readSharing(store);
   // Git may not have answered, so the next write asks again.
   if (isHookWaitOver()) return [];
   if (!dryRun) writeNote(store, NOTE, { key, ignored: Object.keys(ignored), noDriver: Boolean(noDriver) });
   const notices = Object.entries(ignored).flatMap(([part, said]) => (isWritten(part) ? said : []));
   if (noDriver && !known.noDriver) notices.push(noDriver);
   return notices.map(({ en, zh }): Notice => ({ en, zh, topic: "unshared" }));
-}
-
-/** All that is wrong, for commands that have time to ask git. Change files count only where they are turned on. */
-export async function findSharingFaults(
-  store: Store,
-): Promise<Pick<Sharing, "isPrivate" | "noDriver"> & { ignored: Explanation[] }> {
-  const { ignored, ...rest } = await askGit(store);
-  const isUsed = (part: string): boolean =>
-    part !== "changes/" || attempt(() => readProjectConfig(store).values.pullRequests) === true;
-  return { ...rest, ignored: Object.entries(ignored).flatMap(([part, said]) => (isUsed(part) ? said : [])) };
-}
-
-export async function describeSharingFaults(store: Store): Promise<Message[]> {
-  const { ignored, noDriver } = await findSharingFaults(store);
-  return noDriver ? [...ignored, noDriver] : ignored;
 }

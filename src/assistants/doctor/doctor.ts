@@ -9,7 +9,7 @@ import { readSettings } from "../../store/settings.js";
 import { findIgnoredSettings } from "../../store/sharing.js";
 import { describeHidden } from "../../store/sparse.js";
 import { openProject } from "../../write/open.js";
-import { findSharingFaults } from "../../write/sharing-advice.js";
+import { findSharingFaults } from "../../write/sharing-faults.js";
 import { BIN_NAME, MAX_CONTEXT_BYTES, type Moment, type Obstacle, type WithSetup } from "../assistant.js";
 import { listHookFiles, loadSetups } from "../assistants.js";
 import { readLastFailure } from "../extract/last-failure.js";

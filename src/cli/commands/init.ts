@@ -8,7 +8,7 @@ import { say } from "../../messages/cli.js";
 import { help } from "../../messages/cli-help.js";
 import { LANGUAGES, type Language } from "../../messages/language.js";
 import { init, locateNewStore } from "../../write/init.js";
-import { describeSharingFaults } from "../../write/sharing-advice.js";
+import { describeSharingFaults } from "../../write/sharing-faults.js";
 import { type CommonFlags, describe, type Register, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 

@@ -6,7 +6,7 @@ import { excerpt } from "../../core/text.js";
 import { suggestImports } from "../../import/changed-sources.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-status.js";
-import { describeSharingFaults } from "../../write/sharing-advice.js";
+import { describeSharingFaults } from "../../write/sharing-faults.js";
 import { padEnd } from "../columns.js";
 import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";

@@ -1,6 +1,4 @@
 export const zh = {
-  title: "记忆变更 {name}",
-  padding: "这段填充让 git 不把本文件当成改了名的文件",
   badHeading: "这里的标题必须写明章节，以及以下之一：{actions}。\n请把标题写成 `## 关键约定 (added)` 这样。",
   badName: "这个文件不会生效：文件名必须是数字、连字符加英文单词，如 0012-my-note.md。",
   folded: "已把 {count} 个变更文件并入记忆和归档。",
