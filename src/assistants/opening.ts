@@ -38,15 +38,6 @@ export interface OpeningOptions {
   folder?: string;
 }
 
-const countEntries = (
-  { loaded }: BlockSource,
-  { shown, omitted }: ContextBlock,
-): Pick<Opening, "shown" | "seen" | "omitted"> => ({
-  shown: shown.map(({ id }) => id),
-  seen: [...shown, ...(loaded ?? [])].map(({ id }) => id),
-  omitted: omitted.length,
-});
-
 /** Writes nothing but caches. */
 export async function buildOpening(
   store: Store,
@@ -79,6 +70,24 @@ function tailorSource(
   );
 }
 
+/** Choosing what fits is slow, and most chats start as the last one did. `choices` is all else that `fill` depends on. */
+function cachedBlock(
+  store: Store,
+  context: Context,
+  { assistant, files }: { assistant: Assistant; files: readonly LoadedFile[] },
+  { name, choices, fill }: { name: string; choices: unknown[]; fill(source: BlockSource): ContextBlock },
+): Promise<Pick<Opening, "text" | "shown" | "seen" | "omitted">> {
+  const { document, marks = [], ...rest } = context.source;
+  const state = JSON.stringify([rest, [...marks], context.hasSecret, context.settings.toolRecall, choices]);
+  const key = [state, document.source, ...files.map(({ text }) => text)].join("\0");
+  return cached(store, `${name}-${assistant.name}`, key, async () => {
+    const source = await tailorSource(store, context, assistant, files);
+    const { text, shown, omitted } = fill(source);
+    const seen = [...shown, ...(source.loaded ?? [])];
+    return { text, shown: shown.map(({ id }) => id), seen: seen.map(({ id }) => id), omitted: omitted.length };
+  });
+}
+
 export async function composeOpening(
   store: Store,
   context: Context,
@@ -86,7 +95,7 @@ export async function composeOpening(
   files: readonly LoadedFile[],
   chat?: string,
 ): Promise<Opening> {
-  const { source, settings, hasSecret } = context;
+  const { source, settings } = context;
   const { language, entries } = source.document;
   const [open, close] = chooseMarkers(assistant, "update_rule");
   const rule = await readAgentRule(store, language);
@@ -96,15 +105,9 @@ export async function composeOpening(
   const remark = note.text || (wantsOverview ? `${say.noOverview()[language]}\n` : "");
   const ending = (remark && `\n${remark}`) + (rule && `\n${open}\n${inert(rule)}\n${close}\n`);
   const room = MAX_CONTEXT_BYTES - Buffer.byteLength(ending);
-  const { document, marks = [], ...rest } = source;
-  // Choosing what fits is slow, and most chats start as the last one did.
-  const choices = JSON.stringify([rest, [...marks], hasSecret, room, settings.budget, settings.toolRecall]);
-  const key = [choices, document.source, ...files.map(({ text }) => text)].join("\0");
-  const { text, ...counts } = await cached(store, `opening-${assistant.name}`, key, async () => {
-    const tailored = await tailorSource(store, context, assistant, files);
-    const block = fullBlock(tailored, settings.budget, room);
-    return { ...countEntries(tailored, block), text: block.text };
-  });
+  const fill = (tailored: BlockSource): ContextBlock => fullBlock(tailored, settings.budget, room);
+  const layout = { name: "opening", choices: [room, settings.budget], fill };
+  const { text, ...counts } = await cachedBlock(store, context, { assistant, files }, layout);
   return { ...counts, text: text + ending, marks: source.marks, unconfirmed: note.ids, elsewhere: note.elsewhere };
 }
 
@@ -114,8 +117,8 @@ export async function buildSubagentOpening(
   assistant: Assistant,
   files: readonly LoadedFile[],
 ): Promise<Opening> {
-  const source = await tailorSource(store, await openContext(store, { personal: false }), assistant, files);
-  const block = subagentBlock(source, MAX_SUBAGENT_BYTES);
-  const isEmpty = block.shown.length + block.omitted.length === 0;
-  return { ...countEntries(source, block), text: isEmpty ? "" : block.text, unconfirmed: [] };
+  const context = await openContext(store, { personal: false });
+  const fill = (tailored: BlockSource): ContextBlock => subagentBlock(tailored, MAX_SUBAGENT_BYTES);
+  const block = await cachedBlock(store, context, { assistant, files }, { name: "subagent", choices: [], fill });
+  return { ...block, text: block.shown.length + block.omitted === 0 ? "" : block.text, unconfirmed: [] };
 }

@@ -167,6 +167,19 @@ test.each(ASSISTANTS.map(({ name }) => name))("%s passes over what is no regular
   expect(repo.loaded()).toBe("");
 });
 
+test("each subagent's block follows the memory and the files that it loads", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: "- Dates are in UTC." }) });
+  const told = (agent_id) => {
+    const event = { hook_event_name: "SubagentStart", session_id: "s", agent_id, agent_type: "general-purpose" };
+    return (repo.run(["hook"], { input: JSON.stringify(event) }).stdout.match(/UTC|cents/g) ?? []).sort();
+  };
+  expect([told("a"), told("b")]).toEqual([["UTC"], ["UTC"]]);
+  repo.ok("add", "conventions", "Money is in integer cents.");
+  expect(told("c")).toEqual(["UTC", "cents"]);
+  repo.write("AGENTS.md", "- Dates are in UTC.\n");
+  expect(told("d")).toEqual(["cents"]);
+});
+
 test("a subagent is not told what it is certain to load or to inherit", () => {
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Dates are in UTC.\n- Money is in integer cents." }) });
   repo.write("AGENTS.md", "- Dates are in UTC.\n");
