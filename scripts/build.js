@@ -130,7 +130,6 @@ const [HOOK, OUTPUT] = ["src/cli/run-hook.ts", "src/cli/output.ts"];
 const MOMENTS = ["start", "prompt", "tool", "reply"];
 const ALSO_NEEDED = {
   start: [OUTPUT],
-  prompt: [OUTPUT],
   reply: ["src/assistants/claude/turn.ts", "src/assistants/codex/turn.ts"],
   import: ["src/import/import.ts"],
   "merge-driver": ["src/merge/driver.ts"],
@@ -139,14 +138,20 @@ const inHook = (name) => `src/assistants/hook/${name}.ts`;
 /** For a hook that has something to say or to save, and for a reply that is a rewrite. */
 const OFTEN_NEEDED = {
   apply: ["src/reply/rewrite-intent.ts"],
-  tool: [OUTPUT, inHook("tool-answer"), "src/context/cues/match-output.ts"],
+  prompt: [OUTPUT, inHook("recalled")],
+  tool: [OUTPUT, inHook("tool-answer")],
   reply: ["src/inbox/capture.ts", "src/assistants/cut-notice.ts"],
 };
+const INSTRUCTION_FILES = [
+  ...["claude", "codex", "cursor", "gemini"].map((name) => `src/assistants/${name}/loaded.ts`),
+  "src/assistants/instructions.ts",
+];
 /** Files whose functions most of a hook's runs never call. */
 const RARELY_NEEDED = {
+  prompt: INSTRUCTION_FILES,
+  tool: [...INSTRUCTION_FILES, "src/context/cues/names.ts", "src/context/cues/quotes.ts"],
   reply: [
-    ...["claude", "codex", "cursor", "gemini"].map((name) => `src/assistants/${name}/loaded.ts`),
-    "src/assistants/instructions.ts",
+    ...INSTRUCTION_FILES,
     "src/check/doubts/doubts.ts",
     "src/core/contradictions/contradictions.ts",
     "src/inbox/branches.ts",

@@ -36,6 +36,7 @@ function play({ run, prepare, read, write }) {
   run(["search", "cached orders"]);
   run(["hook"], event("SessionStart", { source: "startup" }));
   run(["hook"], event("UserPromptSubmit", { prompt: "Why are orders cached twice?" }));
+  write(".git/HEAD", "ref: refs/heads/main\n");
   run(["hook"], event("Stop", { last_assistant_message: block("The cache of orders is warm.") }));
   run(["review", "--accept-all"]);
   run(["purge", JSON.parse(prepare(["list", "--json"]))[0].id, "--yes"]);

@@ -9,7 +9,7 @@ import { followHead } from "./head.js";
 import { makeLoadedTest } from "./loaded.js";
 import { noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
-import { planBlock, type RecalledBlock } from "./recalled.js";
+import type { RecalledBlock } from "./recalled.js";
 import type { Delivery } from "./start.js";
 
 /** Well within the hook's own time-out, should an embeddings server be slow. */
@@ -132,6 +132,6 @@ async function recall(
   });
   const loaded = await Promise.all(hits.map(makeLoadedTest(call.assistant, startFolder)));
   const news = hits.filter((_, at) => !loaded[at]);
-  const block = news.length > 0 ? await planBlock(call, news, room) : undefined;
+  const block = news.length > 0 ? await (await import("./recalled.js")).planBlock(call, news, room) : undefined;
   return block?.ids.length ? block : undefined;
 }

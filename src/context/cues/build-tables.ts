@@ -4,8 +4,8 @@ import type { Store } from "../../core/store.js";
 import { makePathTest } from "../../search/entry-paths.js";
 import { type Columns, type Indexer, joinColumn, type Renumbered } from "../../store/build-index.js";
 import { listNameCues } from "./names.js";
-import { packQuote } from "./packed-quotes.js";
 import { listPathCues } from "./path-cues.js";
+import { packQuote } from "./quote-words.js";
 import { findQuotes, listQuoteCues } from "./quotes.js";
 import {
   type Column,

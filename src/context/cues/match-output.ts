@@ -2,9 +2,9 @@ import { addTo } from "../../core/collections.js";
 import type { Entry } from "../../core/entry.js";
 import { printable } from "../../core/text.js";
 import { findNames, isName, type NameKind } from "./names.js";
-import { unpackQuote } from "./packed-quotes.js";
 import { type PrintedLines, readPrintedLines } from "./printed-lines.js";
-import { findQuotes, MIN_BARE_RUN, type Quote, type QuoteWord, weigh } from "./quotes.js";
+import { MIN_BARE_RUN, type Quote, type QuoteWord, unpackQuote, weigh } from "./quote-words.js";
+import { findQuotes } from "./quotes.js";
 import type { TableEntry } from "./table.js";
 import { splitWords, type Words } from "./words.js";
 

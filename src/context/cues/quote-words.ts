@@ -1,6 +1,28 @@
-// A table's row keeps its entry's quotes, since compiling the patterns that find them takes a fifth of a hook.
-import type { Quote, QuoteWord } from "./quotes.js";
-import type { PackedQuote } from "./table.js";
+// What is kept of a quote. A table's row holds it, since compiling the patterns that find quotes takes a fifth of a hook.
+import { type PackedQuote, QUOTE_CUES_NEEDED } from "./table.js";
+
+export interface QuoteWord {
+  hash: number;
+  /** A CJK character is about half a word, and so is an error's class, which is often left out. */
+  weight: number;
+  /** It stands directly after the word before it, with nothing that varies between them. */
+  isJoined: boolean;
+  /** A name tells this error from others in the same wording. */
+  kind: "failure" | "name" | "filler" | "plain";
+}
+
+export interface Quote {
+  words: QuoteWord[];
+  /** Its start and end are known. A bare quote is somewhere in a clause. */
+  isDelimited: boolean;
+  /** It reads as an error, or the entry calls it one. Otherwise it counts only in an output that reports a failure. */
+  isError: boolean;
+}
+
+/** A bare quote is known by a run of this many words. */
+export const MIN_BARE_RUN = QUOTE_CUES_NEEDED + 1;
+
+export const weigh = (words: readonly QuoteWord[]): number => words.reduce((sum, { weight }) => sum + weight, 0);
 
 const KINDS: readonly QuoteWord["kind"][] = ["failure", "name", "filler", "plain"];
 const [KIND_BITS, JOINED, WEIGHT_SHIFT] = [3, 4, 3];

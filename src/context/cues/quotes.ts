@@ -1,27 +1,11 @@
 // Finds where an entry may quote an error. Whether an output prints it is for match-output.ts to say.
+
 import type { Entry } from "../../core/entry.js";
 import { CJK_LETTERS } from "../../core/text.js";
 import { FAILURE, hasFailure, isFiller } from "./failure-words.js";
+import { MIN_BARE_RUN, type Quote, type QuoteWord, weigh } from "./quote-words.js";
 import { QUOTE_CUES_NEEDED } from "./table.js";
 import { hashPair, splitWords } from "./words.js";
-
-export interface QuoteWord {
-  hash: number;
-  /** A CJK character is about half a word, and so is an error's class, which is often left out. */
-  weight: number;
-  /** It stands directly after the word before it, with nothing that varies between them. */
-  isJoined: boolean;
-  /** A name tells this error from others in the same wording. */
-  kind: "failure" | "name" | "filler" | "plain";
-}
-
-export interface Quote {
-  words: QuoteWord[];
-  /** Its start and end are known. A bare quote is somewhere in a clause. */
-  isDelimited: boolean;
-  /** It reads as an error, or the entry calls it one. Otherwise it counts only in an output that reports a failure. */
-  isError: boolean;
-}
 
 const INTRODUCTION =
   /(?:\b(?:fail|die|crash|exit|stop|abort|hang|reject|end)\w* (?:\w+ ){0,3}with|\b(?:error|warning|message|print|say|log|throw|raise|report|show|give|see|get|answer|complain)(?:s|ed|ing)?|报错?|提示|抛出?|出现|显示|打印|返回|输出|遇到|看到)[\s:：]*$/i;
@@ -53,12 +37,8 @@ const CLAUSE = /(?:[^\n;.。；！？]|\.(?=\S))+/g;
 export const MAX_TEXT = 4000;
 /** And a longer message is known by its start. */
 const MAX_WORDS = 80;
-/** A bare quote is known by a run of this many words. */
-export const MIN_BARE_RUN = QUOTE_CUES_NEEDED + 1;
-/** One more, since a number in a run breaks a pair. */
+/** One more than a run, since a number in a run breaks a pair. */
 const BARE_WINDOW = MIN_BARE_RUN + 1;
-
-export const weigh = (words: readonly QuoteWord[]): number => words.reduce((sum, { weight }) => sum + weight, 0);
 
 function readWords(text: string): QuoteWord[] {
   const mark = (pattern: RegExp): Uint8Array => {
