@@ -2,7 +2,7 @@ import { listClearedPaths } from "../core/cleared-paths.js";
 import { localDay } from "../core/dates.js";
 import { idShortener } from "../core/entry.js";
 import type { Capture } from "../inbox/capture.js";
-import type { ListedProposal } from "../inbox/review.js";
+import type { ListedProposal } from "../inbox/waiting.js";
 import { words } from "../messages/cli-inbox.js";
 import { paint } from "./output.js";
 

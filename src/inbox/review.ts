@@ -1,139 +1,30 @@
-import { groupBy } from "../core/collections.js";
-import { localDay } from "../core/dates.js";
-import { type Entry, shortId } from "../core/entry.js";
+// Accepts and rejects proposals.
 import { MemoryError } from "../core/errors.js";
 import type { PublicOperation } from "../core/operation.js";
-import { modelIdPrefix, notLive } from "../core/replacements.js";
-import type { Section } from "../core/section.js";
+import { modelIdPrefix } from "../core/replacements.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/inbox.js";
-import type { Proposal, Slot } from "../store/inbox.js";
-import { listSlots, readProposal, scanInbox } from "../store/inbox.js";
-import { surveyInbox } from "../store/inbox-strays.js";
+import type { Proposal } from "../store/inbox.js";
 import { type HeldInbox, noteRejected, removeProposal, saveProposal, withInbox } from "../store/inbox-writes.js";
-import { findMasks, makeMasker, typedTexts } from "../store/masks.js";
-import { readDocument, readMemory } from "../store/memory-file.js";
-import { type Receipt, type Snapshot, type WriteOptions, write } from "../write/write.js";
-import { type Placement, placeProposals } from "./merged.js";
-import { findIntendedSection, hasNewerSummary, planOperation, readPlanContext, targetOf } from "./plan-proposal.js";
-
-/** A proposal, with what it would do to the memory as it is now. */
-export interface ListedProposal extends Proposal, Placement {
-  /** The entry that it would update or remove. */
-  current?: Entry;
-  /** That entry as it was, if it has gone to the archive since. */
-  former?: Entry;
-  /** Where that entry stood, if it is gone. */
-  section?: Section;
-  /** Why it no longer applies. */
-  problem?: Message;
-  /** Why it is accepted only by name. */
-  warning?: Message;
-  /** The ids of the other proposals that would change the same entry. */
-  rivals?: string[];
-}
-
-type Stored = ListedProposal & { slot: Slot };
-
-const listWaiting = (store: Store): Slot[] => scanInbox(store, surveyInbox(store).files).slots;
+import { readMemory } from "../store/memory-file.js";
+import { type Receipt, type WriteOptions, write } from "../write/write.js";
+import { findContested, type Sorted, sortByApplicability } from "./applicability.js";
+import {
+  findProposal,
+  type ListedProposal,
+  operationOf,
+  putRivalsTogether,
+  readProposals,
+  type Stored,
+  wholeIds,
+  withBranches,
+  withoutSlot,
+} from "./waiting.js";
 
 /** A dry run takes no lock. */
 const decide = <T>(store: Store, dryRun: boolean | undefined, action: (inbox?: HeldInbox) => Promise<T>): Promise<T> =>
   dryRun ? action() : withInbox(store, action);
-
-/** The waiting proposals whose ids are wanted, oldest first. */
-function readProposals(store: Store, isWanted: (id: string) => boolean): Stored[] {
-  return listWaiting(store).flatMap((slot) => {
-    const proposal = isWanted(slot.id) && readProposal(slot);
-    return proposal ? { ...proposal, slot } : [];
-  });
-}
-
-const withoutSlot = ({ slot: _slot, ...proposal }: Stored): ListedProposal => proposal;
-
-function withBranches(store: Store, proposals: readonly ListedProposal[], isWholeInbox?: boolean): ListedProposal[] {
-  const placements = placeProposals(store, proposals, isWholeInbox);
-  return proposals.map((proposal) => ({ ...proposal, ...placements.get(proposal.id) }));
-}
-
-/** Proposals about one entry follow the first of them. */
-function putRivalsTogether(proposals: readonly ListedProposal[]): ListedProposal[] {
-  const groups = groupBy(proposals, ({ id, target }) => (target ? `about ${target}` : id));
-  return [...groups.values()].flatMap((group) => {
-    if (group.length === 1) return group;
-    return group.map((own) => ({ ...own, rivals: group.filter((other) => other !== own).map(({ id }) => id) }));
-  });
-}
-
-function operationOf({ operation, target, time }: Proposal): PublicOperation {
-  const aimed = "id" in operation && target ? { ...operation, id: target } : operation;
-  // A fact held on the day on which it was proposed, and the code may have moved on while it waited.
-  const isFact = aimed.op === "add" || (aimed.op === "update" && aimed.text !== "");
-  const day = Date.parse(time) ? localDay(new Date(time)) : "";
-  return isFact && day && day < localDay(new Date()) ? { ...aimed, date: aimed.date ?? day } : aimed;
-}
-
-function findProposal(store: Store, given: string): Stored {
-  const prefix = given.trim().toLowerCase();
-  const [found, other] = readProposals(store, (id) => prefix !== "" && id.startsWith(prefix));
-  if (found && !other) return found;
-  const id = JSON.stringify(given.slice(0, 16));
-  if (found) throw new MemoryError("ambiguous-id", say.ambiguousId({ id }));
-  throw new MemoryError("unknown-candidate", say.unknownId({ id }));
-}
-
-/** @throws {MemoryError} unless each of `prefixes` starts the id of exactly one proposal. */
-export const wholeIds = (store: Store, prefixes: readonly string[]): string[] => [
-  ...new Set(prefixes.map((prefix) => findProposal(store, prefix).id)),
-];
-
-export const waitingIds = (store: Store): string[] => listWaiting(store).map(({ id }) => id);
-
-/** What waits in the inbox, oldest first; with `only`, just the proposals of those whole ids. */
-export async function listProposals(store: Store, only?: readonly string[]): Promise<ListedProposal[]> {
-  const stored = readProposals(store, (id) => only?.includes(id) ?? true);
-  const proposals = putRivalsTogether(withBranches(store, stored.map(withoutSlot), !only));
-  if (!proposals.some(({ operation }) => operation.op !== "add")) return proposals;
-  const document = await readDocument(store);
-  // A broken archive file must not hide the inbox. Accepting is refused, and names the file.
-  const context = await readPlanContext(store, document, proposals.map(operationOf)).catch(() =>
-    readPlanContext(store, document, []),
-  );
-  return proposals.map((proposal) => {
-    const operation = operationOf(proposal);
-    if (hasNewerSummary(proposal, document.entries)) return { ...proposal, warning: say.newerSummary() };
-    if (!("id" in operation)) return proposal;
-    const planned = planOperation(document.entries, operation, context);
-    const target = targetOf(operation, planned);
-    // Where the text stays, the plan has the entry only as it would be afterwards.
-    const current = document.entries.find(({ id }) => id === target?.id) ?? target;
-    const former = current || !proposal.target ? undefined : context.findArchived(proposal.target).at(-1);
-    const section = current ? undefined : (former?.section ?? findIntendedSection(proposal));
-    const isSpent = former && operation.op === "remove";
-    const refusal = planned.refusal ?? (isSpent ? notLive(shortId(former.id), document.entries, context) : undefined);
-    return { ...proposal, current, former, section, problem: refusal?.explanation.cause };
-  });
-}
-
-/** The inbox as it may be printed: a proposal is shown with the entry that it changes, which may hold a secret. */
-export async function readMaskedInbox(
-  store: Store,
-  { dryRun = false } = {},
-): Promise<{ proposals: ListedProposal[]; foreign: number }> {
-  const { strays, distrusted } = surveyInbox(store);
-  // Gathered, they outlive their work trees. A read-only checkout can still be read.
-  if (strays.length > 0 && !dryRun) await withInbox(store, async () => {}).catch(() => {});
-  const proposals = await listProposals(store);
-  const shown = proposals.flatMap(({ operation, current }) => ["text" in operation ? operation : {}, current ?? {}]);
-  const mask = makeMasker({ masked: await findMasks(shown.flatMap(typedTexts)) });
-  const masked = proposals.map(({ operation, current, former: _former, ...proposal }) => ({
-    ...proposal,
-    operation: "text" in operation ? mask(operation) : operation,
-    current: current && mask(current),
-  }));
-  return { proposals: masked, foreign: listSlots(distrusted).length };
-}
 
 interface Acceptance {
   receipt: Receipt;
@@ -217,48 +108,6 @@ async function acceptApplicable(store: Store, options: AcceptAllOptions, inbox?:
       if (refused.size === known) throw error;
     }
   }
-}
-
-type Sorted = Record<"accepted" | "steppedOver", Stored[]> & { contested?: Stored[] };
-
-/** Plans each proposal on what the accepted ones before it leave. If `strict`, the first refusal is thrown. */
-function sortByApplicability(
-  waiting: readonly Stored[],
-  { document, lookup }: Snapshot,
-  refused: ReadonlyMap<string, Message>,
-  strict?: boolean,
-): Sorted {
-  const sorted: Sorted = { accepted: [], steppedOver: [] };
-  let entries: readonly Entry[] = document.entries;
-  for (const proposal of waiting) {
-    const planned = planOperation(entries, operationOf(proposal), lookup);
-    if (strict && planned.refusal) throw planned.refusal;
-    const cause = refused.get(proposal.id) ?? planned.refusal?.explanation.cause;
-    const problem = !strict && hasNewerSummary(proposal, document.entries) ? say.newerSummary() : cause;
-    if (problem) sorted.steppedOver.push({ ...proposal, problem });
-    else {
-      sorted.accepted.push(proposal);
-      entries = planned.entries;
-    }
-  }
-  return sorted;
-}
-
-/** The proposals about one entry of which each applies, but not after another. Only the user can choose among them. */
-function findContested(
-  { accepted, steppedOver }: Sorted,
-  { document, lookup }: Snapshot,
-  refused: ReadonlyMap<string, Message>,
-): Stored[] {
-  const losers = steppedOver.filter(
-    (proposal) =>
-      proposal.target &&
-      !refused.has(proposal.id) &&
-      accepted.some(({ target }) => target === proposal.target) &&
-      !planOperation(document.entries, operationOf(proposal), lookup).refusal,
-  );
-  const winners = accepted.filter(({ target }) => losers.some((loser) => loser.target === target));
-  return [...winners, ...losers.map(({ problem: _problem, ...proposal }) => proposal)];
 }
 
 /** Finds the proposals that plan well but cannot be written, such as a text nested too deep. */

@@ -54,7 +54,7 @@ export async function ownProposalLines(store: Store, language: Language, ids: re
   const proposals = slots.flatMap((slot) => readProposal(slot) ?? []);
   const lines: string[] = [];
   for (const { id } of proposals.filter(({ stale }) => stale)) {
-    const [listed] = await (await import("./review.js")).listProposals(store, [id]);
+    const [listed] = await (await import("./list-proposals.js")).listProposals(store, [id]);
     if (listed?.problem) lines.push(inert(say.notSaved({ cause: listed.problem })[language]));
   }
   const facts = proposals.filter(({ becomes, stale }) => becomes && !stale).map((proposal) => factLine(proposal, true));

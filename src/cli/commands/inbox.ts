@@ -5,7 +5,7 @@ import { formatProposals, proposalJson } from "../proposals.js";
 
 export const register: Register = (command) => {
   reading(describe(command, words.help.inbox(), "claude-mem inbox --json")).action(async (flags: CommonFlags) => {
-    const { readMaskedInbox } = await import("../../inbox/review.js");
+    const { readMaskedInbox } = await import("../../inbox/list-proposals.js");
     const { proposals, foreign } = await readMaskedInbox(await storeFor(flags));
     if (foreign > 0) tell(words.foreign({ count: foreign }));
     if (flags.json) return printJson(proposals.map(proposalJson));

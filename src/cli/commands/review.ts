@@ -1,7 +1,9 @@
 import { Option } from "commander";
 import { MemoryError } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
-import { acceptAll, readMaskedInbox, rejectProposals, waitingIds, wholeIds } from "../../inbox/review.js";
+import { readMaskedInbox } from "../../inbox/list-proposals.js";
+import { acceptAll, rejectProposals } from "../../inbox/review.js";
+import { waitingIds, wholeIds } from "../../inbox/waiting.js";
 import { say, words } from "../../messages/cli-inbox.js";
 import { type CommonFlags, describe, type Register, storeFor, writing } from "../command.js";
 import { print, printJson, tell } from "../output.js";

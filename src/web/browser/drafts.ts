@@ -1,7 +1,7 @@
 import type { Entry } from "../../core/entry.js";
 import type { Section } from "../../core/section.js";
 import { pairRewordings } from "../../core/similarity.js";
-import type { ListedProposal } from "../../inbox/review.js";
+import type { ListedProposal } from "../../inbox/waiting.js";
 import { useTyped } from "./stored.js";
 
 /** Text being typed, with what it started from: that may change or vanish on disk, and the draft must not. */

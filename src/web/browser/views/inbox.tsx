@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { listClearedPaths } from "../../../core/cleared-paths.js";
 import type { Entry } from "../../../core/entry.js";
 import type { Section } from "../../../core/section.js";
-import type { ListedProposal } from "../../../inbox/review.js";
+import type { ListedProposal } from "../../../inbox/waiting.js";
 import { Former } from "../changes.js";
 import { type Draft, findRevision, withDrafts } from "../drafts.js";
 import { Editor, type SaveAction } from "../editor.js";
