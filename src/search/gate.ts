@@ -3,7 +3,7 @@
 import type { Entry } from "../core/entry.js";
 import { measureWord, type Passage, type Prompt, type PromptTerm, phraseAt } from "./prompt.js";
 import { listQuoted } from "./quoted.js";
-import { rateRarity } from "./rank.js";
+import { rateRarity } from "./rarity.js";
 import { tokensOf } from "./segment.js";
 import { listWords, prefixTerms, type Token, tokenize } from "./terms.js";
 

@@ -1,9 +1,10 @@
 import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { labelOf } from "../core/store.js";
+import type { Filters } from "./filters.js";
 import { keepRelevant, makeJudge } from "./gate.js";
 import type { Prompt } from "./prompt.js";
 import { findMatches, isForAcronyms, listMatchedWords, parseSearch, type QueryTerm } from "./query.js";
-import { type Filters, rank, type Scored, type Signals, type Weights } from "./rank.js";
+import { rank, type Scored, type Signals, type Weights } from "./rank.js";
 import type { FileIndex } from "./search-index.js";
 import { entryTerms, type IndexedEntry, makeShortIdFinder } from "./segment.js";
 import { findAcronyms } from "./terms.js";

@@ -8,7 +8,7 @@ import { DamagedIndex } from "../store/entry-index.js";
 import { AS_PACK } from "../store/packs.js";
 import type { Settings } from "../store/settings.js";
 import { BatchRefusal, requestEmbeddings } from "./embeddings-endpoint.js";
-import { type Filters, makeFilter } from "./rank.js";
+import { type Filters, makeFilter } from "./filters.js";
 import type { FileIndex } from "./search-index.js";
 import { cosine, toCloseness } from "./vectors.js";
 

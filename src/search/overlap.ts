@@ -1,7 +1,8 @@
 // How far each entry is about some files, by its `paths` and by the paths in its text.
 import { isBareName, isGlob, withoutExclusions } from "../core/paths.js";
 import { listFolders, splitPath } from "./path-parts.js";
-import { type Overlap, rateRarity } from "./rank.js";
+import type { Overlap } from "./rank.js";
+import { rateRarity } from "./rarity.js";
 import { findPostings, type IndexedEntry, type Segment } from "./segment.js";
 import { PATH_TERM } from "./terms.js";
 

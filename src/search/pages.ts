@@ -4,7 +4,7 @@ import type { Reason } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { withIndexes } from "../store/entry-index.js";
 import { readSettings } from "../store/settings.js";
-import { type Filters, makeFilter } from "./rank.js";
+import { type Filters, makeFilter } from "./filters.js";
 import { type Hit, type SearchOptions, type SearchResult, search } from "./search.js";
 import { readIndexes } from "./search-index.js";
 
