@@ -20,8 +20,13 @@ export function findRetiredReason({ id, text }: Entry, archive: Archive): Retire
 }
 
 /** The whole archive is opened only to confirm what its newest files suggest, or what was found `earlier`. */
-export async function findRetired(store: Store, live: readonly Entry[], earlier: Retired = {}): Promise<Retired> {
-  const suggested = await listRecentlyRetired(store, live);
+export async function findRetired(
+  store: Store,
+  live: readonly Entry[],
+  earlier: Retired = {},
+  files = listArchiveFiles(store),
+): Promise<Retired> {
+  const suggested = await listRecentlyRetired(store, live, files);
   const suspects = live.filter(({ id }) => earlier[id] || suggested.has(id));
   if (suspects.length === 0) return {};
   const archive = await (await import("./archive.js")).openArchive(store).catch(() => undefined);
@@ -33,10 +38,10 @@ export async function findRetired(store: Store, live: readonly Entry[], earlier:
   return retired;
 }
 
-function readNewestFiles(store: Store): Map<string, string> {
+function readNewestFiles(store: Store, files: readonly string[]): Map<string, string> {
   const sources = new Map<string, string>();
   let size = 0;
-  for (const file of listArchiveFiles(store).slice(-NEWEST.files).reverse()) {
+  for (const file of files.slice(-NEWEST.files).reverse()) {
     if (size > NEWEST.bytes) break;
     const bytes = attempt(() => readArchiveBytes(store, file));
     size += bytes?.length ?? 0;
@@ -56,8 +61,12 @@ const listRetiredLines = (source: string): string[] =>
   });
 
 /** The ids that the newest files have as retired. Only a file with the first line of a `live` entry is parsed. */
-async function listRecentlyRetired(store: Store, live: readonly Entry[]): Promise<Set<string>> {
-  const sources = [...readNewestFiles(store)];
+async function listRecentlyRetired(
+  store: Store,
+  live: readonly Entry[],
+  files: readonly string[],
+): Promise<Set<string>> {
+  const sources = [...readNewestFiles(store, files)];
   const starts = new Set(live.map(({ text }) => stripLine(text.split("\n", 1)[0] as string)));
   const likely = sources.filter(([, source]) => listRetiredLines(source).some((line) => starts.has(stripLine(line))));
   if (likely.length === 0) return new Set();

@@ -1,19 +1,28 @@
 // A merge by lines can leave an entry in memory.md that one side removed or replaced. memory.md is the truth, so it
 // shows, with a mark, until a person decides.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { readArchiveKey } from "./archive-listing.js";
+import { listArchiveFiles, readArchiveKey } from "./archive-listing.js";
 import { cached } from "./cache.js";
+import { cacheFolder } from "./cache-folders.js";
 import type { Retired } from "./find-retired.js";
+
+const CACHE = "retired";
+const MANY_FILES = 500;
 
 /** Those of the `live` entries that the archive has as removed or replaced. */
 export async function readRetired(store: Store, live: readonly Entry[]): Promise<Retired> {
+  const find = async (earlier?: Retired, files?: string[]): Promise<Retired> =>
+    (await import("./find-retired.js")).findRetired(store, live, earlier, files);
   // A broken archive stops only those who read the archive.
+  const files = existsSync(join(cacheFolder(store), CACHE)) ? [] : (attempt(() => listArchiveFiles(store)) ?? []);
+  // Making the key would take longer than finding the first answer, so that is saved without one.
+  if (files.length > MANY_FILES) return cached(store, CACHE, "", () => find({}, files));
   const version = attempt(() => readArchiveKey(store));
   if (!version) return {};
   const key = `${version}\n${live.map(({ id, text }) => id + text).join("\n")}`;
-  return cached<Retired>(store, "retired", key, async (earlier) =>
-    (await import("./find-retired.js")).findRetired(store, live, earlier),
-  );
+  return cached<Retired>(store, CACHE, key, find);
 }
