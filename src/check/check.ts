@@ -1,4 +1,5 @@
 import { groupBy } from "../core/collections.js";
+import { attempt } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
 import { CHANGES_FOLDER, CONFIG_FILE, labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
 import { quote } from "../core/text.js";
@@ -8,6 +9,8 @@ import { say } from "../messages/check.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { openArchive } from "../store/archive.js";
 import { cachedPerArchiveFile, listArchiveFiles } from "../store/archive-files.js";
+import { pinStamps, readArchiveKey } from "../store/archive-listing.js";
+import { cached } from "../store/cache.js";
 import { readStoreFile } from "../store/files.js";
 import { readDocument, readMemoryFiles, type ScannedDocument } from "../store/memory-file.js";
 import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
@@ -24,7 +27,7 @@ export type { FileFinding };
 
 /** Everything that is wrong with the memory's files as they are on disk. */
 export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> =>
-  nameSecretCopies(store, await checkEachFile(store, options));
+  nameSecretCopies(store, await checkEachFile(pinStamps(store), options));
 
 const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileFinding[]> => [
   ...(await withHistoryAhead(store, () => checkMemory(store, options))),
@@ -36,7 +39,9 @@ const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileF
     await inspectSecrets(report, readStoreFile(store, CONFIG_FILE) ?? "");
   })),
   ...(await collectFindings(userConfigPath(), (report) => reportIgnored(report, readUserConfig()))),
-  ...(await checkArchive(store).catch((error: unknown) => [refusalAsFinding(labelOf(store, ARCHIVE_FOLDER), error)])),
+  ...(await cachedWithArchive(store, "archive-findings", "", () => checkArchive(store)).catch((error: unknown) => [
+    refusalAsFinding(labelOf(store, ARCHIVE_FOLDER), error),
+  ])),
   ...(await checkPurged(store).catch(() => [])),
 ];
 
@@ -44,16 +49,43 @@ const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileF
 async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFinding[]> {
   const file = labelOf(store, MEMORY_FILE);
   const ofChanges = await checkChanges(store).catch((error: unknown) => [refusalAsFinding(file, error)]);
-  // What is wrong with the archive is reported apart.
-  const archive = await openArchive(store).catch(() => undefined);
-  let view: ScannedDocument | undefined;
-  const ofEntries = await collectFindings(file, async (report) => {
-    view = await readDocument(store);
-    inspectEntries(report, view);
-    if (view.findings.length === 0 && archive) reportRetired(report, view.entries, archive);
+  let read: { view: ScannedDocument; key: string } | undefined;
+  const ofDoubts = await collectFindings(file, async (report) => {
+    const files = readMemoryFiles(store);
+    const view = await readDocument(store, files);
+    read = { view, key: files.key };
     if (view.findings.length > 0) return;
     const onShallow = (count: number): void => report(1, "shallow-clone", say.shallow({ count }));
     reportDoubts(report, view.entries, await findDoubts(store, view.entries, { ...options, onShallow }));
+  });
+  const view = read?.view;
+  const known = read && (await cachedWithArchive(store, "memory-findings", read.key, () => inspectText(store, view)));
+  // An archive that could not be opened may open now.
+  const { ofFile, ofEntries } = known?.hasArchive ? known : await inspectText(store, view);
+  const inView = [...ofEntries, ...ofDoubts];
+  const located = view?.stored ? relocate(inView, view.entries, (name) => labelOf(store, name)) : inView;
+  // A file that cannot be read is met more than once.
+  const distinct = new Map([...ofFile, ...ofChanges, ...located].map((found) => [JSON.stringify(found), found]));
+  const byFile = groupBy(distinct.values(), (found) => found.file);
+  return [...byFile.values()].flatMap((own) => own.sort((a, b) => a.line - b.line));
+}
+
+interface TextFindings {
+  /** By the lines of memory.md. */
+  ofFile: FileFinding[];
+  /** By the lines of the view. */
+  ofEntries: FileFinding[];
+  hasArchive: boolean;
+}
+
+/** What is wrong with memory.md and with the entries of `view`, whatever the code is like. */
+async function inspectText(store: Store, view?: ScannedDocument): Promise<TextFindings> {
+  const file = labelOf(store, MEMORY_FILE);
+  // What is wrong with the archive is reported apart.
+  const archive = await openArchive(store).catch(() => undefined);
+  const ofEntries = await collectFindings(file, (report) => {
+    if (view) inspectEntries(report, view);
+    if (view?.findings.length === 0 && archive) reportRetired(report, view.entries, archive);
   });
   const ofFile = await collectFindings(file, async (report) => {
     const document =
@@ -61,11 +93,13 @@ async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFin
     const listIndexed = (): string[] => archive?.summaries().map(({ file }) => file) ?? [];
     await inspectMemory(report, document, { files: listArchiveFiles(store), listIndexed });
   });
-  const located = view?.stored ? relocate(ofEntries, view.entries, (name) => labelOf(store, name)) : ofEntries;
-  // A file that cannot be read is met more than once.
-  const distinct = new Map([...ofFile, ...ofChanges, ...located].map((found) => [JSON.stringify(found), found]));
-  const byFile = groupBy(distinct.values(), (found) => found.file);
-  return [...byFile.values()].flatMap((own) => own.sort((a, b) => a.line - b.line));
+  return { ofFile, ofEntries, hasArchive: archive !== undefined };
+}
+
+/** `cached`, for a value that depends on the archive too. Nothing is cached while that cannot be listed. */
+function cachedWithArchive<T>(store: Store, name: string, key: string, compute: () => Promise<T>): Promise<T> {
+  const whole = attempt(() => `${readArchiveKey(store)}\n${key}`);
+  return whole === undefined ? compute() : cached(store, name, whole, compute);
 }
 
 async function checkArchive(store: Store): Promise<FileFinding[]> {

@@ -32,11 +32,12 @@ const NAME_END = /(?:-(\d+))?(-[a-f][0-9a-f]{7})?\.md$/;
 export const readPart = (name: string): number => Number(NAME_END.exec(name)?.[1] ?? 1);
 
 export function sortArchiveFiles(names: readonly string[]): string[] {
-  const keyed = names.map(
-    (name) =>
-      [name.replace(NAME_END, (_, part = "1", token = "") => ` ${part.padStart(9, "0")}${token}`), name] as const,
-  );
-  return keyed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, name]) => name);
+  const keyed = names.map((name) => {
+    const end = NAME_END.exec(name);
+    const key = end ? `${name.slice(0, end.index)} ${(end[1] ?? "1").padStart(9, "0")}${end[2] ?? ""}` : name;
+    return `${key}\0${name}`;
+  });
+  return keyed.sort().map((both) => both.slice(both.indexOf("\0") + 1));
 }
 
 export function readArchiveBytes(store: Store, file: string): Buffer {
@@ -60,6 +61,21 @@ function stampFiles(store: Store, folder: string, files: readonly string[]): Sta
   return stamped;
 }
 
+const pinnedStamps = new WeakMap<Store, StampedFile[] | undefined>();
+
+/** A copy of `store` for which each archive file is looked at once. For a reader that asks several times. */
+export function pinStamps(store: Store): Store {
+  const copy = { ...store };
+  pinnedStamps.set(copy, undefined);
+  return copy;
+}
+
+function stampAllFiles(store: Store): StampedFile[] {
+  const files = pinnedStamps.get(store) ?? stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listUnsorted(store));
+  if (pinnedStamps.has(store)) pinnedStamps.set(store, files);
+  return files;
+}
+
 /** What a hook needs to tell that the archive is as it was. */
 interface Listing {
   time: number;
@@ -79,7 +95,7 @@ function readVersion(store: Store): string {
     const names = saved.newest.map(([file]) => file);
     if (String(stampFiles(store, folder, names)) === String(saved.newest)) return saved.version;
   }
-  const files = stampFiles(store, folder, listUnsorted(store));
+  const files = stampAllFiles(store);
   const stamps = Buffer.from(files.join());
   const unsettled = files.filter(([, stamp]) => !stamp).map(([file]) => checksum(readArchiveBytes(store, file)));
   const version = [stamps.length, checksum(stamps), ...unsettled].join(" ");
@@ -103,7 +119,8 @@ export function readArchiveKey(store: Store): string | undefined {
 
 /** The archive's files with their stamps, oldest first. The change files come last, as one file. */
 export function listStampedFiles(store: Store): StampedFile[] {
-  const files = stampFiles(store, pathIn(store, ARCHIVE_FOLDER), listArchiveFiles(store));
+  const stamps = new Map(stampAllFiles(store));
+  const files = sortArchiveFiles([...stamps.keys()]).map((file): StampedFile => [file, stamps.get(file) as string]);
   const changes = readChangesVersion(store);
   return changes ? [...files, [CHANGES_FOLDER, changes]] : files;
 }
