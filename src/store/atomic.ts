@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, lstatSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../core/errors.js";
 import { inheritOwner, makeFolder } from "./owner.js";
@@ -11,7 +11,7 @@ import { rename } from "./rename.js";
 export function stage(target: string, content: string, staging: string): () => void {
   const stats = statSync(target, { throwIfNoEntry: false });
   // Whatever is there, even a link, must not be written through.
-  attempt(() => unlinkSync(staging));
+  if (lstatSync(staging, { throwIfNoEntry: false })) attempt(() => unlinkSync(staging));
   try {
     writeFileSync(staging, content, { flag: "wx", flush: true, mode: stats?.mode });
   } catch (error) {

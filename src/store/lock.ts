@@ -1,5 +1,6 @@
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -61,12 +62,14 @@ function isStale(owner: string, here: string): boolean {
 }
 
 function tryToTake(local: string, lock: string, here: string): string | undefined {
-  const holders = attempt(() => readdirSync(lock));
+  // Mostly nothing is there, and an error costs far more than this look.
+  const isThere = lstatSync(lock, { throwIfNoEntry: false }) !== undefined;
+  const holders = isThere ? attempt(() => readdirSync(lock)) : undefined;
   const stale = holders?.filter((holder) => isStale(holder, here)) ?? [];
   if (stale.length < (holders?.length ?? 0)) return undefined;
   for (const holder of stale) remove(join(lock, holder));
   // Windows renames onto no folder, even an empty one; and a cloned repository may have a file here.
-  attempt(() => (holders ? rmdirSync(lock) : unlinkSync(lock)));
+  if (isThere) attempt(() => (holders ? rmdirSync(lock) : unlinkSync(lock)));
 
   const owner = `${here}-${process.pid}-${Date.now()}-${Math.random().toString(36).slice(2)}`;
   const offer = join(local, `lock-${owner}`);
