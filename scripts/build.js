@@ -142,16 +142,19 @@ const OFTEN_NEEDED = {
   tool: [OUTPUT, inHook("tool-answer")],
   reply: ["src/inbox/capture.ts", "src/assistants/cut-notice.ts"],
 };
-const INSTRUCTION_FILES = [
-  ...["claude", "codex", "cursor", "gemini"].map((name) => `src/assistants/${name}/loaded.ts`),
-  "src/assistants/instructions.ts",
-];
+const inAssistants = (name) => ["claude", "codex", "cursor", "gemini"].map((own) => `src/assistants/${own}/${name}.ts`);
+const INSTRUCTION_FILES = [...inAssistants("loaded"), "src/assistants/instructions.ts"];
+const [TOOL_CALLS, SCAN] = [inAssistants("tool-use"), "src/store/scan-document.ts"];
 /** Files whose functions most of a hook's runs never call. */
 const RARELY_NEEDED = {
-  prompt: INSTRUCTION_FILES,
-  tool: [...INSTRUCTION_FILES, "src/context/cues/names.ts", "src/context/cues/quotes.ts"],
+  start: TOOL_CALLS,
+  prompt: [...INSTRUCTION_FILES, ...TOOL_CALLS, SCAN],
+  tool: [...INSTRUCTION_FILES, SCAN, "src/context/cues/names.ts", "src/context/cues/quotes.ts"],
   reply: [
     ...INSTRUCTION_FILES,
+    ...TOOL_CALLS,
+    SCAN,
+    "src/core/replacements.ts",
     "src/check/doubts/doubts.ts",
     "src/core/contradictions/contradictions.ts",
     "src/inbox/branches.ts",
