@@ -14,6 +14,7 @@ import type { ReadOperations } from "../reply/operations.js";
 import { holdBackPersonal, personalNotice, personalTest } from "../reply/personal-echo.js";
 import { removeEchoes } from "../reply/remove-echoes.js";
 import { maskMessage, maskSecrets, secretsByText } from "../secrets/secrets.js";
+import { lookAtAllChanges } from "../store/change-version.js";
 import { findCheckout, placeOf, readOrigin } from "../store/checkout.js";
 import { readStoreFile } from "../store/files.js";
 import { type Proposal, readProposal, type Slot, scanInbox } from "../store/inbox.js";
@@ -24,6 +25,7 @@ import { readDocument } from "../store/memory-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { personalStoreFor, quotedRules } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
+import { trustListings } from "../store/stamps.js";
 import type { Receipt } from "../write/write.js";
 import { findElsewhere } from "./branches.js";
 import { confirmRepeats } from "./confirm-repeats.js";
@@ -63,6 +65,8 @@ export async function captureReply(
   source: string,
   editedFiles: readonly string[] = [],
 ): Promise<Capture> {
+  // A fact that the memory has is not proposed, so a hook must not go by an entry that was edited by hand.
+  lookAtAllChanges();
   const quoted = [...quotedRules(store), readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES) ?? ""];
   return capture(store, readMemoryFences(reply, quoted), source, { editedFiles, chat: source });
 }
@@ -90,6 +94,8 @@ export async function capture(
   if (dryRun) await addNew(store, scoped, proposer, result);
   else await withInbox(store, (inbox) => addNew(store, scoped, proposer, result, inbox));
   if (dryRun || options.needsReview || result.captured.length === 0 || !readSettings(store).autoApply) return result;
+  // A write looks at every file, even in a hook.
+  trustListings(false);
   // They go through the inbox, so that any which cannot be applied waits there.
   const { acceptAll } = await import("./review.js");
   const { receipt } = await acceptAll(store, { only: result.captured.map(({ id }) => id), command: "capture" });

@@ -22,7 +22,7 @@ function stampFile(store: Store, name: string): string {
 
 let looksAtAll = false;
 
-/** Has this hook look at the times of every change file. For a start, whose block a chat keeps to its end. */
+/** Has this hook look at the times of every change file. For a start, whose block a chat keeps to its end, and for a capture. */
 export function lookAtAllChanges(): void {
   looksAtAll = true;
 }

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { hookOf } from "../support/hook.js";
-import { memoryWith } from "../support/memory.js";
+import { memoryBlock, memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
 function withChangeFiles() {
@@ -50,7 +50,7 @@ test.each([
   });
 });
 
-test("a start sees an edit in place of the oldest change file", async () => {
+test("a start and a capture see an edit in place of the oldest change file", async () => {
   const repo = withChangeFiles();
   for (const text of ["Refunds lag.", "Labels print blank.", "The till freezes."]) {
     repo.ok("add", "issues", text);
@@ -62,6 +62,13 @@ test("a start sees an edit in place of the oldest change file", async () => {
   const file = `.claude-mem/changes/${fs.readdirSync(repo.path(".claude-mem/changes")).find((name) => name.startsWith("0001"))}`;
   repo.write(file, repo.read(file).replace("lag", "fail"));
   expect(hookOf(repo, { session_id: "next" }).start()).toContain("Refunds fail.");
+
+  await setTimeout(2100);
+  hookOf(repo, { session_id: "third" }).start();
+  repo.write(file, repo.read(file).replace("fail", "stall"));
+  const reply = memoryBlock({ op: "add", section: "issues", text: "Refunds fail." });
+  hookOf(repo).send("Stop", { last_assistant_message: reply });
+  expect(repo.json("inbox")).toMatchObject([{ text: "Refunds fail." }]);
 });
 
 test.each([

@@ -57,7 +57,7 @@ async function answer(request: Request, moment: Moment): Promise<Answer> {
   let call: Call | undefined;
   try {
     call = findCall(request);
-    trustListings(moment !== "reply");
+    trustListings(true);
     if (call) return await HANDLERS[moment](call);
     if (moment === "start" && request.event.source !== "resume") noteOrigin(request.event);
     if (moment === "start" || moment === "reply") await explainAbsence(request.event, moment);
