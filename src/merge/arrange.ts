@@ -91,8 +91,8 @@ function placeEntry({ entry, side, isConflict }: MergedEntry, versions: Partial<
   const onlyTheyRestyled = theirs?.entry?.text === entry.text && ours?.text === base?.text;
   const unit = (onlyTheyRestyled ? theirs : versions[side]) as Unit;
   if (isConflict) return { ...unit, versions, conflictingText: theirs?.text };
-  if (unit.entry === entry || formatMetadata(unit.entry as Entry) === formatMetadata(entry))
-    return { ...unit, versions };
+  const isAsWritten = versions[side]?.entry === entry && versions[side].text === unit.text;
+  if (isAsWritten || formatMetadata(unit.entry as Entry) === formatMetadata(entry)) return { ...unit, versions };
   const lines = replaceMetadata(splitLines(unit.text), { ...entry, marker: unit.entry?.marker });
   return { ...unit, versions, text: lines.map((line) => line + lineEnding(unit.text)).join("") };
 }

@@ -92,10 +92,11 @@ function mergeVersions(versions: Versions, actions: Record<Side, SideActions>): 
   return { versions, entry: { ...chosen, ...mergeFields(pair), ...stamps, section, id }, side, isConflict: false };
 }
 
+const isSameValue = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]));
+
 const isSameVersion = (a: Entry, b: Entry): boolean =>
-  a.text === b.text &&
-  a.section === b.section &&
-  ALL_FIELDS.every((field) => a[field] === b[field] || JSON.stringify(a[field]) === JSON.stringify(b[field]));
+  a.text === b.text && a.section === b.section && ALL_FIELDS.every((field) => isSameValue(a[field], b[field]));
 
 const isRetired = ({ reason }: ArchivedEntry): boolean => reason !== "aged";
 

@@ -14,7 +14,6 @@ import { isChangeFile } from "../store/change-listing.js";
 import { listRecords, readRecord, type WriteRecord } from "../store/history.js";
 import { type HeldInbox, withInbox } from "../store/inbox-writes.js";
 import { findMasks, typedTexts } from "../store/masks.js";
-import { readDocument } from "../store/memory-file.js";
 import { makeCopyFinder } from "../store/secret-copies.js";
 import { eraseCopies, readAllProposals } from "./erase-copies.js";
 import { proposedEntries } from "./match-purged.js";
@@ -30,7 +29,7 @@ export interface PurgeReceipt extends Receipt {
 export async function purge(store: Store, ids: readonly string[], { dryRun = false } = {}): Promise<PurgeReceipt> {
   let [stored, unstored]: [Entry[], Entry[]] = [[], []];
   let related: string[] = [];
-  let snapshot: Snapshot;
+  let snapshot!: Snapshot;
   // The receipt that `write` returns is masked, and copies are found by the real text.
   const approve = ({ changes }: Receipt): void => {
     stored = changes.filter(({ kind }) => kind === "purged").map(({ entry }) => entry);
@@ -58,7 +57,6 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
   const purged = [...stored, ...unstored];
   const erase = (inbox?: HeldInbox): Promise<Message[]> =>
     eraseCopies(store, purged, { inbox, endsUndo: stored.length > 0 });
-  const document = await readDocument(store);
   const erased = dryRun ? erase() : withInbox(store, (inbox) => exclusively(store, () => erase(inbox)));
   const notices = [...receipt.notices, ...(await erased)];
   if (related.length > 0) notices.push(say.purge.related({ ids: related.map(shortId).join(" ") }));
@@ -67,7 +65,7 @@ export async function purge(store: Store, ids: readonly string[], { dryRun = fal
     ...receipt.changes,
     ...Array.from(distinct.values(), (entry): Change => ({ kind: "purged", entry })),
   ];
-  return maskReceipt({ ...receipt, changed: true, changes, notices, related }, document);
+  return maskReceipt({ ...receipt, changed: true, changes, notices, related }, snapshot.document);
 }
 
 /** @throws {MemoryError} `secret` if an entry that was not named repeats a secret of one that was. */

@@ -25,7 +25,6 @@ import { isShared, makeToken, readOpenFile } from "../store/open-file.js";
 import { noteReplacements, readReplacements } from "../store/replacements.js";
 import { trustListings } from "../store/stamps.js";
 import { noteUse, recentlyUsed } from "../store/usage.js";
-import type { View } from "../store/view.js";
 import { adviceOn, adviceOnSize } from "./advice.js";
 import { type KnownTexts, makeKnownTexts } from "./known-texts.js";
 import type { Notice } from "./notice.js";
@@ -37,7 +36,7 @@ import { adviceOnSharing } from "./sharing-advice.js";
 
 /** The memory as a write finds it, under the lock. */
 export interface Snapshot {
-  document: View;
+  document: ScannedDocument;
   archive: Archive;
   lookup: PlanContext;
   today: string;
@@ -225,8 +224,8 @@ async function planAndCommit(
 
   const { digest, proposals } = intent;
   save(store, lock, { decision, rendered, files }, { time: now, command, changes: receipt.changes, digest, proposals });
-  // With change files, the next reader builds the view from what is on the disk.
-  if (rendered.source === undefined) await cacheDocument(store, document, found);
+  // With change files, the next reader builds the view from what is on the disk. A purge goes on to clear the cache.
+  if (rendered.source === undefined && planned.purged.length === 0) await cacheDocument(store, document, found);
   const restored = changes.filter(({ kind }) => kind === "restored").map(({ entry }) => entry.id);
   noteUse(store, restored, today);
   if (chat) noteReplacements(store, chat, replacementsIn(receipt.changes));
