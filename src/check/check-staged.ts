@@ -118,7 +118,8 @@ export async function checkStaged(folder: string): Promise<StagedCheck> {
       return decode(content);
     };
     const own = files.filter((file) => file.project === project);
-    const earlier = name === MEMORY_FILE ? readEarlierDocument(projectStore(join(top, project))) : undefined;
+    const earlier =
+      name === MEMORY_FILE ? attempt(() => readEarlierDocument(projectStore(join(top, project)))) : undefined;
     const file: CheckedFile = { path, project, name, read, own, archive: describeArchive(top, own), earlier };
     const found = touched.has(path) ? await checkFile(file) : [];
     const view = name === MEMORY_FILE ? attempt(() => buildStagedView(top, read(), own, earlier)) : undefined;

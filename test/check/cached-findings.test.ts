@@ -38,6 +38,14 @@ test("findings about an unchanged memory follow the archive", () => {
   expect(listCodes()).toEqual(["broken-link"]);
 });
 
+test("the pre-commit check reads a staged memory whose project is no longer on disk", () => {
+  const repo = tempRepo({ memory: memoryWith({}) });
+  repo.write(`shop/${MEMORY}`, memoryWith({ conventions: `- ${RULE}` }));
+  repo.git("add", "-A");
+  fs.rmSync(repo.path("shop"), { recursive: true });
+  expect(repo.run(["check", "--staged"])).toMatchObject({ status: 0, stdout: "" });
+});
+
 test("among hundreds of archive files, a retired entry is marked from the first call until its record goes", () => {
   const { repo, file } = withRetired();
   for (let n = 2; n < 520; n++) repo.write(`.claude-mem/archive/2020-01-01-archive-${n}.md`, "# Archive\n");
