@@ -48,11 +48,16 @@ function wordingKeys({ text, baseline }: Wording): string[] {
   return carried && forText === toKey(text) ? [carried] : text.split("\n").flatMap(lineKeys);
 }
 
-/** With `skipsArchive`, a line that came back from the archive seems to have arrived then. */
-export function readBaselines(store: Store, top: string, head: string, skipsArchive = false): Baselines {
-  const { commits, keys } = skipsArchive
-    ? withoutCaches(() => readArrivals(store, top, head, [MEMORY_FILE, CHANGES_FOLDER]))
-    : readArrivals(store, top, head);
+interface BaselineOptions {
+  /** A line that came back from the archive then seems to have arrived with its return. */
+  skipsArchive?: boolean;
+  /** True only if `start` is an ancestor of `head`, and no commit since has changed the memory. */
+  isUnchangedSince?(start: string): boolean;
+}
+
+export function readBaselines(store: Store, top: string, head: string, options: BaselineOptions = {}): Baselines {
+  const read = (): Arrivals => readArrivals(store, top, head, options);
+  const { commits, keys } = options.skipsArchive ? withoutCaches(read) : read();
   const arrivalOf = (key: string): number => keys[key]?.[0] ?? Infinity;
   const findLatest = (own: string[]): string =>
     own.reduce((a, b) => (arrivalOf(b) > arrivalOf(a) ? b : a), own[0] ?? "");
@@ -72,15 +77,18 @@ export const queryMemoryCommits = (store: Store, top: string, range: string): Gi
   args: ["rev-list", "--topo-order", "--reverse", range, "--", toPathspec(store, top)],
 });
 
-/** `parts` are the files and folders of the memory whose lines count. */
-function readArrivals(store: Store, top: string, head: string, parts = [""]): Arrivals {
+function readArrivals(store: Store, top: string, head: string, options: BaselineOptions): Arrivals {
   const { current, earlier } = readCache<Arrivals>(store, "baselines", head);
   if (current) return current;
+  const parts = options.skipsArchive ? [MEMORY_FILE, CHANGES_FOLDER] : [""];
   const paths = parts.map((part) => toPathspec(store, top, part));
   const list = (range: string): string => git(top, queryMemoryCommits(store, top, range).args);
   let arrivals: Arrivals = { head, commits: [], keys: {} };
   let commits: string | undefined;
-  if (earlier && isAncestor(top, earlier.head, head)) {
+  if (earlier && options.isUnchangedSince?.(earlier.head)) {
+    arrivals = { ...earlier, head };
+    commits = "";
+  } else if (earlier && isAncestor(top, earlier.head, head)) {
     const range = `${earlier.head}..${head}`;
     commits = list(range);
     // A merge may change the order of earlier commits, and a fresh clone must come to the same answer.

@@ -49,6 +49,14 @@ export interface Commit {
   time: number;
 }
 
+function listCommits(top: string, args: readonly string[]): Commit[] {
+  const lines = git(top, ["rev-list", "--parents", "--timestamp", ...args, "--"]).split("\n");
+  return lines.filter(Boolean).map((line, position) => {
+    const [time, id = "", ...parents] = line.split(" ");
+    return { id, parents, position, time: Number(time) };
+  });
+}
+
 const COMMITS_PER_CALL = 1000;
 
 /** The commits that lead to `head`, read no further back than is asked for. `staged` follows them as a commit without id. */
@@ -57,6 +65,7 @@ export class History {
   private readonly reached = new Set<string>();
   private readonly ranges = new Map<string, Commit[]>();
   private readonly changes = new Map<string, FileChange[]>();
+  private last?: Commit[];
   private readonly top: string;
   private readonly head: string;
 
@@ -76,20 +85,23 @@ export class History {
     for (let at = 0; at < others.length && base; at += 200)
       base = git(this.top, ["merge-base", "--octopus", base, ...others.slice(at, at + 200)], { accept: isYesOrNo });
     const range = base ? `${base}..${this.head}` : this.head;
-    const lines = git(this.top, ["rev-list", "--topo-order", "--reverse", "--parents", "--timestamp", range, "--"]);
-    this.commits = new Map();
-    for (const line of lines.split("\n").filter(Boolean)) {
-      const [time, id = "", ...parents] = line.split(" ");
-      this.commits.set(id, { id, parents, position: this.commits.size, time: Number(time) });
-    }
+    this.commits = new Map(listCommits(this.top, ["--topo-order", "--reverse", range]).map((own) => [own.id, own]));
+  }
+
+  /** What `head` changed, if `start` is its only parent. That is how most caches were left, and it takes few calls. */
+  changesAfter(start: string): FileChange[] | undefined {
+    this.last ??= listCommits(this.top, ["-1", this.head]);
+    if (this.last[0]?.parents.join() !== start) return undefined;
+    this.ranges.set(start, this.last);
+    return this.changesIn([this.head]);
   }
 
   /** The commits that `start` lacks, the oldest first. */
   since(start: string): Commit[] {
     if (start === this.head) return [];
-    this.reach([start]);
     let range = this.ranges.get(start);
     if (!range) {
+      this.reach([start]);
       const ancestors = new Set([start]);
       for (const id of ancestors) for (const parent of this.commits.get(id)?.parents ?? []) ancestors.add(parent);
       range = [...this.commits.values()].filter(({ id }) => !ancestors.has(id));

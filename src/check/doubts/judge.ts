@@ -121,17 +121,15 @@ function judgeCode(target: Target, cases: readonly Case[]): void {
 /** Keeps what the changes since `head` leave true of the verdicts made there. */
 function reuseVerdicts(target: Target, head: string, cases: readonly Case[]): void {
   const { top } = target;
-  if (!isAncestor(top, head, target.head)) {
+  const known = head === target.head ? [] : target.history.changesAfter(head);
+  if (!known && !isAncestor(top, head, target.head)) {
     for (const own of cases) {
       const { baseline, code } = own.earlier as Verdict;
       if (code?.grounds.isSettled && code.grounds.commit === baseline) own.comparison = startComparison(code.grounds);
     }
     return;
   }
-  const changes = [
-    ...(head === target.head ? [] : readChanges(top, ["diff-tree", head, target.head])),
-    ...target.staged,
-  ];
+  const changes = [...(known ?? readChanges(top, ["diff-tree", head, target.head])), ...target.staged];
   const changed = new Set(changes.map(({ path }) => path));
   const parts = new Set(
     changes.filter(({ before, after }) => !before[0] || !after).flatMap(({ path }) => path.split("/")),

@@ -5,9 +5,9 @@ import { excerpt, printable } from "../../core/text.js";
 import { readBaselines } from "../../store/baselines.js";
 import { readCache, writeCache } from "../../store/cache.js";
 import { findMasks } from "../../store/masks.js";
-import { type Reading, readHead, readOffline, unlessGitFails } from "../../store/run-git.js";
+import { gitFolder, type Reading, readHead, readOffline, unlessGitFails } from "../../store/run-git.js";
 import type { Claim, PlacedDoubt } from "./doubt.js";
-import { readChanges } from "./history.js";
+import { type History, readChanges } from "./history.js";
 import { judge, listDoubts, type Verdict } from "./judge.js";
 import type { Stated } from "./known-doubts.js";
 import { Target } from "./target.js";
@@ -28,24 +28,25 @@ export interface JudgeOptions extends Reading {
   skipsArchive?: boolean;
 }
 
-/** `makeClaims` is given HEAD. @throws {MemoryError} if git fails or the deadline passes. */
+/** `makeClaims` is given HEAD and its history. @throws {MemoryError} if git fails or the deadline passes. */
 export async function judgeClaims(
   store: Store,
   top: string,
-  makeClaims: (head: string) => Claim[],
+  makeClaims: (head: string, history: History) => Claim[],
   options: JudgeOptions,
 ): Promise<Judged> {
   const judged = readOffline(options, (): Judged => {
     const head = readHead(top);
     if (!head) return { committed: [], staged: [] };
-    const claims = makeClaims(head);
+    const target = new Target(store, top, head);
+    const claims = makeClaims(head, target.history);
     const keys = claims.map(({ text, paths, date, confirmed, isLine }) =>
       JSON.stringify([text, paths, date, confirmed, isLine]),
     );
     const cached = readCache<{ most: number; verdicts: [string, Verdict][] }>(store, "verdicts", "").current;
     const known = new Map(cached?.verdicts);
     const verdicts = judge(
-      new Target(store, top, head),
+      target,
       claims,
       keys.map((key) => known.get(key)),
     );
@@ -80,9 +81,12 @@ export const judgeEntries = (
   judgeClaims(
     store,
     top,
-    (head) => {
+    (head, history) => {
+      const folder = gitFolder(top, store.folder);
+      const isUnchangedSince = (start: string): boolean =>
+        history.changesAfter(start)?.every(({ path }) => !path.startsWith(folder)) ?? false;
       // Paths can be judged without the old files, which a partial clone lacks.
-      const baselines = unlessGitFails(() => readBaselines(store, top, head, options.skipsArchive));
+      const baselines = unlessGitFails(() => readBaselines(store, top, head, { ...options, isUnchangedSince }));
       return entries.map((entry) => toClaim(entry, baselines?.find(entry)));
     },
     options,

@@ -37,7 +37,9 @@ export function findUntouched(target: Target, watches: readonly Watch[]): Map<Cl
     watches.filter(({ claim }) => claim.baseline),
     ({ claim, earlier }) => earlier?.head ?? (claim.baseline as string),
   );
-  history.reach([...byStart.keys()].filter((start) => start !== target.head));
+  history.reach(
+    watches.flatMap(({ claim, earlier }) => (earlier || claim.baseline === target.head ? [] : (claim.baseline ?? []))),
+  );
   const groups = Array.from(byStart, ([start, all]) => {
     const commits = history.since(start).map(({ id }) => id);
     return { commits, own: all.filter(({ earlier }) => (earlier?.commits ?? 0) + commits.length <= FEW_COMMITS) };
