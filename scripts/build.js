@@ -135,9 +135,8 @@ const ALSO_NEEDED = {
   "merge-driver": ["src/merge/driver.ts"],
 };
 const inHook = (name) => `src/assistants/hook/${name}.ts`;
-/** For a hook that has something to say or to save, and for a reply that is a rewrite. */
+/** For a hook that has something to say or to save. */
 const OFTEN_NEEDED = {
-  apply: ["src/reply/rewrite-intent.ts"],
   prompt: [OUTPUT, inHook("recalled")],
   tool: [OUTPUT, inHook("tool-answer")],
   reply: ["src/inbox/capture.ts", "src/assistants/cut-notice.ts"],

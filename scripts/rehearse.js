@@ -45,6 +45,7 @@ function play({ run, prepare, read, write }) {
   run(["hook"], command("cat src/stock.ts; make", ERROR));
   write(".claude-mem/config.json", '{ "pullRequests": true }');
   run(["add", "progress", "Reviews take a day."]);
+  run(["apply", "--yes"], block("Releases go out on Mondays."));
 }
 
 /** V8's coverage of each of our files by its path, from the first run that loaded it. */
