@@ -2,7 +2,7 @@
 // CLI, each is one file that any bundle requires on first use.
 import { basename } from "node:path";
 
-export const LATE_TOPICS = ["changes", "core", "format", "secrets", "store", "write"];
+export const LATE_TOPICS = ["changes", "core", "format", "git-run", "inbox", "reply", "secrets", "store", "write"];
 export const TOPICS_FOLDER = "cli/messages";
 
 const stub = (topic) =>

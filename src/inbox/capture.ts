@@ -183,9 +183,10 @@ async function addNew(
   const [waiting, refused] = [new Map(slots.map((slot) => [slot.id, slot])), new Set(rejected)];
   for (const made of revision.proposals) {
     const proposal = { ...made, chat, origins: origin && [origin] };
-    const slot = waiting.get(proposal.id) ?? waiting.get(formerProposalId(proposal));
+    const formerId = formerProposalId(proposal);
+    const slot = waiting.get(proposal.id) ?? waiting.get(formerId);
     const earlier = slot && readProposal(slot);
-    if (refused.has(proposal.id) || refused.has(formerProposalId(proposal))) skipped.rejected++;
+    if (refused.has(proposal.id) || refused.has(formerId)) skipped.rejected++;
     else if (earlier && revision.amended.has(earlier.id)) {
       captured.push({ ...earlier, operation: proposal.operation });
       if (inbox) removeProposal(inbox, slot);

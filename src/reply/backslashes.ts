@@ -47,7 +47,8 @@ export function hasDoubtfulEscape(text: string): boolean {
 
 /** The string with its backslashes doubled if they are plainly no escapes, and else as it is. */
 export function escapeBackslashes(inside: string): string {
-  if (!inside.includes("\\")) return inside;
+  // An escaped quotation mark is the usual backslash, and never in doubt.
+  if (!/\\(?!")/.test(inside)) return inside;
   // One backslash that is no escape, as in C:\app\new or \d+, shows that none was meant as one.
   const isRaw = INVALID_ESCAPE.test(inside.replaceAll("\\\\", "")) || /(?<!\\)\\$/.test(inside);
   // Whoever doubled one backslash knows how to escape.
