@@ -1,5 +1,7 @@
 // Recognises a reply that was applied before, as when the clipboard still holds an earlier one.
+
 import type { Change } from "../core/change.js";
+import { digest } from "../core/id.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply-rewrite.js";
@@ -7,14 +9,10 @@ import { listRecords, memoryAfter, readRecord } from "../store/history.js";
 import type { Snapshot } from "../write/write.js";
 import type { Reply } from "./read-reply.js";
 
-/** The largest prime below 2^48. */
-const PRIME = 281474976710597n;
-
-/** The same for two pastes of one reply, wherever its lines stand. A rewrite is long, and node:crypto slow to start. */
+/** The same for two pastes of one reply, wherever its lines stand. Undo records hold it. */
 export function hashReply(reply: Reply, prune: boolean): string {
   const inEnglish = { ...reply, notices: reply.notices.map(({ en }) => en) };
-  const json = JSON.stringify([prune, inEnglish], (key, value) => (key === "line" ? undefined : value));
-  return (BigInt(`0x${Buffer.from(json).toString("hex")}`) % PRIME).toString(16);
+  return digest(JSON.stringify([prune, inEnglish], (key, value) => (key === "line" ? undefined : value)));
 }
 
 /** Why the reply with this digest is to change nothing, if so. With `mayRecur`, only the latest write counts. */
