@@ -61,7 +61,10 @@ const CACHES = {
     return () => files.map((file, index) => writeFileSync(file, before[index]));
   },
   // As on the first run in a new clone.
-  none: ({ home }) => rmSync(join(home, ".cache"), { recursive: true, force: true }),
+  none({ cwd, home }) {
+    for (const path of [join(home, ".cache"), join(cwd, ".claude-mem/local/sharing.json")])
+      rmSync(path, { recursive: true, force: true });
+  },
 };
 
 /** A hook that only reads has run in an earlier chat. Any other job follows commands that read the memory. */
