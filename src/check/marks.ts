@@ -5,7 +5,7 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/check-marks.js";
 import type { Language } from "../messages/language.js";
 import { readDocument } from "../store/memory-file.js";
-import { readRetired } from "../store/retired.js";
+import { type LiveMemory, readRetired } from "../store/retired.js";
 import { addContradictionMarks } from "./contradiction-marks.js";
 import type { Doubt } from "./doubts/doubt.js";
 import { findDoubts, withoutRepeats } from "./doubts/doubts.js";
@@ -18,7 +18,7 @@ export async function markDoubts(
   store: Store,
   entries: readonly Entry[],
   language: Language,
-  memory?: Compared,
+  memory?: Compared & LiveMemory,
 ): Promise<Map<string, string>> {
   const marks = new Map<string, string>();
   for (const [id, doubts] of await findDoubts(store, entries, { quick: true })) {
@@ -27,7 +27,7 @@ export async function markDoubts(
   }
   if (entries.length === 0) return marks;
   const live = memory ?? (await readDocument(store));
-  for (const [id, reason] of Object.entries(await readRetired(store, live.entries)))
+  for (const [id, reason] of Object.entries(await readRetired(store, live)))
     marks.set(id, [say[reason]()[language], marks.get(id)].filter(Boolean).join("; "));
   return addContradictionMarks(store, entries, language, marks, live);
 }

@@ -22,7 +22,7 @@ async function listLive(store: Store): Promise<ListedEntry[]> {
     addTo(rivals, older.id, newer.id);
     addTo(rivals, newer.id, older.id);
   }
-  const retired = await readRetired(store, document.entries);
+  const retired = await readRetired(store, document);
   return maskedDocument(document).entries.map((entry) => ({
     ...entry,
     rivals: rivals.get(entry.id),

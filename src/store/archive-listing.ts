@@ -111,8 +111,8 @@ function readVersion(store: Store): string {
 }
 
 /** A cache key for what is derived from the whole archive, or nothing if there is no archive. */
-export function readArchiveKey(store: Store): string | undefined {
-  const version = readVersion(store) + readChangesVersion(store);
+export function readArchiveKey(store: Store, changes = readChangesVersion(store)): string | undefined {
+  const version = readVersion(store) + changes;
   // A marker that comes with a pull hides an entry without changing its file.
   return version ? `${version} ${readPurgedIds(store)}` : undefined;
 }

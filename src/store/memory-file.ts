@@ -49,7 +49,7 @@ export const readDocument = async (
     // Readers take no lock, so a fold may have moved entries to memory.md since that was read.
     if (files.changes && rereads > 0 && readChangesVersion(store) !== files.changes) throw new Outdated();
     const { updatePairs } = await import("../core/contradictions/contradictions.js");
-    return { ...document, ...updatePairs(document.entries, earlier) };
+    return { ...document, ...updatePairs(document.entries, earlier), changes: files.changes || undefined };
   }).catch((error: unknown) => {
     if (error instanceof Outdated) return readDocument(store, undefined, rereads - 1);
     throw error;

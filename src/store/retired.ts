@@ -13,15 +13,21 @@ import type { Retired } from "./find-retired.js";
 const CACHE = "retired";
 const MANY_FILES = 500;
 
-/** Those of the `live` entries that the archive has as removed or replaced. */
-export async function readRetired(store: Store, live: readonly Entry[]): Promise<Retired> {
+export interface LiveMemory {
+  entries: readonly Entry[];
+  /** The version of the change files that they come from, which spares another look at each. */
+  changes?: string;
+}
+
+/** Those of the live entries that the archive has as removed or replaced. */
+export async function readRetired(store: Store, { entries: live, changes }: LiveMemory): Promise<Retired> {
   const find = async (earlier?: Retired, files?: string[]): Promise<Retired> =>
     (await import("./find-retired.js")).findRetired(store, live, earlier, files);
   // A broken archive stops only those who read the archive.
   const files = existsSync(join(cacheFolder(store), CACHE)) ? [] : (attempt(() => listArchiveFiles(store)) ?? []);
   // Making the key would take longer than finding the first answer, so that is saved without one.
   if (files.length > MANY_FILES) return cached(store, CACHE, "", () => find({}, files));
-  const version = attempt(() => readArchiveKey(store));
+  const version = attempt(() => readArchiveKey(store, changes));
   if (!version) return {};
   const key = `${version}\n${live.map(({ id, text }) => id + text).join("\n")}`;
   return cached<Retired>(store, CACHE, key, find);

@@ -14,6 +14,8 @@ export interface ComparedDocument extends View, Omit<Compared, "entries"> {
 
 export interface ScannedDocument extends ComparedDocument {
   masked: Masks;
+  /** The version of the change files that it was read with, if there were any. */
+  changes?: string;
 }
 
 const listTexts = ({ preamble, entries, areas }: MemoryDocument): string[] => [
@@ -29,7 +31,7 @@ export async function scanDocument(document: ComparedDocument, earlier?: Scanned
   const hasSecret = Boolean(earlier?.masked.length) || (await findMasks(fresh)).length > 0;
   const masked = [...new Map([...(await findMasks(hasSecret ? [...texts] : [])), ...(await findSplitKeys(document))])];
   cleanUpCaches();
-  return { ...document, findings: await maskedFindings(document), masked };
+  return { ...document, findings: await maskedFindings(document), masked, changes: undefined };
 }
 
 /** A finding may quote the start of a heading, and half a secret cannot be found afterwards. So the heading is masked first. */
