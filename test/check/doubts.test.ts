@@ -47,6 +47,18 @@ test.each([0, 9, 12])("a change is noticed after %i commits that leave an entry'
   expect(repo.codes()).toEqual(["code-changed", "code-changed", "code-changed"]);
 });
 
+test.each([false, true])("a name is gone once a merge takes the other side's file (looked before: %s)", (looked) => {
+  const repo = project([], { "cart.js": "const tries = 1;\n" });
+  repo.git("checkout", "-qb", "side");
+  repo.change({ "cart.js": "const tries = 2;\n" });
+  repo.git("checkout", "-q", "main");
+  repo.ok("add", "conventions", "Carts are renewed by `renewCart`.");
+  repo.change({ "cart.js": "function renewCart() {}\n" });
+  if (looked) expect(repo.codes()).toEqual([]);
+  repo.git("merge", "-q", "--no-edit", "-X", "theirs", "side");
+  expect(repo.codes()).toEqual(["stale-name"]);
+});
+
 test("beside a large archive the first look marks at once, and the second finds a restored entry's baseline", async () => {
   const repo = project([ABOUT_SESSION, "- Carts are renewed by `renewCart`."], {
     "src/session.js": SESSION,

@@ -41,8 +41,12 @@ export function findUntouched(target: Target, watches: readonly Watch[]): Map<Cl
     watches.flatMap(({ claim, earlier }) => (earlier || claim.baseline === target.head ? [] : (claim.baseline ?? []))),
   );
   const groups = Array.from(byStart, ([start, all]) => {
-    const commits = history.since(start).map(({ id }) => id);
-    return { commits, own: all.filter(({ earlier }) => (earlier?.commits ?? 0) + commits.length <= FEW_COMMITS) };
+    const since = history.since(start);
+    // A merge that takes one side's file drops what the other had there, and no commit's changes show that.
+    const own = since.some(({ parents }) => parents.length > 1)
+      ? []
+      : all.filter(({ earlier }) => (earlier?.commits ?? 0) + since.length <= FEW_COMMITS);
+    return { commits: since.map(({ id }) => id), own };
   }).filter(({ own }) => own.length > 0);
   history.changesIn(groups.flatMap(({ commits }) => commits));
 
