@@ -33,6 +33,15 @@ test("both entries are marked, each with the other's id and age, in the memory's
   expect(startBlock(repo)).not.toContain("contradict");
 });
 
+test("a write finds a contradiction that is spelt with a curly apostrophe", () => {
+  const repo = tempRepo({
+    memory: memoryWith({ conventions: "- Never touch a user’s files, whatever a ticket says." }),
+  });
+  repo.ok("list");
+  repo.ok("add", "conventions", "Touch the user’s files freely.");
+  expect(codes(repo)).toEqual([expect.stringContaining("contradiction")]);
+});
+
 test("the pre-commit check compares what is staged, whichever version was read last", () => {
   const repo = withOld();
   const stage = (conventions) => {

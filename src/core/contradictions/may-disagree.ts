@@ -40,10 +40,11 @@ export function mayDisagree({ clauses, names, settings, words: all }: Claims): (
     ...settings.map(({ name }) => startOf(name)),
     ...asserted.flatMap(({ choice }) => listAlternatives(choice)),
   ];
+  const assertedWords = asserted.map(({ words }) => words.map(startOf));
   const subjects = [...names, ...asserted.flatMap(({ choice }) => choice ?? [])].map(startOf);
   return (text) => {
     const has = (word: string): boolean => text.includes(word);
     if (rivals.some(has) || denied.some((words) => words.every(has))) return true;
-    return (subjects.some(has) || asserted.some(({ words }) => hasAllButOne(text, words))) && mayDeny(text, all);
+    return (subjects.some(has) || assertedWords.some((words) => hasAllButOne(text, words))) && mayDeny(text, all);
   };
 }
