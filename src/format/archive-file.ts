@@ -29,6 +29,12 @@ export interface ArchiveDocument {
   findings: Finding[];
 }
 
+/** A line that may be a conflict marker, open a fence or a comment, or nest too deep. */
+const DOUBTFUL_LINE = /^(?:[<>|]{7}| {0,3}(?:```|~~~|<!--(?!.*-->))|[-*+>\d.) \t]{16})/m;
+
+/** False only for a file whose syntax `parseArchive` would accept. It takes a small part of the time. */
+export const mayBeInvalid = (source: string): boolean => DOUBTFUL_LINE.test(source);
+
 const UNLABELLED: Placement = { section: "progress", reason: "aged" };
 
 /** Reads an archive file: entries as they stood in the memory, under headings such as `## Progress (aged)`. */

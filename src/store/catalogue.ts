@@ -4,7 +4,7 @@ import { hashString } from "../core/hash.js";
 import { formerId } from "../core/id.js";
 import { foldSource } from "../core/normalize.js";
 import { CHANGES_FOLDER, type Store } from "../core/store.js";
-import type { ArchiveDocument, StoredEntry } from "../format/archive-file.js";
+import { type ArchiveDocument, mayBeInvalid, type StoredEntry } from "../format/archive-file.js";
 import type { ArchiveSummary } from "../format/archive-index.js";
 import { type ArchiveRecord, foldedMark, nameRecords } from "../format/archive-records.js";
 import { parseValidArchive, summarize, withoutId } from "./archive-documents.js";
@@ -59,6 +59,8 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
     outline ??= outlineOf(parseValidArchive(store, file, source, withoutId));
     return outline;
   };
+  // A broken file stops a write whether or not there is a catalogue.
+  if (mayBeInvalid(source)) readOutline();
   return {
     file,
     key: 0,

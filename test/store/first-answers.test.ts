@@ -24,6 +24,9 @@ function project(...files: string[]) {
   return { ...repo, first };
 }
 
+const hasCache = ({ home }: { home: string }, name: string) =>
+  fs.readdirSync(path.join(home, ".cache"), { recursive: true }).some((file) => String(file).includes(name));
+
 test("a first search masks the copy of a secret that another entry of the file labels", () => {
   const repo = project(
     printFile(["- The staging password: Zq8!rT2#vLm9", "- The zebra service takes Zq8!rT2#vLm9 too"]),
@@ -74,13 +77,23 @@ test.each([
   expect(written).toBe(withoutTokens(warm.ok(...given), warm));
 });
 
+test.each([
+  ["conflict", "<<<<<<< ours\n- One\n=======\n- Two\n>>>>>>> theirs"],
+  ["unclosed-fence", "```\n- One"],
+  ["unclosed-comment", "<!-- left open\n- One <!-- 2026-05-01 -->"],
+  ["too-deep", `${"> ".repeat(200)}One`],
+])("a first write is refused beside an archive file that is broken: %s", (_, lines) => {
+  const repo = project(printFile([lines]));
+  const before = repo.files();
+  expect(repo.first("add", "progress", "Nothing like it is archived").stderr).toContain(`error: ${fileName(11)}:5:`);
+  expect(repo.files()).toEqual(before);
+});
+
 test("a first write leaves a process to make the catalogue", async () => {
   const repo = project();
-  const hasCache = (name: string) =>
-    fs.readdirSync(path.join(repo.home, ".cache"), { recursive: true }).some((file) => String(file).includes(name));
   repo.ok("add", "progress", "Refunds go through the queue");
-  while (hasCache("catching-up")) await sleep(50);
-  expect(hasCache("catalogue")).toBe(true);
+  while (hasCache(repo, "catching-up")) await sleep(50);
+  expect(hasCache(repo, "catalogue")).toBe(true);
 });
 
 test("every spelling of a text is found in a file that holds another", () => {
