@@ -12,11 +12,14 @@ import { openTables, type Table } from "./cues/open-tables.js";
 import { type Column, CUE, QUOTE_CUES_NEEDED, type Question, type TableEntry } from "./cues/table.js";
 import { ERROR_LINE, hashText, listOutputKeys } from "./cues/words.js";
 
+/** It is given what is listed so far and must keep no count, since a look may be taken again. */
+export type UnwantedTest = (hit: Pick<WorkHit, "entry" | "place">, listed: readonly WorkHit[]) => Promise<boolean>;
+
 export interface Work extends Question {
   /** Ids to pass over in `aboutFiles`, such as those that the chat has seen. */
   exclude?: ReadonlySet<string>;
   /** Others to pass over there. It is asked only of those that would be listed. */
-  isUnwanted?(hit: Pick<WorkHit, "entry" | "place">): Promise<boolean>;
+  isUnwanted?: UnwantedTest;
   /** The process ends soon, and may leave the indexing of a large archive to another. */
   isLast?: boolean;
 }
@@ -202,7 +205,7 @@ async function readHits(
     if (hits.size === limit) break;
     const entry = readEntry(table, number);
     if (hits.has(entry.id) || exclude?.has(entry.id) || (await isVague?.(entry))) continue;
-    if (await isUnwanted?.({ entry, place: table.place })) continue;
+    if (await isUnwanted?.({ entry, place: table.place }, [...hits.values()])) continue;
     const others = readSameShortId(tables, table, number, entry.id);
     // After a merge, what aged on one branch may have been replaced on the other.
     if (entry.reason && others.some(({ id, reason }) => id === entry.id && reason === "replaced")) continue;

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findSpellings, foldSource, normalize } from "../../src/core/normalize.js";
+import { hookOf } from "../support/hook.js";
 import { memoryWith } from "../support/memory.js";
 import { tempRepo } from "../support/repo.js";
 
@@ -35,6 +36,15 @@ test("a first search masks the copy of a secret that another entry of the file l
   expect(stdout).toContain("The zebra service takes");
   expect(stdout).not.toContain("vLm9");
   expect(repo.first("search", "vLm9").stdout).not.toContain("zebra");
+});
+
+test("a first tool hook that has to mask a file still gives its imported entries", async () => {
+  const rules = ["Round up", "Count twice", "Keep receipts"];
+  const lines = rules.map((rule) => `- ${rule} <!-- source:rules.md path:src/till.ts -->`);
+  const repo = project(printFile(["- The staging password: Zq8!rT2#vLm9", ...lines]));
+  const block = hookOf(repo).read("src/till.ts");
+  while (hasCache(repo, "catching-up")) await sleep(50);
+  for (const rule of rules) expect(block).toContain(rule);
 });
 
 test("a first search leaves out what was purged, or replaced in another spelling", () => {

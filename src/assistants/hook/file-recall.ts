@@ -1,5 +1,5 @@
 // Which entries about files a chat is given.
-import { recallForWork, type WorkRecall } from "../../context/recall-work.js";
+import { recallForWork, type UnwantedTest, type WorkRecall } from "../../context/recall-work.js";
 import { isImported } from "../../core/entry.js";
 import { isHardRule } from "../../core/hard-rule.js";
 import type { Call } from "./call.js";
@@ -11,14 +11,12 @@ export const MAX_PER_FILE = 3;
 const MAX_BYTES_FOR_IMPORTED = MAX_RECALLED_BYTES / 4;
 
 /** Tests whether an entry about a file is passed over: it is one imported entry too many, or the assistant has it. */
-export function makeSurplusTest(isLoaded: LoadedTest, recalledBytes: number): LoadedTest {
+export function makeSurplusTest(isLoaded: LoadedTest, recalledBytes: number): UnwantedTest {
   const isNearlyFull = recalledBytes >= MAX_BYTES_FOR_IMPORTED;
-  let imported = 0;
-  return async ({ entry, place }) => {
+  return async ({ entry, place }, listed) => {
+    const imported = listed.filter((hit) => isImported(hit.entry)).length;
     if (isImported(entry) && (imported === MAX_PER_FILE || (isNearlyFull && !isHardRule(entry.text)))) return true;
-    if (await isLoaded({ entry, place })) return true;
-    if (isImported(entry)) imported++;
-    return false;
+    return isLoaded({ entry, place });
   };
 }
 
@@ -42,7 +40,7 @@ export async function recallForChat(
     files,
     output,
     exclude: taken,
-    isUnwanted: async (hit) => (call.event.agent !== "" && hit.place === "personal") || isSurplus(hit),
+    isUnwanted: async (hit, listed) => (call.event.agent !== "" && hit.place === "personal") || isSurplus(hit, listed),
   });
   // The next call then need not read the assistant's files.
   if (loaded.length > 0) addNote(call, { seen: loaded });
