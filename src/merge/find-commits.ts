@@ -24,8 +24,9 @@ export function findObjects(top: string, names: readonly string[]): (string | un
   return lines.map((line) => (/^[0-9a-f]+$/.test(line) ? line : undefined));
 }
 
-const findMergeBases = (top: string, ours: string, theirs: string): string[] =>
-  listLines(git(top, ["merge-base", "--all", ours, theirs], { accept: isYesOrNo }));
+/** The merge bases of `commit` and of what merging the `others` would give. */
+export const findMergeBases = (top: string, commit: string, ...others: string[]): string[] =>
+  listLines(git(top, ["merge-base", "--all", commit, ...others], { accept: isYesOrNo }));
 
 /** The commits whose versions of `path` are `sources`, if they can be found. */
 export function findCommits(top: string, path: string, sources: Sides<string>): Commits | undefined {

@@ -9,7 +9,7 @@ import { type MemoryDocument, parseMemory } from "../format/document.js";
 import { pathChanges, readBlobs, unlessGitFails } from "../store/run-git.js";
 import { readBranchArchives } from "./branch-archives.js";
 import { findEdits, Lineage } from "./edits.js";
-import { findCommits } from "./find-commits.js";
+import { type Commits, findCommits } from "./find-commits.js";
 import type { Branches } from "./merge-files.js";
 import type { ArchiveNews, Step } from "./past.js";
 import type { Side, Sides } from "./three-way.js";
@@ -25,9 +25,12 @@ interface History {
 
 /** What the repository knows of the three versions of the memory.md at `path`. Nothing if no commit has them. */
 export function readBranches(top: string, path: string, sources: Sides<string>): Branches | undefined {
+  const commits = unlessGitFails(() => findCommits(top, path, sources));
+  return commits && readBranchesAt(top, path, commits);
+}
+
+export function readBranchesAt(top: string, path: string, commits: Commits): Branches | undefined {
   return unlessGitFails(() => {
-    const commits = findCommits(top, path, sources);
-    if (!commits) return undefined;
     const { ours, theirs, bases } = commits;
     const { records, purged, files, summaries, ...news } = readBranchArchives(top, posix.dirname(path), commits);
     const read = makeHistoryReader(top, path, records);

@@ -1,5 +1,5 @@
 import { posix, relative, sep } from "node:path";
-import { located, MemoryError } from "../core/errors.js";
+import { attempt, located, MemoryError } from "../core/errors.js";
 import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
 import { renderIndex } from "../format/archive-index.js";
 import { decode } from "../format/decode.js";
@@ -12,11 +12,13 @@ import { isArchiveFile, listArchiveFiles, sortArchiveFiles } from "../store/arch
 import { currentText, type FileChange } from "../store/commit.js";
 import { commitRecorded } from "../store/history.js";
 import { readPurgedIds } from "../store/purge-markers.js";
-import { git, indexFiles, readBlobs, requireWorkTree } from "../store/run-git.js";
+import { git, indexFiles, readBlobs, requireWorkTree, unlessGitFails } from "../store/run-git.js";
 import { exclusively } from "../write/write.js";
+import { findCommits } from "./find-commits.js";
+import { mergeBases } from "./merge-bases.js";
 import { mergeArchive, mergeMemory } from "./merge-files.js";
 import type { MergedFile } from "./print.js";
-import { readBranches } from "./read-branches.js";
+import { readBranchesAt } from "./read-branches.js";
 import type { Sides } from "./three-way.js";
 
 /** `conflicts` counts the entries that both sides edited. A file without any is staged. */
@@ -75,8 +77,8 @@ function planResolution(store: Store, top: string, folder: string): Resolution[]
   const sides = unmerged.get(MEMORY_FILE);
   if (sides) {
     if (!sides.ours || !sides.theirs) throw new MemoryError("deleted-memory", say.deleted(), { file });
-    const branches = readBranches(top, posix.join(folder, MEMORY_FILE), sides);
-    return [resolveFile(store, MEMORY_FILE, sides, () => mergeMemory(sides, branches)), ...archives];
+    const path = posix.join(folder, MEMORY_FILE);
+    return [resolveFile(store, MEMORY_FILE, sides, () => mergeAsDriver(top, path, sides)), ...archives];
   }
   const document = parseMemory(current);
   if (document.findings.length > 0) return archives;
@@ -89,6 +91,13 @@ function planResolution(store: Store, top: string, folder: string): Resolution[]
   const after = renderMemory(document, document.entries, index).source;
   if (after === current) return archives;
   return [{ name: MEMORY_FILE, before: current, during: null, after, conflicts: 0 }, ...archives];
+}
+
+function mergeAsDriver(top: string, path: string, sides: Sides<string>): MergedFile {
+  const commits = unlessGitFails(() => findCommits(top, path, sides));
+  if (!commits) return mergeMemory(sides);
+  const base = commits.bases.length > 1 ? attempt(() => mergeBases(top, path, commits.bases)) : undefined;
+  return mergeMemory({ ...sides, base: base ?? sides.base }, readBranchesAt(top, path, commits));
 }
 
 function resolveFile(store: Store, name: string, sides: Sides<string>, merge: () => MergedFile): Resolution {

@@ -138,6 +138,25 @@ describe.each(["driver", "resolve"])("with %s", (way) => {
     expect(repo.json("list", "conventions")).toMatchObject([{ pinned: false }]);
   });
 
+  test("a pin that was dropped in one merge stays dropped in the next, whose two bases conflict over the entry", () => {
+    const { repo, on, neighbour, settle } = team();
+    on("main", deleted);
+    const deletion = repo.git("rev-parse", "HEAD").trim();
+    on("topic", ["pin", idOf(RULE)]);
+    repo.git("checkout", "-q", "main");
+    expect(settle("merge", "topic")).toBe(true);
+    const unpinned = `- ${RULE.replace("first", "last")}`;
+    repo.write(MEMORY, repo.read().replace(/- Invoices.*/, unpinned));
+    repo.git("commit", "-qa", "--amend", "--no-edit");
+    on("topic");
+    expect(settle("merge", deletion)).toBe(true);
+    on("topic", neighbour());
+    on("main", neighbour());
+    expect(repo.git("merge-base", "--all", "main", "topic").trim().split("\n")).toHaveLength(2);
+    expect(settle("merge", "topic")).toBe(true);
+    expect(repo.read().match(/- Invoices.*/g)).toEqual([unpinned]);
+  });
+
   test("a second hand edit is no rival of the first, which was squashed", () => {
     const { repo, on, settle, squash } = team();
     on("topic", { from: "first", to: "second" });
