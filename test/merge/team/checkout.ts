@@ -109,7 +109,7 @@ export class Checkout {
       this.ledger.decide({ fact, text, pinned });
     } else if (action === "pin") {
       this.memory(pinned ? "unpin" : "pin", id);
-      this.ledger.decide({ fact, text, pinned: !pinned });
+      this.ledger.decide({ fact, text, pinned: !pinned, isPin: true });
     } else {
       if (action === "delete by hand") this.rewrite(new RegExp(`- ${text}.*\n`), "");
       else this.memory(action, id);

@@ -6,6 +6,7 @@ export interface Decision {
   text?: string;
   pinned?: boolean;
   isEdit?: boolean;
+  isPin?: boolean;
   /** The decisions about this fact that its maker knew of. */
   follows: Set<Decision>;
 }
@@ -47,6 +48,13 @@ export class Ledger {
     return all.filter((decision) => !all.some(({ follows }) => follows.has(decision)));
   }
 
+  /** A pin passes to the edits that its maker did not know of, and may keep one that was then deleted by hand. */
+  private withEdits(decision: Decision) {
+    const edits = this.about(decision.fact).filter((other) => other.isEdit && !decision.follows.has(other));
+    const last = edits.filter((edit) => !edits.some(({ follows }) => follows.has(edit)));
+    return decision.isPin ? [decision, ...last.filter(({ text }) => this.erased.has(text))] : [decision];
+  }
+
   /** Whether two people ever gave the fact different wordings without knowing of each other. */
   hasRivals(fact: string) {
     const all = this.about(fact).filter(({ text }) => text);
@@ -64,7 +72,7 @@ export class Ledger {
       const [entry, second] = live.filter((item) => item.fact === fact);
       const editBeatsRemoval =
         latest.some(({ isEdit }) => isEdit) && latest.every(({ isEdit, text }) => isEdit || !text);
-      const allowed = latest.filter(({ text }) => text || !editBeatsRemoval);
+      const allowed = latest.filter(({ text }) => text || !editBeatsRemoval).flatMap((own) => this.withEdits(own));
       if (second) faults.push(`twice: ${entry.text} and ${second.text}`);
       else if (!allowed.some(({ text }) => text === entry?.text))
         faults.push(`${fact} is ${entry?.text ?? "out"}, not ${allowed.map(({ text }) => text ?? "out").join(" or ")}`);
