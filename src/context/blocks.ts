@@ -2,7 +2,6 @@ import { expendable, fewest } from "../core/ageing.js";
 import type { Entry, Reason } from "../core/entry.js";
 import { estimateTokens } from "../core/text.js";
 import { FILES_WITH_TOPICS, namesAgedEntries } from "../format/archive-index.js";
-import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/context.js";
 import { byImportance } from "./importance.js";
@@ -133,11 +132,11 @@ function describeLeftOut(count: number, inOtherSections: number, file: string): 
 }
 
 /** Search finds only what has aged. The index tells of that for the latest files, which spares opening the archive. */
-function describeArchive({ index, source }: MemoryDocument, unindexed?: readonly Reason[]): Message | undefined {
+function describeArchive({ document: { index, source }, unindexed, isPasted }: BlockSource): Message | undefined {
   if (unindexed?.includes("aged")) return say.archive();
   if (!index) return undefined;
   if (namesAgedEntries(source)) return say.archive();
-  return index.links.length > FILES_WITH_TOPICS ? say.searchesArchive() : undefined;
+  return !isPasted && index.links.length > FILES_WITH_TOPICS ? say.searchesArchive() : undefined;
 }
 
 function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], chosen: Entry[]): ContextBlock {
@@ -156,7 +155,7 @@ function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], 
     loaded > 0 && say.loaded({ count: loaded })[language],
     !layout.hasPreamble && say.preamble({ file })[language],
     ...source.notes.map(inert),
-    layout.full && describeArchive(document, source.unindexed)?.[language],
+    layout.full && describeArchive(source)?.[language],
   ].filter((note) => typeof note === "string");
   const text = renderBlock({ ...source, notes }, layout, (entry) => shown.has(entry));
   return { text, shown: all.filter((entry) => shown.has(entry)), omitted, layout };

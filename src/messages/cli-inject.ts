@@ -14,7 +14,8 @@ const en = {
   copied: "Copied {entries}, {size}",
   all: "{count|entry|entries}",
   some: "{count|entry|entries}, {omitted} left out",
-  nothingRecalled: "Nothing was recalled: no other entry is relevant.",
+  nothingRecalled:
+    "Nothing was recalled: no other entry is a close match. `claude-mem search` finds looser ones, and plain `claude-mem inject` gives the whole memory.",
   size: "about {tokens} tokens",
   sizeWithoutRule: "about {tokens} tokens; no update rule, so the model will not write a memory block",
   sizeWithRule: "about {tokens} tokens, plus {rule} for the rule",

@@ -4,13 +4,16 @@ import { zh } from "./zh/reply-rewrite.js";
 const en = {
   pasteBack:
     "Your memory update was not saved. {cause} Send the whole update again, corrected, as one JSON operation per line in a ```memory block, such as {example} (the sections are overview, conventions, progress and issues).",
+  askForBlock:
+    "Your reply had no memory update. If this chat settled something, send it as one JSON operation per line in a ```memory block, such as {example} (the sections are overview, conventions, progress and issues). If not, send no block.",
   exampleText: "<one short fact>",
   justApplied: "This reply was the last thing applied.",
   overtaken:
     "This reply was applied before, and the memory has changed since. Is the clipboard out of date? To bring back one of its entries: claude-mem restore ID",
   emptyReply: "The reply is empty.",
   noUpdate: "The reply holds no memory update.",
-  giveUpdate: "Give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
+  giveUpdate:
+    "If the chat settled nothing, there is nothing to save. Otherwise give apply a reply with a ```memory block or the rewritten file, as in `pbpaste | claude-mem apply`.",
   alsoRewritten: "Not applied: the reply also has a rewritten file. Apply that by itself.",
   isCutOff: "The rewrite lacks {sections}; it is cut off.\nCopy the whole reply, or ask for it again.",
   mayBeCutOff:

@@ -59,7 +59,10 @@ export async function applyReply(store: Store, text: string, options: ApplyOptio
     if (!(error instanceof MemoryError) || !language || error.details.file) throw error;
     const refusal = await maskError(error);
     const example = JSON.stringify({ op: "add", section: "conventions", text: say.exampleText()[language] });
-    throw refusal.at({ forModel: say.pasteBack({ cause: refusal.explanation.cause, example })[language] });
+    // A model that is told to correct a reply with no update would make one up.
+    const { cause } = refusal.explanation;
+    const request = refusal.code === "no-update" ? say.askForBlock({ example }) : say.pasteBack({ cause, example });
+    throw refusal.at({ forModel: request[language] });
   }
 }
 

@@ -27,6 +27,13 @@ function expectChinese({ stdout, stderr }, ...parts) {
 test.each([
   ["", "回复是空的"],
   ["好的，没问题。", "回复里没有记忆更新"],
+])("the model is not told to correct a reply that has no update: %j", (reply, cause) => {
+  const result = project().apply(reply);
+  expectChinese(result, cause, "没有就不用写");
+  expect(result.stderr).not.toContain("改正");
+});
+
+test.each([
   ['```memory\n{"op":"add","section":"issues","text":"导出很慢"}', "回复在 memory 代码块中间被截断了"],
   ["```memory\n导出很慢\n```", "不是有效的 JSON 操作"],
   [seenByModel(CHINESE).split("## 已知问题")[0], '缺少章节 "已知问题与踩坑记录"、"最近一次对话摘要"'],

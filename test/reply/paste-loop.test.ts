@@ -158,7 +158,11 @@ test("a bare file name in paths is recalled and checked, and check's command con
 
 test("the block speaks of older entries only if some have aged", () => {
   const repo = start();
-  repo.ok("summary", "新的摘要。");
+  for (const day of ["一", "二", "三", "四", "五"]) {
+    repo.ok("summary", `周${day}的摘要。`);
+    repo.commit();
+  }
+  expect(repo.read().match(/\(archive\//g).length).toBeGreaterThan(3);
   expect(repo.ok("inject")).not.toContain("claude-mem search");
   repo.ok("archive", repo.idOf(KEYS));
   expect(repo.ok("inject")).toContain("更早的条目已归档");
@@ -170,7 +174,7 @@ test("Chinese help, hints and receipts are Chinese throughout", () => {
   expect(repo.run(["add", "约定", "x"], CHINESE).stderr).toContain("关键约定");
   repo.apply(summary("甲。"));
   expect(repo.run(["undo"], CHINESE).stdout).toContain("已撤销上一次 apply，以下改动已还原：");
-  expect(repo.ok("inject", "--short", "--budget", "90")).toMatch(/未显示 \d 条及其他章节的 4 条，见/);
+  expect(repo.ok("inject", "--short", "--budget", "90")).toMatch(/以下章节有 \d 条未显示，其他章节另有 4 条，见/);
 });
 
 test("an undated entry that ends in a comment comes back from inject unchanged", () => {

@@ -30,7 +30,7 @@ export const register: Register = (command) => {
     const [files, count] = [importable.slice(0, MOST_NAMED), importable.length - MOST_NAMED];
     const found = count > 0 ? text.foundMore({ files, count }) : text.found({ files });
     const advice = text.whenToImport({ command: `claude-mem import${flags.global ? " --global" : ""}` });
-    if (files.length > 0) tell(`\n${found} ${advice}`);
+    if (files.length > 0) tell(`\n${found}\n${advice}`);
     if (!flags.global) tell(`\n${text.next()}`);
   });
 };

@@ -17,5 +17,5 @@ export const zh = {
   counts: "{errors} 个错误，{warnings} 个警告",
   countsWithNotes: "{errors} 个错误，{warnings} 个警告，{notes} 个提示",
   reading: "正在对照 git 历史…… {seconds} 秒",
-  valid: "记忆没有问题。",
+  valid: "没有发现问题。",
 } as const;

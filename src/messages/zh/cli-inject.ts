@@ -11,7 +11,8 @@ export const zh = {
   copied: "已复制 {entries}，{size}",
   all: "{count} 条",
   some: "{count} 条（另有 {omitted} 条被省略）",
-  nothingRecalled: "没有召回条目：记忆块之外没有相关的内容。",
+  nothingRecalled:
+    "没有召回条目：其他条目都不够接近。`claude-mem search` 的条件更宽，不带选项的 `claude-mem inject` 会给出全部记忆。",
   size: "约 {tokens} token",
   sizeWithoutRule: "约 {tokens} token；不含更新规则，模型不会写 memory 代码块",
   sizeWithRule: "约 {tokens} token，更新规则另占 {rule} token",

@@ -5,7 +5,7 @@ export const zh = {
   personal: "个人记忆（属于用户本人，不要写入项目记忆）",
   recalled: "与本次请求相关的记忆",
   omitted: "未显示 {count} 条，见 {file}。",
-  omittedAndElsewhere: "未显示 {count} 条及其他章节的 {elsewhere} 条，见 {file}。",
+  omittedAndElsewhere: "以下章节有 {count} 条未显示，其他章节另有 {elsewhere} 条，见 {file}。",
   loaded: "另有 {count} 条已在你的指令文件里，不再重复。",
   elsewhere: "其他章节另有 {count} 条。",
   preamble: "未显示 {file} 开头的文字。",

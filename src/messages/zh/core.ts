@@ -26,7 +26,7 @@ export const zh = {
   ambiguousId: "有多个条目的 id 以 {prefix} 开头。\n请多写几位：{ids}。",
   archivedId:
     "条目 {id} {reason}，不在当前记忆里。\n请先运行 `claude-mem restore {id}`，或用 `claude-mem list` 查看当前的 id。",
-  replacedId: "条目 {id} 已被替换为 [{present}]“{text}”。\n如果仍要修改，请使用 id {present}。",
+  replacedId: "条目 {id} 已被替换为 [{present}]“{text}”\n如果仍要修改，请使用 id {present}。",
   reasons: { aged: "已归档", replaced: "已替换", removed: "已移除" },
   badOperation:
     '{cause}\n操作示例：{"op":"add","section":"conventions","text":"…"}；update 需要 id 和 text，remove 和 confirm 需要 id，summary 需要 text。',

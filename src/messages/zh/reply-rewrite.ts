@@ -1,13 +1,16 @@
 export const zh = {
   pasteBack:
     "记忆更新没有保存：{cause}请改正后完整重发，在 ```memory 代码块中每行写一个 JSON 操作，例如 {example}（section 可以是 overview、conventions、progress 或 issues）。",
+  askForBlock:
+    "你的回复里没有记忆更新。如果这次对话有定下来的事，请在 ```memory 代码块中每行写一个 JSON 操作，例如 {example}（section 可以是 overview、conventions、progress 或 issues）；没有就不用写。",
   exampleText: "<一条简短事实>",
   justApplied: "上一次应用的就是这条回复。",
   overtaken:
     "这条回复以前应用过，此后记忆又有改动。剪贴板里是不是旧的内容？想找回其中某一条，请运行 claude-mem restore ID",
   emptyReply: "回复是空的。",
   noUpdate: "回复里没有记忆更新。",
-  giveUpdate: "请把带 ```memory 代码块或改写后文件的回复交给 apply，例如 `pbpaste | claude-mem apply`。",
+  giveUpdate:
+    "如果这次对话没有定下什么，就不用保存。否则请把带 ```memory 代码块或改写后文件的回复交给 apply，例如 `pbpaste | claude-mem apply`。",
   alsoRewritten: "回复里还有一份改写后的文件，未应用。如需应用，请单独应用它。",
   isCutOff: "改写被截断了，缺少章节 {sections}。\n请复制完整的回复，或让模型重发。",
   mayBeCutOff: "改写缺少章节 {sections}，可能被截断了。\n请让模型给出完整的文件，或用 --partial 只应用现有的章节。",
