@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { hookOf } from "../support/hook.js";
-import { memoryBlock, memoryWith } from "../support/memory.js";
+import { bullets, memoryBlock, memoryWith } from "../support/memory.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
 const RULE = "Call `loadUser` to get a user.";
@@ -146,4 +146,61 @@ test("a resume gives only the mark, also of the memory's only entry", () => {
   expect(told).toMatch(WARNING);
   expect(told).not.toContain("update_rule");
   expect(chat.prompt("Go on.")).toBe("");
+});
+
+const NEW_RULE = "Call `loadUser` with a tenant.";
+
+test.each([
+  ["update", "prompt", false],
+  ["update", "shell", true],
+  ["remove", "prompt", true],
+  ["remove", "shell", false],
+])(
+  "after a commit's %s, the next %s says once what no longer holds (change files: %s)",
+  (command, moment, hasFiles) => {
+    const { repo, chat, commit } = project(`- ${RULE}\n- Use pnpm.\n- Dates are UTC.`);
+    if (hasFiles) repo.write(".claude-mem/config.json", '{ "pullRequests": true }');
+    const id = repo.idOf("loadUser").slice(0, 6);
+    chat.start();
+    repo.ok(command, id, ...(command === "update" ? [NEW_RULE] : []));
+    commit("b.ts", "");
+    const told = moment === "prompt" ? chat.prompt("Which tenant does `loadUser` take?") : chat.shell("git pull");
+    expect(told).toContain(`no longer to be relied on: [${id}]`);
+    expect(told.split(NEW_RULE).length - 1).toBe(command === "update" ? 1 : 0);
+    commit("c.ts", "");
+    expect([chat.prompt("A tenant for `loadUser`?"), chat.start("resume")]).toEqual(["", ""]);
+  },
+);
+
+test("what a resume has withdrawn is not withdrawn again", () => {
+  const { repo, chat, commit } = project(`- ${RULE}\n- Use pnpm.\n- Dates are UTC.`);
+  chat.start();
+  repo.ok("update", repo.idOf("loadUser"), NEW_RULE);
+  commit("b.ts", "");
+  expect(chat.start("resume")).toContain("no longer to be relied on");
+  expect(chat.run("UserPromptSubmit", { prompt: "Go on." })).toBe("");
+});
+
+test("a chat hears nothing of its own rewording, nor of a new summary", () => {
+  const { repo, chat, commit } = project();
+  repo.ok("summary", "Worked on users.");
+  chat.start();
+  chat.run("Stop", {
+    last_assistant_message: memoryBlock({ op: "update", id: repo.idOf("loadUser"), text: NEW_RULE }),
+  });
+  repo.ok("review", "--accept-all");
+  repo.ok("summary", "Worked on tenants.");
+  commit("b.ts", "");
+  expect(chat.run("UserPromptSubmit", { prompt: "Go on." })).toBe("");
+});
+
+test("many withdrawals come a few at a time, each once", () => {
+  const { repo, chat, commit } = project(bullets(30));
+  const ids = JSON.parse(repo.ok("list", "--json")).map(({ id }) => id.slice(0, 6));
+  chat.start();
+  repo.apply(memoryBlock(...ids.map((id) => ({ op: "remove", id }))));
+  commit("b.ts", "");
+  const told = ["One.", "Two.", "Three."].map((prompt) => chat.prompt(prompt).match(/(?<=\[)\w{6}(?=\])/g) ?? []);
+  expect(told.map(({ length }) => length)).toEqual([20, 10, 0]);
+  expect(told.flat().sort()).toEqual(ids.sort());
 });

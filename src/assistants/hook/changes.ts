@@ -9,7 +9,7 @@ import { chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
 import type { Opening } from "../opening.js";
 import type { Call } from "./call.js";
 import type { Chat } from "./chats.js";
-import { keysOfMark } from "./marks.js";
+import { keyOfWithdrawal, keysOfMark } from "./marks.js";
 
 /** What an item is, if not an entry with a short id. */
 const [PERSONAL, LINE, UNCONFIRMED, RULE, LOADED] = ["personal", "line", "unconfirmed", "rule", "loaded"];
@@ -69,11 +69,15 @@ function withHeadings(items: readonly Item[], isKept: (item: Item) => boolean): 
  * What a chat lacks of `opening`: empty if nothing, and undefined if only the whole would be right. That is so when it
  * has another memory, or when something without an id to name it by has gone.
  */
-export async function describeChanges(call: Call, opening: Opening, chat: Chat): Promise<string | undefined> {
+export async function describeChanges(
+  call: Call,
+  opening: Opening,
+  chat: Chat,
+): Promise<{ text: string; withdrawn: string[] } | undefined> {
   const { store, assistant } = call;
   const keys = listKeys(call, opening);
   const [had, has] = [new Set(chat.block), new Set(keys)];
-  if (keys.join() === chat.block.join()) return "";
+  if (keys.join() === chat.block.join()) return { text: "", withdrawn: [] };
   const gone = chat.block.filter((key) => !has.has(key)).map(nameOf);
   // An entry whose line differs, as by a mark, is still the same entry.
   const names = new Set(keys.map(nameOf));
@@ -85,7 +89,8 @@ export async function describeChanges(call: Call, opening: Opening, chat: Chat):
   const missing = goneIds.filter((id) => !entries.some((entry) => entry.id.startsWith(id)));
   const archived = missing.length > 0 ? await (await import("../../store/archived-entries.js")).readArchive(store) : [];
   // An entry that has only aged is still true.
-  const withdrawn = missing.filter((id) => !archived.some((old) => old.id.startsWith(id) && old.reason === "aged"));
+  const hasAged = (id: string): boolean => archived.some((old) => old.id.startsWith(id) && old.reason === "aged");
+  const withdrawn = missing.filter((id) => !hasAged(id) && !chat.marked.includes(keyOfWithdrawal(id)));
   const recalled = chat.seen.filter((id) => !had.has(`${LOADED}:${id}`));
   const wasRecalled = (id: string): boolean => !gone.includes(id) && recalled.some((seen) => seen.startsWith(id));
   const loadedNote = block.loaded({ count: opening.seen.length - opening.shown.length })[language];
@@ -104,5 +109,5 @@ export async function describeChanges(call: Call, opening: Opening, chat: Chat):
     lines.length > 0 ? [open, words.opening(), words.changed(), ...lines, close, ""].join("\n") : "",
     ...endings.filter(isNews).map(({ text }) => text),
   ].join("");
-  return Buffer.byteLength(text) <= MAX_CONTEXT_BYTES ? text : undefined;
+  return Buffer.byteLength(text) <= MAX_CONTEXT_BYTES ? { text, withdrawn } : undefined;
 }

@@ -10,9 +10,9 @@ export function readHead({ root }: Store): string {
   return (top && readGitState(top)?.head) || "";
 }
 
-/** If HEAD has moved, the marks that the chat's entries have gained. A subagent cannot mend an entry, and gets none. */
+/** If HEAD has moved, what has become of the chat's entries. A subagent cannot mend an entry, and gets none. */
 export async function followHead(call: Call, chat: Chat, room?: number): Promise<string> {
   const head = chat.seen.length > 0 && !call.event.agent ? readHead(call.store) : "";
   if (!head || head === chat.head) return "";
-  return (await import("./new-marks.js")).tellNewMarks(call, chat, head, room);
+  return (await import("./new-marks.js")).tellChanges(call, chat, head, room);
 }

@@ -63,6 +63,7 @@ async function answer(request: Request, moment: Moment): Promise<Answer> {
     if (moment === "start" || moment === "reply") await explainAbsence(request.event, moment);
     return {};
   } catch (error) {
+    if (process.env.CMEM_DEBUG) console.error(error);
     // The next prompt meets the same error, and is the time to tell of it.
     if (moment === "tool" || moment === "subagent") return {};
     return (await import("./report.js")).reportOnce(moment, error, call);

@@ -53,13 +53,16 @@ interface Wording {
   marks: ReadonlyMap<string, string>;
   /** A sentence above the entries. */
   heading?: string;
+  /** The heading is said even with no entry below it. */
+  standsAlone?: boolean;
 }
 
 export function layOutBlock(call: Call, hits: readonly Recalled[], room: number, wording: Wording): RecalledBlock {
-  const { language, marks, heading } = wording;
+  const { language, marks, heading, standsAlone } = wording;
   const [open, close] = chooseMarkers(call.assistant, "memory");
   const top = [open, say.opening()[language], ...(heading ? [heading] : [])];
-  const wrap = (lines: readonly string[]): string => (lines.length > 0 ? [...top, ...lines, close, ""].join("\n") : "");
+  const wrap = (lines: readonly string[]): string =>
+    lines.length > 0 || standsAlone ? [...top, ...lines, close, ""].join("\n") : "";
   const lines = new Map<string, string>();
   for (const hit of hits) {
     const line = formatLine(hit, language, marks.get(hit.entry.id));

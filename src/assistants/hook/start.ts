@@ -13,7 +13,7 @@ import { addNote, type Chat, isRecent, type Note, readChat } from "./chats.js";
 import { noteDelivery } from "./deliveries.js";
 import { inheritBlock } from "./fork.js";
 import { readHead } from "./head.js";
-import { keysOfMark, noteMarks } from "./marks.js";
+import { keyOfWithdrawal, keysOfMark, noteMarks } from "./marks.js";
 import { findOrigin, noteOrigin } from "./moves.js";
 import { shortenNotes } from "./shorten-notes.js";
 
@@ -37,7 +37,7 @@ async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Pr
   if (isAnswered) opening = await buildOpening(store, assistant, options);
   // Another process may get git's answer at any moment, so the first prompt looks at these again.
   const passedOver = isAnswered ? [] : (opening.elsewhere ?? []);
-  const text = (holds && (await describeChanges(call, opening, holds))) ?? opening.text;
+  const { text = opening.text, withdrawn = [] } = (holds && (await describeChanges(call, opening, holds))) ?? {};
   // The opening then gives the ids of the chat's own proposals, and a chat is told nothing twice.
   const proposed = chat.proposed.filter((id) => !isContinued || !opening.unconfirmed.includes(id));
   const block = listKeys(call, opening);
@@ -46,7 +46,7 @@ async function prepare(call: Call, chat: Chat, folder: string, holds?: Chat): Pr
     opening,
     text,
     note: {
-      ...noteMarks(marked, head),
+      ...noteMarks([...marked, ...withdrawn.map(keyOfWithdrawal)], head),
       seen: opening.seen,
       block,
       startFolder: folder,
