@@ -109,7 +109,7 @@ export async function status(
     sections: Object.fromEntries(sections) as Status["sections"],
     archive: archive ?? (await measureArchive(store)),
     changeFiles,
-    assistants: (await listReceived?.(store, context)) ?? [],
+    assistants: (await listReceived?.(store, { ...context, source: { ...context.source, isPasted: undefined } })) ?? [],
     shortOmits: context.short().omitted,
     staleEntries: [...doubts.values()].filter((own) => own.some(({ code }) => code !== "code-changed")).length,
     commitsSince: (await countCommitsSince(store, document.source)) ?? 0,
