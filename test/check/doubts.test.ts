@@ -379,6 +379,18 @@ test.each([
   expect(repo.codes()).toEqual(["code-changed"]);
 });
 
+test.each([
+  ["Builds use `tools/cache@v3` and `tools/upload@v3`.", "uses: tools/cache@v3\nuses: tools/upload@v3\n", "v3", "v4"],
+  ["Builds use the linter 2.8.1.", "# Builds use the linter\nlinter: v2.8.1\n", "2.8.1", "2.9.0"],
+  ["Builds install the driver 5.1rc1.", "# Builds install the driver\npip install driver==5.1rc1\n", "rc1", "rc3"],
+])("another version is noticed: %s", (text, content, old, next) => {
+  const repo = project([`- ${text} <!-- path:build.yml -->`], { "build.yml": content });
+  repo.change({ "build.yml": `${content}uses: tools/sign@v9\n` });
+  expect(repo.codes()).toEqual([]);
+  repo.change({ "build.yml": content.replace(old, next) });
+  expect(repo.codes()).toEqual(["code-changed"]);
+});
+
 test("a document among an entry's paths may be reworded", () => {
   const files = { "src/session.js": SESSION, "NOTES.md": "A session lasts 30 minutes.\nSo the session lasts.\n" };
   const repo = project([`- ${LIFETIME} <!-- path:src/session.js path:NOTES.md -->`], files);

@@ -29,11 +29,15 @@ const STOP_WORDS = new Set(
 );
 const CJK_RUN = new RegExp(`[${CJK_LETTERS}]{2,}`, "g");
 
+/** What may follow the numbers of a version. */
+const PRERELEASE = String.raw`(?:(?:a|b|rc|-(?:alpha|beta|rc)\.?)\d+\b)?`;
+const WORD = new RegExp(String.raw`[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:(?:\.\d+)+${PRERELEASE})?`, "g");
+
 export const isValue = (term: string): boolean => /^\d/.test(term);
 
 /** Numbers, identifiers whole and in parts, the stems of words, and pairs of Chinese characters. */
 export function findTerms(text: string): string[] {
-  const words = text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)*/g) ?? [];
+  const words = text.match(WORD) ?? [];
   const stems = words
     .map((word) => word.toLowerCase())
     .filter((word) => isValue(word) || (word.length > 1 && !STOP_WORDS.has(word)))
@@ -49,7 +53,10 @@ export function findTerms(text: string): string[] {
 /** Whether `term`, whose letters are at `at`, is a word there, or a part of an identifier. */
 function standsAt(content: string, term: string, at: number): boolean {
   const [start, end] = [content.slice(Math.max(0, at - 1), at + 1), at + term.length];
-  if (isValue(term)) return !/^[\w.]\d/.test(start) && !/^[._]?\d/.test(content.slice(end, end + 2));
+  if (isValue(term)) {
+    const isVersion = /^\W?v$/.test(content.slice(Math.max(0, at - 2), at));
+    return (isVersion || !/^[\w.]\d/.test(start)) && !/^[._]?\d/.test(content.slice(end, end + 2));
+  }
   if (/^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/.test(start) && at > 0) return false;
   return term.length > 3 || !/^(?:[a-rt-z]|s[a-z])/.test(content.slice(end, end + 2));
 }
@@ -122,12 +129,15 @@ export function makeLineTest({ line }: Pick<Anchor, "line">): (content: string) 
   return (content) => pattern.test(content);
 }
 
-const LITERAL = /"[^"\n]*"|'[^'\n]*'|(?<![\w.])\d+(?:[._]\d+)*|\b(?:true|false)\b/gi;
+const LITERAL = new RegExp(
+  String.raw`"[^"\n]*"|'[^'\n]*'|(?<![\w.])v?\d+(?:[._]\d+)*${PRERELEASE}|\b(?:true|false)\b`,
+  "gi",
+);
 
 /** A quoted key, as in JSON, is no value. */
 const unquoteKeys = (line: string): string => line.replace(/(?<=^\s{0,80}|[{,] ?)(["'])([\w@/.:-]+)\1(?=:)/g, "$2");
 const listValues = (line: string): string[] => unquoteKeys(line).match(LITERAL) ?? [];
-const toTerm = (value: string): string => value.replace(/["']/g, "").toLowerCase();
+const toTerm = (value: string): string => value.replace(/^["']?v(?=\d)|["']/g, "").toLowerCase();
 
 /** A line without its values, and a word by which to find it quickly. */
 function toFrame(line: string): { shape: string; word: string } {
