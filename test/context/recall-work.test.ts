@@ -142,6 +142,17 @@ describe("output", () => {
     { section: "conventions", text: "(i) Run `make lint --keep-going` and throw only AppError." },
   ];
 
+  test("a message may begin with a call, which alone is no message", () => {
+    const repo = project(
+      { text: "(a) Saving fails with `flush() may only run inside a transaction`." },
+      { text: "(b) `Patch(es) ... not found in the registry` means a stale lock file." },
+      { text: "(c) Imports crash with `parse_row(row) for row in sheet rows`." },
+    );
+    expect(repo.print("ValueError: flush() may only run inside a transaction")).toBe("a");
+    expect(repo.print("Error: Patch(es) audio not found in the registry")).toBe("b");
+    expect(repo.print("Traceback\n    parse_row(row) for row in sheet rows\nKeyError: 3")).toBe("");
+  });
+
   test("a quotation that opens a known issue is its symptom, though it has no word of failure", () => {
     const repo = project(
       { text: "`all workers are asleep` follows a reload during a backup (a)." },

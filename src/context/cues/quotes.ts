@@ -10,8 +10,9 @@ import { hashPair, splitWords } from "./words.js";
 const INTRODUCTION =
   /(?:\b(?:fail|die|crash|exit|stop|abort|hang|reject|end)\w* (?:\w+ ){0,3}with|\b(?:error|warning|message|print|say|log|throw|raise|report|show|give|see|get|answer|complain)(?:s|ed|ing)?|报错?|提示|抛出?|出现|显示|打印|返回|输出|遇到|看到)[\s:：]*$/i;
 const EXPLANATION = /^\s*(?:means|errors?\b|warnings?\b|happens|appears|comes from|说明|表示|是因为|的?报错|错误)/i;
-/** A command, a call or a type, which a failing script prints as well. */
-const CODE = /^[\w.:]+$|^[a-z][\w-]*(?: [\w./:-]+)* --?\w|^[\w.]+\(/;
+/** A command, a call or a type, which a failing script prints as well. A call with a sentence after it is a message. */
+const CODE =
+  /^[\w.:]+$|^[a-z][\w-]*(?: [\w./:-]+)* --?\w|^[\w.]+\((?![^()]*\):? (?!(?:for|if|as|in|and|or) )(?:\S+ )?[a-z']+ [a-z]+\b)/;
 
 const DELIMITED =
   /```.*\n([\s\S]*?)```|``(.+?)``|(?<!\w)`([^`' ]+)'|`([^`]+)`|"([^"\n]+)"|“([^“”]+)”|「([^「」]+)」|『([^『』]+)』|‘([^‘\n]+?)’(?!\w)|(?<!\w)'(\S.{0,300}?)'(?!\w)/g;
