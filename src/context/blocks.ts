@@ -124,11 +124,13 @@ function fillBlock(
   }
 }
 
-function describeLeftOut(count: number, inOtherSections: number, file: string): Message | undefined {
+function describeLeftOut(count: number, inOtherSections: number, { document, file }: BlockSource): Message | undefined {
   if (count === 0) return inOtherSections > 0 ? say.elsewhere({ count: inOtherSections }) : undefined;
+  // The file lacks what change files hold, and still has what they retire.
+  const where = document.stored ? say.inList() : say.inFile({ file });
   return inOtherSections > 0
-    ? say.omittedAndElsewhere({ count, elsewhere: inOtherSections, file })
-    : say.omitted({ count, file });
+    ? say.omittedAndElsewhere({ count, elsewhere: inOtherSections, where })
+    : say.omitted({ count, where });
 }
 
 /** Search finds only what has aged. The index tells of that for the latest files, which spares opening the archive. */
@@ -151,7 +153,7 @@ function buildBlock(source: BlockSource, layout: Layout, all: readonly Entry[], 
   const loaded = [...(source.loaded ?? [])].filter(({ section }) => layout.sections.includes(section)).length;
   const notes = [
     entries.length === 0 && !document.index && !source.unindexed?.length && say.empty()[language],
-    describeLeftOut(omitted.length, inOtherSections.length, file)?.[language],
+    describeLeftOut(omitted.length, inOtherSections.length, source)?.[language],
     loaded > 0 && say.loaded({ count: loaded })[language],
     !layout.hasPreamble && say.preamble({ file })[language],
     ...source.notes.map(inert),

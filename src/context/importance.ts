@@ -15,14 +15,23 @@ const PINNED_WEIGHT = 8;
 const IMPORTED_RULE_WEIGHT = 4;
 
 /** The kinds of unpinned entry, the most needed first. */
-const KINDS = ["rule", "learned", "importedRule", "learnedForFiles", "imported", "importedForFiles"] as const;
+const KINDS = [
+  "rule",
+  "learned",
+  "importedRule",
+  "ruleForFiles",
+  "learnedForFiles",
+  "imported",
+  "importedForFiles",
+] as const;
 type Kind = (typeof KINDS)[number];
 
 function classify(entry: Entry, canWait: boolean): Kind {
-  if (canWait && withoutExclusions(entry.paths).length > 0)
-    return isImported(entry) ? "importedForFiles" : "learnedForFiles";
+  const isForFiles = canWait && withoutExclusions(entry.paths).length > 0;
+  if (isForFiles && isImported(entry)) return "importedForFiles";
   const isRule = entry.section !== "progress" && isHardRule(entry.text);
   if (isImported(entry)) return isRule ? "importedRule" : "imported";
+  if (isForFiles) return isRule ? "ruleForFiles" : "learnedForFiles";
   return isRule ? "rule" : "learned";
 }
 
@@ -50,6 +59,8 @@ export function byImportance(entries: readonly Entry[], personal: readonly Entry
     ...progressLast([
       // A long file of rules must not crowd out what was learned, nor the other way round.
       ...takeTurns([rest("importedRule").flat(), ...rest("learned")], IMPORTED_RULE_WEIGHT),
+      // A file that is written without being read brings its rules too late.
+      ...takeTurns(rest("ruleForFiles")),
       ...takeTurns(rest("learnedForFiles")),
     ]),
     ...takeTurns(rest("imported")),

@@ -3,12 +3,12 @@ import { formatLabel } from "../core/label.js";
 import { splitPaths } from "../core/paths.js";
 import { HEADINGS, SECTIONS, type Section } from "../core/section.js";
 import { printable } from "../core/text.js";
-import type { MemoryDocument } from "../format/document.js";
 import { asItem } from "../format/lines.js";
 import { say } from "../messages/context.js";
+import type { View } from "../store/view.js";
 
 export interface BlockContent {
-  document: MemoryDocument;
+  document: View;
   personal: readonly Entry[];
   /** Sentences about the block itself, such as what it leaves out. */
   notes: readonly string[];
@@ -93,7 +93,7 @@ export function renderBlock(content: BlockContent, layout: Layout, shows: (entry
 }
 
 function renderSection(
-  document: MemoryDocument,
+  document: View,
   section: Section,
   full: boolean,
   shows: (entry: Entry) => boolean,

@@ -126,6 +126,24 @@ test("entries with paths wait for their files, if a hook will bring them", () =>
   expect(start(repo)).not.toContain("For all");
 });
 
+test("among entries with paths, an old hard rule comes before newer facts", () => {
+  const rule = `- Never edit the price list. <!-- ${daysAgo(300)} path:prices.csv -->`;
+  const conventions = `${rule}\n${many(90, "For a file", `<!-- ${daysAgo(1)} path:src/till.ts -->`)}`;
+  const repo = tempRepo({ memory: memoryWith({ conventions }) });
+  repo.ok("setup", "claude");
+  const block = start(repo);
+  expect(block).toContain("Never edit the price list.");
+  expect(repo.json("status").assistants).toMatchObject([{ bytes: Buffer.byteLength(block) }]);
+});
+
+test("the model is sent to memory.md for the rest only while that is the whole memory", () => {
+  const repo = tempRepo({ memory: memoryWith({ conventions: many(90, "Habit") }) });
+  repo.write(".claude-mem/config.json", '{ "pullRequests": true }');
+  expect(start(repo)).toContain("; read .claude-mem/memory.md.");
+  repo.ok("remove", repo.idOf("Habit 7,"));
+  expect(start(repo)).toContain("; run `claude-mem list`.");
+});
+
 test("status says what each assistant that is set up receives", () => {
   const repo = tempRepo({ memory: memoryWith({ conventions: many(90, "Habit") }) });
   expect(repo.json("status").assistants).toEqual([]);
