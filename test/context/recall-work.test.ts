@@ -146,11 +146,11 @@ describe("output", () => {
     const repo = project(
       { text: "(a) Saving fails with `flush() may only run inside a transaction`." },
       { text: "(b) `Patch(es) ... not found in the registry` means a stale lock file." },
-      { text: "(c) Imports crash with `parse_row(row) for row in sheet rows`." },
+      { text: "(c) Imports crash with `sum(cell) for cell in every sheet`." },
     );
     expect(repo.print("ValueError: flush() may only run inside a transaction")).toBe("a");
     expect(repo.print("Error: Patch(es) audio not found in the registry")).toBe("b");
-    expect(repo.print("Traceback\n    parse_row(row) for row in sheet rows\nKeyError: 3")).toBe("");
+    expect(repo.print("Traceback\n    sum(cell) for cell in every sheet\nKeyError: 3")).toBe("");
   });
 
   test("a quotation that opens a known issue is its symptom, though it has no word of failure", () => {
