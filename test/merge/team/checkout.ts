@@ -113,7 +113,7 @@ export class Checkout {
     } else {
       if (action === "delete by hand") this.rewrite(new RegExp(`- ${text}.*\n`), "");
       else this.memory(action, id);
-      this.ledger.decide({ fact });
+      this.ledger.decide({ fact, isRemoval: action === "remove" });
     }
     if (byHand.includes(action)) this.ledger.erase(text);
   }

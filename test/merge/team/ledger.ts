@@ -7,6 +7,8 @@ export interface Decision {
   pinned?: boolean;
   isEdit?: boolean;
   isPin?: boolean;
+  /** By the command, which a pin does not beat. */
+  isRemoval?: boolean;
   /** The decisions about this fact that its maker knew of. */
   follows: Set<Decision>;
 }
@@ -48,11 +50,12 @@ export class Ledger {
     return all.filter((decision) => !all.some(({ follows }) => follows.has(decision)));
   }
 
-  /** A pin passes to the edits that its maker did not know of, and may keep one that was then deleted by hand. */
+  /** A pin passes to the edits that its maker did not know of, and may keep one that then aged or was deleted by hand. */
   private withEdits(decision: Decision) {
-    const edits = this.about(decision.fact).filter((other) => other.isEdit && !decision.follows.has(other));
-    const last = edits.filter((edit) => !edits.some(({ follows }) => follows.has(edit)));
-    return decision.isPin ? [decision, ...last.filter(({ text }) => this.erased.has(text))] : [decision];
+    const all = this.about(decision.fact);
+    const isRetired = (edit) => all.some((later) => (later.isEdit || later.isRemoval) && later.follows.has(edit));
+    const edits = all.filter((other) => other.isEdit && !decision.follows.has(other) && !isRetired(other));
+    return decision.isPin ? [decision, ...edits] : [decision];
   }
 
   /** Whether two people ever gave the fact different wordings without knowing of each other. */
