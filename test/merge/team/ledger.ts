@@ -50,12 +50,12 @@ export class Ledger {
     return all.filter((decision) => !all.some(({ follows }) => follows.has(decision)));
   }
 
-  /** A pin passes to the edits that its maker did not know of, and may keep one that then aged or was deleted by hand. */
+  /** A pin, set or restored, passes to parallel edits, and may keep one that then aged or was deleted by hand. */
   private withEdits(decision: Decision) {
     const all = this.about(decision.fact);
     const isRetired = (edit) => all.some((later) => (later.isEdit || later.isRemoval) && later.follows.has(edit));
     const edits = all.filter((other) => other.isEdit && !decision.follows.has(other) && !isRetired(other));
-    return decision.isPin ? [decision, ...edits] : [decision];
+    return decision.isPin || decision.pinned ? [decision, ...edits] : [decision];
   }
 
   /** Whether two people ever gave the fact different wordings without knowing of each other. */
