@@ -172,6 +172,20 @@ test.each([
   },
 );
 
+test("a withdrawn entry that a checkout brings back is given again, and can be withdrawn again", () => {
+  const { repo, chat, commit } = project();
+  repo.git("branch", "old");
+  chat.start();
+  repo.ok("remove", repo.idOf("loadUser"));
+  commit("b.ts", "");
+  const told = ["main", "old", "old", "main"].map((branch) => {
+    repo.git("checkout", "-q", branch);
+    return chat.shell(`git checkout ${branch}`);
+  });
+  const withdrawal = expect.stringContaining("no longer to be relied on");
+  expect(told).toEqual([withdrawal, expect.stringMatching(/count again:\n.*loadUser/), "", withdrawal]);
+});
+
 test("what a resume has withdrawn is not withdrawn again", () => {
   const { repo, chat, commit } = project(`- ${RULE}\n- Use pnpm.\n- Dates are UTC.`);
   chat.start();

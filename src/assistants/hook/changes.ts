@@ -9,7 +9,7 @@ import { chooseMarkers, MAX_CONTEXT_BYTES } from "../assistant.js";
 import type { Opening } from "../opening.js";
 import type { Call } from "./call.js";
 import type { Chat } from "./chats.js";
-import { keyOfWithdrawal, keysOfMark } from "./marks.js";
+import { isWithdrawn, keysOfMark } from "./marks.js";
 
 /** What an item is, if not an entry with a short id. */
 const [PERSONAL, LINE, UNCONFIRMED, RULE, LOADED] = ["personal", "line", "unconfirmed", "rule", "loaded"];
@@ -90,7 +90,7 @@ export async function describeChanges(
   const archived = missing.length > 0 ? await (await import("../../store/archived-entries.js")).readArchive(store) : [];
   // An entry that has only aged is still true.
   const hasAged = (id: string): boolean => archived.some((old) => old.id.startsWith(id) && old.reason === "aged");
-  const withdrawn = missing.filter((id) => !hasAged(id) && !chat.marked.includes(keyOfWithdrawal(id)));
+  const withdrawn = missing.filter((id) => !hasAged(id) && !isWithdrawn(chat, id));
   const recalled = chat.seen.filter((id) => !had.has(`${LOADED}:${id}`));
   const wasRecalled = (id: string): boolean => !gone.includes(id) && recalled.some((seen) => seen.startsWith(id));
   const loadedNote = block.loaded({ count: opening.seen.length - opening.shown.length })[language];

@@ -14,5 +14,5 @@ export function readHead({ root }: Store): string {
 export async function followHead(call: Call, chat: Chat, room?: number): Promise<string> {
   const head = chat.seen.length > 0 && !call.event.agent ? readHead(call.store) : "";
   if (!head || head === chat.head) return "";
-  return (await import("./new-marks.js")).tellChanges(call, chat, head, room);
+  return (await import("./held.js")).tellChanges(call, chat, head, room);
 }
