@@ -9,7 +9,7 @@ import { withIndexes } from "../store/entry-index.js";
 import { fromPersonal } from "../store/rules.js";
 import { readSettings } from "../store/settings.js";
 import { openTables, type Table } from "./cues/open-tables.js";
-import { type Column, CUE, type ListedEntry, QUOTE_CUES_NEEDED, type Question, type TableEntry } from "./cues/table.js";
+import { type Column, CUE, QUOTE_CUES_NEEDED, type Question, type TableEntry } from "./cues/table.js";
 import { ERROR_LINE, hashText, listOutputKeys } from "./cues/words.js";
 
 /** It is given what is listed so far and must keep no count, since a look may be taken again. */
@@ -71,33 +71,18 @@ async function recall(store: Store, work: Work): Promise<WorkRecall> {
   };
 }
 
-/** What has become of some entries. */
-export interface Fates {
-  /** Live or aged. */
-  current: WorkHit[];
-  /** The ids of those that were replaced or removed, summaries aside. */
-  retired: string[];
-}
-
-/** Looks in the project's memory for these whole ids. */
-export const recallByIds = (store: Store, ids: ReadonlySet<string>): Promise<Fates> =>
+/** The project's live or aged entries that have one of these whole ids. */
+export const recallByIds = (store: Store, ids: ReadonlySet<string>): Promise<WorkHit[]> =>
   withIndexes(async () => findByIds(await openTables(store), ids));
 
-async function findByIds(tables: readonly Table[], ids: ReadonlySet<string>): Promise<Fates> {
+async function findByIds(tables: readonly Table[], ids: ReadonlySet<string>): Promise<WorkHit[]> {
   const wanted = new Set(Array.from(ids, (id) => Number.parseInt(shortId(id), 16)));
   const found: Candidate[] = [];
   for (const table of tables)
     table.read("shortIds").forEach((id, number) => {
       if (wanted.has(id)) found.push({ table, number, rank: 0 });
     });
-  const rows = found.map(({ table, number }): TableEntry | ListedEntry => readEntry(table, number));
-  const whole = found.filter((_, at) => "text" in (rows[at] as ListedEntry));
-  const current = (await readHits(tables, whole, whole.length)).filter(({ entry }) => ids.has(entry.id));
-  const isGone = (id: string): boolean => ids.has(id) && !current.some(({ entry }) => entry.id === id);
-  const retired = rows.filter(
-    ({ id, section, reason = "aged" }) => reason !== "aged" && section !== "summary" && isGone(id),
-  );
-  return { current, retired: [...new Set(retired.map(({ id }) => id))] };
+  return (await readHits(tables, found, found.length)).filter(({ entry }) => ids.has(entry.id));
 }
 
 function findAboutFiles(store: Store, tables: readonly Table[], work: Work): Promise<WorkHit[]> {

@@ -391,6 +391,13 @@ test.each([
   expect(repo.codes()).toEqual(["code-changed"]);
 });
 
+test("a plain number is no version", () => {
+  const content = "# The deploy action waits\ndeploy_wait_minutes: 3\nuses: tools/deploy-action@v3\n";
+  const repo = project(["- The deploy action waits 3 minutes. <!-- path:build.yml -->"], { "build.yml": content });
+  repo.change({ "build.yml": content.replace("v3", "v4") });
+  expect(repo.codes()).toEqual([]);
+});
+
 test("a document among an entry's paths may be reworded", () => {
   const files = { "src/session.js": SESSION, "NOTES.md": "A session lasts 30 minutes.\nSo the session lasts.\n" };
   const repo = project([`- ${LIFETIME} <!-- path:src/session.js path:NOTES.md -->`], files);

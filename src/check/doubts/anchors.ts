@@ -30,10 +30,10 @@ const STOP_WORDS = new Set(
 const CJK_RUN = new RegExp(`[${CJK_LETTERS}]{2,}`, "g");
 
 /** What may follow the numbers of a version. */
-const PRERELEASE = String.raw`(?:(?:a|b|rc|-(?:alpha|beta|rc)\.?)\d+\b)?`;
-const WORD = new RegExp(String.raw`[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:(?:\.\d+)+${PRERELEASE})?`, "g");
+const PRERELEASE = String.raw`(?:(?:a|b|rc|RC|-(?:alpha|beta|rc)\.?)\d+\b)?`;
+const WORD = new RegExp(String.raw`\bv\d+\b(?!\.\d)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:(?:\.\d+)+${PRERELEASE})?`, "g");
 
-export const isValue = (term: string): boolean => /^\d/.test(term);
+export const isValue = (term: string): boolean => /^v?\d/.test(term);
 
 /** Numbers, identifiers whole and in parts, the stems of words, and pairs of Chinese characters. */
 export function findTerms(text: string): string[] {
@@ -54,8 +54,9 @@ export function findTerms(text: string): string[] {
 function standsAt(content: string, term: string, at: number): boolean {
   const [start, end] = [content.slice(Math.max(0, at - 1), at + 1), at + term.length];
   if (isValue(term)) {
-    const isVersion = /^\W?v$/.test(content.slice(Math.max(0, at - 2), at));
-    return (isVersion || !/^[\w.]\d/.test(start)) && !/^[._]?\d/.test(content.slice(end, end + 2));
+    // 1.2 is also written v1.2, but 3 is seldom v3.
+    const isVersion = term.includes(".") && /^\W?v$/.test(content.slice(Math.max(0, at - 2), at));
+    return (isVersion || !/^[\w.][v\d]/.test(start)) && !/^[._]?\d/.test(content.slice(end, end + 2));
   }
   if (/^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/.test(start) && at > 0) return false;
   return term.length > 3 || !/^(?:[a-rt-z]|s[a-z])/.test(content.slice(end, end + 2));
@@ -137,7 +138,7 @@ const LITERAL = new RegExp(
 /** A quoted key, as in JSON, is no value. */
 const unquoteKeys = (line: string): string => line.replace(/(?<=^\s{0,80}|[{,] ?)(["'])([\w@/.:-]+)\1(?=:)/g, "$2");
 const listValues = (line: string): string[] => unquoteKeys(line).match(LITERAL) ?? [];
-const toTerm = (value: string): string => value.replace(/^["']?v(?=\d)|["']/g, "").toLowerCase();
+const toTerm = (value: string): string => value.replace(/^["']?v(?=\d+\.\d)|["']/g, "").toLowerCase();
 
 /** A line without its values, and a word by which to find it quickly. */
 function toFrame(line: string): { shape: string; word: string } {

@@ -11,7 +11,6 @@ import {
   type Column,
   CUE_COLUMNS,
   type GlobPattern,
-  type ListedEntry,
   type PackedQuote,
   QUOTE_CUES_NEEDED,
   type Question,
@@ -66,8 +65,7 @@ function makeTests(entries: readonly TableEntry[], question?: Question): Record<
 const quotesByEntry = new WeakMap<TableEntry, PackedQuote[]>();
 
 function toRow(entry: TableEntry): string {
-  const { id, section, reason } = entry;
-  if (!isCurrent(entry)) return JSON.stringify({ id, section, reason } satisfies ListedEntry);
+  if (!isCurrent(entry)) return JSON.stringify({ id: entry.id, reason: entry.reason });
   const quotes = quotesByEntry.get(entry);
   return JSON.stringify(quotes ? { ...entry, quotes } : entry);
 }

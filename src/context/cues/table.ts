@@ -6,9 +6,6 @@ import type { EntryIndex } from "../../store/entry-index.js";
 /** Only an archived one has a reason and a file. */
 export type TableEntry = Entry & Partial<ArchivedEntry> & { quotes?: PackedQuote[] };
 
-/** All that the row of an entry without cues holds. */
-export type ListedEntry = Pick<TableEntry, "id" | "section" | "reason">;
-
 /** For each word of a quote, its hash and its other traits. */
 export type PackedQuote = [isDelimited: boolean, isError: boolean, words: number[]];
 
