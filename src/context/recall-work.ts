@@ -59,28 +59,32 @@ export const recallForWork = (store: Store, work: Work): Promise<WorkRecall> =>
     ({ aboutFiles, quoted }) => [...aboutFiles, ...quoted],
   );
 
+const openPersonalTables = async (store: Store): Promise<Table[]> =>
+  (await fromPersonal(store, async (own) => (readSettings(store).personal ? openTables(own) : []))).items;
+
 async function recall(store: Store, work: Work): Promise<WorkRecall> {
   const { files, output } = work;
   if (files.length === 0 && !output) return { aboutFiles: [], quoted: [] };
-  const personal = await fromPersonal(store, async (own) => (readSettings(store).personal ? openTables(own) : []));
+  const personal = await openPersonalTables(store);
   const ends = output.length > 2 * OUTPUT_END ? `${output.slice(0, OUTPUT_END)}\n${output.slice(-OUTPUT_END)}` : output;
-  const tables = [...(await openTables(store, work.isLast ? { files, output: ends } : undefined)), ...personal.items];
+  const tables = [...(await openTables(store, work.isLast ? { files, output: ends } : undefined)), ...personal];
   return {
     aboutFiles: files.length > 0 ? await findAboutFiles(store, tables, work) : [],
     quoted: ends ? await findQuoted(tables, ends) : [],
   };
 }
 
-/** The project's live or aged entries that have one of these whole ids. */
+/** The live or aged entries, also personal ones, that have one of these whole ids. */
 export const recallByIds = (store: Store, ids: ReadonlySet<string>): Promise<WorkHit[]> =>
-  withIndexes(async () => findByIds(await openTables(store), ids));
+  withIndexes(async () => findByIds([...(await openTables(store)), ...(await openPersonalTables(store))], ids));
 
 async function findByIds(tables: readonly Table[], ids: ReadonlySet<string>): Promise<WorkHit[]> {
   const wanted = new Set(Array.from(ids, (id) => Number.parseInt(shortId(id), 16)));
   const found: Candidate[] = [];
   for (const table of tables)
     table.read("shortIds").forEach((id, number) => {
-      if (wanted.has(id)) found.push({ table, number, rank: 0 });
+      // The row of a replaced or removed entry holds only its id and reason.
+      if (wanted.has(id) && "text" in readEntry(table, number)) found.push({ table, number, rank: 0 });
     });
   return (await readHits(tables, found, found.length)).filter(({ entry }) => ids.has(entry.id));
 }

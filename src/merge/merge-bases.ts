@@ -12,8 +12,7 @@ import { readBranchesAt } from "./read-branches.js";
  */
 export function mergeBases(top: string, path: string, [theirs, ...others]: readonly string[]): string {
   if (!theirs) return "";
-  const name = `${theirs}:${path}`;
-  const text = decode(readBlobs(top, [name]).get(name) as Buffer);
+  const [text = ""] = Array.from(readBlobs(top, [`${theirs}:${path}`]).values(), (bytes) => decode(bytes));
   const [ours] = others;
   if (!ours) return text;
   const bases = findMergeBases(top, theirs, ...others);

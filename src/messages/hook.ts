@@ -15,7 +15,7 @@ const en = {
   changed: "The memory has changed since this chat was given it. Only the changes follow.",
   newMarks: "These entries have gained a warning since this chat was given them:",
   withdrawn: "Replaced or removed, so no longer to be relied on: {ids}",
-  returned: "These entries are back in the memory, and count again:",
+  returned: "Back in the memory, so to be relied on again: {ids}",
   recalled: {
     archived: "archived",
     from: "imported from {file}",

@@ -172,7 +172,7 @@ test.each([
   },
 );
 
-test("a withdrawn entry that a checkout brings back is given again, and can be withdrawn again", () => {
+test("a withdrawn entry that a checkout brings back counts again, and can be withdrawn again", () => {
   const { repo, chat, commit } = project();
   repo.git("branch", "old");
   chat.start();
@@ -183,7 +183,7 @@ test("a withdrawn entry that a checkout brings back is given again, and can be w
     return chat.shell(`git checkout ${branch}`);
   });
   const withdrawal = expect.stringContaining("no longer to be relied on");
-  expect(told).toEqual([withdrawal, expect.stringMatching(/count again:\n.*loadUser/), "", withdrawal]);
+  expect(told).toEqual([withdrawal, expect.stringContaining("relied on again"), "", withdrawal]);
 });
 
 test("what a resume has withdrawn is not withdrawn again", () => {
@@ -208,13 +208,42 @@ test("a chat hears nothing of its own rewording, nor of a new summary", () => {
   expect(chat.run("UserPromptSubmit", { prompt: "Go on." })).toBe("");
 });
 
-test("many withdrawals come a few at a time, each once", () => {
+test("many rewordings come a few at a time, each once", () => {
   const { repo, chat, commit } = project(bullets(30));
-  const ids = JSON.parse(repo.ok("list", "--json")).map(({ id }) => id.slice(0, 6));
+  const ids = repo.json("list").map(({ id }) => id.slice(0, 6));
   chat.start();
-  repo.apply(memoryBlock(...ids.map((id) => ({ op: "remove", id }))));
+  repo.apply(memoryBlock(...ids.map((id, n) => ({ op: "update", id, text: `第${n}步：${"要等很久".repeat(20)}。` }))));
   commit("b.ts", "");
-  const told = ["One.", "Two.", "Three."].map((prompt) => chat.prompt(prompt).match(/(?<=\[)\w{6}(?=\])/g) ?? []);
-  expect(told.map(({ length }) => length)).toEqual([20, 10, 0]);
-  expect(told.flat().sort()).toEqual(ids.sort());
+  const told = ["a", "b", "c", "d", "e"].map((prompt) => chat.prompt(prompt));
+  expect([told[1] !== "", told[4]]).toEqual([true, ""]);
+  expect(told.join("").match(/第\d+步/g)).toEqual(ids.map((_, n) => `第${n}步`));
+  expect(told.flatMap((text) => /relied on: .*/.exec(text)?.[0].match(/\w{6}(?=\])/g) ?? [])).toEqual(ids);
+});
+
+test("an entry that was reworded twice is followed to its last wording, and a revert withdraws that", () => {
+  const { repo, chat, commit } = project();
+  const first = repo.idOf("loadUser").slice(0, 6);
+  chat.start();
+  repo.ok("update", first, "Call `loadUser` with a realm.");
+  repo.ok("update", repo.idOf("realm"), NEW_RULE);
+  const last = repo.idOf("tenant").slice(0, 6);
+  commit("b.ts", "");
+  expect(chat.shell("git pull")).toContain(`relied on: [${first}]\n- [${last}] ${NEW_RULE}`);
+  repo.git("revert", "--no-edit", "HEAD");
+  expect(chat.shell("git revert HEAD")).toMatch(new RegExp(`again: .${first}.\\n.*relied on: .${last}`));
+});
+
+test("a chat is told when someone rewords the entry that it proposed, and not of a personal entry", () => {
+  const { repo, chat, commit } = project();
+  repo.ok("init", "--global");
+  repo.ok("add", "--global", "conventions", "I like short answers.");
+  chat.run("Stop", {
+    last_assistant_message: memoryBlock({ op: "add", section: "issues", text: "Deploys are slow." }),
+  });
+  repo.ok("review", "--accept-all");
+  expect(chat.start()).toContain("short answers");
+  const id = repo.idOf("Deploys").slice(0, 6);
+  repo.ok("update", id, "Deploys hang on Fridays.");
+  commit("b.ts", "");
+  expect(chat.shell("git pull")).toMatch(new RegExp(`relied on: .${id}.\\n.*hang on Fridays`));
 });

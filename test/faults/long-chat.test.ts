@@ -11,14 +11,15 @@ const RUNS = SEEDS.flatMap((seed) => [[seed, false] as const, [seed + 1000, true
 const tally = makeTally("long chats");
 
 const listIds = (text) => text.match(/(?<=^- \[)\w{6}/gm) ?? [];
-const listWithdrawn = (text) => /relied on: .*/.exec(text)?.[0].match(/(?<=\[)\w{6}/g) ?? [];
+const listCited = (text, pattern) => pattern.exec(text)?.[0].match(/(?<=\[)\w{6}/g) ?? [];
 
 /** The ids that a model relies on after it was told these texts. Only such an id may be withdrawn. */
 function listReliedOn(told) {
   const ids = new Set();
   for (const text of told) {
-    for (const id of listWithdrawn(text)) expect(ids.delete(id), `${id} is withdrawn needlessly`).toBe(true);
-    for (const id of listIds(text)) ids.add(id);
+    for (const id of listCited(text, /relied on: .*/))
+      expect(ids.delete(id), `${id} is withdrawn needlessly`).toBe(true);
+    for (const id of [...listIds(text), ...listCited(text, /relied on again: .*/)]) ids.add(id);
   }
   return ids;
 }
@@ -82,12 +83,9 @@ test.each(RUNS)(
       diary.push(...told.slice(-2));
       tally("hooks", 2);
 
-      const reliedOn = listReliedOn(told);
-      const retired = archived().flatMap(({ id, reason }) => (reason === "aged" ? [] : id.slice(0, 6)));
-      expect(retired.filter((id) => reliedOn.has(id))).toEqual([]);
-      const given = told.flatMap(listIds);
-      const held = repo.json("list").flatMap(({ id }) => (given.includes(id.slice(0, 6)) ? id.slice(0, 6) : []));
-      expect(held.filter((id) => !reliedOn.has(id))).toEqual([]);
+      const current = [...repo.json("list"), ...archived().filter(({ reason }) => reason === "aged")];
+      const given = current.map(({ id }) => id.slice(0, 6)).filter((id) => told.flatMap(listIds).includes(id));
+      expect(listReliedOn(told)).toEqual(new Set(given));
     }
   },
 );

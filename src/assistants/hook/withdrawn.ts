@@ -1,56 +1,92 @@
-// A pull may replace or remove an entry that a chat still relies on, and a revert or a checkout may bring it back.
+// A pull may take away an entry that a chat still relies on, and a revert or a checkout may bring it back.
 import { findMarks } from "../../context/hit-marks.js";
-import { idShortener, shortId } from "../../core/entry.js";
+import { type Entry, idShortener, shortId } from "../../core/entry.js";
+import { findSuccessor } from "../../core/replacements.js";
+import { localized } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
+import { openArchive } from "../../store/archive.js";
 import { maskedDocument, readMemory } from "../../store/memory-file.js";
+import { readReplacements } from "../../store/replacements.js";
 import { type Call, nameSource } from "./call.js";
 import { addNote, type Chat } from "./chats.js";
 import { isWithdrawn, keyOfReturn, keyOfWithdrawal } from "./marks.js";
-import { layOutBlock, type Recalled } from "./recalled.js";
+import { layOutBlock, type Recalled, type RecalledBlock } from "./recalled.js";
 
-export interface Told {
-  text: string;
-  /** Nothing had to wait for lack of room. */
-  isWhole: boolean;
+/** Ids take little room, and a checkout may take away or bring back a whole memory. */
+const MAX_IDS_AT_ONCE = 200;
+
+/** The ids that a chat has yet to hear of. */
+interface News {
+  gone: readonly string[];
+  returned: readonly string[];
 }
 
-/** About as many successors fit one block. */
-const MAX_AT_ONCE = 20;
+interface Withdrawal {
+  id: string;
+  /** The live entry in its place, if the chat lacks that. */
+  successor?: Entry;
+  /** It is a summary, or the chat's own rewording took its place. */
+  isSilent: boolean;
+}
 
-/** Names the `retired` entries, and gives as many of their successors as `room` bytes hold. It notes what it tells. */
-export async function tellWithdrawn(call: Call, chat: Chat, retired: readonly string[], room: number): Promise<Told> {
+async function listWithdrawals(call: Call, chat: Chat, gone: readonly string[], live: Entry[]): Promise<Withdrawal[]> {
+  const { find } = await openArchive(call.store);
+  const own = new Set(readReplacements(call.store, nameSource(call)).values());
+  return gone.map((id) => {
+    const record = find(id).at(-1);
+    const next = record?.reason === "replaced" ? findSuccessor(record, live, { findArchived: find }) : undefined;
+    if (record?.section === "summary") return { id, isSilent: true };
+    const successor = next && !chat.seen.includes(next.id) ? next : undefined;
+    return { id, successor, isSilent: successor !== undefined && own.has(successor.id) };
+  });
+}
+
+/** Names as many of the ids as `room` bytes hold with the entries in their places. It notes what it tells. */
+export async function tellWithdrawn(
+  call: Call,
+  chat: Chat,
+  news: News,
+  room: number,
+): Promise<{ text: string; isWhole: boolean }> {
   const memory = await readMemory(call.store);
   const { entries, language } = maskedDocument(memory);
-  // A chat knows what it has itself reworded.
-  const own = new Set(entries.flatMap(({ source, replaces }) => (source === nameSource(call) ? replaces : [])));
-  const untold = retired.filter((id) => !own.has(id));
-  const ids = untold.slice(0, MAX_AT_ONCE);
-  if (ids.length === 0) return { text: "", isWhole: true };
-
+  const all = await listWithdrawals(call, chat, news.gone.slice(0, MAX_IDS_AT_ONCE), entries);
+  const [silent, told] = [all.filter(({ isSilent }) => isSilent), all.filter(({ isSilent }) => !isSilent)];
+  const returned = news.returned.slice(0, MAX_IDS_AT_ONCE);
   const shorten = idShortener(entries);
-  const hits = entries
-    .filter(({ id, replaces = "" }) => ids.includes(replaces) && !chat.seen.includes(id))
-    .map((entry): Recalled => ({ entry, place: "memory", shortId: shorten(entry.id) }));
-  const marks = await findMarks(call.store, hits, language, memory);
-  const heading = say.withdrawn({ ids: ids.map((id) => `[${shortId(id)}]`) })[language];
-  const block = layOutBlock(call, hits, room, { language, marks, heading, standsAlone: true });
-  if (block.bytes > room) return { text: "", isWhole: false };
-  const marked = [...ids.map(keyOfWithdrawal), ...block.marked];
-  const noted = addNote(call, { seen: block.ids, marked, recalledBytes: block.bytes });
-  const isNews = noted && ids.some((id) => !isWithdrawn(noted.before, id));
-  return {
-    text: isNews ? block.render((id) => !noted.before.seen.includes(id)) : "",
-    isWhole: ids.length === untold.length,
-  };
-}
+  const toHits = (withdrawals: readonly Withdrawal[]): Recalled[] =>
+    withdrawals.flatMap(({ successor: entry }) =>
+      entry ? { entry, place: "memory", shortId: shorten(entry.id) } : [],
+    );
+  const marks = await findMarks(call.store, toHits(told), language, memory);
 
-/** Gives withdrawn entries again, as many as `room` bytes hold. It notes what it tells. */
-export async function tellReturned(call: Call, returned: readonly Recalled[], room: number): Promise<Told> {
-  const memory = await readMemory(call.store);
-  const { language } = memory;
-  const marks = await findMarks(call.store, returned, language, memory);
-  const block = layOutBlock(call, returned, room, { language, marks, heading: say.returned()[language] });
-  const noted = addNote(call, { marked: [...block.ids.map(keyOfReturn), ...block.marked], recalledBytes: block.bytes });
-  const text = noted ? block.render((id) => isWithdrawn(noted.before, id)) : "";
-  return { text, isWhole: block.ids.length === returned.length };
+  function layOut(withdrawals: readonly Withdrawal[]): RecalledBlock {
+    const words = localized(say, language);
+    const cite = (ids: readonly string[]): { ids: string[] } => ({ ids: ids.map((id) => `[${shortId(id)}]`) });
+    const lines = [
+      returned.length > 0 && words.returned(cite(returned)),
+      withdrawals.length > 0 && words.withdrawn(cite(withdrawals.map(({ id }) => id))),
+    ];
+    const heading = lines.filter(Boolean).join("\n");
+    return layOutBlock(call, toHits(withdrawals), Infinity, { language, marks, heading, standsAlone: heading !== "" });
+  }
+  let count = told.length;
+  while (count > 0 && layOut(told.slice(0, count)).bytes > room) count >>= 1;
+  const block = layOut(told.slice(0, count));
+  if (block.bytes > room) return { text: "", isWhole: false };
+
+  const noted = [...silent, ...told.slice(0, count)];
+  const { before } =
+    addNote(call, {
+      seen: toHits(noted).map(({ entry }) => entry.id),
+      marked: [...noted.map(({ id }) => keyOfWithdrawal(id)), ...returned.map(keyOfReturn), ...block.marked],
+      recalledBytes: block.bytes,
+    }) ?? {};
+  // Another hook may have said it meanwhile.
+  const isNews =
+    before && (noted.some(({ id }) => !isWithdrawn(before, id)) || returned.some((id) => isWithdrawn(before, id)));
+  return {
+    text: isNews ? block.render((id) => !before.seen.includes(id)) : "",
+    isWhole: noted.length === news.gone.length && returned.length === news.returned.length,
+  };
 }

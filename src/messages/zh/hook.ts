@@ -11,7 +11,7 @@ export const zh = {
   changed: "记忆在本次对话收到之后有变动，下面只列出变动的部分。",
   newMarks: "下列条目在本次对话收到之后新增了警告：",
   withdrawn: "已被替换或移除，不要再依据：{ids}",
-  returned: "以下条目已回到记忆中，重新有效：",
+  returned: "以下条目已回到记忆中，重新有效：{ids}",
   recalled: { archived: "已归档", from: "导入自 {file}", personal: "个人记忆，不要写入项目记忆", cut: "有删节" },
   notForTerminals: "这个命令由助手调用，事件从标准输入传入。想试一下请运行：claude-mem doctor",
   input: "钩子的输入",
