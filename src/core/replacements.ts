@@ -44,7 +44,7 @@ export function findSuccessor(replaced: Entry, entries: readonly Entry[], lookup
 }
 
 /** A hand edit leaves no trace of the old text, but its result stands where the model was shown that. */
-function findEdited(prefix: string, entries: readonly Entry[], lookup: Lookup): Entry | undefined {
+export function findEdited(prefix: string, entries: readonly Entry[], lookup: Lookup): Entry | undefined {
   const shown = [...(lookup.readShown?.() ?? [])];
   const at = shown.findIndex((id) => id.startsWith(prefix));
   const above = new Set(shown.slice(0, at));

@@ -247,3 +247,14 @@ test("a chat is told when someone rewords the entry that it proposed, and not of
   commit("b.ts", "");
   expect(chat.shell("git pull")).toMatch(new RegExp(`relied on: .${id}.\\n.*hang on Fridays`));
 });
+
+test.each([
+  ["reworded", { conventions: `- Use pnpm.\n- ${NEW_RULE}` }, NEW_RULE],
+  ["moved", { conventions: "- Use pnpm.", issues: `- Deploys are slow.\n- ${RULE}` }, RULE],
+])("an entry that is %s by hand comes under its new id", (_, sections, text) => {
+  const { repo, chat, commit } = project(`- Use pnpm.\n- ${RULE}`);
+  const old = repo.idOf("loadUser").slice(0, 6);
+  chat.start();
+  commit(MEMORY, memoryWith(sections));
+  expect(chat.shell("git pull")).toContain(`[${old}]\n- [${repo.idOf("loadUser").slice(0, 6)}] ${text}\n</memory>`);
+});

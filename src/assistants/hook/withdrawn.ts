@@ -1,7 +1,9 @@
 // A pull may take away an entry that a chat still relies on, and a revert or a checkout may bring it back.
 import { findMarks } from "../../context/hit-marks.js";
 import { type Entry, idShortener, shortId } from "../../core/entry.js";
-import { findSuccessor } from "../../core/replacements.js";
+import { entryId } from "../../core/id.js";
+import { findEdited, findSuccessor } from "../../core/replacements.js";
+import { SECTIONS } from "../../core/section.js";
 import { localized } from "../../messages/catalogue.js";
 import { say } from "../../messages/hook.js";
 import { openArchive } from "../../store/archive.js";
@@ -30,13 +32,16 @@ interface Withdrawal {
 }
 
 async function listWithdrawals(call: Call, chat: Chat, gone: readonly string[], live: Entry[]): Promise<Withdrawal[]> {
-  const { find } = await openArchive(call.store);
+  const lookup = { findArchived: (await openArchive(call.store)).find, readShown: () => chat.seen };
+  const unseen = live.filter(({ id }) => !chat.seen.includes(id));
+  // An entry has another id in each section.
+  const moved = new Map(unseen.flatMap((entry) => SECTIONS.map((section) => [entryId(section, entry.text), entry])));
   const own = new Set(readReplacements(call.store, nameSource(call)).values());
   return gone.map((id) => {
-    const record = find(id).at(-1);
-    const next = record?.reason === "replaced" ? findSuccessor(record, live, { findArchived: find }) : undefined;
+    const record = lookup.findArchived(id).at(-1);
     if (record?.section === "summary") return { id, isSilent: true };
-    const successor = next && !chat.seen.includes(next.id) ? next : undefined;
+    const updated = record?.reason === "replaced" ? findSuccessor(record, unseen, lookup) : undefined;
+    const successor = updated ?? moved.get(id) ?? (record ? undefined : findEdited(id, live, lookup));
     return { id, successor, isSilent: successor !== undefined && own.has(successor.id) };
   });
 }
