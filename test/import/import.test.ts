@@ -201,7 +201,7 @@ describe("sources", () => {
     ];
     for (const name of [...names, "CLAUDE.local.md", "README.md"]) repo.write(name, `- From ${name}\n- Use tabs.`);
     fs.symlinkSync("CLAUDE.md", repo.path("AGENTS.md"));
-    expect(repo.run(["init"]).stderr).toMatch(/Found CLAUDE.md, .* and 2 more.*claude-mem import/);
+    expect(repo.run(["init"]).stderr).toMatch(/Found CLAUDE.md, .* and 2 more\.\n.*claude-mem import/);
     expect(repo.json("import").sources.map(({ file }) => file)).toEqual(names);
     expect(repo.texts().sort()).toEqual([...names.map((name) => `From ${name}`), "Use tabs."].sort());
   });
