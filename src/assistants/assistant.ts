@@ -137,8 +137,11 @@ export interface Setup {
   nextSteps: Record<Scope, Message[]> & { upgrade?: Message[] };
   /** `hookFiles` are those that hold our hook for `event`. */
   findObstacle?(root: string, hookFiles: string[], read: ReadSettings, event: string): Obstacle | undefined;
-  /** Where it has recorded its approval of what `setup --remove` takes out. */
-  listApprovals?(removal: Removal): Approval[];
+  /**
+   * Where it has recorded its approval of what `setup --remove` takes out. It imports the editors of settings itself:
+   * they are slow to load, and `status` and writes ask a set-up only for its paths.
+   */
+  listApprovals?(removal: Removal): Promise<Approval[]>;
   /** A hook's input such as it would send, without the event's name. */
   sampleInput(folder: string): JsonObject;
   readContext(output: JsonObject): string;

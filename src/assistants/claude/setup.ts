@@ -4,7 +4,6 @@ import { say } from "../../messages/setup.js";
 import type { Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
 import { findProgram } from "../find-program.js";
-import { removeApprovals } from "./approvals.js";
 
 // The shared file serves teammates, but only the local one is read in a subfolder. Identical commands run once.
 const [SHARED, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];
@@ -31,7 +30,8 @@ export const describeSetup = (userFolder: string): Setup => ({
   }),
   rejectsComments: true,
   nextSteps: { user: [say.startAnywhere({ program: "claude" })], project: [say.claude.start()] },
-  listApprovals({ root, servers }) {
+  async listApprovals({ root, servers }) {
+    const { removeApprovals } = await import("./approvals.js");
     const { hooks } = root ? this.projectFiles(root) : this.userFiles;
     const approvals = hooks.map((path) => ({ path, remove: (text: string) => removeApprovals(text, servers) }));
     if (!root) return approvals;

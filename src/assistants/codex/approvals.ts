@@ -1,14 +1,9 @@
 import { asList, asObject, type JsonObject } from "../../core/json.js";
 import { parseToml, removeTable } from "../../format/toml-edit.js";
 import type { Removal } from "../assistant.js";
+import { buildTrustKeyPrefix, readTrust } from "./trust.js";
 
 const STATE = ["hooks", "state"];
-
-/** Its record of trust in a hook is named by file, event and position. This is that name up to the position. */
-export const buildTrustKeyPrefix = (file: string, event: string): string =>
-  `${file}:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:`;
-
-export const readTrust = (config: JsonObject): JsonObject => asObject(asObject(config.hooks).state);
 
 const listHooks = (file: string, config: JsonObject): { key: string; hook: string }[] =>
   Object.entries(asObject(config.hooks)).flatMap(([event, groups]) =>

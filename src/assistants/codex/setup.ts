@@ -5,7 +5,7 @@ import { say } from "../../messages/setup.js";
 import { findMainRoot } from "../../store/main-work-tree.js";
 import type { SettingsFiles, Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
-import { buildTrustKeyPrefix, readTrust, removeTrust } from "./approvals.js";
+import { buildTrustKeyPrefix, readTrust } from "./trust.js";
 
 const listFiles = (folder: string): SettingsFiles => ({
   hooks: [join(folder, "hooks.json")],
@@ -28,9 +28,10 @@ export const describeSetup = (userFolder: string): Setup => ({
   userFolder,
   userFiles: listFiles(userFolder),
   projectFiles: listProjectFiles,
-  listApprovals: ({ hookFiles }) => [
-    { path: listFiles(userFolder).mcp, remove: (text) => removeTrust(text, hookFiles) },
-  ],
+  async listApprovals({ hookFiles }) {
+    const { removeTrust } = await import("./approvals.js");
+    return [{ path: listFiles(userFolder).mcp, remove: (text) => removeTrust(text, hookFiles) }];
+  },
   rejectsComments: true,
   nextSteps: { user: STEPS, project: STEPS, upgrade: [say.codex.reviewAgain(), say.codex.skipsUntrusted()] },
   findObstacle(root, hookFiles, read, event) {

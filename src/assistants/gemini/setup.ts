@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { asList, asObject, asText, type JsonObject } from "../../core/json.js";
-import { removeFromList } from "../../format/json-edit.js";
 import { say } from "../../messages/setup.js";
 import { BIN_NAME, type SettingsFiles, type Setup } from "../assistant.js";
 import { commonSetup } from "../common-setup.js";
@@ -19,7 +18,8 @@ export const describeSetup = (userFolder: string): Setup => ({
     project: [say.gemini.start(), say.gemini.subfolder()],
   },
   // It names a hook by its line. In its list of trusted hooks, a colon comes first.
-  listApprovals({ root, lines }) {
+  async listApprovals({ root, lines }) {
+    const { removeFromList } = await import("../../format/json-edit.js");
     const switches = {
       path: (root ? this.projectFiles(root) : this.userFiles).mcp,
       remove: (text: string) => removeFromList(text, ["hooksConfig", "disabled"], (line) => lines.includes(line)),

@@ -41,7 +41,8 @@ export interface PlannedChange extends FileChange {
   note?: SetupNote;
 }
 
-export function planChanges(assistant: WithSetup, { root, remove, others = [] }: SetupOptions): PlannedChange[] {
+export async function planChanges(assistant: WithSetup, options: SetupOptions): Promise<PlannedChange[]> {
+  const { root, remove, others = [] } = options;
   const { hooks, mcp, hiddenMcp, unreadHooks } = root ? assistant.projectFiles(root) : assistant.userFiles;
   const hookFiles = remove && unreadHooks ? [...hooks, unreadHooks] : hooks;
   const servers = remove && root && isServerNeeded(assistant, others, root) ? [] : [mcp];
@@ -72,7 +73,11 @@ function planChange(config: ConfigFile, holds: Part[], after?: string): PlannedC
 }
 
 /** `changes`, and those that take out the assistant's approvals of what they remove. */
-function addApprovalRemovals(assistant: WithSetup, changes: PlannedChange[], root?: string): PlannedChange[] {
+async function addApprovalRemovals(
+  assistant: WithSetup,
+  changes: PlannedChange[],
+  root?: string,
+): Promise<PlannedChange[]> {
   const select = (part: Part): PlannedChange[] => changes.filter(({ holds }) => holds.includes(part));
   const hookFiles = select("hooks").map(({ config: { path, values }, after }) => ({
     path,
@@ -83,7 +88,7 @@ function addApprovalRemovals(assistant: WithSetup, changes: PlannedChange[], roo
   const lines = [...STANDARD_HOOK_COMMANDS, ...removed.filter((line) => !runsOtherCommand(line))];
   const servers = select("MCP server").flatMap(({ config }) => findServers(config));
   const byPath = new Map(changes.map((change) => [change.config.path, change]));
-  for (const { path, remove } of assistant.listApprovals?.({ root, hookFiles, lines, servers }) ?? []) {
+  for (const { path, remove } of (await assistant.listApprovals?.({ root, hookFiles, lines, servers })) ?? []) {
     const planned = byPath.get(path);
     // A file that cannot be parsed approves nothing.
     const config = planned?.config ?? attempt(() => readConfigFile(path));

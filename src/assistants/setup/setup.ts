@@ -43,9 +43,11 @@ export const findAssistants = async (root?: string): Promise<WithSetup[]> =>
   );
 
 /** Registers or removes the hooks and the MCP server. Nothing is written unless every file can be edited. */
-export function setup(assistants: readonly WithSetup[], options: SetupOptions): SetupResult[] {
+export async function setup(assistants: readonly WithSetup[], options: SetupOptions): Promise<SetupResult[]> {
   const { root, remove, dryRun } = options;
-  const plans = assistants.map((assistant) => ({ assistant, changes: planChanges(assistant, options) }));
+  const plans = await Promise.all(
+    assistants.map(async (assistant) => ({ assistant, changes: await planChanges(assistant, options) })),
+  );
   return plans.map(({ assistant, changes }) => {
     const files = changes.map(({ file, action, holds }) => ({ file, action, holds }));
     const next = remove ? listKeptHooks(changes) : listNextSteps(assistant, changes, root);

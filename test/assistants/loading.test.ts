@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { memoryWith } from "../support/memory.js";
+import { bullets, memoryWith } from "../support/memory.js";
 import { PROJECT, tempRepo } from "../support/repo.js";
 
 /** Something that each part holds, and that a minified bundle keeps as it is. */
@@ -14,11 +14,21 @@ const UNWANTED = {
   "settings files": ".claude/settings.local.json",
   "the messages of errors": "No entry has the id",
   transcripts: "item_completed",
+  "the TOML editor": "Missing comma between array elements",
   "headless use": "--no-session-persistence",
 };
 
 const readAll = (files) => files.map((file) => fs.readFileSync(file, "utf8")).join("\n");
 const partsIn = (code) => Object.keys(UNWANTED).filter((part) => code.includes(UNWANTED[part]));
+
+/** What a run prints, and all the code that it loaded. */
+function runSpied(repo, args, input = "") {
+  const [spy, list] = ["spy.cjs", "loaded.json"].map((name) => path.join(repo.top, name));
+  const save = `require("fs").writeFileSync(${JSON.stringify(list)}, JSON.stringify(Object.keys(require.cache)))`;
+  repo.write(spy, `process.on("exit", () => ${save});`);
+  const { stdout } = repo.run(args, { input, env: { NODE_OPTIONS: `--require ${spy}` } });
+  return { stdout, code: readAll(JSON.parse(fs.readFileSync(list, "utf8"))) };
+}
 
 test("the commands hold every part that the hook must do without", () => {
   const folders = ["dist/program", "dist/cli/messages"].map((name) => path.join(PROJECT, name));
@@ -33,29 +43,35 @@ test.each([
   const issues = "- The Stripe webhook signature breaks behind the nginx proxy.";
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Money is stored in integer cents.", issues }) });
   repo.ok("archive", repo.idOf("Stripe"));
-  const spy = path.join(repo.top, "spy.cjs");
-  repo.write(spy, 'process.on("exit", () => require("fs").writeSync(2, JSON.stringify(Object.keys(require.cache))));');
   const input = JSON.stringify({ hook_event_name: event, prompt: "Why does the Stripe webhook signature fail?" });
-  const { stdout, stderr } = repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${spy}` } });
+  const { stdout, code } = runSpied(repo, ["hook"], input);
 
   expect(stdout).toContain(injected);
-  const code = readAll(JSON.parse(stderr));
   expect(code).toContain("Tell the user about this.");
   expect(partsIn(code)).toEqual([]);
 });
 
 test("a tool call with nothing to say loads nothing that only an answer needs", () => {
   const repo = tempRepo({ memory: memoryWith({ conventions: "- Money is stored in integer cents." }) });
-  const spy = path.join(repo.top, "spy.cjs");
-  repo.write(spy, 'process.on("exit", () => require("fs").writeSync(2, JSON.stringify(Object.keys(require.cache))));');
   const call = { tool_name: "Bash", tool_input: { command: "cat a.ts; make" }, tool_response: { stdout: "Built." } };
   const input = JSON.stringify({ hook_event_name: "PostToolUse", ...call });
   repo.run(["hook"], { input });
-  const { stdout, stderr } = repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${spy}` } });
+  const { stdout, code } = runSpied(repo, ["hook"], input);
 
   expect(stdout).toBe("");
-  const code = readAll(JSON.parse(stderr));
   expect(code).toContain("*** Update File");
   expect(partsIn(code)).toEqual([]);
   expect(code).not.toContain("Older entries are archived");
 });
+
+test.each([[["status"]], [["add", "progress", "Refunds are live."]]])(
+  "%j finds the assistants' settings without the TOML editor",
+  (args) => {
+    const repo = tempRepo({ memory: memoryWith({ progress: bullets(170) }) });
+    repo.ok("setup", "codex");
+    const parts = partsIn(runSpied(repo, args).code);
+
+    expect(parts).toContain("settings files");
+    expect(parts).not.toContain("the TOML editor");
+  },
+);
