@@ -53,10 +53,11 @@ const listIds = ({ entries }: ArchiveDocument): Buffer => Buffer.from(entries.ma
 /** Parses the file only for what is asked of it. */
 function catalogueLater(store: Store, file: string, source: string, parse: Parse): CataloguedFile {
   let outline: Outline | undefined;
+  let document: ArchiveDocument | undefined;
   let data: Buffer | undefined;
   let folded: string | undefined;
   const readOutline = (): Outline => {
-    outline ??= outlineOf(parseValidArchive(store, file, source, withoutId));
+    outline ??= outlineOf(document ?? parseValidArchive(store, file, source, withoutId));
     return outline;
   };
   // A broken file stops a write whether or not there is a catalogue.
@@ -72,7 +73,8 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
     },
     supersedes: file === CHANGES_FOLDER || source.includes("supersedes") ? readOutline().supersedes : [],
     get data() {
-      data ??= listIds(parse(file, source));
+      document ??= parse(file, source);
+      data ??= listIds(document);
       return data;
     },
     mayHold(spellings) {

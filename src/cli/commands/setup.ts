@@ -41,7 +41,7 @@ async function setUpAssistants(name: string | undefined, flags: Flags): Promise<
   const named = ASSISTANTS.filter((assistant) => assistant.name === name);
   const assistants = name ? await loadSetups(named) : await choose(await findAssistants(root), flags);
   const others = await loadSetups(ASSISTANTS.filter((other) => assistants.every(({ name }) => name !== other.name)));
-  const results = setup(assistants, { root, others, remove: flags.remove, dryRun: flags.dryRun });
+  const results = await setup(assistants, { root, others, remove: flags.remove, dryRun: flags.dryRun });
   if (flags.json) return printJson(results);
   for (const [index, result] of results.entries()) report(assistants[index] as WithSetup, result, flags);
   if (results.length > 0 && !flags.remove && !flags.dryRun) tell(say.check());
