@@ -3,7 +3,10 @@
 import { addTo } from "../collections.js";
 import type { Entry } from "../entry.js";
 import { MOST_COMPARED, TOO_COMMON } from "../similarity.js";
-import { type Claims, type Clause, listAlternatives, readClaims, type Setting, weigh } from "./claims.js";
+import { type Clause, listAlternatives } from "./claim-clauses.js";
+import type { Setting } from "./claim-settings.js";
+import { weigh } from "./claim-tokens.js";
+import { type Claims, readClaims } from "./claims.js";
 import { mayDisagree } from "./may-disagree.js";
 
 export interface Disagreement {

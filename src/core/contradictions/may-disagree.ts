@@ -1,7 +1,9 @@
 // Reading an entry's claims is slow, and a search of its text rules most entries out.
 import { CJK_LETTERS } from "../text.js";
+import { listAlternatives } from "./claim-clauses.js";
+import { isCjk, weigh } from "./claim-tokens.js";
 import { DENIAL_MARKS, ROLES, startsRoleWord } from "./claim-words.js";
-import { type Claims, isCjk, listAlternatives, weigh } from "./claims.js";
+import type { Claims } from "./claims.js";
 
 const CJK_LETTER = new RegExp(`[${CJK_LETTERS}]`);
 
