@@ -34,14 +34,18 @@ interface Withdrawal {
 async function listWithdrawals(call: Call, chat: Chat, gone: readonly string[], live: Entry[]): Promise<Withdrawal[]> {
   const lookup = { findArchived: (await openArchive(call.store)).find, readShown: () => chat.seen };
   const unseen = live.filter(({ id }) => !chat.seen.includes(id));
-  // An entry has another id in each section.
-  const moved = new Map(unseen.flatMap((entry) => SECTIONS.map((section) => [entryId(section, entry.text), entry])));
+  let byAnyId: Map<string, Entry> | undefined;
+  // An entry has another id in each section. That is hundreds of hashes, which an update or a new summary does not need.
+  function findMoved(id: string): Entry | undefined {
+    byAnyId ??= new Map(unseen.flatMap((entry) => SECTIONS.map((section) => [entryId(section, entry.text), entry])));
+    return byAnyId.get(id);
+  }
   const own = new Set(readReplacements(call.store, nameSource(call)).values());
   return gone.map((id) => {
     const record = lookup.findArchived(id).at(-1);
     if (record?.section === "summary") return { id, isSilent: true };
     const updated = record?.reason === "replaced" ? findSuccessor(record, unseen, lookup) : undefined;
-    const successor = updated ?? moved.get(id) ?? (record ? undefined : findEdited(id, live, lookup));
+    const successor = updated ?? findMoved(id) ?? (record ? undefined : findEdited(id, live, lookup));
     return { id, successor, isSilent: successor !== undefined && own.has(successor.id) };
   });
 }
@@ -76,8 +80,11 @@ export async function tellWithdrawn(
     return layOutBlock(call, toHits(withdrawals), Infinity, { language, marks, heading, standsAlone: heading !== "" });
   }
   let count = told.length;
-  while (count > 0 && layOut(told.slice(0, count)).bytes > room) count >>= 1;
-  const block = layOut(told.slice(0, count));
+  let block = layOut(told);
+  while (count > 0 && block.bytes > room) {
+    count >>= 1;
+    block = layOut(told.slice(0, count));
+  }
   if (block.bytes > room) return { text: "", isWhole: false };
 
   const noted = [...silent, ...told.slice(0, count)];
