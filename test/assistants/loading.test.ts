@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { readAll, runSpied } from "../support/loaded.js";
 import { bullets, memoryWith } from "../support/memory.js";
 import { PROJECT, tempRepo } from "../support/repo.js";
 
@@ -18,17 +19,7 @@ const UNWANTED = {
   "headless use": "--no-session-persistence",
 };
 
-const readAll = (files) => files.map((file) => fs.readFileSync(file, "utf8")).join("\n");
 const partsIn = (code) => Object.keys(UNWANTED).filter((part) => code.includes(UNWANTED[part]));
-
-/** What a run prints, and all the code that it loaded. */
-function runSpied(repo, args, input = "") {
-  const [spy, list] = ["spy.cjs", "loaded.json"].map((name) => path.join(repo.top, name));
-  const save = `require("fs").writeFileSync(${JSON.stringify(list)}, JSON.stringify(Object.keys(require.cache)))`;
-  repo.write(spy, `process.on("exit", () => ${save});`);
-  const { stdout } = repo.run(args, { input, env: { NODE_OPTIONS: `--require ${spy}` } });
-  return { stdout, code: readAll(JSON.parse(fs.readFileSync(list, "utf8"))) };
-}
 
 test("the commands hold every part that the hook must do without", () => {
   const folders = ["dist/program", "dist/cli/messages"].map((name) => path.join(PROJECT, name));

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { runSpied } from "../support/loaded.js";
 import { memoryWith } from "../support/memory.js";
 import { MEMORY, tempRepo } from "../support/repo.js";
 
@@ -551,14 +552,10 @@ test("a warm start hook marks without loading the engine, and one more commit re
   const repo = project([ABOUT_SESSION]);
   const old = repo.lengthen();
   repo.codes();
-  repo.write(
-    "../spy.cjs",
-    'process.on("exit", () => require("fs").writeSync(2, JSON.stringify(Object.keys(require.cache))));',
-  );
   const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: repo.dir });
-  const { stdout, stderr } = repo.run(["hook"], { input, env: { NODE_OPTIONS: `--require ${repo.top}/spy.cjs` } });
+  const { stdout, code } = runSpied(repo, ["hook"], input);
   expect(stdout).toContain("(⚠ its code");
-  expect(JSON.parse(stderr).filter((file) => fs.readFileSync(file, "utf8").includes("--batch-check"))).toEqual([]);
+  expect(code).not.toContain("--batch-check");
 
   repo.change({ "src/session.js": `${SESSION.replace("30", "60")}// more\n` });
   repo.write("../bin/git", `#!/bin/sh\n/usr/bin/git "$@" | tee -a "${repo.top}/read"\n`);
