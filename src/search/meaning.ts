@@ -4,8 +4,8 @@ import { isMessage, type Message } from "../messages/catalogue.js";
 import { say } from "../messages/search.js";
 import { maskSecrets } from "../secrets/secrets.js";
 import { readCache, writeCache } from "../store/cache.js";
-import { DamagedIndex } from "../store/entry-index.js";
 import { AS_PACK } from "../store/packs.js";
+import { DamagedPages } from "../store/paged-file.js";
 import type { Settings } from "../store/settings.js";
 import { BatchRefusal, requestEmbeddings } from "./embeddings-endpoint.js";
 import { type Filters, makeFilter } from "./filters.js";
@@ -103,7 +103,7 @@ export async function measureMeaning(
       },
     };
   } catch (error) {
-    if (error instanceof DamagedIndex) throw error;
+    if (error instanceof DamagedPages) throw error;
     const { name, message, cause } = error as Error & { cause?: Message | { code?: string } };
     const reason = isMessage(cause) ? cause : (cause?.code ?? message);
     return { notice: say.failed({ reason: name === "TimeoutError" ? say.timedOut() : reason }) };

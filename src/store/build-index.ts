@@ -1,9 +1,9 @@
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
-import { AS_BYTES, writeCache } from "./cache.js";
-import { checkPage, type EntryIndex, type IndexHead, PAGE_BYTES, viewIndex } from "./entry-index.js";
+import { writeCache } from "./cache.js";
+import { type EntryIndex, type IndexLayout, namePages, viewIndex } from "./entry-index.js";
 import { type MemoryFiles, readMaskedEntries } from "./memory-file.js";
-import { AS_PACK } from "./packs.js";
+import { writePages } from "./paged-file.js";
 
 type AnyEntry = Entry & Partial<ArchivedEntry>;
 
@@ -86,18 +86,17 @@ export function saveIndex<Facts>(
   sources = "",
 ): EntryIndex<string, Facts> {
   const parts = { ...columns, rowStarts: rows.starts, rows: rows.bytes, sources: Buffer.from(sources) };
-  const places: IndexHead["columns"] = {};
+  const places: IndexLayout["columns"] = {};
   let bytes = 0;
   for (const [column, part] of Object.entries(parts)) {
     places[column] = [bytes, part.length];
     bytes += part.byteLength;
   }
   const body = Buffer.concat(Object.values(parts).map((part) => (part instanceof Int32Array ? toBytes(part) : part)));
-  const sums = new Int32Array(Math.ceil(bytes / PAGE_BYTES)).map((_, page) => checkPage(body, page));
-  const head = { size: rows.starts.length - 1, facts, bytes, columns: places, data: toBytes(sums) };
-  writeCache(store, `${name}-pages`, "", body, AS_BYTES);
-  writeCache(store, name, key, [head], AS_PACK);
-  return viewIndex(head, body);
+  const layout = { size: rows.starts.length - 1, facts, columns: places };
+  const file = writePages(store, namePages(name), body);
+  if (file) writeCache(store, name, key, { ...layout, ...file });
+  return viewIndex(layout, { body });
 }
 
 /** Indexes the live entries, with any secret masked. With a `question`, the index is good for that alone. */

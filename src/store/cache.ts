@@ -1,7 +1,7 @@
 // Everything cached goes through here, into the one folder that purge removes. A value is saved with a key, which is
 // whatever it was computed from, and is current while the key is the same. Nothing else makes it stale.
 
-import { appendFileSync, closeSync, openSync, readFileSync, readSync, renameSync, unlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, unlinkSync } from "node:fs";
 import { attempt } from "../core/errors.js";
 import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
@@ -61,21 +61,6 @@ export function readCache<T>(store: Store, name: string, key: string, as = AS_JS
   return bytes.toString("utf16le", body.length, keyEnd) === key ? { current: earlier, earlier } : { earlier };
 }
 
-/** For a value that is bytes already. */
-export const AS_BYTES: Encoding = { encode: (bytes: Buffer) => bytes, decode: (bytes) => bytes };
-
-/** Fills buffers from a value that was saved `AS_BYTES`, without reading the rest. The caller must check what it gets. */
-export function makePartReader(store: Store, name: string): (bytes: Buffer, start: number) => void {
-  let path: string | undefined;
-  return (bytes, start) => {
-    path ??= joinPath(cacheFolder(store), name);
-    const file = attempt(() => openSync(path as string, "r"));
-    if (file === undefined) return;
-    attempt(() => readSync(file, bytes, 0, bytes.length, start));
-    closeSync(file);
-  };
-}
-
 let mayWrite: (() => boolean) | undefined;
 
 /** From now on this process writes caches only while `test` holds, and makes no folder for them. */
@@ -87,29 +72,32 @@ export function writeOnlyWhile(test: () => boolean): void {
 export const freezeCaches = (): void => writeOnlyWhile(() => false);
 export const isFrozen = (): boolean => mayWrite?.() === false;
 
-export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
-  if (isFrozen() || isBypassed) return;
+/** Puts the file that `write` makes in place, and gives what that returns. Without a cache, everything is only slower. */
+export function replaceCacheFile<T>(store: Store, name: string, write: (draft: string) => T): T | undefined {
+  if (isFrozen() || isBypassed) return undefined;
   const path = joinPath(cacheFolder(store), name);
   const draft = `${path}.${process.pid}`;
-  const body = as.encode(value);
-  const trailer = Buffer.alloc(TRAILER_BYTES);
-  trailer.writeInt32LE(body.length);
-  trailer.writeInt32LE(checksum(body) ^ BUILD_ID, 4);
-  try {
+  return attempt(() => {
     if (!mayWrite) ensureCacheFolder(store);
-    writeFile(draft, body);
-    appendFileSync(draft, Buffer.concat([Buffer.from(key, "utf16le"), trailer]));
+    const result = write(draft);
     // A purge may have come meanwhile.
-    if (isFrozen()) {
-      unlinkSync(draft);
-      return;
-    }
+    if (isFrozen()) return void unlinkSync(draft);
     // Renaming over a file makes ext4 flush the new one first, which a cache has no need of.
     attempt(() => unlinkSync(path));
     renameSync(draft, path);
-  } catch {
-    // Without a cache, everything is only slower.
-  }
+    return result;
+  });
+}
+
+export function writeCache(store: Store, name: string, key: string, value: unknown, as = AS_JSON): void {
+  replaceCacheFile(store, name, (draft) => {
+    const body = as.encode(value);
+    const trailer = Buffer.alloc(TRAILER_BYTES);
+    trailer.writeInt32LE(body.length);
+    trailer.writeInt32LE(checksum(body) ^ BUILD_ID, 4);
+    writeFile(draft, body);
+    appendFileSync(draft, Buffer.concat([Buffer.from(key, "utf16le"), trailer]));
+  });
 }
 
 /** The value for `key`. If it has to be computed, the value for the earlier key may spare some of the work. */

@@ -1,9 +1,8 @@
 // Search and recall by file each keep an index of many entries: columns of 32-bit integers, and a row of JSON for each
 // entry. A saved one is read page by page, so a look-up costs little however large the archive is.
-import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
-import { checksum, makePartReader, readCache } from "./cache.js";
-import { AS_PACK, type Packed } from "./packs.js";
+import { readCache } from "./cache.js";
+import { DamagedPages, openPages, type PagedFile, type Pages, readAllPages } from "./paged-file.js";
 
 export interface EntryIndex<Column extends string = string, Facts = unknown> {
   size: number;
@@ -18,30 +17,20 @@ export interface EntryIndex<Column extends string = string, Facts = unknown> {
 }
 
 /** An index as it is saved. Its last columns are `rowStarts` and `rows`, which is text. */
-export interface IndexHead<Facts = unknown> extends Packed {
+export interface IndexLayout<Facts = unknown> {
   size: number;
   facts: Facts;
-  bytes: number;
   /** Each column's first byte and length. */
   columns: Record<string, [start: number, length: number]>;
 }
 
-export const PAGE_BYTES = 8192;
+export type IndexHead = IndexLayout & PagedFile;
 
-export const checkPage = (body: Buffer, page: number): number =>
-  checksum(body.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES), body.length);
+export const namePages = (index: string): string => `${index}-pages`;
 
-/** A page is damaged, or another process has replaced the index since it was opened. */
-export class DamagedIndex extends Error {}
-
-export const toIntegers = (bytes: Buffer): Int32Array =>
-  new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-
-/** `load` makes sure that `body` has a stretch. */
 export function viewIndex<Facts>(
-  { size, facts, columns }: IndexHead<Facts>,
-  body: Buffer,
-  load?: (start: number, end: number) => void,
+  { size, facts, columns }: IndexLayout<Facts>,
+  { body, load }: Pages,
 ): EntryIndex<string, Facts> {
   const count = (column: string): number => columns[column]?.[1] ?? 0;
   function read(column: string, start = 0, end = count(column)): Int32Array {
@@ -56,37 +45,6 @@ export function viewIndex<Facts>(
     return body.toString("utf8", start, end);
   }
   return { size, facts, count, read, row };
-}
-
-/** The head's `data` is the checksum of each page. */
-function openPages(
-  store: Store,
-  name: string,
-  head: IndexHead,
-): { body: Buffer; load(start: number, end: number): void } {
-  const [body, sums] = [Buffer.allocUnsafeSlow(head.bytes), toIntegers(head.data)];
-  const isLoaded = new Uint8Array(sums.length);
-  const readPart = makePartReader(store, `${name}-pages`);
-  function load(start: number, end: number): void {
-    let page = Math.floor(start / PAGE_BYTES);
-    while (isLoaded[page]) page++;
-    const last = Math.ceil(end / PAGE_BYTES);
-    if (page < last) readPart(body.subarray(page * PAGE_BYTES, last * PAGE_BYTES), page * PAGE_BYTES);
-    for (; page < last; page++) {
-      if (checkPage(body, page) !== sums[page]) throw new DamagedIndex();
-      isLoaded[page] = 1;
-    }
-  }
-  return { body, load };
-}
-
-/** All of a saved index's bytes, unless any is damaged. */
-export function readBody(store: Store, name: string, head: IndexHead): Buffer | undefined {
-  const { body, load } = openPages(store, name, head);
-  return attempt(() => {
-    load(0, body.length);
-    return body;
-  });
 }
 
 /** A long-running process reads each page once. */
@@ -118,7 +76,7 @@ export function withIndexes<T>(
     return stands ? answer : lookUntilChecked();
   }
   return lookUntilChecked().catch((error: unknown) => {
-    if (!(error instanceof DamagedIndex)) throw error;
+    if (!(error instanceof DamagedPages)) throw error;
     opened.clear();
     readsWhole = true;
     return lookUntilChecked();
@@ -135,11 +93,9 @@ export async function openIndex<Index extends EntryIndex>(
   const id = `${name} ${store.folder}`;
   const known = opened.get(id);
   if (known?.key === key) return known.index as Index;
-  const { current, earlier } = readCache<IndexHead[]>(store, name, key, AS_PACK);
-  const head = current?.[0];
-  const pages =
-    head && (readsWhole ? { body: readBody(store, name, head), load: undefined } : openPages(store, name, head));
-  const index = head && pages?.body ? viewIndex(head, pages.body, pages.load) : await update(earlier?.[0]);
+  const { current, earlier } = readCache<IndexHead>(store, name, key);
+  const pages = current && (readsWhole ? readAllPages : openPages)(store, namePages(name), current);
+  const index = current && pages ? viewIndex(current, pages) : await update(earlier);
   opened.delete(id);
   if (!index.isPartial) opened.set(id, { key, index });
   if (opened.size > MAX_OPENED) opened.delete(opened.keys().next().value as string);

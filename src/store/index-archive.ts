@@ -5,9 +5,9 @@ import { openArchive } from "./archive.js";
 import { withoutHidden } from "./archive-documents.js";
 import { holdIndex, type Indexer, numberFiles, printRows, type Rows, saveIndex } from "./build-index.js";
 import { writeCache } from "./cache.js";
-import { type EntryIndex, type IndexHead, readBody, viewIndex } from "./entry-index.js";
+import { type EntryIndex, type IndexHead, namePages, viewIndex } from "./entry-index.js";
 import { maskFile } from "./masks.js";
-import { AS_PACK } from "./packs.js";
+import { readAllPages } from "./paged-file.js";
 import { readPurgedIds } from "./purge-markers.js";
 import { scanArchive } from "./scan-archive.js";
 
@@ -19,9 +19,9 @@ function readSaved(
   name: string,
   head?: IndexHead,
 ): { index: EntryIndex; rows: Rows; sources: Sources } | undefined {
-  const body = head && readBody(store, name, head);
+  const body = head && readAllPages(store, namePages(name), head)?.body;
   if (!head || !body) return undefined;
-  const index = viewIndex(head, body);
+  const index = viewIndex(head, { body });
   const rows = { bytes: body.subarray(head.columns.rows?.[0]), starts: index.read("rowStarts") };
   const sources: Sources = JSON.parse(body.toString("utf8", head.columns.sources?.[0]));
   return sources.purged === readPurgedIds(store).join() ? { index, rows, sources } : undefined;
@@ -95,7 +95,7 @@ export async function indexArchive<Column extends string, Facts, Question>(
   const old = saved?.index as EntryIndex<Column, Facts>;
   // Only the times of some files differ.
   if (saved && entries.length === 0 && files.length === oldSize) {
-    writeCache(store, name, key, [earlier], AS_PACK);
+    writeCache(store, name, key, earlier);
     return old;
   }
 
