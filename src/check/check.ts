@@ -25,11 +25,16 @@ import { nameSecretCopies } from "./secret-copies.js";
 
 export type { FileFinding };
 
+interface CheckOptions extends DoubtOptions {
+  /** The process ends soon, and may leave the indexing of a large archive to another. */
+  isLast?: boolean;
+}
+
 /** Everything that is wrong with the memory's files as they are on disk. */
-export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> =>
+export const check = async (store: Store, options: CheckOptions = {}): Promise<FileFinding[]> =>
   nameSecretCopies(store, await checkEachFile(pinStamps(store), options));
 
-const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileFinding[]> => [
+const checkEachFile = async (store: Store, options: CheckOptions): Promise<FileFinding[]> => [
   ...(await withHistoryAhead(store, () => checkMemory(store, options))),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),
@@ -46,7 +51,7 @@ const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileF
 ];
 
 /** memory.md and the change files, each on its own, and then what their entries say together. */
-async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFinding[]> {
+async function checkMemory(store: Store, options: CheckOptions): Promise<FileFinding[]> {
   const file = labelOf(store, MEMORY_FILE);
   const ofChanges = await checkChanges(store).catch((error: unknown) => [refusalAsFinding(file, error)]);
   let read: { view: ScannedDocument; key: string } | undefined;
@@ -59,9 +64,10 @@ async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFin
     reportDoubts(report, view.entries, await findDoubts(store, view.entries, { ...options, onShallow }));
   });
   const view = read?.view;
-  const known = read && (await cachedWithArchive(store, "memory-findings", read.key, () => inspectText(store, view)));
+  const inspect = (): Promise<TextFindings> => inspectText(store, options, view);
+  const known = read && (await cachedWithArchive(store, "memory-findings", read.key, inspect));
   // An archive that could not be opened may open now.
-  const { ofFile, ofEntries } = known?.hasArchive ? known : await inspectText(store, view);
+  const { ofFile, ofEntries } = known?.hasArchive ? known : await inspect();
   const inView = [...ofEntries, ...ofDoubts];
   const located = view?.stored ? relocate(inView, view.entries, (name) => labelOf(store, name)) : inView;
   // A file that cannot be read is met more than once.
@@ -79,10 +85,11 @@ interface TextFindings {
 }
 
 /** What is wrong with memory.md and with the entries of `view`, whatever the code is like. */
-async function inspectText(store: Store, view?: ScannedDocument): Promise<TextFindings> {
+async function inspectText(store: Store, { isLast }: CheckOptions, view?: ScannedDocument): Promise<TextFindings> {
   const file = labelOf(store, MEMORY_FILE);
+  const findText = (wanted: string): string | undefined => view?.entries.find(({ id }) => id === wanted)?.text;
   // What is wrong with the archive is reported apart.
-  const archive = await openArchive(store).catch(() => undefined);
+  const archive = await openArchive(store, { isLast, findText }).catch(() => undefined);
   const ofEntries = await collectFindings(file, (report) => {
     if (view) inspectEntries(report, view);
     if (view?.findings.length === 0 && archive) reportRetired(report, view.entries, archive);

@@ -1,5 +1,6 @@
 import { areRivals, listContradictions } from "../core/contradictions/pairs.js";
 import { type PlacedEntry, shortId } from "../core/entry.js";
+import { entryId } from "../core/id.js";
 import { LINE_THRESHOLD } from "../core/limits.js";
 import { factKey } from "../core/normalize.js";
 import { MEMORY_FILE } from "../core/store.js";
@@ -12,6 +13,7 @@ import { say as sayOfChanges } from "../messages/changes.js";
 import { say } from "../messages/check.js";
 import { describeSecret } from "../secrets/kinds.js";
 import { SEPARATOR, secretsByText } from "../secrets/secrets.js";
+import { withoutId } from "../store/archive-documents.js";
 import { locateSecrets, typedTexts } from "../store/masks.js";
 import { type ComparedDocument, maskedFindings } from "../store/scan-document.js";
 import { type Report, toOneLine } from "./findings.js";
@@ -27,7 +29,7 @@ export async function inspectSecrets(report: Report, source: string, entries: Pl
       found.push({ kind, first: at, last: at, holders: [entry] });
   }
   for (const { kind, first, holders } of new Map(found.map((secret) => [secret.first, secret])).values()) {
-    const ids = holders.map(({ id }) => id);
+    const ids = holders.map(({ id, section, text }) => id || entryId(section, text));
     const values = { kind: describeSecret(kind), ids: ids.join(" ") };
     if (ids.length > 0) report(first + 1, "secret", say.secretInEntry(values), { kind, ids });
     else report(first + 1, "secret", say.secret(values));
@@ -35,7 +37,7 @@ export async function inspectSecrets(report: Report, source: string, entries: Pl
 }
 
 export async function inspectArchive(report: Report, file: string, source: string): Promise<void> {
-  const { findings, entries } = parseArchive(file, source);
+  const { findings, entries } = parseArchive(file, source, withoutId);
   for (const { line, code, explanation } of findings) report(line, code, toOneLine(explanation));
   await inspectSecrets(report, source, entries);
 }

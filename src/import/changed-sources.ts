@@ -1,12 +1,14 @@
 import { statSync } from "node:fs";
-import type { Entry } from "../core/entry.js";
+import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { readStamp } from "../core/stamp.js";
-import type { Store } from "../core/store.js";
+import { labelOf, type Store } from "../core/store.js";
 import { shellArgument } from "../core/text.js";
+import { decode } from "../format/decode.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/sources.js";
 import { listArchiveFiles } from "../store/archive-files.js";
+import { readArchiveBytes } from "../store/archive-listing.js";
 import { cached } from "../store/cache.js";
 import { pathIn } from "../store/files.js";
 import { readDocument, readMemoryFiles } from "../store/memory-file.js";
@@ -48,18 +50,27 @@ interface Imported {
   imports: string;
 }
 
+/** Release 0.1.0 wrote no stamps. Other sources, such as a chat or a document that a fact cites, are not imports. */
+const UNSTAMPED_IMPORT = /(?:CLAUDE|AGENTS|GEMINI|instructions)\.md$|rules(?:$|\/)|^memory-bank\//;
+const MAY_HOLD_AN_IMPORT = /imported:|source:.*(?:\.md|rules|memory-bank)/i;
+
+async function readArchivedImports(store: Store): Promise<ArchivedEntry[]> {
+  const mayHoldOne = (file: string): boolean =>
+    MAY_HOLD_AN_IMPORT.test(decode(readArchiveBytes(store, file), labelOf(store, file)));
+  // Most archives hold none, which is far quicker to tell than it is to parse them.
+  if (!readMemoryFiles(store).changes && !listArchiveFiles(store).some(mayHoldOne)) return [];
+  return (await import("../store/archived-entries.js")).readArchive(store);
+}
+
 async function listSources(store: Store): Promise<Imported> {
-  const archived = await (await import("../store/archived-entries.js")).readArchive(store);
+  const archived = await readArchivedImports(store);
   const entries: Entry[] = [
     ...(await readDocument(store)).entries,
     ...archived.filter(({ reason }) => reason === "aged"),
   ];
   const own = entries.filter((entry) => entry.source && !readStamp(entry)?.origin);
   const stamped = own.filter(readStamp).map(({ source = "" }) => source);
-  // Release 0.1.0 wrote no stamps. Other sources, such as a chat or a document that a fact cites, are not imports.
-  const unstamped = own.flatMap(({ source = "" }) =>
-    /(?:CLAUDE|AGENTS|GEMINI|instructions)\.md$|rules(?:$|\/)|^memory-bank\//.test(source) ? source : [],
-  );
+  const unstamped = own.flatMap(({ source = "" }) => (UNSTAMPED_IMPORT.test(source) ? source : []));
   const others = own.flatMap((entry) => readStamp(entry)?.others ?? []);
   const names = new Set([...stamped, ...unstamped, ...others]);
   const imports = own.filter(({ source = "" }) => names.has(source)).map((entry) => `${entry.id} ${entry.imported}`);

@@ -6,7 +6,7 @@ import { say } from "../messages/secrets.js";
 import { describeSecret, type Secret } from "./kinds.js";
 
 // Loading and compiling the rules takes longer than a scan, and most text has no use for them.
-const MAY_HOLD_A_TOKEN = /(?=[\w+/.~-]{20})[a-z_+/.~-]{0,19}[A-Z\d]|[a-z]{30}/;
+const MAY_HOLD_A_TOKEN = /(?<![\w+/.~-])(?=[\w+/.~-]{20})[a-z_+/.~-]*?(?:[A-Z\d]|[a-z]{30})/;
 const MAY_HOLD_A_VALUE = /[\d=:：＝|>!@#$%^&*"'`“‘「]|[a-z][A-Z]|[A-Za-z]{14}/;
 const MAY_HOLD_A_LABEL =
   /pass|pw|psk|mnemonic|secret|key|token|credential|auth(?!or\b|ent)|bearer|basic|(?<![a-z])[as]k(?![a-z])|seed|sess|\.sid|cookie|[密秘私金][码碼钥鑰]|口令|授权码|助记词|令牌|權杖|凭[证据]|パス|kennwort|wachtwoord|contraseña|senha|пароль|비밀번호/i;

@@ -31,6 +31,8 @@ export interface Archive {
   findRecords(prefix: string): StoredRecord[];
   /** The entries of those records that are not in change files. */
   findFiled(prefix: string): StoredEntry[];
+  /** False only if no file has `text` as removed or replaced. */
+  mayHaveRetired(text: string): boolean;
   /** For each file, its checksum, how many entries it holds, and the places among them of those that no longer count. */
   survey(): { file: string; key: number; size: number; hidden: number[] }[];
   /** A file with all that it holds. */
@@ -45,23 +47,22 @@ const SCANS_BEFORE_INDEXING = 32;
 interface ArchiveOptions {
   /** Collects the files that had to be parsed, for a caller that is about to need them too. */
   parsed?: Map<string, ArchiveDocument>;
-  /**
-   * The text that has a whole id, if the caller knows it. Given this, a large archive that has no catalogue yet is
-   * searched by text, and `survey` must not be used.
-   */
+  /** The process ends soon, and may leave a large archive's catalogue to another. `survey` then has no checksums. */
+  isLast?: boolean;
+  /** The text that has a whole id, if the caller knows it. With no catalogue, only the files that hold it are parsed. */
   findText?(id: string): string | undefined;
 }
 
 export async function openArchive(
   store: Store,
-  { parsed = new Map(), findText }: ArchiveOptions = {},
+  { parsed = new Map(), isLast = false, findText }: ArchiveOptions = {},
 ): Promise<Archive> {
   function parse(file: string, source: string): ArchiveDocument {
     const document = parseValidArchive(store, file, source);
     parsed.set(file, document);
     return document;
   }
-  const catalogue = await readCatalogue(store, parse, findText !== undefined);
+  const catalogue = await readCatalogue(store, parse, isLast);
   const superseded = new Set(catalogue.flatMap(({ supersedes }) => supersedes));
   const filed = catalogue.filter(({ file }) => file !== CHANGES_FOLDER);
   const purged = new Set(readPurgedIds(store));
@@ -150,6 +151,7 @@ export async function openArchive(
     find: (prefix) => keepCurrent(findRecords(prefix), superseded, purged).map(toEntry),
     findRecords,
     findFiled: (prefix) => findRecords(prefix, false).map(toEntry),
+    mayHaveRetired: (text) => catalogue.some((item) => item.hasRetired?.(text) ?? true),
     survey,
     document: readDocument,
   };

@@ -3,17 +3,21 @@
 // outdate, and a line that only moves to another file or gets another comment keeps its baseline.
 import type { Entry } from "../core/entry.js";
 import { CHANGES_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
-import { readCache, withoutCaches, writeCache } from "./cache.js";
+import { hasCache, readCache, withoutCaches, writeCache } from "./cache.js";
 import { type GitQuery, git, gitFolder, isAncestor } from "./run-git.js";
 
 export type Wording = Pick<Entry, "text" | "confirmed" | "baseline">;
 
-interface Arrivals {
+const CACHE = "baselines";
+
+/** The commit in which a line or stamp last arrived, and how many copies the folder has. */
+type Arrival = [commit: number, copies: number];
+
+interface Arrivals<Keys = Map<number, Arrival>> {
   head: string;
   /** The commits that changed the folder, the oldest first. */
   commits: string[];
-  /** For each line or stamp, the commit in which it last arrived, and how many copies the folder has. */
-  keys: Record<string, [commit: number, copies: number]>;
+  keys: Keys;
 }
 
 export interface Baselines {
@@ -24,49 +28,55 @@ export interface Baselines {
 }
 
 /** Thousands of lines are hashed, for which SHA-256 is too slow. */
-function toKey(text: string): string {
+function toKey(text: string): number {
   let [high, low] = [0x811c9dc5, 0x9e3779b9];
   for (let at = 0; at < text.length; at++) {
     high = Math.imul(high ^ text.charCodeAt(at), 0x01000193);
     low = Math.imul(low ^ (low >>> 15) ^ text.charCodeAt(at), 0x85ebca6b);
   }
-  return ((high >>> 0) * 2 ** 16 + (low >>> 16)).toString(36);
+  return (high >>> 0) * 2 ** 16 + (low >>> 16);
 }
+
+/** Of a key in the `baseline` field. */
+const RADIX = 36;
 
 const BULLETS = /^(?:(?:[-*+•●◦▪]|\d+[.)])(?:\s+|$))+/;
 const UNUSUAL_SPACE = /\s\s+|[^\S ]/g;
 
 /** The key of a line without its bullet, spacing and comment, unless that leaves nothing. */
-function lineKeys(line: string): string[] {
+function lineKey(line: string): number | undefined {
   const comment = line.indexOf("<!--");
   const words = (comment < 0 ? line : line.slice(0, comment)).trim().replace(BULLETS, "");
-  return words ? [toKey(words.replace(UNUSUAL_SPACE, " "))] : [];
+  return words ? toKey(words.replace(UNUSUAL_SPACE, " ")) : undefined;
 }
 
-function wordingKeys({ text, baseline }: Wording): string[] {
+function wordingKeys({ text, baseline }: Wording): number[] {
   const [carried, forText] = baseline?.split("-") ?? [];
-  return carried && forText === toKey(text) ? [carried] : text.split("\n").flatMap(lineKeys);
+  if (carried && forText === toKey(text).toString(RADIX)) return [Number.parseInt(carried, RADIX)];
+  return text.split("\n").flatMap((line) => lineKey(line) ?? []);
 }
 
 interface BaselineOptions {
-  /** A line that came back from the archive then seems to have arrived with its return. */
-  skipsArchive?: boolean;
+  /** The only archive files to read. A line that came back from another then seems to have arrived with its return. */
+  archiveFiles?: readonly string[];
   /** True only if `start` is an ancestor of `head`, and no commit since has changed the memory. */
   isUnchangedSince?(start: string): boolean;
 }
 
+export const hasCachedBaselines = (store: Store): boolean => hasCache(store, CACHE);
+
 export function readBaselines(store: Store, top: string, head: string, options: BaselineOptions = {}): Baselines {
   const read = (): Arrivals => readArrivals(store, top, head, options);
-  const { commits, keys } = options.skipsArchive ? withoutCaches(read) : read();
-  const arrivalOf = (key: string): number => keys[key]?.[0] ?? Infinity;
-  const findLatest = (own: string[]): string =>
-    own.reduce((a, b) => (arrivalOf(b) > arrivalOf(a) ? b : a), own[0] ?? "");
+  const { commits, keys } = options.archiveFiles ? withoutCaches(read) : read();
+  const arrivalOf = (key?: number): number => keys.get(key as number)?.[0] ?? Infinity;
+  const findLatest = (own: number[]): number | undefined =>
+    own.reduce((a, b) => (arrivalOf(b) > arrivalOf(a) ? b : a), own[0]);
   return {
     find(entry) {
       const stamp = entry.confirmed ? [toKey(entry.confirmed)] : [];
       return commits[arrivalOf(findLatest([...wordingKeys(entry), ...stamp]))];
     },
-    carry: (entry, text) => `${findLatest(wordingKeys(entry))}-${toKey(text)}`,
+    carry: (entry, text) => [findLatest(wordingKeys(entry)), toKey(text)].map((key) => key?.toString(RADIX)).join("-"),
   };
 }
 
@@ -78,12 +88,13 @@ export const queryMemoryCommits = (store: Store, top: string, range: string): Gi
 });
 
 function readArrivals(store: Store, top: string, head: string, options: BaselineOptions): Arrivals {
-  const { current, earlier } = readCache<Arrivals>(store, "baselines", head);
-  if (current) return current;
-  const parts = options.skipsArchive ? [MEMORY_FILE, CHANGES_FOLDER] : [""];
+  const saved = readCache<Arrivals<[number, Arrival][]>>(store, CACHE, "").current;
+  const earlier = saved && { ...saved, keys: new Map(saved.keys) };
+  if (earlier?.head === head) return earlier;
+  const parts = options.archiveFiles ? [MEMORY_FILE, CHANGES_FOLDER, ...options.archiveFiles] : [""];
   const paths = parts.map((part) => toPathspec(store, top, part));
   const list = (range: string): string => git(top, queryMemoryCommits(store, top, range).args);
-  let arrivals: Arrivals = { head, commits: [], keys: {} };
+  let arrivals: Arrivals = { head, commits: [], keys: new Map() };
   let commits: string | undefined;
   if (earlier && options.isUnchangedSince?.(earlier.head)) {
     arrivals = { ...earlier, head };
@@ -101,27 +112,35 @@ function readArrivals(store: Store, top: string, head: string, options: Baseline
     const patches = git(top, diff, { input: `${ids.slice(at, at + 500).join("\n")}\n` });
     for (const patch of patches.split(/\n(?=[0-9a-f]{40,64}\n)/).filter(Boolean)) countLines(arrivals, patch);
   }
-  writeCache(store, "baselines", head, arrivals);
+  writeCache(store, CACHE, "", { ...arrivals, keys: [...arrivals.keys] });
   return arrivals;
 }
 
+const STAMP = /\bconfirmed:"?([^\s"]+)/i;
+
 /** Adds one commit, whose id is the first line of `patch`. A merge counts for what differs from all its parents. */
 function countLines({ commits, keys }: Arrivals, patch: string): void {
-  const [id = "", ...lines] = patch.split("\n");
-  const gains = new Map<string, number>();
+  const lines = patch.split("\n");
+  const gains = new Map<number, number>();
+  const count = (key: number | undefined, gain: number): unknown =>
+    key !== undefined && gains.set(key, (gains.get(key) ?? 0) + gain);
   let parents = 0;
-  for (const line of lines) {
-    if (line.startsWith("diff ")) parents = 0;
-    if (line.startsWith("@@")) parents = line.indexOf(" ") - 1;
-    const signs = line.slice(0, parents);
-    if (!/^(?:\++|-+)$/.test(signs)) continue;
-    const stamp = /\bconfirmed:"?([^\s"]+)/i.exec(line)?.[1];
-    for (const key of [...lineKeys(line.slice(parents)), ...(stamp ? [toKey(stamp)] : [])])
-      gains.set(key, (gains.get(key) ?? 0) + (signs.startsWith("+") ? 1 : -1));
+  // A first commit may bring thousands of lines, for which iterators and patterns would take twice as long.
+  for (let at = 1; at < lines.length; at++) {
+    const line = lines[at] as string;
+    const sign = line[0];
+    if (sign === "d" && line.startsWith("diff ")) parents = 0;
+    if (sign === "@") parents = line.indexOf(" ") - 1;
+    if (parents === 0 || (sign !== "+" && sign !== "-") || (parents > 1 && !line.startsWith(sign.repeat(parents))))
+      continue;
+    const [stamp, gain] = [STAMP.exec(line)?.[1], sign === "+" ? 1 : -1];
+    count(lineKey(line.slice(parents)), gain);
+    if (stamp) count(toKey(stamp), gain);
   }
-  for (const [key, gain] of gains) {
-    const [commit, copies] = keys[key] ?? [commits.length, 0];
-    keys[key] = [copies === 0 && gain > 0 ? commits.length : commit, Math.max(0, copies + gain)];
-  }
-  commits.push(id);
+  gains.forEach((gain, key) => {
+    const known = keys.get(key);
+    const copies = known?.[1] ?? 0;
+    keys.set(key, [known && (copies > 0 || gain <= 0) ? known[0] : commits.length, Math.max(0, copies + gain)]);
+  });
+  commits.push(lines[0] as string);
 }

@@ -1,7 +1,7 @@
 // Everything cached goes through here, into the one folder that purge removes. A value is saved with a key, which is
 // whatever it was computed from, and is current while the key is the same. Nothing else makes it stale.
 
-import { appendFileSync, readFileSync, renameSync, unlinkSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, renameSync, unlinkSync } from "node:fs";
 import { attempt } from "../core/errors.js";
 import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
@@ -60,6 +60,9 @@ export function readCache<T>(store: Store, name: string, key: string, as = AS_JS
   const earlier = as.decode(body) as T;
   return bytes.toString("utf16le", body.length, keyEnd) === key ? { current: earlier, earlier } : { earlier };
 }
+
+/** Whether anything was saved under `name`, which it takes no reading to tell. */
+export const hasCache = (store: Store, name: string): boolean => existsSync(joinPath(cacheFolder(store), name));
 
 let mayWrite: (() => boolean) | undefined;
 

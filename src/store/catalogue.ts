@@ -21,6 +21,8 @@ export interface CataloguedFile {
   data: Buffer;
   /** Where `data` has yet to be made: false if the file has none of these spellings of a text. */
   mayHold?(spellings: RegExp): boolean;
+  /** Likewise: whether the file has `text` as removed or replaced. */
+  hasRetired?(text: string): boolean;
 }
 
 /** A tab stands before the id and the former id, so that one search finds either. */
@@ -56,8 +58,10 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
   let document: ArchiveDocument | undefined;
   let data: Buffer | undefined;
   let folded: string | undefined;
+  let retired: Set<string> | undefined;
+  const skim = (): ArchiveDocument => document ?? parseValidArchive(store, file, source, withoutId);
   const readOutline = (): Outline => {
-    outline ??= outlineOf(document ?? parseValidArchive(store, file, source, withoutId));
+    outline ??= outlineOf(skim());
     return outline;
   };
   // A broken file stops a write whether or not there is a catalogue.
@@ -81,13 +85,20 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
       folded ??= foldSource(source);
       return file === CHANGES_FOLDER || spellings.test(folded);
     },
+    hasRetired(text) {
+      const mayHaveAny = (): boolean => file === CHANGES_FOLDER || /removed|replaced/i.test(source);
+      retired ??= new Set(
+        mayHaveAny() ? skim().entries.flatMap(({ reason, text }) => (reason === "aged" ? [] : text)) : [],
+      );
+      return retired.has(text);
+    },
   };
 }
 
 type Parse = (file: string, source: string) => ArchiveDocument;
 
-/** With `mayPutOff`, a large archive that has no catalogue yet gets one from another process. */
-export function readCatalogue(store: Store, parse: Parse, mayPutOff: boolean): Promise<CataloguedFile[]> {
+/** With `isLast`, a large archive that has no catalogue yet gets one from another process. */
+export function readCatalogue(store: Store, parse: Parse, isLast: boolean): Promise<CataloguedFile[]> {
   async function putOff(): Promise<CataloguedFile[] | undefined> {
     const files = await (await import("./large-archive.js")).readLargeArchive(store);
     return files?.map(({ file, source }) => catalogueLater(store, file, source, parse));
@@ -99,6 +110,6 @@ export function readCatalogue(store: Store, parse: Parse, mayPutOff: boolean): P
       const document = parse(file, source);
       return { ...outlineOf(document), data: listIds(document) };
     },
-    { withoutCache: mayPutOff ? putOff : undefined },
+    { withoutCache: isLast ? putOff : undefined },
   );
 }

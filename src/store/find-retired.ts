@@ -14,6 +14,7 @@ const NEWEST = { files: 200, bytes: 1024 * 1024 };
 
 /** Why `archive` has the live `entry` as retired, if it does. */
 export function findRetiredReason({ id, text }: Entry, archive: Archive): RetiredReason | undefined {
+  if (!archive.mayHaveRetired(text)) return undefined;
   const { reason = "aged", beside } = archive.find(id).findLast((copy) => copy.text === text) ?? {};
   const wasRepeated = beside === shortId(id);
   return reason === "aged" || wasRepeated ? undefined : reason;

@@ -1,13 +1,10 @@
 // A merge by lines can leave an entry in memory.md that one side removed or replaced. memory.md is the truth, so it
 // shows, with a mark, until a person decides.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { listArchiveFiles, readArchiveKey } from "./archive-listing.js";
-import { cached } from "./cache.js";
-import { cacheFolder } from "./cache-folders.js";
+import { cached, hasCache } from "./cache.js";
 import type { Retired } from "./find-retired.js";
 
 const CACHE = "retired";
@@ -24,7 +21,7 @@ export async function readRetired(store: Store, { entries: live, changes }: Live
   const find = async (earlier?: Retired, files?: string[]): Promise<Retired> =>
     (await import("./find-retired.js")).findRetired(store, live, earlier, files);
   // A broken archive stops only those who read the archive.
-  const files = existsSync(join(cacheFolder(store), CACHE)) ? [] : (attempt(() => listArchiveFiles(store)) ?? []);
+  const files = hasCache(store, CACHE) ? [] : (attempt(() => listArchiveFiles(store)) ?? []);
   // Making the key would take longer than finding the first answer, so that is saved without one.
   if (files.length > MANY_FILES) return cached(store, CACHE, "", () => find({}, files));
   const version = attempt(() => readArchiveKey(store, changes));

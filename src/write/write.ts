@@ -161,7 +161,7 @@ async function planAndCommit(
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
   const texts = makeKnownTexts(found.entries);
-  const archive = await openArchive(store, { findText: store.isOfCommand ? texts.find : undefined });
+  const archive = await openArchive(store, { isLast: store.isOfCommand, findText: texts.find });
   const { names } = surveyChanges(store);
   const lookup = await makeLookup(store, found, archive, names);
   const { today, now } = lookup;

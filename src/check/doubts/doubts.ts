@@ -40,14 +40,15 @@ export async function findDoubts(store: Store, entries: readonly Entry[], option
   let answers = new Map(current);
   const keys = entries.map(keyOfEntry);
   if (!keys.every((own) => answers.has(own))) {
-    const { refreshDoubts, shouldSkipArchive } = await import("./refresh-doubts.js");
+    const { isFirstLook, listOwnFiles, refreshDoubts } = await import("./refresh-doubts.js");
     const began = Date.now();
-    const deadline = options.quick ? began + allowedWait() : undefined;
+    const isFirst = options.quick && isFirstLook(store, earlier !== undefined);
+    if (isFirst) answers = new Map(earlier);
     const unknown = entries.filter((_, at) => !answers.has(keys[at] as string));
     const found = await refreshDoubts(store, top, state, unknown, {
-      deadline,
+      deadline: options.quick ? began + allowedWait() : undefined,
       staged: !options.quick,
-      skipsArchive: options.quick && !earlier && shouldSkipArchive(store, unknown),
+      archiveFiles: isFirst ? listOwnFiles(unknown) : undefined,
       onStep: options.onStep,
     });
     noteWait(Date.now() - began);

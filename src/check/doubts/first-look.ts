@@ -1,14 +1,16 @@
 // Finding baselines takes every line that the archive ever gained. Only an entry that came back from there needs them,
-// so the first quick look at a large archive goes without, and another process takes the second look.
+// so the first quick look reads only the files of a large archive that hold its entries. Another process looks again.
 
 import { existsSync, opendirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Entry } from "../../core/entry.js";
+import type { ArchivedEntry, Entry } from "../../core/entry.js";
 import { attempt } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
 import { ARCHIVE_FOLDER } from "../../format/archive-index.js";
+import { hasCachedBaselines } from "../../store/baselines.js";
 import { isFrozen } from "../../store/cache.js";
 import { cacheFolder } from "../../store/cache-folders.js";
+import { isCatchingUp } from "../../store/catch-up.js";
 
 const LARGE_BYTES = 256 * 1024;
 /** Opening a file takes git about as long as reading this much. */
@@ -27,11 +29,14 @@ function isLarge(folder: string): boolean {
   }
 }
 
-/** Whether a first look at `entries` is to leave out the archive. The second needs a cache to leave its answers in. */
-export function shouldSkipArchive(store: Store, entries: readonly Entry[]): boolean {
+/** Whether a quick look is to be such a first one. The second needs a cache to leave its answers in. */
+export function isFirstLook(store: Store, hasAnswers: boolean): boolean {
+  // With answers and no process at work, that process has failed.
+  if (isFrozen() || (hasAnswers && (hasCachedBaselines(store) || !isCatchingUp(store, "doubts")))) return false;
   const folder = join(store.folder, ARCHIVE_FOLDER);
-  const areLive = !entries.some((entry) => "reason" in entry);
-  return (
-    areLive && !isFrozen() && [folder, cacheFolder(store)].every(existsSync) && attempt(() => isLarge(folder)) === true
-  );
+  return [folder, cacheFolder(store)].every(existsSync) && attempt(() => isLarge(folder)) === true;
 }
+
+export const listOwnFiles = (entries: readonly (Entry | ArchivedEntry)[]): string[] => [
+  ...new Set(entries.flatMap((entry) => ("reason" in entry && entry.file) || [])),
+];

@@ -24,8 +24,8 @@ export interface Judged {
 
 export interface JudgeOptions extends Reading {
   staged?: boolean;
-  /** Finds the baselines without the archive's history, for answers that will be replaced. */
-  skipsArchive?: boolean;
+  /** Finds the baselines without the history of the archive's other files, for answers that will be replaced. */
+  archiveFiles?: readonly string[];
 }
 
 /** `makeClaims` is given HEAD and its history. @throws {MemoryError} if git fails or the deadline passes. */

@@ -12,7 +12,7 @@ import { type Answers, keyOfEntry, listCaches, type Stated } from "./known-doubt
 import { finishReadingAhead } from "./read-ahead.js";
 import { type JudgeOptions, judgeEntries } from "./read-doubts.js";
 
-export { shouldSkipArchive } from "./first-look.js";
+export { isFirstLook, listOwnFiles } from "./first-look.js";
 
 /** Judges `entries` and saves the answers. Nothing if git fails, or takes too long: then another process goes on. */
 export async function refreshDoubts(
@@ -33,12 +33,12 @@ export async function refreshDoubts(
   const isBusy =
     options.deadline !== undefined && options.deadline - Date.now() < 1000 && isCatchingUp(store, "doubts");
   try {
-    if (!isBusy) {
+    if (!isBusy && entries.length > 0) {
       await finishReadingAhead(store, entries, options.deadline);
       const { committed, staged } = await judgeEntries(store, top, entries, options);
       options.onStep?.();
       const caches = listCaches(state);
-      if (options.skipsArchive) {
+      if (options.archiveFiles) {
         // Under no commit's key, they are only used until there are better ones.
         const first = save([caches.committed[0], ""], committed);
         leaveForLater(store, entries);

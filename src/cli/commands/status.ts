@@ -14,7 +14,7 @@ import { paint, print, printJson, tell } from "../output.js";
 export const register: Register = (command) => {
   reading(describe(command, say.description(), "claude-mem status")).action(async (flags: CommonFlags) => {
     const store = await storeFor(flags);
-    const result = await status(store, { listReceived, firstSteps: await suggestImports(store) });
+    const result = await status(store, { listReceived, firstSteps: await suggestImports(store), isLast: true });
     if (flags.json) printJson({ ...result, shortOmits: result.shortOmits.map(entryJson) });
     else print(formatStatus(result));
     for (const fault of await describeSharingFaults(store)) tell(fault);

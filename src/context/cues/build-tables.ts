@@ -3,10 +3,10 @@ import { isFrontMatter } from "../../core/front-matter.js";
 import type { Store } from "../../core/store.js";
 import { makePathTest } from "../../search/entry-paths.js";
 import { type Columns, type Indexer, joinColumn, type Renumbered } from "../../store/build-index.js";
-import { listNameCues } from "./names.js";
+import { listNameCues, MAY_HOLD_NAME } from "./names.js";
 import { listPathCues } from "./path-cues.js";
 import { packQuote } from "./quote-words.js";
-import { findQuotes, listQuoteCues } from "./quotes.js";
+import { findQuotes, listQuoteCues, MAX_TEXT } from "./quotes.js";
 import {
   type Column,
   CUE_COLUMNS,
@@ -39,15 +39,26 @@ function toColumns(lists: Record<Column, number[]>): Table["columns"] {
 /** A quote may begin or end at such a character, within what is otherwise one word. */
 const SPLITS_OTHERWISE = /[\u00c0-\u1fff\x1b]/;
 
-/** Flags the entries that have two words in a row of an output with these keys. One pass is quicker than one for each. */
-function findSharingPair(entries: readonly TableEntry[], keys: ReadonlySet<number>): Uint8Array {
-  const shares = Uint8Array.from(entries, ({ text }) => Number(SPLITS_OTHERWISE.test(text)));
+/** A status may be written in the plural. */
+const PLURAL_STATUS = /\b\d{3}s\b/;
+const [PAIR, NAME] = [1, 2];
+
+/**
+ * Flags the entries that have two words in a row of an output with these keys, or one that may be a name. One pass is
+ * quicker than one for each.
+ */
+function findSharing(entries: readonly TableEntry[], keys: ReadonlySet<number>): Uint8Array {
+  const shares = Uint8Array.from(entries, ({ text }) => (SPLITS_OTHERWISE.test(text) ? PAIR | NAME : 0));
   const texts = entries.map(({ text }, number) => (shares[number] ? "" : text));
-  const { hashes, starts } = splitWords(texts.join("\n"));
-  for (let at = 1, number = -1, end = 0; at < hashes.length; at++) {
-    if (!keys.has(hashPair(hashes[at - 1] as number, hashes[at] as number))) continue;
+  const all = texts.join("\n");
+  const { hashes, starts, ends } = splitWords(all);
+  for (let at = 0, number = -1, end = 0; at < hashes.length; at++) {
+    // The output has both words of each of its pairs.
+    if (!keys.has(hashes[at] as number)) continue;
     while ((starts[at] as number) >= end) end += (texts[++number] as string).length + 1;
-    shares[number] = 1;
+    const pair = keys.has(hashPair(hashes[at - 1] as number, hashes[at] as number)) ? PAIR : 0;
+    const name = MAY_HOLD_NAME.test(all.slice(starts[at], ends[at])) ? NAME : 0;
+    shares[number] = (shares[number] as number) | pair | name;
   }
   return shares;
 }
@@ -56,9 +67,14 @@ function findSharingPair(entries: readonly TableEntry[], keys: ReadonlySet<numbe
 function makeTests(entries: readonly TableEntry[], question?: Question): Record<"path" | "name" | "quote", Test> {
   if (!question) return { path: () => true, name: () => true, quote: () => true };
   const { files, output } = question;
-  const sharesPair = output ? findSharingPair(entries, listOutputKeys(output)) : undefined;
+  const shares = output ? findSharing(entries, listOutputKeys(output)) : undefined;
+  const has = (flag: number, number: number): boolean => ((shares?.[number] ?? 0) & flag) !== 0;
   const hasError = ERROR_LINE.test(output);
-  return { path: makePathTest(files), name: () => hasError, quote: (_, number) => sharesPair?.[number] === 1 };
+  return {
+    path: makePathTest(files),
+    name: ({ text }, number) => hasError && (has(NAME, number) || text.length > MAX_TEXT || PLURAL_STATUS.test(text)),
+    quote: (_, number) => has(PAIR, number),
+  };
 }
 
 /** For the rows of the entries that an output can lead to. */

@@ -21,7 +21,7 @@ export type NameKind =
 export const isName = (kind: NameKind): boolean => kind !== "word" && kind !== "product";
 
 const WORD = /(?<![\w/\\])\w+(?![\w/\\])/g;
-const MAY_HOLD_NAME = /[\d_]|\w[A-Z]/;
+export const MAY_HOLD_NAME = /[\d_]|\w[A-Z]/;
 const ERROR_CODE = /^(?:E[A-Z]{5,}|[A-Z]{1,5}\d{3,5}|\d\d[A-Z]\d\d|SIG[A-Z]{3,4})$/;
 const IDENTIFIER = /[a-z][A-Z]|[A-Z]{2}[a-z]{3}|[a-zA-Z\d]_[a-zA-Z\d]|^\d{3,}[a-zA-Z]{2}$/;
 /** Spelled like an identifier. */
