@@ -3,7 +3,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { say } from "../messages/core.js";
 import type { ArchivedEntry, Entry, Reason } from "./entry.js";
 import { MemoryError } from "./errors.js";
-import { normalize, textKey } from "./normalize.js";
+import { normalize, textKey, withExactCode } from "./normalize.js";
 import type { Section } from "./section.js";
 import { quote } from "./text.js";
 
@@ -25,6 +25,13 @@ export const entryId = (section: Section, text: string): string => digest(`${sec
 /** The id that release 0.1.0 gave an entry, and wrote in `replaces:`. It folded code as it did prose. */
 export const formerId = ({ id, section, text }: Entry): string =>
   text.includes("`") ? digest(`${section}\n${normalize(text)}`) : id;
+
+/** An entry's id and, if that differs, its former one. This normalises once, where asking for each does twice. */
+export function listBothIds({ section, text }: Entry): string[] {
+  const normalized = normalize(text);
+  const key = withExactCode(normalized, text);
+  return (key === normalized ? [key] : [key, normalized]).map((own) => digest(`${section}\n${own}`));
+}
 
 /** Whether `prefix` starts the entry's id, or its former one. */
 export const hasId = (entry: Entry, prefix: string): boolean =>

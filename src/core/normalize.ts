@@ -50,12 +50,14 @@ export function codeSpans(text: string): string[] {
 const isAltered = (span: string): boolean =>
   /[A-Z]/.test(span) || (!/^[\w./:-]*\w$/.test(span) && normalize(span) !== span);
 
-/** Equal for two spellings of one entry: the normalised text, and its code to the letter if normalising would alter that. */
-export function textKey(text: string): string {
-  if (!text.includes("`")) return normalize(text);
-  const code = codeSpans(text);
-  return [normalize(text), ...(code.some(isAltered) ? code : [])].join("\n");
+/** `normalized`, and the code of its `text` to the letter if normalising has altered that. */
+export function withExactCode(normalized: string, text: string): string {
+  const code = text.includes("`") ? codeSpans(text) : undefined;
+  return code?.some(isAltered) ? `${normalized}\n${code.join("\n")}` : normalized;
 }
+
+/** Equal for two spellings of one entry. */
+export const textKey = (text: string): string => withExactCode(normalize(text), text);
 
 const WORD_OR_LONE_QUOTE = /[\w-]+(?:[./]\w+)*|(?<!\S)["'](?!\S)/g;
 const IS_SPELT_ON_PURPOSE = /^[-"']|[_./]|[A-Z]/;

@@ -83,10 +83,12 @@ export async function openArchive(
     return open(file);
   }
   function scanFiles(prefix: string): string[] {
-    const text = catalogue[0]?.mayHold && findText?.(prefix);
+    const text = catalogue[0]?.skimmed && findText?.(prefix);
     const [spellings, wanted] = [text && findSpellings(text), Buffer.from(`\t${prefix}`)];
-    const holds = (item: CataloguedFile): boolean =>
-      (!spellings || item.mayHold?.(spellings) === true) && item.data.includes(wanted);
+    function holds(item: CataloguedFile): boolean {
+      if (item.skimmed && !spellings) return item.skimmed.hasId(prefix);
+      return (!spellings || item.skimmed?.mayHold(spellings) === true) && item.data.includes(wanted);
+    }
     return catalogue.filter(holds).map(({ file }) => file);
   }
   function findFiles(prefix: string): string[] {
@@ -151,7 +153,7 @@ export async function openArchive(
     find: (prefix) => keepCurrent(findRecords(prefix), superseded, purged).map(toEntry),
     findRecords,
     findFiled: (prefix) => findRecords(prefix, false).map(toEntry),
-    mayHaveRetired: (text) => catalogue.some((item) => item.hasRetired?.(text) ?? true),
+    mayHaveRetired: (text) => catalogue.some((item) => item.skimmed?.hasRetired(text) ?? true),
     survey,
     document: readDocument,
   };

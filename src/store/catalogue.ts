@@ -1,7 +1,7 @@
 // What a write needs to know of each archive file without parsing it.
 import type { Reason } from "../core/entry.js";
 import { hashString } from "../core/hash.js";
-import { formerId } from "../core/id.js";
+import { formerId, listBothIds } from "../core/id.js";
 import { foldSource } from "../core/normalize.js";
 import { CHANGES_FOLDER, type Store } from "../core/store.js";
 import { type ArchiveDocument, mayBeInvalid, type StoredEntry } from "../format/archive-file.js";
@@ -19,10 +19,15 @@ export interface CataloguedFile {
   isFold: boolean;
   /** A line for each entry. */
   data: Buffer;
-  /** Where `data` has yet to be made: false if the file has none of these spellings of a text. */
-  mayHold?(spellings: RegExp): boolean;
-  /** Likewise: whether the file has `text` as removed or replaced. */
-  hasRetired?(text: string): boolean;
+  /** Where `data` has yet to be made: quicker ways to tell what the file holds. */
+  skimmed?: {
+    /** False if it has none of these spellings of a text. */
+    mayHold(spellings: RegExp): boolean;
+    /** Whether an id or a former one starts with `prefix`. */
+    hasId(prefix: string): boolean;
+    /** Whether it has `text` as removed or replaced. */
+    hasRetired(text: string): boolean;
+  };
 }
 
 /** A tab stands before the id and the former id, so that one search finds either. */
@@ -52,12 +57,16 @@ const outlineOf = (document: ArchiveDocument): Outline => ({
 
 const listIds = ({ entries }: ArchiveDocument): Buffer => Buffer.from(entries.map(formatCatalogueLine).join(""));
 
+const listRetired = ({ entries }: ArchiveDocument): string[] =>
+  entries.filter(({ reason }) => reason !== "aged").map(({ text }) => text);
+
 /** Parses the file only for what is asked of it. */
 function catalogueLater(store: Store, file: string, source: string, parse: Parse): CataloguedFile {
   let outline: Outline | undefined;
   let document: ArchiveDocument | undefined;
   let data: Buffer | undefined;
   let folded: string | undefined;
+  let ids: string | undefined;
   let retired: Set<string> | undefined;
   const skim = (): ArchiveDocument => document ?? parseValidArchive(store, file, source, withoutId);
   const readOutline = (): Outline => {
@@ -81,16 +90,19 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
       data ??= listIds(document);
       return data;
     },
-    mayHold(spellings) {
-      folded ??= foldSource(source);
-      return file === CHANGES_FOLDER || spellings.test(folded);
-    },
-    hasRetired(text) {
-      const mayHaveAny = (): boolean => file === CHANGES_FOLDER || /removed|replaced/i.test(source);
-      retired ??= new Set(
-        mayHaveAny() ? skim().entries.flatMap(({ reason, text }) => (reason === "aged" ? [] : text)) : [],
-      );
-      return retired.has(text);
+    skimmed: {
+      mayHold(spellings) {
+        folded ??= foldSource(source);
+        return file === CHANGES_FOLDER || spellings.test(folded);
+      },
+      hasId(prefix) {
+        ids ??= `\t${skim().entries.flatMap(listBothIds).join("\t")}`;
+        return ids.includes(`\t${prefix}`);
+      },
+      hasRetired(text) {
+        retired ??= new Set(file === CHANGES_FOLDER || /removed|replaced/i.test(source) ? listRetired(skim()) : []);
+        return retired.has(text);
+      },
     },
   };
 }

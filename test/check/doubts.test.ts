@@ -77,6 +77,19 @@ test("beside a large archive the first look marks at once, and the second finds 
   expect(repo.ok("inject").match(/\(⚠ [^)]*/g)).toHaveLength(2);
 });
 
+test("beside a large archive the first look marks an entry that was never outside the archive", () => {
+  const repo = project([], { "src/session.js": SESSION });
+  repo.change({
+    ".claude-mem/archive/2026-01-05-archive.md": `# Archive\n\n## Conventions (aged)\n\n${ABOUT_SESSION}\n`,
+    ".claude-mem/archive/padding.txt": "x\n".repeat(150_000),
+  });
+  for (let n = 0; n < 3; n++) repo.change({ "other.js": `run(${n});\n` });
+  repo.lengthen();
+  fs.rmSync(`${repo.home}/.cache`, { recursive: true, force: true });
+  const input = { hook_event_name: "UserPromptSubmit", session_id: "a", prompt: ABOUT_SESSION };
+  expect(repo.run(["hook"], { input: JSON.stringify(input) }).stdout).toContain("⚠");
+});
+
 test("with no cache, history is walked once, and a git that does not answer is ended", async () => {
   const repo = project(["- Sessions are in src/session.js."]);
   repo.change({ "src/session.js": null });

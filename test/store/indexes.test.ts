@@ -11,6 +11,7 @@ const WORDS = `refund refunds webhook timeout retry retried queue ledger the of 
   pay/ refund.ts Makefile ERR_LEDGER_LOCKED fails`.split(/\s+/);
 const ERRORS = ["cannot lock the ledger row", "no such refund queue here", "连接退款队列失败"];
 const PATHS = ["src/pay/refund.ts", "src/pay/", "src/**/*.ts", "lib/queue.ts", "src"];
+const RETOLD = ["- ERR_STOCK_FROZEN comes from a stuck job.\n", "- RateGuard sends 429s after ten calls.\n"];
 const SECRET = "password: Zq8!rT2#vLm9";
 
 const anyWord = fc.oneof(fc.constantFrom(...WORDS), fc.stringMatching(/^[a-f]{2,5}$/));
@@ -34,6 +35,7 @@ function project(seed: number) {
   const lines = fc.sample(anyEntry, { seed, numRuns: 2500, unbiased: true });
   // Neighbouring files share a few entries, of which one copy counts.
   for (let at = 0; at < 8; at++) repo.write(fileName(at), printFile(at, lines.slice(at * 300, at * 300 + 305)));
+  repo.write(fileName(16), printFile(16, RETOLD));
   const cache = path.join(repo.home, ".cache");
   const listCache = () => (fs.existsSync(cache) ? fs.readdirSync(cache, { recursive: true }).map(String) : []);
   const hasCache = (name: string) => listCache().some((file) => file.endsWith(name));
@@ -66,11 +68,14 @@ function project(seed: number) {
       tool({ tool_name: "Read", tool_input: { file_path: repo.path(file) } }),
     ),
     ...ERRORS.map((error) => print(`Error: ${error}`)),
+    print("Error: gave up (err_stock_frozen)"),
+    print("Error: status 429 from RateGuard"),
   ];
   return {
     ...repo,
     lines,
     cache,
+    uncached,
     hasCache,
     listCache,
     answers: (env = {}) => questions.map((ask) => ask(env)),
@@ -109,6 +114,23 @@ test.each(process.env.CMEM_LONG ? [4217, 4218, 4219] : [4217])(
   },
   300_000,
 );
+
+test("status and check say the same before the archive is indexed as after", async () => {
+  const repo = project(2);
+  const retired = repo.lines[2000].replace(/ <!--.*\n/, "");
+  repo.write(".claude-mem/memory.md", memoryWith({ progress: `${retired}\n${repo.lines[700]}` }));
+  const ask = (env = {}) => ["check", "status"].map((command) => repo.run([command, "--json"], { env }).stdout);
+  const first = ask(repo.uncached);
+  const codes = JSON.parse(first[0]).map(({ code }) => code);
+  expect(codes.filter((code) => code === "retired")).toHaveLength(1);
+  expect(codes).toContain("secret");
+  expect(JSON.parse(first[1]).archive.files).toBe(9);
+  repo.ok("status");
+  await repo.caughtUp();
+  expect(repo.hasCache("catalogue")).toBe(true);
+  fs.appendFileSync(repo.path(fileName(0)), "\n");
+  expect(ask()).toEqual(first);
+});
 
 test("a damaged page is noticed", async () => {
   const repo = project(1);

@@ -29,12 +29,16 @@ function isLarge(folder: string): boolean {
   }
 }
 
+let hasLooked = false;
+
 /** Whether a quick look is to be such a first one. The second needs a cache to leave its answers in. */
 export function isFirstLook(store: Store, hasAnswers: boolean): boolean {
-  // With answers and no process at work, that process has failed.
-  if (isFrozen() || (hasAnswers && (hasCachedBaselines(store) || !isCatchingUp(store, "doubts")))) return false;
+  // One command may ask twice: about the memory, and about what it recalls.
+  const isStillFirst = hasLooked && isCatchingUp(store, "doubts") && !hasCachedBaselines(store);
+  if (isFrozen() || (hasAnswers && !isStillFirst)) return false;
   const folder = join(store.folder, ARCHIVE_FOLDER);
-  return [folder, cacheFolder(store)].every(existsSync) && attempt(() => isLarge(folder)) === true;
+  hasLooked = [folder, cacheFolder(store)].every(existsSync) && attempt(() => isLarge(folder)) === true;
+  return hasLooked;
 }
 
 export const listOwnFiles = (entries: readonly (Entry | ArchivedEntry)[]): string[] => [
