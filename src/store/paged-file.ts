@@ -1,6 +1,6 @@
 // A cache file that is read a few pages at a time. Checksums for its pages would cost more than reading them, so it is
 // flushed when it is written, and trusted while its stamp is the same, as git trusts its index.
-import { appendFileSync, closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { attempt } from "../core/errors.js";
 import { joinPath } from "../core/join-path.js";
 import type { Store } from "../core/store.js";
@@ -8,7 +8,7 @@ import { replaceCacheFile } from "./cache.js";
 import { cacheFolder } from "./cache-folders.js";
 import { writeFile } from "./owner.js";
 
-const PAGE_BYTES = 8192;
+const PAGE_BYTES = 4096;
 /** A file ends in a random number, since two that are written in one tick of the clock have the same time. */
 const TOKEN_BYTES = 8;
 
@@ -26,20 +26,12 @@ export interface Pages {
   load?(start: number, end: number): void;
 }
 
-function withOpenFile<T>(path: string, use: (file: number) => T): T {
-  const file = openSync(path, "r");
-  try {
-    return use(file);
-  } finally {
-    closeSync(file);
-  }
-}
+const formatStamp = ({ size, mtimeMs }: Stats, token: Buffer): string => `${size} ${mtimeMs} ${token.toString("hex")}`;
 
 function readStamp(file: number): string {
-  const { size, mtimeMs } = fstatSync(file);
-  const token = Buffer.allocUnsafe(TOKEN_BYTES);
-  readSync(file, token, 0, TOKEN_BYTES, size - TOKEN_BYTES);
-  return `${size} ${mtimeMs} ${token.toString("hex")}`;
+  const [stats, token] = [fstatSync(file), Buffer.allocUnsafe(TOKEN_BYTES)];
+  readSync(file, token, 0, TOKEN_BYTES, stats.size - TOKEN_BYTES);
+  return formatStamp(stats, token);
 }
 
 /** Nothing if no cache can be written. */
@@ -49,7 +41,7 @@ export function writePages(store: Store, name: string, body: Buffer): PagedFile 
     token.writeDoubleLE(Math.random());
     writeFile(draft, body);
     appendFileSync(draft, token, { flush: true });
-    return { bytes: body.length, stamp: withOpenFile(draft, readStamp) };
+    return { bytes: body.length, stamp: formatStamp(statSync(draft), token) };
   });
 }
 
@@ -58,13 +50,24 @@ export function openPages(store: Store, name: string, { bytes, stamp }: PagedFil
   const path = joinPath(cacheFolder(store), name);
   const body = Buffer.allocUnsafeSlow(bytes);
   const isLoaded = new Uint8Array(Math.ceil(bytes / PAGE_BYTES));
+  let file: number | undefined;
+  /** A look takes many pages in a row, so the file stays open until the caller next waits. */
+  function open(): number | undefined {
+    const opened = openSync(path, "r");
+    void Promise.resolve().then(() => {
+      file = undefined;
+      closeSync(opened);
+    });
+    return readStamp(opened) === stamp ? opened : undefined;
+  }
   function load(start: number, end: number): void {
-    const [first, last] = [isLoaded.indexOf(0, Math.floor(start / PAGE_BYTES)), Math.ceil(end / PAGE_BYTES)];
+    const first = isLoaded.indexOf(0, Math.floor(start / PAGE_BYTES));
+    const last = Math.ceil(end / PAGE_BYTES);
     if (first < 0 || first >= last) return;
-    const [from, length] = [first * PAGE_BYTES, Math.min(last * PAGE_BYTES, bytes) - first * PAGE_BYTES];
-    const read = (file: number): boolean =>
-      readSync(file, body, from, length, from) === length && readStamp(file) === stamp;
-    if (!attempt(() => withOpenFile(path, read))) throw new DamagedPages();
+    const from = first * PAGE_BYTES;
+    const length = Math.min(last * PAGE_BYTES, bytes) - from;
+    file ??= attempt(open);
+    if (file === undefined || readSync(file, body, from, length, from) !== length) throw new DamagedPages();
     isLoaded.fill(1, first, last);
   }
   return { body, load };
