@@ -2,7 +2,7 @@
 // entry. A saved one is read page by page, so a look-up costs little however large the archive is.
 import type { Store } from "../core/store.js";
 import { readCache } from "./cache.js";
-import { DamagedPages, openPages, type PagedFile, type Pages, readAllPages } from "./paged-file.js";
+import { closePages, DamagedPages, openPages, type PagedFile, type Pages, readAllPages } from "./paged-file.js";
 
 export interface EntryIndex<Column extends string = string, Facts = unknown> {
   size: number;
@@ -69,7 +69,7 @@ export function withIndexes<T>(
   listShown: (answer: T) => { entry: { id: string } }[] = () => [],
 ): Promise<T> {
   async function lookUntilChecked(): Promise<T> {
-    const answer = await look();
+    const answer = await look().finally(closePages);
     let stands = true;
     for (const check of checks.splice(0))
       stands = (await check(new Set(listShown(answer).map(({ entry }) => entry.id)))) && stands;

@@ -45,20 +45,24 @@ export function writePages(store: Store, name: string, body: Buffer): PagedFile 
   });
 }
 
+/** A look takes many pages, so each file stays open until `closePages`. By the buffer that it fills. */
+const openFiles = new Map<Buffer, number>();
+
+export function closePages(): void {
+  for (const file of openFiles.values()) closeSync(file);
+  openFiles.clear();
+}
+
 /** Its `load` throws `DamagedPages`. */
 export function openPages(store: Store, name: string, { bytes, stamp }: PagedFile): Required<Pages> {
   const path = joinPath(cacheFolder(store), name);
   const body = Buffer.allocUnsafeSlow(bytes);
   const isLoaded = new Uint8Array(Math.ceil(bytes / PAGE_BYTES));
-  let file: number | undefined;
-  /** A look takes many pages in a row, so the file stays open until the caller next waits. */
   function open(): number | undefined {
-    const opened = openSync(path, "r");
-    void Promise.resolve().then(() => {
-      file = undefined;
-      closeSync(opened);
-    });
-    return readStamp(opened) === stamp ? opened : undefined;
+    const file = openSync(path, "r");
+    if (attempt(() => readStamp(file)) !== stamp) return void closeSync(file);
+    openFiles.set(body, file);
+    return file;
   }
   function load(start: number, end: number): void {
     const first = isLoaded.indexOf(0, Math.floor(start / PAGE_BYTES));
@@ -66,7 +70,7 @@ export function openPages(store: Store, name: string, { bytes, stamp }: PagedFil
     if (first < 0 || first >= last) return;
     const from = first * PAGE_BYTES;
     const length = Math.min(last * PAGE_BYTES, bytes) - from;
-    file ??= attempt(open);
+    const file = openFiles.get(body) ?? attempt(open);
     if (file === undefined || readSync(file, body, from, length, from) !== length) throw new DamagedPages();
     isLoaded.fill(1, first, last);
   }
@@ -76,8 +80,10 @@ export function openPages(store: Store, name: string, { bytes, stamp }: PagedFil
 /** Nothing if the file is damaged. */
 export function readAllPages(store: Store, name: string, file: PagedFile): Pages | undefined {
   const { body, load } = openPages(store, name, file);
-  return attempt(() => {
+  const pages = attempt(() => {
     load(0, body.length);
     return { body };
   });
+  closePages();
+  return pages;
 }
