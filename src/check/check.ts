@@ -1,9 +1,16 @@
 import { groupBy } from "../core/collections.js";
 import { attempt } from "../core/errors.js";
 import { MAX_MEMORY_BYTES } from "../core/limits.js";
-import { CHANGES_FOLDER, CONFIG_FILE, labelOf, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
+import {
+  ARCHIVE_FOLDER,
+  CHANGES_FOLDER,
+  CONFIG_FILE,
+  labelOf,
+  MEMORY_FILE,
+  RULE_FILE,
+  type Store,
+} from "../core/store.js";
 import { quote } from "../core/text.js";
-import { ARCHIVE_FOLDER } from "../format/archive-index.js";
 import { parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
 import { maskSecrets } from "../secrets/secrets.js";
@@ -12,7 +19,8 @@ import { cachedPerArchiveFile, listArchiveFiles } from "../store/archive-files.j
 import { pinStamps, readArchiveKey } from "../store/archive-listing.js";
 import { cached } from "../store/cache.js";
 import { readStoreFile } from "../store/files.js";
-import { readDocument, readMemoryFiles, type ScannedDocument } from "../store/memory-file.js";
+import { readDocument, type ScannedDocument } from "../store/memory-file.js";
+import { readMemoryFiles } from "../store/memory-source.js";
 import { type ConfigFile, readProjectConfig, readUserConfig, userConfigPath } from "../store/settings.js";
 import { checkChanges, relocate } from "./check-changes.js";
 import { type DoubtOptions, findDoubts, withHistoryAhead } from "./doubts/doubts.js";

@@ -1,6 +1,7 @@
 import type { Store } from "../core/store.js";
 import type { Language } from "../messages/language.js";
-import { readDocument, readMemoryFiles } from "../store/memory-file.js";
+import { readDocument } from "../store/memory-file.js";
+import { readMemoryFiles } from "../store/memory-source.js";
 
 let known: { key: string; language: Language } | undefined;
 

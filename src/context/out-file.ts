@@ -1,14 +1,21 @@
 // The paths that `watch` is given, and the file that it keeps filled.
 import { dirname, join, relative } from "node:path";
 import { MemoryError } from "../core/errors.js";
-import { CHANGES_FOLDER, CONFIG_FILE, isInside, MEMORY_FILE, RULE_FILE, type Store } from "../core/store.js";
-import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import {
+  ARCHIVE_FOLDER,
+  CHANGES_FOLDER,
+  CONFIG_FILE,
+  isInside,
+  MEMORY_FILE,
+  RULE_FILE,
+  type Store,
+} from "../core/store.js";
 import { say } from "../messages/watch.js";
 import { findSecrets } from "../secrets/secrets.js";
 import { writeAtomically } from "../store/atomic.js";
 import { readText } from "../store/files.js";
 import { realPath } from "../store/locate.js";
-import { personalStoreFor } from "../store/rules.js";
+import { personalStoreFor } from "../store/personal.js";
 import { joinRule, noteInjected, openContext } from "./inject.js";
 
 export interface WatchOptions {

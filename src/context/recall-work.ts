@@ -6,7 +6,7 @@ import { type ArchivedEntry, type Entry, shortId } from "../core/entry.js";
 import { isExclusion, withoutExclusions } from "../core/paths.js";
 import type { Store } from "../core/store.js";
 import { withIndexes } from "../store/entry-index.js";
-import { fromPersonal } from "../store/rules.js";
+import { fromPersonal } from "../store/personal.js";
 import { readSettings } from "../store/settings.js";
 import { openTables, type Table } from "./cues/open-tables.js";
 import { type Column, CUE, QUOTE_CUES_NEEDED, type Question, type TableEntry } from "./cues/table.js";

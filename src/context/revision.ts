@@ -8,8 +8,8 @@ import { readGitState } from "../store/git-state.js";
 import { listRecords } from "../store/history.js";
 import { scanInbox } from "../store/inbox.js";
 import { workTreeTop } from "../store/locate.js";
-import { readMemoryFiles } from "../store/memory-file.js";
-import { personalStoreFor } from "../store/rules.js";
+import { readMemoryFiles } from "../store/memory-source.js";
+import { personalStoreFor } from "../store/personal.js";
 import { userConfigPath } from "../store/settings.js";
 
 /** Differs whenever something that the page shows may have changed. Cheap, since an open page asks often. */

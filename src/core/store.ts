@@ -2,6 +2,7 @@ import { isAbsolute, join, relative, sep } from "node:path";
 
 export const MEMORY_FOLDER = ".claude-mem";
 export const MEMORY_FILE = "memory.md";
+export const ARCHIVE_FOLDER = "archive";
 export const CHANGES_FOLDER = "changes";
 export const CONFIG_FILE = "config.json";
 export const LOCAL_FOLDER = "local";

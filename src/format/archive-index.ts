@@ -1,10 +1,9 @@
 import type { ArchivedEntry } from "../core/entry.js";
+import { ARCHIVE_FOLDER } from "../core/store.js";
 import { hasCjk, printable } from "../core/text.js";
 import { say as common } from "../messages/core.js";
 import { say } from "../messages/format.js";
 import type { Language } from "../messages/language.js";
-
-export const ARCHIVE_FOLDER = "archive";
 
 export interface ArchiveSummary {
   /** Such as `archive/2027-01-02-archive-f3a91c07.md`. */

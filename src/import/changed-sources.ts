@@ -11,7 +11,8 @@ import { listArchiveFiles } from "../store/archive-files.js";
 import { readArchiveBytes } from "../store/archive-listing.js";
 import { cached } from "../store/cache.js";
 import { pathIn } from "../store/files.js";
-import { readDocument, readMemoryFiles } from "../store/memory-file.js";
+import { readDocument } from "../store/memory-file.js";
+import { readMemoryFiles } from "../store/memory-source.js";
 import { findSourceFile } from "../store/sources.js";
 
 const MOST_NAMED = 5;

@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { attempt } from "../core/errors.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
-import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import { ARCHIVE_FOLDER } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { writeAtomically } from "../store/atomic.js";
 import { findProject, workTreeTop } from "../store/locate.js";

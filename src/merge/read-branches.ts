@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { groupBy } from "../core/collections.js";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
-import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import { ARCHIVE_FOLDER } from "../core/store.js";
 import { formatMetadata } from "../format/comment.js";
 import { decode } from "../format/decode.js";
 import { type MemoryDocument, parseMemory } from "../format/document.js";

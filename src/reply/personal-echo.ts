@@ -8,7 +8,7 @@ import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/reply.js";
 import { makeMasker } from "../store/masks.js";
 import { readDocument } from "../store/memory-file.js";
-import { fromPersonal } from "../store/rules.js";
+import { fromPersonal } from "../store/personal.js";
 import { sentencesOf } from "./phrases.js";
 
 /** How the hook and the MCP server label a personal entry. */

@@ -3,7 +3,7 @@ import { toProjectPath } from "../core/paths.js";
 import type { Store } from "../core/store.js";
 import type { Message } from "../messages/catalogue.js";
 import { withIndexes } from "../store/entry-index.js";
-import { fromPersonal } from "../store/rules.js";
+import { fromPersonal } from "../store/personal.js";
 import { readSettings } from "../store/settings.js";
 import { noteUse } from "../store/usage.js";
 import { type Hit, type HitOptions, makeHitFinder } from "./hits.js";

@@ -3,8 +3,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { tooLarge } from "../core/errors.js";
 import { MAX_ARCHIVE_FILE_BYTES } from "../core/limits.js";
-import { CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
-import { ARCHIVE_FOLDER } from "../format/archive-index.js";
+import { ARCHIVE_FOLDER, CHANGES_FOLDER, labelOf, type Store } from "../core/store.js";
 import { checksum, readCache, writeCache } from "./cache.js";
 import { readChangesVersion } from "./change-version.js";
 import { pathIn } from "./files.js";

@@ -1,5 +1,6 @@
 import type { Plan } from "../core/draft.js";
 import type { ArchivedEntry } from "../core/entry.js";
+import { ARCHIVE_FOLDER } from "../core/store.js";
 import {
   type ArchiveDocument,
   appendEntries,
@@ -7,7 +8,7 @@ import {
   dropEntries,
   emptyArchive,
 } from "../format/archive-file.js";
-import { ARCHIVE_FOLDER, renderIndex } from "../format/archive-index.js";
+import { renderIndex } from "../format/archive-index.js";
 import type { Language } from "../messages/language.js";
 import type { Archive } from "./archive.js";
 import { summarize } from "./archive-documents.js";

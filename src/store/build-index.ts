@@ -2,7 +2,8 @@ import type { ArchivedEntry, Entry } from "../core/entry.js";
 import type { Store } from "../core/store.js";
 import { writeCache } from "./cache.js";
 import { type EntryIndex, type IndexLayout, namePages, viewIndex } from "./entry-index.js";
-import { type MemoryFiles, readMaskedEntries } from "./memory-file.js";
+import { readMaskedEntries } from "./memory-file.js";
+import type { MemoryFiles } from "./memory-source.js";
 import { writePages } from "./paged-file.js";
 
 type AnyEntry = Entry & Partial<ArchivedEntry>;

@@ -1,15 +1,13 @@
 import type { PlacedEntry, Reason } from "../core/entry.js";
-import { located, MemoryError } from "../core/errors.js";
-import { MAX_MEMORY_BYTES } from "../core/limits.js";
-import { labelOf, MEMORY_FILE, type Store } from "../core/store.js";
+import { located } from "../core/errors.js";
+import { labelOf, type Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import { refuseInvalid } from "../format/finding.js";
 import { say as sayOfFormat } from "../messages/format.js";
-import { say } from "../messages/store.js";
 import { cached, readCache, writeCache } from "./cache.js";
 import { readChangesVersion } from "./change-version.js";
-import { readStoreFile } from "./files.js";
 import { makeMasker } from "./masks.js";
+import { type MemoryFiles, readMemoryFiles } from "./memory-source.js";
 import { readPurgedIds } from "./purge-markers.js";
 import { type ComparedDocument, type ScannedDocument, scanDocument } from "./scan-document.js";
 import type { ApplyChanges } from "./view.js";
@@ -17,26 +15,6 @@ import type { ApplyChanges } from "./view.js";
 export type { ComparedDocument, ScannedDocument };
 
 const CACHE = "memory";
-
-/** What the live memory is made from. */
-export interface MemoryFiles {
-  /** The text of memory.md. */
-  source: string;
-  purged: string[];
-  /** Tells the change files that apply. Empty if there are none. */
-  changes: string;
-  /** Differs whenever any of that does, so that what is derived from the memory can be cached under it. */
-  key: string;
-}
-
-export function readMemoryFiles(store: Store): MemoryFiles {
-  // Before memory.md, since a fold adds to that and then deletes these.
-  const changes = readChangesVersion(store);
-  const source = readStoreFile(store, MEMORY_FILE, MAX_MEMORY_BYTES);
-  if (source === undefined) throw new MemoryError("no-project", say.noMemoryFile(), { file: labelOf(store) });
-  const purged = readPurgedIds(store);
-  return { source, purged, changes, key: `${purged} ${changes}\n${source}` };
-}
 
 /** The memory as readers see it, valid or not. The parser is loaded only if its files differ from the cached ones. */
 export const readDocument = async (

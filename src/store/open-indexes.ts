@@ -2,7 +2,7 @@ import type { Store } from "../core/store.js";
 import { readArchiveKey } from "./archive-listing.js";
 import type { Indexer } from "./build-index.js";
 import { type EntryIndex, openIndex } from "./entry-index.js";
-import { readMemoryFiles } from "./memory-file.js";
+import { readMemoryFiles } from "./memory-source.js";
 
 /**
  * One `kind` of index of a memory and of its archive, as they are now. With `ask`, they may be good for its question

@@ -1,6 +1,7 @@
 import { recallFor } from "../../context/recall.js";
 import { checksum } from "../../store/cache.js";
-import { readMemory, readMemoryFiles } from "../../store/memory-file.js";
+import { readMemory } from "../../store/memory-file.js";
+import { readMemoryFiles } from "../../store/memory-source.js";
 import { type Answer, MAX_CONTEXT_BYTES } from "../assistant.js";
 import { measureFile, readBytes } from "../files.js";
 import type { Call } from "./call.js";

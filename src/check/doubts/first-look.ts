@@ -6,7 +6,7 @@ import { join } from "node:path";
 import type { ArchivedEntry, Entry } from "../../core/entry.js";
 import { attempt } from "../../core/errors.js";
 import type { Store } from "../../core/store.js";
-import { ARCHIVE_FOLDER } from "../../format/archive-index.js";
+import { ARCHIVE_FOLDER } from "../../core/store.js";
 import { hasCachedBaselines } from "../../store/baselines.js";
 import { isFrozen } from "../../store/cache.js";
 import { cacheFolder } from "../../store/cache-folders.js";
