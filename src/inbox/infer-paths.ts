@@ -14,6 +14,9 @@ const MOST_FILES = 50;
 const GENERIC = new Set(
   listTerms("index main mod init lib src source app util helper common core type test spec internal pkg package"),
 );
+/** It holds most of the project's names, and nearly every chat edits it. */
+const CHANGELOG =
+  /^(?:change(?:s|log)|history|news|release[-_]?notes|更新日志)(?:(?:[._-][\w-]+)?\.(?:md|rst|txt|adoc))?$/i;
 /** A name as code spells it: in backticks, or with an inner capital or underscore. */
 const IDENTIFIER = /(?<=`)[A-Za-z_][\w.-]{3,80}(?=(?:\(\))?`)|\b[A-Za-z][A-Za-z\d]{0,40}(?:_|(?<=[a-z])[A-Z])\w{2,60}/g;
 
@@ -38,7 +41,7 @@ function makePathFinder(root: string, files: readonly string[]): (text: string) 
     const { dir, base } = posix.parse(file);
     const distinctive = (name: string): string[] => listTerms(name).filter((term) => !GENERIC.has(term));
     const name = distinctive(base.replace(/(?<=.)\.\w+$/, ""));
-    const content = attempt(() => readText(join(root, file))) ?? "";
+    const content = CHANGELOG.test(base) ? "" : (attempt(() => readText(join(root, file))) ?? "");
     return { file, base, name, folder: distinctive(posix.basename(dir)), content };
   });
   return (text) => {

@@ -15,7 +15,7 @@ const en = {
   entries: "{count|entry|entries}",
   archived: "{entries|entry|entries} in {files|file|files}",
   empty: "empty",
-  shortOmits: "The short block leaves out {count|entry|entries}:",
+  shortOmits: "The short block (inject --short) leaves out {count|entry|entries}:",
   shortIsWhole: "The short block has all of overview and conventions.",
   more: "… and {count} more",
   next: "Next",

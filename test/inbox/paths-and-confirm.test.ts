@@ -38,6 +38,17 @@ test("a proposal without paths takes the edited files that match its words", () 
   expect(stdout).toContain("/etc/x is not inside the project");
 });
 
+test.each(["CHANGES.rst", "CHANGELOG.zh-CN.md", "docs/release-notes.md", "NEWS"])(
+  "%s is a fact's path only if the fact names it",
+  (changelog) => {
+    const { repo, say, edit } = project();
+    for (const file of [changelog, "src/history.ts"]) edit(file, "CliRunner");
+    const texts = ["`CliRunner` misses some output.", `Each fix gets a line in ${changelog}.`];
+    say(...texts.map((text) => ({ op: "add", section: "conventions", text })));
+    expect(repo.json("inbox").map(({ paths }) => paths)).toEqual([["src/history.ts"], [changelog]]);
+  },
+);
+
 test("a confirmation waits in the inbox, and then changes only the entry's comment", () => {
   const { repo, id, say } = project();
   const before = repo.read();

@@ -12,7 +12,7 @@ export const zh = {
   entries: "{count} 条",
   archived: "{entries} 条，存于 {files} 个文件",
   empty: "空",
-  shortOmits: "精简记忆块省略了 {count} 条：",
+  shortOmits: "精简记忆块（inject --short）省略了 {count} 条：",
   shortIsWhole: "精简记忆块包含 overview 和 conventions 的全部条目。",
   more: "……还有 {count} 条",
   next: "下一步",
