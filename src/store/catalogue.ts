@@ -68,7 +68,11 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
   let folded: string | undefined;
   let ids: string | undefined;
   let retired: Set<string> | undefined;
-  const skim = (): ArchiveDocument => document ?? parseValidArchive(store, file, source, withoutId);
+  let withoutIds: ArchiveDocument | undefined;
+  const skim = (): ArchiveDocument => {
+    withoutIds ??= document ?? parseValidArchive(store, file, source, withoutId);
+    return withoutIds;
+  };
   const readOutline = (): Outline => {
     outline ??= outlineOf(skim());
     return outline;
