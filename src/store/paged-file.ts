@@ -71,7 +71,8 @@ export function openPages(store: Store, name: string, { bytes, stamp }: PagedFil
     const from = first * PAGE_BYTES;
     const length = Math.min(last * PAGE_BYTES, bytes) - from;
     const file = openFiles.get(body) ?? attempt(open);
-    if (file === undefined || readSync(file, body, from, length, from) !== length) throw new DamagedPages();
+    if (file === undefined || attempt(() => readSync(file, body, from, length, from)) !== length)
+      throw new DamagedPages();
     isLoaded.fill(1, first, last);
   }
   return { body, load };
