@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeCode } from "./code.js";
@@ -15,8 +16,14 @@ const PROGRESS = { en: "Progress", zh: "当前进度" };
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 const makeToken = (n) => (0xa0000000 + n).toString(16);
-const printEntry = ({ text, paths }, date) =>
-  `- ${text} <!-- ${[date, ...paths.map((path) => `path:${path}`)].join(" ")} -->\n`;
+const printEntry = ({ text, paths, source }, date) =>
+  `- ${text} <!-- ${[date, ...paths.map((path) => `path:${path}`), ...(source ? [`source:${source}`] : [])].join(" ")} -->\n`;
+
+/** Two facts in three come from a chat, which gives four. Its id looks random, as a secret does. */
+function withSource(fact, n) {
+  const chat = hash("md5", String(Math.floor(n / 6))).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  return n % 3 > 0 ? { ...fact, source: `claude:${chat}` } : fact;
+}
 
 const add = ({ run }, entries) =>
   run(["apply", "--yes"], entries.map((entry) => JSON.stringify({ op: "add", ...entry })).join("\n"));
@@ -52,7 +59,7 @@ function archiveInSmallFiles(project, facts, language) {
 /** Each adds a fact and retires the one before, so that the memory keeps its size. */
 function writeChangeFiles(project, fact, language) {
   writeFile(project, "", "config.json", '{ "pullRequests": true }\n');
-  const entries = Array.from({ length: CHANGE_FILES }, () => printEntry(fact(), daysAgo(0)));
+  const entries = Array.from({ length: CHANGE_FILES }, (_, n) => printEntry(withSource(fact(), n), daysAgo(0)));
   for (const [n, entry] of entries.entries()) {
     const name = `${String(n + 1).padStart(4, "0")}-${makeToken(n)}`;
     const removed = n > 0 ? `## ${PROGRESS[language]} (removed)\n\n${entries[n - 1]}\n` : "";
@@ -74,7 +81,7 @@ export function createFixture(kind, language) {
   writeCode(project.cwd);
   const fact = factMaker(language);
   const size = { changes: LIVE, years: LIVE + YEARS.files * YEARS.entriesPerFile }[kind] ?? Number(kind);
-  const facts = Array.from({ length: size }, fact);
+  const facts = Array.from({ length: size }, fact).map(withSource);
   const live = facts.slice(0, LIVE);
   (kind === "years" ? archiveInSmallFiles : archiveInBatches)(project, facts.slice(LIVE), language);
   add(

@@ -2,13 +2,11 @@ import { statSync } from "node:fs";
 import type { ArchivedEntry, Entry } from "../core/entry.js";
 import { MemoryError } from "../core/errors.js";
 import { readStamp } from "../core/stamp.js";
-import { labelOf, type Store } from "../core/store.js";
+import type { Store } from "../core/store.js";
 import { shellArgument } from "../core/text.js";
-import { decode } from "../format/decode.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/sources.js";
 import { listArchiveFiles } from "../store/archive-files.js";
-import { readArchiveBytes } from "../store/archive-listing.js";
 import { cached } from "../store/cache.js";
 import { pathIn } from "../store/files.js";
 import { readDocument } from "../store/memory-file.js";
@@ -53,14 +51,10 @@ interface Imported {
 
 /** Release 0.1.0 wrote no stamps. Other sources, such as a chat or a document that a fact cites, are not imports. */
 const UNSTAMPED_IMPORT = /(?:CLAUDE|AGENTS|GEMINI|instructions)\.md$|rules(?:$|\/)|^memory-bank\//;
-const MAY_HOLD_AN_IMPORT = /imported:|source:.*(?:\.md|rules|memory-bank)/i;
 
 async function readArchivedImports(store: Store): Promise<ArchivedEntry[]> {
-  const mayHoldOne = (file: string): boolean =>
-    MAY_HOLD_AN_IMPORT.test(decode(readArchiveBytes(store, file), labelOf(store, file)));
-  // Most archives hold none, which is far quicker to tell than it is to parse them.
-  if (!readMemoryFiles(store).changes && !listArchiveFiles(store).some(mayHoldOne)) return [];
-  return (await import("../store/archived-entries.js")).readArchive(store);
+  const archive = await (await import("../store/archive.js")).openArchive(store, { isLast: store.isOfCommand });
+  return archive.findForImport((name) => UNSTAMPED_IMPORT.test(name));
 }
 
 async function listSources(store: Store): Promise<Imported> {

@@ -9,6 +9,7 @@ import type { Store } from "../core/store.js";
 import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/import.js";
+import type { Archive } from "../store/archive.js";
 import { findSourceFile } from "../store/sources.js";
 import { type ImportItem, toEntry } from "./content.js";
 import { findOnceImported } from "./past.js";
@@ -24,11 +25,21 @@ import {
   type Statement,
 } from "./statements.js";
 
-/** The memory and its archive, as an import finds them. */
+/** The memory, and the part of its archive that bears on an import. */
 export interface Stored {
   store: Store;
   document: MemoryDocument;
   archived: readonly ArchivedEntry[];
+}
+
+export function readStored(
+  store: Store,
+  { document, archive }: { document: MemoryDocument; archive: Archive },
+  parsed: readonly ParsedSource[],
+): Stored {
+  const names = new Set(parsed.map(({ source }) => source.name));
+  const texts = parsed.flatMap(({ items }) => items.map(({ entry }) => entry.text));
+  return { store, document, archived: archive.findForImport((name) => names.has(name), texts) };
 }
 
 export interface Following {

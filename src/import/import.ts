@@ -9,11 +9,10 @@ import { splitLines } from "../format/lines.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as sayOfSources } from "../messages/discover.js";
 import { say } from "../messages/import.js";
-import { readArchive } from "../store/archived-entries.js";
 import { findSourceFile } from "../store/sources.js";
 import { type Receipt, type Snapshot, write } from "../write/write.js";
 import { AUTO_MEMORY } from "./discover.js";
-import type { Following, Stored } from "./follow.js";
+import { type Following, readStored, type Stored } from "./follow.js";
 import { addIncluded } from "./includes.js";
 import { type ImportPlan, placeNotices, planImport, putInArchive, type SourceTally } from "./plan-import.js";
 import { templateText } from "./read-memory.js";
@@ -40,7 +39,7 @@ export async function importSources(
   const parsed = await readSources(sources.filter(({ passedOver }) => !passedOver));
   let planned: ImportPlan | undefined;
   const receipt = await write(store, { command: "import", dryRun }, async (snapshot) => {
-    const stored = { store, document: snapshot.document, archived: await readArchive(store) };
+    const stored = readStored(store, snapshot, parsed);
     const adjust = areDiscovered ? (following: Following) => unstampGoneSources(stored, sources, following) : undefined;
     planned = planRestore(parsed, snapshot) ?? (await planImport(stored, parsed, snapshot, adjust));
     return { ...planned, isCopied: true };

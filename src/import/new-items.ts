@@ -1,5 +1,5 @@
 import type { Entry } from "../core/entry.js";
-import { factKey, normalize } from "../core/normalize.js";
+import { factKey } from "../core/normalize.js";
 import { hashText, readStamp, WITHDRAWN } from "../core/stamp.js";
 import type { MemoryDocument } from "../format/document.js";
 import { splitLines } from "../format/lines.js";
@@ -71,15 +71,11 @@ function listLinesAround({ source, entries }: MemoryDocument): string[] {
 function makeStoredTest(
   document: MemoryDocument,
   kept: readonly Entry[],
-  { parsed, remaining, successors }: Retirement,
+  { remaining, successors }: Retirement,
 ): (keyed: KeyedItem, isMemory: boolean) => boolean {
   const own = readPassages(listLinesAround(document), new Map());
   const around = readAroundEntries(document, own, { name: "", siblings: new Set() }, "").map(({ entry }) => entry);
-  // A key starts with the normalised text, which takes a third of the time to make.
-  const given = new Set(parsed.flatMap(({ items }) => items.map(({ entry }) => normalize(entry.text))));
-  const keysOfLikely = (entries: readonly Entry[]): Set<string> =>
-    keysOf(entries.filter(({ text }) => given.has(normalize(text))));
-  const [live, inArchive] = [keysOf([...remaining, ...around]), keysOfLikely(kept)];
+  const [live, inArchive] = [keysOf([...remaining, ...around]), keysOf(kept)];
   // A reworded entry keeps the stamp of the words that it began as.
   const stamped = new Set([...remaining, ...kept].map((entry) => readStamp(entry)?.text));
   return ({ item, key }, isMemory) =>

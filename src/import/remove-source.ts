@@ -5,7 +5,6 @@ import { toProjectPath } from "../core/paths.js";
 import { isAsImported, readStamp } from "../core/stamp.js";
 import type { Store } from "../core/store.js";
 import { say } from "../messages/import.js";
-import { readArchive } from "../store/archived-entries.js";
 import { type Receipt, write } from "../write/write.js";
 import { hashFolder } from "./discover.js";
 import { isFrom, listSourceFiles } from "./follow.js";
@@ -14,13 +13,16 @@ import { listCurrent, withoutSteps } from "./revision.js";
 import type { Source } from "./source.js";
 
 const MOST_NAMED = 10;
+const FILE_NAME = /\.\w+$/;
 
 const isReworded = (entry: Entry): boolean => (readStamp(entry) ? !isAsImported(entry) : entry.replaces !== undefined);
 
 /** Retires what was imported from `file`, live or aged, in one write. The file need not exist any more. */
 export async function removeSource(store: Store, file: string, { dryRun = false } = {}): Promise<Receipt> {
   const receipt = await write(store, { command: "remove", dryRun }, async (snapshot) => {
-    const stored = { store, document: snapshot.document, archived: await readArchive(store) };
+    const names = [file, toProjectPath(resolve(file), store.root), basename(resolve(file))];
+    const archived = snapshot.archive.findForImport((name) => names.includes(name) || FILE_NAME.test(name));
+    const stored = { store, document: snapshot.document, archived };
     const current = listCurrent(stored.document.entries, stored.archived);
     const source = findSource(store, file, current);
     const own = current.filter((entry) => isFrom(entry, source) || (!entry.imported && entry.source === source.name));
@@ -58,5 +60,5 @@ function findSource({ root }: Store, file: string, current: readonly Entry[]): S
 const listImportedNames = (entry: Entry): string[] => {
   const { source = "" } = entry;
   const stamp = readStamp(entry);
-  return stamp || /\.\w+$/.test(source) ? [source, ...(stamp?.others ?? [])] : [];
+  return stamp || FILE_NAME.test(source) ? [source, ...(stamp?.others ?? [])] : [];
 };

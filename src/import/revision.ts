@@ -100,7 +100,7 @@ export class Revision {
   /** Whether `copy`, of the archive, was retired by an import: by this one or an earlier one. */
   makeWithdrawnTest(): (copy: Entry) => boolean {
     const keys = new Set(Array.from(this.withdrawn, ({ text }) => factKey(text)));
-    return ({ imported, text }) => imported === WITHDRAWN || (keys.size > 0 && keys.has(factKey(text)));
+    return ({ imported, text }) => imported === WITHDRAWN || keys.has(factKey(text));
   }
 
   toIntent(): Intent {

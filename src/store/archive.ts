@@ -1,6 +1,5 @@
-import { addTo } from "../core/collections.js";
-import { hasId } from "../core/id.js";
-import { findSpellings } from "../core/normalize.js";
+import { entryId, hasId } from "../core/id.js";
+import { SECTIONS } from "../core/section.js";
 import { CHANGES_FOLDER, type Store } from "../core/store.js";
 import type { ArchiveDocument, StoredEntry } from "../format/archive-file.js";
 import type { ArchiveSummary } from "../format/archive-index.js";
@@ -13,7 +12,8 @@ import {
   nameFile,
 } from "../format/archive-records.js";
 import { parseValidArchive, readArchiveFile, summarize } from "./archive-documents.js";
-import { type CataloguedFile, parseCatalogue, readCatalogue } from "./catalogue.js";
+import { mayHoldImports, parseCatalogue, readCatalogue } from "./catalogue.js";
+import { makeFileFinder } from "./catalogue-search.js";
 import { readPurgedIds } from "./purge-markers.js";
 
 export type StoredRecord = ArchiveRecord & { entry: StoredEntry };
@@ -31,6 +31,11 @@ export interface Archive {
   findRecords(prefix: string): StoredRecord[];
   /** The entries of those records that are not in change files. */
   findFiled(prefix: string): StoredEntry[];
+  /**
+   * The entries that count and bear on an import, oldest first: those that an import has stamped, whose source passes
+   * `isSource`, that have the id of one of these, or that have one of `texts` in any section.
+   */
+  findForImport(isSource: (name: string) => boolean, texts?: readonly string[]): StoredEntry[];
   /** False only if no file has `text` as removed or replaced. */
   mayHaveRetired(text: string): boolean;
   /** For each file, its checksum, how many entries it holds, and the places among them of those that no longer count. */
@@ -40,9 +45,6 @@ export interface Archive {
 }
 
 const toEntry = ({ entry }: StoredRecord): StoredEntry => entry;
-
-/** Past this many look-ups, indexing the ids beats scanning for each. */
-const SCANS_BEFORE_INDEXING = 32;
 
 interface ArchiveOptions {
   /** Collects the files that had to be parsed, for a caller that is about to need them too. */
@@ -67,8 +69,7 @@ export async function openArchive(
   const filed = catalogue.filter(({ file }) => file !== CHANGES_FOLDER);
   const purged = new Set(readPurgedIds(store));
   const opened = new Map<string, { document: ArchiveDocument; records: StoredRecord[] }>();
-  const filesById = new Map<string, string[]>();
-  const scanned = new Map<string, string[]>();
+  const findFiles = makeFileFinder(catalogue);
 
   function readDocument(file: string): ArchiveDocument {
     const document = parsed.get(file) ?? readArchiveFile(store, file);
@@ -82,34 +83,29 @@ export async function openArchive(
     opened.set(file, { document, records: listRecords(document) });
     return open(file);
   }
-  function scanFiles(prefix: string): string[] {
-    const text = catalogue[0]?.skimmed && findText?.(prefix);
-    const [spellings, wanted] = [text && findSpellings(text), Buffer.from(`\t${prefix}`)];
-    function holds(item: CataloguedFile): boolean {
-      if (item.skimmed && !spellings) return item.skimmed.hasId(prefix);
-      return (!spellings || item.skimmed?.mayHold(spellings) === true) && item.data.includes(wanted);
-    }
-    return catalogue.filter(holds).map(({ file }) => file);
-  }
-  function findFiles(prefix: string): string[] {
-    const known = scanned.get(prefix);
-    if (known) return known;
-    if (prefix.length < 12 || scanned.size < SCANS_BEFORE_INDEXING) {
-      scanned.set(prefix, scanFiles(prefix));
-      return findFiles(prefix);
-    }
-    if (filesById.size === 0)
-      for (const { file, data } of catalogue)
-        for (const id of new Set(data.toString("latin1").match(/(?<=\t)\w+/g))) addTo(filesById, id, file);
-    return filesById.get(prefix) ?? [];
-  }
   const findRecords = (prefix: string, withChanges = true): StoredRecord[] =>
-    findFiles(prefix).flatMap((file) => {
+    findFiles(prefix, findText).flatMap((file) => {
       if (file === CHANGES_FOLDER && !withChanges) return [];
       const { records } = open(file);
       const matches = records.filter(({ id }) => id.startsWith(prefix));
       return matches.length > 0 ? matches : records.filter(({ entry }) => hasId(entry, prefix));
     });
+  function findForImport(isSource: (name: string) => boolean, texts: readonly string[] = []): StoredEntry[] {
+    const files = new Set(catalogue.filter((item) => mayHoldImports(item, isSource)).map(({ file }) => file));
+    const wanted = new Map<string, string>();
+    for (const { id, text, source, imported } of [...files].flatMap((file) => open(file).document.entries))
+      if (imported || (source && isSource(source))) wanted.set(id, text);
+    if (catalogue.length > 0)
+      for (const text of texts) for (const section of SECTIONS) wanted.set(entryId(section, text), text);
+    if (files.size < catalogue.length)
+      for (const [id, text] of wanted) for (const file of findFiles(id, () => text)) files.add(file);
+    const records = catalogue.flatMap(({ file }) => (files.has(file) ? open(file).records : []));
+    return keepCurrent(
+      records.filter(({ id }) => wanted.has(id)),
+      superseded,
+      purged,
+    ).map(toEntry);
+  }
   function summaries(more: readonly string[] = []): ArchiveSummary[] {
     // The index quotes entries, so it must not see a purged copy that a merge has brought back.
     const returned = [...purged].flatMap((id) => findRecords(id, false)).filter(({ id }) => purged.has(id));
@@ -153,6 +149,7 @@ export async function openArchive(
     find: (prefix) => keepCurrent(findRecords(prefix), superseded, purged).map(toEntry),
     findRecords,
     findFiled: (prefix) => findRecords(prefix, false).map(toEntry),
+    findForImport,
     mayHaveRetired: (text) => catalogue.some((item) => item.skimmed?.hasRetired(text) ?? true),
     survey,
     document: readDocument,

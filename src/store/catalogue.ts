@@ -17,17 +17,33 @@ export interface CataloguedFile {
   summary: ArchiveSummary;
   supersedes: string[];
   isFold: boolean;
-  /** A line for each entry. */
+  /** Its `Sources` as JSON, and then a line for each entry. */
   data: Buffer;
   /** Where `data` has yet to be made: quicker ways to tell what the file holds. */
   skimmed?: {
     /** False if it has none of these spellings of a text. */
     mayHold(spellings: RegExp): boolean;
+    listTexts(): string[];
+    readSources(): Sources;
     /** Whether an id or a former one starts with `prefix`. */
     hasId(prefix: string): boolean;
     /** Whether it has `text` as removed or replaced. */
     hasRetired(text: string): boolean;
   };
+}
+
+/** Whether an import has stamped any entry of a file, and the sources that its entries name. */
+type Sources = [hasStamps: boolean, ...names: string[]];
+
+const listSources = (entries: readonly StoredEntry[]): Sources => [
+  entries.some(({ imported }) => imported),
+  ...new Set(entries.flatMap(({ source }) => source ?? [])),
+];
+
+export function mayHoldImports(item: CataloguedFile, isSource: (name: string) => boolean): boolean {
+  const [hasStamps, ...names]: Sources =
+    item.skimmed?.readSources() ?? JSON.parse(item.data.toString("utf8", 0, item.data.indexOf("\n")));
+  return hasStamps || names.some(isSource);
 }
 
 /** A tab stands before the id and the former id, so that one search finds either. */
@@ -55,7 +71,8 @@ const outlineOf = (document: ArchiveDocument): Outline => ({
   isFold: document.entries.some(foldedMark),
 });
 
-const listIds = ({ entries }: ArchiveDocument): Buffer => Buffer.from(entries.map(formatCatalogueLine).join(""));
+const listIds = ({ entries }: ArchiveDocument): Buffer =>
+  Buffer.from(`${JSON.stringify(listSources(entries))}\n${entries.map(formatCatalogueLine).join("")}`);
 
 const listRetired = ({ entries }: ArchiveDocument): string[] =>
   entries.filter(({ reason }) => reason !== "aged").map(({ text }) => text);
@@ -99,6 +116,9 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
         folded ??= foldSource(source);
         return file === CHANGES_FOLDER || spellings.test(folded);
       },
+      listTexts: () => skim().entries.map(({ text }) => text),
+      readSources: () =>
+        listSources(file === CHANGES_FOLDER || /source:|imported:/i.test(source) ? skim().entries : []),
       hasId(prefix) {
         ids ??= `\t${skim().entries.flatMap(listBothIds).join("\t")}`;
         return ids.includes(`\t${prefix}`);

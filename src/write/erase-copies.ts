@@ -52,7 +52,7 @@ function eraseInHistory(store: Store, purged: Purged, endsUndo: boolean): void {
     const isBare = record.files.length === 0 && !(record.view || record.undoFiles || record.proposals || record.digest);
     const holdsCopy =
       (endsUndo && (!isBare || slot.digest !== undefined)) ||
-      record.changes.some((change) => !changes.includes(change)) ||
+      record.changes.some((change, at) => change !== changes[at]) ||
       record.proposals?.some((proposal) => proposalWithout(proposal, purged) !== proposal) ||
       purged.isIn(asText(record.view)) ||
       [...record.files, ...(record.undoFiles ?? [])].some(({ before, during, after }) =>

@@ -4,9 +4,6 @@ import { entryId } from "../core/id.js";
 import { cleanText, type Operation } from "../core/operation.js";
 import { SECTIONS } from "../core/section.js";
 
-/** A larger batch has the whole archive parsed anyway. */
-const MOST_NEW_TEXTS = 32;
-
 /** The texts behind the ids that a write is likely to look for in the archive. */
 export interface KnownTexts {
   add(items: readonly (Operation | { text: string })[]): void;
@@ -14,17 +11,22 @@ export interface KnownTexts {
 }
 
 export function makeKnownTexts(live: readonly Entry[]): KnownTexts {
-  let given: Parameters<KnownTexts["add"]>[0] = [];
-  function findGiven(id: string): string | undefined {
-    const stored = new Set(live.map(({ text }) => text));
-    const texts = given.flatMap((item) => ("text" in item && !stored.has(item.text) ? item.text : []));
-    const fresh = texts.slice(0, MOST_NEW_TEXTS).flatMap((text) => attempt(() => cleanText(text)) ?? []);
-    return fresh.find((text) => SECTIONS.some((section) => entryId(section, text) === id));
-  }
+  const byId = new Map(live.map(({ id, text }) => [id, text]));
+  /** Texts whose ids in each section have yet to be made, the likeliest last. */
+  let waiting: string[] = [];
   return {
     add(items) {
-      given = items;
+      for (const item of items) if ("entry" in item) byId.set(item.entry.id, item.entry.text);
+      const stored = new Set(live.map(({ text }) => text));
+      const texts = items.flatMap((item) => ("text" in item ? item.text : [])).reverse();
+      waiting = [...texts.filter((text) => stored.has(text)), ...waiting, ...texts.filter((text) => !stored.has(text))];
     },
-    find: (id) => live.find((entry) => entry.id === id)?.text ?? findGiven(id),
+    find(id) {
+      while (!byId.has(id) && waiting.length > 0) {
+        const text = attempt(() => cleanText(waiting.pop() as string));
+        if (text) for (const section of SECTIONS) byId.set(entryId(section, text), text);
+      }
+      return byId.get(id);
+    },
   };
 }

@@ -3,7 +3,7 @@ import type { Entry } from "../core/entry.js";
 import { attempt } from "../core/errors.js";
 import { entryId, formerId } from "../core/id.js";
 import { emptyMetadata } from "../core/metadata.js";
-import { textKey } from "../core/normalize.js";
+import { findSpellings, foldSource, textKey } from "../core/normalize.js";
 import { cleanText, joinFacts, keepsText, splitFacts } from "../core/operation.js";
 import { MASK } from "../core/text.js";
 import { findSecretValues } from "../secrets/secrets.js";
@@ -12,6 +12,8 @@ import { typedTexts } from "../store/masks.js";
 
 /** A shorter text would be found in any note, so it must match a whole JSON string. */
 const SHORTEST_UNQUOTED = 12;
+/** Looking for more spellings than this takes longer than normalising. */
+const MOST_SPELT = 8;
 
 const tryCleaning = (text: string): string => attempt(() => cleanText(text)) ?? text;
 
@@ -41,16 +43,23 @@ export async function matchPurged(entries: readonly Entry[]): Promise<Purged> {
   const ids = new Set(entries.map(({ section, text }) => entryId(section, text)));
   const loggedIds = new Set(entries.flatMap((entry) => [entry.id, formerId(entry)]));
   const keys = new Set(texts.map(textKey));
+  // Normalising each entry of a large import's record would be most of a purge.
+  const spellings = texts.length > MOST_SPELT ? undefined : texts.map(findSpellings);
+  const maySay = (folded: string): boolean => spellings?.some((own) => own.test(folded)) ?? true;
+  const isSame = ({ section, text }: Entry): boolean =>
+    maySay(foldSource(text)) && keys.has(textKey(text)) && ids.has(entryId(section, text));
   const parts = [...texts, ...(await findSecretValues(entries.flatMap(typedTexts)))];
   const quoted = parts.map((part) =>
     part.length < SHORTEST_UNQUOTED ? JSON.stringify(part) : JSON.stringify(part).slice(1, -1),
   );
   return {
     // The log has a text with a secret only in its masked form.
-    isEntry: ({ id, section, text }) =>
-      text.includes(MASK) ? loggedIds.has(id) : keys.has(textKey(text)) && ids.has(entryId(section, text)),
+    isEntry: (entry) => (entry.text.includes(MASK) ? loggedIds.has(entry.id) : isSame(entry)),
     isText: (text) => [text, text.replace(/^[-*] /, "")].some((form) => keys.has(textKey(tryCleaning(form)))),
-    isIn: (content) => parts.some((part) => flatten(content).includes(flatten(part))),
+    isIn(content) {
+      const flat = flatten(content);
+      return parts.some((part) => flat.includes(flatten(part)));
+    },
     isInJson: (json) => quoted.some((part) => json.includes(part)),
   };
 }

@@ -111,7 +111,7 @@ function entriesInFiles(records: readonly WriteRecord[], prefix: string): Entry[
 }
 
 /** The same text in other sections, and earlier wordings. */
-function findRelatedIds(purged: readonly Entry[], { document, archive }: Snapshot): string[] {
+function findRelatedIds(purged: readonly Entry[], { document, archive, expect }: Snapshot): string[] {
   const withId = (id: string): Entry[] => [
     ...document.entries.filter((entry) => entry.id === id),
     ...archive.findRecords(id).map(({ entry }) => entry),
@@ -119,6 +119,7 @@ function findRelatedIds(purged: readonly Entry[], { document, archive }: Snapsho
   const related = new Map(purged.map((entry) => [entry.id, entry]));
   const count = related.size;
   for (const { text, replaces = "" } of related.values()) {
+    expect([{ text }]);
     const ids = SECTIONS.map((section) => entryId(section, text));
     if (/^[0-9a-f]{12}$/.test(replaces)) ids.push(replaces);
     for (const entry of ids.flatMap(withId)) if (!related.has(entry.id)) related.set(entry.id, entry);

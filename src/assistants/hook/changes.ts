@@ -87,9 +87,9 @@ export async function describeChanges(
 
   const { language, entries } = await readMemory(store);
   const missing = goneIds.filter((id) => !entries.some((entry) => entry.id.startsWith(id)));
-  const archived = missing.length > 0 ? await (await import("../../store/archived-entries.js")).readArchive(store) : [];
+  const archive = missing.length > 0 ? await (await import("../../store/archive.js")).openArchive(store) : undefined;
   // An entry that has only aged is still true.
-  const hasAged = (id: string): boolean => archived.some((old) => old.id.startsWith(id) && old.reason === "aged");
+  const hasAged = (id: string): boolean | undefined => archive?.find(id).some(({ reason }) => reason === "aged");
   const withdrawn = missing.filter((id) => !hasAged(id) && !isWithdrawn(chat, id));
   const recalled = chat.seen.filter((id) => !had.has(`${LOADED}:${id}`));
   const wasRecalled = (id: string): boolean => !gone.includes(id) && recalled.some((seen) => seen.startsWith(id));
