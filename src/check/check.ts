@@ -33,16 +33,11 @@ import { nameSecretCopies } from "./secret-copies.js";
 
 export type { FileFinding };
 
-interface CheckOptions extends DoubtOptions {
-  /** The process ends soon, and may leave the indexing of a large archive to another. */
-  isLast?: boolean;
-}
-
 /** Everything that is wrong with the memory's files as they are on disk. */
-export const check = async (store: Store, options: CheckOptions = {}): Promise<FileFinding[]> =>
+export const check = async (store: Store, options: DoubtOptions = {}): Promise<FileFinding[]> =>
   nameSecretCopies(store, await checkEachFile(pinStamps(store), options));
 
-const checkEachFile = async (store: Store, options: CheckOptions): Promise<FileFinding[]> => [
+const checkEachFile = async (store: Store, options: DoubtOptions): Promise<FileFinding[]> => [
   ...(await withHistoryAhead(store, () => checkMemory(store, options))),
   ...(await collectFindings(labelOf(store, RULE_FILE), (report) =>
     inspectSecrets(report, readStoreFile(store, RULE_FILE, MAX_MEMORY_BYTES) ?? ""),
@@ -59,7 +54,7 @@ const checkEachFile = async (store: Store, options: CheckOptions): Promise<FileF
 ];
 
 /** memory.md and the change files, each on its own, and then what their entries say together. */
-async function checkMemory(store: Store, options: CheckOptions): Promise<FileFinding[]> {
+async function checkMemory(store: Store, options: DoubtOptions): Promise<FileFinding[]> {
   const file = labelOf(store, MEMORY_FILE);
   const ofChanges = await checkChanges(store).catch((error: unknown) => [refusalAsFinding(file, error)]);
   let read: { view: ScannedDocument; key: string } | undefined;
@@ -72,7 +67,7 @@ async function checkMemory(store: Store, options: CheckOptions): Promise<FileFin
     reportDoubts(report, view.entries, await findDoubts(store, view.entries, { ...options, onShallow }));
   });
   const view = read?.view;
-  const inspect = (): Promise<TextFindings> => inspectText(store, options, view);
+  const inspect = (): Promise<TextFindings> => inspectText(store, view);
   const known = read && (await cachedWithArchive(store, "memory-findings", read.key, inspect));
   // An archive that could not be opened may open now.
   const { ofFile, ofEntries } = known?.hasArchive ? known : await inspect();
@@ -93,11 +88,11 @@ interface TextFindings {
 }
 
 /** What is wrong with memory.md and with the entries of `view`, whatever the code is like. */
-async function inspectText(store: Store, { isLast }: CheckOptions, view?: ScannedDocument): Promise<TextFindings> {
+async function inspectText(store: Store, view?: ScannedDocument): Promise<TextFindings> {
   const file = labelOf(store, MEMORY_FILE);
   const findText = (wanted: string): string | undefined => view?.entries.find(({ id }) => id === wanted)?.text;
   // What is wrong with the archive is reported apart.
-  const archive = await openArchive(store, { isLast, findText }).catch(() => undefined);
+  const archive = await openArchive(store, { isLast: store.isOfCommand, findText }).catch(() => undefined);
   const ofEntries = await collectFindings(file, (report) => {
     if (view) inspectEntries(report, view);
     if (view?.findings.length === 0 && archive) reportRetired(report, view.entries, archive);

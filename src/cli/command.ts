@@ -33,3 +33,6 @@ export const storeFor = (flags: CommonFlags & { creates?: boolean }): Promise<St
   openStore(flags).then(withCutNotice);
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** For a command that keeps running, and so makes its indexes itself. */
+export const storeForServer: typeof storeFor = async (flags) => ({ ...(await storeFor(flags)), isOfCommand: false });

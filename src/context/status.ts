@@ -63,12 +63,12 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 });
 
 /** @throws {MemoryError} if one of its files is broken. */
-export async function measureArchive(store: Store, isLast?: boolean): Promise<Status["archive"]> {
+export async function measureArchive(store: Store): Promise<Status["archive"]> {
   const hasChanges = listChanges(store).pending.length > 0;
   if (!hasChanges && listArchiveFiles(store).length === 0) return { files: 0, entries: 0 };
   const { openArchive } = await import("../store/archive.js");
   const { withoutHidden } = await import("../store/archive-documents.js");
-  const archive = await openArchive(store, { isLast });
+  const archive = await openArchive(store, { isLast: store.isOfCommand });
   if (!hasChanges) {
     const summaries = archive.summaries();
     return { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) };
@@ -88,13 +88,11 @@ interface StatusOptions {
   firstSteps?: readonly Message[];
   /** If the caller has measured it already. */
   archive?: Status["archive"];
-  /** The process ends soon, and may leave the indexing of a large archive to another. */
-  isLast?: boolean;
 }
 
 export async function status(
   store: Store,
-  { listReceived, firstSteps = [], archive, isLast }: StatusOptions = {},
+  { listReceived, firstSteps = [], archive }: StatusOptions = {},
 ): Promise<Status> {
   const context = await openContext(store, { isPasted: true });
   const { document, file } = context.source;
@@ -109,7 +107,7 @@ export async function status(
     maxLines: LINE_THRESHOLD,
     tokens: estimateTokens(context.full().text),
     sections: Object.fromEntries(sections) as Status["sections"],
-    archive: archive ?? (await measureArchive(store, isLast)),
+    archive: archive ?? (await measureArchive(store)),
     changeFiles,
     assistants: (await listReceived?.(store, { ...context, source: { ...context.source, isPasted: undefined } })) ?? [],
     shortOmits: context.short().omitted,

@@ -18,7 +18,7 @@ export interface Store {
   personal?: boolean;
   /** The folder that it stands in for, during a dry run. */
   label?: string;
-  /** A command opened it, so a write may leave the indexing of a large archive to another process. */
+  /** A command that ends soon opened it, and may leave the indexing of a large archive to another process. */
   isOfCommand?: boolean;
 }
 

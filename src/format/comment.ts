@@ -17,21 +17,40 @@ const NAMED = new RegExp(`^(?:(${namesOf("value")}):(.+)|(${namesOf("flag")}))$`
 /** "3 November 2026" is the most words that a date takes. */
 const LONGEST_DATE = 3;
 
-/** Most comments hold a date and at most one path, as we write them. An archive has thousands, day after day. */
-const USUAL = /^ (\d{4}-\d\d-\d\d) (?:path:((?:\w[\w.-]*\/)*\w[\w.-]*) )?$/;
+const USUAL_PATH = String.raw`(?:\w[\w.-]*/)*\w[\w.-]*`;
+const USUAL_VALUE = String.raw`[\w./:@#+*-]+`;
+/** Most comments are as we write them: a date, a path, a source, seldom more. An archive has thousands, day after day. */
+const USUAL = new RegExp(
+  String.raw`^ (\d{4}-\d\d-\d\d) (?:path:(${USUAL_PATH}) )?(?:source:(${USUAL_VALUE}) )?((?:(?:path:${USUAL_PATH}|(?:${namesOf("value")}):${USUAL_VALUE}) )*)$`,
+);
 let lastDate = "";
 
-/** Reads the inside of an entry's trailing comment. Words that it does not know are kept as the note. */
-export function parseMetadata(comment: string): Metadata {
-  const metadata = emptyMetadata();
+function parseUsual(comment: string): Metadata | undefined {
   const usual = USUAL.exec(comment);
-  const date = usual?.[1] && (usual[1] === lastDate ? lastDate : readDate(usual[1]));
-  if (date) {
-    lastDate = date;
-    metadata.date = date;
-    if (usual[2]) metadata.paths = [usual[2]];
-    return metadata;
+  const date = usual && (usual[1] === lastDate ? lastDate : readDate(usual[1] as string));
+  if (!date) return undefined;
+  lastDate = date;
+  const metadata = emptyMetadata();
+  metadata.date = date;
+  if (usual[2]) metadata.paths = [usual[2]];
+  if (usual[3]) metadata.source = usual[3];
+  const rest = usual[4] as string;
+  for (let start = 0, end = 0; start < rest.length; start = end + 1) {
+    const colon = rest.indexOf(":", start);
+    end = rest.indexOf(" ", colon);
+    const name = rest.slice(start, colon);
+    const value = rest.slice(colon + 1, end);
+    if (name !== "path") metadata[name as "source"] = value;
+    else if (!metadata.paths.includes(value)) metadata.paths.push(value);
   }
+  return metadata;
+}
+
+/** Reads the inside of an entry's trailing comment. Words that it does not know are kept as the note. */
+export const parseMetadata = (comment: string): Metadata => parseUsual(comment) ?? parseWords(comment);
+
+function parseWords(comment: string): Metadata {
+  const metadata = emptyMetadata();
   const words: string[] = comment.match(WORD) ?? [];
   const unknown: string[] = [];
   for (let at = 0; at < words.length; at++) {

@@ -1,7 +1,7 @@
 // Secrets that are known by their own shape, with no label.
 import type { Secret } from "./kinds.js";
 import { isRandom } from "./random.js";
-import { isUnknownToken } from "./unknown-token.js";
+import { isUnknownToken, mayBeUnknownToken } from "./unknown-token.js";
 import { isPlaceholder } from "./values.js";
 
 /** How providers start their tokens. Any length from 16 on counts, since providers change lengths. */
@@ -79,7 +79,8 @@ export function findTokens(text: string): Secret[] {
     isRandom(body) || /(?=[A-Za-z]{0,40}\d)[A-Za-z\d]{20}/.test(body) ? index : undefined,
   );
   scanWords(SHAPED, ({ index }) => index);
-  scanWords(LONG_RUN, ({ 0: run, index }) => (isUnknownToken(run, text, index) ? index : undefined));
+  if (longWords.match(LONG_RUN)?.some(mayBeUnknownToken))
+    scan(LONG_RUN, ({ 0: run, index }) => (isUnknownToken(run, text, index) ? index : undefined));
   if (text.includes("://") || text.includes("hooks.slack")) {
     scan(IN_URL, (match) => {
       const group = [1, 2, 3].find((index) => match[index]) as number;

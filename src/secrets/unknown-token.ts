@@ -10,12 +10,15 @@ const PUBLIC_CONTEXT =
 /** An address, a dotted name, a password hash, a field for an id, or a block such as a certificate. */
 const INSIDE_SOMETHING = /:\/\/[!-~]*$|[.$%]$|^[!-~]{100}|[a-z]Id\W*$|(?:[\w+/]{40}|-----)\s+$/;
 
+/** False for a run that is no token wherever it stands, such as a UUID or a path. */
+export const mayBeUnknownToken = (run: string): boolean => /[A-Za-z\d]{16}/.test(run) || SAYS_SECRET.test(run);
+
 /** Random in both cases, or for 40 characters in one, or hex after a prefix that says what it is. */
 export function isUnknownToken(run: string, text: string, start: number): boolean {
   if (SAYS_SECRET.test(run)) return isRandom(run);
   const isDense = mixesCases(run) || /(?:^|[_-])(?=[\da-f]*[g-z])[a-z\d]{40}/i.test(run.slice(0, 100));
   if (!isDense || !/\d/.test(run) || PUBLIC_RUN.test(run)) return false;
-  if (!/[A-Za-z\d]{16}/.test(run) || /\/[a-z]{3,}\/|^[a-z]{3,}\//.test(run) || !isRandom(run)) return false;
+  if (!mayBeUnknownToken(run) || /\/[a-z]{3,}\/|^[a-z]{3,}\//.test(run) || !isRandom(run)) return false;
   const before = text.slice(Math.max(0, start - 100), start).replace(/^[^\0]*\0/, "");
   const after = text.slice(start + run.length, start + run.length + 40).replace(/[\n。].*/s, "");
   if (INSIDE_SOMETHING.test(before) || /^\.[a-z]{2,4}\b/.test(after)) return false;

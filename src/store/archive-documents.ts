@@ -21,6 +21,16 @@ export function parseValidArchive(store: Store, file: string, source: string, to
   return document;
 }
 
+const skimmed = new Map<string, ArchiveDocument>();
+
+/** A file without its ids. For a process that is about to end, which may ask several times and keeps the answers. */
+export function skimArchive(store: Store, file: string, source: string): ArchiveDocument {
+  const known = skimmed.get(file);
+  const document = known?.source === source ? known : parseValidArchive(store, file, source, withoutId);
+  if (file !== CHANGES_FOLDER) skimmed.set(file, document);
+  return document;
+}
+
 export function withoutHidden<T>(entries: readonly T[], hidden: readonly number[]): T[] {
   const places = new Set(hidden);
   return places.size > 0 ? entries.filter((_, at) => !places.has(at)) : [...entries];

@@ -7,7 +7,7 @@ import { CHANGES_FOLDER, type Store } from "../core/store.js";
 import { type ArchiveDocument, mayBeInvalid, type StoredEntry } from "../format/archive-file.js";
 import type { ArchiveSummary } from "../format/archive-index.js";
 import { type ArchiveRecord, foldedMark, nameRecords } from "../format/archive-records.js";
-import { parseValidArchive, summarize, withoutId } from "./archive-documents.js";
+import { skimArchive, summarize } from "./archive-documents.js";
 import { cachedPerArchiveFile } from "./archive-files.js";
 
 export interface CataloguedFile {
@@ -87,7 +87,7 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
   let retired: Set<string> | undefined;
   let withoutIds: ArchiveDocument | undefined;
   const skim = (): ArchiveDocument => {
-    withoutIds ??= document ?? parseValidArchive(store, file, source, withoutId);
+    withoutIds ??= document ?? skimArchive(store, file, source);
     return withoutIds;
   };
   const readOutline = (): Outline => {

@@ -4,7 +4,7 @@ import { entryId } from "../core/id.js";
 import type { Store } from "../core/store.js";
 import type { ArchiveDocument, StoredEntry } from "../format/archive-file.js";
 import { fileOfRecord, findHidden, listRecords, nameFile } from "../format/archive-records.js";
-import { parseValidArchive, withoutHidden, withoutId } from "./archive-documents.js";
+import { skimArchive, withoutHidden } from "./archive-documents.js";
 import { holdIndex, type Indexer, numberFiles } from "./build-index.js";
 import { checkAfterLook, type EntryIndex } from "./entry-index.js";
 import { readLargeArchive } from "./large-archive.js";
@@ -58,9 +58,7 @@ let scanned: { key: string; files: ScannedFile[] } | undefined;
 
 async function scanFiles(store: Store, key: string): Promise<ScannedFile[] | undefined> {
   if (scanned?.key === key) return scanned.files;
-  const documents = (await readLargeArchive(store))?.map(({ file, source }) =>
-    parseValidArchive(store, file, source, withoutId),
-  );
+  const documents = (await readLargeArchive(store))?.map(({ file, source }) => skimArchive(store, file, source));
   scanned = documents && { key, files: keepCounting(store, documents) };
   return scanned?.files;
 }

@@ -59,9 +59,16 @@ test("a plain layout has the blocks that remark finds", () => {
 test("a comment as we write it means the same with other spacing", () => {
   const anyDate = fc.constantFrom("2027-01-02", "2027-02-30", "2027-13-01", "2024-02-29");
   const anyPath = fc.array(fc.constantFrom("a", "B", ".", "..", "/", "-", "_", "1", ","), { maxLength: 6 });
-  const property = fc.property(anyDate, anyPath, (date, parts) => {
-    const words = parts.length > 0 ? `${date} path:${parts.join("")}` : date;
+  const anyValue = fc.array(fc.constantFrom("a", "1", ":", "#", "-", "path:", ".", ";"), { maxLength: 4 });
+  const anyWord = fc.oneof(
+    anyPath.map((parts) => `path:${parts.join("")}`),
+    fc
+      .tuple(fc.constantFrom("source", "folded", "replaces", "Source", "other"), anyValue)
+      .map(([name, parts]) => `${name}:${parts.join("")}`),
+  );
+  const property = fc.property(anyDate, fc.array(anyWord, { maxLength: 4 }), (date, others) => {
+    const words = [date, ...others].join(" ");
     expect(parseMetadata(` ${words} `)).toEqual(parseMetadata(words));
   });
-  fc.assert(property, { seed: 4217, numRuns: 2000 });
+  fc.assert(property, { seed: 4217, numRuns: 10_000 });
 });

@@ -33,7 +33,7 @@ export const register: Register = (command) => {
     const onStep = makeProgress();
     const receipt = flags.fix ? await (await import("../../check/fix.js")).fix(store, { ...flags, onStep }) : undefined;
     if (receipt) (flags.json ? tell : print)(formatReceipt(receipt));
-    report(await check(store, { onStep, isLast: true }), flags);
+    report(await check(store, { onStep }), flags);
   });
 };
 

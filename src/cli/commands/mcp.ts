@@ -1,6 +1,6 @@
 import { help } from "../../messages/cli-help.js";
 import { say } from "../../messages/cli-servers.js";
-import { type CommonFlags, describe, type Register, storeFor } from "../command.js";
+import { type CommonFlags, describe, type Register, storeForServer } from "../command.js";
 import { isTerminal, tell } from "../output.js";
 
 export const register: Register = (command) => {
@@ -10,7 +10,7 @@ export const register: Register = (command) => {
       if (isTerminal(0)) tell(say.mcp.waiting());
       const { serve } = await import("../../mcp/server.js");
       serve(
-        (options) => storeFor({ ...flags, ...options }),
+        (options) => storeForServer({ ...flags, ...options }),
         ({ message }) => tell(message),
         !flags.global && !command.optsWithGlobals().C,
       );

@@ -1,4 +1,5 @@
 import { listReceived } from "../../assistants/received.js";
+import { withHistoryAhead } from "../../check/doubts/doubts.js";
 import { type Received, type Status, status } from "../../context/status.js";
 import { type Entry, entryJson, shortId } from "../../core/entry.js";
 import { SECTIONS } from "../../core/section.js";
@@ -14,7 +15,9 @@ import { paint, print, printJson, tell } from "../output.js";
 export const register: Register = (command) => {
   reading(describe(command, say.description(), "claude-mem status")).action(async (flags: CommonFlags) => {
     const store = await storeFor(flags);
-    const result = await status(store, { listReceived, firstSteps: await suggestImports(store), isLast: true });
+    const result = await withHistoryAhead(store, async () =>
+      status(store, { listReceived, firstSteps: await suggestImports(store) }),
+    );
     if (flags.json) printJson({ ...result, shortOmits: result.shortOmits.map(entryJson) });
     else print(formatStatus(result));
     for (const fault of await describeSharingFaults(store)) tell(fault);

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import { labelOf } from "../../core/store.js";
 import { say } from "../../messages/cli-servers.js";
-import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { type CommonFlags, describe, type Register, reading, storeForServer } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 
 interface Flags extends CommonFlags {
@@ -14,7 +14,7 @@ export const register: Register = (command) => {
     .option("--port <number>", say.ui.port(), portArgument)
     .option("--no-open", say.ui.noOpen());
   reading(command).action(async (flags: Flags) => {
-    const store = await storeFor(flags);
+    const store = await storeForServer(flags);
     const page = await (await import("../../web/server.js")).servePage(store, flags.port);
     if (flags.json) printJson({ url: page.url });
     else print(page.url);

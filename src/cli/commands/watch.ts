@@ -8,7 +8,7 @@ import { say as inject } from "../../messages/cli-inject.js";
 import { say } from "../../messages/cli-servers.js";
 import type { WatchEvent } from "../../watch/watch.js";
 import { countArgument } from "../arguments.js";
-import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { type CommonFlags, describe, type Register, reading, storeForServer } from "../command.js";
 import { formatFinding } from "../findings.js";
 import { paint, print, printJson, tell } from "../output.js";
 import { describeCapture, proposalJson } from "../proposals.js";
@@ -23,7 +23,7 @@ export const register: Register = (command) => {
     .option("--no-rules", inject.noRules())
     .option("--personal", say.watch.personal());
   reading(command).action(async (flags: CommonFlags & WatchOptions) => {
-    const store = await storeFor(flags);
+    const store = await storeForServer(flags);
     const { watch } = await import("../../watch/watch.js");
     await watch(store, flags, (event) => {
       if (flags.json) printJson(eventJson(event));
