@@ -134,9 +134,9 @@ function findStanding(
   { byName, statements }: Tracking,
 ): { own?: ParsedSource; isSaid: boolean } | undefined {
   const stamp = readStamp(entry);
-  if (stamp && !isAsImported(entry)) return undefined;
-  const all = statements.get(hashText(entry.text)) ?? [];
   const named = byName.get(entry.source ?? "") ?? [];
+  if (stamp ? !isAsImported(entry) : named.length === 0) return undefined;
+  const all = statements.get(stamp?.text ?? hashText(entry.text)) ?? [];
   const own = stamp ? named.find(({ source }) => isFrom(entry, source)) : named[0];
   const said = stamp ? all : all.filter(({ source }) => source === own?.source);
   // An entry from outside the project follows only its own source, and the others follow the project's files.
