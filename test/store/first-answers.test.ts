@@ -99,6 +99,44 @@ test.each([
   expect(repo.files()).toEqual(before);
 });
 
+test.each([0, 40])("an import of %i more rules finds what the archive holds, with and without a catalogue", (more) => {
+  const rules = Array.from({ length: more }, (_, n) => `Keep shelf ${n} tidy`);
+  const given = [...rules, "refunds go through the queue.", "退款走队列, 超时三十秒", "Round up", "Count twice"];
+  for (const isFirst of [true, false]) {
+    const repo = project(STORED, printFile(["- Round up <!-- 2026-05-01 source:claude:a1 -->"], "removed"));
+    repo.write("NOTES.md", `## Conventions\n\n${given.map((text) => `- ${text}\n`).join("")}`);
+    if (!isFirst) repo.ok("list", "--archived");
+    const args = ["import", "NOTES.md", "--yes", "--json"];
+    const { changes, sources } = JSON.parse(isFirst ? repo.first(...args).stdout : repo.ok(...args));
+    expect(changes.map(({ entry }) => entry.text)).toEqual([...rules, "Count twice"]);
+    expect(sources[0].known).toBe(3);
+  }
+});
+
+test("imports in a large archive follow their source, unless a later copy outdates them", () => {
+  const repo = project();
+  repo.write("CLAUDE.md", "## Conventions\n\n- Round up\n- Count twice\n- Keep receipts\n");
+  const [archived, imported] = [repo.read(fileName(10)), JSON.parse(repo.first("import", "--yes", "--json").stdout)];
+  expect(repo.first("archive", ...imported.changes.map(({ entry }) => entry.id)).stderr).not.toContain("error");
+  repo.write(".claude-mem/archive/2999-01-01-archive.md", "# Archive\n\n## Conventions (removed)\n\n- count twice.\n");
+  expect(repo.first("status").stdout).not.toContain("CLAUDE.md");
+
+  repo.write("CLAUDE.md", "## Conventions\n\n- Keep receipts\n");
+  expect(repo.first("status").stdout).toContain("claude-mem import CLAUDE.md");
+  const retired = (stdout: string) => JSON.parse(stdout).changes.map(({ kind, entry }) => `${kind} ${entry.text}`);
+  expect(retired(repo.first("import", "--dry-run", "--json").stdout)).toEqual(["removed Round up"]);
+  repo.ok("list", "--archived");
+  expect(retired(repo.ok("import", "--yes", "--json"))).toEqual(["removed Round up"]);
+  expect(repo.read(fileName(10))).toBe(archived);
+});
+
+test("a first purge names the same text in another section of the archive", () => {
+  const repo = project("# Archive\n\n## Issues (aged)\n\n- the ledger is locked by row\n");
+  const [live, aged] = [repo.idOf("ledger"), repo.idOf("ledger", "--archived")];
+  const { related } = JSON.parse(repo.first("purge", live, "--yes", "--json").stdout);
+  expect(related).toEqual([expect.stringMatching(`^${aged}`)]);
+});
+
 test("a first write leaves a process to make the catalogue", async () => {
   const repo = project();
   repo.ok("add", "progress", "Refunds go through the queue");

@@ -17,6 +17,18 @@ const propose = (repo, ...operations) =>
   });
 const cachesOf = (repo) => path.join(repo.home, ".cache/claude-mem-md");
 
+test.each([1, 12])("purging %i entries erases their other spellings from the history", (count) => {
+  const repo = project();
+  const apply = (spell) =>
+    repo.run(["apply", "--yes"], { input: memoryBlock(...Array.from({ length: count }, (_, n) => add(spell(n)))) });
+  apply((n) => `ＺＥＢＲＡ  number ${n} is late.`);
+  repo.ok("undo");
+  apply((n) => `zebra number ${n} is late`);
+  expect(holders(repo, "ＺＥＢＲＡ")).not.toEqual([]);
+  repo.ok("purge", ...repo.json("list").map(({ id }) => id), "--yes");
+  expect([...holders(repo, "ＺＥＢＲＡ"), ...holders(repo, "zebra")]).toEqual([]);
+});
+
 test.each([
   ["Deploy on Fridays", "Deploy on Fridays only after 16:00"],
   ["周五发布", "周五发布之前先备份"],
