@@ -4,6 +4,7 @@
 import type { Entry } from "../core/entry.js";
 import { CHANGES_FOLDER, MEMORY_FILE, type Store } from "../core/store.js";
 import { hasCache, readCache, withoutCaches, writeCache } from "./cache.js";
+import { AS_PACK } from "./packs.js";
 import { type GitQuery, git, gitFolder, isAncestor } from "./run-git.js";
 
 export type Wording = Pick<Entry, "text" | "confirmed" | "baseline">;
@@ -13,11 +14,19 @@ const CACHE = "baselines";
 /** The commit in which a line or stamp last arrived, and how many copies the folder has. */
 type Arrival = [commit: number, copies: number];
 
-interface Arrivals<Keys = Map<number, Arrival>> {
+interface Arrivals {
   head: string;
   /** The commits that changed the folder, the oldest first. */
   commits: string[];
-  keys: Keys;
+  /** Every key, then the commit of each, then its copies. Most commits leave these as they are, unparsed. */
+  data: Buffer;
+}
+
+/** A copy, since a view would have to start on an 8-byte boundary. */
+function readColumns({ data }: Arrivals): [keys: Float64Array, commits: Float64Array, copies: Float64Array] {
+  const all = new Float64Array(new Uint8Array(data).buffer);
+  const size = all.length / 3;
+  return [all.subarray(0, size), all.subarray(size, 2 * size), all.subarray(2 * size)];
 }
 
 export interface Baselines {
@@ -67,14 +76,15 @@ export const hasCachedBaselines = (store: Store): boolean => hasCache(store, CAC
 
 export function readBaselines(store: Store, top: string, head: string, options: BaselineOptions = {}): Baselines {
   const read = (): Arrivals => readArrivals(store, top, head, options);
-  const { commits, keys } = options.archiveFiles ? withoutCaches(read) : read();
-  const arrivalOf = (key?: number): number => keys.get(key as number)?.[0] ?? Infinity;
+  const arrivals = options.archiveFiles ? withoutCaches(read) : read();
+  const [keys, commits] = readColumns(arrivals);
+  const arrivalOf = (key?: number): number => commits[keys.indexOf(key as number)] ?? Infinity;
   const findLatest = (own: number[]): number | undefined =>
     own.reduce((a, b) => (arrivalOf(b) > arrivalOf(a) ? b : a), own[0]);
   return {
     find(entry) {
       const stamp = entry.confirmed ? [toKey(entry.confirmed)] : [];
-      return commits[arrivalOf(findLatest([...wordingKeys(entry), ...stamp]))];
+      return arrivals.commits[arrivalOf(findLatest([...wordingKeys(entry), ...stamp]))];
     },
     carry: (entry, text) => [findLatest(wordingKeys(entry)), toKey(text)].map((key) => key?.toString(RADIX)).join("-"),
   };
@@ -88,13 +98,12 @@ export const queryMemoryCommits = (store: Store, top: string, range: string): Gi
 });
 
 function readArrivals(store: Store, top: string, head: string, options: BaselineOptions): Arrivals {
-  const saved = readCache<Arrivals<[number, Arrival][]>>(store, CACHE, "").current;
-  const earlier = saved && { ...saved, keys: new Map(saved.keys) };
+  const earlier = readCache<Arrivals[]>(store, CACHE, "", AS_PACK).current?.[0];
   if (earlier?.head === head) return earlier;
   const parts = options.archiveFiles ? [MEMORY_FILE, CHANGES_FOLDER, ...options.archiveFiles] : [""];
   const paths = parts.map((part) => toPathspec(store, top, part));
   const list = (range: string): string => git(top, queryMemoryCommits(store, top, range).args);
-  let arrivals: Arrivals = { head, commits: [], keys: new Map() };
+  let arrivals: Arrivals = { head, commits: [], data: Buffer.alloc(0) };
   let commits: string | undefined;
   if (earlier && options.isUnchangedSince?.(earlier.head)) {
     arrivals = { ...earlier, head };
@@ -108,18 +117,36 @@ function readArrivals(store: Store, top: string, head: string, options: Baseline
   }
   const ids = (commits ?? list(head)).split("\n").filter(Boolean);
   const diff = ["diff-tree", "--stdin", "--root", "-c", "-p", "-U0", "--text", "--no-renames", "--", ...paths];
-  for (let at = 0; at < ids.length; at += 500) {
-    const patches = git(top, diff, { input: `${ids.slice(at, at + 500).join("\n")}\n` });
-    for (const patch of patches.split(/\n(?=[0-9a-f]{40,64}\n)/).filter(Boolean)) countLines(arrivals, patch);
+  function* readPatches(): Generator<string> {
+    for (let at = 0; at < ids.length; at += 500) {
+      const patches = git(top, diff, { input: `${ids.slice(at, at + 500).join("\n")}\n` });
+      yield* patches.split(/\n(?=[0-9a-f]{40,64}\n)/).filter(Boolean);
+    }
   }
-  writeCache(store, CACHE, "", { ...arrivals, keys: [...arrivals.keys] });
+  if (ids.length > 0) arrivals = addCommits(arrivals, readPatches());
+  writeCache(store, CACHE, "", [arrivals], AS_PACK);
   return arrivals;
+}
+
+function addCommits(earlier: Arrivals, patches: Iterable<string>): Arrivals {
+  const [keys, arrived, copies] = readColumns(earlier);
+  const [byKey, commits] = [new Map<number, Arrival>(), [...earlier.commits]];
+  for (let at = 0; at < keys.length; at++) byKey.set(keys[at] as number, [arrived[at], copies[at]] as Arrival);
+  for (const patch of patches) countLines(commits, byKey, patch);
+  const all = new Float64Array(3 * byKey.size);
+  let at = 0;
+  byKey.forEach((arrival, key) => {
+    all[at] = key;
+    all[byKey.size + at] = arrival[0];
+    all[2 * byKey.size + at++] = arrival[1];
+  });
+  return { head: earlier.head, commits, data: Buffer.from(all.buffer) };
 }
 
 const STAMP = /\bconfirmed:"?([^\s"]+)/i;
 
 /** Adds one commit, whose id is the first line of `patch`. A merge counts for what differs from all its parents. */
-function countLines({ commits, keys }: Arrivals, patch: string): void {
+function countLines(commits: string[], keys: Map<number, Arrival>, patch: string): void {
   const lines = patch.split("\n");
   const gains = new Map<number, number>();
   const count = (key: number | undefined, gain: number): unknown =>
