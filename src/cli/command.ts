@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { withCutNotice } from "../assistants/cut-notice.js";
 import type { Store } from "../core/store.js";
 import { help } from "../messages/cli-help.js";
-import { openStore } from "../write/open.js";
+import { openStore, pinStamps } from "../write/open.js";
 
 /** What each file in commands/ exports: it describes the command that it is given, and sets its action. */
 export type Register = (command: Command) => void;
@@ -32,7 +32,10 @@ export const writing = (command: Command): Command => reading(command).option("-
 export const storeFor = (flags: CommonFlags & { creates?: boolean }): Promise<Store> =>
   openStore(flags).then(withCutNotice);
 
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+/** For a command that leaves the archive as it is, and so needs only one look at each of its files. */
+export const storeForReading: typeof storeFor = (flags) => storeFor(flags).then(pinStamps);
 
 /** For a command that keeps running, and so makes its indexes itself. */
 export const storeForServer: typeof storeFor = async (flags) => ({ ...(await storeFor(flags)), isOfCommand: false });
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -6,9 +6,8 @@ import type { Store } from "../core/store.js";
 import { shellArgument } from "../core/text.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/sources.js";
-import { listArchiveFiles } from "../store/archive-files.js";
+import { readArchiveKey } from "../store/archive-listing.js";
 import { cached } from "../store/cache.js";
-import { pathIn } from "../store/files.js";
 import { readDocument } from "../store/memory-file.js";
 import { readMemoryFiles } from "../store/memory-source.js";
 import { findSourceFile } from "../store/sources.js";
@@ -23,9 +22,9 @@ function describeFile(path: string | undefined): string {
 /** What to do about the project's files that have changed or gone since they were imported. */
 export async function suggestImports(store: Store): Promise<Message[]> {
   const memory = readMemoryFiles(store).key;
-  const files = listArchiveFiles(store).map((file) => describeFile(pathIn(store, file)));
-  if (!store.root || (files.length === 0 && !memory.includes("source:"))) return [];
-  const key = [memory, ...files].join("\n");
+  const archive = readArchiveKey(store);
+  if (!store.root || (!archive && !memory.includes("source:"))) return [];
+  const key = `${memory}\n${archive}`;
   const { names, stamped, imports } = await cached(store, "sources", key, () => listSources(store));
   const sources = names.map((name) => ({ name, path: findSourceFile(store, name) }));
   const present = sources.filter(({ path }) => path);

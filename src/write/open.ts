@@ -6,6 +6,7 @@ import { freezeCaches } from "../store/cache.js";
 import { findProject, personalStore, requireProject } from "../store/locate.js";
 import { readUserConfig } from "../store/settings.js";
 
+export { pinStamps } from "../store/archive-listing.js";
 export { nameAmongNested } from "../store/locate.js";
 export { makeFolder } from "../store/owner.js";
 

@@ -1,5 +1,5 @@
 import { say } from "../../messages/cli-import.js";
-import { type CommonFlags, describe, type Register, storeFor } from "../command.js";
+import { type CommonFlags, describe, type Register, storeForReading } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
@@ -18,7 +18,7 @@ export const register: Register = (command) => {
     .action(async (given: string | undefined, flags: CommonFlags & { check?: boolean }) => {
       if (flags.json && (given || flags.check)) command.error(say.export.jsonAlone());
       if (flags.global && !flags.json) command.error(say.export.needsJson());
-      const store = await storeFor(flags);
+      const store = await storeForReading(flags);
       if (flags.json) {
         const { memory, isWhole } = await (await import("../../import/export-json.js")).exportJson(store);
         printJson(memory);

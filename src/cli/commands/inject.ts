@@ -4,7 +4,7 @@ import { estimateTokens } from "../../core/text.js";
 import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-inject.js";
 import { countArgument } from "../arguments.js";
-import { type CommonFlags, collect, describe, type Register, reading, storeFor } from "../command.js";
+import { type CommonFlags, collect, describe, type Register, reading, storeForReading } from "../command.js";
 import { print, printJson, tell } from "../output.js";
 import { resolvePaths } from "../paths.js";
 
@@ -26,7 +26,7 @@ export const register: Register = (command) => {
     .option("--no-personal", say.noPersonal())
     .option("--copy", say.copy());
   reading(command).action(async (flags: Flags) => {
-    const store = await storeFor(flags);
+    const store = await storeForReading(flags);
     const context = await openContext(store, { ...flags, isPasted: true });
     const paths = flags.path && resolvePaths(flags.path);
     const recall = { paths, isAsked: true, isLast: true };

@@ -9,12 +9,12 @@ import { localize } from "../../messages/catalogue.js";
 import { say } from "../../messages/cli-status.js";
 import { describeSharingFaults } from "../../write/sharing-faults.js";
 import { padEnd } from "../columns.js";
-import { type CommonFlags, describe, type Register, reading, storeFor } from "../command.js";
+import { type CommonFlags, describe, type Register, reading, storeForReading } from "../command.js";
 import { paint, print, printJson, tell } from "../output.js";
 
 export const register: Register = (command) => {
   reading(describe(command, say.description(), "claude-mem status")).action(async (flags: CommonFlags) => {
-    const store = await storeFor(flags);
+    const store = await storeForReading(flags);
     const result = await withHistoryAhead(store, async () =>
       status(store, { listReceived, firstSteps: await suggestImports(store) }),
     );
