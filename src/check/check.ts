@@ -14,7 +14,7 @@ import { quote } from "../core/text.js";
 import { parseMemory } from "../format/document.js";
 import { say } from "../messages/check.js";
 import { maskSecrets } from "../secrets/secrets.js";
-import { openArchive } from "../store/archive.js";
+import { openArchiveQuickly } from "../store/archive.js";
 import { cachedPerArchiveFile, listArchiveFiles } from "../store/archive-files.js";
 import { pinStamps, readArchiveKey } from "../store/archive-listing.js";
 import { cached } from "../store/cache.js";
@@ -92,7 +92,7 @@ async function inspectText(store: Store, view?: ScannedDocument): Promise<TextFi
   const file = labelOf(store, MEMORY_FILE);
   const findText = (wanted: string): string | undefined => view?.entries.find(({ id }) => id === wanted)?.text;
   // What is wrong with the archive is reported apart.
-  const archive = await openArchive(store, { isLast: store.isOfCommand, findText }).catch(() => undefined);
+  const archive = await openArchiveQuickly(store, findText).catch(() => undefined);
   const ofEntries = await collectFindings(file, (report) => {
     if (view) inspectEntries(report, view);
     if (view?.findings.length === 0 && archive) reportRetired(report, view.entries, archive);

@@ -66,9 +66,9 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 export async function measureArchive(store: Store): Promise<Status["archive"]> {
   const hasChanges = listChanges(store).pending.length > 0;
   if (!hasChanges && listArchiveFiles(store).length === 0) return { files: 0, entries: 0 };
-  const { openArchive } = await import("../store/archive.js");
+  const { openArchiveQuickly } = await import("../store/archive.js");
   const { withoutHidden } = await import("../store/archive-documents.js");
-  const archive = await openArchive(store, { isLast: store.isOfCommand });
+  const archive = await openArchiveQuickly(store);
   if (!hasChanges) {
     const summaries = archive.summaries();
     return { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) };

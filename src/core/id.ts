@@ -7,6 +7,7 @@ import { normalize, textKey, withExactCode } from "./normalize.js";
 import type { Section } from "./section.js";
 import { quote } from "./text.js";
 
+export const ID_LENGTH = 12;
 /** Most runs hash a line or two, which takes far less time than starting node:crypto. This much text takes as long. */
 const MOST_WITHOUT_CRYPTO = 6000;
 /** What a digest costs besides its text. */
@@ -17,7 +18,10 @@ let crypto: typeof Crypto | undefined;
 export function digest(text: string): string {
   hashed += text.length + PADDING;
   if (hashed > MOST_WITHOUT_CRYPTO) crypto ??= process.getBuiltinModule("node:crypto");
-  return crypto?.hash("sha256", text).slice(0, 12) ?? Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, 6);
+  return (
+    crypto?.hash("sha256", text).slice(0, ID_LENGTH) ??
+    Buffer.from(sha256(Buffer.from(text))).toString("hex", 0, ID_LENGTH / 2)
+  );
 }
 
 export const entryId = (section: Section, text: string): string => digest(`${section}\n${textKey(text)}`);

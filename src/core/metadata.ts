@@ -46,6 +46,7 @@ export type Field = keyof typeof FIELDS;
 type FieldsWith<Row> = { [F in Field]: (typeof FIELDS)[F] extends Row ? F : never }[Field];
 type ValueOf<F extends Field> = KindValues[(typeof FIELDS)[F]["kind"]];
 type OptionalField = FieldsWith<{ kind: "value" | "note" }>;
+export type ValueField = FieldsWith<{ kind: "value" }>;
 export type PublicField = FieldsWith<{ isPublic: true }>;
 
 export type Metadata = { [F in Exclude<Field, OptionalField>]: ValueOf<F> } & { [F in OptionalField]?: ValueOf<F> };

@@ -1,6 +1,6 @@
 import { readDate } from "../core/dates.js";
 import { attempt } from "../core/errors.js";
-import { ALL_FIELDS, emptyMetadata, FIELDS, type Kind, type Metadata } from "../core/metadata.js";
+import { ALL_FIELDS, emptyMetadata, FIELDS, type Kind, type Metadata, type ValueField } from "../core/metadata.js";
 import { toProjectPath } from "../core/paths.js";
 import { escapeCharacter } from "../core/text.js";
 
@@ -40,7 +40,7 @@ function parseUsual(comment: string): Metadata | undefined {
     end = rest.indexOf(" ", colon);
     const name = rest.slice(start, colon);
     const value = rest.slice(colon + 1, end);
-    if (name !== "path") metadata[name as "source"] = value;
+    if (name !== "path") metadata[name as ValueField] = value;
     else if (!metadata.paths.includes(value)) metadata.paths.push(value);
   }
   return metadata;

@@ -52,7 +52,7 @@ interface Imported {
 const UNSTAMPED_IMPORT = /(?:CLAUDE|AGENTS|GEMINI|instructions)\.md$|rules(?:$|\/)|^memory-bank\//;
 
 async function readArchivedImports(store: Store): Promise<ArchivedEntry[]> {
-  const archive = await (await import("../store/archive.js")).openArchive(store, { isLast: store.isOfCommand });
+  const archive = await (await import("../store/archive.js")).openArchiveQuickly(store);
   return archive.findForImport((name) => UNSTAMPED_IMPORT.test(name));
 }
 

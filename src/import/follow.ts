@@ -25,21 +25,22 @@ import {
   type Statement,
 } from "./statements.js";
 
-/** The memory, and the part of its archive that bears on an import. */
 export interface Stored {
   store: Store;
   document: MemoryDocument;
+  archive: Archive;
+  /** The part of the archive that bears on the import. */
   archived: readonly ArchivedEntry[];
 }
 
 export function readStored(
   store: Store,
-  { document, archive }: { document: MemoryDocument; archive: Archive },
+  { document, archive }: Pick<Stored, "document" | "archive">,
   parsed: readonly ParsedSource[],
 ): Stored {
   const names = new Set(parsed.map(({ source }) => source.name));
   const texts = parsed.flatMap(({ items }) => items.map(({ entry }) => entry.text));
-  return { store, document, archived: archive.findForImport((name) => names.has(name), texts) };
+  return { store, document, archive, archived: archive.findForImport((name) => names.has(name), texts) };
 }
 
 export interface Following {

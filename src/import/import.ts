@@ -41,7 +41,7 @@ export async function importSources(
   const receipt = await write(store, { command: "import", dryRun }, async (snapshot) => {
     const stored = readStored(store, snapshot, parsed);
     const adjust = areDiscovered ? (following: Following) => unstampGoneSources(stored, sources, following) : undefined;
-    planned = planRestore(parsed, snapshot) ?? (await planImport(stored, parsed, snapshot, adjust));
+    planned = planRestore(parsed, snapshot) ?? (await planImport(stored, parsed, adjust));
     return { ...planned, isCopied: true };
   });
   if (sources.length === 0) receipt.notices.push(say.nothingFound());

@@ -8,7 +8,7 @@ import { say } from "../messages/import.js";
 import type { ImportItem } from "./content.js";
 import type { Following, Stored } from "./follow.js";
 import { readPassages } from "./passages.js";
-import { arrivalKey, findDeleted } from "./past.js";
+import { arrivalKey, makeDeletedKeyTest } from "./past.js";
 import { readAroundEntries } from "./read-memory.js";
 import type { Retirement } from "./retire.js";
 
@@ -85,14 +85,16 @@ function makeStoredTest(
 }
 
 /** Whether someone deleted an item's entry in an editor. git is asked only about a source that has entries here. */
-function makeDeletedTest({ store, document, archived }: Stored): (item: ImportItem) => boolean {
-  const everything = [...document.entries, ...archived];
-  const knownSources = new Set(everything.map(({ source }) => source));
-  let deleted: Set<string> | undefined;
+function makeDeletedTest({ store, document, archived, archive }: Stored): (item: ImportItem) => boolean {
+  const knownSources = new Set([...document.entries, ...archived].map(({ source }) => source));
+  // What chats wrote counts too, since it may have been committed with an import.
+  const readPresent = (): Set<string> =>
+    new Set([...document.entries, ...archive.findForImport(() => true)].filter(({ source }) => source).map(arrivalKey));
+  let isDeleted: ((key: string) => boolean) | undefined;
   return ({ entry }) => {
     if (!readStamp(entry) || !knownSources.has(entry.source)) return false;
-    deleted ??= findDeleted(store, new Set(everything.filter(({ source }) => source).map(arrivalKey)));
-    return deleted.has(arrivalKey(entry));
+    isDeleted ??= makeDeletedKeyTest(store, readPresent);
+    return isDeleted(arrivalKey(entry));
   };
 }
 

@@ -69,18 +69,29 @@ function listCommittedDeletions(commits: readonly CommittedKeys[]): string[] {
 }
 
 /**
- * The keys of imported entries that were deleted in an editor, which leaves no trace in the Markdown.
- * If all that came in together is missing from `present` and no commit deleted it, git took the import back.
+ * Tests whether the imported entry with a key was deleted in an editor, which leaves no trace in the Markdown.
+ * If all that came in together is missing and no commit deleted it, git took the import back.
+ * `readPresent` may read the whole archive, so it is called only for a key that the memory once had.
  */
-export function findDeleted(store: Store, present: ReadonlySet<string>): Set<string> {
+export function makeDeletedKeyTest(store: Store, readPresent: () => ReadonlySet<string>): (key: string) => boolean {
   const commits = readCommittedKeys(store);
   const done = readOwnImports(store);
   const batches = [...done, ...commits.map(({ added }) => added)];
-  const thinned = batches.filter((keys) => keys.some((key) => present.has(key)));
-  const undone = new Set(readOwnImports(store, "undone").flat());
-  const redone = new Set(done.flat());
-  const missing = [...thinned.flat(), ...listCommittedDeletions(commits)].filter((key) => !present.has(key));
-  return new Set(missing.filter((key) => !undone.has(key) || redone.has(key)));
+  const deletions = listCommittedDeletions(commits);
+  const everHeld = new Set([...batches.flat(), ...deletions]);
+  let deleted: Set<string> | undefined;
+  function findDeleted(present: ReadonlySet<string>): Set<string> {
+    const thinned = batches.filter((keys) => keys.some((key) => present.has(key)));
+    const undone = new Set(readOwnImports(store, "undone").flat());
+    const redone = new Set(done.flat());
+    const missing = [...thinned.flat(), ...deletions].filter((key) => !present.has(key));
+    return new Set(missing.filter((key) => !undone.has(key) || redone.has(key)));
+  }
+  return (key) => {
+    if (!everHeld.has(key)) return false;
+    deleted ??= findDeleted(readPresent());
+    return deleted.has(key);
+  };
 }
 
 /** Those of `entries`, which have no stamp, that are certain to be the words of the project's file `name`. */

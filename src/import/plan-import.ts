@@ -8,7 +8,7 @@ import type { MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say as core } from "../messages/core.js";
 import { say } from "../messages/import.js";
-import type { Intent, Snapshot } from "../write/write.js";
+import type { Intent } from "../write/write.js";
 import { type ImportItem, RANK, toEntry } from "./content.js";
 import { chooseWhatFits } from "./fit.js";
 import { type Following, followSources, retireDropped, type Stored } from "./follow.js";
@@ -55,13 +55,12 @@ function withoutStamps(content: ParsedSource): ParsedSource {
 export async function planImport(
   stored: Stored,
   given: readonly ParsedSource[],
-  snapshot: Pick<Snapshot, "archive">,
   adjust?: (following: Following) => void,
 ): Promise<ImportPlan> {
   const following = await followSources(stored, given.map(withoutStamps));
   adjust?.(following);
   const { revision, dropped, moved, handedOver } = following;
-  const retirement = planRetirement(stored.store, following.parsed, revision.remaining(), snapshot.archive);
+  const retirement = planRetirement(stored.store, following.parsed, revision.remaining(), stored.archive);
   const { parsed, retired } = retirement;
   const found = findNewItems(stored, retirement, following);
   const keepFromSource = (entries: readonly Entry[], index: number): Entry[] =>

@@ -19,15 +19,14 @@ const isReworded = (entry: Entry): boolean => (readStamp(entry) ? !isAsImported(
 
 /** Retires what was imported from `file`, live or aged, in one write. The file need not exist any more. */
 export async function removeSource(store: Store, file: string, { dryRun = false } = {}): Promise<Receipt> {
-  const receipt = await write(store, { command: "remove", dryRun }, async (snapshot) => {
+  const receipt = await write(store, { command: "remove", dryRun }, async ({ document, archive }) => {
     const names = [file, toProjectPath(resolve(file), store.root), basename(resolve(file))];
-    const archived = snapshot.archive.findForImport((name) => names.includes(name) || FILE_NAME.test(name));
-    const stored = { store, document: snapshot.document, archived };
-    const current = listCurrent(stored.document.entries, stored.archived);
+    const archived = archive.findForImport((name) => names.includes(name) || FILE_NAME.test(name));
+    const current = listCurrent(document.entries, archived);
     const source = findSource(store, file, current);
     const own = current.filter((entry) => isFrom(entry, source) || (!entry.imported && entry.source === source.name));
     // It is as if the file had been emptied, so that a text that other sources hold too stays theirs.
-    return planImport(stored, [{ source, items: [], notices: [] }], snapshot, (following) => {
+    return planImport({ store, document, archive, archived }, [{ source, items: [], notices: [] }], (following) => {
       following.dropped = own.filter((entry) => !isReworded(entry) && !following.revision.has(entry));
       following.notices = [];
       const ids = own.filter(isReworded).map(({ id }) => shortId(id));

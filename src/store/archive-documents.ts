@@ -23,7 +23,7 @@ export function parseValidArchive(store: Store, file: string, source: string, to
 
 const skimmed = new Map<string, ArchiveDocument>();
 
-/** A file without its ids. For a process that is about to end, which may ask several times and keeps the answers. */
+/** A file with only the ids that its readers have since made. For a process that is about to end, which may ask several times and keeps the answers. */
 export function skimArchive(store: Store, file: string, source: string): ArchiveDocument {
   const known = skimmed.get(file);
   const document = known?.source === source ? known : parseValidArchive(store, file, source, withoutId);

@@ -55,6 +55,10 @@ interface ArchiveOptions {
   findText?(id: string): string | undefined;
 }
 
+/** For a caller that has no use for checksums, so that a command need not wait for a large archive's catalogue. */
+export const openArchiveQuickly = (store: Store, findText?: ArchiveOptions["findText"]): Promise<Archive> =>
+  openArchive(store, { isLast: store.isOfCommand, findText });
+
 export async function openArchive(
   store: Store,
   { parsed = new Map(), isLast = false, findText }: ArchiveOptions = {},

@@ -1,31 +1,38 @@
 // Tells which archive files may hold an entry, so that only those are parsed.
 import { addTo } from "../core/collections.js";
+import { ID_LENGTH } from "../core/id.js";
 import { findSpellings, normalize } from "../core/normalize.js";
 import type { CataloguedFile } from "./catalogue.js";
 
 /** Past this many look-ups, a table of all ids or texts beats a scan for each. */
 const SCANS_BEFORE_TABLE = 32;
 
-type Search = (key: string) => CataloguedFile[];
+type Search = (value: string) => CataloguedFile[];
 
-/** Answers by `scan` at first, and then from a table of each file's `listKeys`. */
+/** Answers by `scan` at first, and then from a table of each file's `listValues`, in which `toKey` makes them equal. */
 function makeSearch(
   catalogue: readonly CataloguedFile[],
   scan: Search,
-  listKeys: (item: CataloguedFile) => string[],
+  listValues: (item: CataloguedFile) => string[],
+  toKey: (value: string) => string = String,
 ): Search {
   const answers = new Map<string, CataloguedFile[]>();
   let table: Map<string, CataloguedFile[]> | undefined;
-  return (key) => {
-    if (!answers.has(key) && answers.size < SCANS_BEFORE_TABLE) answers.set(key, scan(key));
-    const answer = answers.get(key);
+  return (value) => {
+    if (!answers.has(value) && answers.size < SCANS_BEFORE_TABLE) answers.set(value, scan(value));
+    const answer = answers.get(value);
     if (answer) return answer;
     if (!table) {
       table = new Map();
-      for (const item of catalogue) for (const own of new Set(listKeys(item))) addTo(table, own, item);
+      for (const item of catalogue) for (const key of new Set(listValues(item).map(toKey))) addTo(table, key, item);
     }
-    return table.get(key) ?? [];
+    return table.get(toKey(value)) ?? [];
   };
+}
+
+function keepListingId(items: readonly CataloguedFile[], prefix: string): CataloguedFile[] {
+  const wanted = Buffer.from(`\t${prefix}`);
+  return items.filter((item) => item.data.includes(wanted));
 }
 
 /**
@@ -35,21 +42,18 @@ function makeSearch(
 export function makeFileFinder(
   catalogue: readonly CataloguedFile[],
 ): (prefix: string, findText?: (id: string) => string | undefined) => string[] {
-  function scanIds(prefix: string, items = catalogue): CataloguedFile[] {
-    const wanted = Buffer.from(`\t${prefix}`);
-    return items.filter((item) => item.data.includes(wanted));
-  }
-  const scanFiles = (prefix: string): CataloguedFile[] =>
-    catalogue[0]?.skimmed ? catalogue.filter(({ skimmed }) => skimmed?.hasId(prefix)) : scanIds(prefix);
-  function scanTexts(text: string): CataloguedFile[] {
+  const lacksIds = Boolean(catalogue[0]?.skimmed);
+  const scanForId = (prefix: string): CataloguedFile[] =>
+    lacksIds ? catalogue.filter(({ skimmed }) => skimmed?.hasId(prefix)) : keepListingId(catalogue, prefix);
+  function scanForText(text: string): CataloguedFile[] {
     const spellings = findSpellings(text);
     return catalogue.filter(({ skimmed }) => skimmed?.mayHold(spellings));
   }
-  const byId = makeSearch(catalogue, scanFiles, ({ data }) => data.toString("latin1").match(/(?<=\t)\w+/g) ?? []);
-  const byText = makeSearch(catalogue, scanTexts, ({ skimmed }) => skimmed?.listTexts().map(normalize) ?? []);
-  return (prefix, findText) => {
-    const text = catalogue[0]?.skimmed && findText?.(prefix);
-    const found = text ? scanIds(prefix, byText(normalize(text))) : (prefix.length < 12 ? scanFiles : byId)(prefix);
-    return found.map(({ file }) => file);
-  };
+  const byId = makeSearch(catalogue, scanForId, ({ data }) => data.toString("latin1").match(/(?<=\t)\w+/g) ?? []);
+  const byText = makeSearch(catalogue, scanForText, ({ skimmed }) => skimmed?.listTexts() ?? [], normalize);
+  function find(prefix: string, text?: string): CataloguedFile[] {
+    if (text) return keepListingId(byText(text), prefix);
+    return prefix.length < ID_LENGTH ? scanForId(prefix) : byId(prefix);
+  }
+  return (prefix, findText) => find(prefix, lacksIds ? findText?.(prefix) : undefined).map(({ file }) => file);
 }

@@ -32,18 +32,21 @@ export interface CataloguedFile {
   };
 }
 
-/** Whether an import has stamped any entry of a file, and the sources that its entries name. */
-type Sources = [hasStamps: boolean, ...names: string[]];
+/** Where the entries of a file came from. */
+interface Sources {
+  hasImported: boolean;
+  names: string[];
+}
 
-const listSources = (entries: readonly StoredEntry[]): Sources => [
-  entries.some(({ imported }) => imported),
-  ...new Set(entries.flatMap(({ source }) => source ?? [])),
-];
+const sourcesOf = (entries: readonly StoredEntry[]): Sources => ({
+  hasImported: entries.some(({ imported }) => imported),
+  names: [...new Set(entries.flatMap(({ source }) => source ?? []))],
+});
 
 export function mayHoldImports(item: CataloguedFile, isSource: (name: string) => boolean): boolean {
-  const [hasStamps, ...names]: Sources =
+  const { hasImported, names }: Sources =
     item.skimmed?.readSources() ?? JSON.parse(item.data.toString("utf8", 0, item.data.indexOf("\n")));
-  return hasStamps || names.some(isSource);
+  return hasImported || names.some(isSource);
 }
 
 /** A tab stands before the id and the former id, so that one search finds either. */
@@ -71,8 +74,8 @@ const outlineOf = (document: ArchiveDocument): Outline => ({
   isFold: document.entries.some(foldedMark),
 });
 
-const listIds = ({ entries }: ArchiveDocument): Buffer =>
-  Buffer.from(`${JSON.stringify(listSources(entries))}\n${entries.map(formatCatalogueLine).join("")}`);
+const formatData = ({ entries }: ArchiveDocument): Buffer =>
+  Buffer.from(`${JSON.stringify(sourcesOf(entries))}\n${entries.map(formatCatalogueLine).join("")}`);
 
 const listRetired = ({ entries }: ArchiveDocument): string[] =>
   entries.filter(({ reason }) => reason !== "aged").map(({ text }) => text);
@@ -108,7 +111,7 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
     supersedes: file === CHANGES_FOLDER || source.includes("supersedes") ? readOutline().supersedes : [],
     get data() {
       document ??= parse(file, source);
-      data ??= listIds(document);
+      data ??= formatData(document);
       return data;
     },
     skimmed: {
@@ -117,8 +120,7 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
         return file === CHANGES_FOLDER || spellings.test(folded);
       },
       listTexts: () => skim().entries.map(({ text }) => text),
-      readSources: () =>
-        listSources(file === CHANGES_FOLDER || /source:|imported:/i.test(source) ? skim().entries : []),
+      readSources: () => sourcesOf(file === CHANGES_FOLDER || /source:|imported:/i.test(source) ? skim().entries : []),
       hasId(prefix) {
         ids ??= `\t${skim().entries.flatMap(listBothIds).join("\t")}`;
         return ids.includes(`\t${prefix}`);
@@ -144,7 +146,7 @@ export function readCatalogue(store: Store, parse: Parse, isLast: boolean): Prom
     "catalogue",
     async (file, source) => {
       const document = parse(file, source);
-      return { ...outlineOf(document), data: listIds(document) };
+      return { ...outlineOf(document), data: formatData(document) };
     },
     { withoutCache: isLast ? putOff : undefined },
   );

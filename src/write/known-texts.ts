@@ -17,6 +17,7 @@ export function makeKnownTexts(live: readonly Entry[]): KnownTexts {
   return {
     add(items) {
       for (const item of items) if ("entry" in item) byId.set(item.entry.id, item.entry.text);
+      // A rewrite repeats every live text, and the archive is asked about the new ones.
       const stored = new Set(live.map(({ text }) => text));
       const texts = items.flatMap((item) => ("text" in item ? item.text : [])).reverse();
       waiting = [...texts.filter((text) => stored.has(text)), ...waiting, ...texts.filter((text) => !stored.has(text))];

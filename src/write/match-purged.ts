@@ -13,7 +13,7 @@ import { typedTexts } from "../store/masks.js";
 /** A shorter text would be found in any note, so it must match a whole JSON string. */
 const SHORTEST_UNQUOTED = 12;
 /** Looking for more spellings than this takes longer than normalising. */
-const MOST_SPELT = 8;
+const MOST_PREFILTERED_TEXTS = 8;
 
 const tryCleaning = (text: string): string => attempt(() => cleanText(text)) ?? text;
 
@@ -44,10 +44,10 @@ export async function matchPurged(entries: readonly Entry[]): Promise<Purged> {
   const loggedIds = new Set(entries.flatMap((entry) => [entry.id, formerId(entry)]));
   const keys = new Set(texts.map(textKey));
   // Normalising each entry of a large import's record would be most of a purge.
-  const spellings = texts.length > MOST_SPELT ? undefined : texts.map(findSpellings);
-  const maySay = (folded: string): boolean => spellings?.some((own) => own.test(folded)) ?? true;
+  const spellings = texts.length > MOST_PREFILTERED_TEXTS ? undefined : texts.map(findSpellings);
+  const mayMatch = (folded: string): boolean => spellings?.some((own) => own.test(folded)) ?? true;
   const isSame = ({ section, text }: Entry): boolean =>
-    maySay(foldSource(text)) && keys.has(textKey(text)) && ids.has(entryId(section, text));
+    mayMatch(foldSource(text)) && keys.has(textKey(text)) && ids.has(entryId(section, text));
   const parts = [...texts, ...(await findSecretValues(entries.flatMap(typedTexts)))];
   const quoted = parts.map((part) =>
     part.length < SHORTEST_UNQUOTED ? JSON.stringify(part) : JSON.stringify(part).slice(1, -1),

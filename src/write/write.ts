@@ -11,7 +11,7 @@ import { labelOf, type Store } from "../core/store.js";
 import { checkSize, type MemoryDocument } from "../format/document.js";
 import type { Message } from "../messages/catalogue.js";
 import { say } from "../messages/write.js";
-import { type Archive, openArchive } from "../store/archive.js";
+import { type Archive, openArchiveQuickly } from "../store/archive.js";
 import { type ChangeNames, hasChangeFiles, isChangeFile } from "../store/change-listing.js";
 import { surveyChanges } from "../store/change-survey.js";
 import { Overtaken } from "../store/commit.js";
@@ -161,7 +161,7 @@ async function planAndCommit(
   const found = await readDocument(store);
   if (!options.repairs) refuseInvalidMemory(store, found);
   const texts = makeKnownTexts(found.entries);
-  const archive = await openArchive(store, { isLast: store.isOfCommand, findText: texts.find });
+  const archive = await openArchiveQuickly(store, texts.find);
   const { names } = surveyChanges(store);
   const lookup = await makeLookup(store, found, archive, names);
   const { today, now } = lookup;

@@ -75,6 +75,21 @@ describe("a changed source", () => {
     expect(repo.texts()).toEqual([TABS, LOGS]);
   });
 
+  test("a deleted line stays away if only a chat's archived entry is left of its commit", () => {
+    const repo = imported({ "AGENTS.md": rules(TABS) });
+    repo.commit();
+    repo.write("AGENTS.md", rules(TABS, PORT));
+    repo.ok("import");
+    const operation = { op: "add", section: "progress", text: "Shipped the till", source: "claude:a1" };
+    expect(repo.run(["apply", "--yes"], { input: JSON.stringify(operation) }).status).toBe(0);
+    repo.commit();
+    repo.ok("archive", repo.idOf("Shipped"));
+    repo.commit();
+    edit(repo, /- The dev.*\n/, "");
+    expect(repo.ok("import")).toContain("Left out 1 entry");
+    expect(repo.texts()).toEqual([TABS]);
+  });
+
   test("an import that git took back can be repeated", () => {
     const repo = imported({ "AGENTS.md": rules(TABS) });
     repo.commit();

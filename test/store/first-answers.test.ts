@@ -113,11 +113,17 @@ test.each([0, 40])("an import of %i more rules finds what the archive holds, wit
   }
 });
 
+test("a first add restores an archived text that would change if it were normalised twice", () => {
+  const text = "The \uff45\u0301tude stays short";
+  const { stdout } = project(printFile([`- ${text}`])).first("add", "progress", text, "--json");
+  expect(JSON.parse(stdout).changes).toMatchObject([{ kind: "restored" }]);
+});
+
 test("imports in a large archive follow their source, unless a later copy outdates them", () => {
   const repo = project();
   repo.write("CLAUDE.md", "## Conventions\n\n- Round up\n- Count twice\n- Keep receipts\n");
   const [archived, imported] = [repo.read(fileName(10)), JSON.parse(repo.first("import", "--yes", "--json").stdout)];
-  expect(repo.first("archive", ...imported.changes.map(({ entry }) => entry.id)).stderr).not.toContain("error");
+  expect(repo.first("archive", ...imported.changes.map(({ entry }) => entry.id)).status).toBe(0);
   repo.write(".claude-mem/archive/2999-01-01-archive.md", "# Archive\n\n## Conventions (removed)\n\n- count twice.\n");
   expect(repo.first("status").stdout).not.toContain("CLAUDE.md");
 

@@ -89,7 +89,7 @@ export async function describeChanges(
   const missing = goneIds.filter((id) => !entries.some((entry) => entry.id.startsWith(id)));
   const archive = missing.length > 0 ? await (await import("../../store/archive.js")).openArchive(store) : undefined;
   // An entry that has only aged is still true.
-  const hasAged = (id: string): boolean | undefined => archive?.find(id).some(({ reason }) => reason === "aged");
+  const hasAged = (id: string): boolean => archive?.find(id).some(({ reason }) => reason === "aged") ?? false;
   const withdrawn = missing.filter((id) => !hasAged(id) && !isWithdrawn(chat, id));
   const recalled = chat.seen.filter((id) => !had.has(`${LOADED}:${id}`));
   const wasRecalled = (id: string): boolean => !gone.includes(id) && recalled.some((seen) => seen.startsWith(id));
