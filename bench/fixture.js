@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeCode } from "./code.js";
 import { factMaker, PROMPTS, QUERIES } from "./facts.js";
@@ -84,6 +84,8 @@ export function createFixture(kind, language) {
   const facts = Array.from({ length: size }, fact).map(withSource);
   const live = facts.slice(0, LIVE);
   (kind === "years" ? archiveInSmallFiles : archiveInBatches)(project, facts.slice(LIVE), language);
+  // An archive grows over months, and leaves no undo records of thousands of entries each.
+  rmSync(join(project.cwd, ".claude-mem/local/history"), { recursive: true, force: true });
   add(
     project,
     live.map((entry, n) => ({ ...entry, section: SECTIONS[n % SECTIONS.length], date: daysAgo(n % 50) })),
