@@ -1,5 +1,6 @@
 import { printable } from "../core/text.js";
 import { isBlank, splitLines } from "../format/lines.js";
+import { removeBlockHeaders } from "./block-headers.js";
 
 /** The mark with which a terminal client opens a reply, when what follows is not a list item. */
 const SPEAKER = /^(?:[⏺✦]\ufe0f? |[●•] (?=#|```|~~~|<|\{|\[[\s{]|\[$|\*\*[^*]+\*\*:?$))/;
@@ -15,7 +16,8 @@ export function cleanReply(reply: string): string[] {
   );
   // Beside a fence that has no frame, a box or a column of numbers is part of what the model wrote.
   const hasPlainFence = lines.some((line) => /^(?:```|~~~)/.test(line));
-  return (hasPlainFence ? lines : removeLineNumbers(removeFrame(lines))).map((line) => line.replace(SPEAKER, "  "));
+  const bare = hasPlainFence ? lines : removeBlockHeaders(removeLineNumbers(removeFrame(lines)));
+  return bare.map((line) => line.replace(SPEAKER, "  "));
 }
 
 /** Takes off the line numbers that some terminals print beside code. */

@@ -391,6 +391,38 @@ describe("a bare operation that retires an entry", () => {
   });
 });
 
+describe.each([
+  "memory\n复制\n下载\n",
+  "memory\n\nCopy code\n",
+  "memory\nCopyEdit\n",
+  "memoryCopyEdit",
+  "json\n复制代码\n",
+  "JSON\n\n",
+  "Copy\n",
+])("a block selected on a page, under %j", (header) => {
+  test.each(["Memory update:", "记忆更新："])("is applied after %s", (introduction) => {
+    expect(result(`${introduction}\n\n${header}${REMOVE}${LINE}\nCheck what an AI tells you.`)).toEqual(
+      quietly("remove", FACT),
+    );
+  });
+
+  test("needs no introduction only if it is labelled as memory", () => {
+    const { texts } = result(`The export works again.\n\n${header}${REMOVE}${LINE}`);
+    expect(texts).toEqual(header.startsWith("memory") ? ["remove", FACT] : [FACT]);
+  });
+
+  test.each(["Don't apply this yet:", "这条先别记："])("is passed over after %s", (introduction) => {
+    expect(result(`${introduction}\n\n${header}${LINE}`)).toEqual({
+      texts: [],
+      notices: expect.stringContaining(FACT),
+    });
+  });
+});
+
+test("an entry that is a button's word stays in a rewrite", () => {
+  expect(result(rewriteWith('- Run\n- {"a": 1} is a valid body'))).toEqual(quietly("Run", '{"a": 1} is a valid body'));
+});
+
 describe("nothing new", () => {
   test.each(["Nothing further to note.", "No updates.", "这次没有新的进展。"])(
     "%j is no addition or summary",
