@@ -387,6 +387,12 @@ test.each([
   ["Requests give up after 15 seconds.", '{\n  "deadline": 15,\n  "pool": 4\n}', "15", "40"],
   ["Workers are built for es2020.", '// Workers are built here\nconst target = "es2020";', "es2020", "es2023"],
   ["The app is bundled with rollup.", '{\n  "about": "the bundled app",\n  "pack": "rollup"\n}', "rollup", "rspack"],
+  [
+    "配置键按 `mail_{vendor}_key` 命名，默认用 acme。",
+    'sender = "acme"\nmail_acme_key = 1\nmail_acme_key_id = 2\nmail_acme_key_age = 3\n',
+    '"acme"',
+    '"zeta"',
+  ],
 ])("another value in a line that shares no other word is noticed: %s", (text, content, old, next) => {
   const repo = project([`- ${text} <!-- path:config -->`], { config: content });
   repo.change({ config: content.replace(old, next) });

@@ -91,6 +91,16 @@ function matchLines(terms: readonly string[], texts: Texts): Line[] {
 const findPeers = (lines: readonly Line[], terms: readonly string[]): Line[] =>
   lines.filter((line) => terms.every((term) => line.terms.includes(term)));
 
+/** The lines that have one of the entry's words as a whole value, as few others do. The rarest come first. */
+function findSetters(lines: readonly Line[]): Line[] {
+  const byValue = new Map<string, Line[]>();
+  for (const own of lines)
+    for (const value of new Set(listValues(own.line).map(toTerm)))
+      if (value.length > 2 && own.terms.includes(value)) addTo(byValue, value, own);
+  const rare = [...byValue.values()].filter(({ length }) => length <= FEW_LINES);
+  return [...new Set(rare.sort((a, b) => a.length - b.length).flat())];
+}
+
 export function findAnchors(terms: readonly string[], texts: Texts): Anchor[] {
   const lines = matchLines(terms, texts);
   const counts = new Map<string, number>();
@@ -107,12 +117,8 @@ export function findAnchors(terms: readonly string[], texts: Texts): Anchor[] {
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MAX_ANCHORS);
   // The line that sets a value may share no other word with the entry. It has no weight: only another value counts.
-  const setsValue = ({ line, terms }: Line): boolean => {
-    const rare = terms.filter((term) => term.length > 2 && (counts.get(term) as number) <= FEW_LINES);
-    return rare.length > 0 && listValues(line).some((value) => rare.includes(toTerm(value)));
-  };
-  const setters = lines
-    .filter((own) => setsValue(own) && !best.some(({ line }) => line === own.line))
+  const setters = findSetters(lines)
+    .filter((own) => !best.some(({ line }) => line === own.line))
     .slice(0, MAX_ANCHORS)
     .map((line) => ({ ...line, weight: 0 }));
   return [...best, ...setters].map((line) => ({ ...line, peers: findPeers(lines, line.terms).length }));
