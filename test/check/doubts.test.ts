@@ -411,6 +411,15 @@ test.each([
   expect(repo.codes()).toEqual(["code-changed"]);
 });
 
+test("a version without its last number holds until the next minor release", () => {
+  const manifest = (version) => ({ "package.json": `{\n  "name": "shop",\n  "version": "${version}"\n}\n` });
+  const repo = project(["- The current release line is 4.3. <!-- path:package.json -->"], manifest("4.3.11"));
+  repo.change(manifest("4.3.12"));
+  expect(repo.codes()).toEqual([]);
+  repo.change(manifest("4.4.0"));
+  expect(repo.codes()).toEqual(["code-changed"]);
+});
+
 test("a plain number is no version", () => {
   const content = "# The deploy action waits\ndeploy_wait_minutes: 3\nuses: tools/deploy-action@v3\n";
   const repo = project(["- The deploy action waits 3 minutes. <!-- path:build.yml -->"], { "build.yml": content });

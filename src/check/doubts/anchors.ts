@@ -56,7 +56,9 @@ function standsAt(content: string, term: string, at: number): boolean {
   if (isValue(term)) {
     // 1.2 is also written v1.2, but 3 is seldom v3.
     const isVersion = term.includes(".") && /^\W?v$/.test(content.slice(Math.max(0, at - 2), at));
-    return (isVersion || !/^[\w.][v\d]/.test(start)) && !/^[._]?\d/.test(content.slice(end, end + 2));
+    // 4.3 also names 4.3.11.
+    const goesOn = /^\d+\.\d+$/.test(term) ? /^_?\d/ : /^[._]?\d/;
+    return (isVersion || !/^[\w.][v\d]/.test(start)) && !goesOn.test(content.slice(end, end + 2));
   }
   if (/^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/.test(start) && at > 0) return false;
   return term.length > 3 || !/^(?:[a-rt-z]|s[a-z])/.test(content.slice(end, end + 2));
@@ -95,7 +97,7 @@ const findPeers = (lines: readonly Line[], terms: readonly string[]): Line[] =>
 function findSetters(lines: readonly Line[]): Line[] {
   const byValue = new Map<string, Line[]>();
   for (const own of lines)
-    for (const value of new Set(listValues(own.line).map(toTerm)))
+    for (const value of new Set(listValues(own.line).flatMap(listSpellings)))
       if (value.length > 2 && own.terms.includes(value)) addTo(byValue, value, own);
   const rare = [...byValue.values()].filter(({ length }) => length <= FEW_LINES);
   return [...new Set(rare.sort((a, b) => a.length - b.length).flat())];
@@ -146,6 +148,12 @@ const unquoteKeys = (line: string): string => line.replace(/(?<=^\s{0,80}|[{,] ?
 const listValues = (line: string): string[] => unquoteKeys(line).match(LITERAL) ?? [];
 const toTerm = (value: string): string => value.replace(/^["']?v(?=\d+\.\d)|["']/g, "").toLowerCase();
 
+/** The terms by which an entry may state a value: a version also without its last number. */
+function listSpellings(value: string): string[] {
+  const term = toTerm(value);
+  return [term, ...(/^\d+\.\d+(?=\.\d)/.exec(term) ?? [])];
+}
+
 /** A line without its values, and a word by which to find it quickly. */
 function toFrame(line: string): { shape: string; word: string } {
   const tokens = toTokens(unquoteKeys(line).replace(LITERAL, " 0 "));
@@ -155,7 +163,7 @@ function toFrame(line: string): { shape: string; word: string } {
 /** Whether one of `texts` has `line` with another value in place of one that the entry states. */
 function hasOtherValue({ line, terms }: Anchor, texts: Texts): boolean {
   const literals = listValues(line);
-  const isStated = (literal: string): boolean => terms.includes(toTerm(literal));
+  const isStated = (literal: string): boolean => listSpellings(literal).some((term) => terms.includes(term));
   const { shape, word } = toFrame(line);
   if (!word || !literals.some(isStated)) return false;
   const isSuccessor = (now: string): boolean => {
