@@ -64,21 +64,8 @@ const measureUsage = (entries: readonly Entry[]): Usage => ({
 
 /** @throws {MemoryError} if one of its files is broken. */
 export async function measureArchive(store: Store): Promise<Status["archive"]> {
-  const hasChanges = listChanges(store).pending.length > 0;
-  if (!hasChanges && listArchiveFiles(store).length === 0) return { files: 0, entries: 0 };
-  const { openArchiveQuickly } = await import("../store/archive.js");
-  const { withoutHidden } = await import("../store/archive-documents.js");
-  const archive = await openArchiveQuickly(store);
-  if (!hasChanges) {
-    const summaries = archive.summaries();
-    return { files: summaries.length, entries: summaries.reduce((sum, { count }) => sum + count, 0) };
-  }
-  // The index does not count what change files hold, and the survey takes them all for one file.
-  const places = archive.survey().flatMap(({ file, size, hidden }): string[] => {
-    if (file !== CHANGES_FOLDER) return Array(size - hidden.length).fill(file);
-    return withoutHidden(archive.document(file).entries, hidden).map((entry) => entry.file);
-  });
-  return { files: new Set(places).size, entries: places.length };
+  if (listChanges(store).pending.length === 0 && listArchiveFiles(store).length === 0) return { files: 0, entries: 0 };
+  return (await import("../store/count-archive.js")).countArchive(store);
 }
 
 interface StatusOptions {

@@ -40,6 +40,8 @@ export interface Archive {
   mayHaveRetired(text: string): boolean;
   /** For each file, its checksum, how many entries it holds, and the places among them of those that no longer count. */
   survey(): { file: string; key: number; size: number; hidden: number[] }[];
+  /** Every file without its ids, if there is no catalogue yet. A survey would then have to make them all. */
+  skim(): ArchiveDocument[] | undefined;
   /** A file with all that it holds. */
   document(file: string): ArchiveDocument;
 }
@@ -156,6 +158,7 @@ export async function openArchive(
     findForImport,
     mayHaveRetired: (text) => catalogue.some((item) => item.skimmed?.hasRetired(text) ?? true),
     survey,
+    skim: () => catalogue[0]?.skimmed && catalogue.flatMap(({ skimmed }) => skimmed?.read() ?? []),
     document: readDocument,
   };
 }

@@ -30,6 +30,8 @@ function makeSearch(
   };
 }
 
+const listTexts = ({ skimmed }: CataloguedFile): string[] => skimmed?.read().entries.map(({ text }) => text) ?? [];
+
 function keepListingId(items: readonly CataloguedFile[], prefix: string): CataloguedFile[] {
   const wanted = Buffer.from(`\t${prefix}`);
   return items.filter((item) => item.data.includes(wanted));
@@ -50,7 +52,7 @@ export function makeFileFinder(
     return catalogue.filter(({ skimmed }) => skimmed?.mayHold(spellings));
   }
   const byId = makeSearch(catalogue, scanForId, ({ data }) => data.toString("latin1").match(/(?<=\t)\w+/g) ?? []);
-  const byText = makeSearch(catalogue, scanForText, ({ skimmed }) => skimmed?.listTexts() ?? [], normalize);
+  const byText = makeSearch(catalogue, scanForText, listTexts, normalize);
   function find(prefix: string, text?: string): CataloguedFile[] {
     if (text) return keepListingId(byText(text), prefix);
     return prefix.length < ID_LENGTH ? scanForId(prefix) : byId(prefix);

@@ -23,7 +23,8 @@ export interface CataloguedFile {
   skimmed?: {
     /** False if it has none of these spellings of a text. */
     mayHold(spellings: RegExp): boolean;
-    listTexts(): string[];
+    /** The file without its ids. */
+    read(): ArchiveDocument;
     readSources(): Sources;
     /** Whether an id or a former one starts with `prefix`. */
     hasId(prefix: string): boolean;
@@ -119,7 +120,7 @@ function catalogueLater(store: Store, file: string, source: string, parse: Parse
         folded ??= foldSource(source);
         return file === CHANGES_FOLDER || spellings.test(folded);
       },
-      listTexts: () => skim().entries.map(({ text }) => text),
+      read: skim,
       readSources: () => sourcesOf(file === CHANGES_FOLDER || /source:|imported:/i.test(source) ? skim().entries : []),
       hasId(prefix) {
         ids ??= `\t${skim().entries.flatMap(listBothIds).join("\t")}`;

@@ -113,6 +113,14 @@ test.each([0, 40])("an import of %i more rules finds what the archive holds, wit
   }
 });
 
+test("status counts once what two branches archived, with and without a catalogue", () => {
+  const repo = project(...Array(2).fill(printFile(["- Refunds are next"], "replaced")));
+  const expected = { files: 2, entries: FILLER.length + 1 };
+  expect(JSON.parse(repo.first("status", "--json").stdout).archive).toEqual(expected);
+  expect(repo.json("list", "--archived")).toHaveLength(expected.entries);
+  expect(repo.json("status").archive).toEqual(expected);
+});
+
 test("a first add restores an archived text that would change if it were normalised twice", () => {
   const text = "The \uff45\u0301tude stays short";
   const { stdout } = project(printFile([`- ${text}`])).first("add", "progress", text, "--json");
