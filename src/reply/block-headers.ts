@@ -6,7 +6,7 @@ const LANGUAGE = "memory|json[lc5]?|(?:plain ?)?text|code(?: snippet)?|代码段
 const BUTTON =
   "copy(?: code)?|copied!?|edit|download|run|wrap|collapse|[复複][制製](?:代[码碼]|程式碼)?|编辑|下载|运行|收起";
 /** Some pages put all of it on one line, or on the block's first. */
-const HEADER = new RegExp(`^(?=\\S)(${LANGUAGE})?(?: ?(?:${BUTTON}))*(?=$|\\[?\\{)`, "i");
+const HEADER = new RegExp(`^(?=\\S)(${LANGUAGE})?(?: ?(?:${BUTTON})){0,4}(?=$|\\[?\\{)`, "i");
 const OPENS_JSON = /^\s*(?:\[? ?\{ ?["“]|\[?\{$|\[$)/;
 
 /** Blanks the header above JSON, so that the model's own words introduce it. `memory` stays unless they decline it. */
