@@ -12,6 +12,7 @@ export async function runGitSetup(flags: GitSetupOptions & { json?: boolean }): 
   const lines = result.steps.map(({ what, file, changed }) =>
     say.step({ file: paint.bold(file), what: say.steps[what](), state: changed ? state : say.unchanged() }),
   );
-  const advice = result.changed && !flags.remove && !flags.dryRun ? [say.commitNext()] : [];
+  const changesProject = result.steps.some(({ file, changed }) => changed && !file.split(/[\\/]/).includes(".git"));
+  const advice = changesProject && !flags.remove && !flags.dryRun ? [say.commitNext()] : [];
   print([...lines, ...result.notices.map(paint.yellow), ...advice].map((line) => localize(line)).join("\n"));
 }

@@ -20,6 +20,15 @@ function tryCommit(repo, files, options = {}) {
   return repo.exec("git", ["commit", "-m", "change"], options);
 }
 
+test("it asks for a commit only if it has changed a file of the project", () => {
+  const repo = tempRepo({ memory: VALID });
+  expect(repo.ok("setup", "git")).toContain("Commit what");
+  fs.rmSync(repo.path(HOOK));
+  const again = repo.ok("setup", "git");
+  expect(again).toContain("pre-commit check added");
+  expect(again).not.toContain("Commit what");
+});
+
 test("the hook refuses a broken memory, twice is once, and --remove leaves no trace", () => {
   const repo = tempRepo({ memory: VALID });
   repo.write(".gitattributes", "*.png binary\r\n*.sh text");
