@@ -24,8 +24,9 @@ interface MemoryExport {
 }
 
 export function exportedEntry(entry: Entry | ArchivedEntry): ExportedEntry {
-  const { file: _file, ...json } = entryJson(entry);
-  return { ...json, marker: entry.marker, ...mapFields(ALL_FIELDS, (field) => entry[field]) };
+  // Spreading these would be a third of a large export.
+  const fields = mapFields(ALL_FIELDS, (field) => entry[field]);
+  return Object.assign(entryJson(entry), { file: undefined, marker: entry.marker }, fields);
 }
 
 /** The export, with any hand-typed secret masked. If there was one, it is no whole backup. */
